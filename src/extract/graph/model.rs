@@ -1,0 +1,238 @@
+//! The symbol graph of a workspace, as rules and queries read it.
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use crate::{
+    extract::{packages::External, workspace::FileId},
+    facts::{Diagnostic, Metadata},
+};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Graph {
+    /// The path of every file of the workspace, by [`FileId`].
+    pub paths: Vec<SmolStr>,
+    /// Ordered by file, each parent in that file before its members.
+    pub symbols: Vec<Symbol>,
+    pub packages: Vec<GoPackage>,
+    pub externals: Vec<External>,
+    pub edges: Vec<Edge>,
+    /// What each file needs, as its specifiers and names resolve, without following re-exports.
+    pub dependencies: Vec<Dependency>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SymbolId(pub u32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PackageId(pub u32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ExternalId(pub u32);
+
+/// An end of an edge.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Node {
+    File(FileId),
+    Symbol(SymbolId),
+    Package(PackageId),
+    External(ExternalId),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Symbol {
+    pub file: FileId,
+    pub name: SmolStr,
+    pub kind: SymbolKind,
+    pub line: u32,
+    pub end_line: u32,
+    /// The declaration that holds this one. A Go method's type may be in another file.
+    pub parent: Option<SymbolId>,
+    pub details: Option<Box<Details>>,
+}
+
+/// What few symbols have.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Details {
+    /// Each doc comment line that opens with a tag: the tag in lower case without `@`, and its text.
+    pub doc_tags: Vec<(SmolStr, SmolStr)>,
+    /// Decorators and attributes, by resolved name.
+    pub decorators: Vec<SmolStr>,
+    /// Direct bases, in or outside the workspace.
+    pub bases: Vec<Base>,
+    /// The props and emits of a Vue component.
+    pub component: Option<Metadata>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Base {
+    pub relation: Inheritance,
+    /// The qualified name, as far as it resolves.
+    pub name: SmolStr,
+    pub symbol: Option<SymbolId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Inheritance {
+    Extends,
+    Implements,
+    /// A PHP trait.
+    Mixes,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum SymbolKind {
+    Class,
+    Interface,
+    Trait,
+    Struct,
+    Enum,
+    /// A type alias, or a Go type that is neither struct nor interface.
+    Type,
+    Function,
+    Method,
+    Property,
+    Field,
+    Constant,
+    Variable,
+    Namespace,
+    Module,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct GoPackage {
+    pub import_path: SmolStr,
+    pub folder: SmolStr,
+    pub files: Vec<FileId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Edge {
+    /// A file or a symbol.
+    pub source: Node,
+    pub target: Node,
+    pub edge_type: EdgeType,
+    pub line: u32,
+    /// From `import type` or under `TYPE_CHECKING`.
+    pub type_only: bool,
+    /// Resolved on name alone.
+    pub inferred: bool,
+}
+
+impl Edge {
+    pub fn new(source: Node, target: Node, edge_type: EdgeType, line: u32) -> Self {
+        Self { source, target, edge_type, line, type_only: false, inferred: false }
+    }
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum EdgeType {
+    Import,
+    Require,
+    Extends,
+    Implements,
+    Call,
+    Instantiation,
+    ParamType,
+    ReturnType,
+    Http,
+    Route,
+    Render,
+    Navigate,
+    Middleware,
+    Relation,
+    Dispatch,
+    Notify,
+    Binding,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Dependency {
+    pub from: FileId,
+    /// A file, a Go package or an external.
+    pub to: Node,
+}
+
+impl Graph {
+    pub fn path(&self, file: FileId) -> &SmolStr {
+        &self.paths[file.index()]
+    }
+
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id.0 as usize]
+    }
+
+    pub fn package(&self, id: PackageId) -> &GoPackage {
+        &self.packages[id.0 as usize]
+    }
+
+    pub fn external(&self, id: ExternalId) -> &External {
+        &self.externals[id.0 as usize]
+    }
+
+    pub fn symbols_in(&self, file: FileId) -> impl Iterator<Item = SymbolId> + use<> {
+        let start = self.symbols.partition_point(|symbol| symbol.file < file);
+        let end = self.symbols.partition_point(|symbol| symbol.file <= file);
+        (start as u32..end as u32).map(SymbolId)
+    }
+
+    pub fn file_of(&self, node: Node) -> Option<FileId> {
+        match node {
+            Node::File(file) => Some(file),
+            Node::Symbol(symbol) => Some(self.symbol(symbol).file),
+            Node::Package(_) | Node::External(_) => None,
+        }
+    }
+
+    /// The innermost symbol that covers a line, else the file.
+    pub fn node_at(&self, file: FileId, line: u32) -> Node {
+        let covers =
+            |&id: &SymbolId| (self.symbol(id).line..=self.symbol(id).end_line).contains(&line);
+        self.symbols_in(file).filter(covers).last().map_or(Node::File(file), Node::Symbol)
+    }
+
+    /// `Acme\Loan::renew`, `acme.loan.Loan.renew`, `example.com/m/lending.Loan.Renew` or `lib/loan.ts#Loan.renew`.
+    pub fn qualified_name(&self, id: SymbolId) -> String {
+        let symbol = self.symbol(id);
+        match symbol.parent {
+            Some(parent) => format!("{}.{}", self.qualified_name(parent), symbol.name),
+            None => format!("{}#{}", self.path(symbol.file), symbol.name),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The PHP front.
+
+use super::{Analysis, Source, Wanted};
+
+pub fn analyse(_source: &Source, _wanted: Wanted) -> Analysis {
+    Analysis::default()
+}

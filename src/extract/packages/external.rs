@@ -1,0 +1,84 @@
+//! Something outside the workspace that code refers to.
+
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+/// One name may give several externals, since `direct` and `dev` depend on the closest manifest.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct External {
+    pub ecosystem: Ecosystem,
+    /// The element's name: `pg`, `node:path`, `ext-date`, `python:re`, `os/exec` or `env`. It is
+    /// spelled as in the source when the package is not known.
+    pub name: SmolStr,
+    pub origin: Origin,
+    /// `None` when no package, or more than one, could supply the name.
+    pub package: Option<SmolStr>,
+    /// Whether a manifest lists the package.
+    pub direct: Option<bool>,
+    pub dev: Option<bool>,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Ecosystem {
+    Npm,
+    Composer,
+    Pypi,
+    Go,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Origin {
+    Package,
+    Builtin,
+    Ambient,
+}
+
+impl External {
+    /// Process-wide state, such as `env` or `window`.
+    pub fn ambient(ecosystem: Ecosystem, name: &str) -> Self {
+        Self {
+            ecosystem,
+            name: name.into(),
+            origin: Origin::Ambient,
+            package: None,
+            direct: None,
+            dev: None,
+        }
+    }
+}
+
+impl std::fmt::Display for External {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}", self.ecosystem, self.name)
+    }
+}

@@ -1,0 +1,163 @@
+//! Runs the stages of extraction that a question needs, and no others.
+
+use std::path::Path;
+
+use super::{
+    Options,
+    analyses::Analyses,
+    arch, export,
+    graph::{self, Graph},
+    http::{self, CallTable},
+    lang::Wanted,
+    laravel::{self, RouteTable},
+    modules::Modules,
+    on_workers,
+    packages::Packages,
+    scripts::Scripts,
+    stack_edges, vue,
+    workspace::{Language, Workspace},
+};
+use crate::facts::{Facts, List};
+
+/// A tree to extract from.
+pub struct Project {
+    pub workspace: Workspace,
+    pub options: Options,
+    backend: Option<Workspace>,
+}
+
+/// Which part of the graph a question needs. Less is quicker.
+#[derive(Clone, Copy)]
+pub struct GraphNeeds<'a> {
+    /// Edges other than `import` and `require`.
+    pub references: bool,
+    /// `http`, `route`, `middleware`, `render` and `navigate` edges, and calls that Vue resolves.
+    pub frameworks: bool,
+    /// Which source files to analyse. The others can still be the target of an import.
+    pub files: &'a (dyn Fn(&str) -> bool + Sync),
+}
+
+impl GraphNeeds<'_> {
+    pub const ALL: Self = Self { references: true, frameworks: true, files: &|_| true };
+}
+
+/// The results of the stages that ran.
+#[derive(Default)]
+struct Extraction {
+    routes: Option<RouteTable>,
+    calls: Option<CallTable>,
+    graph: Graph,
+}
+
+impl Project {
+    pub fn open(root: &Path, options: Options) -> anyhow::Result<Self> {
+        Self::new(Workspace::open(root)?, options)
+    }
+
+    pub fn new(workspace: Workspace, options: Options) -> anyhow::Result<Self> {
+        let backend = options.backend.as_deref().map(Workspace::open).transpose()?;
+        let backend = backend.filter(|backend| backend.root() != workspace.root());
+        Ok(Self { workspace, options, backend })
+    }
+
+    /// The tree that holds the routes.
+    pub fn backend(&self) -> &Workspace {
+        self.backend.as_ref().unwrap_or(&self.workspace)
+    }
+
+    pub fn routes(&self) -> RouteTable {
+        let mut routes = on_workers(|| laravel::extract(self.backend(), &self.options.env));
+        routes.diagnostics.extend_from_slice(self.backend().diagnostics());
+        routes
+    }
+
+    /// The calls, whose diagnostics include the scripts that could not be parsed.
+    pub fn calls(&self) -> anyhow::Result<(RouteTable, CallTable)> {
+        on_workers(|| {
+            let wanted = Wanted { references: false, scripts: true };
+            let (routes, analyses) = rayon::join(
+                || self.routes(),
+                || Analyses::new(&self.workspace, wanted, |_, language| language.is_script()),
+            );
+            let modules = Modules::new(&self.workspace);
+            let mut calls = http::extract(self.scripts(&analyses, &modules), &routes)?;
+            calls
+                .diagnostics
+                .extend(analyses.diagnostics().chain(self.workspace.diagnostics()).cloned());
+            calls.diagnostics.extend(modules.diagnostics());
+            Ok((routes, calls))
+        })
+    }
+
+    /// The graph, whose diagnostics include the files that could not be parsed.
+    pub fn graph(&self, needs: GraphNeeds) -> anyhow::Result<Graph> {
+        on_workers(|| Ok(self.extract(needs)?.graph))
+    }
+
+    /// The given lists of the facts, with the diagnostics of the stages behind them.
+    pub fn facts(&self, lists: &[List]) -> anyhow::Result<Facts> {
+        let wants = |list| lists.contains(&list);
+        let needs_symbols = wants(List::Symbols) || wants(List::Edges);
+        let mut extraction = Extraction::default();
+        if needs_symbols || wants(List::Dependencies) {
+            let frameworks = needs_symbols || wants(List::Calls);
+            extraction = on_workers(|| self.extract(GraphNeeds { frameworks, ..GraphNeeds::ALL }))?;
+        } else if wants(List::Calls) {
+            let (routes, calls) = self.calls()?;
+            (extraction.routes, extraction.calls) = (Some(routes), Some(calls));
+        }
+        let Extraction { routes, calls, graph } = extraction;
+        let routes = routes.or_else(|| wants(List::Routes).then(|| self.routes()));
+
+        let mut facts = Facts {
+            routes: routes.as_ref().filter(|_| wants(List::Routes)).map(RouteTable::facts),
+            calls: calls.as_ref().filter(|_| wants(List::Calls)).map(CallTable::facts),
+            symbols: wants(List::Symbols).then(|| export::symbols(&graph)),
+            edges: wants(List::Edges).then(|| export::edges(&graph)),
+            dependencies: wants(List::Dependencies).then(|| export::dependencies(&graph)),
+            diagnostics: graph.diagnostics,
+            ..Facts::default()
+        };
+        if wants(List::Findings) || wants(List::Smells) {
+            (facts.findings, facts.smells) = on_workers(|| arch::facts(self))?.unzip();
+        }
+        facts.diagnostics.extend(routes.into_iter().flat_map(|routes| routes.diagnostics));
+        facts.diagnostics.extend(calls.into_iter().flat_map(|calls| calls.diagnostics));
+        facts.diagnostics.sort();
+        facts.diagnostics.dedup();
+        Ok(facts)
+    }
+
+    fn extract(&self, needs: GraphNeeds) -> anyhow::Result<Extraction> {
+        let workspace = &self.workspace;
+        let wanted = Wanted { references: needs.references, scripts: needs.frameworks };
+        let (routes, analyses) = rayon::join(
+            || needs.frameworks.then(|| self.routes()),
+            || Analyses::new(workspace, wanted, |path, _: Language| (needs.files)(path)),
+        );
+        let modules = Modules::new(workspace);
+        let packages = Packages::new(workspace, &self.options.repos);
+        let scripts = self.scripts(&analyses, &modules);
+        let (mut graph, calls) = rayon::join(
+            || {
+                let mut graph = graph::link(workspace, &analyses, &modules, &packages);
+                if needs.frameworks {
+                    vue::extend(&mut graph, scripts);
+                }
+                graph
+            },
+            || routes.as_ref().map(|routes| http::extract(scripts, routes)).transpose(),
+        );
+        let calls = calls?;
+        if let (Some(routes), Some(calls), None) = (&routes, &calls, &self.backend) {
+            stack_edges::add(&mut graph, workspace, &routes.facts(), &calls.facts());
+        }
+        graph.diagnostics.extend(analyses.diagnostics().chain(workspace.diagnostics()).cloned());
+        graph.diagnostics.extend(modules.diagnostics().into_iter().chain(packages.diagnostics()));
+        Ok(Extraction { routes, calls, graph })
+    }
+
+    fn scripts<'p>(&'p self, analyses: &'p Analyses, modules: &'p Modules<'p>) -> Scripts<'p> {
+        Scripts { workspace: &self.workspace, analyses, modules, env: &self.options.env }
+    }
+}

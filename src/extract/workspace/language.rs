@@ -1,0 +1,50 @@
+//! Which language a file is written in.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Language {
+    Php,
+    JavaScript,
+    TypeScript,
+    Vue,
+    Python,
+    Go,
+}
+
+impl Language {
+    pub fn of(path: &str) -> Option<Self> {
+        let (stem, extension) = path.rsplit_once('.')?;
+        Some(match extension {
+            // Blade is a template language, although its files end in `.php`.
+            "php" if !stem.ends_with(".blade") => Self::Php,
+            "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
+            "ts" | "tsx" | "mts" | "cts" => Self::TypeScript,
+            "vue" => Self::Vue,
+            "py" | "pyi" => Self::Python,
+            "go" => Self::Go,
+            _ => return None,
+        })
+    }
+
+    /// JavaScript, TypeScript or a Vue component.
+    pub fn is_script(self) -> bool {
+        matches!(self, Self::JavaScript | Self::TypeScript | Self::Vue)
+    }
+}

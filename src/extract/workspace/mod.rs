@@ -1,0 +1,168 @@
+//! The files of one scanned tree. All reading goes through here, so nothing outside it is read.
+
+mod language;
+mod listing;
+pub mod paths;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use smol_str::SmolStr;
+
+pub use self::language::Language;
+use crate::{facts::Diagnostic, files};
+
+/// The largest source file or manifest that is read.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// A file's place in its workspace. Ids are ordered as paths are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct FileId(pub u32);
+
+impl FileId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub struct Workspace {
+    storage: Storage,
+    paths: Vec<SmolStr>,
+    ids: FxHashMap<SmolStr, FileId>,
+    links: Vec<(SmolStr, SmolStr)>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+enum Storage {
+    Disk(PathBuf),
+    Memory(FxHashMap<SmolStr, String>),
+}
+
+impl Workspace {
+    pub fn open(root: &Path) -> anyhow::Result<Self> {
+        let absolute =
+            root.canonicalize().with_context(|| format!("cannot scan {}", root.display()))?;
+        ensure!(absolute.is_dir(), "cannot scan {}: it is not a folder", root.display());
+        let listing = listing::list(&absolute);
+        Ok(Self::new(Storage::Disk(absolute), listing))
+    }
+
+    /// A tree held in memory, written as one text in which a line `//- path` starts each file.
+    pub fn from_text(text: &str) -> Self {
+        let texts: FxHashMap<SmolStr, String> = (text.split("//- ").skip(1))
+            .map(|file| file.split_once('\n').unwrap_or((file, "")))
+            .map(|(path, text)| (path.trim().into(), text.to_owned()))
+            .collect();
+        let listing =
+            listing::Listing { files: texts.keys().cloned().collect(), ..Default::default() };
+        Self::new(Storage::Memory(texts), listing)
+    }
+
+    fn new(storage: Storage, listing: listing::Listing) -> Self {
+        let listing::Listing { files: mut paths, mut links, diagnostics } = listing;
+        paths.sort_unstable();
+        links.sort_unstable();
+        let ids = paths.iter().cloned().zip((0..).map(FileId)).collect();
+        Self { storage, paths, ids, links, diagnostics }
+    }
+
+    /// The absolute folder, unless the tree is held in memory.
+    pub fn root(&self) -> Option<&Path> {
+        match &self.storage {
+            Storage::Disk(root) => Some(root),
+            Storage::Memory(_) => None,
+        }
+    }
+
+    /// Every file, source or not, in path order.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
+        (0..self.paths.len() as u32).map(FileId)
+    }
+
+    /// Every path, indexed by [`FileId`].
+    pub fn paths(&self) -> &[SmolStr] {
+        &self.paths
+    }
+
+    pub fn path(&self, file: FileId) -> &SmolStr {
+        &self.paths[file.index()]
+    }
+
+    pub fn language(&self, file: FileId) -> Option<Language> {
+        Language::of(self.path(file))
+    }
+
+    /// The file at a normalised path, which may lead through a link inside the tree.
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        self.ids.get(path).or_else(|| self.ids.get(self.through_link(path)?.as_str())).copied()
+    }
+
+    /// The file at `relative`, seen from `folder`.
+    pub fn find_in(&self, folder: &str, relative: &str) -> Option<FileId> {
+        self.find(&paths::join(folder, relative)?)
+    }
+
+    /// The closest file called `name` in the folders above `path`.
+    pub fn nearest(&self, path: &str, name: &str) -> Option<FileId> {
+        paths::ancestors(path).find_map(|folder| self.find_in(folder, name))
+    }
+
+    /// The files at any depth below a folder, in path order.
+    pub fn files_under(&self, folder: &str) -> impl ExactSizeIterator<Item = FileId> + use<> {
+        let target = self.through_link(folder);
+        let folder = target.as_deref().unwrap_or(folder);
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let start = self.paths.partition_point(|path| path.as_str() < prefix.as_str());
+        let count = self.paths[start..].partition_point(|path| path.starts_with(&prefix));
+        (start as u32..(start + count) as u32).map(FileId)
+    }
+
+    pub fn is_folder(&self, path: &str) -> bool {
+        self.files_under(path).len() > 0
+    }
+
+    /// Every file called `name`, in path order.
+    pub fn files_named<'w>(&'w self, name: &'w str) -> impl Iterator<Item = FileId> + 'w {
+        self.files().filter(move |&file| {
+            self.path(file).ends_with(name) && paths::file_name(self.path(file)) == name
+        })
+    }
+
+    fn through_link(&self, path: &str) -> Option<String> {
+        self.links.iter().find_map(|(link, target)| {
+            let rest = if link == path { "" } else { paths::below(link, path)? };
+            paths::join(target, rest)
+        })
+    }
+
+    /// A file's text, without a byte-order mark. Bytes that are not UTF-8 are replaced.
+    pub fn read(&self, file: FileId) -> Result<String, Diagnostic> {
+        self.read_decoded(file).map(|decoded| decoded.text)
+    }
+
+    pub fn read_decoded(&self, file: FileId) -> Result<files::Decoded, Diagnostic> {
+        let path = self.path(file);
+        match &self.storage {
+            Storage::Memory(texts) => Ok(files::decode(texts[path].as_bytes())),
+            Storage::Disk(root) => {
+                files::read_decoded(&root.join(path), MAX_FILE_BYTES).map_err(|error| {
+                    Diagnostic::unparsed(path.clone(), None, format!("not read: {error}"))
+                })
+            }
+        }
+    }
+
+    /// A JSON manifest, which may hold comments and trailing commas.
+    pub fn read_json<T: DeserializeOwned>(&self, file: FileId) -> Result<T, Diagnostic> {
+        files::parse_jsonc(&self.read(file)?).map_err(|error| {
+            Diagnostic::unparsed(self.path(file).clone(), None, format!("not valid JSON: {error}"))
+        })
+    }
+
+    /// What could not be listed.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}

@@ -1,0 +1,36 @@
+//! Paths inside a workspace: relative, with `/`, and `""` for the root.
+
+use relative_path::RelativePath;
+
+/// The folder that holds `path`.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The file name without its last extension.
+pub fn stem(path: &str) -> &str {
+    RelativePath::new(path).file_stem().unwrap_or_default()
+}
+
+/// The folders above `path`, nearest first, ending with the root.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
+}
+
+/// Joins and normalises; `None` when the result would leave the workspace.
+pub fn join(folder: &str, relative: &str) -> Option<String> {
+    let joined = RelativePath::new(folder).join_normalized(relative).into_string();
+    (joined != ".." && !joined.starts_with("../")).then_some(joined)
+}
+
+/// The rest of `path` below `folder`.
+pub fn below<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
+    if folder.is_empty() {
+        return Some(path);
+    }
+    path.strip_prefix(folder)?.strip_prefix('/')
+}

@@ -1,0 +1,70 @@
+//! The facts format: what any extractor hands to the scorers.
+//!
+//! Paths are relative to the scanned directory, with `/`. Lines start at 1.
+
+mod call;
+mod diagnostic;
+mod finding;
+mod graph;
+mod route;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::{call::*, diagnostic::*, finding::*, graph::*, route::*};
+
+/// The version of the facts format that this release writes.
+pub const VERSION: u32 = 1;
+
+/// The facts of one tree. A missing list is not supported, which differs from an empty one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Facts {
+    pub version: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub routes: Option<Vec<Route>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub calls: Option<Vec<Call>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbols: Option<Vec<Symbol>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edges: Option<Vec<Edge>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dependencies: Option<Vec<Dependency>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub findings: Option<Vec<Finding>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub smells: Option<Vec<Smell>>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Default for Facts {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            routes: None,
+            calls: None,
+            symbols: None,
+            edges: None,
+            dependencies: None,
+            findings: None,
+            smells: None,
+            diagnostics: Vec::new(),
+        }
+    }
+}
+
+/// One list of the facts, for asking an extractor for only what is needed.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum List {
+    Routes,
+    Calls,
+    Symbols,
+    Edges,
+    Dependencies,
+    Findings,
+    Smells,
+}

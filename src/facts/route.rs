@@ -1,0 +1,64 @@
+//! A route that a backend registers.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+/// One method of one route, without the implied HEAD.
+#[derive(
+    Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+pub struct Route {
+    /// Upper case; `ANY` for a route that takes every verb.
+    pub method: SmolStr,
+    /// No leading slash; the root is `/`.
+    pub uri: SmolStr,
+    /// `Class@method`; null for closures, views and redirects.
+    pub handler: Option<SmolStr>,
+    pub name: Option<SmolStr>,
+    pub domain: Option<SmolStr>,
+    #[serde(default)]
+    pub middleware: Vec<SmolStr>,
+    #[serde(default)]
+    pub status: RouteStatus,
+    /// Part of the URI is unknown, and is written `{?}`.
+    #[serde(default)]
+    pub dynamic: bool,
+    pub file: Option<SmolStr>,
+    pub line: Option<u32>,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum RouteStatus {
+    #[default]
+    Live,
+    /// Registered on some installs only.
+    Conditional,
+    /// Replaced by a later route with the same method, domain and URI.
+    Overridden,
+    /// In a route file that nothing mounts.
+    Unreachable,
+}
+
+impl RouteStatus {
+    /// Whether a request can reach the route.
+    pub fn serves(self) -> bool {
+        matches!(self, Self::Live | Self::Conditional)
+    }
+}

@@ -1,0 +1,86 @@
+//! Reading and writing the files that users keep: text, JSON with comments, atomic replacement.
+
+use std::{
+    fs,
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use anyhow::{Context, anyhow};
+use serde::de::DeserializeOwned;
+
+/// The largest floors, label, facts or configuration file that is read.
+pub const MAX_DOCUMENT_BYTES: u64 = 1 << 30;
+
+/// Bytes as text, going by a byte-order mark and else as UTF-8.
+pub struct Decoded {
+    pub text: String,
+    /// Some bytes were not valid, and were replaced.
+    pub lossy: bool,
+}
+
+/// Reads and decodes a file, refusing one of more than `max_bytes`.
+pub fn read_decoded(path: &Path, max_bytes: u64) -> io::Result<Decoded> {
+    let too_large =
+        || io::Error::other(format!("larger than the limit of {} MiB", max_bytes >> 20));
+    let file = fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > max_bytes {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    // A pipe has no size, so the limit is held while reading too.
+    if file.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
+        return Err(too_large());
+    }
+    Ok(decode(&bytes))
+}
+
+pub fn decode(bytes: &[u8]) -> Decoded {
+    let (text, _, lossy) = encoding_rs::UTF_8.decode(bytes);
+    Decoded { text: text.into_owned(), lossy }
+}
+
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    let decoded = read_decoded(path, MAX_DOCUMENT_BYTES)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(decoded.text)
+}
+
+/// Parses JSON that may hold comments and trailing commas. Errors name the line and the key.
+pub fn parse_jsonc<T: DeserializeOwned>(text: &str) -> anyhow::Result<T> {
+    jsonc_parser::parse_to_serde_value(text, &Default::default())
+        .map_err(|error| anyhow!("{error}"))
+}
+
+pub fn read_jsonc<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {
+    parse_jsonc(&read_text(path)?).with_context(|| path.display().to_string())
+}
+
+/// Replaces a file in one step, so that a reader sees the old content or the new.
+pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    replace(path, content.as_ref()).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        // A device or pipe cannot be replaced, only written to.
+        return fs::write(path, content);
+    }
+    // Replacing a link would cut it from the file that it names.
+    let path =
+        if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".assay-")
+        .make_in(folder, |path| fs::File::create_new(path))?;
+    if let Some(metadata) = existing {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    draft.write_all(content)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    Ok(())
+}

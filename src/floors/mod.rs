@@ -1,0 +1,1 @@
+//! Reads, validates, checks and raises floors.

@@ -1,0 +1,10 @@
+//! Assay scores static code extractors against labelled code, and is an extractor itself.
+
+pub mod cli;
+pub mod eval;
+pub mod extract;
+pub mod facts;
+pub mod files;
+pub mod floors;
+pub mod report;
+pub mod score;

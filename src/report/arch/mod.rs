@@ -1,0 +1,1 @@
+//! Architecture findings in each output format.

@@ -1,0 +1,1 @@
+//! Single-file HTML pages.

@@ -1,0 +1,6 @@
+//! Results as people and CI systems read them.
+
+pub mod arch;
+pub mod eval;
+pub mod html;
+pub mod text;

@@ -1,0 +1,34 @@
+//! Scanned text made safe to show, and the look of terminal tables.
+
+use std::{borrow::Cow, fmt::Display};
+
+use comfy_table::{Cell, Table, presets};
+
+/// Escapes control characters, so that text from scanned code cannot drive a terminal or start a line.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_unsafe) {
+        return Cow::Borrowed(text);
+    }
+    text.chars()
+        .map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
+}
+
+/// A table cell that holds scanned text.
+pub fn cell(text: impl Display) -> Cell {
+    Cell::new(printable(&text.to_string()))
+}
+
+/// A borderless table. Its cells are coloured only on a terminal.
+pub fn table<const N: usize>(header: [&str; N]) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header);
+    table
+}
+
+/// `1 route`, `2 routes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,1 @@
+//! Labels and facts to metrics. Nothing here knows an extractor.
