@@ -1,0 +1,238 @@
+//! Builds a [`Summary`], keeping each name, path and reference once.
+
+use std::ops::RangeInclusive;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smol_str::{SmolStr, StrExt};
+
+use super::{
+    Base, Binding, Declaration, DeclarationId, Decorator, Import, Link, Name, ObjectId, Path,
+    PathId, Reference, Summary, doc_tags::doc_tags,
+};
+use crate::extract::graph::{EdgeType, Inheritance, SymbolKind};
+
+#[derive(Default)]
+pub struct SummaryBuilder {
+    names: IndexSet<SmolStr, FxBuildHasher>,
+    paths: IndexSet<Path, FxBuildHasher>,
+    declarations: Vec<Declaration>,
+    namespaces: Vec<(DeclarationId, Name)>,
+    receivers: Vec<(DeclarationId, Name)>,
+    bases: Vec<Base>,
+    decorators: Vec<Decorator>,
+    doc_tags: Vec<(DeclarationId, Name, Name)>,
+    imports: Vec<Import>,
+    objects: u32,
+    bindings: Vec<Binding>,
+    references: Vec<Reference>,
+    links: Vec<Link>,
+    mentions: Vec<PathId>,
+}
+
+impl SummaryBuilder {
+    pub fn name(&mut self, text: &str) -> Name {
+        let known = self.names.get_index_of(text);
+        Name(known.unwrap_or_else(|| self.names.insert_full(text.into()).0) as u32)
+    }
+
+    pub fn text(&self, name: Name) -> &str {
+        &self.names[name.0 as usize]
+    }
+
+    pub fn path(&mut self, path: Path) -> PathId {
+        PathId(self.paths.insert_full(path).0 as u32)
+    }
+
+    pub fn path_at(&self, id: PathId) -> Path {
+        self.paths[id.0 as usize]
+    }
+
+    pub fn declared(&mut self, declaration: DeclarationId) -> PathId {
+        self.path(Path::Declared(declaration))
+    }
+
+    pub fn module(&mut self, specifier: &str) -> PathId {
+        let name = self.name(specifier);
+        self.path(Path::Module(name))
+    }
+
+    pub fn global(&mut self, name: &str) -> PathId {
+        let name = self.name(name);
+        self.path(Path::Global(name))
+    }
+
+    pub fn member(&mut self, of: PathId, name: &str) -> PathId {
+        let name = self.name(name);
+        self.path(Path::Member(of, name))
+    }
+
+    pub fn call(&mut self, callee: PathId) -> PathId {
+        self.path(Path::Call(callee))
+    }
+
+    pub fn instance(&mut self, of: PathId) -> PathId {
+        self.path(Path::Instance(of))
+    }
+
+    /// `this` inside a class.
+    pub fn this(&mut self, class: DeclarationId) -> PathId {
+        let class = self.declared(class);
+        self.instance(class)
+    }
+
+    /// One of two values, either of which may be unknown.
+    pub fn either(&mut self, first: Option<PathId>, second: Option<PathId>) -> Option<PathId> {
+        match (first, second) {
+            (Some(first), Some(second)) if first != second => {
+                Some(self.path(Path::Either(first, second)))
+            }
+            _ => first.or(second),
+        }
+    }
+
+    pub fn declare(
+        &mut self,
+        name: &str,
+        kind: SymbolKind,
+        lines: RangeInclusive<u32>,
+        parent: Option<DeclarationId>,
+    ) -> DeclarationId {
+        let (name, (line, end_line)) = (self.name(name), lines.into_inner());
+        self.declarations.push(Declaration { name, kind, line, end_line, parent, value: None });
+        DeclarationId(self.declarations.len() as u32 - 1)
+    }
+
+    pub fn declaration(&self, id: DeclarationId) -> &Declaration {
+        &self.declarations[id.0 as usize]
+    }
+
+    /// Sets [`Declaration::value`], unless it is already known.
+    pub fn set_value(&mut self, id: DeclarationId, value: Option<PathId>) {
+        let known = &mut self.declarations[id.0 as usize].value;
+        *known = known.or(value);
+    }
+
+    /// Names the namespace of the declarations that follow.
+    pub fn namespace(&mut self, name: &str) {
+        let name = self.name(name);
+        self.namespaces.push((DeclarationId(self.declarations.len() as u32), name));
+    }
+
+    pub fn receiver(&mut self, method: DeclarationId, type_name: &str) {
+        let name = self.name(type_name);
+        self.receivers.push((method, name));
+    }
+
+    /// Members are looked up in bases in the order given. Each base also gives an edge.
+    pub fn base(
+        &mut self,
+        owner: DeclarationId,
+        relation: Inheritance,
+        path: PathId,
+        name: &str,
+        line: u32,
+    ) {
+        let name = self.name(name);
+        self.bases.push(Base { owner, relation, path, name, line });
+    }
+
+    pub fn decorator(&mut self, owner: DeclarationId, name: &str) {
+        let name = self.name(name);
+        self.decorators.push(Decorator { owner, name });
+    }
+
+    /// Keeps the tags of a doc comment, which may still have its `/**`, `*` and `//`.
+    pub fn doc_comment(&mut self, owner: DeclarationId, comment: &str) {
+        for (tag, text) in doc_tags(comment) {
+            self.doc_tag(owner, &tag.to_lowercase_smolstr(), text);
+        }
+    }
+
+    pub fn doc_tag(&mut self, owner: DeclarationId, tag: &str, text: &str) {
+        let tag = (owner, self.name(tag), self.name(text));
+        self.doc_tags.push(tag);
+    }
+
+    /// Returns the import, for the few that have a `member` or are `type_only`.
+    pub fn import(&mut self, specifier: &str, edge_type: EdgeType, line: u32) -> &mut Import {
+        let specifier = self.name(specifier);
+        self.imports.push_mut(Import { specifier, member: None, edge_type, line, type_only: false })
+    }
+
+    /// A new, empty object, which [`Path::Object`] stands for.
+    pub fn object(&mut self) -> ObjectId {
+        self.objects += 1;
+        ObjectId(self.objects)
+    }
+
+    /// Of several bindings of one name, the last that is known wins.
+    pub fn bind(&mut self, object: ObjectId, name: &str, path: PathId) {
+        let name = Some(self.name(name));
+        self.bindings.push(Binding { object, name, path });
+    }
+
+    /// Gives `object` the members of `path` that it lacks: `...path`, or `export * from`.
+    pub fn spread(&mut self, object: ObjectId, path: PathId) {
+        self.bindings.push(Binding { object, name: None, path });
+    }
+
+    pub fn refer(
+        &mut self,
+        owner: Option<DeclarationId>,
+        edge_type: EdgeType,
+        path: PathId,
+        line: u32,
+    ) {
+        self.references.push(Reference { owner, path, edge_type, line });
+    }
+
+    /// Notes access to process-wide state, such as `env`.
+    pub fn ambient(&mut self, owner: Option<DeclarationId>, name: &str, line: u32) {
+        let name = self.name(name);
+        let path = self.path(Path::Ambient(name));
+        self.refer(owner, EdgeType::Call, path, line);
+    }
+
+    pub fn link(&mut self, source: PathId, reference: Reference) {
+        self.links.push(Link { source, reference });
+    }
+
+    pub fn mention(&mut self, path: PathId) {
+        self.mentions.push(path);
+    }
+
+    pub fn finish(mut self) -> Summary {
+        let mut text = String::with_capacity(self.names.iter().map(SmolStr::len).sum());
+        let append = |name: &SmolStr| {
+            text.push_str(name);
+            text.len() as u32
+        };
+        let name_ends = self.names.iter().map(append).collect();
+
+        let names = &self.names;
+        self.bindings.sort_by_key(|it| (it.object, it.name.map(|name| &names[name.0 as usize])));
+        self.references.sort_unstable_by_key(|it| (it.path, it.owner, it.edge_type, it.line));
+        self.references.dedup_by_key(|it| (it.path, it.owner, it.edge_type));
+        self.bases.sort_by_key(|base| base.owner);
+        self.mentions.sort_unstable();
+        self.mentions.dedup();
+
+        Summary {
+            text: text.into(),
+            name_ends,
+            paths: self.paths.into_iter().collect(),
+            declarations: self.declarations.into(),
+            namespaces: self.namespaces.into(),
+            receivers: self.receivers.into(),
+            bases: self.bases.into(),
+            decorators: self.decorators.into(),
+            doc_tags: self.doc_tags.into(),
+            imports: self.imports.into(),
+            bindings: self.bindings.into(),
+            references: self.references.into(),
+            links: self.links.into(),
+            mentions: self.mentions.into(),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! What one file declares and refers to, in any language.
+//!
+//! A front resolves what the file alone can tell: scopes, locals and aliases. Each expression or
+//! type of interest becomes a [`Path`], which the graph evaluates across files. After
+//! `import { Loan } from './loan'; const loan = new Loan()`, the callee of `loan.renew()` is
+//! `Member(Instance(Member(Module("./loan"), "Loan")), "renew")`.
+
+mod builder;
+mod doc_tags;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::builder::SummaryBuilder;
+use crate::extract::graph::{EdgeType, Inheritance, SymbolKind};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Summary {
+    /// Every name, back to back.
+    text: Box<str>,
+    name_ends: Box<[u32]>,
+    /// Each step comes after the path that it starts from.
+    pub paths: Box<[Path]>,
+    /// Each parent comes before its members. They become the file's symbols, in this order.
+    pub declarations: Box<[Declaration]>,
+    /// The PHP namespace or Go package name of the declarations from this one on.
+    pub namespaces: Box<[(DeclarationId, Name)]>,
+    /// Go methods, each with the name of its type.
+    pub receivers: Box<[(DeclarationId, Name)]>,
+    pub bases: Box<[Base]>,
+    pub decorators: Box<[Decorator]>,
+    /// The tag, in lower case without `@`, and its text.
+    pub doc_tags: Box<[(DeclarationId, Name, Name)]>,
+    pub imports: Box<[Import]>,
+    /// Ordered by object, then by name with the spreads first, then as written.
+    bindings: Box<[Binding]>,
+    pub references: Box<[Reference]>,
+    pub links: Box<[Link]>,
+    /// Names that make the file depend on their declaration, with or without an edge.
+    pub mentions: Box<[PathId]>,
+}
+
+/// A string of one summary.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Name(u32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PathId(pub u32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct DeclarationId(pub u32);
+
+/// A set of named values without a declaration of its own, such as an object literal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ObjectId(u32);
+
+impl ObjectId {
+    /// What the file offers to those that import it.
+    pub const EXPORTS: Self = Self(0);
+}
+
+/// How to reach a value or a type: a root, or one step from another path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Path {
+    Declared(DeclarationId),
+    /// The module that a specifier names. It makes no dependency; an [`Import`] does.
+    Module(Name),
+    /// A name that the file does not bind. The language says where to look for it.
+    Global(Name),
+    /// Process-wide state, such as `env` or `window`.
+    Ambient(Name),
+    Object(ObjectId),
+    /// `super` or `parent` inside a class.
+    Super(DeclarationId),
+    /// As a function's result: an instance of the class that it was called on.
+    Receiver,
+    /// A member of a module, object, class or instance.
+    Member(PathId, Name),
+    /// What a call gives. Calling a class gives an instance.
+    Call(PathId),
+    /// A value of a type: `new T`, a parameter declared `T`, or `this` inside `T`.
+    Instance(PathId),
+    /// A collection of such values.
+    List(PathId),
+    /// What indexing or iterating over a collection gives.
+    Element(PathId),
+    /// A function without a declaration that gives such a value.
+    Function(PathId),
+    /// The first of two values, or the second when the first is not known or lacks a member.
+    Either(PathId, PathId),
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Declaration {
+    pub name: Name,
+    pub kind: SymbolKind,
+    pub line: u32,
+    pub end_line: u32,
+    /// It is a member of its parent, unless that is a function or a method.
+    pub parent: Option<DeclarationId>,
+    /// What a function or method gives, what a variable, constant, property or field holds, or
+    /// what a value of a [`SymbolKind::Type`] is.
+    pub value: Option<PathId>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Base {
+    pub owner: DeclarationId,
+    pub relation: Inheritance,
+    pub path: PathId,
+    /// What to call it when it is not declared in the workspace.
+    pub name: Name,
+    pub line: u32,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Decorator {
+    pub owner: DeclarationId,
+    /// As fully qualified as the file can tell.
+    pub name: Name,
+}
+
+/// Gives a dependency, and an edge from the file to a file, a Go package or an external.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Import {
+    pub specifier: Name,
+    /// The `n` of Python's `from p import n`, which may be a module itself.
+    pub member: Option<Name>,
+    /// `Import` or `Require`.
+    pub edge_type: EdgeType,
+    pub line: u32,
+    pub type_only: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct Binding {
+    object: ObjectId,
+    /// `None` for a spread or `export *`.
+    name: Option<Name>,
+    path: PathId,
+}
+
+/// Gives an edge to what `path` leads to. For a call, that is the callee.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Reference {
+    /// `None` for the file itself.
+    pub owner: Option<DeclarationId>,
+    pub path: PathId,
+    pub edge_type: EdgeType,
+    pub line: u32,
+}
+
+/// An edge that this file states between two symbols, which may both be declared elsewhere.
+/// It starts at the reference's owner when `source` is not in the workspace.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Link {
+    pub source: PathId,
+    pub reference: Reference,
+}
+
+impl Summary {
+    pub fn name(&self, name: Name) -> &str {
+        let index = name.0 as usize;
+        let start = index.checked_sub(1).map_or(0, |previous| self.name_ends[previous]);
+        &self.text[start as usize..self.name_ends[index] as usize]
+    }
+
+    pub fn path(&self, id: PathId) -> Path {
+        self.paths[id.0 as usize]
+    }
+
+    pub fn declaration(&self, id: DeclarationId) -> &Declaration {
+        &self.declarations[id.0 as usize]
+    }
+
+    /// What an object binds to `name`, or with `None` what it spreads, as written.
+    pub fn bound(
+        &self,
+        object: ObjectId,
+        name: Option<&str>,
+    ) -> impl DoubleEndedIterator<Item = PathId> + use<'_> {
+        let key = |binding: &Binding| (binding.object, binding.name.map(|name| self.name(name)));
+        let rest = &self.bindings[self.bindings.partition_point(|it| key(it) < (object, name))..];
+        let count = rest.iter().take_while(|it| key(it) == (object, name)).count();
+        rest[..count].iter().map(|binding| binding.path)
+    }
+}
