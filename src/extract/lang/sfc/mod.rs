@@ -1,6 +1,132 @@
-//! The blocks and template of a Vue single-file component.
+//! A Vue single-file component as one JS module, and the tags that its template uses.
+//!
+//! The module has the line numbers of the file. Scripts stay as they are; the template becomes
+//! `__template__(() => { … })`, so that one parse gives scopes for both.
 
+mod elements;
+mod template;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod writer;
+
+use std::ops::Range;
+
+use oxc_span::SourceType;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use self::{
+    tokens::{StartTag, Token, Tokens},
+    writer::Writer,
+};
+use super::Source;
+use crate::facts::Diagnostic;
+
+/// The global called with the template's code, as a function.
+pub const TEMPLATE: &str = "__template__";
+/// The global called with the tag and the destination of each element that has a `to`.
+pub const LINK: &str = "__link__";
+
+pub struct Sfc {
+    pub code: String,
+    pub source_type: SourceType,
+    pub component: Component,
+    /// The part of `code` whose free names are members of the instance, not module bindings.
+    pub opaque: Range<u32>,
+    pub diagnostics: Vec<Diagnostic>,
+}
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Component {}
+pub struct Component {
+    /// The first use of each tag that is neither native nor built into Vue.
+    pub tags: Vec<Tag>,
+    pub has_script_setup: bool,
+    /// The specifier in `<template src>`.
+    pub template_src: Option<SmolStr>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Tag {
+    pub name: SmolStr,
+    pub line: u32,
+}
+
+/// What becomes of the template's expressions. Those that call nothing are always left out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Expressions {
+    Omit,
+    /// Copied unread, so one that is malformed spoils the module.
+    Trust,
+    /// Parsed one by one; those that are malformed are reported and left out.
+    Verify,
+}
+
+pub fn split(source: &Source, expressions: Expressions) -> Sfc {
+    let mut blocks = Blocks {
+        tokens: Tokens::new(source.text),
+        writer: Writer::new(source, expressions),
+        component: Component::default(),
+        source_type: SourceType::jsx(),
+        template: 0..0,
+    };
+    while let Some(token) = blocks.tokens.next(false) {
+        if let Token::Start(tag) = token {
+            blocks.read(&tag);
+        }
+    }
+    let Blocks { writer, mut component, source_type, template, .. } = blocks;
+    component.tags.shrink_to_fit();
+    let opaque = if component.has_script_setup { 0..0 } else { template };
+    Sfc { code: writer.code, source_type, component, opaque, diagnostics: writer.diagnostics }
+}
+
+struct Blocks<'a> {
+    tokens: Tokens<'a>,
+    writer: Writer<'a>,
+    component: Component,
+    source_type: SourceType,
+    template: Range<u32>,
+}
+
+impl Blocks<'_> {
+    fn read(&mut self, tag: &StartTag) {
+        let language = tag.value("lang").map_or("", |lang| lang.text.trim());
+        let is_template = tag.name == "template";
+        if is_template {
+            self.component.template_src = tag.value("src").map(|src| src.text.into());
+        }
+        if is_template && matches!(language, "" | "html") && !tag.self_closing {
+            let start = self.writer.code.len() as u32;
+            self.component.tags.extend(template::read(tag, &mut self.tokens, &mut self.writer));
+            self.template = start..self.writer.code.len() as u32;
+            return;
+        }
+        let Some(content) = self.tokens.raw_content(tag) else {
+            return self.writer.report(tag.offset, format!("<{}> is never closed", tag.name));
+        };
+        if is_template && !content.text.trim().is_empty() {
+            let message = format!("the template is in {language}, and only HTML is read");
+            self.writer.report(tag.offset, message);
+        } else if tag.name == "script" {
+            match language {
+                "" | "js" | "jsx" | "javascript" | "babel" | "es6" => {}
+                "ts" | "typescript" if self.source_type.is_typescript() => {}
+                "ts" | "typescript" => self.source_type = SourceType::ts().with_module(true),
+                "tsx" => self.source_type = SourceType::tsx().with_module(true),
+                _ => {
+                    let message = format!("the script is in {language}, which is not read");
+                    return self.writer.report(tag.offset, message);
+                }
+            }
+            self.component.has_script_setup |= tag.has("setup");
+            match tag.value("src") {
+                Some(src) => {
+                    self.writer.move_to(tag.offset);
+                    self.writer.push(&format!("export {{ default }} from {:?};", src.text));
+                }
+                None => self.writer.script(content),
+            }
+        }
+    }
+}

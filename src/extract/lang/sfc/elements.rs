@@ -1,0 +1,62 @@
+//! The tags that never name a component of the app.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+const HTML: &str = "a abbr address area article aside audio b base bdi bdo blockquote body br button \
+    canvas caption cite code col colgroup data datalist dd del details dfn dialog div dl \
+    dt em embed fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 head header \
+    hgroup hr html i iframe img input ins kbd label legend li link main map mark menu \
+    meta meter nav noscript object ol optgroup option output p param picture pre \
+    progress q rp rt ruby s samp script section select small source span strong style \
+    sub summary sup table tbody td template textarea tfoot th thead time title tr track \
+    u ul var video wbr";
+
+const SVG: &str = "animate animateMotion animateTransform circle clipPath color-profile defs desc \
+    discard ellipse feBlend feColorMatrix feComponentTransfer feComposite \
+    feConvolveMatrix feDiffuseLighting feDisplacementMap feDistantLight feDropShadow \
+    feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode \
+    feMorphology feOffset fePointLight feSpecularLighting feSpotLight feTile \
+    feTurbulence filter foreignObject g hatch hatchpath image line linearGradient marker \
+    mask mesh meshgradient meshpatch meshrow metadata mpath path pattern polygon \
+    polyline radialGradient rect set solidcolor stop svg switch symbol text textPath \
+    title tspan unknown use view";
+
+const MATH_ML: &str = "annotation annotation-xml maction maligngroup malignmark math menclose merror \
+    mfenced mfrac mfraction mglyph mi mlabeledtr mlongdiv mmultiscripts mn mo mover \
+    mpadded mphantom mprescripts mroot mrow ms mscarries mscarry msgroup msline mspace \
+    msqrt msrow mstack mstyle msub msubsup msup mtable mtd mtext mtr munder munderover \
+    none semantics";
+
+/// Letter case counts: `<Button>` is a component.
+pub(super) fn is_native(tag: &str) -> bool {
+    static NATIVE: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| [HTML, SVG, MATH_ML].iter().flat_map(|tags| tags.split(' ')).collect());
+    NATIVE.contains(tag)
+}
+
+/// Whether the element has no end tag.
+#[rustfmt::skip]
+pub(super) fn is_void(tag: &str) -> bool {
+    matches!(
+        tag,
+        "area" | "base" | "br" | "col" | "embed" | "hr" | "img" | "input" | "link" | "meta"
+            | "param" | "source" | "track" | "wbr"
+    )
+}
+
+#[rustfmt::skip]
+pub(super) fn is_built_in(tag: &str) -> bool {
+    matches!(
+        tag,
+        "slot" | "component" | "Component" | "transition" | "Transition" | "transition-group"
+            | "TransitionGroup" | "keep-alive" | "KeepAlive" | "teleport" | "Teleport"
+            | "suspense" | "Suspense"
+    )
+}
+
+/// Whether the tag takes `href` as another name for `to`.
+pub(super) fn is_nuxt_link(tag: &str) -> bool {
+    matches!(tag, "NuxtLink" | "nuxt-link")
+}
