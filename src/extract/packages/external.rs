@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use crate::extract::workspace::Language;
+
 /// One name may give several externals, since `direct` and `dev` depend on the closest manifest.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct External {
@@ -63,7 +65,40 @@ pub enum Origin {
     Ambient,
 }
 
+impl Ecosystem {
+    pub fn of(language: Language) -> Self {
+        match language {
+            Language::Php => Self::Composer,
+            Language::Python => Self::Pypi,
+            Language::Go => Self::Go,
+            Language::JavaScript | Language::TypeScript | Language::Vue => Self::Npm,
+        }
+    }
+}
+
 impl External {
+    pub(super) fn package(
+        ecosystem: Ecosystem,
+        name: &str,
+        direct: bool,
+        dev: Option<bool>,
+    ) -> Self {
+        Self {
+            package: Some(name.into()),
+            direct: Some(direct),
+            dev,
+            ..Self::unattributed(ecosystem, name)
+        }
+    }
+
+    pub(super) fn unattributed(ecosystem: Ecosystem, name: &str) -> Self {
+        Self { origin: Origin::Package, ..Self::ambient(ecosystem, name) }
+    }
+
+    pub(super) fn builtin(ecosystem: Ecosystem, name: &str) -> Self {
+        Self { origin: Origin::Builtin, ..Self::ambient(ecosystem, name) }
+    }
+
     /// Process-wide state, such as `env` or `window`.
     pub fn ambient(ecosystem: Ecosystem, name: &str) -> Self {
         Self {

@@ -1,29 +1,69 @@
 //! Finds the package behind a name from outside the workspace, from manifests and lockfiles alone.
 
+mod composer;
 mod external;
+mod go;
+mod manifests;
+mod npm;
+mod npm_lock;
+mod pypi;
+mod pypi_aliases;
+mod pypi_files;
+#[cfg(test)]
+mod tests;
+
+use std::sync::RwLock;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 pub use self::external::*;
+use self::manifests::{Folder, Manifests};
 use super::workspace::{FileId, Workspace};
 use crate::facts::Diagnostic;
 
 pub struct Packages<'w> {
-    pub workspace: &'w Workspace,
+    manifests: Manifests<'w>,
+    /// By ecosystem, closest folder with a manifest, and name.
+    found: RwLock<FxHashMap<(Ecosystem, Option<&'w str>, SmolStr), External>>,
 }
 
 impl<'w> Packages<'w> {
     /// Look-ups of manifests stop at the root of each of `repos`.
-    pub fn new(workspace: &'w Workspace, _repos: &[String]) -> Self {
-        Self { workspace }
+    pub fn new(workspace: &'w Workspace, repos: &[String]) -> Self {
+        Self { manifests: Manifests::new(workspace, repos), found: RwLock::default() }
     }
 
     /// The package or built-in behind a name that `file` uses: an npm specifier, a qualified PHP
     /// class or function name, a dotted Python module, or a Go import path.
-    pub fn external(&self, _file: FileId, ecosystem: Ecosystem, name: &str) -> External {
-        External::ambient(ecosystem, name)
+    pub fn external(&self, file: FileId, ecosystem: Ecosystem, name: &str) -> External {
+        let key = (
+            ecosystem,
+            self.manifests.above(file, ecosystem).next().map(Folder::path),
+            SmolStr::new(name),
+        );
+        if let Some(external) = self.found.read().expect("no holder panics").get(&key) {
+            return external.clone();
+        }
+        let folders: Vec<Folder> = self.manifests.above(file, ecosystem).collect();
+        let external = match ecosystem {
+            Ecosystem::Npm => npm::external(&folders, name),
+            Ecosystem::Composer => composer::external(&folders, name),
+            Ecosystem::Pypi => pypi::external(&folders, name),
+            Ecosystem::Go => go::external(&folders, name),
+        };
+        self.found.write().expect("no holder panics").insert(key, external.clone());
+        external
+    }
+
+    /// The name in the closest manifest of the file's own ecosystem.
+    pub fn manifest_name(&self, file: FileId) -> Option<SmolStr> {
+        let ecosystem = Ecosystem::of(self.manifests.workspace.language(file)?);
+        self.manifests.above(file, ecosystem).find_map(|folder| folder.manifest().name.clone())
     }
 
     /// Manifests and lockfiles that could not be read so far.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        Vec::new()
+        self.manifests.diagnostics()
     }
 }

@@ -1,0 +1,50 @@
+//! npm packages and Node's built-in modules.
+
+use serde_json::Value;
+
+use super::{
+    Ecosystem, External,
+    manifests::{self, Folder, Manifest},
+};
+use crate::extract::workspace::FileId;
+
+/// Each list of dependencies, and whether it is for development only.
+const LISTS: [(&str, bool); 4] = [
+    ("dependencies", false),
+    ("peerDependencies", false),
+    ("optionalDependencies", false),
+    ("devDependencies", true),
+];
+
+pub(super) fn external(folders: &[Folder], specifier: &str) -> External {
+    let bare = specifier.strip_prefix("node:");
+    let package = package_of(bare.unwrap_or(specifier)).to_lowercase();
+    let is_builtin = bare.is_some()
+        || nodejs_built_in_modules::BUILTINS.contains(&specifier)
+            && manifests::listing(folders, &package).is_none();
+    if is_builtin {
+        return External::builtin(Ecosystem::Npm, &format!("node:{package}"));
+    }
+    manifests::with_status(folders, Ecosystem::Npm, &package)
+}
+
+fn package_of(specifier: &str) -> &str {
+    let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+    end.map_or(specifier, |(end, _)| &specifier[..end])
+}
+
+pub(super) fn manifest(folder: Folder, file: FileId) -> Option<Manifest> {
+    Some(json_manifest(&folder.read_json(file)?, &LISTS))
+}
+
+/// A manifest whose `lists` are objects keyed by package.
+pub(super) fn json_manifest(document: &Value, lists: &[(&str, bool)]) -> Manifest {
+    let mut manifest =
+        Manifest { name: document["name"].as_str().map(Into::into), ..Manifest::default() };
+    for &(list, dev) in lists {
+        for package in document[list].as_object().into_iter().flat_map(|list| list.keys()) {
+            manifest.list(package.to_lowercase(), dev);
+        }
+    }
+    manifest
+}
