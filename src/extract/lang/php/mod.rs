@@ -1,5 +1,7 @@
 //! The PHP front.
 
+pub mod syntax;
+
 use super::{Analysis, Source, Wanted};
 
 pub fn analyse(_source: &Source, _wanted: Wanted) -> Analysis {
