@@ -1,6 +1,229 @@
-//! JS and TS code in the form that the evaluator runs.
+//! JS and TS code in the form that the evaluator runs: flat, owned, with names bound.
+
+mod declarations;
+mod expressions;
+mod lower;
+mod node;
+mod statements;
+mod types;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::{
+    lower::{MAX_NESTING, TEMPLATE_FUNCTION, lower},
+    node::*,
+};
+
+/// The code of one file. Index it with a [`NodeId`], [`List`], [`Name`], [`BindingId`] or [`FunctionId`].
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Script {}
+pub struct Script {
+    /// Children come before their parent.
+    nodes: Vec<Node>,
+    lines: Vec<u32>,
+    lists: Vec<NodeId>,
+    text: String,
+    name_ends: Vec<u32>,
+    bindings: Vec<Binding>,
+    /// A function comes before those inside it. The first is the module's own code.
+    functions: Vec<Function>,
+    type_arguments: Vec<(NodeId, List)>,
+    /// The specifier of each static import and re-export that loads code, in order.
+    pub imports: Vec<Name>,
+    pub exports: Vec<Export>,
+    /// The specifiers of `export * from`.
+    pub star_exports: Vec<Name>,
+    /// Interfaces and aliases. A merged interface has several.
+    pub types: Vec<TypeDeclaration>,
+    /// The function that holds the expressions of a Vue template.
+    pub template: Option<FunctionId>,
+    /// The first line nested deeper than [`MAX_NESTING`], whose code is left out.
+    pub too_deep: Option<u32>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Binding {
+    pub name: Name,
+    /// The function whose variables hold it, at index `slot`.
+    pub function: FunctionId,
+    pub slot: u32,
+    pub origin: Origin,
+    /// Its declared type, when that is a [`Node::TypeName`].
+    pub annotation: NodeId,
+    /// It is assigned after its declaration.
+    pub reassigned: bool,
+}
+
+/// Where a binding gets its first value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    /// A parameter, loop variable or caught error.
+    Given,
+    /// A [`Node::Declare`]: a variable, class, enum or namespace.
+    Declared(NodeId),
+    Function(FunctionId),
+    Import(Import),
+    /// Declared with `declare`, or a type.
+    Ambient,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Import {
+    pub specifier: Name,
+    /// The exported name, which may be `default`; `None` for the whole module.
+    pub name: Option<Name>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Export {
+    pub name: Name,
+    /// A re-export and `export default EXPRESSION` get a binding of their own.
+    pub binding: BindingId,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Function {
+    /// Its own name, or that of the variable or member that it directly initialises.
+    pub name: Option<Name>,
+    pub parent: Option<FunctionId>,
+    /// Its [`Node::Function`]. The nodes inside it are those from `first_node` up to here.
+    pub node: NodeId,
+    pub first_node: NodeId,
+    pub end_line: u32,
+    /// Patterns.
+    pub parameters: List,
+    pub body: NodeId,
+    pub slots: u32,
+    pub is_arrow: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct TypeDeclaration {
+    pub binding: BindingId,
+    /// The type parameters, each a [`Node::Local`].
+    pub parameters: List,
+    /// An interface that extends others is a [`Node::Intersection`].
+    pub node: NodeId,
+    /// It stands in `declare global`.
+    pub is_global: bool,
+}
+
+impl Script {
+    /// For a call or a member, the line of the member's name.
+    pub fn line(&self, node: NodeId) -> u32 {
+        self.lines[node.index()]
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = (NodeId, Node)> {
+        (0..).map(NodeId).zip(self.nodes.iter().copied())
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        (0..).map(FunctionId).zip(&self.functions)
+    }
+
+    pub fn bindings(&self) -> impl Iterator<Item = (BindingId, &Binding)> {
+        (0..).map(BindingId).zip(&self.bindings)
+    }
+
+    /// Every distinct identifier, member name and string of the file.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        (0..self.name_ends.len() as u32).map(|name| &self[Name(name)])
+    }
+
+    pub fn export(&self, name: &str) -> Option<BindingId> {
+        self.exports.iter().find(|export| &self[export.name] == name).map(|export| export.binding)
+    }
+
+    /// The type arguments of a call.
+    pub fn type_arguments(&self, call: NodeId) -> &[NodeId] {
+        let found = self.type_arguments.binary_search_by_key(&call, |&(node, _)| node);
+        found.map_or(&[], |index| &self[self.type_arguments[index].1])
+    }
+
+    /// The text of a string literal or of a plain property key.
+    pub fn string(&self, node: NodeId) -> Option<&str> {
+        match self[node] {
+            Node::String(name) => Some(&self[name]),
+            _ => None,
+        }
+    }
+
+    /// The name of an identifier, or the last name of a member chain.
+    pub fn last_name(&self, node: NodeId) -> Option<Name> {
+        match self[node] {
+            Node::Local(binding) => Some(self[binding].name),
+            Node::Global(name) | Node::Member { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The innermost function around a node.
+    pub fn function_of(&self, node: NodeId) -> FunctionId {
+        let started = self.functions.partition_point(|function| function.first_node <= node);
+        let mut function = FunctionId(started.saturating_sub(1) as u32);
+        while let Some(parent) = self[function].parent.filter(|_| self[function].node <= node) {
+            function = parent;
+        }
+        function
+    }
+
+    /// The parent of each node, by [`NodeId::index`]; [`NodeId::NONE`] where there is none.
+    pub fn parents(&self) -> Vec<NodeId> {
+        let mut parents = vec![NodeId::NONE; self.nodes.len()];
+        for (parent, _) in self.nodes() {
+            self.each_child(parent, |child| parents[child.index()] = parent);
+        }
+        parents
+    }
+
+    /// Visits the children of a node in source order, a function's parameters and body included.
+    pub fn each_child(&self, node: NodeId, visit: impl FnMut(NodeId)) {
+        let (before, list, after) = match self[node] {
+            Node::Function(function) => {
+                ([NodeId::NONE; 3], self[function].parameters, self[function].body)
+            }
+            other => {
+                let (before, list) = other.children();
+                (before, list, NodeId::NONE)
+            }
+        };
+        let children = before.into_iter().chain(self[list].iter().copied()).chain([after]);
+        children.filter(|child| child.is_some()).for_each(visit);
+    }
+}
+
+impl std::ops::Index<NodeId> for Script {
+    type Output = Node;
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node.index()]
+    }
+}
+
+impl std::ops::Index<List> for Script {
+    type Output = [NodeId];
+    fn index(&self, list: List) -> &[NodeId] {
+        &self.lists[list.start as usize..][..list.len as usize]
+    }
+}
+
+impl std::ops::Index<Name> for Script {
+    type Output = str;
+    fn index(&self, name: Name) -> &str {
+        let start = name.0.checked_sub(1).map_or(0, |previous| self.name_ends[previous as usize]);
+        &self.text[start as usize..self.name_ends[name.0 as usize] as usize]
+    }
+}
+
+impl std::ops::Index<BindingId> for Script {
+    type Output = Binding;
+    fn index(&self, binding: BindingId) -> &Binding {
+        &self.bindings[binding.0 as usize]
+    }
+}
+
+impl std::ops::Index<FunctionId> for Script {
+    type Output = Function;
+    fn index(&self, function: FunctionId) -> &Function {
+        &self.functions[function.0 as usize]
+    }
+}

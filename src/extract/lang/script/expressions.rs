@@ -1,0 +1,381 @@
+//! Lowers expressions, JSX and assignment targets.
+
+use oxc_ast::ast::{self, Expression as E};
+use oxc_span::{GetSpan, Span};
+use oxc_syntax::operator::{BinaryOperator, LogicalOperator, UnaryOperator};
+
+use super::{lower::Lowering, *};
+
+impl<'a> Lowering<'a> {
+    pub fn optional(&mut self, expression: Option<&'a E<'a>>) -> NodeId {
+        expression.map_or(NodeId::NONE, |expression| self.expression(expression))
+    }
+
+    pub fn expression(&mut self, expression: &'a E<'a>) -> NodeId {
+        let expression = expression.get_inner_expression();
+        self.nested(expression.span(), |this| this.bare_expression(expression))
+    }
+
+    fn bare_expression(&mut self, expression: &'a E<'a>) -> NodeId {
+        let span = expression.span();
+        let node = match expression {
+            E::BooleanLiteral(literal) => Node::Bool(literal.value),
+            E::NullLiteral(_) => Node::Null,
+            E::NumericLiteral(number) if f64::from(number.value as i32) == number.value => {
+                Node::Integer(number.value as i32)
+            }
+            E::StringLiteral(literal) => return self.string(span, literal.value.as_str()),
+            E::RegExpLiteral(literal) => Node::Regex {
+                pattern: self.name(literal.regex.pattern.text.as_str()),
+                global: literal.regex.flags.contains(ast::RegExpFlags::G),
+                ignore_case: literal.regex.flags.contains(ast::RegExpFlags::I),
+            },
+            E::TemplateLiteral(template) => return self.template(template),
+            E::TaggedTemplateExpression(tagged) => {
+                let parts = [self.expression(&tagged.tag), self.template(&tagged.quasi)];
+                return self.opaque(span, &parts);
+            }
+            E::Identifier(identifier) => return self.reference(identifier),
+            E::ThisExpression(_) => Node::This,
+            E::Super(_) => Node::Super,
+            E::ImportMeta(_) => Node::ImportMeta,
+            E::ArrayExpression(array) => {
+                Node::Array(self.list(&array.elements, |this, element| match element {
+                    ast::ArrayExpressionElement::SpreadElement(rest) => this.spread(&rest.argument),
+                    other => this.optional(other.as_expression()),
+                }))
+            }
+            E::ObjectExpression(object) => {
+                Node::Object(self.list(&object.properties, Self::object_member))
+            }
+            E::ArrowFunctionExpression(arrow) => return self.arrow(arrow),
+            E::FunctionExpression(function) => return self.plain_function(function),
+            E::ClassExpression(class) => return self.class_expression(class),
+            E::AssignmentExpression(assignment) => self.assignment(assignment),
+            E::UpdateExpression(update) => {
+                let target = self.simple_target(&update.argument);
+                let one = self.add(span, Node::Integer(1));
+                let operator = match update.operator.as_str() {
+                    "++" => BinaryOperator::Addition,
+                    _ => BinaryOperator::Subtraction,
+                };
+                Node::Assign { target, value: self.binary(span, operator, target, one) }
+            }
+            E::AwaitExpression(awaited) => return self.expression(&awaited.argument),
+            E::YieldExpression(yielded) => return self.optional(yielded.argument.as_ref()),
+            E::BinaryExpression(binary) => {
+                let (left, right) = (self.expression(&binary.left), self.expression(&binary.right));
+                return self.binary(span, binary.operator, left, right);
+            }
+            E::LogicalExpression(logical) => Node::Binary {
+                operator: logical_operator(logical.operator),
+                left: self.expression(&logical.left),
+                right: self.expression(&logical.right),
+            },
+            E::UnaryExpression(unary) => self.unary(unary),
+            E::ConditionalExpression(conditional) => Node::If {
+                test: self.expression(&conditional.test),
+                then: self.expression(&conditional.consequent),
+                otherwise: self.expression(&conditional.alternate),
+            },
+            E::SequenceExpression(sequence) => {
+                Node::Block(self.list(&sequence.expressions, Self::expression))
+            }
+            E::CallExpression(call) => return self.call(call),
+            E::NewExpression(new) => Node::New {
+                callee: self.expression(&new.callee),
+                arguments: self.arguments(&new.arguments),
+            },
+            E::ChainExpression(chain) => match &chain.expression {
+                ast::ChainElement::CallExpression(call) => return self.call(call),
+                ast::ChainElement::TSNonNullExpression(inner) => {
+                    return self.expression(&inner.expression);
+                }
+                member => return self.member(member.to_member_expression()),
+            },
+            E::ImportExpression(import) => Node::Import(self.expression(&import.source)),
+            E::JSXElement(element) => return self.element(element),
+            E::JSXFragment(fragment) => return self.jsx_children(span, &fragment.children),
+            other => match other.as_member_expression() {
+                Some(member) => return self.member(member),
+                None => Node::Opaque(List::default()),
+            },
+        };
+        self.add(span, node)
+    }
+
+    pub fn template(&mut self, template: &'a ast::TemplateLiteral<'a>) -> NodeId {
+        let text =
+            |quasi: &'a ast::TemplateElement<'a>| quasi.value.cooked.unwrap_or(quasi.value.raw);
+        if let [only] = template.quasis.as_slice() {
+            return self.string(template.span, text(only).as_str());
+        }
+        let parts = self.collect(|this| {
+            for (index, quasi) in template.quasis.iter().enumerate() {
+                if !text(quasi).is_empty() {
+                    let part = this.string(quasi.span, text(quasi).as_str());
+                    this.push(part);
+                }
+                if let Some(expression) = template.expressions.get(index) {
+                    let part = this.expression(expression);
+                    this.push(part);
+                }
+            }
+        });
+        self.add(template.span, Node::Template(parts))
+    }
+
+    fn spread(&mut self, argument: &'a E<'a>) -> NodeId {
+        let inner = self.expression(argument);
+        self.add(argument.span(), Node::Spread(inner))
+    }
+
+    pub fn key(&mut self, key: &'a ast::PropertyKey<'a>) -> NodeId {
+        match key {
+            ast::PropertyKey::StaticIdentifier(name) => self.string(name.span, name.name.as_str()),
+            ast::PropertyKey::PrivateIdentifier(name) => self.string(name.span, name.name.as_str()),
+            computed => self.optional(computed.as_expression()),
+        }
+    }
+
+    fn object_member(&mut self, member: &'a ast::ObjectPropertyKind<'a>) -> NodeId {
+        let property = match member {
+            ast::ObjectPropertyKind::SpreadProperty(rest) => return self.spread(&rest.argument),
+            ast::ObjectPropertyKind::ObjectProperty(property) => property,
+        };
+        let (key, value) = (self.key(&property.key), self.expression(&property.value));
+        self.name_function(value, key);
+        let kind = match property.kind {
+            ast::PropertyKind::Init => PropertyKind::Value,
+            ast::PropertyKind::Get => PropertyKind::Getter,
+            ast::PropertyKind::Set => PropertyKind::Setter,
+        };
+        self.property_of_kind(key, value, kind, false)
+    }
+
+    fn member(&mut self, member: &'a ast::MemberExpression<'a>) -> NodeId {
+        let object = self.expression(member.object());
+        match member {
+            ast::MemberExpression::StaticMemberExpression(member) => {
+                self.member_named(object, member.property.span, member.property.name.as_str())
+            }
+            ast::MemberExpression::PrivateFieldExpression(member) => {
+                self.member_named(object, member.field.span, member.field.name.as_str())
+            }
+            ast::MemberExpression::ComputedMemberExpression(member) => match &member.expression {
+                E::StringLiteral(key) => self.member_named(object, key.span, key.value.as_str()),
+                computed => {
+                    let key = self.expression(computed);
+                    self.add(computed.span(), Node::Index { object, key })
+                }
+            },
+        }
+    }
+
+    fn arguments(&mut self, arguments: &'a [ast::Argument<'a>]) -> List {
+        self.list(arguments, |this, argument| match argument {
+            ast::Argument::SpreadElement(rest) => this.spread(&rest.argument),
+            other => this.optional(other.as_expression()),
+        })
+    }
+
+    fn call(&mut self, call: &'a ast::CallExpression<'a>) -> NodeId {
+        let callee = self.expression(&call.callee);
+        let types = self.type_list(call.type_arguments.as_deref());
+        let arguments = self.arguments(&call.arguments);
+        let node = self.add_at(self.script.line(callee), Node::Call { callee, arguments });
+        if types.len > 0 {
+            self.script.type_arguments.push((node, types));
+        }
+        node
+    }
+
+    fn unary(&mut self, unary: &'a ast::UnaryExpression<'a>) -> Node {
+        let argument = self.expression(&unary.argument);
+        match (unary.operator, self.script[argument]) {
+            (UnaryOperator::LogicalNot, _) => Node::Not(argument),
+            (UnaryOperator::Typeof, _) => Node::TypeOf(argument),
+            (UnaryOperator::UnaryNegation, Node::Integer(number)) => Node::Integer(-number),
+            (UnaryOperator::Void, _) => Node::Block(self.list_of(&[argument, NodeId::NONE])),
+            _ => Node::Opaque(self.list_of(&[argument])),
+        }
+    }
+
+    fn binary(&mut self, span: Span, operator: BinaryOperator, a: NodeId, b: NodeId) -> NodeId {
+        let (operator, left, right, negated) = match operator {
+            BinaryOperator::Addition => (Operator::Add, a, b, false),
+            BinaryOperator::Subtraction => (Operator::Subtract, a, b, false),
+            BinaryOperator::Equality => (Operator::Equal, a, b, false),
+            BinaryOperator::Inequality => (Operator::Equal, a, b, true),
+            BinaryOperator::StrictEquality => (Operator::StrictEqual, a, b, false),
+            BinaryOperator::StrictInequality => (Operator::StrictEqual, a, b, true),
+            BinaryOperator::LessThan => (Operator::Less, a, b, false),
+            BinaryOperator::GreaterEqualThan => (Operator::Less, a, b, true),
+            BinaryOperator::GreaterThan => (Operator::Less, b, a, false),
+            BinaryOperator::LessEqualThan => (Operator::Less, b, a, true),
+            BinaryOperator::In => (Operator::In, a, b, false),
+            BinaryOperator::Instanceof => (Operator::InstanceOf, a, b, false),
+            _ => return self.opaque(span, &[a, b]),
+        };
+        let node = self.add(span, Node::Binary { operator, left, right });
+        if negated { self.add(span, Node::Not(node)) } else { node }
+    }
+
+    fn assignment(&mut self, assignment: &'a ast::AssignmentExpression<'a>) -> Node {
+        let target = self.target(&assignment.left);
+        let mut value = self.expression(&assignment.right);
+        self.name_function(value, target);
+        if let Some(operator) = assignment.operator.to_binary_operator() {
+            value = self.binary(assignment.span, operator, target, value);
+        } else if let Some(operator) = assignment.operator.to_logical_operator() {
+            let operator = logical_operator(operator);
+            value = self.add(assignment.span, Node::Binary { operator, left: target, right: value });
+        }
+        Node::Assign { target, value }
+    }
+
+    fn simple_target(&mut self, target: &'a ast::SimpleAssignmentTarget<'a>) -> NodeId {
+        if let ast::SimpleAssignmentTarget::AssignmentTargetIdentifier(identifier) = target {
+            return self.reference(identifier);
+        }
+        match target.as_member_expression() {
+            Some(member) => self.member(member),
+            None => self.optional(target.get_expression()),
+        }
+    }
+
+    pub fn target(&mut self, target: &'a ast::AssignmentTarget<'a>) -> NodeId {
+        self.nested(target.span(), |this| {
+            let node = match target {
+                ast::AssignmentTarget::ArrayAssignmentTarget(array) => {
+                    Node::Array(this.collect(|this| {
+                        for element in &array.elements {
+                            let element = element.as_ref().map(|it| this.target_with_default(it));
+                            this.push(element.unwrap_or_default());
+                        }
+                        this.push_rest_target(array.rest.as_deref());
+                    }))
+                }
+                ast::AssignmentTarget::ObjectAssignmentTarget(object) => {
+                    Node::Object(this.collect(|this| {
+                        for property in &object.properties {
+                            let property = this.target_property(property);
+                            this.push(property);
+                        }
+                        this.push_rest_target(object.rest.as_deref());
+                    }))
+                }
+                simple => return this.simple_target(simple.to_simple_assignment_target()),
+            };
+            this.add(target.span(), node)
+        })
+    }
+
+    fn push_rest_target(&mut self, rest: Option<&'a ast::AssignmentTargetRest<'a>>) {
+        if let Some(rest) = rest {
+            let target = self.target(&rest.target);
+            let node = self.add(rest.span, Node::Spread(target));
+            self.push(node);
+        }
+    }
+
+    fn target_property(&mut self, property: &'a ast::AssignmentTargetProperty<'a>) -> NodeId {
+        let (key, value) = match property {
+            ast::AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(short) => {
+                let key = self.string(short.span, short.binding.name.as_str());
+                let target = self.reference(&short.binding);
+                (key, self.with_default(target, short.init.as_ref()))
+            }
+            ast::AssignmentTargetProperty::AssignmentTargetPropertyProperty(long) => {
+                (self.key(&long.name), self.target_with_default(&long.binding))
+            }
+        };
+        self.property(key, value)
+    }
+
+    fn target_with_default(&mut self, target: &'a ast::AssignmentTargetMaybeDefault<'a>) -> NodeId {
+        match target {
+            ast::AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(both) => {
+                let target = self.target(&both.binding);
+                self.with_default(target, Some(&both.init))
+            }
+            plain => self.target(plain.to_assignment_target()),
+        }
+    }
+
+    pub fn with_default(&mut self, target: NodeId, default: Option<&'a E<'a>>) -> NodeId {
+        let Some(default) = default else { return target };
+        let value = self.expression(default);
+        self.add(default.span(), Node::Default { target, value })
+    }
+
+    fn element(&mut self, element: &'a ast::JSXElement<'a>) -> NodeId {
+        self.nested(element.span, |this| {
+            let opening = &element.opening_element;
+            let tag = match &opening.name {
+                ast::JSXElementName::Identifier(name) => this.string(name.span, name.name.as_str()),
+                ast::JSXElementName::IdentifierReference(name) => this.reference(name),
+                ast::JSXElementName::MemberExpression(member) => this.jsx_member(member),
+                other => this.opaque(other.span(), &[]),
+            };
+            let props = this.list(&opening.attributes, Self::attribute);
+            let props = this.add(opening.span, Node::Object(props));
+            let children = this.jsx_children(element.span, &element.children);
+            this.add(element.span, Node::Element { tag, props, children })
+        })
+    }
+
+    fn jsx_member(&mut self, member: &'a ast::JSXMemberExpression<'a>) -> NodeId {
+        let object = self.nested(member.span, |this| match &member.object {
+            ast::JSXMemberExpressionObject::IdentifierReference(name) => this.reference(name),
+            ast::JSXMemberExpressionObject::MemberExpression(inner) => this.jsx_member(inner),
+            ast::JSXMemberExpressionObject::ThisExpression(it) => this.add(it.span, Node::This),
+        });
+        self.member_named(object, member.property.span, member.property.name.as_str())
+    }
+
+    fn attribute(&mut self, item: &'a ast::JSXAttributeItem<'a>) -> NodeId {
+        let attribute = match item {
+            ast::JSXAttributeItem::SpreadAttribute(rest) => return self.spread(&rest.argument),
+            ast::JSXAttributeItem::Attribute(attribute) => attribute,
+        };
+        let span = attribute.span;
+        let key = self.string(span, attribute.name.get_identifier().name.as_str());
+        let value = match &attribute.value {
+            None => self.add(span, Node::Bool(true)),
+            Some(ast::JSXAttributeValue::StringLiteral(text)) => {
+                self.string(span, text.value.as_str())
+            }
+            Some(ast::JSXAttributeValue::ExpressionContainer(container)) => {
+                self.optional(container.expression.as_expression())
+            }
+            Some(ast::JSXAttributeValue::Element(element)) => self.element(element),
+            Some(ast::JSXAttributeValue::Fragment(it)) => self.jsx_children(span, &it.children),
+        };
+        self.property(key, value)
+    }
+
+    fn jsx_children(&mut self, span: Span, children: &'a [ast::JSXChild<'a>]) -> NodeId {
+        self.nested(span, |this| {
+            let code = children.iter().filter(|child| !matches!(child, ast::JSXChild::Text(_)));
+            let parts = this.list(code, |this, child| match child {
+                ast::JSXChild::Element(element) => this.element(element),
+                ast::JSXChild::Fragment(inner) => this.jsx_children(inner.span, &inner.children),
+                ast::JSXChild::ExpressionContainer(container) => {
+                    this.optional(container.expression.as_expression())
+                }
+                ast::JSXChild::Spread(spread) => this.expression(&spread.expression),
+                ast::JSXChild::Text(_) => NodeId::NONE,
+            });
+            this.add(span, Node::Opaque(parts))
+        })
+    }
+}
+
+fn logical_operator(operator: LogicalOperator) -> Operator {
+    match operator {
+        LogicalOperator::And => Operator::And,
+        LogicalOperator::Or => Operator::Or,
+        LogicalOperator::Coalesce => Operator::Coalesce,
+    }
+}

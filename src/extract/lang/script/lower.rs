@@ -1,0 +1,261 @@
+//! Builds a [`Script`] from oxc's tree.
+
+use oxc_ast::ast;
+use oxc_semantic::Scoping;
+use oxc_span::Span;
+use rustc_hash::FxHashMap;
+
+use super::*;
+
+/// The top-level function in which the expressions of a Vue template are handed over.
+pub const TEMPLATE_FUNCTION: &str = "$template";
+/// The deepest nesting of expressions, statements and types that is kept.
+pub const MAX_NESTING: u32 = 600;
+/// Longer strings are markup or data, never a name or a URL.
+const MAX_STRING_BYTES: usize = 1024;
+
+/// `line_of` turns an offset in the program's text into a line of the file.
+pub fn lower<'a>(
+    program: &'a ast::Program<'a>,
+    scoping: &'a Scoping,
+    line_of: &'a dyn Fn(u32) -> u32,
+) -> Script {
+    let mut lowering = Lowering {
+        script: Script::default(),
+        scoping,
+        line_of,
+        names: FxHashMap::default(),
+        pending: Vec::new(),
+        function: None,
+        nesting: 0,
+        in_global: false,
+    };
+    lowering.add(Span::default(), Node::Undefined);
+    for symbol in scoping.symbol_ids() {
+        let binding = lowering.new_binding(scoping.symbol_name(symbol));
+        lowering.binding(binding).reassigned =
+            scoping.get_resolved_references(symbol).any(|reference| reference.is_write());
+    }
+    lowering.function(program.span, None, false, |this| {
+        (List::default(), this.block(program.span, &program.body))
+    });
+    lowering.finish()
+}
+
+pub(super) struct Lowering<'a> {
+    pub script: Script,
+    scoping: &'a Scoping,
+    line_of: &'a dyn Fn(u32) -> u32,
+    names: FxHashMap<&'a str, Name>,
+    /// The items of the lists that are being built.
+    pending: Vec<NodeId>,
+    function: Option<FunctionId>,
+    nesting: u32,
+    pub in_global: bool,
+}
+
+impl<'a> Lowering<'a> {
+    fn finish(self) -> Script {
+        let mut script = self.script;
+        let is_template = |function: &Function| {
+            function.name.is_some_and(|name| &script[name] == TEMPLATE_FUNCTION)
+        };
+        let template = script.functions().find(|(_, function)| is_template(function));
+        script.template = template.map(|(id, _)| id);
+        script.nodes.shrink_to_fit();
+        script.lines.shrink_to_fit();
+        script.lists.shrink_to_fit();
+        script.text.shrink_to_fit();
+        script.name_ends.shrink_to_fit();
+        script.bindings.shrink_to_fit();
+        script.functions.shrink_to_fit();
+        script
+    }
+
+    pub fn add(&mut self, span: Span, node: Node) -> NodeId {
+        self.add_at((self.line_of)(span.start), node)
+    }
+
+    pub fn add_at(&mut self, line: u32, node: Node) -> NodeId {
+        self.script.nodes.push(node);
+        self.script.lines.push(line);
+        NodeId(self.script.nodes.len() as u32 - 1)
+    }
+
+    pub fn opaque(&mut self, span: Span, parts: &[NodeId]) -> NodeId {
+        let parts = self.list_of(parts);
+        self.add(span, Node::Opaque(parts))
+    }
+
+    pub fn name(&mut self, text: &'a str) -> Name {
+        *self.names.entry(text).or_insert_with(|| {
+            self.script.text.push_str(text);
+            self.script.name_ends.push(self.script.text.len() as u32);
+            Name(self.script.name_ends.len() as u32 - 1)
+        })
+    }
+
+    pub fn string(&mut self, span: Span, text: &'a str) -> NodeId {
+        if text.len() > MAX_STRING_BYTES {
+            return self.opaque(span, &[]);
+        }
+        let name = self.name(text);
+        self.add(span, Node::String(name))
+    }
+
+    /// The list of the nodes that `fill` pushes.
+    pub fn collect(&mut self, fill: impl FnOnce(&mut Self)) -> List {
+        let first = self.pending.len();
+        fill(self);
+        let start = self.script.lists.len() as u32;
+        self.script.lists.extend(self.pending.drain(first..));
+        List { start, len: self.script.lists.len() as u32 - start }
+    }
+
+    pub fn push(&mut self, node: NodeId) {
+        self.pending.push(node);
+    }
+
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut lower: impl FnMut(&mut Self, T) -> NodeId,
+    ) -> List {
+        self.collect(|this| {
+            for item in items {
+                let node = lower(this, item);
+                this.push(node);
+            }
+        })
+    }
+
+    pub fn list_of(&mut self, nodes: &[NodeId]) -> List {
+        self.list(nodes, |_, &node| node)
+    }
+
+    /// Lowers one level deeper, unless that is too deep.
+    pub fn nested(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
+        if self.nesting >= MAX_NESTING {
+            self.script.too_deep.get_or_insert((self.line_of)(span.start));
+            return self.opaque(span, &[]);
+        }
+        self.nesting += 1;
+        let node = lower(self);
+        self.nesting -= 1;
+        node
+    }
+
+    /// `inside` gives the parameters and the body.
+    pub fn function(
+        &mut self,
+        span: Span,
+        name: Option<Name>,
+        is_arrow: bool,
+        inside: impl FnOnce(&mut Self) -> (List, NodeId),
+    ) -> NodeId {
+        let id = self.next_function();
+        let parent = self.function.replace(id);
+        self.script.functions.push(Function {
+            name,
+            parent,
+            node: NodeId::NONE,
+            first_node: NodeId(self.script.nodes.len() as u32),
+            end_line: (self.line_of)(span.end.saturating_sub(1)),
+            parameters: List::default(),
+            body: NodeId::NONE,
+            slots: 0,
+            is_arrow,
+        });
+        let (parameters, body) = inside(self);
+        self.function = parent;
+        let node = self.add(span, Node::Function(id));
+        let function = &mut self.script.functions[id.0 as usize];
+        (function.node, function.parameters, function.body) = (node, parameters, body);
+        node
+    }
+
+    pub fn next_function(&self) -> FunctionId {
+        FunctionId(self.script.functions.len() as u32)
+    }
+
+    /// Names an anonymous function after the variable or member that it initialises.
+    pub fn name_function(&mut self, value: NodeId, target: NodeId) {
+        let name = match self.script[target] {
+            Node::String(name) => Some(name),
+            _ => self.script.last_name(target),
+        };
+        if let (Node::Function(function), Some(name)) = (self.script[value], name) {
+            self.script.functions[function.0 as usize].name.get_or_insert(name);
+        }
+    }
+
+    pub fn new_binding(&mut self, name: &'a str) -> BindingId {
+        let name = self.name(name);
+        self.script.bindings.push(Binding {
+            name,
+            function: FunctionId::MODULE,
+            slot: 0,
+            origin: Origin::Ambient,
+            annotation: NodeId::NONE,
+            reassigned: false,
+        });
+        BindingId(self.script.bindings.len() as u32 - 1)
+    }
+
+    pub fn binding(&mut self, binding: BindingId) -> &mut Binding {
+        &mut self.script.bindings[binding.0 as usize]
+    }
+
+    pub fn binding_of(&mut self, identifier: &'a ast::BindingIdentifier<'a>) -> BindingId {
+        match identifier.symbol_id.get() {
+            Some(symbol) => BindingId(symbol.index() as u32),
+            None => self.new_binding(identifier.name.as_str()),
+        }
+    }
+
+    /// Gives a binding a slot in the current function. A second `var` keeps the first one's.
+    pub fn declare(&mut self, binding: BindingId, origin: Origin) {
+        if self.script[binding].origin != Origin::Ambient {
+            self.binding(binding).reassigned = true;
+            return;
+        }
+        let function = self.function.unwrap_or_default();
+        let slot = self.script[function].slots;
+        self.script.functions[function.0 as usize].slots += 1;
+        let binding = self.binding(binding);
+        (binding.function, binding.slot, binding.origin) = (function, slot, origin);
+    }
+
+    pub fn resolve(&self, identifier: &ast::IdentifierReference) -> Option<BindingId> {
+        let symbol = self.scoping.get_reference(identifier.reference_id.get()?).symbol_id()?;
+        Some(BindingId(symbol.index() as u32))
+    }
+
+    pub fn reference(&mut self, identifier: &'a ast::IdentifierReference<'a>) -> NodeId {
+        let node = match self.resolve(identifier) {
+            Some(binding) => Node::Local(binding),
+            None if identifier.name == "undefined" => Node::Undefined,
+            None => Node::Global(self.name(identifier.name.as_str())),
+        };
+        self.add(identifier.span, node)
+    }
+
+    pub fn member_named(&mut self, object: NodeId, span: Span, name: &'a str) -> NodeId {
+        let name = self.name(name);
+        self.add(span, Node::Member { object, name })
+    }
+
+    pub fn property(&mut self, key: NodeId, value: NodeId) -> NodeId {
+        self.property_of_kind(key, value, PropertyKind::Value, false)
+    }
+
+    pub fn property_of_kind(
+        &mut self,
+        key: NodeId,
+        value: NodeId,
+        kind: PropertyKind,
+        is_static: bool,
+    ) -> NodeId {
+        self.add_at(self.script.line(key), Node::Property { key, value, kind, is_static })
+    }
+}
