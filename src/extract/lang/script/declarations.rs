@@ -25,7 +25,8 @@ impl<'a> Lowering<'a> {
             D::ClassDeclaration(class) => self.class_declaration(class),
             D::TSNamespaceDeclaration(namespace) => self.namespace(namespace),
             D::TSImportEqualsDeclaration(import) => {
-                if let ast::TSModuleReference::ExternalModuleReference(it) = &import.module_reference
+                if let ast::TSModuleReference::ExternalModuleReference(it) =
+                    &import.module_reference
                 {
                     let specifier = self.name(it.expression.value.as_str());
                     let binding = self.binding_of(&import.id);
@@ -141,7 +142,9 @@ impl<'a> Lowering<'a> {
         self.function(arrow.span, None, true, |this| {
             let parameters = this.parameters(&arrow.params);
             let body = match &arrow.body {
-                ast::ArrowFunctionBody::FunctionBody(body) => this.block(body.span, &body.statements),
+                ast::ArrowFunctionBody::FunctionBody(body) => {
+                    this.block(body.span, &body.statements)
+                }
                 expression => this.returning(arrow.span, expression.as_expression()),
             };
             (parameters, body)
@@ -185,15 +188,27 @@ impl<'a> Lowering<'a> {
         let parent = self.optional(class.heritage.as_ref().map(|heritage| &heritage.expression));
         let members = self.collect(|this| {
             for element in &class.body.body {
+                let decorators = this.decorators(match element {
+                    ast::ClassElement::MethodDefinition(method) => &method.decorators,
+                    ast::ClassElement::PropertyDefinition(field) => &field.decorators,
+                    _ => &[],
+                });
                 if let Some(member) = this.class_member(element) {
+                    this.attach(member, decorators);
                     this.push(member);
                 }
             }
         });
+        let decorators = self.decorators(&class.decorators);
         let node = self.add(class.span, Node::Class { parent, members });
+        self.attach(node, decorators);
         let Some(identifier) = &class.id else { return node };
         let binding = self.binding_of(identifier);
         self.declare_value(class.span, binding, node)
+    }
+
+    fn decorators(&mut self, decorators: &'a [ast::Decorator<'a>]) -> List {
+        self.list(decorators, |this, decorator| this.expression(&decorator.expression))
     }
 
     pub fn class_expression(&mut self, class: &'a ast::Class<'a>) -> NodeId {

@@ -5,6 +5,7 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::{BinaryOperator, LogicalOperator, UnaryOperator};
 
 use super::{lower::Lowering, *};
+use crate::extract::lang::sfc;
 
 impl<'a> Lowering<'a> {
     pub fn optional(&mut self, expression: Option<&'a E<'a>>) -> NodeId {
@@ -182,12 +183,12 @@ impl<'a> Lowering<'a> {
     fn call(&mut self, call: &'a ast::CallExpression<'a>) -> NodeId {
         let callee = self.expression(&call.callee);
         let types = self.type_list(call.type_arguments.as_deref());
+        if call.callee.is_specific_id(sfc::TEMPLATE) {
+            self.script.template = Some(self.next_function());
+        }
         let arguments = self.arguments(&call.arguments);
         let node = self.add_at(self.script.line(callee), Node::Call { callee, arguments });
-        if types.len > 0 {
-            self.script.type_arguments.push((node, types));
-        }
-        node
+        self.attach(node, types)
     }
 
     fn unary(&mut self, unary: &'a ast::UnaryExpression<'a>) -> Node {
@@ -229,7 +230,8 @@ impl<'a> Lowering<'a> {
             value = self.binary(assignment.span, operator, target, value);
         } else if let Some(operator) = assignment.operator.to_logical_operator() {
             let operator = logical_operator(operator);
-            value = self.add(assignment.span, Node::Binary { operator, left: target, right: value });
+            value =
+                self.add(assignment.span, Node::Binary { operator, left: target, right: value });
         }
         Node::Assign { target, value }
     }

@@ -7,8 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 
-/// The top-level function in which the expressions of a Vue template are handed over.
-pub const TEMPLATE_FUNCTION: &str = "$template";
 /// The deepest nesting of expressions, statements and types that is kept.
 pub const MAX_NESTING: u32 = 600;
 /// Longer strings are markup or data, never a name or a URL.
@@ -57,11 +55,6 @@ pub(super) struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     fn finish(self) -> Script {
         let mut script = self.script;
-        let is_template = |function: &Function| {
-            function.name.is_some_and(|name| &script[name] == TEMPLATE_FUNCTION)
-        };
-        let template = script.functions().find(|(_, function)| is_template(function));
-        script.template = template.map(|(id, _)| id);
         script.nodes.shrink_to_fit();
         script.lines.shrink_to_fit();
         script.lists.shrink_to_fit();
@@ -80,6 +73,14 @@ impl<'a> Lowering<'a> {
         self.script.nodes.push(node);
         self.script.lines.push(line);
         NodeId(self.script.nodes.len() as u32 - 1)
+    }
+
+    /// `node` is the one added last.
+    pub fn attach(&mut self, node: NodeId, attachments: List) -> NodeId {
+        if attachments.len > 0 {
+            self.script.attachments.push((node, attachments));
+        }
+        node
     }
 
     pub fn opaque(&mut self, span: Span, parts: &[NodeId]) -> NodeId {

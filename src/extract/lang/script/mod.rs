@@ -10,7 +10,7 @@ mod types;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    lower::{MAX_NESTING, TEMPLATE_FUNCTION, lower},
+    lower::{MAX_NESTING, lower},
     node::*,
 };
 
@@ -26,7 +26,8 @@ pub struct Script {
     bindings: Vec<Binding>,
     /// A function comes before those inside it. The first is the module's own code.
     functions: Vec<Function>,
-    type_arguments: Vec<(NodeId, List)>,
+    /// The type arguments of calls and the decorators of classes and members, in node order.
+    attachments: Vec<(NodeId, List)>,
     /// The specifier of each static import and re-export that loads code, in order.
     pub imports: Vec<Name>,
     pub exports: Vec<Export>,
@@ -134,10 +135,10 @@ impl Script {
         self.exports.iter().find(|export| &self[export.name] == name).map(|export| export.binding)
     }
 
-    /// The type arguments of a call.
-    pub fn type_arguments(&self, call: NodeId) -> &[NodeId] {
-        let found = self.type_arguments.binary_search_by_key(&call, |&(node, _)| node);
-        found.map_or(&[], |index| &self[self.type_arguments[index].1])
+    /// The type arguments of a call, or the decorators of a class or of its member.
+    pub fn attachments(&self, node: NodeId) -> &[NodeId] {
+        let found = self.attachments.binary_search_by_key(&node, |&(node, _)| node);
+        found.map_or(&[], |index| &self[self.attachments[index].1])
     }
 
     /// The text of a string literal or of a plain property key.

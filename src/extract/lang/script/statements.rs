@@ -207,9 +207,13 @@ impl<'a> Lowering<'a> {
         use ast::ExportDefaultDeclarationKind as D;
         let (node, name) = match &export.declaration {
             D::FunctionDeclaration(function) if function.body.is_none() => return NodeId::NONE,
-            D::FunctionDeclaration(function) => (self.plain_function(function), function.id.as_ref()),
+            D::FunctionDeclaration(function) => {
+                (self.plain_function(function), function.id.as_ref())
+            }
             D::ClassDeclaration(class) => (self.class_declaration(class), class.id.as_ref()),
-            D::TSInterfaceDeclaration(interface) => (self.interface(interface), Some(&interface.id)),
+            D::TSInterfaceDeclaration(interface) => {
+                (self.interface(interface), Some(&interface.id))
+            }
             expression => (self.optional(expression.as_expression()), None),
         };
         let Some(name) = name else { return self.export_default_value(export.span, node) };

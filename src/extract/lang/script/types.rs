@@ -71,7 +71,9 @@ impl<'a> Lowering<'a> {
                 T::TSParenthesizedType(inner) => return this.type_node(&inner.type_annotation),
                 T::TSFunctionType(function) => return this.signature(&function.params),
                 T::TSUnionType(union) => Node::Union(this.list(&union.types, Self::type_node)),
-                T::TSIntersectionType(it) => Node::Intersection(this.list(&it.types, Self::type_node)),
+                T::TSIntersectionType(it) => {
+                    Node::Intersection(this.list(&it.types, Self::type_node))
+                }
                 T::TSLiteralType(it) => match &it.literal {
                     ast::TSLiteral::StringLiteral(text) => {
                         return this.string(span, text.value.as_str());
@@ -96,7 +98,9 @@ impl<'a> Lowering<'a> {
                 T::TSTypeOperatorType(it) if it.operator == ast::TSTypeOperatorOperator::Keyof => {
                     Node::KeyOf(this.type_node(&it.type_annotation))
                 }
-                T::TSMappedType(mapped) => Node::Mapped { keys: this.type_node(&mapped.constraint) },
+                T::TSMappedType(mapped) => {
+                    Node::Mapped { keys: this.type_node(&mapped.constraint) }
+                }
                 T::TSTypeQuery(query) => match query.expr_name.as_ts_type_name() {
                     Some(name) => Node::TypeOf(this.qualified_name(name)),
                     None => return NodeId::NONE,
@@ -124,8 +128,10 @@ impl<'a> Lowering<'a> {
         name: &'a ast::TSTypeName<'a>,
         arguments: Option<&'a ast::TSTypeParameterInstantiation<'a>>,
     ) -> NodeId {
-        let node =
-            Node::TypeName { name: self.qualified_name(name), arguments: self.type_list(arguments) };
+        let node = Node::TypeName {
+            name: self.qualified_name(name),
+            arguments: self.type_list(arguments),
+        };
         self.add(name.span(), node)
     }
 
