@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::{
-    extract::{packages::External, workspace::FileId},
+    extract::{
+        packages::External,
+        workspace::{FileId, Language},
+    },
     facts::{Diagnostic, Metadata},
 };
 
@@ -14,6 +17,9 @@ pub struct Graph {
     pub paths: Vec<SmolStr>,
     /// Ordered by file, each parent in that file before its members.
     pub symbols: Vec<Symbol>,
+    /// The PHP namespace, Python module or Go import path of the symbols from this one to the
+    /// next entry, or to the end of its file.
+    pub namespaces: Vec<(SymbolId, SmolStr)>,
     pub packages: Vec<GoPackage>,
     pub externals: Vec<External>,
     pub edges: Vec<Edge>,
@@ -115,6 +121,18 @@ pub enum SymbolKind {
     Variable,
     Namespace,
     Module,
+}
+
+impl SymbolKind {
+    /// Whether a symbol of this kind has instances.
+    pub fn is_type(self) -> bool {
+        use SymbolKind::{Class, Enum, Interface, Struct, Trait, Type};
+        matches!(self, Class | Interface | Trait | Struct | Enum | Type)
+    }
+
+    pub fn holds_value(self) -> bool {
+        matches!(self, Self::Property | Self::Field | Self::Constant | Self::Variable)
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -230,9 +248,21 @@ impl Graph {
     /// `Acme\Loan::renew`, `acme.loan.Loan.renew`, `example.com/m/lending.Loan.Renew` or `lib/loan.ts#Loan.renew`.
     pub fn qualified_name(&self, id: SymbolId) -> String {
         let symbol = self.symbol(id);
-        match symbol.parent {
-            Some(parent) => format!("{}.{}", self.qualified_name(parent), symbol.name),
-            None => format!("{}#{}", self.path(symbol.file), symbol.name),
+        let (path, name) = (self.path(symbol.file), &symbol.name);
+        let is_php = Language::of(path) == Some(Language::Php);
+        match (symbol.parent, self.namespace(id)) {
+            (Some(parent), Some(_)) if is_php => format!("{}::{name}", self.qualified_name(parent)),
+            (Some(parent), _) => format!("{}.{name}", self.qualified_name(parent)),
+            (None, Some(namespace)) if is_php => format!("{namespace}\\{name}"),
+            (None, Some(namespace)) => format!("{namespace}.{name}"),
+            (None, None) => format!("{path}#{name}"),
         }
+    }
+
+    /// The PHP namespace, Python module or Go import path that holds a symbol.
+    pub fn namespace(&self, id: SymbolId) -> Option<&str> {
+        let started = self.namespaces.partition_point(|&(first, _)| first <= id);
+        let (first, name) = self.namespaces[..started].last()?;
+        (self.symbol(*first).file == self.symbol(id).file && !name.is_empty()).then_some(name)
     }
 }

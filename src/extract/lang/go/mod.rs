@@ -1,5 +1,7 @@
 //! The Go front.
 
+pub mod manifest;
+
 use super::{Analysis, Source, Wanted};
 
 pub fn analyse(_source: &Source, _wanted: Wanted) -> Analysis {

@@ -123,7 +123,8 @@ pub struct Decorator {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Import {
     pub specifier: Name,
-    /// The `n` of Python's `from p import n`, which may be a module itself.
+    /// The `n` of Python's `from p import n`, which may be a module itself, or the name that a
+    /// Go import gives its package.
     pub member: Option<Name>,
     /// `Import` or `Require`.
     pub edge_type: EdgeType,
@@ -170,6 +171,21 @@ impl Summary {
 
     pub fn declaration(&self, id: DeclarationId) -> &Declaration {
         &self.declarations[id.0 as usize]
+    }
+
+    pub fn declarations(&self) -> impl Iterator<Item = (DeclarationId, &Declaration)> {
+        (0..).map(DeclarationId).zip(&self.declarations)
+    }
+
+    /// The namespace that the file states for a declaration, or `""`.
+    pub fn namespace(&self, id: DeclarationId) -> &str {
+        let started = self.namespaces.partition_point(|&(first, _)| first <= id);
+        self.namespaces[..started].last().map_or("", |&(_, name)| self.name(name))
+    }
+
+    pub fn bases_of(&self, owner: DeclarationId) -> impl Iterator<Item = &Base> {
+        let start = self.bases.partition_point(|base| base.owner < owner);
+        self.bases[start..].iter().take_while(move |base| base.owner == owner)
     }
 
     /// What an object binds to `name`, or with `None` what it spreads, as written.

@@ -1,0 +1,291 @@
+//! Turns one file's imports and references into edges and dependencies.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smol_str::SmolStr;
+
+use super::{
+    Base, Dependency, Details, Edge, EdgeType, ExternalId, Inheritance, Node, SymbolId, SymbolKind,
+    evaluator::{Evaluator, MAX_DEPTH, MAX_STEPS},
+    index::Index,
+    resolver::{Resolver, Resolvers, Value},
+};
+use crate::{
+    extract::{
+        lang::summary::{DeclarationId, Name, Path, PathId, Reference, Summary},
+        packages::{Ecosystem, External},
+        workspace::FileId,
+    },
+    facts::Diagnostic,
+};
+
+/// One file's share of the graph. Its external ids count from 0.
+#[derive(Default)]
+pub(super) struct FileLinks {
+    pub edges: Vec<Edge>,
+    pub dependencies: Vec<Dependency>,
+    pub externals: Vec<External>,
+    pub details: Vec<(SymbolId, Box<Details>)>,
+    pub namespaces: Vec<(SymbolId, SmolStr)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+struct FileLinker<'a> {
+    index: &'a Index<'a>,
+    resolver: &'a dyn Resolver,
+    evaluator: Evaluator<'a>,
+    file: FileId,
+    summary: &'a Summary,
+    externals: IndexSet<External, FxBuildHasher>,
+    external_nodes: FxHashMap<(Name, Option<Name>), Node>,
+    details: FxHashMap<DeclarationId, Box<Details>>,
+    links: FileLinks,
+}
+
+pub(super) fn link_file(resolvers: &Resolvers, file: FileId, summary: &Summary) -> FileLinks {
+    let mut linker = FileLinker {
+        index: resolvers.index,
+        resolver: resolvers.of(file),
+        evaluator: Evaluator::new(resolvers, file, summary),
+        file,
+        summary,
+        externals: IndexSet::default(),
+        external_nodes: FxHashMap::default(),
+        details: FxHashMap::default(),
+        links: FileLinks::default(),
+    };
+    linker.imports();
+    linker.declarations();
+    linker.references();
+    linker.finish()
+}
+
+impl FileLinker<'_> {
+    fn imports(&mut self) {
+        for import in &self.summary.imports {
+            let specifier = self.summary.name(import.specifier);
+            let member = import.member.map(|member| self.summary.name(member));
+            let target = match self.resolver.import(self.file, specifier, member) {
+                Value::Module(file) if file != self.file => Node::File(file),
+                Value::Package(package) => Node::Package(package),
+                Value::Outside => self.external(import.specifier, import.member),
+                Value::Unknown => {
+                    self.report(import.line, format!("`{specifier}` is not found in the tree"));
+                    continue;
+                }
+                _ => continue,
+            };
+            let edge = Edge::new(Node::File(self.file), target, import.edge_type, import.line);
+            self.links.edges.push(Edge { type_only: import.type_only, ..edge });
+            self.depend_on(target);
+        }
+        for &path in &self.summary.mentions {
+            match self.evaluator.start(path) {
+                Value::Symbol(symbol) => self.depend_on(Node::File(self.index.symbol(symbol).file)),
+                Value::Module(file) => self.depend_on(Node::File(file)),
+                Value::External(path) => {
+                    let external = self.external_at(path);
+                    self.depend_on(external);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn depend_on(&mut self, to: Node) {
+        if to != Node::File(self.file) {
+            self.links.dependencies.push(Dependency { from: self.file, to });
+        }
+    }
+
+    fn declarations(&mut self) {
+        let summary = self.summary;
+        for &(first, name) in &summary.namespaces {
+            if (first.0 as usize) < summary.declarations.len() {
+                let name = self.resolver.namespace(self.file, summary.name(name));
+                self.links.namespaces.push((self.index.symbol_id(self.file, first), name));
+            }
+        }
+        for &(owner, tag, text) in &summary.doc_tags {
+            let tag = (summary.name(tag).into(), summary.name(text).into());
+            self.details.entry(owner).or_default().doc_tags.push(tag);
+        }
+        for decorator in &summary.decorators {
+            let name = summary.name(decorator.name).into();
+            self.details.entry(decorator.owner).or_default().decorators.push(name);
+        }
+        for base in &summary.bases {
+            let edge_type = match base.relation {
+                Inheritance::Implements => EdgeType::Implements,
+                Inheritance::Extends | Inheritance::Mixes => EdgeType::Extends,
+            };
+            let (owner, path, line) = (Some(base.owner), base.path, base.line);
+            self.refer(self.node(owner), &Reference { owner, path, edge_type, line });
+
+            let value = self.evaluator.start(path);
+            let (name, symbol) = (summary.name(base.name).into(), self.evaluator.class(value));
+            let resolved = Base { relation: base.relation, name, symbol };
+            self.details.entry(base.owner).or_default().bases.push(resolved);
+        }
+    }
+
+    fn references(&mut self) {
+        for reference in &self.summary.references {
+            self.refer(self.node(reference.owner), reference);
+        }
+        for link in &self.summary.links {
+            let source = self.evaluator.start(link.source);
+            match self.evaluator.class(source) {
+                // An edge's line is in its source's file.
+                Some(source) if self.index.symbol(source).file != self.file => {
+                    let line = self.index.symbol(source).line;
+                    self.refer(Node::Symbol(source), &Reference { line, ..link.reference });
+                }
+                Some(source) => self.refer(Node::Symbol(source), &link.reference),
+                None => self.refer(self.node(link.reference.owner), &link.reference),
+            }
+        }
+    }
+
+    fn refer(&mut self, source: Node, reference: &Reference) {
+        let had_hit_limit = self.evaluator.hit_limit;
+        let value = self.evaluator.start(reference.path);
+        if let Value::Either(file, first, second) = value {
+            for path in [first, second] {
+                let value = self.evaluator.evaluate(file, path);
+                self.add_edge(source, value, reference);
+            }
+        } else {
+            self.add_edge(source, value, reference);
+        }
+        if self.evaluator.hit_limit && !had_hit_limit {
+            let message = format!(
+                "a name takes over {MAX_STEPS} look-ups, or {MAX_DEPTH} nested ones, to resolve; edges may be missing"
+            );
+            self.report(reference.line, message);
+        }
+    }
+
+    fn add_edge(&mut self, source: Node, value: Value, reference: &Reference) {
+        let is_call = reference.edge_type == EdgeType::Call;
+        let (target, constructs) = match self.through_own_alias(value) {
+            Value::Symbol(symbol) | Value::Bound { member: symbol, .. } => {
+                (Node::Symbol(symbol), self.index.symbol(symbol).kind.is_type())
+            }
+            Value::External(path) => {
+                let constructs = matches!(self.summary.path(reference.path),
+                    Path::Member(_, name) if self.resolver.names_class(self.summary.name(name)));
+                (self.external_at(path), constructs)
+            }
+            Value::Unknown if is_call => match self.receiver(source, reference.path) {
+                Some(receiver) => (Node::Symbol(receiver), false),
+                None => return,
+            },
+            _ => return,
+        };
+        let edge_type =
+            if is_call && constructs { EdgeType::Instantiation } else { reference.edge_type };
+        let inferred = matches!(target, Node::Symbol(it) if self.resolver.is_guess(self.file, it));
+        let edge = Edge::new(source, target, edge_type, reference.line);
+        self.links.edges.push(Edge { inferred, ..edge });
+    }
+
+    /// What a variable of this file stands for, if that is a function, a type or an external.
+    /// An alias in another file is a target itself: it is all that this file knows of.
+    fn through_own_alias(&mut self, value: Value) -> Value {
+        let (Value::Symbol(symbol) | Value::Bound { member: symbol, .. }) = value else {
+            return value;
+        };
+        let symbol = self.index.symbol(symbol);
+        if symbol.file != self.file || !symbol.kind.holds_value() {
+            return value;
+        }
+        match self.evaluator.through(value, |_, held| held) {
+            held @ (Value::Symbol(_) | Value::Bound { .. } | Value::External(_)) => held,
+            _ => value,
+        }
+    }
+
+    /// What a call to an undeclared method is still known to use: `User` in `User::where()`,
+    /// `$user->save()` and `User.objects.all()`, whose methods come from a framework.
+    fn receiver(&mut self, source: Node, mut callee: PathId) -> Option<SymbolId> {
+        if self.resolver.ecosystem() == Ecosystem::Npm {
+            return None;
+        }
+        let mut is_direct = true;
+        let receiver = loop {
+            let Path::Member(of, _) = self.summary.path(callee) else { return None };
+            match self.evaluator.start(of) {
+                Value::Symbol(symbol) => break symbol,
+                Value::Instance(class) if is_direct => break class,
+                field @ Value::Bound { .. } if is_direct => {
+                    if let Value::Instance(class) = self.evaluator.through(field, |_, held| held) {
+                        break class;
+                    }
+                }
+                _ => {}
+            }
+            (callee, is_direct) = (of, false);
+        };
+        let is_own = match source {
+            Node::Symbol(source) => self.index.symbol(source).parent == Some(receiver),
+            _ => false,
+        };
+        let symbol = self.index.symbol(receiver);
+        (!is_own && symbol.file != self.file && symbol.kind != SymbolKind::Function)
+            .then_some(receiver)
+    }
+
+    fn external_at(&mut self, path: PathId) -> Node {
+        let (root, member) = match self.summary.path(path) {
+            Path::Member(of, member) => (self.summary.path(of), Some(member)),
+            root => (root, None),
+        };
+        match root {
+            Path::Module(name) | Path::Global(name) => self.external(name, member),
+            Path::Ambient(name) => {
+                self.intern(External::ambient(self.resolver.ecosystem(), self.summary.name(name)))
+            }
+            _ => unreachable!("only modules, globals and ambient names lead outside"),
+        }
+    }
+
+    fn external(&mut self, name: Name, member: Option<Name>) -> Node {
+        if let Some(&node) = self.external_nodes.get(&(name, member)) {
+            return node;
+        }
+        let text = |name| self.summary.name(name);
+        let node = self.intern(self.resolver.external(self.file, text(name), member.map(text)));
+        self.external_nodes.insert((name, member), node);
+        node
+    }
+
+    fn intern(&mut self, external: External) -> Node {
+        Node::External(ExternalId(self.externals.insert_full(external).0 as u32))
+    }
+
+    fn node(&self, owner: Option<DeclarationId>) -> Node {
+        let symbol = |owner| Node::Symbol(self.index.symbol_id(self.file, owner));
+        owner.map_or(Node::File(self.file), symbol)
+    }
+
+    fn report(&mut self, line: u32, message: String) {
+        let path = self.index.workspace.path(self.file).clone();
+        self.links.diagnostics.push(Diagnostic::unknown(path, line, message));
+    }
+
+    fn finish(self) -> FileLinks {
+        let Self { index, file, mut links, .. } = self;
+        let key = |edge: &Edge| (edge.source, edge.target, edge.edge_type, edge.type_only);
+        links.edges.sort_unstable_by_key(|edge| (key(edge), edge.line));
+        links.edges.dedup_by_key(|edge| key(edge));
+        links.edges.shrink_to_fit();
+        links.dependencies.sort_unstable();
+        links.dependencies.dedup();
+        links.diagnostics.dedup();
+        links.externals = self.externals.into_iter().collect();
+        let by_symbol = |(owner, details)| (index.symbol_id(file, owner), details);
+        links.details = self.details.into_iter().map(by_symbol).collect();
+        links
+    }
+}

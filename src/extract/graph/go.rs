@@ -1,0 +1,279 @@
+//! Where Go's import paths and package-level names lead.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::{SmolStr, format_smolstr};
+
+use super::{
+    GoPackage, Graph, Node, PackageId, SymbolId, SymbolKind,
+    evaluator::Evaluator,
+    index::Index,
+    resolver::{Resolver, Value, paths_in_common},
+};
+use crate::extract::{
+    lang::{go::manifest, summary::DeclarationId},
+    packages::{Ecosystem, External, Origin, Packages},
+    workspace::{FileId, Language, Workspace, paths},
+};
+
+pub(super) struct Go<'a, 'w> {
+    workspace: &'a Workspace,
+    packages: &'a Packages<'w>,
+    /// By folder.
+    modules: FxHashMap<&'a str, Module>,
+    /// The folders of the modules with each path.
+    module_folders: FxHashMap<SmolStr, Vec<&'a str>>,
+    folders: Vec<Folder<'a>>,
+    folder_ids: FxHashMap<&'a str, PackageId>,
+    /// By folder, package name and own name: a folder may also hold `x_test` and `main`.
+    declared: FxHashMap<(PackageId, &'a str, &'a str), SymbolId>,
+}
+
+#[derive(Default)]
+struct Module {
+    path: SmolStr,
+    /// The folder that `replace` or `go.work` gives for a module path; `None` is outside the tree.
+    redirects: FxHashMap<SmolStr, Option<String>>,
+}
+
+struct Folder<'a> {
+    package: GoPackage,
+    /// The package name that importers see.
+    name: &'a str,
+    module: Option<&'a str>,
+}
+
+impl<'a, 'w> Go<'a, 'w> {
+    pub fn new(index: &Index<'a>, packages: &'a Packages<'w>) -> Self {
+        let workspace = index.workspace;
+        let modules = read_modules(workspace);
+        let mut module_folders = FxHashMap::<_, Vec<_>>::default();
+        for (&folder, module) in &modules {
+            module_folders.entry(module.path.clone()).or_default().push(folder);
+        }
+        let mut go = Self {
+            workspace,
+            packages,
+            modules,
+            module_folders,
+            folders: Vec::new(),
+            folder_ids: FxHashMap::default(),
+            declared: FxHashMap::default(),
+        };
+        for file in index.files_in(Language::Go) {
+            go.add_file(index, file);
+        }
+        go
+    }
+
+    fn add_file(&mut self, index: &Index<'a>, file: FileId) {
+        let path = self.workspace.path(file);
+        let id = self.add_folder(paths::parent(path));
+        let folder = &mut self.folders[id.0 as usize];
+        folder.package.files.push(file);
+        let Some(summary) = index.summary(file) else { return };
+        let package = summary.namespace(DeclarationId(0));
+        if matches!(folder.name, "" | "main") && !is_test(path) {
+            folder.name = package;
+        }
+        for (declaration, it) in summary.declarations() {
+            if it.parent.is_none() && it.kind != SymbolKind::Method {
+                let key = (id, package, summary.name(it.name));
+                self.declared.entry(key).or_insert(index.symbol_id(file, declaration));
+            }
+        }
+    }
+
+    fn add_folder(&mut self, folder: &'a str) -> PackageId {
+        *self.folder_ids.entry(folder).or_insert_with(|| {
+            let module = with_ancestors(folder).find(|it| self.modules.contains_key(it));
+            let import_path = match module.and_then(|it| Some((it, paths::below(it, folder)))) {
+                Some((module, None | Some(""))) => self.modules[module].path.clone(),
+                Some((module, Some(rest))) => {
+                    format_smolstr!("{}/{rest}", self.modules[module].path)
+                }
+                None if folder.is_empty() => ".".into(),
+                None => folder.into(),
+            };
+            let package = GoPackage { import_path, folder: folder.into(), files: Vec::new() };
+            self.folders.push(Folder { package, name: "", module });
+            PackageId(self.folders.len() as u32 - 1)
+        })
+    }
+
+    /// Makes each method whose type is in another file a member of it.
+    pub fn attach_methods(&self, index: &mut Index<'a>) {
+        for file in self.folders.iter().flat_map(|folder| &folder.package.files) {
+            let Some(summary) = index.summary(*file) else { continue };
+            for &(method, receiver) in &summary.receivers {
+                let owner = self.in_own_package(index, *file, summary.name(receiver));
+                let method = index.symbol_id(*file, method);
+                index.symbols[method.0 as usize].parent = owner;
+            }
+        }
+    }
+
+    pub fn into_packages(self) -> Vec<GoPackage> {
+        self.folders.into_iter().map(|folder| folder.package).collect()
+    }
+
+    fn folder(&self, id: PackageId) -> &Folder<'a> {
+        &self.folders[id.0 as usize]
+    }
+
+    fn folder_of(&self, file: FileId) -> PackageId {
+        self.folder_ids[paths::parent(self.workspace.path(file))]
+    }
+
+    fn in_own_package(&self, index: &Index, file: FileId, name: &str) -> Option<SymbolId> {
+        let package = index.summary(file)?.namespace(DeclarationId(0));
+        self.declared.get(&(self.folder_of(file), package, name)).copied()
+    }
+
+    /// The folder of the module with this path, as the module in `own` sees it.
+    fn module_folder<'s>(&'s self, own: Option<&'s str>, path: &str) -> Option<&'s str> {
+        let module = own.map(|own| &self.modules[own]);
+        if module.is_some_and(|module| module.path == path) {
+            return own;
+        }
+        if let Some(folder) = module.and_then(|module| module.redirects.get(path)) {
+            return folder.as_deref();
+        }
+        let closeness =
+            |folder| (paths_in_common(own.unwrap_or_default(), folder), Reverse(folder));
+        self.module_folders.get(path)?.iter().copied().max_by_key(|&folder| closeness(folder))
+    }
+}
+
+impl Resolver for Go<'_, '_> {
+    fn ecosystem(&self) -> Ecosystem {
+        Ecosystem::Go
+    }
+
+    fn module(&self, file: FileId, specifier: &str) -> Value {
+        let own = self.folder(self.folder_of(file));
+        let package_in = |folder: &str, rest: &str| {
+            let id = self.folder_ids.get(paths::join(folder, rest)?.as_str())?;
+            Some(Value::Package(*id))
+        };
+        if specifier.starts_with('.') {
+            return package_in(&own.package.folder, specifier).unwrap_or_default();
+        }
+        let mut longest = None;
+        for path in with_ancestors(specifier).filter(|path| !path.is_empty()) {
+            let Some(folder) = self.module_folder(own.module, path) else { continue };
+            if let Some(package) = package_in(folder, &specifier[path.len()..]) {
+                return package;
+            }
+            longest = longest.or(Some(path));
+        }
+        // A required module may have a path below that of one in the tree.
+        let is_required = |path: &str| {
+            let package = self.external(file, specifier, None).package;
+            package.is_some_and(|package| package.len() > path.len())
+        };
+        if longest.is_none_or(is_required) { Value::Outside } else { Value::Unknown }
+    }
+
+    fn global(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
+        let index = evaluator.index;
+        let declared = self.in_own_package(index, file, name);
+        // A package need not be named as its import path suggests.
+        let imported = || {
+            let summary = index.summary(file)?;
+            let unnamed = summary.imports.iter().filter(|import| import.member.is_none());
+            unnamed
+                .map(|import| self.module(file, summary.name(import.specifier)))
+                .find(|it| matches!(it, Value::Package(id) if self.folder(*id).name == name))
+        };
+        (declared.map_or(Value::Unknown, Value::Symbol))
+            .or_else(|| evaluator.exported(file, name))
+            .or_else(|| imported().unwrap_or_default())
+    }
+
+    fn missing_member(&self, _evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
+        let Value::Package(id) = of else { return Value::Unknown };
+        let symbol = self.declared.get(&(id, self.folder(id).name, name));
+        symbol.copied().map_or(Value::Unknown, Value::Symbol)
+    }
+
+    fn external(&self, file: FileId, name: &str, _member: Option<&str>) -> External {
+        self.packages.external(file, Ecosystem::Go, name)
+    }
+
+    fn namespace(&self, file: FileId, stated: &str) -> SmolStr {
+        let import_path = &self.folder(self.folder_of(file)).package.import_path;
+        let is_apart = stated.ends_with("_test") && is_test(self.workspace.path(file));
+        if is_apart { format_smolstr!("{import_path}_test") } else { import_path.clone() }
+    }
+}
+
+/// A module is a development one when only tests import it. Files that were not analysed might.
+pub(super) fn mark_test_only_modules(graph: &mut Graph) {
+    let mut in_production = FxHashSet::default();
+    for dependency in &graph.dependencies {
+        if let Node::External(id) = dependency.to
+            && graph.external(id).ecosystem == Ecosystem::Go
+            && !is_test(graph.path(dependency.from))
+        {
+            in_production.insert(graph.external(id).name.clone());
+        }
+    }
+    for external in &mut graph.externals {
+        if external.ecosystem == Ecosystem::Go && external.origin == Origin::Package {
+            external.dev = Some(!in_production.contains(&external.name));
+        }
+    }
+}
+
+fn is_test(path: &str) -> bool {
+    path.ends_with("_test.go")
+}
+
+fn with_ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::once(path).chain(paths::ancestors(path))
+}
+
+/// `Packages` reports the manifests that cannot be read.
+fn read_modules(workspace: &Workspace) -> FxHashMap<&str, Module> {
+    let mut modules = FxHashMap::default();
+    for file in workspace.files_named("go.mod") {
+        let folder = paths::parent(workspace.path(file));
+        let text = workspace.read(file).unwrap_or_default();
+        let mut module = Module::default();
+        for directive in manifest::directives(&text) {
+            if let ("module", [path]) = (directive.verb, &directive.words[..]) {
+                module.path = (*path).into();
+            }
+            module.redirects.extend(replacement(folder, &directive));
+        }
+        modules.insert(folder, module);
+    }
+    for file in workspace.files_named("go.work") {
+        let folder = paths::parent(workspace.path(file));
+        let text = workspace.read(file).unwrap_or_default();
+        let (mut members, mut redirects) = (Vec::new(), Vec::new());
+        for directive in manifest::directives(&text) {
+            redirects.extend(replacement(folder, &directive));
+            if let ("use", [path]) = (directive.verb, &directive.words[..])
+                && let Some(member) = paths::join(folder, &path.replace('\\', "/"))
+                && let Some((&member, module)) = modules.get_key_value(member.as_str())
+            {
+                redirects.push((module.path.clone(), Some(member.to_owned())));
+                members.push(member);
+            }
+        }
+        for member in members {
+            modules.entry(member).or_default().redirects.extend(redirects.iter().cloned());
+        }
+    }
+    modules
+}
+
+fn replacement(folder: &str, directive: &manifest::Directive) -> Option<(SmolStr, Option<String>)> {
+    let arrow = directive.words.iter().position(|&word| word == "=>");
+    let target = directive.words.get(arrow.filter(|_| directive.verb == "replace")? + 1)?;
+    let local = target.starts_with('.').then(|| paths::join(folder, &target.replace('\\', "/")));
+    Some((directive.words[0].into(), local.flatten()))
+}

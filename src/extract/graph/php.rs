@@ -1,0 +1,272 @@
+//! Where PHP names lead: to the declaration of that name, with Composer's roots to break ties.
+
+use std::hash::Hasher;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use serde_json::Value as Json;
+use smol_str::{SmolStr, StrExt};
+
+use super::{
+    SymbolId, SymbolKind,
+    evaluator::Evaluator,
+    index::Index,
+    resolver::{Resolver, Value, paths_in_common},
+};
+use crate::extract::{
+    lang::{
+        Summary,
+        php::{FUNCTION_MARK, UNQUALIFIED_MARK},
+    },
+    packages::{Ecosystem, External, Packages},
+    workspace::{FileId, Language, Workspace, paths},
+};
+
+pub(super) struct Php<'a, 'w> {
+    index: &'a Index<'a>,
+    packages: &'a Packages<'w>,
+    /// By full name in lower case, a function's ending in [`FUNCTION_MARK`].
+    declared: FxHashMap<String, Vec<SymbolId>>,
+    /// The symbols that share their name with one in another file, and that name.
+    namesakes: FxHashMap<SymbolId, String>,
+    /// By class and [`caseless_hash`] of the name.
+    methods: FxHashMap<(SymbolId, u64), SymbolId>,
+    /// Each declared namespace and those around it, in lower case.
+    namespaces: FxHashSet<SmolStr>,
+    /// The folders of each autoload prefix, which is in lower case and has no last separator.
+    roots: FxHashMap<SmolStr, Vec<Root>>,
+}
+
+struct Root {
+    folder: String,
+    /// PSR-0 spells the prefix in the path too.
+    keeps_prefix: bool,
+}
+
+impl<'a, 'w> Php<'a, 'w> {
+    pub fn new(index: &'a Index<'a>, packages: &'a Packages<'w>) -> Self {
+        let mut php = Self {
+            index,
+            packages,
+            declared: FxHashMap::default(),
+            namesakes: FxHashMap::default(),
+            methods: FxHashMap::default(),
+            namespaces: FxHashSet::default(),
+            roots: autoload_roots(index.workspace),
+        };
+        for file in index.files_in(Language::Php) {
+            // Editor stubs declare again what the app and its packages declare.
+            if !paths::file_name(index.workspace.path(file)).starts_with("_ide_helper") {
+                php.declare(file);
+            }
+        }
+        for (name, symbols) in php.declared.iter().filter(|(_, symbols)| symbols.len() > 1) {
+            php.namesakes.extend(symbols.iter().map(|&symbol| (symbol, name.clone())));
+        }
+        php
+    }
+
+    fn declare(&mut self, file: FileId) {
+        let Some(summary) = self.index.summary(file) else { return };
+        for (_, namespace) in &summary.namespaces {
+            let namespace = summary.name(*namespace).to_ascii_lowercase();
+            if !self.namespaces.contains(namespace.as_str()) {
+                self.namespaces.extend(prefixes(&namespace).map(SmolStr::from));
+            }
+        }
+        for (id, declaration) in summary.declarations() {
+            let (symbol, name) = (self.index.symbol_id(file, id), summary.name(declaration.name));
+            match (declaration.parent, declaration.kind) {
+                (Some(class), SymbolKind::Method) => {
+                    let class = self.index.symbol_id(file, class);
+                    self.methods.insert((class, caseless_hash(name)), symbol);
+                }
+                (None, kind) if kind != SymbolKind::Constant => {
+                    let namespace = summary.namespace(id);
+                    let separator = if namespace.is_empty() { "" } else { "\\" };
+                    let mark = if kind == SymbolKind::Function { FUNCTION_MARK } else { "" };
+                    let mut key = [namespace, separator, name, mark].concat();
+                    key.make_ascii_lowercase();
+                    self.declared.entry(key).or_default().push(symbol);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn find(&self, file: FileId, name: &str) -> Value {
+        let key = name.to_ascii_lowercase();
+        if let Some(symbols) = self.declared.get(&key) {
+            return Value::Symbol(self.likeliest(file, symbols)[0]);
+        }
+        let own_path = self.index.workspace.path(file);
+        let unread = self.autoloaded(name).filter(|&file| self.index.summary(file).is_none());
+        let closeness = |&file: &FileId| paths_in_common(own_path, self.index.workspace.path(file));
+        if let Some(file) = unread.max_by_key(closeness) {
+            return Value::Module(file);
+        }
+        if self.is_own(file, &key) { Value::Unknown } else { Value::Outside }
+    }
+
+    /// Of several declarations of one name, those that `file` most likely means: in its own
+    /// Composer project, then where the autoloader looks, then nearby.
+    fn likeliest(&self, file: FileId, symbols: &[SymbolId]) -> Vec<SymbolId> {
+        if symbols.len() == 1 {
+            return symbols.to_vec();
+        }
+        let workspace = self.index.workspace;
+        let own_path = workspace.path(file);
+        let project = self.project(file);
+        symbols.iter().copied().max_set_by_key(|&symbol| {
+            let (other, summary, id) = self.index.origin(symbol);
+            let name = format!("{}\\{}", summary.namespace(id), self.index.declared_name(symbol));
+            (
+                other == file,
+                self.project(other) == project,
+                self.autoloaded(name.trim_start_matches('\\')).contains(&other),
+                paths_in_common(own_path, workspace.path(other)),
+            )
+        })
+    }
+
+    /// The folder of the closest `composer.json`.
+    fn project(&self, file: FileId) -> &'a str {
+        let workspace = self.index.workspace;
+        let manifest = workspace.nearest(workspace.path(file), "composer.json");
+        manifest.map_or("", |manifest| paths::parent(workspace.path(manifest)))
+    }
+
+    /// The files in which an autoloader would look for a class.
+    fn autoloaded(&self, name: &str) -> impl Iterator<Item = FileId> {
+        prefixes(name).skip(1).chain([""]).flat_map(move |prefix| {
+            let roots = self.roots.get(&prefix.to_ascii_lowercase_smolstr());
+            roots.into_iter().flatten().filter_map(move |root| {
+                let rest = if root.keeps_prefix { name } else { &name[prefix.len()..] };
+                let path = format!("{}.php", rest.trim_start_matches('\\').replace('\\', "/"));
+                self.index.workspace.find_in(&root.folder, &path)
+            })
+        })
+    }
+
+    /// Whether a name lies in a namespace of the workspace's own.
+    fn is_own(&self, file: FileId, name: &str) -> bool {
+        let Some((namespace, _)) = name.rsplit_once('\\') else {
+            return self.roots.contains_key(name) || self.namespaces.contains(name);
+        };
+        if self.roots.is_empty() {
+            return prefixes(namespace).any(|prefix| self.namespaces.contains(prefix));
+        }
+        let is_stated = |summary: &Summary| {
+            (summary.namespaces.iter()).any(|it| summary.name(it.1).eq_ignore_ascii_case(namespace))
+        };
+        prefixes(name).any(|prefix| self.roots.contains_key(prefix))
+            || self.index.summary(file).is_some_and(is_stated)
+    }
+
+    /// The file of a `require` or `include`: `./x` is beside the file and `/x` in its project.
+    fn included(&self, file: FileId, path: &str) -> Value {
+        let workspace = self.index.workspace;
+        let beside = || workspace.find_in(paths::parent(workspace.path(file)), path);
+        let in_project = || workspace.find_in(self.project(file), path.trim_start_matches('/'));
+        let found = match path.as_bytes() {
+            [b'.', b'/', ..] => beside(),
+            [b'/', ..] => in_project(),
+            _ => beside().or_else(in_project),
+        };
+        match found {
+            Some(file) => Value::Module(file),
+            None if path.split('/').contains("vendor") => Value::Namespace(0),
+            None => Value::Unknown,
+        }
+    }
+}
+
+impl Resolver for Php<'_, '_> {
+    fn ecosystem(&self) -> Ecosystem {
+        Ecosystem::Composer
+    }
+
+    fn module(&self, file: FileId, specifier: &str) -> Value {
+        let Some(name) = specifier.strip_prefix('\\') else {
+            return self.included(file, specifier);
+        };
+        match self.find(file, name) {
+            Value::Symbol(symbol) => Value::Module(self.index.symbol(symbol).file),
+            Value::Unknown if self.namespaces.contains(&name.to_ascii_lowercase_smolstr()) => {
+                Value::Namespace(0)
+            }
+            other => other,
+        }
+    }
+
+    fn global(&self, _evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
+        let Some(local) = name.strip_prefix(UNQUALIFIED_MARK) else { return self.find(file, name) };
+        let declared = |name: &str| self.declared.get(&name.to_ascii_lowercase());
+        let symbols = declared(local).or_else(|| declared(last_segment(local)));
+        symbols.map_or(Value::Outside, |symbols| Value::Symbol(self.likeliest(file, symbols)[0]))
+    }
+
+    /// Method names ignore case.
+    fn missing_member(&self, evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
+        let (Value::Symbol(class) | Value::Instance(class) | Value::Super(class)) = of else {
+            return Value::Unknown;
+        };
+        let own = (of != Value::Super(class)).then_some(class);
+        let (ancestors, hash) = (evaluator.ancestors(class), caseless_hash(name));
+        let method = own.iter().chain(&*ancestors).find_map(|&it| self.methods.get(&(it, hash)));
+        method.map_or(Value::Unknown, |&member| Value::Bound { member, class })
+    }
+
+    fn external(&self, file: FileId, name: &str, _member: Option<&str>) -> External {
+        let name = name.strip_prefix(UNQUALIFIED_MARK).map_or(name, last_segment);
+        let name = name.trim_start_matches('\\').trim_end_matches(FUNCTION_MARK);
+        self.packages.external(file, Ecosystem::Composer, name)
+    }
+
+    fn is_guess(&self, file: FileId, target: SymbolId) -> bool {
+        let top = self.index.symbol(target).parent.unwrap_or(target);
+        self.namesakes.get(&top).is_some_and(|name| {
+            let likeliest = self.likeliest(file, &self.declared[name]);
+            !likeliest.iter().map(|&symbol| self.index.symbol(symbol).file).all_equal()
+        })
+    }
+}
+
+/// `Packages` reports the manifests that cannot be read.
+fn autoload_roots(workspace: &Workspace) -> FxHashMap<SmolStr, Vec<Root>> {
+    let mut roots = FxHashMap::<_, Vec<_>>::default();
+    for manifest in workspace.files_named("composer.json") {
+        let Ok(document) = workspace.read_json::<Json>(manifest) else { continue };
+        let project = paths::parent(workspace.path(manifest));
+        for (section, standard) in
+            ["autoload", "autoload-dev"].into_iter().cartesian_product(["psr-4", "psr-0"])
+        {
+            for (prefix, folders) in document[section][standard].as_object().into_iter().flatten() {
+                let folders =
+                    folders.as_array().map_or(std::slice::from_ref(folders), Vec::as_slice);
+                let root = |folder: &Json| {
+                    let folder = paths::join(project, &folder.as_str()?.replace('\\', "/"))?;
+                    Some(Root { folder, keeps_prefix: standard == "psr-0" })
+                };
+                let prefix = prefix.trim_matches('\\').to_ascii_lowercase_smolstr();
+                roots.entry(prefix).or_default().extend(folders.iter().filter_map(root));
+            }
+        }
+    }
+    roots
+}
+
+/// The name itself, then each namespace around it.
+fn prefixes(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| Some(name.rsplit_once('\\')?.0))
+}
+
+fn last_segment(name: &str) -> &str {
+    name.rsplit_once('\\').map_or(name, |(_, last)| last)
+}
+
+fn caseless_hash(name: &str) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(name.to_ascii_lowercase_smolstr().as_bytes());
+    hasher.finish()
+}

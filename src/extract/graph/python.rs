@@ -1,0 +1,288 @@
+//! Where Python's module names lead, without knowing `sys.path`.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::{
+    evaluator::Evaluator,
+    index::Index,
+    resolver::{Resolver, Value, paths_in_common},
+};
+use crate::extract::{
+    packages::{Ecosystem, External, Origin, Packages},
+    workspace::{FileId, Language, Workspace, paths},
+};
+
+const MANIFESTS: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
+
+pub(super) struct Python<'a, 'w> {
+    workspace: &'a Workspace,
+    packages: &'a Packages<'w>,
+    /// The folders that hold Python at any depth. The first is above the scanned one.
+    folders: Vec<Folder<'a>>,
+    folder_ids: FxHashMap<&'a str, FolderId>,
+    /// What each name in a folder imports as.
+    entries: FxHashMap<(FolderId, &'a str), Entry>,
+    /// For each top-level name, the roots that offer it to files elsewhere.
+    offers: FxHashMap<&'a str, Vec<FolderId>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct FolderId(u32);
+
+const ABOVE_ROOT: FolderId = FolderId(0);
+
+#[derive(Default)]
+struct Folder<'a> {
+    path: &'a str,
+    parent: Option<FolderId>,
+    init: Option<FileId>,
+    /// It has a manifest, or is the scanned folder.
+    is_project: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    file: Option<FileId>,
+    folder: Option<FolderId>,
+}
+
+impl<'a, 'w> Python<'a, 'w> {
+    pub fn new(index: &Index<'a>, packages: &'a Packages<'w>) -> Self {
+        let workspace = index.workspace;
+        let mut python = Self {
+            workspace,
+            packages,
+            folders: vec![Folder::default()],
+            folder_ids: FxHashMap::default(),
+            entries: FxHashMap::default(),
+            offers: FxHashMap::default(),
+        };
+        // Paths are in order, so a module comes before its `.pyi` stub.
+        for file in index.files_in(Language::Python) {
+            let path = workspace.path(file);
+            let folder = python.add_folder(paths::parent(path));
+            match paths::stem(path) {
+                "__init__" => python.folders[folder.0 as usize].init.get_or_insert(file),
+                name => python.entries.entry((folder, name)).or_default().file.get_or_insert(file),
+            };
+        }
+        let mut offers = FxHashMap::<_, Vec<_>>::default();
+        for (&(root, name), entry) in &python.entries {
+            let is_package = entry.folder.is_some_and(|it| python.folder(it).init.is_some());
+            if python.is_source_root(root) || (is_package && !python.is_in_package(root)) {
+                offers.entry(name).or_default().push(root);
+            }
+        }
+        python.offers = offers;
+        python
+    }
+
+    fn add_folder(&mut self, path: &'a str) -> FolderId {
+        if let Some(&id) = self.folder_ids.get(path) {
+            return id;
+        }
+        let (parent, name) = match path {
+            // The scanned folder may itself be the package that its files import.
+            "" => (ABOVE_ROOT, self.root_name()),
+            _ => (self.add_folder(paths::parent(path)), paths::file_name(path)),
+        };
+        let id = FolderId(self.folders.len() as u32);
+        let is_project = path.is_empty()
+            || MANIFESTS.iter().any(|name| self.workspace.find_in(path, name).is_some());
+        self.folders.push(Folder { path, parent: Some(parent), init: None, is_project });
+        self.folder_ids.insert(path, id);
+        self.entries.entry((parent, name)).or_default().folder = Some(id);
+        id
+    }
+
+    fn root_name(&self) -> &'a str {
+        let is_package = self.workspace.find("__init__.py").is_some();
+        let name = self.workspace.root().and_then(|root| root.file_name()?.to_str());
+        name.filter(|_| is_package).unwrap_or_default()
+    }
+
+    fn folder(&self, id: FolderId) -> &Folder<'a> {
+        &self.folders[id.0 as usize]
+    }
+
+    fn folder_of(&self, file: FileId) -> FolderId {
+        self.folder_ids[paths::parent(self.workspace.path(file))]
+    }
+
+    /// A folder and those above it, nearest first.
+    fn upwards(&self, folder: FolderId) -> impl Iterator<Item = FolderId> {
+        std::iter::successors(Some(folder), |&folder| self.folder(folder).parent)
+    }
+
+    /// A project's folder, or the `src` in it. A `setup.py` in a package is just a module.
+    fn is_source_root(&self, id: FolderId) -> bool {
+        let folder = self.folder(id);
+        let is_project = |folder: &Folder| {
+            let has = |name| self.workspace.find_in(folder.path, name).is_some();
+            folder.is_project
+                && (folder.init.is_none() || has("pyproject.toml") || has("setup.cfg"))
+        };
+        is_project(folder)
+            || paths::file_name(folder.path) == "src"
+                && folder.parent.is_some_and(|parent| is_project(self.folder(parent)))
+    }
+
+    fn is_in_package(&self, folder: FolderId) -> bool {
+        (self.upwards(folder).take_while(|&folder| !self.is_source_root(folder)))
+            .any(|folder| self.folder(folder).init.is_some())
+    }
+
+    /// A package beats a module of the same name, which beats a folder without `__init__.py`.
+    fn child(&self, folder: FolderId, name: &str) -> Value {
+        let entry = self.entries.get(&(folder, name)).copied().unwrap_or_default();
+        match (entry.folder.map(|folder| self.package(folder)), entry.file) {
+            (Some(package @ Value::Module(_)), _) | (Some(package), None) => package,
+            (_, Some(file)) => Value::Module(file),
+            (None, None) => Value::Unknown,
+        }
+    }
+
+    fn package(&self, folder: FolderId) -> Value {
+        self.folder(folder).init.map_or(Value::Namespace(folder.0), Value::Module)
+    }
+
+    fn submodule(&self, of: Value, name: &str) -> Value {
+        match of {
+            Value::Namespace(folder) => self.child(FolderId(folder), name),
+            Value::Module(file) if paths::stem(self.workspace.path(file)) == "__init__" => {
+                self.child(self.folder_of(file), name)
+            }
+            _ => Value::Unknown,
+        }
+    }
+
+    fn descend(&self, from: Value, dotted: &str) -> Value {
+        let names = dotted.split('.').filter(|name| !name.is_empty());
+        names.fold(from, |module, name| self.submodule(module, name))
+    }
+
+    fn absolute(&self, file: FileId, dotted: &str) -> Value {
+        let (top, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
+        let own_path = self.workspace.path(file);
+        let own = self.upwards(self.folder_of(file)).filter(|&root| {
+            self.entries.contains_key(&(root, top))
+                && (root == ABOVE_ROOT || !self.is_in_package(root))
+        });
+        let offered = self.offers.get(top).into_iter().flatten().copied().sorted_by_key(|&root| {
+            let closeness = paths_in_common(own_path, self.folder(root).path);
+            (!self.is_source_root(root), Reverse(closeness), root)
+        });
+
+        let mut found = Value::Outside;
+        for root in own.chain(offered) {
+            let package = self.child(root, top);
+            if package == Value::Module(file) && rest.is_empty() && !self.is_source_root(root)
+                || self.is_installed(file, root, package, dotted)
+            {
+                continue;
+            }
+            match (package, self.descend(package, rest)) {
+                (_, module @ Value::Module(_)) | (Value::Module(_), module) => return module,
+                // A namespace package may go on under another root.
+                (_, module) if !matches!(found, Value::Namespace(_)) => found = module,
+                _ => {}
+            }
+        }
+        let is_known = |it: External| it.origin == Origin::Builtin || it.package.is_some();
+        match found {
+            Value::Outside => found,
+            _ if is_known(self.packages.external(file, Ecosystem::Pypi, dotted)) => Value::Outside,
+            _ => found,
+        }
+    }
+
+    /// Whether the standard library or a listed package is a likelier source than `root`.
+    fn is_installed(&self, file: FileId, root: FolderId, package: Value, dotted: &str) -> bool {
+        let folder = self.folder(root);
+        let is_own =
+            root == ABOVE_ROOT || paths::below(folder.path, self.workspace.path(file)).is_some();
+        let is_source_root = root == ABOVE_ROOT || self.is_source_root(root);
+        if is_own && is_source_root || package == Value::Unknown {
+            return false;
+        }
+        let external = self.packages.external(file, Ecosystem::Pypi, dotted);
+        external.origin == Origin::Builtin || (!is_source_root && external.direct == Some(true))
+    }
+
+    /// The dotted name of a folder, from the closest source root.
+    fn dotted(&self, folder: FolderId) -> Vec<&'a str> {
+        let below_root = |&folder: &FolderId| folder != ABOVE_ROOT && !self.is_source_root(folder);
+        let name = |folder| match self.folder(folder).path {
+            "" => self.root_name(),
+            path => paths::file_name(path),
+        };
+        let mut names: Vec<_> = self.upwards(folder).take_while(below_root).map(name).collect();
+        names.retain(|name| !name.is_empty());
+        names.reverse();
+        names
+    }
+}
+
+impl Resolver for Python<'_, '_> {
+    fn ecosystem(&self) -> Ecosystem {
+        Ecosystem::Pypi
+    }
+
+    fn module(&self, file: FileId, specifier: &str) -> Value {
+        let dotted = specifier.trim_start_matches('.');
+        let Some(levels) = (specifier.len() - dotted.len()).checked_sub(1) else {
+            return self.absolute(file, dotted);
+        };
+        let folder = self.upwards(self.folder_of(file)).nth(levels).filter(|&it| it != ABOVE_ROOT);
+        folder.map_or(Value::Unknown, |folder| self.descend(self.package(folder), dotted))
+    }
+
+    fn import(&self, file: FileId, specifier: &str, member: Option<&str>) -> Value {
+        match (self.module(file, specifier), member) {
+            (Value::Namespace(_), Some(name)) => {
+                let separator = if specifier.ends_with('.') { "" } else { "." };
+                self.module(file, &[specifier, separator, name].concat())
+            }
+            (module, Some(name)) => self.submodule(module, name).or_else(|| module),
+            (module, None) => module,
+        }
+    }
+
+    /// A name that the file does not bind is a built-in, or comes from `import *`.
+    fn global(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
+        evaluator.exported(file, name)
+    }
+
+    fn missing_member(&self, evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
+        self.submodule(of, name).or_else(|| {
+            let Value::Namespace(folder) = of else { return Value::Unknown };
+            let dotted = self.dotted(FolderId(folder)).into_iter().chain([name]).join(".");
+            match self.absolute(evaluator.file, &dotted) {
+                Value::Outside => Value::Unknown,
+                module => module,
+            }
+        })
+    }
+
+    fn external(&self, file: FileId, name: &str, member: Option<&str>) -> External {
+        let find = |name: &str| self.packages.external(file, Ecosystem::Pypi, name);
+        let module = find(name);
+        // In `from google.cloud import storage`, it is the member that names the package.
+        let member = member.filter(|_| module.origin != Origin::Builtin);
+        let with_member = member.map(|member| find(&format!("{name}.{member}")));
+        with_member.filter(|external| external.package.is_some()).unwrap_or(module)
+    }
+
+    fn namespace(&self, file: FileId, _stated: &str) -> SmolStr {
+        let module = Some(paths::stem(self.workspace.path(file))).filter(|&it| it != "__init__");
+        self.dotted(self.folder_of(file)).into_iter().chain(module).join(".").into()
+    }
+
+    fn names_class(&self, name: &str) -> bool {
+        name.starts_with(char::is_uppercase)
+    }
+}
