@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::extract::{Options, Project};
+use crate::extract::{Options, Project, cache};
 
 #[derive(clap::Args)]
 pub(super) struct TreeArgs {
@@ -29,10 +29,17 @@ impl TreeArgs {
             backend: self.backend.clone(),
             env: self.env.iter().cloned().collect(),
             repos: self.repos.clone(),
-            cache: None,
+            cache: cache_folder(self.no_cache),
         };
         Project::open(&self.dir, options)
     }
+}
+
+pub(super) fn cache_folder(no_cache: bool) -> Option<PathBuf> {
+    let chosen = std::env::var_os(cache::FOLDER_VARIABLE)
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from);
+    chosen.or_else(|| Some(dirs::cache_dir()?.join("assay"))).filter(|_| !no_cache)
 }
 
 pub(super) fn key_and_value(argument: &str) -> Result<(String, String), &'static str> {

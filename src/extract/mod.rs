@@ -2,6 +2,7 @@
 
 pub mod analyses;
 pub mod arch;
+pub mod cache;
 mod export;
 pub mod graph;
 pub mod http;
@@ -13,11 +14,15 @@ mod project;
 pub mod scripts;
 mod stack_edges;
 pub mod vue;
+mod workers;
 pub mod workspace;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-pub use self::project::{GraphNeeds, Project};
+pub use self::{
+    project::{GraphNeeds, Index, Project},
+    workers::{STACK_BYTES, on_threads, on_workers},
+};
 
 /// Values for `env()`, `process.env` and `import.meta.env`, by key.
 pub type Env = BTreeMap<String, String>;
@@ -31,18 +36,4 @@ pub struct Options {
     pub repos: Vec<String>,
     /// The folder that keeps analyses between runs; `None` keeps nothing.
     pub cache: Option<PathBuf>,
-}
-
-/// The stack that parsers and evaluators need at their depth limits.
-pub const STACK_BYTES: usize = 256 << 20;
-
-/// Runs `work` on the extractor's threads, whose stacks are [`STACK_BYTES`] large.
-pub fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    static WORKERS: std::sync::LazyLock<rayon::ThreadPool> = std::sync::LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new()
-            .stack_size(STACK_BYTES)
-            .build()
-            .expect("the system can start threads")
-    });
-    WORKERS.install(work)
 }

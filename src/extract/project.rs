@@ -2,10 +2,14 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Options,
     analyses::Analyses,
-    arch, export,
+    arch,
+    cache::Cache,
+    export,
     graph::{self, Graph},
     http::{self, CallTable},
     lang::Wanted,
@@ -17,13 +21,14 @@ use super::{
     stack_edges, vue,
     workspace::{Language, Workspace},
 };
-use crate::facts::{Facts, List};
+use crate::facts::{Call, Facts, List, Route};
 
 /// A tree to extract from.
 pub struct Project {
     pub workspace: Workspace,
     pub options: Options,
     backend: Option<Workspace>,
+    cache: Option<Cache>,
 }
 
 /// Which part of the graph a question needs. Less is quicker.
@@ -39,6 +44,14 @@ pub struct GraphNeeds<'a> {
 
 impl GraphNeeds<'_> {
     pub const ALL: Self = Self { references: true, frameworks: true, files: &|_| true };
+}
+
+/// All that queries read.
+#[derive(Serialize, Deserialize)]
+pub struct Index {
+    pub graph: Graph,
+    pub routes: Vec<Route>,
+    pub calls: Vec<Call>,
 }
 
 /// The results of the stages that ran.
@@ -57,7 +70,8 @@ impl Project {
     pub fn new(workspace: Workspace, options: Options) -> anyhow::Result<Self> {
         let backend = options.backend.as_deref().map(Workspace::open).transpose()?;
         let backend = backend.filter(|backend| backend.root() != workspace.root());
-        Ok(Self { workspace, options, backend })
+        let cache = options.cache.as_deref().and_then(|folder| Cache::open(folder, &workspace));
+        Ok(Self { workspace, options, backend, cache })
     }
 
     /// The tree that holds the routes.
@@ -77,7 +91,14 @@ impl Project {
             let wanted = Wanted { references: false, scripts: true };
             let (routes, analyses) = rayon::join(
                 || self.routes(),
-                || Analyses::new(&self.workspace, wanted, |_, language| language.is_script()),
+                || {
+                    Analyses::cached(
+                        &self.workspace,
+                        wanted,
+                        |_, language| language.is_script(),
+                        self.cache.as_ref(),
+                    )
+                },
             );
             let modules = Modules::new(&self.workspace);
             let mut calls = http::extract(self.scripts(&analyses, &modules), &routes)?;
@@ -92,6 +113,28 @@ impl Project {
     /// The graph, whose diagnostics include the files that could not be parsed.
     pub fn graph(&self, needs: GraphNeeds) -> anyhow::Result<Graph> {
         on_workers(|| Ok(self.extract(needs)?.graph))
+    }
+
+    /// The whole graph with routes and calls. It comes from the cache when no file has changed.
+    pub fn index(&self) -> anyhow::Result<Index> {
+        let build = |project: &Self| {
+            let Extraction { routes, calls, graph } = project.extract(GraphNeeds::ALL)?;
+            let routes = routes.as_ref().map(RouteTable::facts).unwrap_or_default();
+            Ok(Index {
+                graph,
+                routes,
+                calls: calls.as_ref().map(CallTable::facts).unwrap_or_default(),
+            })
+        };
+        on_workers(|| match &self.cache {
+            Some(cache) if self.backend.is_none() => {
+                let options = &self.options;
+                cache.whole(&format!("{options:?}"), &self.workspace, |workspace| {
+                    build(&Self::new(workspace, options.clone())?)
+                })
+            }
+            _ => build(self),
+        })
     }
 
     /// The given lists of the facts, with the diagnostics of the stages behind them.
@@ -133,7 +176,14 @@ impl Project {
         let wanted = Wanted { references: needs.references, scripts: needs.frameworks };
         let (routes, analyses) = rayon::join(
             || needs.frameworks.then(|| self.routes()),
-            || Analyses::new(workspace, wanted, |path, _: Language| (needs.files)(path)),
+            || {
+                Analyses::cached(
+                    workspace,
+                    wanted,
+                    |path, _: Language| (needs.files)(path),
+                    self.cache.as_ref(),
+                )
+            },
         );
         let modules = Modules::new(workspace);
         let packages = Packages::new(workspace, &self.options.repos);

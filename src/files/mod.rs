@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, anyhow};
@@ -83,4 +83,9 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     draft.as_file().sync_all()?;
     draft.persist(&path)?;
     Ok(())
+}
+
+/// The absolute path with every link resolved, also for a file that is not there yet.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    soft_canonicalize::soft_canonicalize(path)
 }

@@ -3,15 +3,20 @@
 mod language;
 mod listing;
 pub mod paths;
+mod reads;
+mod stamp;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Context, ensure};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use smol_str::SmolStr;
 
-pub use self::language::Language;
+pub use self::{language::Language, stamp::Stamp};
 use crate::{facts::Diagnostic, files};
 
 /// The largest source file or manifest that is read.
@@ -28,6 +33,11 @@ impl FileId {
 }
 
 pub struct Workspace {
+    tree: Arc<Tree>,
+    reads: Option<reads::Reads>,
+}
+
+struct Tree {
     storage: Storage,
     paths: Vec<SmolStr>,
     ids: FxHashMap<SmolStr, FileId>,
@@ -65,12 +75,12 @@ impl Workspace {
         paths.sort_unstable();
         links.sort_unstable();
         let ids = paths.iter().cloned().zip((0..).map(FileId)).collect();
-        Self { storage, paths, ids, links, diagnostics }
+        Self { tree: Arc::new(Tree { storage, paths, ids, links, diagnostics }), reads: None }
     }
 
     /// The absolute folder, unless the tree is held in memory.
     pub fn root(&self) -> Option<&Path> {
-        match &self.storage {
+        match &self.tree.storage {
             Storage::Disk(root) => Some(root),
             Storage::Memory(_) => None,
         }
@@ -78,16 +88,16 @@ impl Workspace {
 
     /// Every file, source or not, in path order.
     pub fn files(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
-        (0..self.paths.len() as u32).map(FileId)
+        (0..self.tree.paths.len() as u32).map(FileId)
     }
 
     /// Every path, indexed by [`FileId`].
     pub fn paths(&self) -> &[SmolStr] {
-        &self.paths
+        &self.tree.paths
     }
 
     pub fn path(&self, file: FileId) -> &SmolStr {
-        &self.paths[file.index()]
+        &self.tree.paths[file.index()]
     }
 
     pub fn language(&self, file: FileId) -> Option<Language> {
@@ -96,7 +106,11 @@ impl Workspace {
 
     /// The file at a normalised path, which may lead through a link inside the tree.
     pub fn find(&self, path: &str) -> Option<FileId> {
-        self.ids.get(path).or_else(|| self.ids.get(self.through_link(path)?.as_str())).copied()
+        self.tree
+            .ids
+            .get(path)
+            .or_else(|| self.tree.ids.get(self.through_link(path)?.as_str()))
+            .copied()
     }
 
     /// The file at `relative`, seen from `folder`.
@@ -114,8 +128,8 @@ impl Workspace {
         let target = self.through_link(folder);
         let folder = target.as_deref().unwrap_or(folder);
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let start = self.paths.partition_point(|path| path.as_str() < prefix.as_str());
-        let count = self.paths[start..].partition_point(|path| path.starts_with(&prefix));
+        let start = self.tree.paths.partition_point(|path| path.as_str() < prefix.as_str());
+        let count = self.tree.paths[start..].partition_point(|path| path.starts_with(&prefix));
         (start as u32..(start + count) as u32).map(FileId)
     }
 
@@ -131,7 +145,7 @@ impl Workspace {
     }
 
     fn through_link(&self, path: &str) -> Option<String> {
-        self.links.iter().find_map(|(link, target)| {
+        self.tree.links.iter().find_map(|(link, target)| {
             let rest = if link == path { "" } else { paths::below(link, path)? };
             paths::join(target, rest)
         })
@@ -143,8 +157,12 @@ impl Workspace {
     }
 
     pub fn read_decoded(&self, file: FileId) -> Result<files::Decoded, Diagnostic> {
+        if self.reads.is_some() { self.read_stamped(file).0 } else { self.read_storage(file) }
+    }
+
+    fn read_storage(&self, file: FileId) -> Result<files::Decoded, Diagnostic> {
         let path = self.path(file);
-        match &self.storage {
+        match &self.tree.storage {
             Storage::Memory(texts) => Ok(files::decode(texts[path].as_bytes())),
             Storage::Disk(root) => {
                 files::read_decoded(&root.join(path), MAX_FILE_BYTES).map_err(|error| {
@@ -163,6 +181,6 @@ impl Workspace {
 
     /// What could not be listed.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
+        &self.tree.diagnostics
     }
 }
