@@ -6,5 +6,6 @@ pub mod extract;
 pub mod facts;
 pub mod files;
 pub mod floors;
+pub mod query;
 pub mod report;
 pub mod score;

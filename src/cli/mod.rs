@@ -5,6 +5,7 @@ mod check;
 mod extract;
 mod harness;
 mod output;
+mod query;
 mod routes;
 mod tree;
 
@@ -28,6 +29,8 @@ enum Command {
     Routes(routes::Args),
     Calls(calls::Args),
     Check(check::Args),
+    #[command(flatten)]
+    Query(query::Command),
 }
 
 /// How a command ended. A later variant outranks an earlier one.
@@ -64,5 +67,6 @@ fn run(command: Command) -> anyhow::Result<Verdict> {
         Command::Routes(args) => routes::run(args),
         Command::Calls(args) => calls::run(args),
         Command::Check(args) => check::run(args),
+        Command::Query(command) => query::run(command),
     }
 }

@@ -3,4 +3,5 @@
 pub mod arch;
 pub mod eval;
 pub mod html;
+mod query;
 pub mod text;

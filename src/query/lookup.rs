@@ -1,0 +1,118 @@
+//! Symbols by name and by file: `find`, `validate` and `outline`.
+
+use itertools::Itertools;
+use serde::Serialize;
+use smol_str::SmolStr;
+
+use super::{Definition, Queries, node_symbol, symbol_ids};
+use crate::extract::{
+    graph::{EdgeType, SymbolId},
+    workspace::FileId,
+};
+
+const NEAR_MISSES: usize = 5;
+const MIN_SIMILARITY: f64 = 0.6;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Definitions {
+    pub name: String,
+    /// How many there are, also beyond the limit.
+    pub total: usize,
+    pub definitions: Vec<Definition>,
+    /// Similar names, when nothing has this one.
+    pub near_misses: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Validation {
+    pub exists: bool,
+    #[serde(flatten)]
+    pub found: Definitions,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Outline {
+    pub file: SmolStr,
+    pub symbols: Vec<Definition>,
+}
+
+impl Queries<'_> {
+    pub fn find(&self, name: &str, limit: usize) -> Definitions {
+        self.definitions(name, &self.named(name), limit)
+    }
+
+    pub fn validate(&self, name: &str, limit: usize) -> Validation {
+        let found = self.find(name, limit);
+        Validation { exists: found.total > 0, found }
+    }
+
+    pub fn outline(&self, file: FileId) -> Outline {
+        let symbols = self.graph.symbols_in(file).map(|id| self.definition(id)).collect();
+        Outline { file: self.graph.path(file).clone(), symbols }
+    }
+
+    /// Symbols by falling number of calls to them, each with a name that finds it alone.
+    pub fn most_called(&self) -> impl Iterator<Item = (String, SymbolId)> {
+        let calls = self.graph.edges.iter().filter(|edge| edge.edge_type == EdgeType::Call);
+        let counts = calls.filter_map(|edge| node_symbol(edge.target)).counts();
+        counts.into_iter().sorted_by_key(|&(id, count)| (std::cmp::Reverse(count), id)).map(
+            |(id, _)| {
+                let short = self.member_name(id);
+                (if self.named(&short) == [id] { short } else { self.graph.qualified_name(id) }, id)
+            },
+        )
+    }
+
+    /// The symbols whose qualified name ends with the segments of `name`, in any language's spelling.
+    pub fn named(&self, name: &str) -> Vec<SymbolId> {
+        let name = name.trim().trim_end_matches("()");
+        let wanted: Vec<&str> = segments(name).collect();
+        let fits = |&id: &SymbolId| {
+            let own = &self.graph.symbol(id).name;
+            name.ends_with(own.as_str())
+                && (own == name
+                    || segments(&self.graph.qualified_name(id)).collect_vec().ends_with(&wanted))
+        };
+        symbol_ids(self.graph).filter(fits).collect()
+    }
+
+    pub(super) fn definitions(&self, name: &str, ids: &[SymbolId], limit: usize) -> Definitions {
+        Definitions {
+            name: name.to_owned(),
+            total: ids.len(),
+            definitions: ids.iter().take(limit).map(|&id| self.definition(id)).collect(),
+            near_misses: if ids.is_empty() { self.near_misses(name) } else { Vec::new() },
+        }
+    }
+
+    fn near_misses(&self, name: &str) -> Vec<String> {
+        let similarity = |a: &str, b: &str| {
+            strsim::normalized_damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase())
+        };
+        let Some(last) = segments(name).last() else { return Vec::new() };
+        let is_qualified = segments(name).count() > 1;
+        let names = self.graph.symbols.iter().map(|symbol| symbol.name.as_str());
+        let close_in_length =
+            names.filter(|own| own.len().abs_diff(last.len()) <= last.len() / 2).unique();
+        let close: rustc_hash::FxHashSet<&str> =
+            close_in_length.filter(|own| similarity(own, last) >= MIN_SIMILARITY).collect();
+        let candidates = symbol_ids(self.graph)
+            .filter(|&id| close.contains(self.graph.symbol(id).name.as_str()));
+        let spelled = candidates.map(|id| {
+            if is_qualified { self.member_name(id) } else { self.graph.symbol(id).name.to_string() }
+        });
+        let written = segments(name).tail(2).join(".");
+        let scored =
+            spelled.unique().map(|candidate| (similarity(&candidate, &written), candidate));
+        let best = scored
+            .k_smallest_by(NEAR_MISSES, |a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+        best.map(|(_, candidate)| candidate).collect()
+    }
+}
+
+fn segments(name: &str) -> impl Iterator<Item = &str> {
+    name.split("->")
+        .flat_map(|part| part.split([':', '.', '\\', '/', '#', '@']))
+        .filter(|segment| !segment.is_empty())
+}

@@ -1,0 +1,110 @@
+//! `map`: the project's most central files and symbols, within a token budget.
+
+use std::{cmp::Reverse, fmt};
+
+use itertools::Itertools;
+use serde::Serialize;
+use smol_str::SmolStr;
+
+use super::{Queries, node_symbol, rank::page_rank, tokens};
+use crate::{
+    extract::workspace::{FileId, paths},
+    report::text::printable,
+};
+
+const SYMBOLS_PER_FILE: usize = 5;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Map {
+    pub source_files: usize,
+    pub symbols: usize,
+    pub routes: usize,
+    /// The most central files that fit, in path order.
+    pub files: Vec<MappedFile>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct MappedFile {
+    pub file: SmolStr,
+    /// Its most used symbols.
+    pub symbols: Vec<SmolStr>,
+}
+
+impl Queries<'_> {
+    /// The largest map whose text has at most `budget` tokens. The first line is there at any budget.
+    pub fn map(&self, budget: usize) -> Map {
+        let graph = self.graph;
+        let mut uses = vec![0_u32; graph.symbols.len()];
+        graph
+            .edges
+            .iter()
+            .filter_map(|edge| node_symbol(edge.target))
+            .for_each(|id| uses[id.0 as usize] += 1);
+        let describe = |&file: &FileId| {
+            let symbols = graph
+                .symbols_in(file)
+                .filter(|id| graph.symbol(*id).parent.is_none() || uses[id.0 as usize] > 0);
+            let most_used = symbols.sorted_by_key(|id| {
+                (graph.symbol(*id).parent.is_some(), Reverse(uses[id.0 as usize]))
+            });
+            let symbols = most_used
+                .map(|id| graph.symbol(id).name.clone())
+                .unique()
+                .take(SYMBOLS_PER_FILE)
+                .collect();
+            MappedFile { file: graph.path(file).clone(), symbols }
+        };
+        let central = self.central_files();
+        // No file's line takes less than a token.
+        let candidates: Vec<MappedFile> = central.iter().take(budget).map(describe).collect();
+        let first = |count: usize| Map {
+            source_files: central.len(),
+            symbols: graph.symbols.len(),
+            routes: self.index.routes.iter().filter(|route| route.status.serves()).count(),
+            files: candidates[..count]
+                .iter()
+                .cloned()
+                .sorted_by_key(|mapped| {
+                    (paths::parent(&mapped.file).to_owned(), mapped.file.clone())
+                })
+                .collect(),
+        };
+        let counts: Vec<usize> = (1..=candidates.len()).collect();
+        first(counts.partition_point(|&count| tokens::count(&first(count).to_string()) <= budget))
+    }
+
+    /// Source files by falling PageRank over the edges between them.
+    fn central_files(&self) -> Vec<FileId> {
+        let graph = self.graph;
+        let ends = graph.edges.iter().filter_map(|edge| {
+            Some((graph.file_of(edge.source)?.index(), graph.file_of(edge.target)?.index()))
+        });
+        let arcs: Vec<_> = ends.filter(|(from, to)| from != to).sorted_unstable().dedup().collect();
+        let ranks = page_rank(graph.paths.len(), &arcs, graph.paths.len());
+        let sources =
+            self.workspace.files().filter(|&file| self.workspace.language(file).is_some());
+        sources.sorted_by(|a, b| ranks[b.index()].total_cmp(&ranks[a.index()])).collect()
+    }
+}
+
+// The budget is counted on this text, so it stands here and not with the other reports.
+impl fmt::Display for Map {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { source_files, symbols, routes, files } = self;
+        writeln!(
+            f,
+            "{} of {source_files} source files; {symbols} symbols, {routes} routes",
+            files.len()
+        )?;
+        for (folder, files) in &files.iter().chunk_by(|mapped| paths::parent(&mapped.file)) {
+            writeln!(f, "{}/", printable(if folder.is_empty() { "." } else { folder }))?;
+            for mapped in files {
+                let line =
+                    format!("{} {}", paths::file_name(&mapped.file), mapped.symbols.join(" "));
+                writeln!(f, " {}", printable(line.trim_end()))?;
+            }
+        }
+        Ok(())
+    }
+}
