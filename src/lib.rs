@@ -1,5 +1,6 @@
 //! Assay scores static code extractors against labelled code, and is an extractor itself.
 
+pub mod bench;
 pub mod cli;
 pub mod eval;
 pub mod extract;

@@ -1,5 +1,6 @@
 //! Arguments to calls. This is the one place that picks an exit code.
 
+mod bench;
 mod calls;
 mod check;
 mod extract;
@@ -31,6 +32,9 @@ enum Command {
     Check(check::Args),
     #[command(flatten)]
     Query(query::Command),
+    /// Measure speed, tokens and scale
+    #[command(subcommand)]
+    Bench(bench::Command),
 }
 
 /// How a command ended. A later variant outranks an earlier one.
@@ -68,5 +72,6 @@ fn run(command: Command) -> anyhow::Result<Verdict> {
         Command::Calls(args) => calls::run(args),
         Command::Check(args) => check::run(args),
         Command::Query(command) => query::run(command),
+        Command::Bench(command) => bench::run(command),
     }
 }

@@ -23,6 +23,13 @@ pub(super) fn json(document: &impl Serialize) -> anyhow::Result<()> {
     finish(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
 }
 
+pub(super) fn json_or_text(
+    as_json: bool,
+    result: &(impl Serialize + Display),
+) -> anyhow::Result<()> {
+    if as_json { json(result) } else { text(result) }
+}
+
 /// Prints one line to standard error.
 pub(super) fn note(line: impl Display) {
     // There is nowhere left to report a failure.

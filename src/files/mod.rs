@@ -89,3 +89,8 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     soft_canonicalize::soft_canonicalize(path)
 }
+
+/// A document as it is stored: indented, and ending in a line break.
+pub fn pretty_json(document: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(document).expect("documents have only string keys") + "\n"
+}

@@ -32,3 +32,9 @@ pub fn table<const N: usize>(header: [&str; N]) -> Table {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Scanned text as inline Markdown that shows just that text, also in a table cell.
+pub fn markdown(text: &str) -> String {
+    let escape = |c: char| (r"\`*_[]<>|&~#@!$:".contains(c).then_some('\\')).into_iter().chain([c]);
+    printable(text).chars().flat_map(escape).collect()
+}

@@ -142,8 +142,7 @@ fn download(package: &str, version: &str, sha256: &str, folder: &Path) -> anyhow
 }
 
 fn unpack(archive: &Path, sha256: &str, tree: &Path) -> anyhow::Result<()> {
-    let digest: String =
-        Sha256::digest(fs::read(archive)?).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = hex::encode(Sha256::digest(fs::read(archive)?));
     ensure!(
         digest == sha256,
         "{} has SHA-256 {digest}, not the pinned {sha256}",

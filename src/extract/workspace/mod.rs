@@ -16,7 +16,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use smol_str::SmolStr;
 
-pub use self::{language::Language, stamp::Stamp};
+pub use self::{
+    language::Language,
+    stamp::{CLOCK_TICK, Stamp},
+};
 use crate::{facts::Diagnostic, files};
 
 /// The largest source file or manifest that is read.

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128, xxh3_128_with_seed};
 use crate::{facts::Diagnostic, files::Decoded};
 
 /// The coarsest clock of a common file system. An edit within one tick can leave the times as they were.
-const CLOCK_TICK: Duration = Duration::from_secs(2);
+pub const CLOCK_TICK: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {

@@ -1,0 +1,104 @@
+//! `assay bench tokens`: what six scripted tasks cost a language model, without and with Assay.
+
+mod tasks;
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use indexmap::IndexMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Subject, VERSION,
+    baseline::{Tally, savings},
+};
+use crate::{files, query::tokens::TOKENIZER};
+
+pub const DEFAULT_MODEL: &str = "claude-sonnet-4";
+
+const NOTE: &str = "No model is run. Both sides follow a fixed script on the real files, and their text is counted.";
+
+/// Dollars for a million tokens.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Price {
+    pub input: f64,
+    pub output: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub version: u32,
+    pub subject: String,
+    pub tokenizer: &'static str,
+    pub model: String,
+    pub price: Price,
+    pub note: &'static str,
+    pub tasks: Vec<Comparison>,
+    pub summary: Comparison,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Comparison {
+    pub name: &'static str,
+    pub without: Side,
+    pub with: Side,
+    /// Of tokens. A loss is negative.
+    pub savings_percent: f64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Side {
+    pub tokens: usize,
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// In dollars.
+    pub cost: f64,
+}
+
+/// A model's price, from a file like `prices.json` or else from that one.
+pub fn price(model: &str, file: Option<&Path>) -> anyhow::Result<Price> {
+    let prices: IndexMap<String, Price> = match file {
+        Some(file) => files::read_jsonc(file)?,
+        None => files::parse_jsonc(include_str!("prices.json"))?,
+    };
+    let known = || {
+        format!(
+            "no price for model {model}; choose from {}, or pass --prices FILE",
+            prices.keys().join(", ")
+        )
+    };
+    let price = *prices.get(model).with_context(known)?;
+    ensure!(price.input >= 0.0 && price.output >= 0.0, "the price of {model} is negative");
+    Ok(price)
+}
+
+pub fn run(subject: &Subject, model: &str, price: Price) -> anyhow::Result<Report> {
+    let side = |tally: Tally| {
+        let microdollars =
+            tally.input_tokens as f64 * price.input + tally.output_tokens as f64 * price.output;
+        Side { tokens: tally.tokens(), tally, cost: microdollars.round() / 1e6 }
+    };
+    let compare = |name, [without, with]: [Tally; 2]| Comparison {
+        name,
+        without: side(without),
+        with: side(with),
+        savings_percent: savings(without.tokens(), with.tokens()),
+    };
+    let performed = tasks::perform(&subject.open()?)?;
+    let totals = [0, 1].map(|side| {
+        performed.iter().map(|(_, tallies)| tallies[side]).fold(Tally::default(), Tally::plus)
+    });
+    Ok(Report {
+        version: VERSION,
+        subject: subject.name.clone(),
+        tokenizer: TOKENIZER,
+        model: model.to_owned(),
+        price,
+        note: NOTE,
+        tasks: performed.into_iter().map(|(name, tallies)| compare(name, tallies)).collect(),
+        summary: compare("total", totals),
+    })
+}
