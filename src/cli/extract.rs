@@ -7,6 +7,9 @@ use crate::facts::List;
 
 /// Extract the facts of one tree
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  assay extract .\n  assay extract web --backend api --json > facts.json"
+)]
 pub(super) struct Args {
     #[command(flatten)]
     tree: TreeArgs,
@@ -17,10 +20,6 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let facts = args.tree.open()?.facts(List::VARIANTS)?;
-    if args.json {
-        output::json(&facts)?;
-    } else {
-        output::text(format_args!("{} diagnostics\n", facts.diagnostics.len()))?;
-    }
+    output::json_or_text(args.json, &facts)?;
     Ok(Verdict::Holds)
 }

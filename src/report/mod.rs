@@ -3,6 +3,7 @@
 pub mod arch;
 mod bench;
 pub mod eval;
+mod facts;
 pub mod html;
 mod query;
 pub mod text;

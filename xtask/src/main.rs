@@ -3,6 +3,7 @@
 mod corpus;
 mod shell;
 mod subjects;
+mod ui;
 
 use std::{
     ffi::OsString,
@@ -22,12 +23,14 @@ enum Chore {
         arguments: Vec<OsString>,
     },
     Corpus(corpus::Args),
+    TestUi(ui::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Eval { arguments } => Ok(eval(arguments)),
         Chore::Corpus(args) => corpus::run(args),
+        Chore::TestUi(args) => ui::run(args),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

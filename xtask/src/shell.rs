@@ -1,7 +1,7 @@
 //! Runs other programs, without a shell.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
@@ -24,4 +24,31 @@ pub fn output(command: &mut Command) -> anyhow::Result<String> {
         String::from_utf8_lossy(&output.stderr).trim()
     );
     Ok(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+}
+
+/// Runs a command with its output shown.
+pub fn run(command: &mut Command) -> anyhow::Result<()> {
+    let status = command
+        .status()
+        .with_context(|| format!("cannot run {:?}; install it", command.get_program()))?;
+    ensure!(status.success(), "{command:?} failed");
+    Ok(())
+}
+
+/// Builds the `assay` binary with a Cargo profile, and returns its path.
+pub fn build_assay(profile: &str) -> anyhow::Result<PathBuf> {
+    let arguments = [
+        "build",
+        "--quiet",
+        "--bin=assay",
+        "--message-format=json-render-diagnostics",
+        "--profile",
+        profile,
+    ];
+    let messages = output(&mut command(&crate::repository(), "cargo", &arguments))?;
+    let mut messages =
+        messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+    messages
+        .find_map(|message| Some(message["executable"].as_str()?.into()))
+        .context("cargo built no binary")
 }
