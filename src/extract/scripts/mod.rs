@@ -1,6 +1,60 @@
 //! The partial evaluator for JS and TS, across modules.
+//!
+//! It runs code on values that may be known in full, in part or not at all. An unknown condition
+//! runs both branches. What comes from a package or the host stays symbolic, for a [`Domain`] to
+//! give it meaning. Any function can be run out of context: its parameters are then unknown, and
+//! the variables around it are worked out from their declarations when they are first read.
 
-use super::{Env, analyses::Analyses, modules::Modules, workspace::Workspace};
+mod arrays;
+mod calls;
+mod classes;
+mod control;
+mod expressions;
+mod external;
+mod library;
+mod linking;
+mod members;
+mod object;
+mod operators;
+mod scopes;
+mod state;
+mod strings;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use std::rc::{Rc, Weak};
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+pub use self::{
+    calls::{Call, Frame},
+    external::{External, Root, Step},
+    object::Object,
+    value::{Choice, Part, Place, Value},
+};
+use self::{
+    linking::Linker,
+    scopes::Scope,
+    state::{Journal, Writes},
+    value::Condition,
+};
+use super::{
+    Env,
+    analyses::Analyses,
+    lang::script::{FunctionId, NodeId, Script},
+    modules::Modules,
+    workspace::{FileId, Workspace},
+};
+use crate::facts::Diagnostic;
+
+/// The steps of one run (a module's top level, or one function) after which calls are not followed.
+pub const MAX_STEPS: u32 = 200_000;
+/// The deepest chain of calls that is followed.
+pub const MAX_CALL_DEPTH: usize = 32;
+/// The deepest evaluation, counted across calls, imports and declarations.
+pub const MAX_DEPTH: u32 = 2_000;
 
 /// The scripts of a workspace, ready to be evaluated.
 #[derive(Clone, Copy)]
@@ -9,4 +63,247 @@ pub struct Scripts<'p> {
     pub analyses: &'p Analyses,
     pub modules: &'p Modules<'p>,
     pub env: &'p Env,
+}
+
+impl<'p> Scripts<'p> {
+    pub fn get(&self, file: FileId) -> Option<&'p Script> {
+        self.analyses.get(file)?.script.as_deref()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &'p Script)> + use<'p> {
+        self.analyses.iter().filter_map(|(file, it)| Some((file, it.script.as_deref()?)))
+    }
+}
+
+/// What an extractor adds to the language. Returning `None` leaves the matter to the evaluator.
+pub trait Domain: Sized {
+    /// Whether all code matters. If so, the function at the root of a run also runs the branches
+    /// that it would skip, and the functions it calls run the callbacks they hand to unknown code.
+    const EXHAUSTIVE: bool = false;
+
+    /// Sees every call but those to built-in methods of strings, arrays and functions.
+    fn call(_evaluator: &mut Evaluator<Self>, _call: &Call) -> Option<Value> {
+        None
+    }
+
+    /// Sees every JSX element, as a call of its tag with its props.
+    fn element(_evaluator: &mut Evaluator<Self>, _element: &Call) {}
+
+    /// A name that `file` neither declares nor auto-imports.
+    fn global(_evaluator: &mut Evaluator<Self>, _file: FileId, _name: &str) -> Option<Value> {
+        None
+    }
+
+    /// Whether what a plain script declares at its top level is seen by other files, as on a page.
+    fn shares_globals(_scripts: Scripts, _file: FileId) -> bool {
+        false
+    }
+
+    /// A member that an object lacks, or any member of an external or unknown value.
+    fn member(_evaluator: &mut Evaluator<Self>, _object: &Value, _name: &str) -> Option<Value> {
+        None
+    }
+
+    /// Sees each assignment to a member of an external or unknown value.
+    fn assign(_evaluator: &mut Evaluator<Self>, _target: Place, _value: &Value) {}
+
+    /// `this` in a function that runs out of context.
+    fn this(_evaluator: &mut Evaluator<Self>, _file: FileId, _of: FunctionId) -> Option<Value> {
+        None
+    }
+
+    /// An argument of a function or class that runs out of context.
+    fn argument(_evaluator: &mut Evaluator<Self>, _of: Place, _index: usize) -> Option<Value> {
+        None
+    }
+}
+
+impl Domain for () {}
+
+pub struct Evaluator<'p, D> {
+    pub scripts: Scripts<'p>,
+    pub domain: D,
+    /// The limits that were hit.
+    pub diagnostics: Vec<Diagnostic>,
+    run: Run,
+    /// Orders the making of objects and scopes, and writes to them.
+    clock: u32,
+    depth: u32,
+    linker: Linker,
+    /// The scope of each function as it is seen out of context.
+    open_scopes: FxHashMap<(FileId, FunctionId), Rc<Scope>>,
+    /// The scopes that closures hold. Emptying them frees the cycles they are part of.
+    captured: Vec<Weak<Scope>>,
+    captured_in_passing: Vec<Weak<Scope>>,
+    /// The results of [`Self::evaluate`], and the objects and classes that open scopes made.
+    values: FxHashMap<Place, Value>,
+    instances: FxHashMap<Place, Value>,
+    writes: FxHashMap<FileId, Rc<Writes>>,
+    parents: FxHashMap<FileId, Rc<[NodeId]>>,
+    regexes: FxHashMap<SmolStr, Option<Rc<fancy_regex::Regex>>>,
+}
+
+/// The state of one evaluation, from its root down.
+#[derive(Default)]
+struct Run {
+    /// Its writes stay when it ends.
+    lasting: bool,
+    steps: u32,
+    /// What was written before this time may have been overwritten by other code since.
+    since: u32,
+    frames: Vec<Frame>,
+    /// The unknown conditions that are assumed to hold.
+    path: Vec<Condition>,
+    /// Where the innermost function's part of `path` starts, and what it has returned so far.
+    path_start: usize,
+    returned: Vec<Choice>,
+    journal: Journal,
+}
+
+/// Where code runs.
+struct Context<'p> {
+    script: &'p Script,
+    scope: Rc<Scope>,
+}
+
+impl Context<'_> {
+    fn place(&self, node: NodeId) -> Place {
+        Place { file: self.scope.file, node }
+    }
+}
+
+impl<'p, D: Domain> Evaluator<'p, D> {
+    pub fn new(scripts: Scripts<'p>, domain: D) -> Self {
+        Self {
+            scripts,
+            domain,
+            diagnostics: Vec::new(),
+            run: Run { lasting: true, ..Run::default() },
+            clock: 1,
+            depth: 0,
+            linker: Linker::default(),
+            open_scopes: FxHashMap::default(),
+            captured: Vec::new(),
+            captured_in_passing: Vec::new(),
+            values: FxHashMap::default(),
+            instances: FxHashMap::default(),
+            writes: FxHashMap::default(),
+            parents: FxHashMap::default(),
+            regexes: FxHashMap::default(),
+        }
+    }
+
+    /// The value of any expression, out of context. The file's top level is run first.
+    pub fn evaluate(&mut self, file: FileId, node: NodeId) -> Value {
+        let place = Place { file, node };
+        let Some(script) = self.scripts.get(file) else { return Value::Unknown };
+        let scope = self.open_scope(file, script, script.function_of(node));
+        if let Some(value) = self.values.get(&place) {
+            return value.clone();
+        }
+        // An expression that depends on itself is unknown.
+        self.values.insert(place, Value::Unknown);
+        let value = self.apart(|this| this.eval(&Context { script, scope }, node));
+        self.values.insert(place, value.clone());
+        value
+    }
+
+    /// Runs a function out of context. What it writes to objects that were there before is undone,
+    /// unless it is `lasting`. The functions inside it then see its variables as it left them.
+    pub fn run_function(&mut self, file: FileId, function: FunctionId, lasting: bool) -> Value {
+        let Some(script) = self.scripts.get(file) else { return Value::Unknown };
+        let Some(parent) = script[function].parent else { return self.load(file) };
+        let parent = self.open_scope(file, script, parent);
+        self.in_run(lasting, |this| {
+            let scope = this.new_open_scope(file, script, function, Some(parent), true);
+            let context = Context { script, scope };
+            this.bind_open_parameters(&context);
+            this.run_body(&context)
+        })
+    }
+
+    /// Frees what the runs of a file's functions that were not lasting have left behind.
+    pub fn release(&mut self, file: FileId) {
+        for (function, _) in self.scripts.get(file).into_iter().flat_map(Script::functions).skip(1)
+        {
+            self.open_scopes.remove(&(file, function));
+        }
+        self.captured_in_passing.drain(..).filter_map(|it| it.upgrade()).for_each(|it| it.clear());
+    }
+
+    /// Does `work` as a lasting run of its own, with no calls or conditions around it.
+    pub fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.in_run(true, work)
+    }
+
+    /// Whether the current run is one whose writes stay, such as a module's top level.
+    pub fn is_lasting(&self) -> bool {
+        self.run.lasting
+    }
+
+    /// The node that holds a node.
+    pub fn parent(&mut self, file: FileId, node: NodeId) -> Option<NodeId> {
+        let script = self.scripts.get(file)?;
+        let parents = self.parents.entry(file).or_insert_with(|| script.parents().into());
+        Some(parents[node.index()]).filter(|parent| parent.is_some() && node.is_some())
+    }
+
+    fn in_run<T>(&mut self, lasting: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let since = self.tick();
+        let journal = Journal::new(if lasting { 0 } else { since });
+        let outer =
+            std::mem::replace(&mut self.run, Run { lasting, since, journal, ..Run::default() });
+        let result = work(self);
+        self.rewind(0);
+        self.run = outer;
+        result
+    }
+
+    fn tick(&mut self) -> u32 {
+        self.clock = self.clock.saturating_add(1);
+        self.clock
+    }
+
+    /// Goes one level deeper; `None` at the limit.
+    fn deeper<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= MAX_DEPTH {
+            self.report_limit(place, "a value is built too deeply to follow");
+            return None;
+        }
+        if self.depth == 0 {
+            self.run.steps = 0;
+        }
+        self.run.steps = self.run.steps.saturating_add(1);
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    /// Whether the run may go on repeating and calling.
+    fn has_steps(&mut self, place: Place) -> bool {
+        let has_steps = self.run.steps < MAX_STEPS;
+        if !has_steps {
+            let root = self.run.frames.iter().find_map(|frame| frame.site).unwrap_or(place);
+            self.report_limit(root, "this code takes too many steps to follow");
+        }
+        has_steps
+    }
+
+    fn report_limit(&mut self, place: Place, message: &str) {
+        let path = self.scripts.workspace.path(place.file);
+        if !self.diagnostics.last().is_some_and(|last| last.file == *path) {
+            let line = self.scripts.get(place.file).map(|script| script.line(place.node));
+            self.diagnostics.push(Diagnostic::unknown(path.clone(), line, message));
+        }
+    }
+}
+
+impl<D> Drop for Evaluator<'_, D> {
+    fn drop(&mut self) {
+        let captured = self.captured.iter().chain(&self.captured_in_passing);
+        // All are held until all are empty, so that no long chain is freed by recursion.
+        let scopes: Vec<Rc<Scope>> = captured.filter_map(Weak::upgrade).collect();
+        scopes.iter().for_each(|scope| scope.clear());
+    }
 }

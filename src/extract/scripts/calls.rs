@@ -1,0 +1,328 @@
+//! Calls: into the tree's own functions, or out to the domain and the library.
+
+use std::rc::Rc;
+
+use super::{
+    Context, Domain, Evaluator, MAX_CALL_DEPTH, Place, Step, Value,
+    object::{Closure, Kind},
+    scopes::Scope,
+};
+use crate::extract::{
+    lang::script::{FunctionId, List, Node, NodeId},
+    workspace::FileId,
+};
+
+#[derive(Clone, Copy)]
+pub struct Call<'c> {
+    /// Never an `Either`, once a domain sees it.
+    pub callee: &'c Value,
+    /// What the callee was read from.
+    pub this: Option<&'c Value>,
+    /// The member or identifier that is called, as it is written.
+    pub name: Option<&'c str>,
+    pub arguments: &'c [Value],
+    /// `None` for a callback or getter. For JSX it is the element, whose props are the argument.
+    pub site: Option<Place>,
+    pub is_new: bool,
+}
+
+impl<'c> Call<'c> {
+    pub fn new(callee: &'c Value, this: Option<&'c Value>, arguments: &'c [Value]) -> Self {
+        Self { callee, this, name: None, arguments, site: None, is_new: false }
+    }
+
+    pub fn argument(&self, index: usize) -> &'c Value {
+        const UNDEFINED: &Value = &Value::Undefined;
+        self.arguments.get(index).unwrap_or(UNDEFINED)
+    }
+
+    /// The call's result, kept symbolic.
+    pub fn symbolic(&self) -> Value {
+        let (Value::External(callee), Some(site)) = (self.callee, self.site) else {
+            return Value::Unknown;
+        };
+        callee.then(Step::Call { arguments: self.arguments.into(), site, is_new: self.is_new })
+    }
+}
+
+/// A call that is under way.
+pub struct Frame {
+    /// As in [`Call::site`].
+    pub site: Option<Place>,
+    scope: Rc<Scope>,
+}
+
+impl Frame {
+    pub fn function(&self) -> (FileId, FunctionId) {
+        (self.scope.file, self.scope.function)
+    }
+
+    pub fn arguments(&self) -> &[Value] {
+        self.scope.arguments.as_deref().unwrap_or_default()
+    }
+}
+
+impl<'p, D: Domain> Evaluator<'p, D> {
+    /// The calls under way in the current run, outermost first.
+    pub fn frames(&self) -> &[Frame] {
+        &self.run.frames
+    }
+
+    pub fn call(&mut self, function: &Value, arguments: &[Value]) -> Value {
+        self.call_with(function, None, arguments)
+    }
+
+    /// With no `this`, the function gets the one it would have out of context.
+    pub fn call_with(
+        &mut self,
+        function: &Value,
+        this: Option<&Value>,
+        arguments: &[Value],
+    ) -> Value {
+        self.invoke(&Call::new(function, this, arguments))
+    }
+
+    pub(super) fn eval_call(
+        &mut self,
+        context: &Context<'p>,
+        node: NodeId,
+        callee: NodeId,
+        arguments: List,
+    ) -> Value {
+        let script = context.script;
+        let site = Some(context.place(node));
+        let (object, key) = match script[callee] {
+            Node::Member { object, name } if script[object] != Node::Super => {
+                (self.eval(context, object), script[name].into())
+            }
+            Node::Index { object, key } => (self.eval(context, object), self.eval(context, key)),
+            Node::Super => {
+                let arguments = self.eval_list(context, arguments).0;
+                return self.call_super(context, &arguments, site);
+            }
+            other => {
+                let this = matches!(other, Node::Member { .. }).then(|| self.this(context));
+                let name = script.last_name(callee).map(|name| &script[name]);
+                let (callee, arguments) =
+                    (self.eval(context, callee), self.eval_list(context, arguments).0);
+                return self.invoke(&Call {
+                    name,
+                    site,
+                    ..Call::new(&callee, this.as_ref(), &arguments)
+                });
+            }
+        };
+        let arguments = self.eval_list(context, arguments).0;
+        self.each(&object, |this, object| {
+            this.each(&key, |this, key| {
+                let call = Call {
+                    name: key.as_str(),
+                    site,
+                    ..Call::new(object, Some(object), &arguments)
+                };
+                this.builtin_method(object, &call).unwrap_or_else(|| {
+                    let callee = this.index(object, key);
+                    this.invoke(&Call { callee: &callee, ..call })
+                })
+            })
+        })
+    }
+
+    pub(super) fn eval_new(
+        &mut self,
+        context: &Context<'p>,
+        node: NodeId,
+        callee: NodeId,
+        arguments: List,
+    ) -> Value {
+        let name = context.script.last_name(callee).map(|name| &context.script[name]);
+        let (callee, arguments) =
+            (self.eval(context, callee), self.eval_list(context, arguments).0);
+        let site = Some(context.place(node));
+        self.invoke(&Call { name, site, is_new: true, ..Call::new(&callee, None, &arguments) })
+    }
+
+    /// Only the domain sees an element: rendering it is not a call that the code makes.
+    pub(super) fn element(
+        &mut self,
+        context: &Context<'p>,
+        node: NodeId,
+        parts: [NodeId; 3],
+    ) -> Value {
+        let [tag, props, _] = parts.map(|part| self.eval(context, part));
+        let site = Some(context.place(node));
+        let arguments = [props];
+        self.each(&tag, |this, tag| {
+            D::element(this, &Call { site, ..Call::new(tag, None, &arguments) });
+            Value::Unknown
+        })
+    }
+
+    fn builtin_method(&mut self, object: &Value, call: &Call) -> Option<Value> {
+        let name = call.name?;
+        let own = object.as_object();
+        if own.is_some_and(|it| it.own(name).is_some()) {
+            return None;
+        }
+        let is_callable = object.is_function() || matches!(object, Value::External(_));
+        let rest = call.arguments.get(1..).unwrap_or_default();
+        let this = Some(call.argument(0)).filter(|this| !this.is_nullish());
+        match (name, own.map(|it| &it.kind)) {
+            ("bind", _) if is_callable && !call.argument(0).is_text() => {
+                Some(self.bind(object.clone(), this.cloned(), rest.to_vec()))
+            }
+            ("call", _) if is_callable => {
+                Some(self.invoke(&Call { this, name: None, arguments: rest, ..*call }))
+            }
+            ("apply", _) if is_callable => {
+                let (mut arguments, open) = self.known_items(call.argument(1));
+                arguments.extend(open.then_some(Value::Unknown));
+                Some(self.invoke(&Call { this, name: None, arguments: &arguments, ..*call }))
+            }
+            ("then" | "catch" | "finally", _) if object.type_name().is_some() => {
+                let callback =
+                    |this: &mut Self| this.call(call.argument(0), std::slice::from_ref(object));
+                Some(if name == "then" { callback(self) } else { object.clone() })
+            }
+            (_, Some(Kind::Array(_))) => Some(self.array_method(own?, name, call)),
+            ("keys", Some(Kind::Context)) => {
+                let keys = self.known_keys(object).0;
+                Some(self.array(keys))
+            }
+            (_, Some(Kind::Regex { .. })) => {
+                Some(self.regex_method(object, name, call.argument(0)))
+            }
+            ("hasOwnProperty", Some(_)) => {
+                Some(own?.own(call.argument(0).as_str()?).map(|_| true).into())
+            }
+            _ if object.is_text() => Some(self.string_method(object, name, call)),
+            _ => None,
+        }
+    }
+
+    pub fn invoke(&mut self, call: &Call) -> Value {
+        self.each(call.callee, |this, callee| {
+            let call = &Call { callee, ..*call };
+            D::call(this, call).unwrap_or_else(|| this.perform(call))
+        })
+    }
+
+    /// Makes a call without asking the domain. The callee is no `Either`.
+    pub fn perform(&mut self, call: &Call) -> Value {
+        let Value::Object(object) = call.callee else {
+            return self.library(call).unwrap_or_else(|| {
+                self.run_callbacks(call);
+                call.symbolic()
+            });
+        };
+        match &object.kind {
+            Kind::Class(_) | Kind::Function(_) if call.is_new => self.construct(call),
+            Kind::Function(closure) => self.enter(closure, call),
+            Kind::Bound { target, this, arguments } => {
+                let arguments = [arguments, call.arguments].concat();
+                let call = Call {
+                    callee: target,
+                    this: this.as_ref().or(call.this),
+                    arguments: &arguments,
+                    ..*call
+                };
+                match call.site.or(target.place()) {
+                    Some(place) => {
+                        self.deeper(place, |this| this.invoke(&call)).unwrap_or_default()
+                    }
+                    None => self.invoke(&call),
+                }
+            }
+            Kind::Proxy { target, handler } => match self.member(handler, "apply") {
+                trap if trap.is_function() => {
+                    let arguments =
+                        [target.clone(), Value::Unknown, self.array(call.arguments.to_vec())];
+                    self.invoke(&Call { callee: &trap, arguments: &arguments, ..*call })
+                }
+                _ => self.invoke(&Call { callee: target, ..*call }),
+            },
+            Kind::Context => self.index(call.callee, call.argument(0)),
+            Kind::Constant(value) => value.clone(),
+            _ => Value::Unknown,
+        }
+    }
+
+    /// Runs the functions that a call hands to unknown code. At the root of a run there is no
+    /// need: they see the same variables when they are run out of context.
+    pub fn run_callbacks(&mut self, call: &Call) {
+        if !D::EXHAUSTIVE || self.run.frames.is_empty() {
+            return;
+        }
+        for argument in call.arguments.iter().filter_map(Value::as_object) {
+            if argument.is_function() {
+                self.call_back(&Value::Object(argument.clone()));
+            } else if argument.born >= self.run.since && argument.prototype.is_none() {
+                for (_, member) in argument.own_entries().iter().filter(|it| it.1.is_function()) {
+                    self.call_back(member);
+                }
+            }
+        }
+    }
+
+    /// Calls a function as unknown code may: later, with any arguments, or not at all.
+    pub fn call_back(&mut self, callback: &Value) {
+        let now = self.tick();
+        let since = std::mem::replace(&mut self.run.since, now);
+        self.perhaps(|this| this.call(callback, &[const { Value::Unknown }; 3]));
+        self.run.since = since;
+    }
+
+    pub(super) fn enter(&mut self, closure: &Closure, call: &Call) -> Value {
+        let (file, function) = (closure.scope.file, closure.function);
+        let Some(script) = self.scripts.get(file) else { return Value::Unknown };
+        let place = call.site.unwrap_or(Place { file, node: script[function].node });
+        if self.depth == 0 {
+            self.run.steps = 0;
+        }
+        let active = self.run.frames.iter().filter(|frame| frame.function() == (file, function));
+        let is_known = |value: &Value| value.is_text() || value.as_object().is_some();
+        let allowed = if call.arguments.iter().any(is_known) { MAX_RECURSION } else { 0 };
+        let mut active = active.peekable();
+        let repeats = |frame: &Frame| {
+            Rc::ptr_eq(frame.scope.parent.as_ref().unwrap_or(&frame.scope), &closure.scope)
+                && frame.arguments().len() == call.arguments.len()
+                && frame.arguments().iter().zip(call.arguments).all(|(a, b)| a.is_same(b))
+        };
+        if active.peek().is_some() && (active.clone().any(repeats) || active.count() > allowed) {
+            return Value::Unknown;
+        }
+        if self.run.frames.len() >= MAX_CALL_DEPTH {
+            self.report_limit(place, "calls are nested too deeply to follow");
+            return Value::Unknown;
+        }
+        if !self.has_steps(place) {
+            return Value::Unknown;
+        }
+        let scope = Rc::new(Scope {
+            parent: Some(closure.scope.clone()),
+            this: call.this.cloned().into(),
+            arguments: Some(call.arguments.into()),
+            parent_class: closure.parent_class.clone(),
+            ..Scope::new(file, script, function, self.tick())
+        });
+        self.run.frames.push(Frame { site: call.site, scope: scope.clone() });
+        let context = Context { script, scope };
+        let result = self.deeper(place, |this| {
+            for (index, &parameter) in script[script[function].parameters].iter().enumerate() {
+                let (target, value) = match script[parameter] {
+                    Node::Spread(rest) => {
+                        (rest, this.array(call.arguments.get(index..).unwrap_or_default().to_vec()))
+                    }
+                    _ => (parameter, call.argument(index).clone()),
+                };
+                this.bind_pattern(&context, target, value, true);
+            }
+            this.run_body(&context)
+        });
+        self.run.frames.pop();
+        result.unwrap_or_default()
+    }
+}
+
+/// How often a function is followed into itself, given arguments that are partly known.
+const MAX_RECURSION: usize = 3;

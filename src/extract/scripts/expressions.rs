@@ -1,0 +1,211 @@
+//! Evaluates expressions.
+
+use std::rc::Rc;
+
+use super::{
+    Context, Domain, Evaluator, Object, Value,
+    object::{Closure, Kind},
+};
+use crate::extract::lang::script::{FunctionId, List, Node, NodeId, PropertyKind};
+
+impl<'p, D: Domain> Evaluator<'p, D> {
+    pub(super) fn eval(&mut self, context: &Context<'p>, node: NodeId) -> Value {
+        match context.script[node] {
+            Node::Undefined => Value::Undefined,
+            Node::Null => Value::Null,
+            Node::Bool(value) => Value::Bool(value),
+            Node::Integer(number) => Value::Number(number),
+            Node::String(text) => context.script[text].into(),
+            _ => self
+                .deeper(context.place(node), |it| it.eval_compound(context, node))
+                .unwrap_or_default(),
+        }
+    }
+
+    fn eval_compound(&mut self, context: &Context<'p>, node: NodeId) -> Value {
+        let (script, place) = (context.script, context.place(node));
+        match script[node] {
+            Node::Local(_) | Node::Global(_) => self.identifier(context, node),
+            Node::This | Node::Super => self.this(context),
+            Node::ImportMeta => self.global(place.file, "import.meta"),
+            Node::Regex { pattern, global, ignore_case } => {
+                let pattern =
+                    format!("{}{}", if ignore_case { "(?i)" } else { "" }, &script[pattern]);
+                self.make(Kind::Regex { pattern: pattern.into(), global })
+            }
+            Node::Template(parts) => {
+                let parts: Vec<_> = (script[parts].iter())
+                    .map(|&part| (self.eval(context, part), Some(context.place(part))))
+                    .collect();
+                self.concatenate(&parts)
+            }
+            Node::Array(items) => {
+                let (items, open) = self.eval_list(context, items);
+                self.array_at(Some(place), items, open)
+            }
+            Node::Object(members) => self.object_literal(context, node, members),
+            Node::Function(function) => self.closure(context, function, None),
+            Node::Class { parent, members } => self.class(context, node, parent, members),
+            Node::Member { object, name } if script[object] == Node::Super => {
+                self.super_member(context, &script[name])
+            }
+            Node::Member { object, name } => {
+                let object = self.eval(context, object);
+                self.member(&object, &script[name])
+            }
+            Node::Index { object, key } => {
+                let (object, key) = (self.eval(context, object), self.eval(context, key));
+                self.index(&object, &key)
+            }
+            Node::Call { callee, arguments } => self.eval_call(context, node, callee, arguments),
+            Node::New { callee, arguments } => self.eval_new(context, node, callee, arguments),
+            Node::Import(specifier) => {
+                let specifier = self.eval(context, specifier);
+                self.each(&specifier, |this, specifier| {
+                    specifier.as_str().map_or(Value::Unknown, |it| this.import(place.file, it))
+                })
+            }
+            Node::Not(operand) => self.test(context, operand).map(|truth| !truth).into(),
+            Node::TypeOf(operand) => {
+                let operand = self.eval(context, operand);
+                self.each(&operand, |_, operand| {
+                    operand.type_name().map_or(Value::Unknown, Value::from)
+                })
+            }
+            Node::Binary { operator, left, right } => self.binary(context, operator, left, right),
+            Node::If { test, then, otherwise } => {
+                self.choose_branch(context, test, then, otherwise)
+            }
+            Node::Assign { target, value } => {
+                let value = self.eval(context, value);
+                self.bind_pattern(context, target, value.clone(), false);
+                value
+            }
+            Node::Element { tag, props, children } => {
+                self.element(context, node, [tag, props, children])
+            }
+            Node::Block(items) => {
+                let Some((&last, before)) = script[items].split_last() else {
+                    return Value::Undefined;
+                };
+                before.iter().for_each(|&item| _ = self.exec(context, item));
+                self.eval(context, last)
+            }
+            Node::Opaque(parts) => {
+                script[parts].iter().for_each(|&part| drop(self.eval(context, part)));
+                Value::Unknown
+            }
+            _ => Value::Unknown,
+        }
+    }
+
+    /// In a Vue template, a name may be a member of the component, and a ref stands for its value.
+    fn identifier(&mut self, context: &Context<'p>, node: NodeId) -> Value {
+        let (script, file) = (context.script, context.scope.file);
+        let template = script.template.map(|template| &script[template]);
+        let in_template = template.is_some_and(|it| (it.first_node..it.node).contains(&node));
+        let is_member = in_template
+            && match script[node] {
+                Node::Local(binding) => {
+                    let component =
+                        self.scripts.analyses.get(file).and_then(|it| it.component.as_ref());
+                    script[binding].function == FunctionId::MODULE
+                        && component.is_some_and(|it| !it.has_script_setup)
+                }
+                _ => true,
+            };
+        let name = script.last_name(node).map_or("", |name| &script[name]);
+        if is_member {
+            let component = self.this(context);
+            let member = self.member(&component, name);
+            if !matches!(member, Value::Unknown | Value::Undefined) {
+                return member;
+            }
+        }
+        let value = match script[node] {
+            Node::Local(binding) if !is_member => self.read(context, binding),
+            _ if name == "arguments" => {
+                let given = context.method_scope().arguments.as_deref();
+                self.array_at(None, given.unwrap_or_default().to_vec(), given.is_none())
+            }
+            _ => self.global(file, name),
+        };
+        if in_template { self.unref(&value) } else { value }
+    }
+
+    /// The values of a list with spreads, and whether there may be more.
+    pub(super) fn eval_list(&mut self, context: &Context<'p>, list: List) -> (Vec<Value>, bool) {
+        let nodes = &context.script[list];
+        let (mut values, mut open) = (Vec::with_capacity(nodes.len()), false);
+        for &node in nodes {
+            let Node::Spread(spread) = context.script[node] else {
+                values.push(self.eval(context, node));
+                continue;
+            };
+            let spread = self.eval(context, spread);
+            let (items, more) = self.known_items(&spread);
+            values.extend(items);
+            values.extend(more.then_some(Value::Unknown));
+            open |= more;
+        }
+        (values, open)
+    }
+
+    fn object_literal(&mut self, context: &Context<'p>, node: NodeId, members: List) -> Value {
+        let object = self.new_object(Some(context.place(node)), None);
+        object.properties.borrow_mut().reserve(context.script[members].len());
+        let mut has_method = false;
+        for &member in &context.script[members] {
+            match context.script[member] {
+                Node::Spread(source) => {
+                    let source = self.eval(context, source);
+                    self.copy_members(&object, &source);
+                }
+                Node::Property { key, value, kind, .. } => {
+                    let (key, value) = (self.eval(context, key), self.eval(context, value));
+                    has_method |= value.is_function();
+                    self.define_member(&object, &key, value, kind);
+                }
+                _ => {}
+            }
+        }
+        let object = Value::Object(object);
+        if has_method {
+            self.remember(context, node, &object);
+        }
+        object
+    }
+
+    /// Keeps the object or class that is `this` to its methods when they run out of context.
+    pub(super) fn remember(&mut self, context: &Context<'p>, node: NodeId, value: &Value) {
+        if context.scope.arguments.is_none() {
+            self.values.insert(context.place(node), value.clone());
+        }
+    }
+
+    pub(super) fn define_member(
+        &mut self,
+        object: &Rc<Object>,
+        key: &Value,
+        value: Value,
+        kind: PropertyKind,
+    ) {
+        match (key.as_key(), kind) {
+            (None, _) => object.open.set(true),
+            (_, PropertyKind::Setter) => {}
+            (Some(key), PropertyKind::Getter) => object.define(key, self.getter(value)),
+            (Some(key), _) => object.define(key, value),
+        }
+    }
+
+    pub(super) fn closure(
+        &mut self,
+        context: &Context<'p>,
+        function: FunctionId,
+        parent_class: Option<Value>,
+    ) -> Value {
+        let closure = Closure { function, scope: self.capture(&context.scope), parent_class };
+        let place = context.place(context.script[function].node);
+        Value::Object(self.allocate(Kind::Function(closure), Some(place), None))
+    }
+}

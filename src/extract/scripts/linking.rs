@@ -1,0 +1,351 @@
+//! Imports, exports and globals.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::{Call, Domain, Evaluator, External, Root, Value, members::WINDOW, object::Kind};
+use crate::extract::{
+    lang::script::{BindingId, FunctionId, Import, Name, Origin, Script},
+    modules::{AutoImport, Resolved},
+    workspace::{FileId, Language},
+};
+
+#[derive(Default)]
+pub(super) struct Linker {
+    roots: FxHashMap<Root, Rc<External>>,
+    specifiers: FxHashMap<(FileId, Name), Value>,
+    auto_imports: FxHashMap<(FileId, SmolStr), Option<AutoImport>>,
+    /// The `module` object of CommonJS.
+    common: FxHashMap<FileId, Value>,
+    /// The re-exports that are being followed.
+    following: FxHashSet<(FileId, SmolStr)>,
+    /// The exports that a module has through `export *`.
+    starred: FxHashMap<FileId, Rc<FxHashMap<SmolStr, (FileId, BindingId)>>>,
+    /// What scripts that are no modules declare, which all the scripts of a page share.
+    shared: Option<FxHashMap<SmolStr, Vec<(FileId, BindingId)>>>,
+}
+
+impl<'p, D: Domain> Evaluator<'p, D> {
+    /// Runs a file's top level, unless it has run. Its imports run when they are first read.
+    pub fn load(&mut self, file: FileId) -> Value {
+        if let Some(script) = self.scripts.get(file) {
+            self.open_scope(file, script, FunctionId::MODULE);
+        }
+        Value::Module(file)
+    }
+
+    pub fn external(&mut self, root: Root) -> Value {
+        let roots = &mut self.linker.roots;
+        Value::External(
+            roots.entry(root).or_insert_with_key(|it| External::new(it.clone())).clone(),
+        )
+    }
+
+    /// The module or package that a specifier names.
+    pub fn import(&mut self, from: FileId, specifier: &str) -> Value {
+        self.module(self.scripts.modules.resolve(from, specifier))
+    }
+
+    fn module(&mut self, resolved: Resolved) -> Value {
+        match resolved {
+            Resolved::File(file) => Value::Module(file),
+            Resolved::Package(specifier) => self.external(Root::Package(specifier)),
+            Resolved::Missing => Value::Unknown,
+        }
+    }
+
+    fn import_named(&mut self, from: FileId, script: &Script, specifier: Name) -> Value {
+        if let Some(module) = self.linker.specifiers.get(&(from, specifier)) {
+            return module.clone();
+        }
+        let module = self.import(from, &script[specifier]);
+        self.linker.specifiers.insert((from, specifier), module.clone());
+        module
+    }
+
+    pub(super) fn imported(&mut self, from: FileId, script: &Script, import: Import) -> Value {
+        let module = self.import_named(from, script, import.specifier);
+        import.name.map_or(module.clone(), |name| self.member(&module, &script[name]))
+    }
+
+    /// An export, ES or CommonJS. The default export of a `.vue` file is the file, whose other
+    /// members are those of [`Self::default_export`].
+    pub fn export(&mut self, file: FileId, name: &str) -> Value {
+        let is_component = self.scripts.workspace.language(file) == Some(Language::Vue);
+        if name == "default" {
+            return if is_component { Value::Module(file) } else { self.default_export(file) };
+        }
+        if let Some(value) = self.declared_export(file, name) {
+            return value;
+        }
+        let exports = self.common_exports(file);
+        let has_stars = self.scripts.get(file).is_some_and(|it| !it.star_exports.is_empty());
+        match self.member(&exports, name) {
+            Value::Undefined if is_component => {
+                let options = self.default_export(file);
+                if options.as_object().is_some() {
+                    self.member(&options, name)
+                } else {
+                    Value::Unknown
+                }
+            }
+            Value::Undefined if has_stars => self.starred_package(file, name),
+            value => value,
+        }
+    }
+
+    /// The value after `export default`, or `module.exports`.
+    pub fn default_export(&mut self, file: FileId) -> Value {
+        self.declared_export(file, "default").unwrap_or_else(|| {
+            let exports = self.common_exports(file);
+            exports.as_object().and_then(|it| it.own("default")).unwrap_or(exports)
+        })
+    }
+
+    fn declared_export(&mut self, file: FileId, name: &str) -> Option<Value> {
+        let script = self.scripts.get(file)?;
+        let (file, binding) = match script.export(name) {
+            Some(binding) => (file, binding),
+            None if script.star_exports.is_empty() => return None,
+            None => *self.starred(file).get(name)?,
+        };
+        let script = self.scripts.get(file)?;
+        let place = super::Place { file, node: script[FunctionId::MODULE].node };
+        match script[binding].origin {
+            Origin::Import(import) => {
+                let key = (file, SmolStr::from(name));
+                if !self.linker.following.insert(key.clone()) {
+                    return Some(Value::Unknown);
+                }
+                let value = self.deeper(place, |this| this.imported(file, script, import));
+                self.linker.following.remove(&key);
+                value
+            }
+            Origin::Ambient => Some(Value::Unknown),
+            _ => self.deeper(place, |this| this.variable(file, binding)),
+        }
+    }
+
+    fn starred(&mut self, file: FileId) -> Rc<FxHashMap<SmolStr, (FileId, BindingId)>> {
+        if let Some(exports) = self.linker.starred.get(&file) {
+            return exports.clone();
+        }
+        let mut exports = FxHashMap::default();
+        let (mut seen, mut pending) = (FxHashSet::from_iter([file]), vec![file]);
+        while let Some(file) = pending.pop() {
+            let Some(script) = self.scripts.get(file) else { continue };
+            for export in script.exports.iter().filter(|it| &script[it.name] != "default") {
+                exports.entry(script[export.name].into()).or_insert((file, export.binding));
+            }
+            for &specifier in &script.star_exports {
+                if let Value::Module(source) = self.import_named(file, script, specifier)
+                    && seen.insert(source)
+                {
+                    pending.push(source);
+                }
+            }
+        }
+        self.linker.starred.entry(file).insert_entry(Rc::new(exports)).get().clone()
+    }
+
+    /// A name that only `export * from 'package'` can supply.
+    fn starred_package(&mut self, file: FileId, name: &str) -> Value {
+        let Some(script) = self.scripts.get(file) else { return Value::Unknown };
+        let sources = script.star_exports.iter().map(|&it| self.import_named(file, script, it));
+        let package = sources.into_iter().find(|source| source.as_external().is_some());
+        package.map_or(Value::Unknown, |package| self.member(&package, name))
+    }
+
+    pub(super) fn export_names(&mut self, file: FileId) -> Vec<SmolStr> {
+        let mut names: Vec<SmolStr> = Vec::new();
+        if let Some(script) = self.scripts.get(file) {
+            let values =
+                script.exports.iter().filter(|it| script[it.binding].origin != Origin::Ambient);
+            names.extend(values.map(|export| script[export.name].into()));
+            if !script.star_exports.is_empty() {
+                names.extend(self.starred(file).keys().cloned());
+            }
+        }
+        let exports = self.common_exports(file);
+        names
+            .extend(exports.as_object().into_iter().flat_map(|it| it.own_entries()).map(|it| it.0));
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    fn common_module(&mut self, file: FileId) -> Value {
+        if let Some(module) = self.linker.common.get(&file) {
+            return module.clone();
+        }
+        let workspace = self.scripts.workspace;
+        let exports = match self.scripts.get(file) {
+            Some(_) => self.object([]),
+            None if workspace.path(file).ends_with(".json") => {
+                workspace.read_json(file).map_or(Value::Unknown, |json| self.json(json))
+            }
+            None => Value::Unknown,
+        };
+        let module = self.object([("exports".into(), exports)]);
+        self.linker.common.insert(file, module.clone());
+        module
+    }
+
+    fn json(&mut self, json: serde_json::Value) -> Value {
+        match json {
+            serde_json::Value::String(text) => text.as_str().into(),
+            serde_json::Value::Bool(value) => Value::Bool(value),
+            serde_json::Value::Array(items) => {
+                let items = items.into_iter().map(|item| self.json(item)).collect();
+                self.array(items)
+            }
+            serde_json::Value::Object(members) => {
+                let members: Vec<_> =
+                    members.into_iter().map(|(key, it)| (key.into(), self.json(it))).collect();
+                self.object(members)
+            }
+            other => other
+                .as_i64()
+                .and_then(|it| it.try_into().ok())
+                .map_or(Value::Unknown, Value::Number),
+        }
+    }
+
+    pub(super) fn common_exports(&mut self, file: FileId) -> Value {
+        self.load(file);
+        let module = self.common_module(file);
+        match module.as_object().and_then(|module| module.own("exports")) {
+            // A module that is a bare alias of another is left to its default export.
+            Some(Value::Module(other)) => self
+                .scripts
+                .get(other)
+                .filter(|it| it.export("default").is_some())
+                .map_or(Value::Unknown, |_| self.default_export(other)),
+            Some(Value::Either(choices)) => {
+                choices.last().map(|it| it.value.clone()).unwrap_or_default()
+            }
+            exports => exports.unwrap_or_default(),
+        }
+    }
+
+    /// A name that a file does not declare.
+    pub fn global(&mut self, file: FileId, name: &str) -> Value {
+        match name {
+            "module" => return self.common_module(file),
+            "exports" => {
+                let module = self.common_module(file);
+                return self.member(&module, name);
+            }
+            _ => {}
+        }
+        let modules = self.scripts.modules;
+        let found = self.linker.auto_imports.entry((file, name.into()));
+        if let Some(AutoImport { module, export }) =
+            found.or_insert_with(|| modules.auto_import(file, name)).clone()
+        {
+            let module = self.module(module);
+            return if export == "*" { module } else { self.member(&module, &export) };
+        }
+        D::global(self, file, name).unwrap_or_else(|| self.host_global(name))
+    }
+
+    /// A member of `window`.
+    pub fn host_global(&mut self, name: &str) -> Value {
+        let window = self.external(Root::Global(WINDOW[0].into()));
+        if WINDOW.contains(&name) {
+            return window;
+        }
+        if let Some(assigned) = window.as_external().and_then(|window| window.assigned(name)) {
+            return assigned;
+        }
+        match self.shared_declarations(name)[..] {
+            [(file, binding)] => self.variable(file, binding),
+            _ => self.external(Root::Global(name.into())),
+        }
+    }
+
+    fn shared_declarations(&mut self, name: &str) -> Vec<(FileId, BindingId)> {
+        let scripts = self.scripts;
+        let shared = self.linker.shared.get_or_insert_with(|| {
+            let mut shared: FxHashMap<SmolStr, Vec<_>> = FxHashMap::default();
+            for (file, script) in scripts
+                .iter()
+                .filter(|&(file, script)| D::shares_globals(scripts, file) && is_classic(script))
+            {
+                let is_global = |it: &crate::extract::lang::script::Binding| {
+                    it.function == FunctionId::MODULE
+                        && matches!(it.origin, Origin::Declared(_) | Origin::Function(_))
+                };
+                for (id, binding) in script.bindings().filter(|(_, binding)| is_global(binding)) {
+                    shared.entry(script[binding.name].into()).or_default().push((file, id));
+                }
+            }
+            shared
+        });
+        shared.get(name).cloned().unwrap_or_default()
+    }
+
+    /// `require(…)`, `require.context(…)` and `import.meta.glob(…)`.
+    pub(super) fn bundler_call(&mut self, callee: &External, call: &Call) -> Option<Value> {
+        let from = call.site?.file;
+        match (callee.root_name(), callee.name()?) {
+            ("require", "require") => Some(self.each(call.argument(0), |this, specifier| {
+                match specifier.as_str().map(|specifier| this.import(from, specifier)) {
+                    Some(Value::Module(file)) if this.is_common(file) => this.common_exports(file),
+                    module => module.unwrap_or_default(),
+                }
+            })),
+            ("require", "context") => {
+                let recursive = call.arguments.len() < 2 || call.argument(1).truth() != Some(false);
+                let context = self.allocate(Kind::Context, call.site, None);
+                for (key, file) in
+                    self.scripts.modules.context(from, call.argument(0).as_str()?, recursive)
+                {
+                    if self.regex_method(call.argument(2), "test", &key.as_str().into()).truth()
+                        != Some(false)
+                    {
+                        context.define(key, Value::Module(file));
+                    }
+                }
+                Some(Value::Object(context))
+            }
+            ("import.meta", name @ ("glob" | "globEager")) => {
+                let patterns = if call.argument(0).is_text() {
+                    call.arguments[..1].to_vec()
+                } else {
+                    self.items(call.argument(0))
+                };
+                let patterns: Vec<&str> = patterns.iter().filter_map(Value::as_str).collect();
+                let eager = name == "globEager"
+                    || self.member(call.argument(1), "eager").truth() == Some(true);
+                let export = self.member(call.argument(1), "import");
+                let modules = self.new_object(call.site, None);
+                for (key, file) in self.scripts.modules.glob(from, &patterns) {
+                    let value =
+                        export.as_str().map_or(Value::Module(file), |name| self.export(file, name));
+                    modules.define(key, if eager { value } else { self.constant(value) });
+                }
+                Some(Value::Object(modules))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_common(&self, file: FileId) -> bool {
+        self.scripts.workspace.language(file) != Some(Language::Vue)
+            && self
+                .scripts
+                .get(file)
+                .is_none_or(|it| it.exports.is_empty() && it.star_exports.is_empty())
+    }
+}
+
+/// Whether a file is a plain script, with no imports or exports of either kind.
+fn is_classic(script: &Script) -> bool {
+    script.imports.is_empty()
+        && script.exports.is_empty()
+        && script.template.is_none()
+        && !script.names().any(|name| matches!(name, "require" | "exports"))
+}

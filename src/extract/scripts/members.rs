@@ -1,0 +1,258 @@
+//! Reads and writes members.
+
+use std::rc::Rc;
+
+use smol_str::SmolStr;
+
+use super::{
+    Domain, Evaluator, External, Object, Place, Root, Step, Value, object::Kind, state::Location,
+    value::MAX_CHOICES,
+};
+
+/// Names of the global object.
+pub(super) const WINDOW: [&str; 4] = ["window", "globalThis", "self", "global"];
+
+impl<D: Domain> Evaluator<'_, D> {
+    pub fn member(&mut self, object: &Value, name: &str) -> Value {
+        match object {
+            Value::Object(own) => self.member_for(own, name, object),
+            Value::Module(file) => self.export(*file, name),
+            Value::Either(_) => self.each(object, |this, object| match object {
+                Value::Undefined | Value::Null => Value::Undefined,
+                object => this.member(object, name),
+            }),
+            Value::External(external) => D::member(self, object, name)
+                .unwrap_or_else(|| self.external_member(external, name)),
+            Value::Unknown => D::member(self, object, name).unwrap_or_default(),
+            Value::String(text) if name == "length" => Value::Number(text.len() as i32),
+            Value::Text(_) if name == "length" => Value::Unknown,
+            _ => Value::Undefined,
+        }
+    }
+
+    /// A member of `object` or of its prototypes. Getters run on `receiver`.
+    pub(super) fn member_for(
+        &mut self,
+        object: &Rc<Object>,
+        name: &str,
+        receiver: &Value,
+    ) -> Value {
+        let (mut holder, mut open) = (object, false);
+        let slot = loop {
+            let slot =
+                holder.properties.borrow().get(name).filter(|it| it.value.is_some()).cloned();
+            open |= holder.is_open();
+            match (slot, &holder.prototype) {
+                (Some(slot), _) => break slot,
+                (None, Some(Value::Object(prototype))) => holder = prototype,
+                (None, Some(other)) if !matches!(other, Value::Null) => {
+                    let written = self.member_writes(object, name);
+                    return if written.is_empty() {
+                        self.member(other, name)
+                    } else {
+                        Value::any_of(written)
+                    };
+                }
+                (None, _) => return self.missing_member(object, name, receiver, open),
+            }
+        };
+        match slot.value.unwrap_or_default() {
+            Value::Object(ref getter) if let Kind::Getter(function) = &getter.kind => {
+                self.call_with(function, Some(receiver), &[])
+            }
+            value if slot.written >= self.run.since || value.is_function() => value,
+            value => {
+                let written = self.member_writes(object, name);
+                if written.is_empty() {
+                    value
+                } else {
+                    Value::any_of(std::iter::once(value).chain(written))
+                }
+            }
+        }
+    }
+
+    fn missing_member(
+        &mut self,
+        object: &Rc<Object>,
+        name: &str,
+        receiver: &Value,
+        open: bool,
+    ) -> Value {
+        match &object.kind {
+            Kind::Array(items) => {
+                let (items, open) = (items.borrow(), self.may_have_more(object));
+                return match name.parse::<usize>().map(|index| items.get(index)) {
+                    Ok(Some(item)) => item.clone(),
+                    Err(_) if name == "length" && !open => Value::Number(items.len() as i32),
+                    _ if open => Value::Unknown,
+                    _ => Value::Undefined,
+                };
+            }
+            Kind::Function(_) if name == "prototype" => {
+                let prototype = Value::Object(self.new_object(object.place, None));
+                object.define(name, prototype.clone());
+                return prototype;
+            }
+            Kind::Proxy { target, handler } => {
+                let trap = self.member(handler, "get");
+                if !trap.is_function() {
+                    return self.member(target, name);
+                }
+                return self.call_with(
+                    &trap,
+                    Some(handler),
+                    &[target.clone(), name.into(), receiver.clone()],
+                );
+            }
+            _ => {}
+        }
+        let written = if object.born < self.run.since {
+            self.member_writes(object, name)
+        } else {
+            Vec::new()
+        };
+        match D::member(self, receiver, name) {
+            Some(value) => value,
+            None if !written.is_empty() => {
+                Value::any_of(written.into_iter().chain([Value::Undefined]))
+            }
+            None if open => Value::Unknown,
+            None => Value::Undefined,
+        }
+    }
+
+    fn external_member(&mut self, external: &Rc<External>, name: &str) -> Value {
+        if external.from.is_none() {
+            match &external.root {
+                Root::Global(global) if global == WINDOW[0] => return self.host_global(name),
+                Root::Package(_) if name == "default" => return Value::External(external.clone()),
+                _ => {}
+            }
+        }
+        let member =
+            external.assigned(name).unwrap_or_else(|| external.then(Step::Member(name.into())));
+        let setting = member.as_external().and_then(|it| self.scripts.env.get(it.env_key()?));
+        setting.map_or(member, |setting| setting.as_str().into())
+    }
+
+    /// `object[key]`. An unknown key selects any member of a small table.
+    pub fn index(&mut self, object: &Value, key: &Value) -> Value {
+        self.each(key, |this, key| match (key.as_key(), object) {
+            (Some(key), Value::String(text)) if let Ok(index) = key.parse() => text
+                .chars()
+                .nth(index)
+                .map_or(Value::Undefined, |it| it.to_string().as_str().into()),
+            (Some(_), Value::Text(_)) => Value::Unknown,
+            (Some(key), _) => this.member(object, &key),
+            (None, Value::External(external)) => external.then(Step::Member(SmolStr::default())),
+            (None, Value::Object(table))
+                if !table.is_open() && table.prototype.is_none() && table.len() <= MAX_CHOICES =>
+            {
+                let values: Vec<Value> = this.entries(object).into_iter().map(|it| it.1).collect();
+                if values.is_empty() { Value::Unknown } else { Value::any_of(values) }
+            }
+            _ => Value::Unknown,
+        })
+    }
+
+    /// The own members of an object, array or module, getters evaluated.
+    pub fn entries(&mut self, value: &Value) -> Vec<(SmolStr, Value)> {
+        let keys = self.known_keys(value).0;
+        let keys = keys.iter().filter_map(Value::as_key);
+        keys.map(|key| (key.clone(), self.member(value, &key))).collect()
+    }
+
+    /// The keys of a value, and whether there may be more.
+    pub(super) fn known_keys(&mut self, value: &Value) -> (Vec<Value>, bool) {
+        let mut keys: Vec<SmolStr> = Vec::new();
+        let mut open = false;
+        for value in value.alternatives() {
+            let earlier = keys.len();
+            match value {
+                Value::Object(object) if object.is_array() => {
+                    keys.extend((0..object.len()).map(|index| index.to_string().into()));
+                    open |= self.may_have_more(object);
+                }
+                Value::Object(object) => {
+                    keys.extend(object.own_entries().into_iter().map(|(key, _)| key));
+                    open |= object.is_open();
+                }
+                Value::Module(file) => keys.extend(self.export_names(*file)),
+                Value::Unknown | Value::External(_) => open = true,
+                _ => {}
+            }
+            if earlier > 0 {
+                keys = itertools::Itertools::unique(keys.into_iter()).collect();
+            }
+        }
+        self.run.steps = self.run.steps.saturating_add(keys.len() as u32);
+        (keys.into_iter().map(Value::String).collect(), open)
+    }
+
+    /// `{ ...source }`, into an object that is still being built.
+    pub fn copy_members(&mut self, target: &Rc<Object>, source: &Value) {
+        let (keys, open) = self.known_keys(source);
+        target.open.set(target.is_open() || open);
+        for key in keys.iter().filter_map(Value::as_key) {
+            let value = self.each(source, |this, source| match this.member(source, &key) {
+                Value::Undefined => target.own(&key).unwrap_or(Value::Undefined),
+                value => value,
+            });
+            target.define(key, value);
+        }
+    }
+
+    /// `object[name] = value`.
+    pub fn assign(&mut self, object: &Value, name: &str, value: Value, target: Place) {
+        for object in object.alternatives() {
+            match object {
+                Value::Object(object) if object.is_array() => object.open.set(true),
+                Value::Object(object) => {
+                    let index = {
+                        let mut properties = object.properties.borrow_mut();
+                        let entry = properties.entry(name.into());
+                        let index = entry.index();
+                        entry.or_default();
+                        index
+                    };
+                    self.write(Location::Member(object.clone(), index), value.clone());
+                }
+                Value::Module(file) => {
+                    let exports = self.common_exports(*file);
+                    if exports.as_object().is_some() {
+                        self.assign(&exports, name, value.clone(), target);
+                    }
+                }
+                Value::External(external) => {
+                    D::assign(self, target, &value);
+                    self.assign_external(external, name, &value);
+                }
+                Value::Unknown => D::assign(self, target, &value),
+                _ => {}
+            }
+        }
+    }
+
+    fn assign_external(&mut self, external: &Rc<External>, name: &str, value: &Value) {
+        // Writing to the page navigates or draws; flags and counters are set again at run time.
+        let is_page = |name: &str| matches!(name, "location" | "document");
+        let is_setting = |value: &Value| {
+            !matches!(value, Value::Undefined | Value::Null | Value::Bool(_) | Value::Number(_))
+        };
+        if !is_page(external.root_name()) && !is_page(name) && value.alternatives().any(is_setting)
+        {
+            external.assign(name, value.clone());
+        }
+    }
+}
+
+impl Object {
+    /// The number of items, or of own members.
+    fn len(&self) -> usize {
+        match &self.kind {
+            Kind::Array(items) => items.borrow().len(),
+            _ => self.properties.borrow().len(),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Objects, and the arrays, functions and classes that are kinds of them.
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
+
+use super::{Domain, Evaluator, Place, Value, scopes::Scope, state::Slot};
+use crate::extract::{lang::script::FunctionId, workspace::FileId};
+
+/// A longer array is cut off, and open.
+pub const MAX_ITEMS: usize = 50_000;
+
+pub struct Object {
+    /// The literal, function or class that made it, or the call that did.
+    pub place: Option<Place>,
+    pub(super) kind: Kind,
+    pub(super) born: u32,
+    pub(super) properties: RefCell<IndexMap<SmolStr, Slot, FxBuildHasher>>,
+    pub(super) prototype: Option<Value>,
+    /// It may have members or items besides the known ones.
+    pub(super) open: Cell<bool>,
+}
+
+pub(super) enum Kind {
+    Plain,
+    Array(RefCell<Vec<Value>>),
+    Function(Closure),
+    /// Its `place` is the class; its prototype is the parent class.
+    Class(Rc<Scope>),
+    Bound {
+        target: Value,
+        this: Option<Value>,
+        arguments: Vec<Value>,
+    },
+    /// As the value of a member: the function that computes it.
+    Getter(Value),
+    /// A Vue ref, which templates and components read without `.value`.
+    Ref,
+    Proxy {
+        target: Value,
+        handler: Value,
+    },
+    Regex {
+        pattern: SmolStr,
+        global: bool,
+    },
+    /// The result of `require.context`, whose properties are the modules.
+    Context,
+    /// A function that returns this value.
+    Constant(Value),
+}
+
+#[derive(Clone)]
+pub(super) struct Closure {
+    pub function: FunctionId,
+    pub scope: Rc<Scope>,
+    /// What `super` means in it.
+    pub parent_class: Option<Value>,
+}
+
+impl Object {
+    /// The code of a function written in the tree, also when it was bound.
+    pub fn function(&self) -> Option<(FileId, FunctionId)> {
+        match &self.kind {
+            Kind::Function(closure) => Some((closure.scope.file, closure.function)),
+            Kind::Bound { target, .. } => target.as_object()?.function(),
+            _ => None,
+        }
+    }
+
+    pub fn is_function(&self) -> bool {
+        match &self.kind {
+            Kind::Function(_) | Kind::Bound { .. } | Kind::Context | Kind::Constant(_) => true,
+            Kind::Proxy { target, .. } => target.is_function(),
+            _ => false,
+        }
+    }
+
+    pub fn is_array(&self) -> bool {
+        matches!(self.kind, Kind::Array(_))
+    }
+
+    pub fn is_class(&self) -> bool {
+        matches!(self.kind, Kind::Class(_))
+    }
+
+    /// Whether it may have members or items besides the known ones.
+    pub fn is_open(&self) -> bool {
+        self.open.get()
+    }
+
+    /// The parent of a class, or the prototype of an instance.
+    pub fn prototype(&self) -> Option<&Value> {
+        self.prototype.as_ref()
+    }
+
+    /// An own member as it was last written. No getter is run.
+    pub fn own(&self, name: &str) -> Option<Value> {
+        self.properties.borrow().get(name)?.value.clone()
+    }
+
+    /// The own members as they were last written. No getter is run.
+    pub fn own_entries(&self) -> Vec<(SmolStr, Value)> {
+        let properties = self.properties.borrow();
+        properties
+            .iter()
+            .filter_map(|(key, slot)| Some((key.clone(), slot.value.clone()?)))
+            .collect()
+    }
+
+    /// Sets a member of an object that is still being built.
+    pub fn define(&self, name: impl Into<SmolStr>, value: Value) {
+        let slot = Slot { value: Some(value), written: self.born };
+        self.properties.borrow_mut().insert(name.into(), slot);
+    }
+}
+
+impl<D: Domain> Evaluator<'_, D> {
+    pub(super) fn allocate(
+        &mut self,
+        kind: Kind,
+        place: Option<Place>,
+        prototype: Option<Value>,
+    ) -> Rc<Object> {
+        let (born, properties) = (self.tick(), RefCell::default());
+        Rc::new(Object { place, kind, born, properties, prototype, open: Cell::new(false) })
+    }
+
+    pub(super) fn make(&mut self, kind: Kind) -> Value {
+        Value::Object(self.allocate(kind, None, None))
+    }
+
+    /// An empty object. Assignments in the file of `place` count as writes to it.
+    pub fn new_object(&mut self, place: Option<Place>, prototype: Option<Value>) -> Rc<Object> {
+        self.allocate(Kind::Plain, place, prototype)
+    }
+
+    pub fn object(&mut self, entries: impl IntoIterator<Item = (SmolStr, Value)>) -> Value {
+        let object = self.new_object(None, None);
+        entries.into_iter().for_each(|(key, value)| object.define(key, value));
+        Value::Object(object)
+    }
+
+    pub fn array(&mut self, items: Vec<Value>) -> Value {
+        self.array_at(None, items, false)
+    }
+
+    pub(super) fn array_at(
+        &mut self,
+        at: Option<Place>,
+        mut items: Vec<Value>,
+        open: bool,
+    ) -> Value {
+        let open = open || items.len() > MAX_ITEMS;
+        items.truncate(MAX_ITEMS);
+        self.run.steps = self.run.steps.saturating_add(items.len() as u32 / 16);
+        let array = self.allocate(Kind::Array(RefCell::new(items)), at, None);
+        array.open.set(open);
+        Value::Object(array)
+    }
+
+    /// `function.bind(this, ...arguments)`.
+    pub fn bind(&mut self, function: Value, this: Option<Value>, arguments: Vec<Value>) -> Value {
+        self.make(Kind::Bound { target: function, this, arguments })
+    }
+
+    /// As the value of a member, this calls `function` on each read.
+    pub fn getter(&mut self, function: Value) -> Value {
+        self.make(Kind::Getter(function))
+    }
+
+    /// A function that returns `value`.
+    pub fn constant(&mut self, value: Value) -> Value {
+        self.make(Kind::Constant(value))
+    }
+}

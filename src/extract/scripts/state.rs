@@ -1,0 +1,217 @@
+//! Writes: undoing those of a branch or a run, and allowing for those that other code may have made.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Domain, Evaluator, Object, Value, scopes::Scope};
+use crate::extract::{
+    lang::script::{BindingId, FunctionId, Node, NodeId, Script},
+    workspace::FileId,
+};
+
+/// A variable or member with more assignments in one file is unknown.
+const MAX_WRITES: usize = 64;
+
+/// The content of a variable or member.
+#[derive(Clone, Default)]
+pub(super) struct Slot {
+    pub value: Option<Value>,
+    pub written: u32,
+}
+
+#[derive(Clone)]
+pub(super) enum Location {
+    Variable(Rc<Scope>, usize),
+    /// By its index among the object's properties.
+    Member(Rc<Object>, usize),
+}
+
+impl Location {
+    pub fn key(&self) -> (usize, usize) {
+        match self {
+            Self::Variable(scope, index) => (Rc::as_ptr(scope).addr(), *index),
+            Self::Member(object, index) => (Rc::as_ptr(object).addr(), *index),
+        }
+    }
+
+    pub fn value(&self) -> Option<Value> {
+        match self {
+            Self::Variable(scope, index) => scope.slots.borrow()[*index].value.clone(),
+            Self::Member(object, index) => object.properties.borrow()[*index].value.clone(),
+        }
+    }
+
+    fn replace(&self, slot: Slot) -> Slot {
+        match self {
+            Self::Variable(scope, at) => {
+                std::mem::replace(&mut scope.slots.borrow_mut()[*at], slot)
+            }
+            Self::Member(object, at) => {
+                std::mem::replace(&mut object.properties.borrow_mut()[*at], slot)
+            }
+        }
+    }
+
+    fn born(&self) -> u32 {
+        match self {
+            Self::Variable(scope, _) => scope.born,
+            Self::Member(object, _) => object.born,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Journal {
+    /// Writes to what was born before this time are recorded.
+    pub barrier: u32,
+    pub entries: Vec<(Location, Slot)>,
+}
+
+impl Journal {
+    pub fn new(barrier: u32) -> Self {
+        Self { barrier, entries: Vec::new() }
+    }
+}
+
+/// The assignments of one file.
+#[derive(Default)]
+pub(super) struct Writes {
+    variables: FxHashMap<BindingId, Vec<Write>>,
+    members: FxHashMap<Box<str>, Vec<Write>>,
+}
+
+#[derive(Clone, Copy)]
+struct Write {
+    function: FunctionId,
+    /// What the member belongs to.
+    object: NodeId,
+    /// `None` in a destructuring assignment.
+    value: Option<NodeId>,
+}
+
+impl Writes {
+    fn new(script: &Script) -> Self {
+        let mut writes = Self::default();
+        for (id, node) in script.nodes() {
+            if let Node::Assign { target, value } = node {
+                writes.add(script, script.function_of(id), target, Some(value));
+            }
+        }
+        writes
+    }
+
+    fn add(
+        &mut self,
+        script: &Script,
+        function: FunctionId,
+        target: NodeId,
+        value: Option<NodeId>,
+    ) {
+        match script[target] {
+            Node::Local(binding) => {
+                let write = Write { function, object: NodeId::NONE, value };
+                self.variables.entry(binding).or_default().push(write);
+            }
+            // What the top level and constructors write is already there.
+            Node::Member { object, name } if !initialises(script, function) => {
+                let write = Write { function, object, value };
+                self.members.entry(script[name].into()).or_default().push(write);
+            }
+            Node::Array(_) | Node::Object(_) | Node::Property { .. } | Node::Default { .. } => {
+                script.each_child(target, |child| self.add(script, function, child, None));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn initialises(script: &Script, function: FunctionId) -> bool {
+    let code = &script[function];
+    let is_constructor = |name: &str| {
+        let mut letters = name.chars();
+        name == "constructor"
+            || letters.next().is_some_and(char::is_uppercase)
+                && letters.any(char::is_lowercase)
+                && code.parent == Some(FunctionId::MODULE)
+    };
+    function == FunctionId::MODULE || code.name.is_some_and(|name| is_constructor(&script[name]))
+}
+
+impl<D: Domain> Evaluator<'_, D> {
+    pub(super) fn write(&mut self, location: Location, value: Value) {
+        let old = location.replace(Slot { value: Some(value), written: self.clock });
+        if location.born() < self.run.journal.barrier {
+            self.run.journal.entries.push((location, old));
+        }
+    }
+
+    /// Undoes the writes after the first `mark`, and returns them, the latest first.
+    pub(super) fn rewind(&mut self, mark: usize) -> Vec<(Location, Value)> {
+        let undone = self.run.journal.entries.drain(mark..).rev();
+        undone
+            .map(|(location, old)| {
+                let new = location.replace(old).value.unwrap_or(Value::Undefined);
+                (location, new)
+            })
+            .collect()
+    }
+
+    fn writes(&mut self, file: FileId, script: &Script) -> Rc<Writes> {
+        self.writes.entry(file).or_insert_with(|| Rc::new(Writes::new(script))).clone()
+    }
+
+    fn written_by(&mut self, file: FileId, write: Write) -> Value {
+        write.value.map_or(Value::Unknown, |value| self.evaluate(file, value))
+    }
+
+    /// `value`, or what assignments to the variable may have made of it. Those of a scope's own
+    /// function count only if it did not run.
+    pub(super) fn with_variable_writes(
+        &mut self,
+        scope: &Scope,
+        script: &Script,
+        binding: BindingId,
+        value: Value,
+    ) -> Value {
+        let writes = self.writes(scope.file, script);
+        let writes = writes.variables.get(&binding).map_or(&[][..], Vec::as_slice);
+        if writes.len() > MAX_WRITES {
+            return Value::Unknown;
+        }
+        let mut values = vec![value];
+        for &write in writes.iter().filter(|it| it.function != scope.function || !scope.is_run) {
+            values.push(self.written_by(scope.file, write));
+        }
+        Value::any_of(values)
+    }
+
+    /// What the assignments near an object's declaration may have put in one of its members.
+    pub(super) fn member_writes(&mut self, object: &Rc<Object>, name: &str) -> Vec<Value> {
+        let chain = std::iter::successors(Some(object), |link| link.prototype()?.as_object());
+        let mut values = Vec::new();
+        let mut previous = None;
+        for file in chain.filter_map(|link| Some(link.place?.file)) {
+            let is_new = previous.replace(file) != Some(file);
+            let Some(script) = self.scripts.get(file).filter(|_| is_new) else { continue };
+            let writes = self.writes(file, script);
+            let writes = writes.members.get(name).map_or(&[][..], Vec::as_slice);
+            if writes.len() > MAX_WRITES {
+                values.push(Value::Unknown);
+                continue;
+            }
+            for &write in writes {
+                let written = self.evaluate(file, write.object);
+                let is_kin = |other: &Value| {
+                    let mut chain =
+                        std::iter::successors(Some(object), |it| it.prototype()?.as_object());
+                    other.place().is_some() && chain.any(|link| link.place == other.place())
+                };
+                if written.alternatives().any(is_kin) {
+                    values.push(self.written_by(file, write));
+                }
+            }
+        }
+        values
+    }
+}

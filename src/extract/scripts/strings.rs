@@ -1,0 +1,209 @@
+//! The methods of strings and regular expressions, also on strings with unknown parts.
+
+use std::rc::Rc;
+
+use fancy_regex::Regex;
+
+use super::{
+    Call, Domain, Evaluator, Part, Value, arrays::range, object::Kind, value::MAX_TEXT_BYTES,
+};
+
+/// The first of the private characters that stand for holes.
+const FIRST_HOLE: u32 = 0xF0000;
+
+/// Writes texts as plain strings, each hole as one character, and reads them back.
+#[derive(Default)]
+struct Holes(Vec<Part>);
+
+impl Holes {
+    fn encode(&mut self, value: &Value) -> String {
+        let mut text = String::new();
+        for part in value.parts(None) {
+            if let Part::Literal(literal) = part {
+                text.push_str(&literal);
+            } else {
+                text.extend(char::from_u32(FIRST_HOLE + self.0.len() as u32));
+                self.0.push(part);
+            }
+        }
+        text
+    }
+
+    fn decode(&self, text: &str) -> Value {
+        Value::text(text.chars().map(|letter| {
+            let hole =
+                u32::from(letter).checked_sub(FIRST_HOLE).and_then(|it| self.0.get(it as usize));
+            hole.cloned().unwrap_or_else(|| Part::Literal(letter.encode_utf8(&mut [0; 4]).into()))
+        }))
+    }
+}
+
+fn is_hole(letter: char) -> bool {
+    u32::from(letter) >= FIRST_HOLE
+}
+
+/// Whether a string starts with another, unless a hole gets in the way.
+fn starts_with(
+    mut text: impl Iterator<Item = char>,
+    prefix: impl Iterator<Item = char>,
+) -> Option<bool> {
+    for expected in prefix {
+        match text.next() {
+            Some(letter) if is_hole(letter) || is_hole(expected) => return None,
+            letter if letter != Some(expected) => return Some(false),
+            _ => {}
+        }
+    }
+    Some(true)
+}
+
+impl<D: Domain> Evaluator<'_, D> {
+    pub(super) fn string_method(&mut self, receiver: &Value, name: &str, call: &Call) -> Value {
+        let mut holes = Holes::default();
+        let text = holes.encode(receiver);
+        let is_whole = holes.0.is_empty();
+        let argument = call.argument(0);
+        let position = |found: Option<usize>| match found {
+            Some(at) if !text[..at].contains(is_hole) => {
+                Value::Number(text[..at].chars().count() as i32)
+            }
+            None if is_whole => Value::Number(-1),
+            _ => Value::Unknown,
+        };
+        let result = match (name, argument.as_str()) {
+            ("toString" | "valueOf" | "normalize", _) => return receiver.clone(),
+            ("toLowerCase" | "toLocaleLowerCase", _) => text.to_lowercase(),
+            ("toUpperCase" | "toLocaleUpperCase", _) => text.to_uppercase(),
+            ("trim", _) => text.trim().to_owned(),
+            ("trimStart", _) => text.trim_start().to_owned(),
+            ("trimEnd", _) => text.trim_end().to_owned(),
+            ("concat", _) => {
+                let pieces = std::iter::once(receiver).chain(call.arguments);
+                return self.concatenate(&pieces.map(|it| (it.clone(), None)).collect::<Vec<_>>());
+            }
+            ("startsWith", Some(prefix)) => {
+                return starts_with(text.chars(), prefix.chars()).into();
+            }
+            ("endsWith", Some(end)) => {
+                return starts_with(text.chars().rev(), end.chars().rev()).into();
+            }
+            ("includes", Some(part)) => {
+                return (is_whole || text.contains(part)).then(|| text.contains(part)).into();
+            }
+            ("indexOf", Some(part)) => return position(text.find(part)),
+            ("lastIndexOf", Some(part)) if is_whole => return position(text.rfind(part)),
+            ("slice" | "substring" | "substr" | "charAt", _) => {
+                let Some(range) = range(call, text.chars().count()) else { return Value::Unknown };
+                let length = match (name, call.argument(1)) {
+                    ("charAt", _) => 1,
+                    ("substr", Value::Number(length)) => usize::try_from(*length).unwrap_or(0),
+                    _ => range.len(),
+                };
+                if text.chars().take(range.start).any(is_hole) {
+                    return Value::Unknown;
+                }
+                text.chars().skip(range.start).take(length).collect()
+            }
+            ("split", separator) => {
+                let pieces: Vec<&str> = match (separator, self.regex(argument)) {
+                    (Some(""), _) | (None, None) => return Value::Unknown,
+                    (Some(separator), _) => text.split(separator).collect(),
+                    (None, Some((regex, _))) => regex.split(&text).flatten().collect(),
+                };
+                return self.array(pieces.into_iter().map(|piece| holes.decode(piece)).collect());
+            }
+            ("match", _) => return self.regex_method(argument, "exec", receiver),
+            ("replace" | "replaceAll", _) => {
+                return self.each(call.argument(1), |this, replacement| {
+                    this.replace(receiver, argument, replacement, name == "replaceAll")
+                        .unwrap_or_default()
+                });
+            }
+            _ => return Value::Unknown,
+        };
+        holes.decode(&result)
+    }
+
+    fn replace(
+        &mut self,
+        receiver: &Value,
+        pattern: &Value,
+        replacement: &Value,
+        all: bool,
+    ) -> Option<Value> {
+        let mut holes = Holes::default();
+        let text = holes.encode(receiver);
+        // Each match is where it starts, and its groups.
+        let (mut matches, all): (Vec<(usize, Vec<&str>)>, bool) = match pattern.as_str() {
+            Some(part) => (text.match_indices(part).map(|(at, it)| (at, vec![it])).collect(), all),
+            None => {
+                let (regex, global) = self.regex(pattern)?;
+                let found = regex.captures_iter(&text).map_while(Result::ok).filter_map(|groups| {
+                    let texts = groups.iter().map(|it| it.map_or("", |it| &text[it.range()]));
+                    Some((groups.get(0)?.start(), texts.collect()))
+                });
+                (found.collect(), global)
+            }
+        };
+        matches.truncate(if all { usize::MAX } else { 1 });
+        let (mut result, mut done) = (String::new(), 0);
+        for (start, groups) in matches {
+            result.push_str(&text[done..start]);
+            done = start + groups[0].len();
+            if replacement.is_function() {
+                let groups: Vec<Value> = groups.iter().map(|group| holes.decode(group)).collect();
+                result.push_str(&holes.encode(&self.call(replacement, &groups)));
+            } else {
+                let template = holes.encode(replacement).replace("$&", groups[0]);
+                let fill = |text: String, (index, group)| text.replace(&format!("${index}"), group);
+                result.push_str(
+                    &groups.iter().copied().enumerate().skip(1).take(3).fold(template, fill),
+                );
+            }
+            if result.len() > MAX_TEXT_BYTES {
+                return None;
+            }
+        }
+        Some(holes.decode(&(result + &text[done..])))
+    }
+
+    pub(super) fn regex_method(&mut self, pattern: &Value, name: &str, subject: &Value) -> Value {
+        self.each(subject, |this, subject| {
+            let Some((regex, global)) = subject.is_text().then(|| this.regex(pattern)).flatten()
+            else {
+                return Value::Unknown;
+            };
+            let mut holes = Holes::default();
+            let text = holes.encode(subject);
+            let is_anchored = regex.as_str().trim_start_matches("(?i)").starts_with('^');
+            let is_sure = holes.0.is_empty() || is_anchored && !text.starts_with(is_hole);
+            let groups: Vec<Value> = match (name, regex.captures(&text)) {
+                ("test", Ok(found)) => return is_sure.then_some(found.is_some()).into(),
+                ("exec", Ok(None)) if is_sure => return Value::Null,
+                ("exec", Ok(Some(_))) if global => regex
+                    .find_iter(&text)
+                    .map_while(Result::ok)
+                    .map(|it| holes.decode(it.as_str()))
+                    .collect(),
+                ("exec", Ok(Some(groups))) => groups
+                    .iter()
+                    .map(|it| it.map_or(Value::Undefined, |it| holes.decode(it.as_str())))
+                    .collect(),
+                _ => return Value::Unknown,
+            };
+            this.array(groups)
+        })
+    }
+
+    /// The compiled pattern, and whether it is global.
+    fn regex(&mut self, value: &Value) -> Option<(Rc<Regex>, bool)> {
+        let Kind::Regex { pattern, global } = &value.as_object()?.kind else { return None };
+        // These classes are ASCII in JS, and much quicker to compile so.
+        let compile = || {
+            Regex::new(&pattern.replace("\\w", "[0-9A-Za-z_]").replace("\\d", "[0-9]"))
+                .ok()
+                .map(Rc::new)
+        };
+        Some((self.regexes.entry(pattern.clone()).or_insert_with(compile).clone()?, *global))
+    }
+}

@@ -1,0 +1,273 @@
+//! Values that are known in full, in part or not at all.
+
+use std::rc::Rc;
+
+use smol_str::SmolStr;
+
+use super::{External, Object};
+use crate::extract::{lang::script::NodeId, workspace::FileId};
+
+/// A value with more alternatives is unknown.
+pub const MAX_CHOICES: usize = 24;
+/// A longer string is unknown.
+pub const MAX_TEXT_BYTES: usize = 2048;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub file: FileId,
+    pub node: NodeId,
+}
+
+/// A promise is the value that it resolves to.
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    Unknown,
+    Undefined,
+    Null,
+    Bool(bool),
+    Number(i32),
+    String(SmolStr),
+    /// A string with parts that are not known.
+    Text(Rc<[Part]>),
+    /// Also arrays, functions, classes and regular expressions.
+    Object(Rc<Object>),
+    /// A file's namespace. A `.vue` file is also its own default export.
+    Module(FileId),
+    External(Rc<External>),
+    /// One of several values, none of which is an `Either`.
+    Either(Rc<[Choice]>),
+}
+
+#[derive(Clone)]
+pub enum Part {
+    Literal(SmolStr),
+    /// A value whose text is not known, with the expression that put it there.
+    Hole(Value, Option<Place>),
+}
+
+#[derive(Clone)]
+pub struct Choice {
+    pub value: Value,
+    pub(super) guard: Guard,
+}
+
+/// A test, by its hash, and how it came out, in the lowest bit.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Condition(u32);
+
+impl Condition {
+    pub fn new(hash: u64) -> Self {
+        Self((hash >> 20) as u32 | 2)
+    }
+
+    pub fn when(self, holds: bool) -> Self {
+        Self(self.0 ^ u32::from(!holds))
+    }
+}
+
+/// The first few conditions under which a choice is taken. They keep a URL with its method.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Guard([Condition; 4]);
+
+impl Guard {
+    pub fn of(conditions: impl IntoIterator<Item = Condition>) -> Self {
+        let mut guard = Self::default();
+        guard.0.iter_mut().zip(conditions).for_each(|(slot, condition)| *slot = condition);
+        guard
+    }
+
+    pub fn conditions(self) -> impl Iterator<Item = Condition> {
+        self.0.into_iter().take_while(|&condition| condition != Condition::default())
+    }
+
+    pub fn fits(self, path: &[Condition]) -> bool {
+        self.conditions().all(|condition| !path.contains(&condition.when(false)))
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self::of(self.conditions().chain(other.conditions().filter(|it| !self.0.contains(it))))
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self::of(self.conditions().filter(|it| other.0.contains(it)))
+    }
+}
+
+impl Value {
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_object(&self) -> Option<&Rc<Object>> {
+        match self {
+            Self::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    pub fn as_external(&self) -> Option<&Rc<External>> {
+        match self {
+            Self::External(external) => Some(external),
+            _ => None,
+        }
+    }
+
+    /// Where an object, function or class is written.
+    pub fn place(&self) -> Option<Place> {
+        self.as_object()?.place
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::String(_) | Self::Text(_))
+    }
+
+    pub fn is_nullish(&self) -> bool {
+        matches!(self, Self::Undefined | Self::Null)
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.as_object().is_some_and(|object| object.is_function())
+    }
+
+    /// The value itself, or each of its choices.
+    pub fn alternatives(&self) -> impl Iterator<Item = &Self> {
+        let (single, choices) = match self {
+            Self::Either(choices) => (None, &choices[..]),
+            single => (Some(single), &[][..]),
+        };
+        single.into_iter().chain(choices.iter().map(|choice| &choice.value))
+    }
+
+    pub fn truth(&self) -> Option<bool> {
+        match self {
+            Self::Unknown => None,
+            Self::External(external) => external.is_surely_present().then_some(true),
+            Self::Undefined | Self::Null => Some(false),
+            Self::Bool(value) => Some(*value),
+            Self::Number(number) => Some(*number != 0),
+            Self::String(text) => Some(!text.is_empty()),
+            Self::Text(parts) => {
+                parts.iter().any(|it| matches!(it, Part::Literal(_))).then_some(true)
+            }
+            Self::Object(_) | Self::Module(_) => Some(true),
+            Self::Either(choices) => {
+                let first = choices[0].value.truth();
+                choices.iter().all(|choice| choice.value.truth() == first).then_some(first)?
+            }
+        }
+    }
+
+    /// Whether nothing that is known tells the two apart.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Unknown, Self::Unknown)
+            | (Self::Undefined, Self::Undefined)
+            | (Self::Null, Self::Null) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::String(a), Self::String(b)) => a == b,
+            (Self::Module(a), Self::Module(b)) => a == b,
+            (Self::Object(a), Self::Object(b)) => Rc::ptr_eq(a, b),
+            (Self::Either(a), Self::Either(b)) => Rc::ptr_eq(a, b),
+            (Self::External(a), Self::External(b)) => a.is_same(b),
+            (Self::Text(a), Self::Text(b)) => {
+                a.len() == b.len()
+                    && a.iter().zip(b.iter()).all(|pair| match pair {
+                        (Part::Literal(a), Part::Literal(b)) => a == b,
+                        (Part::Hole(a, _), Part::Hole(b, _)) => a.is_same(b),
+                        _ => false,
+                    })
+            }
+            _ => false,
+        }
+    }
+
+    /// One of `values`; undefined if there are none.
+    pub fn any_of(values: impl IntoIterator<Item = Self>) -> Self {
+        Self::choose(values.into_iter().map(|value| Choice { value, guard: Guard::default() }))
+    }
+
+    pub(super) fn choose(choices: impl IntoIterator<Item = Choice>) -> Self {
+        let mut merged: Vec<Choice> = Vec::new();
+        let mut add = |value: Self, guard: Guard| match merged
+            .iter()
+            .position(|known| known.value.is_same(&value))
+        {
+            Some(index) => merged[index].guard = merged[index].guard.or(guard),
+            None if merged.len() <= MAX_CHOICES => merged.push(Choice { value, guard }),
+            None => {}
+        };
+        for Choice { value, guard } in choices {
+            match value {
+                Self::Either(inner) => {
+                    inner.iter().for_each(|it| add(it.value.clone(), guard.and(it.guard)));
+                }
+                value => add(value, guard),
+            }
+        }
+        let is_counter =
+            || merged.iter().all(|it| matches!(it.value, Self::Number(_) | Self::Bool(_)));
+        match merged.len() {
+            0 => Self::Undefined,
+            1 => merged.swap_remove(0).value,
+            count if count > MAX_CHOICES || is_counter() => Self::Unknown,
+            _ => Self::Either(merged.into()),
+        }
+    }
+
+    /// The parts of the value as a string.
+    pub fn parts(&self, place: Option<Place>) -> impl Iterator<Item = Part> {
+        let (single, parts) = match self {
+            Self::String(text) => (Some(Part::Literal(text.clone())), &[][..]),
+            Self::Text(parts) => (None, &parts[..]),
+            other => (Some(Part::Hole(other.clone(), place)), &[][..]),
+        };
+        single.into_iter().chain(parts.iter().cloned())
+    }
+
+    pub fn text(parts: impl IntoIterator<Item = Part>) -> Self {
+        let (mut joined, mut literal, mut size) = (Vec::new(), String::new(), 0);
+        for part in parts {
+            let before = literal.len();
+            match part {
+                Part::Literal(text) => literal.push_str(&text),
+                // A number that stands alone is an id or a counter; in `v${2}` it is spelling.
+                Part::Hole(Self::Number(number), _)
+                    if !literal.is_empty() && !literal.ends_with('/') =>
+                {
+                    literal.push_str(&number.to_string());
+                }
+                hole => {
+                    joined.extend((before > 0).then(|| Part::Literal(literal.as_str().into())));
+                    joined.push(hole);
+                    literal.clear();
+                    size += before + 16;
+                }
+            }
+            if size + literal.len() > MAX_TEXT_BYTES {
+                return Self::Unknown;
+            }
+        }
+        if joined.is_empty() {
+            return literal.as_str().into();
+        }
+        joined.extend((!literal.is_empty()).then(|| Part::Literal(literal.into())));
+        Self::Text(joined.into())
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<Option<bool>> for Value {
+    fn from(truth: Option<bool>) -> Self {
+        truth.map_or(Self::Unknown, Self::Bool)
+    }
+}
