@@ -20,7 +20,7 @@ pub mod workspace;
 use std::{collections::BTreeMap, path::PathBuf};
 
 pub use self::{
-    project::{GraphNeeds, Index, Project},
+    project::{Extraction, GraphNeeds, Index, Project},
     workers::{STACK_BYTES, on_threads, on_workers},
 };
 

@@ -56,10 +56,10 @@ pub struct Index {
 
 /// The results of the stages that ran.
 #[derive(Default)]
-struct Extraction {
-    routes: Option<RouteTable>,
-    calls: Option<CallTable>,
-    graph: Graph,
+pub struct Extraction {
+    pub routes: Option<RouteTable>,
+    pub calls: Option<CallTable>,
+    pub graph: Graph,
 }
 
 impl Project {
@@ -115,10 +115,15 @@ impl Project {
         on_workers(|| Ok(self.extract(needs)?.graph))
     }
 
+    /// The results of every stage.
+    pub fn extraction(&self) -> anyhow::Result<Extraction> {
+        on_workers(|| self.extract(GraphNeeds::ALL))
+    }
+
     /// The whole graph with routes and calls. It comes from the cache when no file has changed.
     pub fn index(&self) -> anyhow::Result<Index> {
         let build = |project: &Self| {
-            let Extraction { routes, calls, graph } = project.extract(GraphNeeds::ALL)?;
+            let Extraction { routes, calls, graph } = project.extraction()?;
             let routes = routes.as_ref().map(RouteTable::facts).unwrap_or_default();
             Ok(Index {
                 graph,

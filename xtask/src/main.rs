@@ -1,6 +1,7 @@
 //! The repository's chores: `cargo xtask COMMAND`.
 
 mod corpus;
+mod perf;
 mod shell;
 mod subjects;
 mod ui;
@@ -23,6 +24,7 @@ enum Chore {
         arguments: Vec<OsString>,
     },
     Corpus(corpus::Args),
+    Perf(perf::Args),
     TestUi(ui::Args),
 }
 
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Eval { arguments } => Ok(eval(arguments)),
         Chore::Corpus(args) => corpus::run(args),
+        Chore::Perf(args) => perf::run(args),
         Chore::TestUi(args) => ui::run(args),
     };
     outcome.unwrap_or_else(|error| {

@@ -37,18 +37,25 @@ pub fn run(command: &mut Command) -> anyhow::Result<()> {
 
 /// Builds the `assay` binary with a Cargo profile, and returns its path.
 pub fn build_assay(profile: &str) -> anyhow::Result<PathBuf> {
+    build(profile, "--bin=assay")
+}
+
+/// Builds one program, such as `--bench=parse`, and returns its path.
+pub fn build(profile: &str, target: &str) -> anyhow::Result<PathBuf> {
     let arguments = [
         "build",
         "--quiet",
-        "--bin=assay",
+        target,
         "--message-format=json-render-diagnostics",
         "--profile",
         profile,
     ];
     let messages = output(&mut command(&crate::repository(), "cargo", &arguments))?;
-    let mut messages =
+    let name = target.rsplit('=').next().unwrap_or(target);
+    let messages =
         messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
-    messages
+    let mut about_target = messages.filter(|message| message["target"]["name"] == name);
+    about_target
         .find_map(|message| Some(message["executable"].as_str()?.into()))
-        .context("cargo built no binary")
+        .context("cargo built no program")
 }

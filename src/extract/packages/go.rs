@@ -4,7 +4,10 @@ use super::{
     Ecosystem, External,
     manifests::{Folder, Listing, Manifest},
 };
-use crate::extract::workspace::paths;
+use crate::extract::{
+    lang::go::manifest::{Directive, directives},
+    workspace::paths,
+};
 
 pub(super) fn external(folders: &[Folder], import_path: &str) -> External {
     if import_path == "C" {
@@ -34,23 +37,13 @@ fn names_other_major_version(rest: &str) -> bool {
 pub(super) fn manifest(folder: Folder) -> Option<Manifest> {
     let text = folder.read(folder.file("go.mod")?)?;
     let mut manifest = Manifest::default();
-    let mut block = None;
-    for line in text.lines() {
-        let (code, comment) = line.split_once("//").unwrap_or((line, ""));
-        let mut words = code.split([' ', '\t', '"', '(']).filter(|word| !word.is_empty());
-        if code.trim() == ")" {
-            block = None;
-        } else if code.trim_end().ends_with('(') {
-            block = words.next();
-        } else {
-            match (block.or_else(|| words.next()), words.next()) {
-                (Some("module"), Some(module)) => manifest.name = Some(module.into()),
-                (Some("require"), Some(module)) => {
-                    let direct = comment.split(';').next().map(str::trim) != Some("indirect");
-                    manifest.listed.insert(module.into(), Listing { direct, dev: None });
-                }
-                _ => {}
-            }
+    for Directive { verb, words, comment } in directives(&text) {
+        let module = words[0].into();
+        if verb == "module" {
+            manifest.name = Some(module);
+        } else if verb == "require" {
+            let direct = comment.split(';').next().map(str::trim) != Some("indirect");
+            manifest.listed.insert(module, Listing { direct, dev: None });
         }
     }
     Some(manifest)
