@@ -1,12 +1,91 @@
-//! The JavaScript and TypeScript front.
+//! The JavaScript and TypeScript front: one parse for the summary and the evaluator's script.
 
-use serde::{Deserialize, Serialize};
+mod classes;
+mod collector;
+mod declarations;
+mod guard;
+mod imports;
+mod objects;
+mod parse;
+mod terms;
+mod types;
+mod values;
 
-use super::{Analysis, Source, Wanted};
+use std::cell::RefCell;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Module {}
+use oxc_allocator::Allocator;
+use oxc_semantic::SemanticBuilder;
+use oxc_span::SourceType;
 
-pub fn analyse(_source: &Source, _wanted: Wanted) -> Analysis {
-    Analysis::default()
+pub use self::imports::GLOBAL_TYPE;
+use self::{collector::Collector, parse::Parsed};
+use super::{
+    Analysis, Source, Wanted, script,
+    sfc::{self, Expressions},
+};
+use crate::{extract::workspace::Language, facts::Diagnostic};
+
+/// The most memory that a thread keeps for its next syntax tree.
+const KEPT_ARENA_BYTES: usize = 1 << 20;
+
+pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
+    thread_local!(static ARENA: RefCell<Allocator> = RefCell::default());
+    ARENA.with_borrow_mut(|arena| {
+        let analysis = match source.language {
+            Language::Vue => analyse_component(arena, source, wanted),
+            _ => analyse_module(arena, source, wanted),
+        };
+        if arena.capacity() > KEPT_ARENA_BYTES {
+            *arena = Allocator::new();
+        } else {
+            arena.reset();
+        }
+        analysis
+    })
+}
+
+fn analyse_module(arena: &Allocator, source: &Source, wanted: Wanted) -> Analysis {
+    if source.language == Language::JavaScript && guard::is_bundle(source.path, source.text) {
+        let skipped = Diagnostic::unknown(source.path, None, "not read: it is a built bundle");
+        return Analysis { diagnostics: vec![skipped], ..Analysis::default() };
+    }
+    let by_name = SourceType::from_path(source.path).unwrap_or_default();
+    let source_type = if by_name.is_javascript() { by_name.with_jsx(true) } else { by_name };
+    let parsed = parse::parse(arena, source, source_type).repaired(arena, source);
+    summarise(source, parsed, None, wanted)
+}
+
+fn analyse_component(arena: &Allocator, file: &Source, wanted: Wanted) -> Analysis {
+    let needs_template = wanted.references || wanted.scripts;
+    let mut expressions = if needs_template { Expressions::Trust } else { Expressions::Omit };
+    loop {
+        let sfc = sfc::split(file, expressions);
+        let source = Source::new(file.path, file.language, &sfc.code);
+        let parsed = parse::parse(arena, &source, sfc.source_type);
+        if parsed.error.is_some() && expressions == Expressions::Trust {
+            expressions = Expressions::Verify;
+            continue;
+        }
+        let component = collector::Component { lines: file.line_count(), opaque: sfc.opaque };
+        let parsed = parsed.repaired(arena, &source);
+        let mut analysis = summarise(&source, parsed, Some(component), wanted);
+        analysis.diagnostics.extend(sfc.diagnostics);
+        analysis.component = wanted.scripts.then(|| Box::new(sfc.component));
+        return analysis;
+    }
+}
+
+fn summarise(
+    source: &Source,
+    parsed: Parsed,
+    component: Option<collector::Component>,
+    wanted: Wanted,
+) -> Analysis {
+    let program = &parsed.program;
+    let scoping = SemanticBuilder::new().build(program).semantic.into_scoping();
+    let collector = Collector::new(source, program, &scoping, component, wanted.references);
+    let (summary, mut diagnostics) = collector.collect(program);
+    diagnostics.extend(parsed.error);
+    let lower = || Box::new(script::lower(program, &scoping, &|offset| source.line(offset)));
+    Analysis { summary, script: wanted.scripts.then(lower), component: None, diagnostics }
 }

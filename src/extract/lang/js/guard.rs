@@ -1,0 +1,175 @@
+//! Tells, without parsing, which texts must not reach the parser.
+
+use memchr::memmem;
+
+/// The most tokens that may be open at once: those of an unfinished expression or statement, and
+/// of all that enclose it. The depth of a syntax tree, and so of the stack, is below this.
+pub(super) const MAX_OPEN_TOKENS: usize = 20_000;
+/// What a bracket counts for, since each takes the parser through many frames.
+const BRACKET_TOKENS: usize = 10;
+const MINIFIED_LINE_BYTES: usize = 500;
+
+/// Whether a file is the output of a minifier or bundler.
+pub(super) fn is_bundle(path: &str, text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(1000)];
+    [".min.js", ".min.mjs", "-min.js"].iter().any(|suffix| path.ends_with(suffix))
+        || path.contains("public/build/assets/")
+        || ["/******/", "[\"webpackChunk", ".webpackChunk", "webpackJsonp"]
+            .iter()
+            .any(|mark| head.contains(mark))
+        || is_minified(text)
+}
+
+/// Most of the text is in long lines of dense code. Long strings, such as images, are not code.
+fn is_minified(text: &str) -> bool {
+    let long_lines = || text.lines().filter(|line| line.len() >= MINIFIED_LINE_BYTES);
+    let bytes: usize = long_lines().map(str::len).sum();
+    let count = |mark: &str| -> usize {
+        long_lines().map(|line| memmem::find_iter(line.as_bytes(), mark).count()).sum()
+    };
+    bytes * 2 > text.len()
+        && count("function") + count("=>") + count("return") >= 5 + bytes / 5000
+        && count(" ") * 12 < bytes
+}
+
+/// The offset at which more than [`MAX_OPEN_TOKENS`] are open.
+pub(super) fn too_deep(text: &str) -> Option<u32> {
+    if text.len() <= MAX_OPEN_TOKENS / BRACKET_TOKENS {
+        return None;
+    }
+    let mut scanner = Scanner { text: text.as_bytes(), at: 0, open: 0, floors: Vec::new() };
+    scanner.floors.push(Floor { closer: 0, statement: 0, item: 0, outside: 0 });
+    while scanner.at < text.len() {
+        scanner.token();
+        if scanner.open > MAX_OPEN_TOKENS {
+            return Some(scanner.at.min(text.len()) as u32);
+        }
+    }
+    None
+}
+
+/// A rough lexer. Regular expressions and JSX text can mislead it, but only for a line or so.
+struct Scanner<'a> {
+    text: &'a [u8],
+    at: usize,
+    open: usize,
+    floors: Vec<Floor>,
+}
+
+/// The counts that `open` falls back to inside one pair of brackets.
+struct Floor {
+    closer: u8,
+    /// After a statement.
+    statement: usize,
+    /// After a comma, which does not end the type arguments or JSX elements opened by `<`.
+    item: usize,
+    /// After the closing bracket.
+    outside: usize,
+}
+
+impl Scanner<'_> {
+    fn token(&mut self) {
+        let byte = self.text[self.at];
+        self.at += 1;
+        let next = self.text.get(self.at).copied();
+        match byte {
+            b' ' | b'\t' | b'\r' => self.skip_while(|byte| byte == b' '),
+            b'\n' if self.follows_value() && self.starts_statement() => self.end_statement(),
+            b'\n' => {}
+            b';' if !self.rest().trim_ascii_start().starts_with(b"else") => self.end_statement(),
+            b',' => self.open = self.floor().item,
+            b'(' => self.enter(b')'),
+            b'[' => self.enter(b']'),
+            b'{' => self.enter(b'}'),
+            b')' | b']' | b'}' => self.leave(byte),
+            b'/' if next == Some(b'/') => self.skip_to(b"\n", 0),
+            b'/' if next == Some(b'*') => self.skip_to(b"*/", 2),
+            b'\\' => self.at += 1,
+            b'"' | b'\'' | b'`' => self.string(byte),
+            b'<' => {
+                self.open += 1;
+                self.floor().item += 1;
+            }
+            _ => {
+                self.open += 1;
+                if is_word(byte) {
+                    self.skip_while(is_word);
+                }
+            }
+        }
+    }
+
+    fn rest(&self) -> &[u8] {
+        &self.text[self.at..]
+    }
+
+    fn floor(&mut self) -> &mut Floor {
+        self.floors.last_mut().expect("the file's own floor is never left")
+    }
+
+    fn skip_while(&mut self, skips: impl Fn(u8) -> bool) {
+        self.at += self.rest().iter().take_while(|&&byte| skips(byte)).count();
+    }
+
+    fn skip_to(&mut self, end: &[u8], past: usize) {
+        self.at += memmem::find(self.rest(), end).map_or(self.rest().len(), |at| at + past);
+    }
+
+    /// Whether the line just ended could be the end of a statement.
+    fn follows_value(&self) -> bool {
+        let line = &self.text[self.at.saturating_sub(80)..self.at - 1];
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        let is_last = |byte: &u8| is_word(*byte) || b")]}\"'`>".contains(byte);
+        line.last().is_some_and(is_last) && !line.ends_with(b"=>") && !line.ends_with(b"else")
+    }
+
+    fn starts_statement(&self) -> bool {
+        let line = self.rest().trim_ascii_start();
+        line.first().is_some_and(|&byte| is_word(byte)) && !line.starts_with(b"else")
+    }
+
+    fn end_statement(&mut self) {
+        let floor = self.floor();
+        floor.item = floor.statement;
+        self.open = floor.statement;
+    }
+
+    fn enter(&mut self, closer: u8) {
+        let outside = self.open + 1;
+        self.open += BRACKET_TOKENS;
+        self.floors.push(Floor { closer, statement: self.open, item: self.open, outside });
+    }
+
+    fn leave(&mut self, closer: u8) {
+        let in_template = closer == b'}' && self.floor().closer == b'`';
+        if in_template || self.floor().closer == closer {
+            self.open = self.floor().outside;
+            self.floors.pop();
+        }
+        if in_template {
+            self.open -= 1;
+            self.string(b'`');
+        }
+    }
+
+    fn string(&mut self, quote: u8) {
+        while let Some(&byte) = self.text.get(self.at) {
+            self.at += 1;
+            match byte {
+                b'\\' => self.at += 1,
+                b'\n' if quote != b'`' => break,
+                b'$' if quote == b'`' && self.rest().starts_with(b"{") => {
+                    self.at += 1;
+                    return self.enter(b'`');
+                }
+                _ if byte == quote => break,
+                _ => {}
+            }
+        }
+        self.open += 1;
+    }
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+}
