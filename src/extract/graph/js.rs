@@ -15,6 +15,12 @@ pub(super) struct Js<'a, 'm, 'p> {
     pub packages: &'a Packages<'p>,
 }
 
+impl<'a, 'm, 'p> Js<'a, 'm, 'p> {
+    pub fn new(modules: &'a Modules<'m>, packages: &'a Packages<'p>) -> Self {
+        Self { modules, packages }
+    }
+}
+
 impl Resolver for Js<'_, '_, '_> {
     fn ecosystem(&self) -> Ecosystem {
         Ecosystem::Npm

@@ -114,3 +114,10 @@ impl<'w> Modules<'w> {
         Vec::new()
     }
 }
+
+/// Whether a specifier that is no file names a URL or what a bundler generates, not a package.
+pub fn is_virtual(specifier: &str) -> bool {
+    let scheme = specifier.split_once(':').map(|(scheme, _)| scheme);
+    specifier.starts_with(['#', '~', '$', '/'])
+        || scheme.is_some_and(|scheme| !matches!(scheme, "node" | "bun"))
+}

@@ -22,7 +22,11 @@ type Members<'a> = FxHashMap<&'a str, DeclarationId>;
 
 impl<'a> Collector<'a, '_> {
     /// Declares a class as `named`, else by its own name.
-    pub(super) fn class(&mut self, class: &'a Class<'a>, named: Option<Named<'a>>) -> DeclarationId {
+    pub(super) fn class(
+        &mut self,
+        class: &'a Class<'a>,
+        named: Option<Named<'a>>,
+    ) -> DeclarationId {
         let own = class.id.as_ref().map(|name| self.named(name, class.span));
         let mut named = named.or(own).unwrap_or(Named {
             name: "class",
@@ -30,7 +34,8 @@ impl<'a> Collector<'a, '_> {
             start: class.span.start,
         });
         // Decorators may stand before `export`.
-        named.start = class.decorators.first().map_or(named.start, |it| it.span.start.min(named.start));
+        named.start =
+            class.decorators.first().map_or(named.start, |it| it.span.start.min(named.start));
         let declaration = self.declare(named, SymbolKind::Class);
         self.class_body(class, declaration);
         declaration
@@ -46,7 +51,10 @@ impl<'a> Collector<'a, '_> {
         let place = Place { parent: inside, owner: inside, class: inside, ..self.place };
         self.within(place, |this| {
             this.decorators(declaration, &class.decorators);
-            class.type_parameters.as_ref().inspect(|it| this.visit_ts_type_parameter_declaration(it));
+            class
+                .type_parameters
+                .as_ref()
+                .inspect(|it| this.visit_ts_type_parameter_declaration(it));
             if let Some(heritage) = &class.heritage {
                 this.extends(declaration, &heritage.expression);
                 this.visit_class_heritage(heritage);
@@ -62,7 +70,8 @@ impl<'a> Collector<'a, '_> {
     fn extends(&mut self, owner: DeclarationId, base: &'a Expression<'a>) {
         if let Expression::CallExpression(call) = base.get_inner_expression() {
             let mixed = call.arguments.iter().filter_map(Argument::as_expression);
-            let is_class = |it: &&Expression| it.is_entity_name_expression() || it.is_call_expression();
+            let is_class =
+                |it: &&Expression| it.is_entity_name_expression() || it.is_call_expression();
             return mixed.filter(is_class).for_each(|base| self.extends(owner, base));
         }
         let fact = Fact::Base { owner, relation: Inheritance::Extends, name: base.span() };
@@ -124,8 +133,13 @@ impl<'a> Collector<'a, '_> {
         for parameter in method.value.params.items.iter().filter(|it| it.has_modifier()) {
             if let Some(name) = parameter.pattern.get_identifier_name() {
                 let (name, span) = (name.as_str(), parameter.span);
-                let property = self.declare(Named { name, span, start: span.start }, SymbolKind::Property);
-                self.hold(property, parameter.type_annotation.as_deref(), parameter.initializer.as_deref());
+                let property =
+                    self.declare(Named { name, span, start: span.start }, SymbolKind::Property);
+                self.hold(
+                    property,
+                    parameter.type_annotation.as_deref(),
+                    parameter.initializer.as_deref(),
+                );
                 self.decorator_names(property, &parameter.decorators);
                 members.insert(name, property);
             }
@@ -214,33 +228,49 @@ impl<'a> Collector<'a, '_> {
     pub(super) fn interface(&mut self, interface: &'a TSInterfaceDeclaration<'a>) -> DeclarationId {
         // Declarations of one name merge.
         let merged = self.terms.types.get(&interface.id.symbol_id()).copied();
-        let declaration = merged
-            .unwrap_or_else(|| self.declare_type(&interface.id, interface.span, SymbolKind::Interface));
-        interface.type_parameters.as_ref().inspect(|it| self.visit_ts_type_parameter_declaration(it));
+        let declaration = merged.unwrap_or_else(|| {
+            self.declare_type(&interface.id, interface.span, SymbolKind::Interface)
+        });
+        interface
+            .type_parameters
+            .as_ref()
+            .inspect(|it| self.visit_ts_type_parameter_declaration(it));
         for base in &interface.extends {
             self.base(declaration, Inheritance::Extends, &base.type_name);
             self.visit_ts_interface_heritage(base);
         }
         let place = Place { parent: Some(declaration), owner: Some(declaration), ..self.place };
-        self.within(place, |this| interface.body.body.iter().for_each(|it| this.interface_member(it)));
+        self.within(place, |this| {
+            interface.body.body.iter().for_each(|it| this.interface_member(it))
+        });
         declaration
     }
 
     fn interface_member(&mut self, member: &'a TSSignature<'a>) {
         let span = member.span();
         match member {
-            TSSignature::TSPropertySignature(it) if let Some(named) = member_name(&it.key, span) => {
+            TSSignature::TSPropertySignature(it)
+                if let Some(named) = member_name(&it.key, span) =>
+            {
                 let annotation = it.type_annotation.as_deref();
                 if let Some(TSType::TSFunctionType(it)) = annotation.map(|it| &it.type_annotation) {
-                    let (type_parameters, result) = (it.type_parameters.as_deref(), Some(&*it.return_type));
-                    self.method_signature(named, Signature { type_parameters, parameters: &it.params, result });
+                    let (type_parameters, result) =
+                        (it.type_parameters.as_deref(), Some(&*it.return_type));
+                    self.method_signature(
+                        named,
+                        Signature { type_parameters, parameters: &it.params, result },
+                    );
                 } else {
                     self.property(named, annotation, None, &[]);
                 }
             }
             TSSignature::TSMethodSignature(it) if let Some(named) = member_name(&it.key, span) => {
-                let (type_parameters, result) = (it.type_parameters.as_deref(), it.return_type.as_deref());
-                self.method_signature(named, Signature { type_parameters, parameters: &it.params, result });
+                let (type_parameters, result) =
+                    (it.type_parameters.as_deref(), it.return_type.as_deref());
+                self.method_signature(
+                    named,
+                    Signature { type_parameters, parameters: &it.params, result },
+                );
             }
             _ => self.visit_ts_signature(member),
         }

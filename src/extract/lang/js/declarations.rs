@@ -184,7 +184,8 @@ impl<'a> Collector<'a, '_> {
 
     pub(super) fn variables(&mut self, variables: &'a VariableDeclaration<'a>) {
         let start = self.statement_start;
-        let kind = if variables.kind.is_const() { SymbolKind::Constant } else { SymbolKind::Variable };
+        let kind =
+            if variables.kind.is_const() { SymbolKind::Constant } else { SymbolKind::Variable };
         for variable in &variables.declarations {
             self.statement_start = start;
             match &variable.id {
@@ -259,9 +260,7 @@ impl<'a> Collector<'a, '_> {
         while let Some(Expression::StaticMemberExpression(member)) = root {
             root = Some(&member.object);
         }
-        let is_call_of = |function| {
-            matches!(root, Some(Expression::CallExpression(it)) if it.callee.is_specific_id(function))
-        };
+        let is_call_of = |function| matches!(root, Some(Expression::CallExpression(it)) if it.callee.is_specific_id(function));
         (flags.is_top() || flags.is_ts_module_block())
             && match self.component {
                 Some(_) => is_call_of("defineEmits") || is_call_of("defineStore"),
@@ -277,11 +276,11 @@ impl<'a> Collector<'a, '_> {
     ) -> Option<DeclarationId> {
         let name = function.id.as_ref();
         let named = name.map(|name| self.named(name, function.span)).or(unnamed)?;
-        let declared = name.map_or(&[][..], |it| self.scoping.symbol_redeclarations(it.symbol_id()));
-        let is_later = |it: &oxc_semantic::Redeclaration| {
-            it.flags.is_function() && it.span.start > function.span.end
-        };
-        if function.body.is_none() && declared.iter().rev().any(is_later) {
+        let declared =
+            name.map_or(&[][..], |it| self.scoping.symbol_redeclarations(it.symbol_id()));
+        let mut namesakes = declared.iter().rev().filter(|it| it.flags.is_function());
+        let is_last = namesakes.next().is_none_or(|last| last.span.start < function.span.end);
+        if function.body.is_none() && !is_last {
             self.overloads.push((function, named.start));
             return None;
         }

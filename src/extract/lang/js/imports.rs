@@ -33,7 +33,11 @@ impl<'a> Collector<'a, '_> {
             }
             ModuleDeclaration::ExportFromDeclaration(export) => {
                 let kinds = export.specifiers.iter().map(|it| it.export_kind);
-                self.import(&export.source, EdgeType::Import, only_types(export.export_kind, kinds));
+                self.import(
+                    &export.source,
+                    EdgeType::Import,
+                    only_types(export.export_kind, kinds),
+                );
                 let module = self.out.module(&export.source.value);
                 for specifier in &export.specifiers {
                     let value = Term::Path(self.out.member(module, &specifier.local.name()));
@@ -45,7 +49,10 @@ impl<'a> Collector<'a, '_> {
                     if let ModuleExportName::IdentifierReference(local) = &specifier.local
                         && let Some(symbol) = self.symbol(local)
                     {
-                        self.export(Some(specifier.exported.name().as_str()), Term::Binding(symbol));
+                        self.export(
+                            Some(specifier.exported.name().as_str()),
+                            Term::Binding(symbol),
+                        );
                     }
                 }
             }
@@ -75,7 +82,9 @@ impl<'a> Collector<'a, '_> {
                 ImportDeclarationSpecifier::ImportSpecifier(named) => {
                     Term::Member(id, named.imported.name().as_str())
                 }
-                ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => Term::Member(id, "default"),
+                ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => {
+                    Term::Member(id, "default")
+                }
                 ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => module,
             };
             self.terms.set(specifier.local().symbol_id(), value);
@@ -96,8 +105,10 @@ impl<'a> Collector<'a, '_> {
         } else if let Expression::ConditionalExpression(choice) = specifier {
             self.dynamic_import(&choice.consequent, edge_type);
             self.dynamic_import(&choice.alternate, edge_type);
-        } else if !matches!(specifier, Expression::NumericLiteral(_) | Expression::ArrayExpression(_))
-        {
+        } else if !matches!(
+            specifier,
+            Expression::NumericLiteral(_) | Expression::ArrayExpression(_)
+        ) {
             let message = format!("the specifier of this {edge_type} is computed at run time");
             self.diagnostics.push(Diagnostic::unknown(self.source.path, line, message));
         }
@@ -140,7 +151,9 @@ impl<'a> Collector<'a, '_> {
         let named = Named { name: "default", span: export.span, start: export.span.start };
         let value = match &export.declaration {
             ExportDefaultDeclarationKind::FunctionDeclaration(function) => {
-                let Some(function) = self.function_declaration(function, Some(named)) else { return };
+                let Some(function) = self.function_declaration(function, Some(named)) else {
+                    return;
+                };
                 Term::Declared(function)
             }
             ExportDefaultDeclarationKind::ClassDeclaration(class) => {
@@ -224,7 +237,8 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn is_module_exports(&self, member: &MemberExpression) -> bool {
-        member.static_property_name() == Some("exports") && self.is_global(member.object(), "module")
+        member.static_property_name() == Some("exports")
+            && self.is_global(member.object(), "module")
     }
 
     pub(super) fn export_global_types(&mut self, statements: &[Statement<'a>]) {

@@ -19,7 +19,8 @@ impl<'a> Collector<'a, '_> {
     /// Reads an object literal, given its key in the object around it.
     pub(super) fn object(&mut self, object: &'a ObjectExpression<'a>, key: Option<&str>) {
         let is_options = key.is_some_and(|key| GROUPS.contains(&key))
-            || properties(object).any(|it| key_name(&it.key).is_some_and(|key| GROUPS.contains(&key)));
+            || properties(object)
+                .any(|it| key_name(&it.key).is_some_and(|key| GROUPS.contains(&key)));
         let has_functions = properties(object).any(|it| wrapped_function(&it.value).is_some());
         let this = (has_functions && !is_options).then(|| self.terms.add(Term::Object(object)));
         for property in &object.properties {
@@ -30,21 +31,29 @@ impl<'a> Collector<'a, '_> {
         }
     }
 
-    fn member(&mut self, property: &'a ObjectProperty<'a>, group: Option<&str>, this: Option<TermId>) {
+    fn member(
+        &mut self,
+        property: &'a ObjectProperty<'a>,
+        group: Option<&str>,
+        this: Option<TermId>,
+    ) {
         self.visit_property_key(&property.key);
         let value = &property.value;
         let Some(named) = member_name(&property.key, property.span) else {
             return self.visit_expression(value);
         };
         if let Some(function) = wrapped_function(value) {
-            let kind = if property.kind.is_accessor() { SymbolKind::Property } else { SymbolKind::Method };
+            let kind =
+                if property.kind.is_accessor() { SymbolKind::Property } else { SymbolKind::Method };
             let is_setup = named.name == "setup" && group.is_none();
             let declaration = (!is_setup).then(|| self.declare(named, kind));
             return self.wrapped(value, function, declaration, this);
         }
         let has_functions = |it| properties(it).any(|it| wrapped_function(&it.value).is_some());
         match (value.get_inner_expression(), group) {
-            (Expression::ObjectExpression(parts), Some("computed" | "watch")) if has_functions(parts) => {
+            (Expression::ObjectExpression(parts), Some("computed" | "watch"))
+                if has_functions(parts) =>
+            {
                 let declaration = self.declare(named, SymbolKind::Method);
                 self.accessors(parts, Some(declaration));
             }
@@ -97,7 +106,9 @@ impl<'a> Collector<'a, '_> {
     }
 }
 
-fn properties<'a>(object: &'a ObjectExpression<'a>) -> impl Iterator<Item = &'a ObjectProperty<'a>> {
+fn properties<'a>(
+    object: &'a ObjectExpression<'a>,
+) -> impl Iterator<Item = &'a ObjectProperty<'a>> {
     object.properties.iter().filter_map(ObjectPropertyKind::as_property)
 }
 

@@ -126,7 +126,8 @@ impl Repair {
     }
 
     fn blank(&mut self, range: Range<usize>) {
-        let blanks = self.text[range.clone()].bytes().map(|it| if it == b'\n' { '\n' } else { ' ' });
+        let blanks =
+            self.text[range.clone()].bytes().map(|it| if it == b'\n' { '\n' } else { ' ' });
         self.text.replace_range(range, &blanks.collect::<String>());
     }
 }

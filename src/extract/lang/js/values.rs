@@ -17,11 +17,9 @@ impl<'a> Collector<'a, '_> {
             Expression::ThisExpression(this) => self.receiver_path(this.span),
             Expression::Super(parent) => self.receiver_path(parent.span),
             Expression::CallExpression(call) => self.call_path(expression, call),
-            Expression::NewExpression(new) => {
-                self.collection_path(new).or_else(|| {
-                    self.value(&new.callee).map(|class| self.out.instance(class))
-                })
-            }
+            Expression::NewExpression(new) => self
+                .collection_path(new)
+                .or_else(|| self.value(&new.callee).map(|class| self.out.instance(class))),
             Expression::ChainExpression(chain) => match &chain.expression {
                 ChainElement::CallExpression(call) => self.call_path(expression, call),
                 ChainElement::TSNonNullExpression(inner) => self.value(&inner.expression),
@@ -38,7 +36,9 @@ impl<'a> Collector<'a, '_> {
             Expression::AwaitExpression(inner) => self.value(&inner.argument),
             Expression::AssignmentExpression(assignment) => self.value(&assignment.right),
             Expression::SequenceExpression(sequence) => self.value(sequence.expressions.last()?),
-            Expression::LogicalExpression(both) if both.operator.is_and() => self.value(&both.right),
+            Expression::LogicalExpression(both) if both.operator.is_and() => {
+                self.value(&both.right)
+            }
             Expression::LogicalExpression(any) => self.either_path(&any.left, &any.right),
             Expression::ConditionalExpression(choice) => {
                 self.either_path(&choice.consequent, &choice.alternate)
@@ -78,7 +78,11 @@ impl<'a> Collector<'a, '_> {
         self.path_of(*self.terms.receivers.get(&span.start)?)
     }
 
-    fn either_path(&mut self, one: &'a Expression<'a>, other: &'a Expression<'a>) -> Option<PathId> {
+    fn either_path(
+        &mut self,
+        one: &'a Expression<'a>,
+        other: &'a Expression<'a>,
+    ) -> Option<PathId> {
         let (one, other) = (self.value(one), self.value(other));
         self.out.either(one, other)
     }
@@ -188,7 +192,9 @@ impl<'a> Collector<'a, '_> {
             return None;
         }
         let members = items().zip(POSITIONS).map_while(|(item, position)| Some((position, item?)));
-        Some(self.literal_path(array.span, members.map(|(at, it)| (Some(at), Term::Expression(it)))))
+        Some(
+            self.literal_path(array.span, members.map(|(at, it)| (Some(at), Term::Expression(it)))),
+        )
     }
 
     pub(super) fn object_path(&mut self, object: &'a ObjectExpression<'a>) -> PathId {
