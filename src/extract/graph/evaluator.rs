@@ -223,7 +223,7 @@ impl<'a> Evaluator<'a> {
         self.step(|this| {
             for base in summary.bases_of(declaration) {
                 let value = this.evaluate(file, base.path);
-                if let Some(base) = this.class(value) {
+                if let Some(base) = this.class(value).filter(|&base| base != class) {
                     all.push(base);
                     all.extend_from_slice(&this.ancestors(base));
                 }
@@ -296,7 +296,7 @@ impl<'a> Evaluator<'a> {
             _ => return Value::Unknown,
         };
         let kind = self.index.symbol(symbol).kind;
-        if !kind.holds_value() && kind != SymbolKind::Type {
+        if !kind.holds_value() && !kind.is_type() {
             return Value::Unknown;
         }
         let held = self.declared_value(value);

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
 
 use super::{
-    Base, Dependency, Details, Edge, EdgeType, ExternalId, Inheritance, Node, SymbolId, SymbolKind,
+    Base, Dependency, Details, Edge, EdgeType, ExternalId, Node, SymbolId, SymbolKind,
     evaluator::{Evaluator, MAX_DEPTH, MAX_STEPS},
     index::Index,
     resolver::{Resolver, Resolvers, Value},
@@ -38,6 +38,8 @@ struct FileLinker<'a> {
     summary: &'a Summary,
     externals: IndexSet<External, FxBuildHasher>,
     external_nodes: FxHashMap<(Name, Option<Name>), Node>,
+    /// By specifier and member, whether every such import is type-only.
+    type_only_imports: FxHashMap<(Name, Option<Name>), bool>,
     details: FxHashMap<DeclarationId, Box<Details>>,
     links: FileLinks,
 }
@@ -51,6 +53,7 @@ pub(super) fn link_file(resolvers: &Resolvers, file: FileId, summary: &Summary) 
         summary,
         externals: IndexSet::default(),
         external_nodes: FxHashMap::default(),
+        type_only_imports: FxHashMap::default(),
         details: FxHashMap::default(),
         links: FileLinks::default(),
     };
@@ -63,6 +66,8 @@ pub(super) fn link_file(resolvers: &Resolvers, file: FileId, summary: &Summary) 
 impl FileLinker<'_> {
     fn imports(&mut self) {
         for import in &self.summary.imports {
+            let key = (import.specifier, import.member);
+            *self.type_only_imports.entry(key).or_insert(true) &= import.type_only;
             let specifier = self.summary.name(import.specifier);
             let member = import.member.map(|member| self.summary.name(member));
             let target = match self.resolver.import(self.file, specifier, member) {
@@ -115,10 +120,7 @@ impl FileLinker<'_> {
             self.details.entry(decorator.owner).or_default().decorators.push(name);
         }
         for base in &summary.bases {
-            let edge_type = match base.relation {
-                Inheritance::Implements => EdgeType::Implements,
-                Inheritance::Extends | Inheritance::Mixes => EdgeType::Extends,
-            };
+            let edge_type = base.relation.edge_type();
             let (owner, path, line) = (Some(base.owner), base.path, base.line);
             self.refer(self.node(owner), &Reference { owner, path, edge_type, line });
 
@@ -187,7 +189,20 @@ impl FileLinker<'_> {
             if is_call && constructs { EdgeType::Instantiation } else { reference.edge_type };
         let inferred = matches!(target, Node::Symbol(it) if self.resolver.is_guess(self.file, it));
         let edge = Edge::new(source, target, edge_type, reference.line);
-        self.links.edges.push(Edge { inferred, ..edge });
+        let type_only = !matches!(edge_type, EdgeType::Call | EdgeType::Instantiation)
+            && self.is_imported_as_type(reference.path);
+        self.links.edges.push(Edge { inferred, type_only, ..edge });
+    }
+
+    /// Whether a path starts at something that the file imports for type checking alone.
+    fn is_imported_as_type(&self, mut path: PathId) -> bool {
+        let mut member = None;
+        while let Path::Member(of, name) = self.summary.path(path) {
+            (path, member) = (of, Some(name));
+        }
+        let Path::Module(specifier) = self.summary.path(path) else { return false };
+        let imported = |member| self.type_only_imports.get(&(specifier, member));
+        imported(member).or_else(|| imported(None)) == Some(&true)
     }
 
     /// What a variable of this file stands for, if that is a function, a type or an external.

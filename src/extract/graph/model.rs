@@ -87,6 +87,15 @@ pub enum Inheritance {
     Mixes,
 }
 
+impl Inheritance {
+    pub fn edge_type(self) -> EdgeType {
+        match self {
+            Self::Implements => EdgeType::Implements,
+            Self::Extends | Self::Mixes => EdgeType::Extends,
+        }
+    }
+}
+
 #[derive(
     Debug,
     Clone,

@@ -16,7 +16,7 @@ use super::{
 use crate::extract::{
     lang::{
         Summary,
-        php::{FUNCTION_MARK, UNQUALIFIED_MARK},
+        php::{CONSTANT_MARK, FUNCTION_MARK, UNQUALIFIED_MARK},
     },
     packages::{Ecosystem, External, Packages},
     workspace::{FileId, Language, Workspace, paths},
@@ -81,10 +81,14 @@ impl<'a, 'w> Php<'a, 'w> {
                     let class = self.index.symbol_id(file, class);
                     self.methods.insert((class, caseless_hash(name)), symbol);
                 }
-                (None, kind) if kind != SymbolKind::Constant => {
+                (None, kind) => {
                     let namespace = summary.namespace(id);
                     let separator = if namespace.is_empty() { "" } else { "\\" };
-                    let mark = if kind == SymbolKind::Function { FUNCTION_MARK } else { "" };
+                    let mark = match kind {
+                        SymbolKind::Function => FUNCTION_MARK,
+                        SymbolKind::Constant => CONSTANT_MARK,
+                        _ => "",
+                    };
                     let mut key = [namespace, separator, name, mark].concat();
                     key.make_ascii_lowercase();
                     self.declared.entry(key).or_default().push(symbol);
@@ -219,7 +223,11 @@ impl Resolver for Php<'_, '_> {
 
     fn external(&self, file: FileId, name: &str, _member: Option<&str>) -> External {
         let name = name.strip_prefix(UNQUALIFIED_MARK).map_or(name, last_segment);
-        let name = name.trim_start_matches('\\').trim_end_matches(FUNCTION_MARK);
+        let name = name.trim_start_matches('\\');
+        if matches!(name.strip_suffix(FUNCTION_MARK), Some("getenv" | "putenv" | "env")) {
+            return External::ambient(Ecosystem::Composer, "env");
+        }
+        let name = name.trim_end_matches(FUNCTION_MARK).trim_end_matches(CONSTANT_MARK);
         self.packages.external(file, Ecosystem::Composer, name)
     }
 

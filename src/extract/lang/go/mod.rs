@@ -1,9 +1,103 @@
 //! The Go front.
 
+mod declarations;
+mod expressions;
 pub mod manifest;
+mod statements;
+mod syntax;
 
-use super::{Analysis, Source, Wanted};
+use gosyn::ast::Import;
+use rustc_hash::FxHashMap;
 
-pub fn analyse(_source: &Source, _wanted: Wanted) -> Analysis {
-    Analysis::default()
+use super::{
+    Analysis, Source, Wanted,
+    summary::{DeclarationId, ObjectId, PathId, SummaryBuilder},
+};
+use crate::extract::graph::EdgeType;
+
+pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
+    let (file, error) = syntax::parse(source);
+    let line_ends = source.text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.chars().count();
+        Some(*end)
+    });
+    let mut front = Front {
+        out: SummaryBuilder::default(),
+        reads_bodies: wanted.references,
+        line_ends: line_ends.collect(),
+        names: FxHashMap::default(),
+        shadowed: Vec::new(),
+        owner: None,
+    };
+    front.out.namespace(&file.pkg_name.name);
+    file.imports.iter().for_each(|import| front.import(import));
+    front.declarations(&file.decl);
+    if !wanted.references {
+        front.out.drop_references();
+    }
+    let summary = front.out.finish();
+    Analysis { summary, diagnostics: Vec::from_iter(error), ..Analysis::default() }
+}
+
+struct Front<'a> {
+    out: SummaryBuilder,
+    reads_bodies: bool,
+    /// In characters, as the parser's positions are.
+    line_ends: Vec<usize>,
+    /// The names in scope that the file binds; `None` is one whose value is not known.
+    names: FxHashMap<&'a str, Option<PathId>>,
+    /// What each binding replaced, to restore when its scope ends.
+    shadowed: Vec<(&'a str, Option<Option<PathId>>)>,
+    owner: Option<DeclarationId>,
+}
+
+impl<'a> Front<'a> {
+    fn import(&mut self, import: &'a Import) {
+        let specifier = import.path.value.trim_matches(['"', '`']);
+        let alias = import.name.as_ref().map(|alias| alias.name.as_str());
+        let (member, line) = (alias.map(|alias| self.out.name(alias)), self.line(import.path.pos));
+        self.out.import(specifier, EdgeType::Import, line).member = member;
+        let package = self.out.module(specifier);
+        match alias.unwrap_or_else(|| usual_name(specifier)) {
+            "." => self.out.spread(ObjectId::EXPORTS, package),
+            // A name that was written beats one that was guessed.
+            name if alias.is_none() && self.names.contains_key(name) => {}
+            name => self.bind(name, Some(package)),
+        }
+    }
+
+    fn bind(&mut self, name: &'a str, value: Option<PathId>) {
+        if name != "_" {
+            self.shadowed.push((name, self.names.insert(name, value)));
+        }
+    }
+
+    fn in_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.shadowed.len();
+        let result = work(self);
+        for (name, outer) in self.shadowed.drain(start..).rev() {
+            match outer {
+                Some(outer) => self.names.insert(name, outer),
+                None => self.names.remove(name),
+            };
+        }
+        result
+    }
+
+    fn line(&self, position: usize) -> u32 {
+        self.line_ends.partition_point(|&end| end <= position) as u32 + 1
+    }
+
+    fn refer(&mut self, edge_type: EdgeType, path: PathId, position: usize) {
+        self.out.refer(self.owner, edge_type, path, self.line(position));
+    }
+}
+
+/// The name that a package most likely has: `yaml` for `gopkg.in/yaml.v3` or `x/go-yaml/v2`.
+fn usual_name(import_path: &str) -> &str {
+    let is_major =
+        |it: &str| it.strip_prefix('v').is_some_and(|it| it.parse().is_ok_and(|it: u32| it > 1));
+    let last = import_path.rsplit('/').find(|segment| !is_major(segment)).unwrap_or(import_path);
+    let is_name = |word: &&str| !matches!(*word, "go" | "golang") && !is_major(word);
+    last.split(['.', '-']).find(is_name).unwrap_or(last)
 }

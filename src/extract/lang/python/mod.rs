@@ -1,7 +1,120 @@
 //! The Python front.
 
-use super::{Analysis, Source, Wanted};
+mod annotations;
+mod expressions;
+mod scopes;
+mod statements;
 
-pub fn analyse(_source: &Source, _wanted: Wanted) -> Analysis {
-    Analysis::default()
+use std::collections::VecDeque;
+
+use memchr::memmem;
+use ruff_python_ast::{PySourceType, StmtFunctionDef};
+use ruff_text_size::Ranged;
+use rustc_hash::FxHashMap;
+
+use self::scopes::{ScopeId, Scopes};
+use super::{
+    Analysis, Source, Wanted,
+    summary::{DeclarationId, MAX_NESTING, ObjectId, PathId, SummaryBuilder, too_deep},
+};
+use crate::extract::graph::EdgeType;
+
+/// A tree of more tokens may be too deep to free, since that recurses.
+const MAX_FREED_TOKENS: usize = 500_000;
+
+pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
+    let parsed = ruff_python_parser::parse_unchecked_source(source.text, PySourceType::Python);
+    let has = |word: &str| memmem::find(source.text.as_bytes(), word.as_bytes()).is_some();
+    let mut front = Front {
+        source,
+        out: SummaryBuilder::default(),
+        reads_expressions: wanted.references || has("import_module") || has("__import__"),
+        scopes: Scopes::new(),
+        place: Place::default(),
+        bodies: VecDeque::new(),
+        submodules: FxHashMap::default(),
+        has_star_import: false,
+        depth: 0,
+        too_deep_at: None,
+    };
+    front.out.namespace("");
+    front.block(parsed.suite());
+    for (name, path) in front.scopes.module_bindings() {
+        front.out.bind(ObjectId::EXPORTS, name, path);
+    }
+    while let Some((function, place)) = front.bodies.pop_front() {
+        front.function_body(function, place);
+    }
+
+    let error = parsed.errors().first();
+    let error = error.map(|it| source.syntax_error(it.location.start().into(), &it.error));
+    let diagnostics = error.or(front.too_deep_at.map(|offset| too_deep(source, offset)));
+    if !wanted.references {
+        front.out.drop_references();
+    }
+    let summary = front.out.finish();
+    if parsed.tokens().len() > MAX_FREED_TOKENS {
+        std::mem::forget(parsed);
+    }
+    Analysis { summary, diagnostics: Vec::from_iter(diagnostics), ..Analysis::default() }
+}
+
+struct Front<'a> {
+    source: &'a Source<'a>,
+    out: SummaryBuilder,
+    reads_expressions: bool,
+    scopes: Scopes<'a>,
+    place: Place,
+    /// Function bodies wait until the scopes around them are complete, as they do when run.
+    bodies: VecDeque<(&'a StmtFunctionDef, Place)>,
+    /// The modules that `import a.b` makes reachable, by parent and name.
+    submodules: FxHashMap<(PathId, &'a str), PathId>,
+    has_star_import: bool,
+    depth: u32,
+    too_deep_at: Option<u32>,
+}
+
+/// Where in the file the walk is.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    scope: ScopeId,
+    owner: Option<DeclarationId>,
+    /// The class that `self` is an instance of, with the scope of its members.
+    class: Option<(DeclarationId, ScopeId)>,
+    /// Under `if TYPE_CHECKING`.
+    type_only: bool,
+    /// In an `except` clause, whose bindings stand in for those that failed.
+    is_fallback: bool,
+}
+
+impl Front<'_> {
+    fn line(&self, node: &impl Ranged) -> u32 {
+        self.source.line(node.start().into())
+    }
+
+    fn refer(&mut self, edge_type: EdgeType, path: PathId, line: u32) {
+        self.out.refer(self.place.owner, edge_type, path, line);
+    }
+
+    fn at<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.place, place);
+        let result = work(self);
+        self.place = outer;
+        result
+    }
+
+    fn nested(
+        &mut self,
+        node: &impl Ranged,
+        work: impl FnOnce(&mut Self) -> Option<PathId>,
+    ) -> Option<PathId> {
+        if self.depth >= MAX_NESTING {
+            self.too_deep_at.get_or_insert_with(|| node.end().into());
+            return None;
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
 }

@@ -48,6 +48,13 @@ impl SummaryBuilder {
         self.paths[id.0 as usize]
     }
 
+    /// The specifier and name of a module's member.
+    pub fn imported(&self, path: PathId) -> Option<(&str, &str)> {
+        let Path::Member(module, name) = self.path_at(path) else { return None };
+        let Path::Module(specifier) = self.path_at(module) else { return None };
+        Some((self.text(specifier), self.text(name)))
+    }
+
     pub fn declared(&mut self, declaration: DeclarationId) -> PathId {
         self.path(Path::Declared(declaration))
     }
@@ -200,6 +207,11 @@ impl SummaryBuilder {
 
     pub fn mention(&mut self, path: PathId) {
         self.mentions.push(path);
+    }
+
+    /// For a walk that had to read code whose references are not wanted.
+    pub fn drop_references(&mut self) {
+        (self.references, self.links, self.mentions) = Default::default();
     }
 
     pub fn finish(mut self) -> Summary {

@@ -1,7 +1,7 @@
 //! Finds the tags in a doc comment.
 
 /// Each line that opens with `@tag`: the tag, and the text after it.
-pub(super) fn doc_tags(comment: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn doc_tags(comment: &str) -> impl Iterator<Item = (&str, &str)> {
     memchr::memchr_iter(b'@', comment.as_bytes()).filter_map(|at| {
         let before = comment[..at].trim_end_matches([' ', '\t', '*', '/', '#']);
         if !before.is_empty() && !before.ends_with('\n') {

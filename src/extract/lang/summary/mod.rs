@@ -10,8 +10,19 @@ mod doc_tags;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::builder::SummaryBuilder;
-use crate::extract::graph::{EdgeType, Inheritance, SymbolKind};
+pub use self::{builder::SummaryBuilder, doc_tags::doc_tags};
+use super::Source;
+use crate::{
+    extract::graph::{EdgeType, Inheritance, SymbolKind},
+    facts::Diagnostic,
+};
+
+/// How deeply nested an expression or statement the Python and Go fronts read.
+pub const MAX_NESTING: u32 = 4_000;
+
+pub fn too_deep(source: &Source, offset: u32) -> Diagnostic {
+    source.syntax_error(offset, format!("the code is nested over {MAX_NESTING} deep; split it up"))
+}
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Summary {
@@ -98,7 +109,7 @@ pub struct Declaration {
     /// It is a member of its parent, unless that is a function or a method.
     pub parent: Option<DeclarationId>,
     /// What a function or method gives, what a variable, constant, property or field holds, or
-    /// what a value of a [`SymbolKind::Type`] is.
+    /// what a value of a [`SymbolKind::Type`] is. For a class, what supplies its undeclared members.
     pub value: Option<PathId>,
 }
 

@@ -1,0 +1,222 @@
+//! What Laravel makes of certain calls and properties: relations, jobs, listeners and bindings.
+
+use mago_span::{HasSpan, Span};
+use mago_syntax::ast::{Access, ArgumentList, Expression, Hint, Method};
+
+use super::{Front, expressions::entries, syntax::text};
+use crate::extract::{
+    graph::EdgeType,
+    lang::summary::{Path, PathId, Reference},
+};
+
+/// A call whose name is known.
+pub(super) struct Invocation<'a> {
+    pub receiver: Receiver,
+    pub name: &'a str,
+    pub span: Span,
+    pub path: Option<PathId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Receiver {
+    None,
+    This,
+    Object,
+    Class(PathId),
+}
+
+impl<'a> Front<'a> {
+    /// Adds the call's edges, and gives its result where Laravel's source would not tell it.
+    pub(super) fn laravel_call(
+        &mut self,
+        call: &Invocation,
+        arguments: &'a ArgumentList<'a>,
+        [first, second]: [Option<PathId>; 2],
+    ) -> Option<PathId> {
+        let written = |index| arguments.arguments.get(index).map(|argument| argument.value());
+        let names_class = |index| written(index).is_some_and(is_class_constant);
+        match (call.receiver, call.name) {
+            (Receiver::None, "app" | "resolve") | (_, "make" | "makeWith") if names_class(0) => {
+                return Some(self.out.instance(first?));
+            }
+            (
+                Receiver::Class(model),
+                "find" | "findOrFail" | "firstOrCreate" | "firstOrFail" | "firstOrNew"
+                | "updateOrCreate" | "create",
+            ) => {
+                let (declared, own) = (self.out.call(call.path?), self.out.instance(model));
+                return self.out.either(Some(declared), Some(own));
+            }
+            (Receiver::This, "hasOne" | "hasOneThrough" | "belongsTo" | "morphOne") => {
+                let one = self.out.instance(first?);
+                self.relation(first?, one, call.span);
+            }
+            (
+                Receiver::This,
+                "hasMany" | "hasManyThrough" | "belongsToMany" | "morphMany" | "morphToMany"
+                | "morphedByMany",
+            ) => {
+                let one = self.out.instance(first?);
+                let many = self.out.path(Path::List(one));
+                self.relation(first?, many, call.span);
+            }
+            (Receiver::Class(class), name) if self.is_dispatcher(class) && is_queueing(name) => {
+                for (index, value) in [first, second].into_iter().enumerate() {
+                    self.dispatch(value, call.span);
+                    for (_, job) in written(index).into_iter().flat_map(entries) {
+                        let job = self.plain_class(job);
+                        self.dispatch(job, call.span);
+                    }
+                    if !name.starts_with("later") && !name.ends_with("On") {
+                        break;
+                    }
+                }
+            }
+            (Receiver::Class(job), name) if is_dispatching(name) || name == "withChain" => {
+                self.dispatch(Some(job), call.span);
+            }
+            (
+                Receiver::None,
+                "dispatch" | "dispatch_sync" | "dispatch_now" | "event" | "broadcast",
+            )
+            | (Receiver::This | Receiver::Object, "dispatch" | "dispatchSync" | "dispatchNow")
+            | (Receiver::Object | Receiver::Class(_), "job") => self.dispatch(first, call.span),
+            (Receiver::Object | Receiver::Class(_), "listen") if names_class(0) => {
+                self.listen(first?, written(1)?);
+            }
+            (
+                Receiver::Object | Receiver::Class(_),
+                "bind" | "bindIf" | "singleton" | "singletonIf" | "scoped" | "scopedIf"
+                | "instance",
+            ) if names_class(0) || names_class(1) => {
+                let concrete = if written(1).is_some() { second } else { first };
+                let concrete = self.class_of(concrete?)?;
+                self.refer(EdgeType::Binding, concrete, call.span);
+            }
+            (Receiver::Object, "give") if names_class(0) => {
+                self.refer(EdgeType::Binding, first?, call.span);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// The relation's method also gives a property, which holds `value`.
+    fn relation(&mut self, related: PathId, value: PathId, span: Span) {
+        self.refer(EdgeType::Relation, related, span);
+        if let (Some(method), Some(magic)) = (self.owner, self.magic_members()) {
+            let property = format!("${}", self.out.text(self.out.declaration(method).name));
+            self.out.bind(magic, &property, value);
+        }
+    }
+
+    fn dispatch(&mut self, value: Option<PathId>, span: Span) {
+        if let Some(class) = value.and_then(|value| self.class_of(value)) {
+            self.refer(EdgeType::Dispatch, class, span);
+        }
+    }
+
+    fn is_dispatcher(&self, class: PathId) -> bool {
+        let Path::Global(name) = self.out.path_at(class) else { return false };
+        let name = self.out.text(name);
+        let short = name.strip_prefix("Illuminate\\Support\\Facades\\").unwrap_or(name);
+        matches!(short, "Event" | "Bus" | "Queue") || short.ends_with("Dispatcher")
+    }
+
+    /// `listener` is `L::class` or `[L::class, 'method']`.
+    fn listen(&mut self, event: PathId, listener: &'a Expression<'a>) {
+        let listener = entries(listener).next().map_or(listener, |(_, class)| class);
+        if let Some(path) = self.plain_class(listener) {
+            self.notify(event, path, listener.span());
+        }
+    }
+
+    fn notify(&mut self, event: PathId, path: PathId, span: Span) {
+        let (owner, line) = (self.owner, self.line(span));
+        self.out.link(event, Reference { owner, path, edge_type: EdgeType::Notify, line });
+    }
+
+    pub(super) fn laravel_property(&mut self, name: &str, value: &'a Expression<'a>) {
+        for (key, value) in entries(value) {
+            match name {
+                "$listen" if let Some(event) = key.and_then(|key| self.plain_class(key)) => {
+                    entries(value).for_each(|(_, listener)| self.listen(event, listener));
+                }
+                "$bindings" | "$singletons" if let Some(class) = self.plain_class(value) => {
+                    self.refer(EdgeType::Binding, class, value.span());
+                }
+                "$dispatchesEvents" if let Some(event) = self.plain_class(value) => {
+                    self.refer(EdgeType::Dispatch, event, value.span());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Laravel discovers the `handle*` and `__invoke` methods of the classes under `Listeners`.
+    pub(super) fn laravel_listener(&mut self, method: &Method<'a>) {
+        let name = text(method.name.value);
+        if !(name.starts_with("handle") || name == "__invoke")
+            || !self.source.path.split('/').any(|folder| folder == "Listeners")
+        {
+            return;
+        }
+        let first = method.parameter_list.parameters.first();
+        let mut hints = Vec::from_iter(first.and_then(|parameter| parameter.hint.as_ref()));
+        while let (Some(hint), Some(listener)) = (hints.pop(), self.class.own) {
+            match hint {
+                Hint::Identifier(event) => {
+                    let event = self.class_name(event);
+                    self.notify(event, listener, method.name.span);
+                }
+                Hint::Union(union) => hints.extend([union.left, union.right]),
+                _ => {}
+            }
+        }
+    }
+
+    /// The class of `X::class` or `new X`.
+    fn plain_class(&mut self, expression: &'a Expression<'a>) -> Option<PathId> {
+        let class = match expression {
+            Expression::Access(Access::ClassConstant(it)) if is_class_constant(expression) => {
+                it.class
+            }
+            Expression::Instantiation(new) => new.class,
+            _ => return None,
+        };
+        let is_name = matches!(
+            class,
+            Expression::Identifier(_) | Expression::Self_(_) | Expression::Static(_)
+        );
+        is_name.then(|| self.class_reference(class))?
+    }
+
+    /// The class that a value is, is an instance of, or is a closure that builds.
+    fn class_of(&self, value: PathId) -> Option<PathId> {
+        match self.out.path_at(value) {
+            Path::Global(_) | Path::Declared(_) => Some(value),
+            Path::Instance(inner) | Path::Function(inner) | Path::Either(inner, _) => {
+                self.class_of(inner)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn is_class_constant(expression: &Expression) -> bool {
+    use mago_syntax::ast::ClassLikeConstantSelector::Identifier;
+    matches!(expression, Expression::Access(Access::ClassConstant(it))
+        if matches!(&it.constant, Identifier(name) if name.value.eq_ignore_ascii_case(b"class")))
+}
+
+fn is_dispatching(name: &str) -> bool {
+    matches!(
+        name.strip_prefix("dispatch"),
+        Some("" | "If" | "Unless" | "Sync" | "Now" | "AfterResponse")
+    )
+}
+
+fn is_queueing(name: &str) -> bool {
+    is_dispatching(name)
+        || matches!(name, "chain" | "batch" | "push" | "pushOn" | "later" | "until")
+}
