@@ -205,7 +205,7 @@ impl Project {
         );
         let calls = calls?;
         if let (Some(routes), Some(calls), None) = (&routes, &calls, &self.backend) {
-            stack_edges::add(&mut graph, workspace, &routes.facts(), &calls.facts());
+            stack_edges::add(&mut graph, workspace, routes, &calls.facts());
         }
         graph.diagnostics.extend(analyses.diagnostics().chain(workspace.diagnostics()).cloned());
         graph.diagnostics.extend(modules.diagnostics().into_iter().chain(packages.diagnostics()));

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 pub use self::model::*;
+pub(super) use self::resolver::paths_in_common;
 use self::{file_links::FileLinks, index::Index, resolver::Resolvers};
 use super::{analyses::Analyses, modules::Modules, packages::Packages, workspace::Workspace};
 
@@ -30,7 +31,7 @@ pub fn link(
     index.index_members();
     let php = php::Php::new(&index, packages);
     let python = python::Python::new(&index, packages);
-    let js = js::Js { modules, packages };
+    let js = js::Js::new(modules, packages);
 
     let resolvers = Resolvers::new(&index, [&php, &python, &go, &js]);
     let link_file = |(file, summary)| file_links::link_file(&resolvers, file, summary);

@@ -125,6 +125,6 @@ impl<'a> Resolvers<'a> {
 }
 
 /// How many leading segments two paths share.
-pub(super) fn paths_in_common(one: &str, other: &str) -> usize {
+pub fn paths_in_common(one: &str, other: &str) -> usize {
     one.split('/').zip(other.split('/')).take_while(|(one, other)| one == other).count()
 }

@@ -199,6 +199,11 @@ impl Summary {
         self.bases[start..].iter().take_while(move |base| base.owner == owner)
     }
 
+    pub fn exported_names(&self) -> impl Iterator<Item = &str> {
+        let exports = self.bindings.iter().take_while(|it| it.object == ObjectId::EXPORTS);
+        exports.filter_map(|binding| Some(self.name(binding.name?)))
+    }
+
     /// What an object binds to `name`, or with `None` what it spreads, as written.
     pub fn bound(
         &self,
