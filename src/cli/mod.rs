@@ -3,6 +3,7 @@
 mod bench;
 mod calls;
 mod check;
+mod completions;
 mod extract;
 mod harness;
 mod output;
@@ -35,6 +36,7 @@ enum Command {
     /// Measure speed, tokens and scale
     #[command(subcommand)]
     Bench(bench::Command),
+    Completions(completions::Args),
 }
 
 /// How a command ended. A later variant outranks an earlier one.
@@ -73,5 +75,6 @@ fn run(command: Command) -> anyhow::Result<Verdict> {
         Command::Check(args) => check::run(args),
         Command::Query(command) => query::run(command),
         Command::Bench(command) => bench::run(command),
+        Command::Completions(args) => completions::run(args),
     }
 }
