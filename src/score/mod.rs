@@ -1,1 +1,78 @@
 //! Labels and facts to metrics. Nothing here knows an extractor.
+//!
+//! A scorer is one file that defines a [`Scorer`], and one entry in [`SCORERS`].
+
+mod deps;
+mod edges;
+mod http;
+pub mod labels;
+mod matching;
+mod metric;
+mod nearest;
+mod outcome;
+mod routes;
+pub mod spelling;
+
+use std::path::Path;
+
+pub use self::{
+    labels::{Entry, Labels, Reach, Standing, Tree},
+    metric::{Counts, Formula, Metric},
+    outcome::{Extra, Miss, Score, Sighting, UNLABELLED},
+};
+use crate::facts::List;
+
+pub static SCORERS: &[&Scorer] = &[&routes::SCORER, &http::SCORER, &edges::SCORER, &deps::SCORER];
+
+/// Gives the text of a label file, from the disk or from a git revision.
+pub type ReadText<'a> = &'a dyn Fn(&Path) -> anyhow::Result<String>;
+
+/// The JSON Schema of one label file, with its name for `assay schema`.
+pub type NamedSchema = (&'static str, fn() -> schemars::Schema);
+
+pub struct Scorer {
+    pub name: &'static str,
+    /// The lists of the facts that it reads.
+    pub lists: &'static [List],
+    /// Drives validation, checking and printing.
+    pub metrics: &'static [Metric],
+    pub headline: Headline,
+    /// Where a fixture holds its labels; empty for the fixture's folder itself.
+    pub default_labels: &'static str,
+    pub load: fn(&Path, ReadText) -> anyhow::Result<Box<dyn Labels>>,
+    pub schemas: &'static [NamedSchema],
+}
+
+/// The metrics behind `--min-recall`, `--min-precision` and `--max-fp`.
+pub struct Headline {
+    /// The count that a table shows as "labels".
+    pub labels: &'static str,
+    pub recall: &'static str,
+    pub precision: &'static str,
+    pub false_positives: &'static str,
+    /// A ratio given on the command line bounds each pattern as well as the total.
+    pub bounds_patterns: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Options {
+    /// Route parameters compare by name and optional mark.
+    pub strict_params: bool,
+}
+
+impl Scorer {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        SCORERS.iter().copied().find(|scorer| scorer.name == name)
+    }
+
+    pub fn metric(&self, name: &str) -> Option<&'static Metric> {
+        self.metrics.iter().find(|metric| metric.name == name)
+    }
+
+    /// Loads labels, and refuses those that cannot be told apart.
+    pub fn labels(&self, path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
+        let labels = (self.load)(path, read)?;
+        labels::check_entries(path, &labels.entries())?;
+        Ok(labels)
+    }
+}

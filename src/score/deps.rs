@@ -1,0 +1,179 @@
+//! Scores dependencies between files.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
+
+use anyhow::Context;
+use relative_path::RelativePath;
+use schemars::{JsonSchema, schema_for};
+use serde::Deserialize;
+use smol_str::SmolStr;
+
+use super::{
+    Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
+    Sighting, Standing, Tree, labels, nearest,
+    spelling::{self, Globs},
+};
+use crate::facts::{Facts, List::Dependencies};
+
+pub(super) static SCORER: Scorer = Scorer {
+    name: "deps",
+    lists: &[Dependencies],
+    metrics: &[
+        Metric::recall("recall", Dependencies, "found", "labelled"),
+        Metric::precision("precision", Dependencies, "found", "reported", "labelled"),
+        Metric::count("labelled", Dependencies),
+        Metric::count("reported", Dependencies),
+        Metric::count("found", Dependencies),
+        Metric::count("falsePositives", Dependencies),
+    ],
+    headline: Headline {
+        labels: "labelled",
+        recall: "recall",
+        precision: "precision",
+        false_positives: "falsePositives",
+        bounds_patterns: false,
+    },
+    default_labels: "labels.json",
+    load,
+    schemas: &[("deps-labels", || schema_for!(DepsLabelFile))],
+};
+
+/// The files that each file depends on.
+#[derive(Deserialize, JsonSchema)]
+struct DepsLabelFile {
+    /// The pattern of every label. With `go`, targets are folders.
+    language: SmolStr,
+    #[serde(default)]
+    scope: Vec<SmolStr>,
+    #[serde(default)]
+    exclude: Vec<SmolStr>,
+    /// The labels are a draft that nobody has checked.
+    #[serde(default)]
+    unreviewed: bool,
+    /// Every scored file is a key, even one with no targets.
+    edges: BTreeMap<SmolStr, Vec<SmolStr>>,
+    /// Dependencies that may be reported or not.
+    #[serde(default)]
+    optional: BTreeMap<SmolStr, Vec<SmolStr>>,
+}
+
+/// From a file, to a file or folder.
+type Link = (SmolStr, SmolStr);
+
+struct DepsLabels {
+    language: SmolStr,
+    unreviewed: bool,
+    reach: Reach,
+    sources: BTreeSet<SmolStr>,
+    targets: BTreeSet<SmolStr>,
+    required: BTreeSet<Link>,
+    optional: BTreeSet<Link>,
+}
+
+fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
+    let file: DepsLabelFile = labels::parse(path, read)?;
+    let scope: Vec<SmolStr> = file.scope.iter().map(|folder| spelling::path(folder)).collect();
+    let exclude = Globs::of_paths(&file.exclude).with_context(|| path.display().to_string())?;
+    let sources: BTreeSet<SmolStr> = (file.edges.keys().map(|source| spelling::path(source)))
+        .filter(|source| spelling::in_scope(&scope, source) && !exclude.matches(source))
+        .collect();
+    let is_go = file.language.eq_ignore_ascii_case("go");
+    let as_target = |source: &SmolStr| match RelativePath::new(source.as_str()).parent() {
+        Some(folder) if is_go => folder.as_str().into(),
+        _ => source.clone(),
+    };
+    let (required, waived): (BTreeSet<Link>, _) =
+        links(&file.edges).partition(|(from, _)| sources.contains(from));
+    let optional = links(&file.optional).filter(|link| !required.contains(link));
+    let optional: BTreeSet<Link> = optional.chain(waived).collect();
+    let excluded = file.exclude.iter().map(|glob| format!("exclude {glob}"));
+    Ok(Box::new(DepsLabels {
+        language: file.language.clone(),
+        unreviewed: file.unreviewed,
+        reach: Reach { scope, exemptions: excluded.collect() },
+        targets: sources.iter().map(as_target).collect(),
+        sources,
+        required,
+        optional,
+    }))
+}
+
+fn links(map: &BTreeMap<SmolStr, Vec<SmolStr>>) -> impl Iterator<Item = Link> {
+    map.iter().flat_map(|(from, targets)| {
+        targets.iter().map(|to| (spelling::path(from), spelling::path(to)))
+    })
+}
+
+impl Labels for DepsLabels {
+    fn entries(&self) -> Vec<Entry> {
+        let entry = |link, standing| Entry {
+            id: id(link),
+            pattern: self.language.clone(),
+            standing,
+            aspects: Vec::new(),
+        };
+        let required = self.required.iter().map(|link| entry(link, Standing::Required));
+        required.chain(self.optional.iter().map(|link| entry(link, Standing::Waived))).collect()
+    }
+
+    fn reach(&self) -> Reach {
+        self.reach.clone()
+    }
+
+    fn unreviewed(&self) -> bool {
+        self.unreviewed
+    }
+
+    fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
+        let reported: BTreeSet<Link> = scans
+            .iter()
+            .flat_map(|(_, facts)| facts.dependencies.iter().flatten())
+            .filter_map(|it| Some((spelling::path(&it.from), spelling::path(it.to.as_ref()?))))
+            .collect();
+        let pattern = &self.language;
+        let mut score = Score::default();
+        for link in &self.required {
+            score.count(pattern, "labelled");
+            if reported.contains(link) {
+                score.count(pattern, "found");
+                score.count(pattern, "reported");
+            } else {
+                score.misses.push(Miss {
+                    expected: sighting(link),
+                    id: id(link),
+                    pattern: pattern.clone(),
+                    aspect: "dependency".into(),
+                    nearest: None,
+                });
+            }
+        }
+        for link in reported.difference(&self.required) {
+            let is_scored = self.sources.contains(&link.0) && self.targets.contains(&link.1);
+            if is_scored && !self.optional.contains(link) {
+                score.count(pattern, "reported");
+                score.count(pattern, "falsePositives");
+                score.extras.push(Extra {
+                    reported: sighting(link),
+                    id: None,
+                    pattern: pattern.clone(),
+                    reason: "unlabelled".into(),
+                    nearest: None,
+                });
+            }
+        }
+        let missed = self.required.difference(&reported).map(sighting);
+        nearest::fill(&mut score, missed, reported.difference(&self.required).map(sighting));
+        score
+    }
+}
+
+fn id((from, to): &Link) -> SmolStr {
+    format!("{from} -> {}", if to.is_empty() { "." } else { to }).into()
+}
+
+fn sighting(link: &Link) -> Sighting {
+    Sighting { file: Some(link.0.clone()), line: None, text: id(link).into() }
+}

@@ -1,0 +1,325 @@
+//! Scores symbols and the edges between them.
+
+mod claims;
+mod file;
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::schema_for;
+
+use self::{
+    claims::{edge_sighting, symbol_sighting},
+    file::{EdgeClaim, EdgeLabelFile, Expect, Label, default_scored_types},
+};
+use super::{
+    Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
+    Sighting, Standing, Tree, UNLABELLED, labels,
+    matching::Matching,
+    nearest,
+    spelling::{self, Globs},
+};
+use crate::facts::{
+    Edge, Facts,
+    List::{Edges, Symbols},
+    Symbol,
+};
+
+pub(super) static SCORER: Scorer = Scorer {
+    name: "edges",
+    lists: &[Symbols, Edges],
+    metrics: &[
+        Metric::recall("recall", Edges, "found", "labelled"),
+        Metric::recall("renderRecall", Edges, "rendersFound", "rendersLabelled"),
+        Metric::recall("callRecall", Edges, "callsFound", "callsLabelled"),
+        Metric::recall("symbolRecall", Symbols, "symbolsFound", "symbolsLabelled"),
+        Metric::precision("precision", Edges, "correct", "reported", "scoredLabelled"),
+        Metric::count("labelled", Edges),
+        Metric::count("found", Edges),
+        Metric::count("reported", Edges),
+        Metric::count("correct", Edges),
+        Metric::count("negatives", Edges),
+        Metric::count("falsePositives", Edges),
+        Metric::count("unlabelled", Edges),
+    ],
+    headline: Headline {
+        labels: "labelled",
+        recall: "recall",
+        precision: "precision",
+        false_positives: "falsePositives",
+        bounds_patterns: false,
+    },
+    default_labels: "expected.json",
+    load,
+    schemas: &[("edges-labels", || schema_for!(EdgeLabelFile))],
+};
+
+struct EdgeLabels {
+    file: EdgeLabelFile,
+    exclude: Globs,
+    only: Option<Globs>,
+}
+
+fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
+    let mut file: EdgeLabelFile = labels::parse(path, read)?;
+    file.respell();
+    if let Some(label) = file.labels.iter().find(|it| it.edge.is_some() && it.symbol.is_some()) {
+        bail!("{}: label `{}` has both an edge and a symbol; split it", path.display(), label.id);
+    }
+    let globs = |globs| Globs::of_paths(globs).with_context(|| path.display().to_string());
+    let exclude = globs(&file.exclude)?;
+    let only = file.only.as_ref().map(|_| globs(file.only.as_slice())).transpose()?;
+    Ok(Box::new(EdgeLabels { file, exclude, only }))
+}
+
+impl Labels for EdgeLabels {
+    fn entries(&self) -> Vec<Entry> {
+        self.file.labels.iter().map(Label::entry).collect()
+    }
+
+    fn trees(&self) -> Vec<Tree> {
+        if self.file.roots.is_empty() {
+            return vec![Tree::default()];
+        }
+        let roots = self.file.roots.iter().unique();
+        roots.map(|root| Tree { folder: root.clone(), repos: Vec::new() }).collect()
+    }
+
+    fn reach(&self) -> Reach {
+        let file = &self.file;
+        let unscored = default_scored_types().into_iter().filter(|it| !file.scored_types.contains(it));
+        let exemptions = (file.exclude.iter().map(|glob| format!("exclude {glob}")))
+            .chain(file.only.iter().map(|glob| format!("only {glob}")))
+            .chain(unscored.map(|edge_type| format!("scoredTypes without {edge_type}")))
+            .chain((!file.exact_metadata).then(|| "exactMetadata off".to_owned()));
+        Reach { scope: file.scope.clone(), exemptions: exemptions.collect() }
+    }
+
+    fn unreviewed(&self) -> bool {
+        self.file.unreviewed
+    }
+
+    fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
+        let scanned = scans.iter().map(|(tree, _)| tree.folder.clone()).collect_vec();
+        let is_whole = scans.len() == self.trees().len();
+        let is_scanned = |label: &&Label| {
+            is_whole || label.sighting().file.is_some_and(|it| spelling::in_scope(&scanned, &it))
+        };
+        let labels = self.file.labels.iter().filter(is_scanned).collect_vec();
+        let (with_edge, others): (Vec<&Label>, Vec<&Label>) = labels
+            .iter()
+            .filter(|label| label.expect == Expect::Present)
+            .partition(|label| label.edge.is_some());
+
+        let mut score = Score::default();
+        for label in labels.iter().filter(|label| label.expect == Expect::Absent) {
+            label.count("negatives", &mut score);
+        }
+        self.score_edges(&with_edge, &labels, &distinct_edges(scans), &mut score);
+        self.score_symbols(&others, &symbols(scans), &mut score);
+        score
+    }
+}
+
+impl EdgeLabels {
+    fn enters_precision(&self, edge: &EdgeClaim) -> bool {
+        let ends = [&edge.source_file, &edge.target_file];
+        self.file.scored_types.contains(&edge.edge_type)
+            && spelling::in_scope(&self.file.scope, &edge.source_file)
+            && !self.exclude.matches(&edge.source_file)
+            && self.only.as_ref().is_none_or(|only| ends.iter().all(|end| only.matches(end)))
+    }
+
+    fn score_edges(&self, positives: &[&Label], all: &[&Label], edges: &[Edge], score: &mut Score) {
+        let claims = positives.iter().filter_map(|label| label.edge.as_ref()).collect_vec();
+        let matching = match_edges(&claims, edges);
+        for ((label, claim), edge) in positives.iter().zip(claims).zip(&matching.fact_of) {
+            let split = match claim.edge_type.as_str() {
+                "render" => Some(["rendersLabelled", "rendersFound"]),
+                "call" | "navigate" => Some(["callsLabelled", "callsFound"]),
+                _ => None,
+            };
+            label.score(edge.is_some(), split, "edge", None, score);
+            score.count_if(self.enters_precision(claim), &label.pattern, "scoredLabelled");
+        }
+
+        let mut by_claim = all
+            .iter()
+            .filter_map(|&label| Some(((label.expect, label.edge.clone()?), label)))
+            .rev()
+            .collect::<FxHashMap<_, _>>();
+        let absent: FxHashMap<_, _> = by_claim.extract_if(|key, _| key.0 == Expect::Absent).collect();
+        let mut tripped = FxHashSet::default();
+        for (edge, label) in edges.iter().zip(&matching.label_of) {
+            let claims = EdgeClaim::all_of(edge);
+            let covering = |labels: &FxHashMap<_, _>, expect| {
+                claims.iter().find_map(|claim| labels.get(&(expect, claim.clone())).copied())
+            };
+            let label: Option<&Label> = (label.map(|label| positives[label]))
+                .or_else(|| covering(&absent, Expect::Absent))
+                .or_else(|| covering(&by_claim, Expect::Present))
+                .or_else(|| covering(&by_claim, Expect::Optional));
+            let is_scored = self.enters_precision(&claims[0]);
+            let pattern = label.map_or(UNLABELLED, |label| &label.pattern);
+            let expect = label.map(|label| label.expect);
+            score.count_if(is_scored && expect != Some(Expect::Optional), pattern, "reported");
+            score.count_if(is_scored && expect == Some(Expect::Present), pattern, "correct");
+            let reason = match label {
+                Some(label) if label.expect == Expect::Absent => {
+                    if tripped.insert(&label.id) {
+                        label.count("falsePositives", score);
+                    }
+                    "labelled absent"
+                }
+                None if is_scored => {
+                    score.count(pattern, "unlabelled");
+                    "unlabelled"
+                }
+                _ => continue,
+            };
+            score.extras.push(Extra {
+                reported: edge_sighting(edge),
+                id: label.map(|label| label.id.clone()),
+                pattern: pattern.into(),
+                reason: reason.into(),
+                nearest: label.map(Label::sighting),
+            });
+        }
+        let missed = positives.iter().zip(&matching.fact_of).filter(|(_, edge)| edge.is_none());
+        let spare = edges.iter().zip(&matching.label_of).filter(|(_, label)| label.is_none());
+        nearest::fill(
+            score,
+            missed.map(|(label, _)| label.sighting()),
+            spare.map(|(edge, _)| edge_sighting(edge)),
+        );
+    }
+
+    fn score_symbols(&self, labels: &[&Label], symbols: &[Symbol], score: &mut Score) {
+        let claim = |label: usize| labels[label].symbol.as_ref();
+        let pair = |matching: &mut Matching, fits: &dyn Fn(usize, usize) -> bool| {
+            // Named labels go first, so that a file with many symbols costs no more for each.
+            for by_name in [true, false] {
+                matching.extend(
+                    |label| {
+                        let claim = claim(label).filter(|claim| claim.name.is_some() == by_name)?;
+                        Some((&claim.file, claim.name.as_ref()))
+                    },
+                    |it| Some((&symbols[it].file, by_name.then_some(&symbols[it].name))),
+                    |label, symbol| fits(label, symbol).then_some(0),
+                );
+            }
+        };
+        let mut matching = Matching::new(labels.len(), symbols.len());
+        pair(&mut matching, &|label, symbol| {
+            claim(label).is_some_and(|it| it.fits(&symbols[symbol], self.file.exact_metadata))
+        });
+        let found = matching.fact_of.iter().map(Option::is_some).collect_vec();
+        pair(&mut matching, &|label, symbol| claim(label).is_some_and(|it| it.names(&symbols[symbol])));
+        for ((label, found), symbol) in labels.iter().zip(found).zip(&matching.fact_of) {
+            let split = label.symbol.as_ref().map(|_| ["symbolsLabelled", "symbolsFound"]);
+            let nearest = symbol.filter(|_| !found).map(|it| symbol_sighting(&symbols[it]));
+            label.score(found, split, symbol.map_or("symbol", |_| "metadata"), nearest, score);
+        }
+    }
+}
+
+fn match_edges(claims: &[&EdgeClaim], edges: &[Edge]) -> Matching {
+    let mut matching = Matching::new(claims.len(), edges.len());
+    // A claim with both symbols fits one edge only, so serving it first loses no pair.
+    matching.extend(
+        |claim| Some(claims[claim].clone()),
+        |edge| Some(EdgeClaim::exactly(&edges[edge])),
+        |_, _| Some(0),
+    );
+    matching.extend(
+        |index| {
+            let claim = claims[index];
+            let is_open = claim.source_symbol.is_none() || claim.target_symbol.is_none();
+            is_open.then_some((&claim.source_file, &claim.target_file, &claim.edge_type))
+        },
+        |it| Some((&edges[it].source_file, &edges[it].target_file, &edges[it].edge_type)),
+        |claim, edge| claims[claim].fits(&edges[edge]).then_some(0),
+    );
+    matching
+}
+
+impl Label {
+    fn entry(&self) -> Entry {
+        let (edge, symbol) = (self.edge.as_ref(), self.symbol.as_ref());
+        let aspects = [
+            ("source_symbol", edge.is_some_and(|it| it.source_symbol.is_some())),
+            ("target_symbol", edge.is_some_and(|it| it.target_symbol.is_some())),
+            ("props", symbol.is_some_and(|it| it.metadata.props.is_some())),
+            ("emits", symbol.is_some_and(|it| it.metadata.emits.is_some())),
+        ];
+        let stated = aspects.into_iter().filter(|it| it.1 && self.expect == Expect::Present);
+        Entry {
+            id: self.id.clone(),
+            pattern: self.pattern.clone(),
+            standing: match self.expect {
+                Expect::Present => Standing::Required,
+                Expect::Absent => Standing::Forbidden,
+                Expect::Optional => Standing::Waived,
+            },
+            aspects: stated.map(|(aspect, _)| aspect).collect(),
+        }
+    }
+
+    /// Counts under the label's version too.
+    fn count(&self, counter: &'static str, score: &mut Score) {
+        score.count(&self.pattern, counter);
+        if let Some(version) = &self.version {
+            score.group("version", version).add(counter);
+        }
+    }
+
+    /// `split` names the counters of the label's own kind of recall.
+    fn score(
+        &self,
+        is_found: bool,
+        split: Option<[&'static str; 2]>,
+        aspect: &str,
+        nearest: Option<Sighting>,
+        score: &mut Score,
+    ) {
+        self.count("labelled", score);
+        if let Some([labelled, found]) = split {
+            score.count(&self.pattern, labelled);
+            score.count_if(is_found, &self.pattern, found);
+        }
+        if is_found {
+            return self.count("found", score);
+        }
+        score.misses.push(Miss {
+            expected: self.sighting(),
+            id: self.id.clone(),
+            pattern: self.pattern.clone(),
+            aspect: aspect.into(),
+            nearest,
+        });
+    }
+}
+
+/// The edges inside each tree, sorted, without those that differ only in line.
+fn distinct_edges(scans: &[(&Tree, &Facts)]) -> Vec<Edge> {
+    let is_inside = |path: &str| !spelling::path(path).starts_with("../");
+    let edges = scans.iter().flat_map(|(tree, facts)| {
+        let edges = facts.edges.iter().flatten();
+        edges.filter(|it| is_inside(&it.source_file) && is_inside(&it.target_file)).map(|edge| Edge {
+            source_file: spelling::path_in(&tree.folder, &edge.source_file),
+            target_file: spelling::path_in(&tree.folder, &edge.target_file),
+            ..edge.clone()
+        })
+    });
+    edges.sorted().dedup_by(|a, b| EdgeClaim::exactly(a) == EdgeClaim::exactly(b)).collect()
+}
+
+fn symbols(scans: &[(&Tree, &Facts)]) -> Vec<Symbol> {
+    let symbols = scans.iter().flat_map(|(tree, facts)| {
+        let in_fixture = |it: &Symbol| Symbol { file: spelling::path_in(&tree.folder, &it.file), ..it.clone() };
+        facts.symbols.iter().flatten().map(in_fixture)
+    });
+    symbols.sorted().collect()
+}

@@ -1,0 +1,238 @@
+//! Scores frontend calls, their URLs and the routes that they are paired with.
+
+use std::path::Path;
+
+use anyhow::Context;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use schemars::{JsonSchema, schema_for};
+use serde::Deserialize;
+use smol_str::SmolStr;
+
+use super::{
+    Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
+    Sighting, Standing, Tree, UNLABELLED, labels,
+    matching::{Matching, ranked},
+    nearest,
+    spelling::{self, Globs},
+};
+use crate::facts::{Call, Facts, List::Calls};
+
+pub(super) static SCORER: Scorer = Scorer {
+    name: "http",
+    lists: &[Calls],
+    metrics: &[
+        Metric::recall("callSiteRecall", Calls, "found", "labelled"),
+        Metric::precision("callSitePrecision", Calls, "found", "reported", "labelled"),
+        Metric::recall("urlRecall", Calls, "urlResolved", "labelled"),
+        Metric::recall("pairingRecall", Calls, "pairedCorrect", "pairLabelled"),
+        Metric::precision("pairingPrecision", Calls, "pairedCorrect", "pairs", "pairLabelled"),
+        Metric::count("labelled", Calls),
+        Metric::count("reported", Calls),
+        Metric::count("found", Calls),
+        Metric::count("urlResolved", Calls),
+        Metric::count("pairLabelled", Calls),
+        Metric::count("pairedCorrect", Calls),
+        Metric::count("unmatchedLabelled", Calls),
+        Metric::count("unmatchedCorrect", Calls),
+        Metric::count("wrongPairs", Calls),
+        Metric::count("unlabelled", Calls),
+    ],
+    headline: Headline {
+        labels: "labelled",
+        recall: "pairingRecall",
+        precision: "pairingPrecision",
+        false_positives: "wrongPairs",
+        bounds_patterns: false,
+    },
+    default_labels: "labels.json",
+    load,
+    schemas: &[("http-labels", || schema_for!(HttpLabelFile))],
+};
+
+/// The HTTP calls that a frontend makes.
+#[derive(Deserialize, JsonSchema)]
+struct HttpLabelFile {
+    /// The folders whose calls are scored; all by default.
+    #[serde(default)]
+    scope: Vec<SmolStr>,
+    /// Globs, or `file:line`, of calls that are not scored.
+    #[serde(default)]
+    ignore: Vec<SmolStr>,
+    /// The labels are a draft that nobody has checked.
+    #[serde(default)]
+    unreviewed: bool,
+    labels: Vec<Label>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Label {
+    id: SmolStr,
+    pattern: SmolStr,
+    file: SmolStr,
+    line: u32,
+    method: SmolStr,
+    /// Null when nothing can be known of it.
+    #[serde(deserialize_with = "Option::deserialize")]
+    url: Option<SmolStr>,
+    /// `METHOD /uri`; null when the call must stay unpaired.
+    #[serde(deserialize_with = "Option::deserialize")]
+    route: Option<SmolStr>,
+}
+
+struct HttpLabels {
+    file: HttpLabelFile,
+    ignore: Globs,
+}
+
+fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
+    let mut file: HttpLabelFile = labels::parse(path, read)?;
+    file.scope = file.scope.iter().map(|folder| spelling::path(folder)).collect();
+    file.labels.sort_by(|a, b| a.id.cmp(&b.id));
+    let ignore = Globs::of_paths(&file.ignore).with_context(|| path.display().to_string())?;
+    Ok(Box::new(HttpLabels { file, ignore }))
+}
+
+impl HttpLabels {
+    fn scores(&self, call: &Call) -> bool {
+        spelling::in_scope(&self.file.scope, &call.file)
+            && !self.ignore.matches(&call.file)
+            && !self.ignore.matches(&format!("{}:{}", call.file, call.line))
+    }
+}
+
+impl Labels for HttpLabels {
+    fn entries(&self) -> Vec<Entry> {
+        let entry = |label: &Label| Entry {
+            id: label.id.clone(),
+            pattern: label.pattern.clone(),
+            standing: if self.scores(&label.call()) { Standing::Required } else { Standing::Waived },
+            aspects: Vec::new(),
+        };
+        self.file.labels.iter().map(entry).collect()
+    }
+
+    fn reach(&self) -> Reach {
+        let exemptions = self.file.ignore.iter().map(|glob| format!("ignore {glob}")).collect();
+        Reach { scope: self.file.scope.clone(), exemptions }
+    }
+
+    fn unreviewed(&self) -> bool {
+        self.file.unreviewed
+    }
+
+    fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
+        let labels = self.file.labels.iter().map(|label| (label, label.call()));
+        let (labels, wanted): (Vec<&Label>, Vec<Call>) =
+            labels.filter(|(_, call)| self.scores(call)).unzip();
+        let calls = scans.iter().flat_map(|(_, facts)| facts.calls.iter().flatten());
+        let calls = calls.map(respelled).filter(|call| self.scores(call)).sorted().collect_vec();
+
+        let mut matching = Matching::new(wanted.len(), calls.len());
+        matching.extend(
+            |label| Some((site(&wanted[label]), &wanted[label].method)),
+            |call| Some((site(&calls[call]), &calls[call].method)),
+            |label, call| {
+                let (wanted, call) = (&wanted[label], &calls[call]);
+                let same_route = wanted.route == call.route;
+                Some(ranked([same_route && call.route.is_some(), wanted.url == call.url, same_route]))
+            },
+        );
+
+        let mut score = Score::default();
+        for ((label, wanted), call) in labels.iter().zip(&wanted).zip(&matching.fact_of) {
+            label.score(wanted, call.map(|call| &calls[call]), &mut score);
+        }
+        let colliding: FxHashMap<_, _> = wanted.iter().map(site).zip(0..wanted.len()).collect();
+        for (call, _) in calls.iter().zip(&matching.label_of).filter(|(_, label)| label.is_none()) {
+            let label = colliding.get(&site(call)).copied();
+            let pattern = label.map_or(UNLABELLED, |label| &labels[label].pattern);
+            score.count(pattern, "reported");
+            score.count(pattern, "unlabelled");
+            score.count_if(call.route.is_some(), pattern, "pairs");
+            score.count_if(call.route.is_some(), pattern, "wrongPairs");
+            score.extras.push(Extra {
+                reported: sighting(call),
+                id: None,
+                pattern: pattern.into(),
+                reason: label.map_or("unlabelled", |_| "not labelled at this site").into(),
+                nearest: label.map(|label| sighting(&wanted[label])),
+            });
+        }
+        nearest::fill(&mut score, wanted.iter().map(sighting), calls.iter().map(sighting));
+        score
+    }
+}
+
+impl Label {
+    /// The call that would satisfy it.
+    fn call(&self) -> Call {
+        respelled(&Call {
+            file: self.file.clone(),
+            line: self.line,
+            method: self.method.clone(),
+            url: self.url.clone(),
+            route: self.route.clone(),
+            handler: None,
+        })
+    }
+
+    fn score(&self, wanted: &Call, call: Option<&Call>, score: &mut Score) {
+        let pattern = &self.pattern;
+        let miss = |aspect: &str| Miss {
+            expected: sighting(wanted),
+            id: self.id.clone(),
+            pattern: pattern.clone(),
+            aspect: aspect.into(),
+            nearest: call.map(sighting),
+        };
+        let (labelled, correct) = match wanted.route {
+            Some(_) => ("pairLabelled", "pairedCorrect"),
+            None => ("unmatchedLabelled", "unmatchedCorrect"),
+        };
+        score.count(pattern, "labelled");
+        score.count(pattern, labelled);
+        let Some(call) = call else { return score.misses.push(miss("call")) };
+        score.count(pattern, "found");
+        score.count(pattern, "reported");
+        score.count_if(call.route.is_some(), pattern, "pairs");
+        if call.url == wanted.url {
+            score.count(pattern, "urlResolved");
+        } else {
+            score.misses.push(miss("url"));
+        }
+        if call.route == wanted.route {
+            score.count(pattern, correct);
+        } else {
+            score.count_if(call.route.is_some(), pattern, "wrongPairs");
+            score.misses.push(miss("pairing"));
+        }
+    }
+}
+
+fn site(call: &Call) -> (&str, u32) {
+    (&call.file, call.line)
+}
+
+fn respelled(call: &Call) -> Call {
+    let url = |written: &str| format!("/{}", spelling::shape(written.trim().trim_matches('/')));
+    let route = |written: &str| {
+        let (method, uri) = written.trim().split_once(' ').unwrap_or(("", written));
+        format!("{} {}", spelling::method(method), url(uri)).into()
+    };
+    Call {
+        file: spelling::path(&call.file),
+        line: call.line,
+        method: spelling::method(&call.method),
+        url: call.url.as_deref().map(|written| url(written).into()),
+        route: call.route.as_deref().map(route),
+        handler: None,
+    }
+}
+
+fn sighting(call: &Call) -> Sighting {
+    let url = call.url.as_deref().unwrap_or("(unknown URL)");
+    let route = call.route.as_deref().unwrap_or("(no route)");
+    let text = format!("{} {url} -> {route}", call.method);
+    Sighting { file: Some(call.file.clone()), line: Some(call.line), text }
+}

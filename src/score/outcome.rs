@@ -1,0 +1,77 @@
+//! What a scorer hands back: counts, missed labels and wrong facts.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::Counts;
+
+/// The pattern of wrong facts that collide with no label.
+pub const UNLABELLED: &str = "(unlabelled)";
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Score {
+    pub totals: Counts,
+    pub patterns: BTreeMap<SmolStr, Counts>,
+    /// Further splits that take no floor, as in `groups["version"]["vue3"]`.
+    pub groups: BTreeMap<&'static str, BTreeMap<SmolStr, Counts>>,
+    pub misses: Vec<Miss>,
+    pub extras: Vec<Extra>,
+    /// Reasons to fail whatever the floors say.
+    pub failures: Vec<String>,
+}
+
+impl Score {
+    /// Adds one to a counter, in the totals and under a pattern.
+    pub fn count(&mut self, pattern: &str, counter: &'static str) {
+        self.totals.add(counter);
+        self.patterns.entry(pattern.into()).or_default().add(counter);
+    }
+
+    pub fn count_if(&mut self, holds: bool, pattern: &str, counter: &'static str) {
+        if holds {
+            self.count(pattern, counter);
+        }
+    }
+
+    pub fn group(&mut self, split: &'static str, name: &str) -> &mut Counts {
+        self.groups.entry(split).or_default().entry(name.into()).or_default()
+    }
+}
+
+/// A label or a fact in words, with its place in the scanned tree.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Sighting {
+    pub file: Option<SmolStr>,
+    pub line: Option<u32>,
+    pub text: String,
+}
+
+/// A label that the facts do not satisfy.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Miss {
+    #[serde(flatten)]
+    pub expected: Sighting,
+    pub id: SmolStr,
+    pub pattern: SmolStr,
+    /// What is missing or differs, such as `route` or `handler`.
+    pub aspect: SmolStr,
+    /// The most similar thing that was reported.
+    pub nearest: Option<Sighting>,
+}
+
+/// A fact that should not have been reported.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Extra {
+    #[serde(flatten)]
+    pub reported: Sighting,
+    /// The label that forbids the fact, if one does.
+    pub id: Option<SmolStr>,
+    pub pattern: SmolStr,
+    /// Why it is wrong, such as `unlabelled` or `repeated`.
+    pub reason: SmolStr,
+    /// The most similar label.
+    pub nearest: Option<Sighting>,
+}
