@@ -10,6 +10,7 @@ mod route;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 pub use self::{call::*, diagnostic::*, finding::*, graph::*, route::*};
 
@@ -50,6 +51,45 @@ impl Default for Facts {
             findings: None,
             smells: None,
             diagnostics: Vec::new(),
+        }
+    }
+}
+
+impl Facts {
+    pub fn supports(&self, list: List) -> bool {
+        match list {
+            List::Routes => self.routes.is_some(),
+            List::Calls => self.calls.is_some(),
+            List::Symbols => self.symbols.is_some(),
+            List::Edges => self.edges.is_some(),
+            List::Dependencies => self.dependencies.is_some(),
+            List::Findings => self.findings.is_some(),
+            List::Smells => self.smells.is_some(),
+        }
+    }
+
+    /// Visits each path in the routes, calls, symbols, edges and dependencies, with its line.
+    pub(crate) fn visit_places(&mut self, mut visit: impl FnMut(&mut SmolStr, Option<&mut u32>)) {
+        for route in self.routes.iter_mut().flatten() {
+            if let Some(file) = &mut route.file {
+                visit(file, route.line.as_mut());
+            }
+        }
+        for call in self.calls.iter_mut().flatten() {
+            visit(&mut call.file, Some(&mut call.line));
+        }
+        for symbol in self.symbols.iter_mut().flatten() {
+            visit(&mut symbol.file, symbol.line.as_mut());
+        }
+        for edge in self.edges.iter_mut().flatten() {
+            visit(&mut edge.source_file, edge.line.as_mut());
+            visit(&mut edge.target_file, None);
+        }
+        for dependency in self.dependencies.iter_mut().flatten() {
+            visit(&mut dependency.from, None);
+            if let Some(to) = &mut dependency.to {
+                visit(to, None);
+            }
         }
     }
 }

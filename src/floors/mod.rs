@@ -1,1 +1,148 @@
 //! Reads, validates, checks and raises floors.
+
+mod bound;
+mod check;
+mod parse;
+mod ratchet;
+mod revision;
+mod schema;
+mod weakening;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use anyhow::bail;
+use itertools::Itertools;
+
+pub use self::{
+    bound::{Bound, Kind, Scope},
+    check::{Check, Measured},
+    ratchet::Raise,
+    schema::schema,
+    weakening::{History, Weakening},
+};
+use crate::{
+    files,
+    score::{self, Labels, Scorer, Tree},
+};
+
+/// A valid floors file, with the labels that it names.
+pub struct Floors {
+    path: PathBuf,
+    bases: Bases,
+    text: String,
+    pub suites: Vec<Suite>,
+    /// Why each deliberate weakening was made, by its key.
+    reasons: BTreeMap<String, String>,
+}
+
+/// The folders that the paths in a floors file start from.
+#[derive(Clone)]
+pub struct Bases {
+    pub root: PathBuf,
+    /// For `fixture` and `backend`.
+    pub fixtures: PathBuf,
+}
+
+/// What a floors file says of one suite.
+pub struct Spec {
+    pub name: String,
+    pub scorer: &'static Scorer,
+    pub fixture: PathBuf,
+    pub labels: PathBuf,
+    pub backend: Option<PathBuf>,
+    pub env: BTreeMap<String, String>,
+    pub options: score::Options,
+    pub bounds: Vec<Bound>,
+}
+
+/// A suite that is ready to run.
+pub struct Suite {
+    pub spec: Spec,
+    pub labels: Box<dyn Labels>,
+    pub trees: Vec<Tree>,
+}
+
+/// A fault in a floors file.
+struct Problem {
+    /// In bytes from the start of the text.
+    offset: usize,
+    message: String,
+}
+
+impl Floors {
+    /// Fails with every problem of the file and its labels. It scans nothing.
+    pub fn load(path: &Path, bases: Bases) -> anyhow::Result<Self> {
+        let text = files::read_text(path)?;
+        let parse::Document { specs, reasons, mut problems } = parse::document(&text, &bases);
+        let mut suites = Vec::new();
+        for (offset, spec) in specs {
+            let name = spec.name.clone();
+            match Suite::load(spec) {
+                Ok(suite) => {
+                    problems.extend(suite.unknown_patterns());
+                    suites.push(suite);
+                }
+                Err(error) => problems.push(Problem { offset, message: format!("{name}: {error:#}") }),
+            }
+        }
+        if problems.is_empty() {
+            return Ok(Self { path: path.to_owned(), bases, text, suites, reasons });
+        }
+        problems.sort_by_key(|problem| problem.offset);
+        let lines = problems.iter().map(|Problem { offset, message }| {
+            let line = text[..*offset].matches('\n').count() + 1;
+            format!("  {}:{line}: {message}", path.display())
+        });
+        bail!("the floors file is not valid, so nothing was scanned\n{}", lines.format("\n"))
+    }
+
+    /// The named suites in the file's order, or all when none is named.
+    pub fn select(&self, only: &[String]) -> anyhow::Result<Vec<&Suite>> {
+        let names = || self.suites.iter().map(|suite| suite.spec.name.as_str());
+        if let Some(name) = only.iter().find(|name| !names().any(|known| known == *name)) {
+            bail!("--only: {}", unknown("suite", name, names()));
+        }
+        Ok(self.suites.iter().filter(|it| only.is_empty() || only.contains(&it.spec.name)).collect())
+    }
+}
+
+impl Suite {
+    pub fn load(spec: Spec) -> anyhow::Result<Self> {
+        let labels = spec.scorer.labels(&spec.labels, &files::read_text)?;
+        Ok(Self { spec, trees: labels.trees(), labels })
+    }
+
+    /// Fails if a bound names a pattern that no label has.
+    pub fn check_patterns(&self) -> anyhow::Result<()> {
+        match self.unknown_patterns().into_iter().next() {
+            Some(problem) => bail!(problem.message),
+            None => Ok(()),
+        }
+    }
+
+    fn unknown_patterns(&self) -> Vec<Problem> {
+        let known = self.labels.patterns();
+        let bounds = self.spec.bounds.iter().unique_by(|bound| &bound.scope);
+        let problems = bounds.filter_map(|bound| match &bound.scope {
+            Scope::Pattern(name) if !known.contains(name) => {
+                let problem = unknown("pattern", name, known.iter().map(|it| it.as_str()));
+                let message = format!("{}: {problem}", self.spec.name);
+                Some(Problem { offset: bound.span.start, message })
+            }
+            _ => None,
+        });
+        problems.collect()
+    }
+}
+
+/// Says that a name is not known, and which valid one is nearest.
+pub fn unknown<'a>(noun: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
+    let likeness = |valid: &&str| strsim::jaro_winkler(&valid.to_lowercase(), &name.to_lowercase());
+    match valid.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) => format!("unknown {noun} `{name}`; the nearest is `{nearest}`"),
+        None => format!("unknown {noun} `{name}`; there is none"),
+    }
+}

@@ -1,13 +1,30 @@
 //! The commands that score an extractor.
 
+mod compare;
+mod diff;
+mod eval;
+mod options;
+mod reporting;
+mod schema;
+mod score;
+
 use super::Verdict;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Run every suite in the floors file, and check every floor
-    Eval,
+    Eval(eval::Args),
+    Score(score::Args),
+    Compare(compare::Args),
+    Diff(diff::Args),
+    Schema(schema::Args),
 }
 
-pub(super) fn run(_command: Command) -> anyhow::Result<Verdict> {
-    anyhow::bail!("this command is not built yet")
+pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
+    match command {
+        Command::Eval(args) => eval::run(args),
+        Command::Score(args) => score::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Schema(args) => schema::run(args),
+    }
 }

@@ -1,0 +1,100 @@
+//! The arguments that several commands of the harness share.
+
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::ensure;
+
+use crate::{
+    eval::{Extractor, Results, Runner},
+    floors::{Bases, Floors, Suite},
+};
+
+#[derive(clap::Args)]
+pub(super) struct RootArg {
+    /// The folder that paths in the floors file start from [default: the repository that the command runs in]
+    #[arg(long, value_name = "DIR", overrides_with = "root")]
+    root: Option<PathBuf>,
+}
+
+impl RootArg {
+    /// Relative where it can be, so that messages stay short.
+    pub fn folder(&self) -> PathBuf {
+        self.root.clone().unwrap_or_else(|| {
+            let current = std::env::current_dir().unwrap_or_default();
+            let levels = current.ancestors().position(|folder| folder.join(".git").exists());
+            std::iter::repeat_n("..", levels.unwrap_or(0)).collect()
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct FloorsArgs {
+    /// The floors file [default: floors.json in the root]
+    #[arg(long, value_name = "FILE")]
+    floors: Option<PathBuf>,
+    #[command(flatten)]
+    pub root: RootArg,
+    /// The folder that `fixture` and `backend` start from [default: the root]
+    #[arg(long, value_name = "DIR")]
+    fixtures: Option<PathBuf>,
+    /// Run only this suite (repeatable)
+    #[arg(long, value_name = "SUITE")]
+    pub only: Vec<String>,
+}
+
+impl FloorsArgs {
+    pub fn load(&self) -> anyhow::Result<Floors> {
+        let root = self.root.folder();
+        let path = self.floors.clone().unwrap_or_else(|| root.join("floors.json"));
+        ensure!(
+            Path::exists(&path),
+            "there is no {}; name a floors file with --floors, or start one with `assay init`",
+            path.display()
+        );
+        let fixtures = self.fixtures.clone().unwrap_or_else(|| root.clone());
+        Floors::load(&path, Bases { root, fixtures })
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct LimitArgs {
+    /// How long one run of an extractor's command may take
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
+    timeout: Duration,
+    /// How many trees to scan at once [default: one for each core, but 1 when comparing]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl LimitArgs {
+    pub fn runner(&self, extractor: Extractor, default_jobs: NonZeroUsize) -> Runner {
+        Runner { extractor, timeout: self.timeout, jobs: self.jobs.unwrap_or(default_jobs) }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct RunArgs {
+    /// Score the facts that this command prints; {} is the tree and {backend} its backend. No shell is used
+    #[arg(long, value_name = "COMMAND", value_parser = Extractor::command)]
+    extractor: Option<Extractor>,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl RunArgs {
+    pub fn run(&self, suites: &[&Suite]) -> Results {
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let runner = self.limits.runner(self.extractor.clone().unwrap_or(Extractor::Own), cores);
+        runner.run(suites)
+    }
+}
+
+fn seconds(argument: &str) -> Result<Duration, &'static str> {
+    let seconds = argument.trim_end_matches('s').parse().ok().filter(|seconds| *seconds > 0.0);
+    (seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
+        .ok_or("write a number of seconds above 0")
+}

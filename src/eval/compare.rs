@@ -1,0 +1,73 @@
+//! Several extractors on the same suites.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+use smol_str::SmolStr;
+
+use super::{Fault, Results, SuiteResult};
+use crate::{facts, score::Scorer};
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Comparison {
+    pub version: u32,
+    /// No scan failed. Floors do not decide a comparison.
+    pub ok: bool,
+    /// The results of each tool, by its name.
+    #[schemars(with = "BTreeMap<String, Results>")]
+    pub tools: IndexMap<String, Results>,
+    /// The labels that exactly one tool gets right.
+    pub only: Vec<Only>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Only {
+    pub suite: String,
+    pub tool: String,
+    /// Each label, as another tool gets it wrong.
+    pub labels: Vec<Fault>,
+}
+
+impl Comparison {
+    pub fn new(tools: IndexMap<String, Results>) -> Self {
+        let ok = tools.values().all(|results| results.scan_errors.is_empty());
+        let mut comparison = Self { version: facts::VERSION, ok, tools, only: Vec::new() };
+        comparison.only = comparison.suites().flat_map(|suite| comparison.only_in(suite)).collect();
+        comparison
+    }
+
+    /// The suites that any tool could scan.
+    pub fn suites(&self) -> impl Iterator<Item = &str> {
+        self.tools.values().flat_map(|results| results.scorers.keys()).map(String::as_str).unique()
+    }
+
+    /// The tools that could scan a suite, with their results.
+    pub fn runs(&self, suite: &str) -> Vec<(&str, &SuiteResult)> {
+        let tools = self.tools.iter();
+        tools.filter_map(|(tool, results)| Some((tool.as_str(), results.scorers.get(suite)?))).collect()
+    }
+
+    fn only_in(&self, suite: &str) -> Vec<Only> {
+        // A tool that cannot attempt a suite would hand every label to the other.
+        let attempts = |run: &SuiteResult| {
+            Scorer::named(&run.scorer).is_some_and(|it| run.unsupported.len() < it.lists.len())
+        };
+        let runs = self.runs(suite).into_iter().filter(|(_, run)| attempts(run)).collect_vec();
+        let faults = runs.iter().map(|(_, run)| run.faults()).collect_vec();
+        let wrong: Vec<FxHashSet<&SmolStr>> =
+            faults.iter().map(|faults| faults.iter().filter_map(|it| it.id.as_ref()).collect()).collect();
+        let only = runs.iter().enumerate().map(|(tool, (name, _))| {
+            let is_only = |id: &SmolStr| {
+                wrong.iter().enumerate().all(|(other, wrong)| wrong.contains(id) == (other != tool))
+            };
+            let labels = faults.iter().flatten().filter(|fault| fault.id.as_ref().is_some_and(is_only));
+            let labels = labels.unique_by(|fault| &fault.id).cloned().collect();
+            Only { suite: suite.to_owned(), tool: name.to_string(), labels }
+        });
+        only.filter(|only| !only.labels.is_empty()).collect()
+    }
+}

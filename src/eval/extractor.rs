@@ -1,0 +1,123 @@
+//! The tools whose facts can be scored, and one scan by one of them.
+
+use std::{
+    collections::BTreeMap,
+    ffi::OsString,
+    path::{Path, PathBuf},
+    process::Command,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, ensure};
+use itertools::Itertools;
+use relative_path::PathExt;
+
+use super::process;
+use crate::{
+    extract::{self, Project},
+    facts::{self, Facts, List},
+    files,
+};
+
+#[derive(Debug, Clone)]
+pub enum Extractor {
+    /// Assay's own.
+    Own,
+    /// Assay's own in a process for each tree, so that it is timed and weighed as any other tool.
+    OwnProcess,
+    /// A program and its arguments, in which `{}` and `{backend}` stand for the paths.
+    Command(Vec<String>),
+}
+
+/// What an extractor is asked to scan. Suites that ask the same share one scan.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Request {
+    pub folder: PathBuf,
+    pub backend: Option<PathBuf>,
+    pub repos: Vec<String>,
+    pub env: BTreeMap<String, String>,
+}
+
+pub(super) struct Scan {
+    pub facts: Facts,
+    pub seconds: f64,
+    pub peak_bytes: Option<u64>,
+}
+
+impl Extractor {
+    /// Splits a command into words as a shell would, but expands nothing.
+    pub fn command(line: &str) -> anyhow::Result<Self> {
+        let words = shell_words::split(line)?;
+        ensure!(!words.is_empty(), "the command is empty");
+        Ok(Self::Command(words))
+    }
+
+    /// Drops what this extractor is never told.
+    pub(super) fn narrow(&self, request: Request) -> Request {
+        let Self::Command(words) = self else { return request };
+        let takes_backend = words.iter().any(|word| word.contains("{backend}"));
+        Request {
+            folder: request.folder,
+            backend: request.backend.filter(|_| takes_backend),
+            repos: Vec::new(),
+            // As variables of a process, these would let a floors file run code.
+            env: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn scan(&self, request: &Request, lists: &[List], timeout: Duration) -> anyhow::Result<Scan> {
+        let Request { folder, backend, repos, env } = request.clone();
+        let mut command;
+        match self {
+            Self::Own => {
+                let start = Instant::now();
+                let options = extract::Options { backend, env, repos, cache: None };
+                let facts = Project::open(&folder, options)?.facts(lists)?;
+                return Ok(Scan { facts, seconds: start.elapsed().as_secs_f64(), peak_bytes: None });
+            }
+            Self::OwnProcess => {
+                command = Command::new(std::env::current_exe()?);
+                command.args(["extract", "--no-cache", "--json"]).arg(&folder);
+                command.args(backend.iter().flat_map(|it| [Path::new("--backend"), it]));
+                command.args(repos.iter().map(|repo| format!("--repo={repo}")));
+                command.args(env.iter().map(|(key, value)| format!("--env={key}={value}")));
+            }
+            Self::Command(words) => {
+                let backend = backend.as_ref().unwrap_or(&folder);
+                let mut words = words.iter().map(|word| with_paths(word, &folder, backend));
+                command = Command::new(words.next().unwrap_or_default());
+                command.args(words);
+            }
+        }
+        let output = process::run(command, timeout)?;
+        let facts = read_facts(&output.stdout, &folder).map_err(|error| output.stderr.explain(error))?;
+        Ok(Scan { facts, seconds: output.seconds, peak_bytes: output.peak_bytes })
+    }
+}
+
+fn with_paths(word: &str, folder: &Path, backend: &Path) -> OsString {
+    let join = |pieces: Vec<OsString>, path: &Path| pieces.join(path.as_os_str());
+    let parts = word.split("{backend}").map(|part| join(part.split("{}").map_into().collect(), folder));
+    join(parts.collect(), backend)
+}
+
+fn read_facts(stdout: &[u8], folder: &Path) -> anyhow::Result<Facts> {
+    let text = files::decode(stdout).text;
+    ensure!(!text.trim().is_empty(), "the command printed nothing; it must print facts as JSON");
+    let mut facts: Facts = files::parse_jsonc(&text)
+        .context("the command's output is not valid facts (see `assay schema facts`)")?;
+    ensure!(
+        facts.version == facts::VERSION,
+        "the facts have version {}, but this release reads version {}",
+        facts.version,
+        facts::VERSION
+    );
+    // The command was given an absolute path, so it may well print such paths.
+    facts.visit_places(|file, _| {
+        let path = Path::new(file.as_str());
+        if let Some(relative) = path.relative_to(folder).ok().filter(|_| path.is_absolute()) {
+            *file = relative.as_str().into();
+        }
+    });
+    Ok(facts)
+}

@@ -1,0 +1,152 @@
+//! Runs an extractor's command within limits, and leaves none of its children behind.
+
+use std::{
+    fmt::Display,
+    io::{self, Read},
+    process::{Command, Stdio},
+    sync::{
+        Arc, Mutex, Once, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, anyhow, ensure};
+use command_group::{CommandGroup, GroupChild};
+use itertools::Itertools;
+use wait4::{ResUse, Wait4};
+
+use crate::files;
+
+/// A command that prints more than this on either stream is taken to be endless.
+const MAX_OUTPUT_BYTES: usize = 512 << 20;
+const STDERR_BYTES_KEPT: usize = 4096;
+const STDERR_LINES_SHOWN: usize = 15;
+const POLL: Duration = Duration::from_millis(2);
+/// How long a process that left the group may hold the pipes open.
+const DRAIN: Duration = Duration::from_secs(2);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub(super) struct Output {
+    pub stdout: Vec<u8>,
+    pub stderr: StderrEnd,
+    pub seconds: f64,
+    pub peak_bytes: Option<u64>,
+}
+
+pub(super) struct StderrEnd(Vec<u8>);
+
+pub(super) fn run(mut command: Command, timeout: Duration) -> anyhow::Result<Output> {
+    stop_if_interrupted()?;
+    let start = Instant::now();
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let program = command.get_program().display().to_string();
+    let mut group = command.group_spawn().with_context(|| format!("cannot start `{program}`"))?;
+    let pipes = [
+        Pipe::read(group.inner().stdout.take(), MAX_OUTPUT_BYTES),
+        Pipe::read(group.inner().stderr.take(), STDERR_BYTES_KEPT),
+    ];
+    let ended = wait(&mut group, &pipes, timeout);
+    let seconds = start.elapsed().as_secs_f64();
+    // This fails only when no process of the group is left.
+    let _ = group.kill();
+    if ended.is_err() {
+        let _ = group.wait();
+    }
+    let [stdout, stderr] = pipes.map(Pipe::finish);
+    let stderr = StderrEnd(stderr);
+    match ended {
+        Ok(ResUse { status, rusage }) if status.success() => {
+            Ok(Output { stdout, stderr, seconds, peak_bytes: Some(rusage.maxrss).filter(|&it| it > 0) })
+        }
+        Ok(ResUse { status, .. }) => Err(stderr.explain(format!("`{program}` failed ({status})"))),
+        Err(error) => Err(stderr.explain(error)),
+    }
+}
+
+/// From its first call on, an interrupt makes this fail, in place of ending the process. That
+/// leaves time to end commands, which a terminal's interrupt does not reach, and to remove copies.
+pub(super) fn stop_if_interrupted() -> anyhow::Result<()> {
+    static HANDLER: Once = Once::new();
+    // A program that uses this library may have a handler of its own.
+    HANDLER.call_once(|| drop(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))));
+    ensure!(!INTERRUPTED.load(Ordering::Relaxed), "interrupted");
+    Ok(())
+}
+
+fn wait(group: &mut GroupChild, pipes: &[Pipe], timeout: Duration) -> anyhow::Result<ResUse> {
+    let start = Instant::now();
+    loop {
+        ensure!(
+            !pipes.iter().any(|pipe| pipe.captured().total > MAX_OUTPUT_BYTES),
+            "the command printed more than {} MiB",
+            MAX_OUTPUT_BYTES >> 20
+        );
+        if let Some(ended) = group.inner().try_wait4()? {
+            return Ok(ended);
+        }
+        stop_if_interrupted()?;
+        ensure!(start.elapsed() < timeout, "the command timed out after {timeout:?}; see --timeout");
+        thread::sleep(POLL);
+    }
+}
+
+impl StderrEnd {
+    pub fn explain(&self, problem: impl Display) -> anyhow::Error {
+        let text = files::decode(&self.0).text;
+        let lines = text.trim_end().lines().tail(STDERR_LINES_SHOWN).map(|line| format!("\n  | {line}"));
+        let end = lines.collect::<String>();
+        let lead = if end.is_empty() { "" } else { "; its standard error ends:" };
+        anyhow!("{problem:#}{lead}{end}")
+    }
+}
+
+/// A stream of the command, read on a thread of its own.
+struct Pipe {
+    captured: Arc<Mutex<Captured>>,
+    reader: JoinHandle<io::Result<()>>,
+}
+
+#[derive(Default)]
+struct Captured {
+    end: Vec<u8>,
+    total: usize,
+}
+
+impl Pipe {
+    /// Keeps at least the last `kept` bytes.
+    fn read(stream: Option<impl Read + Send + 'static>, kept: usize) -> Self {
+        let captured = Arc::<Mutex<Captured>>::default();
+        let shared = Arc::clone(&captured);
+        let reader = thread::spawn(move || {
+            let Some(mut stream) = stream else { return Ok(()) };
+            let mut buffer = vec![0; 1 << 16];
+            loop {
+                let count = stream.read(&mut buffer)?;
+                let mut captured = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                captured.total += count;
+                if count == 0 || captured.total > MAX_OUTPUT_BYTES {
+                    return Ok(());
+                }
+                let surplus = captured.end.len().saturating_sub(kept);
+                captured.end.drain(..surplus);
+                captured.end.extend_from_slice(&buffer[..count]);
+            }
+        });
+        Self { captured, reader }
+    }
+
+    fn captured(&self) -> std::sync::MutexGuard<'_, Captured> {
+        self.captured.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn finish(self) -> Vec<u8> {
+        let start = Instant::now();
+        while !self.reader.is_finished() && start.elapsed() < DRAIN {
+            thread::sleep(POLL);
+        }
+        std::mem::take(&mut self.captured().end)
+    }
+}

@@ -1,0 +1,269 @@
+//! The results of a run, as `--json` prints them and every report reads them.
+
+use std::{collections::BTreeMap, fmt};
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+use smol_str::SmolStr;
+
+use crate::{
+    facts,
+    floors::{Check, History, Measured, Raise, Suite},
+    score::{Counts, Extra, Formula, Miss, Scorer, Sighting, Standing},
+};
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Results {
+    pub version: u32,
+    /// There is neither a failure nor a scan error.
+    pub ok: bool,
+    /// Each suite that could be scanned, by name.
+    #[schemars(with = "BTreeMap<String, SuiteResult>")]
+    pub scorers: IndexMap<String, SuiteResult>,
+    /// Every reason for exit code 1.
+    pub failures: Vec<String>,
+    pub scan_errors: Vec<ScanError>,
+    /// With `--against`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against: Option<History>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ScanError {
+    pub suite: String,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SuiteResult {
+    pub scorer: String,
+    /// The folder that the files of misses and extras are relative to.
+    pub fixture: String,
+    /// The labels are a draft that nobody has checked.
+    pub unreviewed: bool,
+    /// The lists that the extractor left out. Their metrics are null.
+    pub unsupported: Vec<String>,
+    pub totals: Figures,
+    pub patterns: BTreeMap<SmolStr, Figures>,
+    /// Counts by further splits, as in `groups.version.vue3.found`.
+    pub groups: BTreeMap<String, BTreeMap<SmolStr, BTreeMap<String, u64>>>,
+    pub checks: Vec<Check>,
+    pub misses: Vec<Miss>,
+    pub extras: Vec<Extra>,
+    /// The floors that the score has left behind.
+    pub raises: Vec<Raise>,
+    /// With `--perturb`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flips: Option<Vec<Flip>>,
+    pub failures: Vec<String>,
+    /// The time of its scans, which other suites may share.
+    pub seconds: f64,
+    /// The most memory that a command's process held.
+    pub peak_bytes: Option<u64>,
+    /// The ids of the scored labels.
+    pub labels: Vec<SmolStr>,
+}
+
+/// Every metric of the scorer, for the totals or one pattern.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Figures {
+    /// Null for 0/0, and for a list that the extractor does not support.
+    #[serde(flatten)]
+    #[schemars(with = "BTreeMap<String, Option<f64>>")]
+    pub metrics: IndexMap<String, Option<Number>>,
+    /// What each ratio that has a value was worked out from.
+    pub fractions: BTreeMap<String, Fraction>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fraction {
+    pub numerator: u64,
+    pub denominator: u64,
+    /// The 95% Wilson score interval.
+    pub interval: [f64; 2],
+}
+
+/// A label or a wrong fact whose outcome changed with a rewrite that kept the code's meaning.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Flip {
+    pub rewrite: String,
+    /// It was right before the rewrite, and not the reverse.
+    pub broke: bool,
+    #[serde(flatten)]
+    pub fault: Fault,
+}
+
+/// A miss or an extra.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fault {
+    /// Null for a wrong fact that no label forbids.
+    pub id: Option<SmolStr>,
+    pub pattern: SmolStr,
+    /// The aspect of a miss, or the reason of an extra.
+    pub problem: SmolStr,
+    #[serde(flatten)]
+    pub sighting: Sighting,
+}
+
+impl Default for Results {
+    fn default() -> Self {
+        Self {
+            version: facts::VERSION,
+            ok: true,
+            scorers: IndexMap::new(),
+            failures: Vec::new(),
+            scan_errors: Vec::new(),
+            against: None,
+        }
+    }
+}
+
+impl Results {
+    pub(super) fn add(&mut self, name: &str, mut suite: SuiteResult) {
+        let failures = std::mem::take(&mut suite.failures);
+        self.scorers.insert(name.to_owned(), suite);
+        failures.into_iter().for_each(|failure| self.fail(name, failure));
+    }
+
+    pub(super) fn add_scan_error(&mut self, suite: &str, message: impl fmt::Display) {
+        self.ok = false;
+        self.scan_errors.push(ScanError { suite: suite.to_owned(), message: format!("{message:#}") });
+    }
+
+    pub(super) fn fail(&mut self, name: &str, failure: String) {
+        self.ok = false;
+        self.failures.push(format!("{name}: {failure}"));
+        if let Some(suite) = self.scorers.get_mut(name) {
+            suite.failures.push(failure);
+        }
+    }
+
+    /// Fails each gain that the floors do not record.
+    pub fn require_tight(&mut self) {
+        let raises = self.scorers.iter().flat_map(|(name, suite)| {
+            suite.raises.iter().map(move |raise| (name.clone(), raise.to_string()))
+        });
+        for (name, raise) in raises.collect_vec() {
+            self.fail(&name, format!("{raise} is a gain that is not recorded; run with --ratchet"));
+        }
+    }
+
+    /// Fails each weakening that has no reason.
+    pub fn add_history(&mut self, history: History) {
+        self.failures.extend(history.unexplained());
+        self.ok &= self.failures.is_empty();
+        self.against = Some(history);
+    }
+}
+
+impl SuiteResult {
+    pub(super) fn new(suite: &Suite, measured: Measured) -> Self {
+        let Suite { spec, labels, .. } = suite;
+        let checks = measured.checks(spec);
+        let mut failures = checks.iter().filter(|it| !it.ok).map(Check::to_string).collect_vec();
+        if checks.is_empty() && !spec.bounds.is_empty() {
+            failures.push("no floor applies to any label, so nothing was checked".to_owned());
+        }
+        failures.extend_from_slice(&measured.score.failures);
+        let figures = |counts| Figures::new(spec.scorer, &measured, counts);
+        let plain = |counts: &Counts| counts.iter().map(|(name, it)| (name.to_owned(), it)).collect();
+        let groups = measured.score.groups.iter().map(|(split, groups)| {
+            (split.to_string(), groups.iter().map(|(name, it)| (name.clone(), plain(it))).collect())
+        });
+        let scored = labels.entries().into_iter().filter(|it| it.standing != Standing::Waived);
+        Self {
+            scorer: spec.scorer.name.to_owned(),
+            fixture: spec.fixture.display().to_string(),
+            unreviewed: labels.unreviewed(),
+            unsupported: measured.unsupported.iter().map(ToString::to_string).collect(),
+            totals: figures(&measured.score.totals),
+            patterns: measured.score.patterns.iter().map(|(name, it)| (name.clone(), figures(it))).collect(),
+            groups: groups.collect(),
+            checks,
+            raises: measured.raises(spec),
+            flips: None,
+            failures,
+            seconds: 0.0,
+            peak_bytes: None,
+            labels: scored.map(|entry| entry.id).collect(),
+            misses: measured.score.misses,
+            extras: measured.score.extras,
+        }
+    }
+
+    /// The misses, then the extras.
+    pub fn faults(&self) -> Vec<Fault> {
+        self.misses.iter().map(Fault::from).chain(self.extras.iter().map(Fault::from)).collect()
+    }
+}
+
+impl From<&Miss> for Fault {
+    fn from(miss: &Miss) -> Self {
+        let Miss { expected: sighting, id, pattern, aspect, .. } = miss.clone();
+        Self { id: Some(id), pattern, problem: format!("missed {aspect}").into(), sighting }
+    }
+}
+
+impl From<&Extra> for Fault {
+    fn from(extra: &Extra) -> Self {
+        let Extra { reported: sighting, id, pattern, reason: problem, .. } = extra.clone();
+        Self { id, pattern, problem, sighting }
+    }
+}
+
+impl Figures {
+    fn new(scorer: &Scorer, measured: &Measured, counts: &Counts) -> Self {
+        let mut figures = Self::default();
+        for metric in scorer.metrics {
+            let name = metric.name.to_owned();
+            let number = measured.value(metric, counts).and_then(|value| match metric.formula {
+                Formula::Count => Some(counts.get(metric.name).into()),
+                Formula::Ratio { part, whole, .. } => {
+                    let fraction = Fraction::new(counts.get(part), counts.get(whole));
+                    figures.fractions.insert(name.clone(), fraction);
+                    Number::from_f64(value)
+                }
+            });
+            figures.metrics.insert(name, number);
+        }
+        figures
+    }
+
+    pub fn value(&self, metric: &str) -> Option<f64> {
+        self.metrics.get(metric)?.as_ref()?.as_f64()
+    }
+}
+
+impl Fraction {
+    fn new(numerator: u64, denominator: u64) -> Self {
+        const Z: f64 = 1.959_963_984_540_054;
+        let (hits, trials) = (numerator as f64, denominator as f64);
+        let centre = hits + Z * Z / 2.0;
+        let spread = Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt();
+        let end = |end: f64| (end / (trials + Z * Z) * 1e6).round() / 1e6;
+        Self { numerator, denominator, interval: [end(centre - spread).abs(), end(centre + spread)] }
+    }
+
+    pub fn value(&self) -> f64 {
+        self.numerator as f64 / self.denominator as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Fraction;
+
+    #[test]
+    fn intervals_tell_few_labels_from_many() {
+        // The ends solve (p - k/n)² = z² p (1 - p) / n; for k = n the lower one is n / (n + z²).
+        assert_eq!(Fraction::new(3, 3).interval, [0.438503, 1.0]);
+        assert_eq!(Fraction::new(300, 300).interval, [0.987357, 1.0]);
+        assert_eq!(Fraction::new(0, 10).interval, [0.0, 0.277533]);
+        assert_eq!(Fraction::new(5, 10).interval, [0.236593, 0.763407]);
+    }
+}

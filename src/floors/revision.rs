@@ -1,0 +1,59 @@
+//! Reads files as they were at a git revision.
+
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use anyhow::{Context, bail};
+use relative_path::PathExt;
+
+use crate::files;
+
+pub(super) struct Revision {
+    repository: PathBuf,
+    commit: String,
+}
+
+impl Revision {
+    /// Looks `name` up in the repository that holds `file`.
+    pub fn find(file: &Path, name: &str) -> anyhow::Result<Self> {
+        let file = file.canonicalize()?;
+        let top = git(file.parent().unwrap_or(&file), &["rev-parse", "--show-toplevel"])?;
+        let repository = Path::new(top.trim_end()).canonicalize()?;
+        let spelled = format!("{name}^{{commit}}");
+        let commit = git(&repository, &["rev-parse", "--verify", "--end-of-options", &spelled])
+            .context("there is no such commit; a shallow clone may need to fetch it")?;
+        Ok(Self { repository, commit: commit.trim_end().to_owned() })
+    }
+
+    /// `None` when the commit has no such file.
+    pub fn read(&self, path: &Path) -> anyhow::Result<Option<String>> {
+        let Some(inside) = self.inside(path) else { return Ok(None) };
+        let listing = ["--literal-pathspecs", "ls-tree", &self.commit, "--", &inside];
+        if git(&self.repository, &listing)?.is_empty() {
+            return Ok(None);
+        }
+        git(&self.repository, &["cat-file", "blob", &format!("{}:{inside}", self.commit)]).map(Some)
+    }
+
+    /// The path from the top of the repository. The file need not exist any more.
+    fn inside(&self, path: &Path) -> Option<String> {
+        let path = std::path::absolute(path).ok()?;
+        let real = path.ancestors().find_map(|existing| {
+            Some(existing.canonicalize().ok()?.join(path.strip_prefix(existing).ok()?))
+        })?;
+        let inside = real.relative_to(&self.repository).ok()?.normalize();
+        (!inside.starts_with("..")).then(|| inside.into_string())
+    }
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> anyhow::Result<String> {
+    let mut command = Command::new("git");
+    command.current_dir(folder).args(arguments).stdin(Stdio::null());
+    let output = command.output().context("cannot run git")?;
+    if !output.status.success() {
+        bail!("git: {}", files::decode(&output.stderr).text.trim());
+    }
+    Ok(files::decode(&output.stdout).text)
+}
