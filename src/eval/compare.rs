@@ -48,7 +48,9 @@ impl Comparison {
     /// The tools that could scan a suite, with their results.
     pub fn runs(&self, suite: &str) -> Vec<(&str, &SuiteResult)> {
         let tools = self.tools.iter();
-        tools.filter_map(|(tool, results)| Some((tool.as_str(), results.scorers.get(suite)?))).collect()
+        tools
+            .filter_map(|(tool, results)| Some((tool.as_str(), results.scorers.get(suite)?)))
+            .collect()
     }
 
     fn only_in(&self, suite: &str) -> Vec<Only> {
@@ -58,13 +60,16 @@ impl Comparison {
         };
         let runs = self.runs(suite).into_iter().filter(|(_, run)| attempts(run)).collect_vec();
         let faults = runs.iter().map(|(_, run)| run.faults()).collect_vec();
-        let wrong: Vec<FxHashSet<&SmolStr>> =
-            faults.iter().map(|faults| faults.iter().filter_map(|it| it.id.as_ref()).collect()).collect();
+        let wrong: Vec<FxHashSet<&SmolStr>> = faults
+            .iter()
+            .map(|faults| faults.iter().filter_map(|it| it.id.as_ref()).collect())
+            .collect();
         let only = runs.iter().enumerate().map(|(tool, (name, _))| {
             let is_only = |id: &SmolStr| {
                 wrong.iter().enumerate().all(|(other, wrong)| wrong.contains(id) == (other != tool))
             };
-            let labels = faults.iter().flatten().filter(|fault| fault.id.as_ref().is_some_and(is_only));
+            let labels =
+                faults.iter().flatten().filter(|fault| fault.id.as_ref().is_some_and(is_only));
             let labels = labels.unique_by(|fault| &fault.id).cloned().collect();
             Only { suite: suite.to_owned(), tool: name.to_string(), labels }
         });

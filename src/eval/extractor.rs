@@ -65,7 +65,12 @@ impl Extractor {
         }
     }
 
-    pub(super) fn scan(&self, request: &Request, lists: &[List], timeout: Duration) -> anyhow::Result<Scan> {
+    pub(super) fn scan(
+        &self,
+        request: &Request,
+        lists: &[List],
+        timeout: Duration,
+    ) -> anyhow::Result<Scan> {
         let Request { folder, backend, repos, env } = request.clone();
         let mut command;
         match self {
@@ -73,7 +78,11 @@ impl Extractor {
                 let start = Instant::now();
                 let options = extract::Options { backend, env, repos, cache: None };
                 let facts = Project::open(&folder, options)?.facts(lists)?;
-                return Ok(Scan { facts, seconds: start.elapsed().as_secs_f64(), peak_bytes: None });
+                return Ok(Scan {
+                    facts,
+                    seconds: start.elapsed().as_secs_f64(),
+                    peak_bytes: None,
+                });
             }
             Self::OwnProcess => {
                 command = Command::new(std::env::current_exe()?);
@@ -90,14 +99,16 @@ impl Extractor {
             }
         }
         let output = process::run(command, timeout)?;
-        let facts = read_facts(&output.stdout, &folder).map_err(|error| output.stderr.explain(error))?;
+        let facts =
+            read_facts(&output.stdout, &folder).map_err(|error| output.stderr.explain(error))?;
         Ok(Scan { facts, seconds: output.seconds, peak_bytes: output.peak_bytes })
     }
 }
 
 fn with_paths(word: &str, folder: &Path, backend: &Path) -> OsString {
     let join = |pieces: Vec<OsString>, path: &Path| pieces.join(path.as_os_str());
-    let parts = word.split("{backend}").map(|part| join(part.split("{}").map_into().collect(), folder));
+    let parts =
+        word.split("{backend}").map(|part| join(part.split("{}").map_into().collect(), folder));
     join(parts.collect(), backend)
 }
 

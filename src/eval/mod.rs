@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-pub use self::{extractor::Extractor, results::*, scans::Runner};
 use self::extractor::Scan;
+pub use self::{extractor::Extractor, results::*, scans::Runner};
 use crate::{
     facts::Facts,
     floors::{Measured, Suite},

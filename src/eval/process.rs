@@ -58,9 +58,12 @@ pub(super) fn run(mut command: Command, timeout: Duration) -> anyhow::Result<Out
     let [stdout, stderr] = pipes.map(Pipe::finish);
     let stderr = StderrEnd(stderr);
     match ended {
-        Ok(ResUse { status, rusage }) if status.success() => {
-            Ok(Output { stdout, stderr, seconds, peak_bytes: Some(rusage.maxrss).filter(|&it| it > 0) })
-        }
+        Ok(ResUse { status, rusage }) if status.success() => Ok(Output {
+            stdout,
+            stderr,
+            seconds,
+            peak_bytes: Some(rusage.maxrss).filter(|&it| it > 0),
+        }),
         Ok(ResUse { status, .. }) => Err(stderr.explain(format!("`{program}` failed ({status})"))),
         Err(error) => Err(stderr.explain(error)),
     }
@@ -88,7 +91,10 @@ fn wait(group: &mut GroupChild, pipes: &[Pipe], timeout: Duration) -> anyhow::Re
             return Ok(ended);
         }
         stop_if_interrupted()?;
-        ensure!(start.elapsed() < timeout, "the command timed out after {timeout:?}; see --timeout");
+        ensure!(
+            start.elapsed() < timeout,
+            "the command timed out after {timeout:?}; see --timeout"
+        );
         thread::sleep(POLL);
     }
 }
@@ -96,7 +102,8 @@ fn wait(group: &mut GroupChild, pipes: &[Pipe], timeout: Duration) -> anyhow::Re
 impl StderrEnd {
     pub fn explain(&self, problem: impl Display) -> anyhow::Error {
         let text = files::decode(&self.0).text;
-        let lines = text.trim_end().lines().tail(STDERR_LINES_SHOWN).map(|line| format!("\n  | {line}"));
+        let lines =
+            text.trim_end().lines().tail(STDERR_LINES_SHOWN).map(|line| format!("\n  | {line}"));
         let end = lines.collect::<String>();
         let lead = if end.is_empty() { "" } else { "; its standard error ends:" };
         anyhow!("{problem:#}{lead}{end}")

@@ -132,7 +132,8 @@ impl Results {
 
     pub(super) fn add_scan_error(&mut self, suite: &str, message: impl fmt::Display) {
         self.ok = false;
-        self.scan_errors.push(ScanError { suite: suite.to_owned(), message: format!("{message:#}") });
+        self.scan_errors
+            .push(ScanError { suite: suite.to_owned(), message: format!("{message:#}") });
     }
 
     pub(super) fn fail(&mut self, name: &str, failure: String) {
@@ -171,7 +172,8 @@ impl SuiteResult {
         }
         failures.extend_from_slice(&measured.score.failures);
         let figures = |counts| Figures::new(spec.scorer, &measured, counts);
-        let plain = |counts: &Counts| counts.iter().map(|(name, it)| (name.to_owned(), it)).collect();
+        let plain =
+            |counts: &Counts| counts.iter().map(|(name, it)| (name.to_owned(), it)).collect();
         let groups = measured.score.groups.iter().map(|(split, groups)| {
             (split.to_string(), groups.iter().map(|(name, it)| (name.clone(), plain(it))).collect())
         });
@@ -182,7 +184,12 @@ impl SuiteResult {
             unreviewed: labels.unreviewed(),
             unsupported: measured.unsupported.iter().map(ToString::to_string).collect(),
             totals: figures(&measured.score.totals),
-            patterns: measured.score.patterns.iter().map(|(name, it)| (name.clone(), figures(it))).collect(),
+            patterns: measured
+                .score
+                .patterns
+                .iter()
+                .map(|(name, it)| (name.clone(), figures(it)))
+                .collect(),
             groups: groups.collect(),
             checks,
             raises: measured.raises(spec),
@@ -246,7 +253,11 @@ impl Fraction {
         let centre = hits + Z * Z / 2.0;
         let spread = Z * (hits * (trials - hits) / trials + Z * Z / 4.0).sqrt();
         let end = |end: f64| (end / (trials + Z * Z) * 1e6).round() / 1e6;
-        Self { numerator, denominator, interval: [end(centre - spread).abs(), end(centre + spread)] }
+        Self {
+            numerator,
+            denominator,
+            interval: [end(centre - spread).abs(), end(centre + spread)],
+        }
     }
 
     pub fn value(&self) -> f64 {

@@ -47,8 +47,10 @@ impl Runner {
             entry.or_default().extend(suite.spec.scorer.lists);
             Ok(index)
         };
-        let plans: Vec<anyhow::Result<Vec<usize>>> =
-            suites.iter().map(|suite| suite.trees.iter().map(|tree| plan(suite, tree)).collect()).collect();
+        let plans: Vec<anyhow::Result<Vec<usize>>> = suites
+            .iter()
+            .map(|suite| suite.trees.iter().map(|tree| plan(suite, tree)).collect())
+            .collect();
         let scans = self.scan_each(&requests);
         let gather = |plan: anyhow::Result<Vec<usize>>| {
             let indices = plan.map_err(|error| format!("{error:#}"))?;
@@ -102,7 +104,8 @@ impl Runner {
     fn scan_one(&self, request: &Request, lists: &BTreeSet<List>) -> Shared {
         let lists = lists.iter().copied().collect_vec();
         let scan = AssertUnwindSafe(|| self.extractor.scan(request, &lists, self.timeout));
-        let scan = panic::catch_unwind(scan).unwrap_or_else(|_| Err(anyhow!("the extractor crashed")));
+        let scan =
+            panic::catch_unwind(scan).unwrap_or_else(|_| Err(anyhow!("the extractor crashed")));
         scan.map(Arc::new).map_err(|error| format!("{}: {error:#}", request.folder.display()))
     }
 }

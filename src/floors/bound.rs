@@ -38,7 +38,12 @@ pub enum Kind {
 
 impl Bound {
     /// Fails with the reason why the metric cannot take the number.
-    pub fn new(scope: Scope, metric: &'static Metric, kind: Kind, floor: f64) -> Result<Self, String> {
+    pub fn new(
+        scope: Scope,
+        metric: &'static Metric,
+        kind: Kind,
+        floor: f64,
+    ) -> Result<Self, String> {
         let name = metric.name;
         if metric.is_ratio() && !(0.0..=1.0).contains(&floor) {
             let cure = match floor {
@@ -48,7 +53,9 @@ impl Bound {
             return Err(format!("{name} is a ratio from 0 to 1, not {floor}{cure}"));
         }
         if !metric.is_ratio() && (floor < 0.0 || floor.fract() != 0.0) {
-            return Err(format!("{name} is a count, so it takes a whole number from 0 up, not {floor}"));
+            return Err(format!(
+                "{name} is a count, so it takes a whole number from 0 up, not {floor}"
+            ));
         }
         Ok(Self { scope, metric, kind, floor, span: 0..0 })
     }
@@ -98,7 +105,9 @@ impl fmt::Display for Scope {
 impl Spec {
     /// The bound that holds in a scope for the metric and kind of `like`.
     pub(super) fn bound_for(&self, scope: &Scope, like: &Bound) -> Option<&Bound> {
-        let at = |scope: &Scope| self.bounds.iter().find(|it| it.scope == *scope && it.measures_as(like));
+        let at = |scope: &Scope| {
+            self.bounds.iter().find(|it| it.scope == *scope && it.measures_as(like))
+        };
         at(scope).or_else(|| at(&Scope::Every).filter(|_| *scope != Scope::Total))
     }
 }

@@ -71,7 +71,9 @@ impl Measured {
                 .iter()
                 .filter(|(name, counts)| *name != UNLABELLED && bound.metric.applies_to(counts))
                 .map(|(name, counts)| (Scope::Pattern(name.clone()), counts.clone()))
-                .filter(|(scope, _)| spec.bound_for(scope, bound).is_some_and(|it| it.scope == Scope::Every))
+                .filter(|(scope, _)| {
+                    spec.bound_for(scope, bound).is_some_and(|it| it.scope == Scope::Every)
+                })
                 .collect(),
         }
     }

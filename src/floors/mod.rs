@@ -85,7 +85,9 @@ impl Floors {
                     problems.extend(suite.unknown_patterns());
                     suites.push(suite);
                 }
-                Err(error) => problems.push(Problem { offset, message: format!("{name}: {error:#}") }),
+                Err(error) => {
+                    problems.push(Problem { offset, message: format!("{name}: {error:#}") })
+                }
             }
         }
         if problems.is_empty() {
@@ -105,7 +107,11 @@ impl Floors {
         if let Some(name) = only.iter().find(|name| !names().any(|known| known == *name)) {
             bail!("--only: {}", unknown("suite", name, names()));
         }
-        Ok(self.suites.iter().filter(|it| only.is_empty() || only.contains(&it.spec.name)).collect())
+        Ok(self
+            .suites
+            .iter()
+            .filter(|it| only.is_empty() || only.contains(&it.spec.name))
+            .collect())
     }
 }
 

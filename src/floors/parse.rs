@@ -59,7 +59,8 @@ impl Parser<'_> {
         }
 
         let specs = &mut self.document.specs;
-        let routes = specs.iter().find(|(_, it)| it.name == "routes").map(|(_, it)| it.fixture.clone());
+        let routes =
+            specs.iter().find(|(_, it)| it.name == "routes").map(|(_, it)| it.fixture.clone());
         if let Some((_, http)) = specs.iter_mut().find(|(_, spec)| spec.name == "http") {
             http.backend = http.backend.take().or(routes);
         }
@@ -70,8 +71,10 @@ impl Parser<'_> {
         suite.value.as_object()?;
         let get = |key: &str| members.iter().copied().find(|member| member.name.as_str() == key);
         let scorer = self.scorer(suite, get("scorer"));
-        let fixture = get("fixture").and_then(|it| self.path(it)).map(|it| self.bases.fixtures.join(it));
-        let backend = get("backend").and_then(|it| self.path(it)).map(|it| self.bases.fixtures.join(it));
+        let fixture =
+            get("fixture").and_then(|it| self.path(it)).map(|it| self.bases.fixtures.join(it));
+        let backend =
+            get("backend").and_then(|it| self.path(it)).map(|it| self.bases.fixtures.join(it));
         let labels = get("labels").map(|it| self.path(it).map(|it| self.bases.root.join(it)));
         let env = get("env").map(|env| self.texts(env)).unwrap_or_default();
         let strict_params = get("strictParams").is_some_and(|flag| self.flag(flag));
@@ -89,9 +92,13 @@ impl Parser<'_> {
         let scorer = scorer?;
         if bounds.is_empty() && problems == self.document.problems.len() {
             let example = format!(r#""min": {{ "{}": 0.9 }}"#, scorer.headline.recall);
-            self.problem(suite.start(), format!("the suite has no floor; add one, such as {example}"));
+            self.problem(
+                suite.start(),
+                format!("the suite has no floor; add one, such as {example}"),
+            );
         }
-        let labels = labels.unwrap_or_else(|| Some(fixture.as_ref()?.join(scorer.default_labels)))?;
+        let labels =
+            labels.unwrap_or_else(|| Some(fixture.as_ref()?.join(scorer.default_labels)))?;
         Some(Spec {
             name: self.suite.clone(),
             scorer,
@@ -104,7 +111,11 @@ impl Parser<'_> {
         })
     }
 
-    fn scorer(&mut self, suite: &ObjectProp, named: Option<&ObjectProp>) -> Option<&'static Scorer> {
+    fn scorer(
+        &mut self,
+        suite: &ObjectProp,
+        named: Option<&ObjectProp>,
+    ) -> Option<&'static Scorer> {
         let name = match named {
             Some(member) => self.text(member)?,
             None => suite.name.as_str().to_owned(),
@@ -119,7 +130,12 @@ impl Parser<'_> {
     }
 
     /// The bounds under `min` and `max`, among `members`.
-    fn bounds(&mut self, scorer: Option<&Scorer>, scope: Scope, members: &[&ObjectProp]) -> Vec<Bound> {
+    fn bounds(
+        &mut self,
+        scorer: Option<&Scorer>,
+        scope: Scope,
+        members: &[&ObjectProp],
+    ) -> Vec<Bound> {
         let mut bounds = Vec::new();
         for member in members {
             let kind = match member.name.as_str() {
@@ -146,7 +162,8 @@ impl Parser<'_> {
         };
         let mut seen = FxHashSet::default();
         let members = object.properties.iter().filter(|it| !it.name.as_str().starts_with('$'));
-        let (members, repeats): (Vec<_>, Vec<_>) = members.partition(|it| seen.insert(it.name.as_str()));
+        let (members, repeats): (Vec<_>, Vec<_>) =
+            members.partition(|it| seen.insert(it.name.as_str()));
         for repeat in repeats {
             self.problem(repeat.start(), format!("repeated key `{}`", repeat.name.as_str()));
         }
@@ -160,14 +177,20 @@ impl Parser<'_> {
     ) -> Vec<&'v ObjectProp<'t>> {
         let members = self.members(&owner.value, &format!("`{}`", owner.name.as_str()));
         for member in members.iter().filter(|member| !keys.contains(&member.name.as_str())) {
-            self.problem(member.start(), unknown("key", member.name.as_str(), keys.iter().copied()));
+            self.problem(
+                member.start(),
+                unknown("key", member.name.as_str(), keys.iter().copied()),
+            );
         }
         members
     }
 
     fn texts(&mut self, owner: &ObjectProp) -> BTreeMap<String, String> {
         let members = self.members(&owner.value, &format!("`{}`", owner.name.as_str()));
-        members.iter().filter_map(|it| Some((it.name.as_str().to_owned(), self.text(it)?))).collect()
+        members
+            .iter()
+            .filter_map(|it| Some((it.name.as_str().to_owned(), self.text(it)?)))
+            .collect()
     }
 
     fn text(&mut self, member: &ObjectProp) -> Option<String> {
@@ -185,7 +208,10 @@ impl Parser<'_> {
     fn flag(&mut self, member: &ObjectProp) -> bool {
         let flag = member.value.as_boolean_lit();
         if flag.is_none() {
-            self.problem(member.start(), format!("`{}` must be true or false", member.name.as_str()));
+            self.problem(
+                member.start(),
+                format!("`{}` must be true or false", member.name.as_str()),
+            );
         }
         flag.is_some_and(|flag| flag.value)
     }

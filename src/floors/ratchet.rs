@@ -30,9 +30,12 @@ impl Measured {
 
     fn raise(&self, spec: &Spec, bound: &Bound) -> Option<Raise> {
         let scopes = self.bounded_by(spec, bound);
-        let values: Vec<f64> =
-            scopes.iter().map(|(_, counts)| self.value(bound.metric, counts)).collect::<Option<_>>()?;
-        let worst = values.into_iter().reduce(|a, b| if bound.kind.allows(a, b) { a } else { b })?;
+        let values: Vec<f64> = scopes
+            .iter()
+            .map(|(_, counts)| self.value(bound.metric, counts))
+            .collect::<Option<_>>()?;
+        let worst =
+            values.into_iter().reduce(|a, b| if bound.kind.allows(a, b) { a } else { b })?;
         let to = bound.kind.rounded(worst);
         (!bound.kind.allows(to, bound.floor)).then(|| Raise {
             scope: bound.scope.to_string(),

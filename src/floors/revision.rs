@@ -39,10 +39,7 @@ impl Revision {
 
     /// The path from the top of the repository. The file need not exist any more.
     fn inside(&self, path: &Path) -> Option<String> {
-        let path = std::path::absolute(path).ok()?;
-        let real = path.ancestors().find_map(|existing| {
-            Some(existing.canonicalize().ok()?.join(path.strip_prefix(existing).ok()?))
-        })?;
+        let real = files::real_path(path).ok()?;
         let inside = real.relative_to(&self.repository).ok()?.normalize();
         (!inside.starts_with("..")).then(|| inside.into_string())
     }

@@ -33,9 +33,14 @@ pub struct Weakening {
 impl History {
     /// A failure for each weakening that has no reason.
     pub fn unexplained(&self) -> impl Iterator<Item = String> {
-        self.weakenings.iter().filter(|it| it.reason.is_none()).map(|Weakening { key, message, .. }| {
-            format!(r#"{message}; if that is meant, say why under "{}": {{ {key:?}: "..." }}"#, parse::REASONS)
-        })
+        self.weakenings.iter().filter(|it| it.reason.is_none()).map(
+            |Weakening { key, message, .. }| {
+                format!(
+                    r#"{message}; if that is meant, say why under "{}": {{ {key:?}: "..." }}"#,
+                    parse::REASONS
+                )
+            },
+        )
     }
 }
 
@@ -52,7 +57,9 @@ impl Floors {
             return Ok(history);
         };
         let old = parse::document(&text, &self.bases);
-        history.notes.extend(old.problems.iter().map(|it| format!("not valid then: {}", it.message)));
+        history
+            .notes
+            .extend(old.problems.iter().map(|it| format!("not valid then: {}", it.message)));
 
         let read = |path: &Path| found.read(path)?.context("they were not in the repository");
         for (_, spec) in &old.specs {
@@ -72,8 +79,13 @@ impl Floors {
                 let mut fresh = self.reasons.iter().filter(|&(covered, reason)| {
                     !reason.trim().is_empty() && old.reasons.get(covered) != Some(reason)
                 });
-                let reason = fresh.find(|(covered, _)| covers(covered, &key)).map(|it| it.1.clone());
-                history.weakenings.push(Weakening { key, message: format!("{name}: {message}"), reason });
+                let reason =
+                    fresh.find(|(covered, _)| covers(covered, &key)).map(|it| it.1.clone());
+                history.weakenings.push(Weakening {
+                    key,
+                    message: format!("{name}: {message}"),
+                    reason,
+                });
             }
         }
         Ok(history)
@@ -85,11 +97,13 @@ fn covers(written: &str, key: &str) -> bool {
 }
 
 fn suite_changes(old: &Spec, old_labels: Option<&dyn Labels>, new: &Suite) -> Vec<Change> {
-    let scopes: BTreeSet<&Scope> = old.bounds.iter().chain(&new.spec.bounds).map(|it| &it.scope).collect();
+    let scopes: BTreeSet<&Scope> =
+        old.bounds.iter().chain(&new.spec.bounds).map(|it| &it.scope).collect();
     let mut changes = Vec::new();
     for scope in scopes {
         for (before, after) in lowered(old, scope, &new.spec, scope) {
-            let only_follows_every = before.scope != *scope && after.is_none_or(|it| it.scope != *scope);
+            let only_follows_every =
+                before.scope != *scope && after.is_none_or(|it| it.scope != *scope);
             if only_follows_every {
                 continue;
             }
@@ -118,7 +132,9 @@ fn lowered<'a>(
 ) -> Vec<(&'a Bound, Option<&'a Bound>)> {
     (old.bounds.iter().unique_by(|bound| (bound.metric.name, bound.kind)))
         .filter_map(|like| Some((old.bound_for(old_scope, like)?, new.bound_for(new_scope, like))))
-        .filter(|(before, after)| !after.is_some_and(|it| before.kind.allows(before.floor, it.floor)))
+        .filter(|(before, after)| {
+            !after.is_some_and(|it| before.kind.allows(before.floor, it.floor))
+        })
         .collect()
 }
 

@@ -106,7 +106,11 @@ impl Labels for HttpLabels {
         let entry = |label: &Label| Entry {
             id: label.id.clone(),
             pattern: label.pattern.clone(),
-            standing: if self.scores(&label.call()) { Standing::Required } else { Standing::Waived },
+            standing: if self.scores(&label.call()) {
+                Standing::Required
+            } else {
+                Standing::Waived
+            },
             aspects: Vec::new(),
         };
         self.file.labels.iter().map(entry).collect()
@@ -135,7 +139,11 @@ impl Labels for HttpLabels {
             |label, call| {
                 let (wanted, call) = (&wanted[label], &calls[call]);
                 let same_route = wanted.route == call.route;
-                Some(ranked([same_route && call.route.is_some(), wanted.url == call.url, same_route]))
+                Some(ranked([
+                    same_route && call.route.is_some(),
+                    wanted.url == call.url,
+                    same_route,
+                ]))
             },
         );
 

@@ -20,7 +20,8 @@ pub fn path_in(folder: &str, written: &str) -> SmolStr {
 
 /// Whether a path lies in one of the folders. No folders stand for the whole tree.
 pub fn in_scope(scope: &[SmolStr], file: &str) -> bool {
-    scope.is_empty() || scope.iter().any(|folder| RelativePath::new(file).starts_with(folder.as_str()))
+    scope.is_empty()
+        || scope.iter().any(|folder| RelativePath::new(file).starts_with(folder.as_str()))
 }
 
 /// Upper case, without the HEAD that a GET implies.

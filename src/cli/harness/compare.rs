@@ -43,7 +43,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let floors = args.floors.load()?;
     let suites = floors.select(&args.floors.only)?;
     // One scan at a time, so that the tools' times do not depend on each other.
-    let run = |(name, extractor)| (name, args.limits.runner(extractor, NonZeroUsize::MIN).run(&suites));
+    let run =
+        |(name, extractor)| (name, args.limits.runner(extractor, NonZeroUsize::MIN).run(&suites));
     let comparison = Comparison::new(args.tools.into_iter().map(run).collect());
     args.report.document(&comparison, &report::comparison(&comparison, args.report.style()))?;
     Ok(if comparison.ok { Verdict::Holds } else { Verdict::Unjudged })

@@ -37,9 +37,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
 }
 
 fn read(path: &Path) -> anyhow::Result<Results> {
-    let results: Results = files::read_jsonc(path).context("expected the output of `assay eval --json`")?;
+    let results: Results =
+        files::read_jsonc(path).context("expected the output of `assay eval --json`")?;
     if let Some(error) = results.scan_errors.first() {
-        bail!("{}: the scan of `{}` failed, so the run cannot be compared", path.display(), error.suite);
+        bail!(
+            "{}: the scan of `{}` failed, so the run cannot be compared",
+            path.display(),
+            error.suite
+        );
     }
     Ok(results)
 }

@@ -48,7 +48,8 @@ impl ReportArgs {
 
     /// Refuses flags that contradict each other, before the work is done.
     pub fn check(&self) -> anyhow::Result<()> {
-        let competes = self.json && self.output.is_none() && self.format.is_some_and(|it| it != Format::Json);
+        let competes =
+            self.json && self.output.is_none() && self.format.is_some_and(|it| it != Format::Json);
         ensure!(!competes, "--json and --format both want standard output; add --output FILE");
         Ok(())
     }
@@ -84,14 +85,17 @@ impl ReportArgs {
     ) -> anyhow::Result<()> {
         let render = |format| match format {
             Format::Table => Ok(page.terminal()),
-            Format::Json => Ok(serde_json::to_string_pretty(document)? + "\n"),
+            Format::Json => Ok(files::pretty_json(document)),
             Format::Markdown => Ok(page.markdown()),
             Format::Junit | Format::Github => for_ci(format),
         };
         let plain = if self.json { Format::Json } else { Format::Table };
         let chosen = self.format.unwrap_or(plain);
         if let Some(path) = &self.output {
-            files::write_atomically(path, anstream::adapter::strip_str(&render(chosen)?).to_string())?;
+            files::write_atomically(
+                path,
+                anstream::adapter::strip_str(&render(chosen)?).to_string(),
+            )?;
         }
         append_job_summary(page);
         match if self.output.is_some() { plain } else { chosen } {

@@ -27,12 +27,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
 }
 
 fn schemas() -> impl Iterator<Item = NamedSchema> {
-    let general: [NamedSchema; 5] = [
+    let general: [NamedSchema; 6] = [
         ("facts", || schema_for!(Facts)),
         ("floors", floors::schema),
         ("results", || schema_for!(Results)),
         ("comparison", || schema_for!(Comparison)),
         ("diff", || schema_for!(Diff)),
+        ("scale", || schema_for!(crate::bench::scale::Report)),
     ];
     general.into_iter().chain(SCORERS.iter().flat_map(|scorer| scorer.schemas).copied())
 }

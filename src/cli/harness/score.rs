@@ -87,8 +87,10 @@ impl Args {
         ];
         let mut bounds = Vec::new();
         for (flag, arguments, metric, kind) in flags {
-            let metric = self.scorer.metric(metric).with_context(|| format!("{flag} has no metric"))?;
-            let mut floors: Vec<(Scope, f64)> = arguments.iter().map(|it| floor(it)).try_collect().context(flag)?;
+            let metric =
+                self.scorer.metric(metric).with_context(|| format!("{flag} has no metric"))?;
+            let mut floors: Vec<(Scope, f64)> =
+                arguments.iter().map(|it| floor(it)).try_collect().context(flag)?;
             if let Some(scope) = floors.iter().map(|(scope, _)| scope).duplicates().next() {
                 return Err(anyhow!("{flag} is given twice for `{scope}`"));
             }
@@ -100,7 +102,9 @@ impl Args {
                 floors.push((Scope::Every, total));
             }
             for (scope, floor) in floors {
-                bounds.push(Bound::new(scope, metric, kind, floor).map_err(|it| anyhow!("{flag}: {it}"))?);
+                bounds.push(
+                    Bound::new(scope, metric, kind, floor).map_err(|it| anyhow!("{flag}: {it}"))?,
+                );
             }
         }
         Ok(bounds)

@@ -15,7 +15,9 @@ pub fn comparison(comparison: &Comparison, style: Style) -> Page {
         let mut rows = Vec::new();
         for (tool, run) in &runs {
             let attempted = run.totals.metrics.values().any(Option::is_some);
-            for (pattern, figures) in run.rows().filter(|(pattern, _)| attempted || pattern.is_none()) {
+            for (pattern, figures) in
+                run.rows().filter(|(pattern, _)| attempted || pattern.is_none())
+            {
                 let names = vec![pattern.unwrap_or("TOTAL").to_owned(), tool.to_string()];
                 let cost = if pattern.is_none() { cost(run) } else { vec![String::new(); 2] };
                 rows.push((pattern, [names, run.cells(figures, style), cost].concat()));
@@ -36,6 +38,8 @@ pub fn comparison(comparison: &Comparison, style: Style) -> Page {
 }
 
 fn cost(run: &SuiteResult) -> Vec<String> {
-    let memory = run.peak_bytes.map_or("n/a".to_owned(), |bytes| format!("{} MB", bytes.div_ceil(1_000_000)));
+    let memory = run
+        .peak_bytes
+        .map_or("n/a".to_owned(), |bytes| format!("{} MB", bytes.div_ceil(1_000_000)));
     vec![format!("{:.2} s", run.seconds), memory]
 }

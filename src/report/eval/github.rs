@@ -12,7 +12,11 @@ use crate::{eval::Results, report::text::printable};
 pub fn annotations(results: &Results, root: &Path) -> String {
     let mut lines = Vec::new();
     for error in &results.scan_errors {
-        lines.push(command("error", &[("title", format!("{}: failed scan", error.suite))], &error.message));
+        lines.push(command(
+            "error",
+            &[("title", format!("{}: failed scan", error.suite))],
+            &error.message,
+        ));
     }
     for failure in &results.failures {
         lines.push(command("error", &[("title", "Assay".to_owned())], failure));
@@ -29,7 +33,8 @@ pub fn annotations(results: &Results, root: &Path) -> String {
         for fault in suite.faults() {
             let file = fault.sighting.file.as_ref().map(|it| fixture.join_normalized(it.as_str()));
             let line = fault.sighting.line.map(|line| ("line", line.to_string()));
-            let properties = [file.map(|file| ("file", file.into_string())), line, Some(title.clone())];
+            let properties =
+                [file.map(|file| ("file", file.into_string())), line, Some(title.clone())];
             let properties = properties.into_iter().flatten().collect_vec();
             lines.push(command("warning", &properties, &words::fault(&fault)));
         }
@@ -38,7 +43,8 @@ pub fn annotations(results: &Results, root: &Path) -> String {
 }
 
 fn command(level: &str, properties: &[(&str, String)], message: &str) -> String {
-    let data = |text: &str| text.lines().map(|line| printable(line).replace('%', "%25")).join("%0A");
+    let data =
+        |text: &str| text.lines().map(|line| printable(line).replace('%', "%25")).join("%0A");
     let property = |(key, value): &(&str, String)| {
         format!("{key}={}", data(value).replace(':', "%3A").replace(',', "%2C"))
     };

@@ -29,17 +29,26 @@ struct Case {
 
 pub fn junit(results: &Results) -> io::Result<String> {
     let mut suites = results.scorers.iter().map(|(name, suite)| scored(name, suite)).collect_vec();
-    let unscored = |name: &str, cases| TestSuite { name: name.to_owned(), seconds: 0.0, cases, output: String::new() };
+    let unscored = |name: &str, cases| TestSuite {
+        name: name.to_owned(),
+        seconds: 0.0,
+        cases,
+        output: String::new(),
+    };
     for error in &results.scan_errors {
-        let case = Case { name: "scan".to_owned(), problem: Some(("error", error.message.clone())) };
+        let case =
+            Case { name: "scan".to_owned(), problem: Some(("error", error.message.clone())) };
         suites.push(unscored(&error.suite, vec![case]));
     }
     if let Some(history) = &results.against {
         let failures = history.unexplained().join("\n");
         let problem = (!failures.is_empty()).then_some(("failure", failures));
-        suites.push(unscored("against", vec![Case { name: "nothing was weakened".to_owned(), problem }]));
+        suites.push(unscored(
+            "against",
+            vec![Case { name: "nothing was weakened".to_owned(), problem }],
+        ));
     }
-    let mut writer = Writer::new_with_indent(Vec::new(), b' ', 2);
+    let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
     writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let root = writer.create_element("testsuites").with_attribute(("name", "assay"));
     root.write_inner_content(|writer| suites.iter().try_for_each(|suite| suite.write(writer)))?;
@@ -56,7 +65,11 @@ fn scored(name: &str, suite: &SuiteResult) -> TestSuite {
     let others = others.map(|it| Case { name: it.clone(), problem: Some(("failure", it.clone())) });
     let faults = suite.faults().iter().map(words::fault).collect_vec();
     TestSuite {
-        name: if suite.unreviewed { format!("{name} (unreviewed labels)") } else { name.to_owned() },
+        name: if suite.unreviewed {
+            format!("{name} (unreviewed labels)")
+        } else {
+            name.to_owned()
+        },
         seconds: suite.seconds,
         cases: floors.chain(others).collect(),
         output: faults.into_iter().chain(suite.flips.iter().flatten().map(words::flip)).join("\n"),
@@ -66,7 +79,8 @@ fn scored(name: &str, suite: &SuiteResult) -> TestSuite {
 impl TestSuite {
     fn write(&self, writer: &mut Writer<Vec<u8>>) -> io::Result<()> {
         let name = xml_text(&self.name);
-        let count = |kind| self.cases.iter().flat_map(|it| &it.problem).filter(|it| it.0 == kind).count();
+        let count =
+            |kind| self.cases.iter().flat_map(|it| &it.problem).filter(|it| it.0 == kind).count();
         let element = writer.create_element("testsuite").with_attributes([
             ("name", name.as_str()),
             ("tests", &self.cases.len().to_string()),
@@ -89,7 +103,9 @@ impl TestSuite {
 impl Case {
     fn write(&self, suite: &str, writer: &mut Writer<Vec<u8>>) -> io::Result<()> {
         let name = xml_text(&self.name);
-        let element = writer.create_element("testcase").with_attributes([("classname", suite), ("name", &name)]);
+        let element = writer
+            .create_element("testcase")
+            .with_attributes([("classname", suite), ("name", &name)]);
         let Some((kind, message)) = &self.problem else { return element.write_empty().map(drop) };
         let message = xml_text(message);
         element.write_inner_content(|writer| {

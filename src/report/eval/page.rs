@@ -3,7 +3,7 @@
 use comfy_table::{Color, presets};
 use itertools::Itertools;
 
-use crate::report::text::{self, printable};
+use crate::report::text::{self, markdown, printable};
 
 /// A job summary has a size limit, so Markdown shows only the start of a list.
 const MARKDOWN_ITEMS: usize = 25;
@@ -57,7 +57,8 @@ impl Page {
             Block::Text(text) => printable(text).into_owned(),
             Block::Table(rows) => terminal_table(rows),
             Block::List(title, items) => {
-                let items = items.iter().map(|item| item.iter().map(|it| printable(it)).join("\n      "));
+                let items =
+                    items.iter().map(|item| item.iter().map(|it| printable(it)).join("\n      "));
                 format!("{}\n  {}", printable(title), items.format("\n  "))
             }
         });
@@ -66,15 +67,15 @@ impl Page {
 
     pub fn markdown(&self) -> String {
         let blocks = self.0.iter().map(|block| match block {
-            Block::Heading(text) => format!("### {}", escaped(text)),
-            Block::Text(text) => escaped(text),
+            Block::Heading(text) => format!("### {}", markdown(text)),
+            Block::Text(text) => markdown(text),
             Block::Table(rows) => markdown_table(rows),
             Block::List(title, items) => {
                 let shown = items.iter().take(MARKDOWN_ITEMS);
-                let shown = shown.map(|item| item.iter().map(|it| escaped(it)).join("\n  - "));
+                let shown = shown.map(|item| item.iter().map(|it| markdown(it)).join("\n  - "));
                 let rest = items.len().saturating_sub(MARKDOWN_ITEMS);
                 let rest = (rest > 0).then(|| format!("and {rest} more"));
-                format!("**{}**\n\n- {}", escaped(title), shown.chain(rest).format("\n- "))
+                format!("**{}**\n\n- {}", markdown(title), shown.chain(rest).format("\n- "))
             }
         });
         format!("{}\n", blocks.format("\n\n"))
@@ -94,19 +95,8 @@ fn terminal_table(rows: &[Vec<String>]) -> String {
 }
 
 fn markdown_table(rows: &[Vec<String>]) -> String {
-    let cells = |row: &Vec<String>| row.iter().map(|cell| escaped(cell)).collect_vec();
+    let cells = |row: &Vec<String>| row.iter().map(|cell| markdown(cell)).collect_vec();
     let mut table = comfy_table::Table::new();
     table.load_style(presets::ASCII_MARKDOWN).set_header(cells(&rows[0]));
     table.add_rows(rows[1..].iter().map(cells)).to_string()
-}
-
-fn escaped(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in printable(text).chars() {
-        if r"\`*_[]<>|&~#$!".contains(character) {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-    }
-    escaped
 }

@@ -41,7 +41,10 @@ pub fn validation(results: &Results, suites: usize) -> Page {
     let mut page = Page::default();
     add_problems(&mut page, results);
     let suites = counted(suites, "suite");
-    page.text(format!("{}: the floors and labels of {suites} are valid; nothing was scanned", verdict(results)));
+    page.text(format!(
+        "{}: the floors and labels of {suites} are valid; nothing was scanned",
+        verdict(results)
+    ));
     page
 }
 
@@ -71,7 +74,10 @@ fn add_suite(page: &mut Page, name: &str, suite: &SuiteResult, style: Style) {
     page.table(suite.header(&["pattern"], &["floor", "verdict"]), rows);
     for (split, groups) in &suite.groups {
         let lines = groups.iter().map(|(name, counts)| {
-            format!("{name}: {}", counts.iter().map(|(name, count)| format!("{name} {count}")).join(", "))
+            format!(
+                "{name}: {}",
+                counts.iter().map(|(name, count)| format!("{name} {count}")).join(", ")
+            )
         });
         page.lines(&format!("By {split}"), lines);
     }
@@ -90,12 +96,16 @@ fn add_suite(page: &mut Page, name: &str, suite: &SuiteResult, style: Style) {
 
 /// Names the floors that failed, or else sums up those that held.
 fn floor_and_verdict(checks: &[&Check]) -> Vec<String> {
-    let bound = |check: &Check| format!("{}{}", if check.kind == Kind::Min { '≥' } else { '≤' }, check.floor);
+    let bound = |check: &Check| {
+        format!("{}{}", if check.kind == Kind::Min { '≥' } else { '≤' }, check.floor)
+    };
     let failed = checks.iter().filter(|check| !check.ok);
     let failed = failed.map(|check| format!("{} {}", check.metric, bound(check))).join(", ");
     match checks {
         [] => vec![String::new(), String::new()],
-        _ if failed.is_empty() => vec![checks.iter().map(|it| bound(it)).unique().join(" "), PASS.to_owned()],
+        _ if failed.is_empty() => {
+            vec![checks.iter().map(|it| bound(it)).unique().join(" "), PASS.to_owned()]
+        }
         _ => vec![failed, FAIL.to_owned()],
     }
 }
@@ -118,6 +128,10 @@ fn add_problems(page: &mut Page, results: &Results) {
 }
 
 pub(super) fn add_scan_errors(page: &mut Page, title: &str, results: &Results) {
-    let errors = results.scan_errors.iter().map(|error| format!("{}: {}", error.suite, error.message));
-    page.list(title, errors.map(|error| error.lines().map(|it| it.trim_start().to_owned()).collect()));
+    let errors =
+        results.scan_errors.iter().map(|error| format!("{}: {}", error.suite, error.message));
+    page.list(
+        title,
+        errors.map(|error| error.lines().map(|it| it.trim_start().to_owned()).collect()),
+    );
 }

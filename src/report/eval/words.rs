@@ -27,21 +27,30 @@ impl SuiteResult {
     pub(super) fn cells(&self, figures: &Figures, style: Style) -> Vec<String> {
         let labels = Scorer::named(&self.scorer).and_then(|it| figures.value(it.headline.labels));
         let ratios = self.ratios().map(|metric| match figures.fractions.get(metric.name) {
-            None if self.unsupported.contains(&metric.needs.to_string()) => "unsupported".to_owned(),
+            None if self.unsupported.contains(&metric.needs.to_string()) => {
+                "unsupported".to_owned()
+            }
             None => "n/a".to_owned(),
             Some(fraction) if style.intervals => {
                 let [low, high] = fraction.interval;
                 let (numerator, denominator) = (fraction.numerator, fraction.denominator);
-                format!("{} {numerator}/{denominator} [{low:.3}, {high:.3}]", ratio(fraction.value()))
+                format!(
+                    "{} {numerator}/{denominator} [{low:.3}, {high:.3}]",
+                    ratio(fraction.value())
+                )
             }
             Some(fraction) => ratio(fraction.value()),
         });
-        [labels.map_or("-".to_owned(), |count| count.to_string())].into_iter().chain(ratios).collect()
+        [labels.map_or("-".to_owned(), |count| count.to_string())]
+            .into_iter()
+            .chain(ratios)
+            .collect()
     }
 
     pub(super) fn header(&self, before: &[&str], after: &[&str]) -> Vec<String> {
         let ratios = self.ratios().map(|metric| -> &str { metric.name });
-        let names = before.iter().copied().chain(["labels"]).chain(ratios).chain(after.iter().copied());
+        let names =
+            before.iter().copied().chain(["labels"]).chain(ratios).chain(after.iter().copied());
         names.map(str::to_owned).collect()
     }
 }
@@ -58,7 +67,12 @@ pub(super) fn sighting(sighting: &Sighting) -> String {
 pub(super) fn fault(fault: &Fault) -> String {
     let Fault { id, pattern, problem, sighting } = fault;
     let id = id.as_ref().map(|id| format!(" {id}")).filter(|id| id.trim() != sighting.text);
-    format!("{}{problem}: {}  [{pattern}{}]", place(sighting), sighting.text, id.unwrap_or_default())
+    format!(
+        "{}{problem}: {}  [{pattern}{}]",
+        place(sighting),
+        sighting.text,
+        id.unwrap_or_default()
+    )
 }
 
 pub(super) fn flip(flip: &Flip) -> String {

@@ -77,7 +77,8 @@ impl Label {
         let (file, text) = match (&self.edge, &self.symbol) {
             (Some(edge), _) => (Some(&edge.source_file), edge.text()),
             (None, Some(SymbolClaim { file, name, kind, metadata })) => {
-                let words = [kind.as_deref().unwrap_or("component"), name.as_deref().unwrap_or("*")];
+                let words =
+                    [kind.as_deref().unwrap_or("component"), name.as_deref().unwrap_or("*")];
                 (Some(file), symbol_text(words, [metadata.props.as_ref(), metadata.emits.as_ref()]))
             }
             (None, None) => (None, "(a label with neither edge nor symbol)".to_owned()),
@@ -99,8 +100,9 @@ pub(super) fn symbol_sighting(symbol: &Symbol) -> Sighting {
 }
 
 fn symbol_text([kind, name]: [&str; 2], lists: [Option<&Vec<SmolStr>>; 2]) -> String {
-    let lists = ["props", "emits"].into_iter().zip(lists).filter_map(|(key, names)| {
-        Some(format!(" {key}=[{}]", names?.iter().sorted().join(", ")))
-    });
+    let lists = ["props", "emits"]
+        .into_iter()
+        .zip(lists)
+        .filter_map(|(key, names)| Some(format!(" {key}=[{}]", names?.iter().sorted().join(", "))));
     format!("{kind} {name}{}", lists.format(""))
 }

@@ -97,7 +97,8 @@ impl EdgeLabelFile {
         let respell = |path: &mut SmolStr| *path = spelling::path(path);
         self.roots.iter_mut().chain(&mut self.scope).for_each(respell);
         for label in &mut self.labels {
-            let ends = label.edge.iter_mut().flat_map(|it| [&mut it.source_file, &mut it.target_file]);
+            let ends =
+                label.edge.iter_mut().flat_map(|it| [&mut it.source_file, &mut it.target_file]);
             let symbol_file = label.symbol.iter_mut().map(|symbol| &mut symbol.file);
             ends.chain(symbol_file).chain(&mut label.file).for_each(respell);
         }

@@ -89,7 +89,8 @@ impl Labels for EdgeLabels {
 
     fn reach(&self) -> Reach {
         let file = &self.file;
-        let unscored = default_scored_types().into_iter().filter(|it| !file.scored_types.contains(it));
+        let unscored =
+            default_scored_types().into_iter().filter(|it| !file.scored_types.contains(it));
         let exemptions = (file.exclude.iter().map(|glob| format!("exclude {glob}")))
             .chain(file.only.iter().map(|glob| format!("only {glob}")))
             .chain(unscored.map(|edge_type| format!("scoredTypes without {edge_type}")))
@@ -150,7 +151,8 @@ impl EdgeLabels {
             .filter_map(|&label| Some(((label.expect, label.edge.clone()?), label)))
             .rev()
             .collect::<FxHashMap<_, _>>();
-        let absent: FxHashMap<_, _> = by_claim.extract_if(|key, _| key.0 == Expect::Absent).collect();
+        let absent: FxHashMap<_, _> =
+            by_claim.extract_if(|key, _| key.0 == Expect::Absent).collect();
         let mut tripped = FxHashSet::default();
         for (edge, label) in edges.iter().zip(&matching.label_of) {
             let claims = EdgeClaim::all_of(edge);
@@ -216,7 +218,9 @@ impl EdgeLabels {
             claim(label).is_some_and(|it| it.fits(&symbols[symbol], self.file.exact_metadata))
         });
         let found = matching.fact_of.iter().map(Option::is_some).collect_vec();
-        pair(&mut matching, &|label, symbol| claim(label).is_some_and(|it| it.names(&symbols[symbol])));
+        pair(&mut matching, &|label, symbol| {
+            claim(label).is_some_and(|it| it.names(&symbols[symbol]))
+        });
         for ((label, found), symbol) in labels.iter().zip(found).zip(&matching.fact_of) {
             let split = label.symbol.as_ref().map(|_| ["symbolsLabelled", "symbolsFound"]);
             let nearest = symbol.filter(|_| !found).map(|it| symbol_sighting(&symbols[it]));
@@ -307,10 +311,12 @@ fn distinct_edges(scans: &[(&Tree, &Facts)]) -> Vec<Edge> {
     let is_inside = |path: &str| !spelling::path(path).starts_with("../");
     let edges = scans.iter().flat_map(|(tree, facts)| {
         let edges = facts.edges.iter().flatten();
-        edges.filter(|it| is_inside(&it.source_file) && is_inside(&it.target_file)).map(|edge| Edge {
-            source_file: spelling::path_in(&tree.folder, &edge.source_file),
-            target_file: spelling::path_in(&tree.folder, &edge.target_file),
-            ..edge.clone()
+        edges.filter(|it| is_inside(&it.source_file) && is_inside(&it.target_file)).map(|edge| {
+            Edge {
+                source_file: spelling::path_in(&tree.folder, &edge.source_file),
+                target_file: spelling::path_in(&tree.folder, &edge.target_file),
+                ..edge.clone()
+            }
         })
     });
     edges.sorted().dedup_by(|a, b| EdgeClaim::exactly(a) == EdgeClaim::exactly(b)).collect()
@@ -318,7 +324,8 @@ fn distinct_edges(scans: &[(&Tree, &Facts)]) -> Vec<Edge> {
 
 fn symbols(scans: &[(&Tree, &Facts)]) -> Vec<Symbol> {
     let symbols = scans.iter().flat_map(|(tree, facts)| {
-        let in_fixture = |it: &Symbol| Symbol { file: spelling::path_in(&tree.folder, &it.file), ..it.clone() };
+        let in_fixture =
+            |it: &Symbol| Symbol { file: spelling::path_in(&tree.folder, &it.file), ..it.clone() };
         facts.symbols.iter().flatten().map(in_fixture)
     });
     symbols.sorted().collect()
