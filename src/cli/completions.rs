@@ -6,7 +6,9 @@ use super::{Cli, Verdict, output};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  assay completions bash > ~/.local/share/bash-completion/completions/assay")]
+#[command(
+    after_help = "Example:\n  assay completions bash > ~/.local/share/bash-completion/completions/assay"
+)]
 pub(super) struct Args {
     shell: clap_complete::Shell,
 }

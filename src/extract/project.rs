@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -67,7 +68,12 @@ impl Project {
         Self::new(Workspace::open(root)?, options)
     }
 
-    pub fn new(workspace: Workspace, options: Options) -> anyhow::Result<Self> {
+    pub fn new(workspace: Workspace, mut options: Options) -> anyhow::Result<Self> {
+        for repo in &mut options.repos {
+            *repo = workspace.folder_named(repo).with_context(|| {
+                format!("repository {repo} is not a sub-folder of the scanned tree")
+            })?;
+        }
         let backend = options.backend.as_deref().map(Workspace::open).transpose()?;
         let backend = backend.filter(|backend| backend.root() != workspace.root());
         let cache = options.cache.as_deref().and_then(|folder| Cache::open(folder, &workspace));

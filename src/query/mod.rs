@@ -25,7 +25,7 @@ pub use self::{
 use crate::extract::{
     Index,
     graph::{Graph, Node, SymbolId, SymbolKind},
-    workspace::{FileId, Workspace, paths},
+    workspace::{FileId, Workspace},
 };
 
 /// The most rows of each list in an answer, unless the caller says otherwise.
@@ -65,15 +65,12 @@ impl<'p> Queries<'p> {
 
     /// The file at a path relative to the tree, or the one file whose path ends with it.
     pub fn file(&self, written: &str) -> anyhow::Result<FileId> {
-        let inside = self.workspace.root().and_then(|root| {
-            let absolute = std::fs::canonicalize(written).ok()?;
-            Some(absolute.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"))
-        });
-        let path = paths::join("", &written.replace('\\', "/")).unwrap_or_default();
-        if let Some(file) = self.workspace.find(&path).or_else(|| self.workspace.find(&inside?)) {
+        if let Some(file) =
+            self.workspace.readings(written).find_map(|path| self.workspace.find(&path))
+        {
             return Ok(file);
         }
-        let ending = format!("/{path}");
+        let ending = format!("/{}", self.workspace.readings(written).next().unwrap_or_default());
         let fitting: Vec<_> =
             self.workspace.paths().iter().filter(|path| path.ends_with(&ending)).collect();
         anyhow::ensure!(

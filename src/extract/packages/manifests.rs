@@ -93,7 +93,7 @@ struct Documents {
 
 impl<'w> Manifests<'w> {
     pub fn new(workspace: &'w Workspace, repos: &[String]) -> Self {
-        let repos = repos.iter().filter_map(|repo| paths::join("", repo)).collect();
+        let repos = repos.iter().cloned().collect();
         Self { workspace, repos, folders: OnceLock::new(), diagnostics: Mutex::default() }
     }
 

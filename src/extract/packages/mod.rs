@@ -17,8 +17,8 @@ use std::sync::RwLock;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-pub use self::external::*;
 use self::manifests::{Folder, Manifests};
+pub use self::{external::*, pypi::normalise as normalise_pypi_name};
 use super::workspace::{FileId, Workspace};
 use crate::facts::Diagnostic;
 

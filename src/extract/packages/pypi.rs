@@ -48,6 +48,6 @@ fn distribution_of(folders: &[Folder], module: &str) -> Option<String> {
 }
 
 /// The form of PEP 503.
-pub(super) fn normalise(name: &str) -> String {
+pub fn normalise(name: &str) -> String {
     name.split(['-', '_', '.']).filter(|part| !part.is_empty()).join("-").to_ascii_lowercase()
 }

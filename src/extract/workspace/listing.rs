@@ -85,7 +85,7 @@ impl Listing {
     }
 }
 
-fn relative(root: &Path, path: &Path) -> Option<SmolStr> {
+pub(super) fn relative(root: &Path, path: &Path) -> Option<SmolStr> {
     let inside = path.strip_prefix(root).ok()?;
     if cfg!(unix) {
         return inside.to_str().map(SmolStr::new);

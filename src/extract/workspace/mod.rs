@@ -140,6 +140,19 @@ impl Workspace {
         self.files_under(path).len() > 0
     }
 
+    /// The normalised path of the sub-folder that a user names: from the root, or as the shell completes it.
+    pub fn folder_named(&self, written: &str) -> Option<String> {
+        self.readings(written).find(|folder| !folder.is_empty() && self.is_folder(folder))
+    }
+
+    /// The paths in the tree that a user may mean by `written`.
+    pub fn readings(&self, written: &str) -> impl Iterator<Item = String> {
+        let on_disk = self
+            .root()
+            .and_then(|root| listing::relative(root, &std::fs::canonicalize(written).ok()?));
+        paths::join("", &written.replace('\\', "/")).into_iter().chain(on_disk.map(String::from))
+    }
+
     /// Every file called `name`, in path order.
     pub fn files_named<'w>(&'w self, name: &'w str) -> impl Iterator<Item = FileId> + 'w {
         self.files().filter(move |&file| {
