@@ -1,24 +1,70 @@
 //! Where the names of JavaScript, TypeScript and Vue files lead.
 
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
 use super::{
     evaluator::Evaluator,
+    index::Index,
     resolver::{Resolver, Value},
 };
 use crate::extract::{
-    modules::{Modules, Resolved},
+    lang::js::GLOBAL_TYPE,
+    modules::{AutoImport, Modules, Resolved, is_virtual},
     packages::{Ecosystem, External, Packages},
-    workspace::FileId,
+    workspace::{FileId, Language, paths},
 };
 
 pub(super) struct Js<'a, 'm, 'p> {
-    pub modules: &'a Modules<'m>,
-    pub packages: &'a Packages<'p>,
+    modules: &'a Modules<'m>,
+    packages: &'a Packages<'p>,
+    global_types: OnceLock<GlobalTypes>,
 }
+
+/// By name, the files that declare a type for all others, each with the folder of its package.
+type GlobalTypes = FxHashMap<String, Vec<(String, FileId)>>;
 
 impl<'a, 'm, 'p> Js<'a, 'm, 'p> {
     pub fn new(modules: &'a Modules<'m>, packages: &'a Packages<'p>) -> Self {
-        Self { modules, packages }
+        Self { modules, packages, global_types: OnceLock::new() }
     }
+
+    fn auto_imported(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
+        let Some(AutoImport { module, export }) = self.modules.auto_import(file, name) else {
+            return Value::Unknown;
+        };
+        match module {
+            Resolved::File(module) if export == "*" => Value::Module(module),
+            Resolved::File(module) => evaluator.member(Value::Module(module), &export),
+            Resolved::Package(specifier) if !is_virtual(&specifier) => Value::Outside,
+            _ => Value::Unknown,
+        }
+    }
+
+    fn global_type(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
+        let index = evaluator.index;
+        let declarers = self.global_types.get_or_init(|| global_types(index)).get(name);
+        let path = index.workspace.path(file);
+        let visible = declarers.into_iter().flatten();
+        let visible = visible.filter(|(folder, _)| paths::below(folder, path).is_some());
+        let closest = visible.rev().max_by_key(|(folder, _)| folder.len());
+        let export = |&(_, file)| evaluator.exported(file, &format!("{GLOBAL_TYPE}{name}"));
+        closest.map(export).unwrap_or_default()
+    }
+}
+
+fn global_types(index: &Index) -> GlobalTypes {
+    let mut types = GlobalTypes::default();
+    for file in index.files_in(Language::TypeScript) {
+        let exports = index.summary(file).into_iter().flat_map(|it| it.exported_names());
+        for name in exports.filter_map(|name| name.strip_prefix(GLOBAL_TYPE)) {
+            let manifest = index.workspace.nearest(index.workspace.path(file), "package.json");
+            let folder = manifest.map_or("", |it| paths::parent(index.workspace.path(it)));
+            types.entry(name.to_owned()).or_default().push((folder.to_owned(), file));
+        }
+    }
+    types
 }
 
 impl Resolver for Js<'_, '_, '_> {
@@ -29,16 +75,41 @@ impl Resolver for Js<'_, '_, '_> {
     fn module(&self, file: FileId, specifier: &str) -> Value {
         match self.modules.resolve(file, specifier) {
             Resolved::File(file) => Value::Module(file),
+            // It is no dependency, and its members are what the file could auto-import.
+            Resolved::Package(specifier) if is_virtual(&specifier) => Value::Namespace(file.0),
             Resolved::Package(_) => Value::Outside,
             Resolved::Missing => Value::Unknown,
         }
     }
 
-    fn global(&self, _evaluator: &mut Evaluator, _file: FileId, _name: &str) -> Value {
-        Value::Unknown
+    fn global(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
+        (self.auto_imported(evaluator, file, name))
+            .or_else(|| self.global_type(evaluator, file, name))
     }
 
-    fn external(&self, file: FileId, name: &str, _member: Option<&str>) -> External {
-        self.packages.external(file, Ecosystem::Npm, name)
+    fn missing_member(&self, evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
+        match (of, name) {
+            (Value::Namespace(file), _) => self.auto_imported(evaluator, FileId(file), name),
+            // Bundlers let the exports of a CommonJS module be imported as its default.
+            (Value::Module(_), "default") => of,
+            (Value::Symbol(symbol) | Value::Bound { member: symbol, .. }, "call" | "apply")
+                if !evaluator.index.symbol(symbol).kind.is_type() =>
+            {
+                let is_function = !evaluator.index.symbol(symbol).kind.holds_value();
+                if is_function { of } else { Value::Unknown }
+            }
+            (Value::List(file, item), "at" | "find" | "findLast" | "get" | "pop" | "shift") => {
+                Value::Function(file, item)
+            }
+            _ => Value::Unknown,
+        }
+    }
+
+    fn external(&self, file: FileId, name: &str, member: Option<&str>) -> External {
+        let auto_imported = member.filter(|_| is_virtual(name)).unwrap_or(name);
+        let auto_import = self.modules.auto_import(file, auto_imported);
+        let module = auto_import.map_or_else(|| self.modules.resolve(file, name), |it| it.module);
+        let specifier = if let Resolved::Package(specifier) = &module { specifier } else { name };
+        self.packages.external(file, Ecosystem::Npm, specifier)
     }
 }

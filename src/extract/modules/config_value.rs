@@ -56,4 +56,31 @@ impl ConfigValue {
             _ => None,
         }
     }
+
+    pub(super) fn strings(&self) -> impl Iterator<Item = &str> {
+        self.items().iter().filter_map(Self::as_str)
+    }
+
+    /// Objects merge at any depth and lists join. Otherwise `other` wins, if it is known.
+    pub(super) fn merge(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Object(mut entries), Self::Object(others)) => {
+                for (key, value) in others {
+                    match entries.iter_mut().find(|(known, _)| *known == key) {
+                        Some((_, known)) => *known = std::mem::take(known).merge(value),
+                        None => entries.push((key, value)),
+                    }
+                }
+                Self::Object(entries)
+            }
+            (Self::Array(mut items), Self::Array(mut others)) => {
+                others.retain(|other| !items.contains(other));
+                items.append(&mut others);
+                Self::Array(items)
+            }
+            (Self::Undefined, other) => other,
+            (known, Self::Undefined | Self::Unknown) => known,
+            (_, other) => other,
+        }
+    }
 }

@@ -1,15 +1,65 @@
 //! Resolves JS and TS module specifiers to files, with no `node_modules` present.
 
+mod aliases;
+mod auto_imports;
+mod bundlers;
 mod config_value;
+mod configs;
+mod files;
+mod globs;
+mod host;
+mod manifests;
+mod nuxt;
+mod presets;
+mod resolve;
+#[cfg(test)]
+mod tests;
+mod tsconfig;
 
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-pub use self::config_value::ConfigValue;
+use self::{
+    aliases::Alias,
+    auto_imports::AutoImports,
+    manifests::{Manifest, Members},
+    tsconfig::TsProject,
+};
+pub use self::{
+    config_value::ConfigValue,
+    nuxt::{Nuxt, NuxtLayer},
+};
 use super::workspace::{FileId, Workspace, paths};
 use crate::facts::Diagnostic;
 
 pub struct Modules<'w> {
     pub workspace: &'w Workspace,
+    folders: FxHashMap<SmolStr, Folder>,
+    nuxt_apps: Vec<Nuxt>,
+    plugins: Vec<Plugin>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// What the files of one folder say of the specifiers below it.
+#[derive(Default)]
+struct Folder {
+    manifest: Option<Manifest>,
+    /// The packages of the workspace that has its root here.
+    members: Members,
+    tsconfigs: Vec<FileId>,
+    ts_project: OnceLock<TsProject>,
+    aliases: Vec<Alias>,
+    /// Folders in which bare specifiers are looked for.
+    module_roots: Vec<String>,
+    /// What a specifier that starts with `/` is relative to.
+    web_root: Option<String>,
+    /// An index in `nuxt_apps`.
+    nuxt: Option<usize>,
+    /// Indexes in `plugins`.
+    auto_import_plugins: Vec<usize>,
+    auto_imports: OnceLock<AutoImports>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,25 +79,12 @@ pub struct AutoImport {
     pub export: SmolStr,
 }
 
-/// A Nuxt app.
-pub struct Nuxt {
-    pub major: u32,
-    /// The app itself, then the layers that it extends, from highest priority to lowest.
-    pub layers: Vec<NuxtLayer>,
-}
-
-pub struct NuxtLayer {
-    /// The `nuxt.config` file, which aliases in `config` resolve from.
-    pub file: FileId,
-    pub root: SmolStr,
-    pub src_dir: SmolStr,
-    pub config: ConfigValue,
-}
-
 /// One use of a bundler plugin.
 pub struct Plugin {
-    /// The bundler's config file. The plugin serves the files below its folder.
+    /// The bundler's config file.
     pub file: FileId,
+    /// The folder whose files the plugin serves, and which its options are relative to.
+    pub root: SmolStr,
     /// The specifier that the plugin was imported by, such as `unplugin-vue-components/vite`.
     pub package: SmolStr,
     pub options: ConfigValue,
@@ -55,63 +92,65 @@ pub struct Plugin {
 
 impl<'w> Modules<'w> {
     pub fn new(workspace: &'w Workspace) -> Self {
-        Self { workspace }
-    }
-
-    pub fn resolve(&self, from: FileId, specifier: &str) -> Resolved {
-        let Some(path) = self.path(from, specifier) else {
-            return Resolved::Package(specifier.into());
+        let mut modules = Self {
+            workspace,
+            folders: FxHashMap::default(),
+            nuxt_apps: Vec::new(),
+            plugins: Vec::new(),
+            diagnostics: Vec::new(),
         };
-        ["", ".ts", ".js", ".vue", "/index.ts", "/index.js", "/index.vue"]
-            .iter()
-            .find_map(|suffix| self.workspace.find(&format!("{path}{suffix}")))
-            .map_or(Resolved::Missing, Resolved::File)
-    }
-
-    /// The place in the tree that a relative, aliased or absolute path names, existing or not.
-    pub fn path(&self, from: FileId, specifier: &str) -> Option<String> {
-        let folder = paths::parent(self.workspace.path(from));
-        specifier.starts_with('.').then(|| paths::join(folder, specifier))?
-    }
-
-    /// The files of `import.meta.glob(patterns)`, each with its key, in key order.
-    pub fn glob(&self, _from: FileId, _patterns: &[&str]) -> Vec<(String, FileId)> {
-        Vec::new()
-    }
-
-    /// The files of `require.context(folder, recursive)`, each with its key such as `./a/b.js`.
-    /// The caller applies the regular expression.
-    pub fn context(&self, from: FileId, folder: &str, recursive: bool) -> Vec<(String, FileId)> {
-        let Some(folder) = self.path(from, folder) else { return Vec::new() };
-        (self.workspace.files_under(&folder))
-            .filter_map(|file| Some((paths::below(&folder, self.workspace.path(file))?, file)))
-            .filter(|(rest, _)| recursive || !rest.contains('/'))
-            .map(|(rest, file)| (format!("./{rest}"), file))
-            .collect()
-    }
-
-    /// What a name that `from` neither declares nor imports stands for.
-    pub fn auto_import(&self, _from: FileId, _name: &str) -> Option<AutoImport> {
-        None
+        let mut config_files = Vec::new();
+        for file in workspace.files() {
+            let path = workspace.path(file);
+            match paths::file_name(path) {
+                "package.json" => modules.add_manifest(file),
+                name if tsconfig::is_config(name) => {
+                    modules.folder_mut(paths::parent(path)).tsconfigs.push(file);
+                }
+                _ => config_files.extend(configs::ConfigFile::at(file, path)),
+            }
+        }
+        modules.add_workspace_members();
+        // Configs import without aliases, so what is known by now is enough to evaluate them.
+        let (configs, diagnostics) = configs::evaluate(&modules, &config_files);
+        modules.diagnostics.extend(diagnostics);
+        modules.add_nuxt_apps(&configs);
+        modules.add_bundlers(configs);
+        modules
     }
 
     pub fn nuxt_apps(&self) -> &[Nuxt] {
-        &[]
+        &self.nuxt_apps
     }
 
     /// The app that a file is part of.
-    pub fn nuxt(&self, _from: FileId) -> Option<&Nuxt> {
-        None
+    pub fn nuxt(&self, from: FileId) -> Option<&Nuxt> {
+        self.folders_above(from).find_map(|(_, folder)| Some(&self.nuxt_apps[folder.nuxt?]))
     }
 
     /// The plugins that the bundler configs of the tree call.
     pub fn plugins(&self) -> &[Plugin] {
-        &[]
+        &self.plugins
     }
 
     /// Configuration that could not be understood so far.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        Vec::new()
+        let projects = self.folders.values().filter_map(|folder| folder.ts_project.get());
+        let all = projects.flat_map(|project| &project.diagnostics).chain(&self.diagnostics);
+        let mut diagnostics: Vec<_> = all.cloned().collect();
+        diagnostics.sort();
+        diagnostics.dedup();
+        diagnostics
+    }
+
+    fn folder_mut(&mut self, path: &str) -> &mut Folder {
+        self.folders.entry(path.into()).or_default()
+    }
+
+    /// Nearest first.
+    fn folders_above(&self, file: FileId) -> impl Iterator<Item = (&'w str, &Folder)> {
+        let above = paths::ancestors(self.workspace.path(file));
+        above.filter_map(|path| Some((path, self.folders.get(path)?)))
     }
 }
 

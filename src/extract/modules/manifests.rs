@@ -1,0 +1,187 @@
+//! The packages of the tree: workspaces, and each package's `exports`, `imports` and `main`.
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+use smol_str::SmolStr;
+use yaml_rust2::YamlLoader;
+
+use super::{
+    Modules, Resolved,
+    aliases::best_pattern,
+    files::{Finder, is_relative},
+    tsconfig::strings,
+};
+use crate::{
+    extract::workspace::{FileId, paths},
+    facts::Diagnostic,
+};
+
+/// The folder of each package, by name.
+pub(super) type Members = FxHashMap<SmolStr, SmolStr>;
+
+const DEPENDENCY_LISTS: [&str; 4] =
+    ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+const ENTRY_FIELDS: [&str; 6] = ["source", "module", "main", "browser", "types", "typings"];
+/// The folders that a build writes to.
+const OUTPUTS: [&str; 9] = ["build", "cjs", "dist", "es", "esm", "lib", "mjs", "out", "types"];
+
+pub(super) struct Manifest {
+    pub file: FileId,
+    json: Value,
+}
+
+impl Manifest {
+    /// The version range that a package is listed with.
+    pub fn dependency(&self, package: &str) -> Option<&str> {
+        DEPENDENCY_LISTS.iter().find_map(|&list| self.json[list][package].as_str())
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.json["name"].as_str()
+    }
+}
+
+impl Modules<'_> {
+    pub(super) fn add_manifest(&mut self, file: FileId) {
+        match self.workspace.read_json(file) {
+            Ok(json) => {
+                let folder = paths::parent(self.workspace.path(file));
+                self.folder_mut(folder).manifest = Some(Manifest { file, json });
+            }
+            // It may be a template or test data that no code depends on.
+            Err(error) => self.diagnostics.push(Diagnostic::unknown(error.file, None, error.message)),
+        }
+    }
+
+    pub(super) fn add_workspace_members(&mut self) {
+        let workspace = self.workspace;
+        let manifests = self.folders.values().filter_map(|folder| folder.manifest.as_ref());
+        let lists = manifests.map(|it| it.file).chain(workspace.files_named("pnpm-workspace.yaml"));
+        let mut roots: Vec<_> = lists.map(|file| paths::parent(workspace.path(file))).collect();
+        roots.sort_unstable();
+        roots.dedup();
+        for root in roots {
+            let patterns = self.member_patterns(root);
+            let patterns = patterns.iter().map(|it| format!("{}/package.json", it.trim_end_matches('/')));
+            let mut members = Members::default();
+            for file in self.matching(root, patterns) {
+                let folder = paths::parent(workspace.path(file));
+                if let Some(name) = self.manifest(folder).and_then(Manifest::name) {
+                    members.entry(name.into()).or_insert(folder.into());
+                }
+            }
+            self.folder_mut(root).members = members;
+        }
+    }
+
+    fn member_patterns(&self, root: &str) -> Vec<String> {
+        let workspace = self.workspace;
+        let listed = self.manifest(root).map_or(&Value::Null, |it| &it.json["workspaces"]);
+        let lerna = workspace.find_in(root, "lerna.json").and_then(|it| workspace.read_json(it).ok());
+        let lerna: Value = lerna.unwrap_or_default();
+        let pnpm = workspace.find_in(root, "pnpm-workspace.yaml").and_then(|it| workspace.read(it).ok());
+        let pnpm = pnpm.and_then(|text| YamlLoader::load_from_str(&text).ok()).unwrap_or_default();
+        let pnpm = pnpm.iter().filter_map(|document| document["packages"].as_vec()).flatten();
+        ([listed, &listed["packages"], &lerna["packages"]].into_iter().flat_map(strings))
+            .chain(pnpm.filter_map(|pattern| pattern.as_str()))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    pub(super) fn manifest(&self, folder: &str) -> Option<&Manifest> {
+        self.folders.get(folder)?.manifest.as_ref()
+    }
+
+    /// The version range of a package in the closest manifest that lists it.
+    pub(super) fn dependency(&self, from: FileId, package: &str) -> Option<&str> {
+        self.folders_above(from).find_map(|(_, it)| it.manifest.as_ref()?.dependency(package))
+    }
+
+    /// The folder of the package that a specifier names, if it is in the tree, and the sub-path.
+    pub(super) fn local_package<'s>(&self, from: FileId, specifier: &'s str) -> Option<(String, &'s str)> {
+        let (name, rest) = split_package(specifier);
+        let folder = self.folders_above(from).find_map(|(path, folder)| {
+            let own = folder.manifest.as_ref().and_then(|manifest| {
+                if manifest.name() == Some(name) && !manifest.json["exports"].is_null() {
+                    return Some(path.to_owned());
+                }
+                let (protocol, target) = manifest.dependency(name)?.split_once(':')?;
+                let is_path = matches!(protocol, "file" | "link" | "portal") || is_relative(target);
+                paths::join(path, target).filter(|it| is_path && self.workspace.is_folder(it))
+            });
+            own.or_else(|| Some(folder.members.get(name)?.to_string()))
+        })?;
+        Some((folder, rest))
+    }
+
+    /// The file at a sub-path of the package in `folder`. The empty one is its entry point.
+    pub(super) fn package_file(&self, finder: Finder, folder: &str, rest: &str) -> Option<FileId> {
+        let json = self.manifest(folder).map_or(&Value::Null, |manifest| &manifest.json);
+        let subpath = if rest.is_empty() { ".".to_owned() } else { format!("./{rest}") };
+        let exports = &json["exports"];
+        let mut targets = match exports.as_object() {
+            Some(map) if map.keys().any(|key| key.starts_with('.')) => mapped(exports, &subpath),
+            _ if rest.is_empty() => conditional(exports, ""),
+            _ => Vec::new(),
+        };
+        if rest.is_empty() {
+            targets.extend(ENTRY_FIELDS.iter().filter_map(|&it| json[it].as_str()).map(str::to_owned));
+        }
+        targets.push(if rest.is_empty() { "index" } else { rest }.to_owned());
+        first_file(finder, folder, &targets)
+    }
+
+    /// Resolves `#name` through the `imports` of the closest manifest.
+    pub(super) fn package_import(&self, from: FileId, specifier: &str) -> Option<Resolved> {
+        let (folder, manifest) =
+            self.folders_above(from).find_map(|(path, it)| Some((path, it.manifest.as_ref()?)))?;
+        let (files, packages): (Vec<_>, _) =
+            mapped(&manifest.json["imports"], specifier).into_iter().partition(|it| is_relative(it));
+        (first_file(self.finder(from), folder, &files).map(Resolved::File))
+            .or_else(|| packages.first().map(|package| self.package(from, package)))
+            .or_else(|| (!files.is_empty()).then_some(Resolved::Missing))
+    }
+}
+
+/// A package's name, and the sub-path after it.
+pub(super) fn split_package(specifier: &str) -> (&str, &str) {
+    let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+    end.map_or((specifier, ""), |(end, _)| (&specifier[..end], &specifier[end + 1..]))
+}
+
+/// The targets that `exports` or `imports` gives a key.
+fn mapped(map: &Value, key: &str) -> Vec<String> {
+    let entries = map.as_object().into_iter().flatten().map(|(key, it)| (key.as_str(), it));
+    best_pattern(entries, key).map_or_else(Vec::new, |(target, star)| conditional(target, star))
+}
+
+/// The targets under every condition, since any build may be the one in use. Types come last.
+fn conditional(target: &Value, star: &str) -> Vec<String> {
+    match target {
+        Value::String(path) => vec![path.replace('*', star)],
+        Value::Array(targets) => targets.iter().flat_map(|it| conditional(it, star)).collect(),
+        Value::Object(conditions) => {
+            let (types, code): (Vec<_>, Vec<_>) = conditions.iter().partition(|it| it.0 == "types");
+            code.into_iter().chain(types).flat_map(|(_, it)| conditional(it, star)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The first target that is there; else the source of the first that is yet to be built.
+fn first_file(finder: Finder, folder: &str, targets: &[String]) -> Option<FileId> {
+    let find = |target: &str| {
+        let path = paths::join(folder, target)?;
+        finder.file(&path).or_else(|| finder.index(&path))
+    };
+    let source = |target: &String| {
+        let segments = target.split('/').skip_while(|it| *it == "." || OUTPUTS.contains(it));
+        let path = itertools::join(segments, "/");
+        let name = paths::file_name(&path);
+        let stem = &path[..path.len() - name.len() + name.find('.').unwrap_or(name.len())];
+        [format!("src/{path}"), format!("src/{stem}"), format!("source/{stem}"), stem.to_owned()]
+            .iter()
+            .find_map(|path| find(path))
+    };
+    targets.iter().find_map(|it| find(it)).or_else(|| targets.iter().find_map(source))
+}
