@@ -71,7 +71,11 @@ impl Alias {
                     let text = found.get(group).map_or("", |it| it.as_str());
                     target.replace(&format!("${group}"), text)
                 });
-                Some(format!("{}{numbered}{}", &specifier[..whole.start()], &specifier[whole.end()..]))
+                Some(format!(
+                    "{}{numbered}{}",
+                    &specifier[..whole.start()],
+                    &specifier[whole.end()..]
+                ))
             }
         }
     }

@@ -47,7 +47,8 @@ impl Modules<'_> {
             all
         });
         let is_server = |folder: &String| paths::below(folder, self.workspace.path(from)).is_some();
-        let names = if all.server_folders.iter().any(is_server) { &all.server_names } else { &all.names };
+        let names =
+            if all.server_folders.iter().any(is_server) { &all.server_names } else { &all.names };
         names.get(name).cloned()
     }
 
@@ -57,7 +58,11 @@ impl Modules<'_> {
             return all;
         }
         let mut table = Table { modules: self, names: &mut all.names };
-        let modules = [("@vueuse/nuxt", "@vueuse/core"), ("@pinia/nuxt", "pinia"), ("@nuxtjs/i18n", "vue-i18n")];
+        let modules = [
+            ("@vueuse/nuxt", "@vueuse/core"),
+            ("@pinia/nuxt", "pinia"),
+            ("@nuxtjs/i18n", "vue-i18n"),
+        ];
         let used = modules.iter().filter(|(module, _)| app.uses(module)).map(|it| it.1);
         used.chain(["vue", NUXT_PRESET]).for_each(|name| table.add_preset(name));
         for layer in app.layers.iter().rev() {
@@ -85,7 +90,8 @@ impl Modules<'_> {
             let server = config.get("serverDir").as_str().and_then(|it| locate(root, it));
             let server = server.or_else(|| paths::join(home, "server")).unwrap_or_default();
             let folders = [&shared[..], &["utils/**".to_owned()]].concat();
-            Table { modules: self, names: &mut all.server_names }.add_folders(layer.file, &server, &folders);
+            Table { modules: self, names: &mut all.server_names }
+                .add_folders(layer.file, &server, &folders);
             all.server_folders.push(server);
         }
         all
@@ -100,7 +106,8 @@ struct Table<'a> {
 
 impl Table<'_> {
     fn add(&mut self, name: &str, module: &Resolved, export: &str) {
-        self.names.insert(name.into(), AutoImport { module: module.clone(), export: export.into() });
+        self.names
+            .insert(name.into(), AutoImport { module: module.clone(), export: export.into() });
     }
 
     fn add_preset(&mut self, name: &str) {
@@ -148,7 +155,9 @@ impl Table<'_> {
         for (from, imports) in lists {
             let module = self.modules.resolve(config, from);
             for import in imports.items() {
-                let mut written = import.strings().chain(["name", "as"].iter().filter_map(|it| import.get(it).as_str()));
+                let mut written = import
+                    .strings()
+                    .chain(["name", "as"].iter().filter_map(|it| import.get(it).as_str()));
                 if let Some(export) = written.next() {
                     self.add(written.next().unwrap_or(export), &module, export);
                 }
@@ -191,7 +200,8 @@ impl Table<'_> {
         let (mut pending, mut seen) = (vec![file], FxHashSet::from_iter([file]));
         while let Some(exporter) = pending.pop() {
             let path = workspace.path(exporter);
-            let is_module = |it: &Language| matches!(it, Language::JavaScript | Language::TypeScript);
+            let is_module =
+                |it: &Language| matches!(it, Language::JavaScript | Language::TypeScript);
             let Some(language) = Language::of(path).filter(is_module) else { continue };
             let text = workspace.read(exporter).unwrap_or_default();
             let wanted = Wanted { references: false, scripts: false };
@@ -205,7 +215,8 @@ impl Table<'_> {
             }
             for star in summary.bound(ObjectId::EXPORTS, None) {
                 if let Path::Module(specifier) = summary.path(star)
-                    && let Resolved::File(next) = self.modules.resolve(exporter, summary.name(specifier))
+                    && let Resolved::File(next) =
+                        self.modules.resolve(exporter, summary.name(specifier))
                     && seen.insert(next)
                 {
                     pending.push(next);

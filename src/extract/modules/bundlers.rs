@@ -34,7 +34,8 @@ impl Modules<'_> {
                 .filter(|it| paths::below(root, it).is_none() && self.workspace.is_folder(it));
             reached.extend(outside.map(|folder| (folder, aliases.clone())));
 
-            let module_roots = module_roots(&config).filter_map(|it| locate(root, it)).collect::<Vec<_>>();
+            let module_roots =
+                module_roots(&config).filter_map(|it| locate(root, it)).collect::<Vec<_>>();
             let folder = self.folder_mut(root);
             folder.aliases.extend(aliases);
             folder.module_roots.extend(module_roots);
@@ -72,7 +73,9 @@ impl Modules<'_> {
             if package.starts_with("unplugin-auto-import") {
                 folder.auto_import_plugins.push(index);
             } else if package == "laravel-vite-plugin" {
-                folder.aliases.extend(paths::join(root, "resources/js").map(|it| Alias::to_folder("@", &it)));
+                folder
+                    .aliases
+                    .extend(paths::join(root, "resources/js").map(|it| Alias::to_folder("@", &it)));
             }
             self.plugins.push(Plugin { file, root: root.into(), package, options });
         }
@@ -82,9 +85,12 @@ impl Modules<'_> {
         for (root, folder) in &mut self.folders {
             let Some(manifest) = &folder.manifest else { continue };
             let mut add = |key: &str, target: &str| {
-                folder.aliases.extend(paths::join(root, target).map(|it| Alias::to_folder(key, &it)));
+                folder
+                    .aliases
+                    .extend(paths::join(root, target).map(|it| Alias::to_folder(key, &it)));
             };
-            for (_, key, target) in BUILT_IN.iter().filter(|it| manifest.dependency(it.0).is_some()) {
+            for (_, key, target) in BUILT_IN.iter().filter(|it| manifest.dependency(it.0).is_some())
+            {
                 add(key, target);
             }
             if QUASAR.iter().any(|package| manifest.dependency(package).is_some()) {

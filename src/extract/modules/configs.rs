@@ -103,7 +103,8 @@ fn with_imports(modules: &Modules, config: FileId) -> IndexSet<FileId> {
         let source = Source::new(workspace.path(file), language, &text);
         let summary = lang::analyse(&source, Wanted { references: false, scripts: false }).summary;
         for import in summary.imports.iter().filter(|import| !import.type_only) {
-            if let Resolved::File(imported) = modules.resolve(file, summary.name(import.specifier)) {
+            if let Resolved::File(imported) = modules.resolve(file, summary.name(import.specifier))
+            {
                 files.insert(imported);
             }
         }

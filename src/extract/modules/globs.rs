@@ -27,7 +27,8 @@ impl Modules<'_> {
         });
         // As in Vite, keys are relative to the file only if every pattern is.
         let is_local = patterns.iter().all(|it| is_relative(it) || it.starts_with('!'));
-        let base = if is_local { paths::parent(self.workspace.path(from)) } else { self.web_root(from) };
+        let base =
+            if is_local { paths::parent(self.workspace.path(from)) } else { self.web_root(from) };
         let keyed = |file| {
             let key = RelativePath::new(base).relative(self.workspace.path(file).as_str());
             let prefix = match is_local {
@@ -37,7 +38,12 @@ impl Modules<'_> {
             };
             (format!("{prefix}{key}"), file)
         };
-        self.matching("", anchored).into_iter().filter(|&file| file != from).map(keyed).sorted().collect()
+        self.matching("", anchored)
+            .into_iter()
+            .filter(|&file| file != from)
+            .map(keyed)
+            .sorted()
+            .collect()
     }
 
     /// The files of `require.context(folder, recursive)`, each with its key such as `./a/b.js`.
@@ -54,7 +60,8 @@ impl Modules<'_> {
     /// The files that fit patterns relative to `folder`, less those that fit one with `!`.
     pub fn matching(&self, folder: &str, patterns: impl Iterator<Item = String>) -> Vec<FileId> {
         let (excluded, included): (Vec<_>, Vec<_>) = patterns.partition(|it| it.starts_with('!'));
-        let excluded: Vec<_> = excluded.iter().filter_map(|it| Pattern::new(folder, &it[1..])).collect();
+        let excluded: Vec<_> =
+            excluded.iter().filter_map(|it| Pattern::new(folder, &it[1..])).collect();
         let mut files = Vec::new();
         for pattern in included.iter().filter_map(|it| Pattern::new(folder, it)) {
             files.extend(self.workspace.files_under(&pattern.start).filter(|&file| {

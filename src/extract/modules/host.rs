@@ -86,7 +86,11 @@ impl Domain for Host {
             ("require", "resolve") => {
                 let (from, specifier) = (call.site?.file, call.argument(0).as_str()?);
                 let folder = absolute(paths::parent(node.scripts.workspace.path(from)));
-                Some(text(&if is_relative(specifier) { join(&folder, specifier) } else { specifier.into() }))
+                Some(text(&if is_relative(specifier) {
+                    join(&folder, specifier)
+                } else {
+                    specifier.into()
+                }))
             }
             (_, "createResolver") => {
                 let base = node.file_path(call.argument(0))?;
@@ -97,8 +101,12 @@ impl Domain for Host {
                 let resolve = node.bind(resolve, None, vec![folder]);
                 Some(node.object([("resolve".into(), resolve)]))
             }
-            ("laravel-mix" | "@symfony/webpack-encore" | CHAIN, _) => node.builder_call(callee, call),
-            _ if name.starts_with("define") && name.ends_with("Config") => Some(call.argument(0).clone()),
+            ("laravel-mix" | "@symfony/webpack-encore" | CHAIN, _) => {
+                node.builder_call(callee, call)
+            }
+            _ if name.starts_with("define") && name.ends_with("Config") => {
+                Some(call.argument(0).clone())
+            }
             _ => {
                 let is_export = callee.chain().all(|link| link.as_call().is_none());
                 let package = callee.package().filter(|it| is_export && it.contains("plugin"))?;
@@ -113,7 +121,9 @@ impl Domain for Host {
 impl Node<'_> {
     fn path_function(&mut self, name: &str, call: &Call) -> Value {
         // Of a part that may come from the environment, the default is taken.
-        let known = |part: &'_ Value| part.alternatives().find_map(Value::as_str).map(|it| it.replace('\\', "/"));
+        let known = |part: &'_ Value| {
+            part.alternatives().find_map(Value::as_str).map(|it| it.replace('\\', "/"))
+        };
         let Some(parts) = call.arguments.iter().map(known).collect::<Option<Vec<_>>>() else {
             return Value::Unknown;
         };
@@ -179,18 +189,23 @@ impl Node<'_> {
         let parts = match config {
             Value::Either(_) => config.alternatives().cloned().collect(),
             Value::Module(file) => vec![self.default_export(*file)],
-            Value::External(external) => external.as_call().map_or_else(Vec::new, |it| it.1.to_vec()),
+            Value::External(external) => {
+                external.as_call().map_or_else(Vec::new, |it| it.1.to_vec())
+            }
             Value::Object(object) if object.is_array() => self.items(config),
             _ if config.is_function() => vec![self.call(config, &[Value::Unknown, Value::Unknown])],
             _ => return self.data(config, MAX_NESTING),
         };
         let parts = parts.iter().map(|part| self.whole_config(part, depth));
-        parts.filter(|it| matches!(it, ConfigValue::Object(_))).fold(ConfigValue::Undefined, ConfigValue::merge)
+        parts
+            .filter(|it| matches!(it, ConfigValue::Object(_)))
+            .fold(ConfigValue::Undefined, ConfigValue::merge)
     }
 
     /// Runs a hook on a blank config, and gives what it made of that.
     fn hook(&mut self, hook: &Value, depth: u32) -> ConfigValue {
-        let (alias, modules, plugins) = (self.object([]), self.array(Vec::new()), self.array(Vec::new()));
+        let (alias, modules, plugins) =
+            (self.object([]), self.array(Vec::new()), self.array(Vec::new()));
         let resolve = self.object([("alias".into(), alias), ("modules".into(), modules)]);
         let others = ["module", "optimization", "output"].map(|key| (key.into(), Value::Unknown));
         let own = [("resolve".into(), resolve), ("plugins".into(), plugins)];
@@ -212,13 +227,16 @@ impl Node<'_> {
             Value::Number(value) => ConfigValue::Number((*value).into()),
             Value::String(text) => ConfigValue::String(text.clone()),
             Value::Either(_) => {
-                let choices: Vec<_> = value.alternatives().map(|it| self.data(it, depth + 1)).collect();
+                let choices: Vec<_> =
+                    value.alternatives().map(|it| self.data(it, depth + 1)).collect();
                 choices.into_iter().rfold(ConfigValue::Undefined, ConfigValue::merge)
             }
-            Value::Object(object) if object.is_array() => {
-                ConfigValue::Array(self.items(value).iter().map(|it| self.data(it, depth)).collect())
+            Value::Object(object) if object.is_array() => ConfigValue::Array(
+                self.items(value).iter().map(|it| self.data(it, depth)).collect(),
+            ),
+            Value::Object(object) if let Some(source) = object.regex_source() => {
+                ConfigValue::Regex(source.into())
             }
-            Value::Object(object) if let Some(source) = object.regex_source() => ConfigValue::Regex(source.into()),
             Value::Object(object) if !object.is_function() => {
                 let entries = self.entries(value).into_iter();
                 let option = |(key, value): (SmolStr, Value)| {

@@ -49,7 +49,9 @@ impl Modules<'_> {
                 self.folder_mut(folder).manifest = Some(Manifest { file, json });
             }
             // It may be a template or test data that no code depends on.
-            Err(error) => self.diagnostics.push(Diagnostic::unknown(error.file, None, error.message)),
+            Err(error) => {
+                self.diagnostics.push(Diagnostic::unknown(error.file, None, error.message))
+            }
         }
     }
 
@@ -62,7 +64,8 @@ impl Modules<'_> {
         roots.dedup();
         for root in roots {
             let patterns = self.member_patterns(root);
-            let patterns = patterns.iter().map(|it| format!("{}/package.json", it.trim_end_matches('/')));
+            let patterns =
+                patterns.iter().map(|it| format!("{}/package.json", it.trim_end_matches('/')));
             let mut members = Members::default();
             for file in self.matching(root, patterns) {
                 let folder = paths::parent(workspace.path(file));
@@ -77,9 +80,11 @@ impl Modules<'_> {
     fn member_patterns(&self, root: &str) -> Vec<String> {
         let workspace = self.workspace;
         let listed = self.manifest(root).map_or(&Value::Null, |it| &it.json["workspaces"]);
-        let lerna = workspace.find_in(root, "lerna.json").and_then(|it| workspace.read_json(it).ok());
+        let lerna =
+            workspace.find_in(root, "lerna.json").and_then(|it| workspace.read_json(it).ok());
         let lerna: Value = lerna.unwrap_or_default();
-        let pnpm = workspace.find_in(root, "pnpm-workspace.yaml").and_then(|it| workspace.read(it).ok());
+        let pnpm =
+            workspace.find_in(root, "pnpm-workspace.yaml").and_then(|it| workspace.read(it).ok());
         let pnpm = pnpm.and_then(|text| YamlLoader::load_from_str(&text).ok()).unwrap_or_default();
         let pnpm = pnpm.iter().filter_map(|document| document["packages"].as_vec()).flatten();
         ([listed, &listed["packages"], &lerna["packages"]].into_iter().flat_map(strings))
@@ -98,7 +103,11 @@ impl Modules<'_> {
     }
 
     /// The folder of the package that a specifier names, if it is in the tree, and the sub-path.
-    pub(super) fn local_package<'s>(&self, from: FileId, specifier: &'s str) -> Option<(String, &'s str)> {
+    pub(super) fn local_package<'s>(
+        &self,
+        from: FileId,
+        specifier: &'s str,
+    ) -> Option<(String, &'s str)> {
         let (name, rest) = split_package(specifier);
         let folder = self.folders_above(from).find_map(|(path, folder)| {
             let own = folder.manifest.as_ref().and_then(|manifest| {
@@ -125,7 +134,8 @@ impl Modules<'_> {
             _ => Vec::new(),
         };
         if rest.is_empty() {
-            targets.extend(ENTRY_FIELDS.iter().filter_map(|&it| json[it].as_str()).map(str::to_owned));
+            targets
+                .extend(ENTRY_FIELDS.iter().filter_map(|&it| json[it].as_str()).map(str::to_owned));
         }
         targets.push(if rest.is_empty() { "index" } else { rest }.to_owned());
         first_file(finder, folder, &targets)
@@ -135,8 +145,9 @@ impl Modules<'_> {
     pub(super) fn package_import(&self, from: FileId, specifier: &str) -> Option<Resolved> {
         let (folder, manifest) =
             self.folders_above(from).find_map(|(path, it)| Some((path, it.manifest.as_ref()?)))?;
-        let (files, packages): (Vec<_>, _) =
-            mapped(&manifest.json["imports"], specifier).into_iter().partition(|it| is_relative(it));
+        let (files, packages): (Vec<_>, _) = mapped(&manifest.json["imports"], specifier)
+            .into_iter()
+            .partition(|it| is_relative(it));
         (first_file(self.finder(from), folder, &files).map(Resolved::File))
             .or_else(|| packages.first().map(|package| self.package(from, package)))
             .or_else(|| (!files.is_empty()).then_some(Resolved::Missing))

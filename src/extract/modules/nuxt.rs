@@ -33,7 +33,10 @@ pub struct NuxtLayer {
 impl Nuxt {
     /// Whether any layer lists a module.
     pub(super) fn uses(&self, module: &str) -> bool {
-        let lists = self.layers.iter().flat_map(|it| ["modules", "buildModules"].map(|key| it.config.get(key)));
+        let lists = self
+            .layers
+            .iter()
+            .flat_map(|it| ["modules", "buildModules"].map(|key| it.config.get(key)));
         let mut entries = lists.flat_map(ConfigValue::items);
         entries.any(|entry| entry.strings().next() == Some(module))
     }
@@ -51,12 +54,18 @@ impl Modules<'_> {
         }
         for manifest in self.folders.values().filter_map(|folder| folder.manifest.as_ref()) {
             let root = paths::parent(workspace.path(manifest.file));
-            let has = |name: &&str| paths::join(root, name).is_some_and(|it| workspace.is_folder(&it) || workspace.find(&it).is_some());
-            if manifest.dependency("nuxt").is_some() && ["app.vue", "app/app.vue", "pages"].iter().any(has) {
+            let has = |name: &&str| {
+                paths::join(root, name)
+                    .is_some_and(|it| workspace.is_folder(&it) || workspace.find(&it).is_some())
+            };
+            if manifest.dependency("nuxt").is_some()
+                && ["app.vue", "app/app.vue", "pages"].iter().any(has)
+            {
                 by_root.entry(root).or_insert((manifest.file, &ConfigValue::Undefined));
             }
         }
-        let apps: Vec<_> = by_root.keys().sorted().map(|root| self.nuxt_app(root, &by_root)).collect();
+        let apps: Vec<_> =
+            by_root.keys().sorted().map(|root| self.nuxt_app(root, &by_root)).collect();
         let layers = apps.iter().flat_map(|app| &app.layers[1..]);
         let layers: Vec<_> = layers.map(|layer| layer.root.clone()).collect();
         for app in apps.into_iter().filter(|app| !layers.contains(&app.layers[0].root)) {
@@ -82,10 +91,13 @@ impl Modules<'_> {
     fn nuxt_app(&self, root: &str, configs: &Configs) -> Nuxt {
         let (file, config) = configs[root];
         let range = ["nuxt", "nuxt-edge", "nuxt3"].iter().find_map(|it| self.dependency(file, it));
-        let digits = range.and_then(|range| range.split(|it: char| !it.is_ascii_digit()).find(|it| !it.is_empty()));
+        let digits = range.and_then(|range| {
+            range.split(|it: char| !it.is_ascii_digit()).find(|it| !it.is_empty())
+        });
         let major = digits.and_then(|it| it.parse().ok()).unwrap_or(LATEST_MAJOR);
         let opts_in = *config.get("future.compatibilityVersion") == ConfigValue::Number(4.0);
-        let mut app = Nuxt { major: if opts_in { major.max(4) } else { major }, layers: Vec::new() };
+        let mut app =
+            Nuxt { major: if opts_in { major.max(4) } else { major }, layers: Vec::new() };
 
         let mut pending = vec![root.to_owned()];
         while let Some(root) = pending.pop() {
@@ -93,7 +105,8 @@ impl Modules<'_> {
             if app.layers.iter().any(|layer| layer.root == root) {
                 continue;
             }
-            let extended = config.get("extends").items().iter().filter_map(|it| it.strings().next());
+            let extended =
+                config.get("extends").items().iter().filter_map(|it| it.strings().next());
             pending.extend(extended.rev().filter_map(|it| self.layer_root(file, &root, it)));
             if app.layers.is_empty() && major > 2 {
                 let home = paths::join(&root, "layers").unwrap_or_default();
@@ -123,7 +136,10 @@ impl Modules<'_> {
             let name = paths::file_name(self.workspace.path(file));
             name != "spa-loading-template.html" && !name.starts_with("router.options")
         };
-        let app = || paths::join(root, "app").filter(|it| major >= 4 && self.workspace.files_under(it).any(is_source));
+        let app = || {
+            paths::join(root, "app")
+                .filter(|it| major >= 4 && self.workspace.files_under(it).any(is_source))
+        };
         configured.or_else(app).unwrap_or_else(|| root.to_owned())
     }
 }

@@ -48,7 +48,8 @@ impl<'w> Modules<'w> {
             return resolved;
         }
         let is_path = is_relative(specifier) || specifier.starts_with('/');
-        let is_alias = specifier.is_empty() || matches!(specifier.split('/').next(), Some("@" | "@@" | "~" | "~~"));
+        let is_alias = specifier.is_empty()
+            || matches!(specifier.split('/').next(), Some("@" | "@@" | "~" | "~~"));
         if is_path || is_alias {
             return Resolved::Missing;
         }
@@ -65,8 +66,10 @@ impl<'w> Modules<'w> {
     /// The place in the tree that a relative, aliased or absolute path names, existing or not.
     pub fn path(&self, from: FileId, specifier: &str) -> Option<String> {
         let Candidates { mut places, is_claimed, .. } = self.candidates(from, specifier);
-        let exists = |it: &String| self.workspace.is_folder(it) || self.workspace.find(it).is_some();
-        let index = places.iter().position(exists).or((is_claimed && !places.is_empty()).then_some(0))?;
+        let exists =
+            |it: &String| self.workspace.is_folder(it) || self.workspace.find(it).is_some();
+        let index =
+            places.iter().position(exists).or((is_claimed && !places.is_empty()).then_some(0))?;
         Some(places.swap_remove(index))
     }
 
@@ -80,7 +83,8 @@ impl<'w> Modules<'w> {
         let Some((folder, rest)) = self.local_package(from, specifier) else {
             return Resolved::Package(specifier.into());
         };
-        self.package_file(self.finder(from), &folder, rest).map_or(Resolved::Missing, Resolved::File)
+        self.package_file(self.finder(from), &folder, rest)
+            .map_or(Resolved::Missing, Resolved::File)
     }
 
     fn folder_entry(&self, finder: Finder, folder: &str) -> Option<FileId> {
@@ -118,9 +122,11 @@ impl<'w> Modules<'w> {
 
     fn in_other_root_dirs(&self, from: FileId, place: &str) -> Vec<String> {
         let nearest = self.folders_above(from).find(|(_, it)| !it.tsconfigs.is_empty());
-        let configs = nearest.map(|(_, it)| self.ts_project(it).configs_for(self.workspace.path(from)));
+        let configs =
+            nearest.map(|(_, it)| self.ts_project(it).configs_for(self.workspace.path(from)));
         let roots = configs.and_then(|mut it| it.next()?.root_dirs.as_deref()).unwrap_or_default();
-        let rest = roots.iter().filter_map(|root| paths::below(root, place)).min_by_key(|it| it.len());
+        let rest =
+            roots.iter().filter_map(|root| paths::below(root, place)).min_by_key(|it| it.len());
         roots.iter().filter_map(|root| paths::join(root, rest?)).collect()
     }
 
@@ -169,7 +175,8 @@ impl<'w> Modules<'w> {
             return found.places.extend(place);
         }
         let (name, renamed) = (split_package(specifier).0, split_package(target).0);
-        let is_folder = paths::join(&alias.root, renamed).is_some_and(|it| self.workspace.is_folder(&it));
+        let is_folder =
+            paths::join(&alias.root, renamed).is_some_and(|it| self.workspace.is_folder(&it));
         if is_folder && self.dependency(from, renamed).is_none() {
             return found.places.extend(place);
         }

@@ -40,7 +40,8 @@ pub(super) fn is_config(name: &str) -> bool {
 impl TsProject {
     /// The configs that include a file come first.
     pub fn configs_for(&self, path: &str) -> impl Iterator<Item = &TsConfig> {
-        let those = move |includes| self.configs.iter().filter(move |it| it.includes(path) == includes);
+        let those =
+            move |includes| self.configs.iter().filter(move |it| it.includes(path) == includes);
         those(true).chain(those(false))
     }
 }
@@ -57,7 +58,10 @@ impl TsConfig {
         let patterns = patterns.iter().map(|(key, targets)| (key.as_str(), (key, targets)));
         let ((key, targets), star) = best_pattern(patterns, specifier)?;
         let base = self.base_url.as_ref().unwrap_or(folder);
-        Some((targets.iter().filter_map(move |it| locate(base, &it.replace('*', star))), key != "*"))
+        Some((
+            targets.iter().filter_map(move |it| locate(base, &it.replace('*', star))),
+            key != "*",
+        ))
     }
 }
 
@@ -73,7 +77,8 @@ impl Modules<'_> {
             let mut next = 0;
             while let Some(&file) = files.get(next) {
                 let home = paths::parent(self.workspace.path(file));
-                let mut reader = Reader { modules: self, home, seen: Vec::new(), project: &mut project };
+                let mut reader =
+                    Reader { modules: self, home, seen: Vec::new(), project: &mut project };
                 let mut config = TsConfig::default();
                 let json = reader.read(file, &mut config);
                 config.includes.get_or_insert_with(|| vec![home.to_owned()]);
@@ -83,7 +88,8 @@ impl Modules<'_> {
                 }
                 if next < own && json["files"].as_array().is_some_and(Vec::is_empty) {
                     let references = json["references"].as_array().into_iter().flatten();
-                    let referenced = references.filter_map(|it| self.tsconfig_at(&locate(home, it["path"].as_str()?)?));
+                    let referenced = references
+                        .filter_map(|it| self.tsconfig_at(&locate(home, it["path"].as_str()?)?));
                     let new: Vec<_> = referenced.filter(|it| !files.contains(it)).collect();
                     files.extend(new);
                 }
@@ -125,7 +131,8 @@ impl Reader<'_> {
         config.base_url = config.base_url.take().or_else(|| place(options["baseUrl"].as_str()?));
         config.paths = config.paths.take().or_else(|| {
             let patterns = options["paths"].as_object()?.iter();
-            let patterns = patterns.map(|(key, it)| (key.clone(), strings(it).map(expand).collect()));
+            let patterns =
+                patterns.map(|(key, it)| (key.clone(), strings(it).map(expand).collect()));
             Some((patterns.collect(), folder.to_owned()))
         });
         if config.root_dirs.is_none() && options["rootDirs"].is_array() {
@@ -144,7 +151,8 @@ impl Reader<'_> {
                 // Packages and folders such as `.nuxt` are not expected to be there.
                 None if is_relative(specifier) && !is_generated(specifier) => {
                     let message = format!("`extends` names {specifier}, which is not in the tree");
-                    let diagnostic = Diagnostic::unknown(workspace.path(file).clone(), None, message);
+                    let diagnostic =
+                        Diagnostic::unknown(workspace.path(file).clone(), None, message);
                     self.project.diagnostics.push(diagnostic);
                 }
                 _ => {}

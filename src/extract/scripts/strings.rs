@@ -207,3 +207,9 @@ impl<D: Domain> Evaluator<'_, D> {
         Some((self.regexes.entry(pattern.clone()).or_insert_with(compile).clone()?, *global))
     }
 }
+
+impl super::Object {
+    pub fn regex_source(&self) -> Option<&str> {
+        if let Kind::Regex { pattern, .. } = &self.kind { Some(pattern) } else { None }
+    }
+}

@@ -85,6 +85,16 @@ impl<'a> From<&'a ArrowFunctionExpression<'a>> for Callable<'a> {
     }
 }
 
+impl<'a> Callable<'a> {
+    /// What its last statement returns.
+    pub fn result(self) -> Option<&'a Expression<'a>> {
+        self.expression.or_else(|| match self.block?.statements.last()? {
+            Statement::ReturnStatement(last) => last.argument.as_ref(),
+            _ => None,
+        })
+    }
+}
+
 /// The function that an expression is, perhaps bound or inside wrappers such as `debounce`.
 pub(super) fn wrapped_function<'a>(expression: &'a Expression<'a>) -> Option<Callable<'a>> {
     match expression.get_inner_expression() {
@@ -221,6 +231,8 @@ impl<'a> Collector<'a, '_> {
         if let Some((init, function)) = init.and_then(|it| Some((it, wrapped_function(it)?))) {
             let declaration = self.declare(named, SymbolKind::Function);
             self.terms.set(symbol, Term::Declared(declaration));
+            let place = Place { parent: Some(declaration), ..self.place };
+            self.within(place, |this| this.store_state(named.name, init));
             return self.wrapped(init, function, Some(declaration), None);
         }
         if let Some(Expression::ClassExpression(class)) = init {
@@ -243,7 +255,10 @@ impl<'a> Collector<'a, '_> {
             self.terms.locals[symbol.index()] = Local::Settled(None);
         }
         if let Some(init) = init {
-            self.within(place, |this| this.visit_expression(init));
+            self.within(place, |this| {
+                this.store_state(named.name, init);
+                this.visit_expression(init);
+            });
         }
     }
 

@@ -33,7 +33,7 @@ fn is_minified(text: &str) -> bool {
 }
 
 /// The offset at which more than [`MAX_OPEN_TOKENS`] are open.
-pub(super) fn too_deep(text: &str) -> Option<u32> {
+pub(crate) fn too_deep(text: &str) -> Option<u32> {
     if text.len() <= MAX_OPEN_TOKENS / BRACKET_TOKENS {
         return None;
     }

@@ -186,6 +186,7 @@ impl<'a> Collector<'a, '_> {
 
     /// Reads a value, which takes the name of its export if it is a function without one.
     fn exported_value(&mut self, value: &'a Expression<'a>, named: Named<'a>) {
+        self.store_state(named.name, value);
         match (wrapped_function(value), value.get_inner_expression()) {
             (Some(function), _) => {
                 let own = function.name.filter(|_| named.name == "default");

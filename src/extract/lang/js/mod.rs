@@ -17,6 +17,7 @@ use oxc_allocator::Allocator;
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
 
+pub(crate) use self::guard::too_deep;
 pub use self::imports::GLOBAL_TYPE;
 use self::{collector::Collector, parse::Parsed};
 use super::{

@@ -6,10 +6,10 @@ use oxc_span::{GetSpan, Span};
 
 use super::{
     collector::{Collector, Place},
-    declarations::{Named, wrapped_function},
+    declarations::{Callable, Named, wrapped_function},
     terms::{Fact, Term, TermId, key_name},
 };
-use crate::extract::{graph::SymbolKind, lang::summary::DeclarationId};
+use crate::extract::{graph::SymbolKind, lang::summary::DeclarationId, workspace::paths};
 
 /// Options that only group members. In those, `this` is the component or store.
 const GROUPS: [&str; 8] =
@@ -42,6 +42,7 @@ impl<'a> Collector<'a, '_> {
         let Some(named) = member_name(&property.key, property.span) else {
             return self.visit_expression(value);
         };
+        self.store_state(named.name, value);
         if let Some(function) = wrapped_function(value) {
             let kind =
                 if property.kind.is_accessor() { SymbolKind::Property } else { SymbolKind::Method };
@@ -90,6 +91,27 @@ impl<'a> Collector<'a, '_> {
             match wrapped_function(&part.value) {
                 Some(function) => self.wrapped(&part.value, function, member, None),
                 None => self.visit_expression(&part.value),
+            }
+        }
+    }
+
+    /// Declares the keys of a store's state, which components map by name.
+    pub(super) fn store_state(&mut self, name: &str, value: &'a Expression<'a>) {
+        if !matches!(name, "state" | "default") {
+            return;
+        }
+        let in_state_file = || paths::stem(self.source.path) == "state";
+        let marks = ["mutations", "getters", "namespaced"];
+        let in_store = || in_state_file() || marks.iter().any(|it| self.source.text.contains(it));
+        let state = wrapped_function(value).map_or(Some(value), Callable::result);
+        if let Some(Expression::ObjectExpression(state)) =
+            state.map(Expression::get_inner_expression)
+            && (name == "state" || in_state_file())
+            && in_store()
+        {
+            let values = properties(state).filter(|it| wrapped_function(&it.value).is_none());
+            for named in values.filter_map(|it| member_name(&it.key, it.span)) {
+                self.declare(named, SymbolKind::Property);
             }
         }
     }

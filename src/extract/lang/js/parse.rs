@@ -7,7 +7,7 @@ use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
-use super::guard::{self, MAX_OPEN_TOKENS};
+use super::{guard::MAX_OPEN_TOKENS, too_deep};
 use crate::{extract::lang::Source, facts::Diagnostic};
 
 /// How many more times a file that has syntax errors may be parsed.
@@ -26,7 +26,7 @@ pub(super) fn parse<'a>(
     source: &Source<'a>,
     source_type: SourceType,
 ) -> Parsed<'a> {
-    if let Some(offset) = guard::too_deep(source.text) {
+    if let Some(offset) = too_deep(source.text) {
         let message = format!("not read: nested or chained over {MAX_OPEN_TOKENS} tokens deep");
         let error = Some(Diagnostic::unparsed(source.path, source.line(offset), message));
         let program = run(arena, "", source_type).program;
