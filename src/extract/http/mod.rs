@@ -1,21 +1,78 @@
 //! Frontend HTTP calls, each paired with the route that serves it.
+//!
+//! Every function of the frontend is run out of context. Each request that reaches a client is
+//! noted with the calls that led to it, and one of those is then picked as the site.
 
-use super::{laravel::RouteTable, scripts::Scripts};
+mod clients;
+mod components;
+mod config;
+mod frontend;
+mod named;
+mod outcome;
+mod packages;
+mod pairing;
+mod platform;
+mod provided;
+mod requests;
+mod sites;
+mod sources;
+#[cfg(test)]
+mod tests;
+mod url;
+
+use itertools::Itertools;
+
+pub use self::outcome::{Group, Outcome};
+use self::{config::Config, frontend::Frontend, pairing::Pairing};
+use super::{
+    laravel::RouteTable,
+    scripts::{Evaluator, Scripts},
+};
 use crate::facts::{Call, Diagnostic};
+
+/// The method of a call that computes it at run time.
+pub const UNKNOWN_METHOD: &str = "UNKNOWN";
 
 #[derive(Default)]
 pub struct CallTable {
+    /// Sorted.
+    pub rows: Vec<Row>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// One URL that one site can request, and what becomes of it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Row {
+    pub call: Call,
+    pub outcome: Outcome,
+}
+
 impl CallTable {
-    /// One row per call site and URL, sorted.
+    /// One row per call site and URL, sorted. What only may be a call is left to the diagnostics.
     pub fn facts(&self) -> Vec<Call> {
-        Vec::new()
+        self.rows.iter().filter(|row| row.outcome.is_call()).map(|row| row.call.clone()).collect()
     }
 }
 
 /// Fails only when `.assay/http.jsonc` is invalid.
-pub fn extract(_scripts: Scripts, _routes: &RouteTable) -> anyhow::Result<CallTable> {
-    Ok(CallTable::default())
+pub fn extract(scripts: Scripts, routes: &RouteTable) -> anyhow::Result<CallTable> {
+    let config = Config::read(scripts.workspace)?;
+    let files = sources::frontend(scripts, &config);
+    let mut evaluator = Evaluator::new(scripts, Frontend::new(routes, &config, &files));
+    frontend::run(&mut evaluator, &files);
+    let requests = requests::complete(&mut evaluator);
+    let mut pairing = Pairing::new(scripts, routes, &config, &requests);
+    let (mut rows, mut diagnostics) = sites::rows(scripts, &requests, &mut pairing);
+    rows.sort();
+    rows.dedup_by(|later, first| later.call == first.call);
+
+    diagnostics.append(&mut evaluator.diagnostics);
+    diagnostics.extend(rows.iter().filter(|row| row.outcome.group() == Group::Unknown).map(|row| {
+        Diagnostic::unknown(row.call.file.clone(), row.call.line, row.outcome.to_string())
+    }));
+    diagnostics.extend(scripts.iter().filter_map(|(file, script)| {
+        let message = "code is nested too deeply to follow";
+        Some(Diagnostic::unparsed(scripts.workspace.path(file).clone(), script.too_deep?, message))
+    }));
+    Ok(CallTable { rows, diagnostics: diagnostics.into_iter().sorted().dedup().collect() })
 }

@@ -67,7 +67,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     pub(super) fn imported(&mut self, from: FileId, script: &Script, import: Import) -> Value {
         let module = self.import_named(from, script, import.specifier);
-        import.name.map_or(module.clone(), |name| self.member(&module, &script[name]))
+        match import.name.map(|name| &script[name]) {
+            Some(name) if &script[import.specifier] == "#imports" => self.global(from, name),
+            Some(name) => self.member(&module, name),
+            None => module,
+        }
     }
 
     /// An export, ES or CommonJS. The default export of a `.vue` file is the file, whose other
@@ -272,7 +276,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             let mut shared: FxHashMap<SmolStr, Vec<_>> = FxHashMap::default();
             for (file, script) in scripts
                 .iter()
-                .filter(|&(file, script)| D::shares_globals(scripts, file) && is_classic(script))
+                .filter(|&(file, script)| self.domain.shares_globals(file) && is_classic(script))
             {
                 let is_global = |it: &crate::extract::lang::script::Binding| {
                     it.function == FunctionId::MODULE

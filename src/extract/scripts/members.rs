@@ -225,10 +225,10 @@ impl<D: Domain> Evaluator<'_, D> {
                     }
                 }
                 Value::External(external) => {
-                    D::assign(self, target, &value);
+                    D::assign(self, object, name, &value, target);
                     self.assign_external(external, name, &value);
                 }
-                Value::Unknown => D::assign(self, target, &value),
+                Value::Unknown => D::assign(self, object, name, &value, target),
                 _ => {}
             }
         }

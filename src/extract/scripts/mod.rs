@@ -95,7 +95,7 @@ pub trait Domain: Sized {
     }
 
     /// Whether what a plain script declares at its top level is seen by other files, as on a page.
-    fn shares_globals(_scripts: Scripts, _file: FileId) -> bool {
+    fn shares_globals(&self, _file: FileId) -> bool {
         false
     }
 
@@ -105,7 +105,7 @@ pub trait Domain: Sized {
     }
 
     /// Sees each assignment to a member of an external or unknown value.
-    fn assign(_evaluator: &mut Evaluator<Self>, _target: Place, _value: &Value) {}
+    fn assign(_evaluator: &mut Evaluator<Self>, _object: &Value, _name: &str, _value: &Value, _target: Place) {}
 
     /// `this` in a function that runs out of context.
     fn this(_evaluator: &mut Evaluator<Self>, _file: FileId, _of: FunctionId) -> Option<Value> {

@@ -1,0 +1,233 @@
+//! What `this` is in Vue components and Pinia stores, and where Vuex sends an action.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::{frontend::Engine, provided::COMPONENT};
+use crate::extract::{
+    lang::script::{FunctionId, Node, NodeId, Script},
+    scripts::{Call, Object, Part, Place, Root, Value},
+    workspace::{FileId, Language},
+};
+
+/// The options whose members are functions of the instance.
+const GROUPS: [&str; 5] = ["methods", "computed", "watch", "actions", "getters"];
+const HOOKS: [&str; 4] = ["created", "beforeMount", "mounted", "activated"];
+/// How far mixins of mixins are followed.
+const MAX_MIXIN_DEPTH: u32 = 6;
+
+#[derive(Default)]
+pub(super) struct Components {
+    /// By the place of the options, or of a setup store's function.
+    instances: FxHashMap<Place, Value>,
+    /// The functions of files that speak of Vuex, by name.
+    actions: Option<FxHashMap<SmolStr, Vec<Place>>>,
+}
+
+pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> Option<Value> {
+    let script = engine.scripts.get(file)?;
+    if script.template == Some(function) {
+        let exported = engine.default_export(file);
+        let options = options_of(engine, &exported);
+        return Some(options.map_or_else(|| inherited(engine), |options| instance(engine, &options)));
+    }
+    let (mut holder, _) = engine.holder(file, function)?;
+    // A watcher's `handler` and a computed `get` sit one level deeper than a method.
+    for level in 0..3 {
+        let key = engine.parent(file, holder).and_then(|property| match script[property] {
+            Node::Property { key, .. } => Some((script.string(key)?, engine.parent(file, property)?)),
+            _ => None,
+        });
+        if level == 0 && is_options(script, holder) {
+            break;
+        }
+        let (key, outer) = key?;
+        holder = outer;
+        if GROUPS.contains(&key) {
+            break;
+        }
+    }
+    let options = engine.evaluate(file, holder);
+    (is_options(script, holder) && options.as_object().is_some()).then(|| instance(engine, &options))
+}
+
+fn is_options(script: &Script, node: NodeId) -> bool {
+    let Node::Object(members) = script[node] else { return false };
+    script[members].iter().any(|&member| match script[member] {
+        Node::Property { key, value, .. } => script.string(key).is_some_and(|key| {
+            let is_function = matches!(script[value], Node::Function(_));
+            GROUPS.contains(&key) && !is_function || HOOKS.contains(&key) && is_function || matches!(key, "mixins" | "extends" | "props" | "inject")
+        }),
+        _ => false,
+    })
+}
+
+/// The options object behind `defineComponent(…)`, `Vue.extend(…)` or an imported component.
+fn options_of(engine: &mut Engine, value: &Value) -> Option<Value> {
+    let value = if let Value::Module(file) = value { &engine.default_export(*file) } else { value };
+    let wrapped = value.as_external().and_then(|it| it.as_call()?.1.last());
+    Some(wrapped.unwrap_or(value).clone()).filter(|it| it.place().is_some() && !it.is_function())
+}
+
+fn inherited(engine: &mut Engine) -> Value {
+    engine.external(Root::Global(COMPONENT.into()))
+}
+
+fn instance(engine: &mut Engine, options: &Value) -> Value {
+    let Some(place) = options.place() else { return Value::Unknown };
+    if let Some(instance) = engine.domain.components.instances.get(&place) {
+        return instance.clone();
+    }
+    engine.apart(|engine| {
+        let prototype = inherited(engine);
+        let instance = engine.new_object(Some(place), Some(prototype));
+        let this = Value::Object(instance.clone());
+        engine.domain.components.instances.insert(place, this.clone());
+        let mut layers = engine.domain.provided.mixins.clone();
+        collect_layers(engine, options, MAX_MIXIN_DEPTH, &mut layers);
+        layers.iter().for_each(|layer| add_members(engine, &instance, layer));
+        layers.iter().for_each(|layer| add_state(engine, &instance, layer));
+        this
+    })
+}
+
+/// The options of a component after those that it extends and mixes in.
+fn collect_layers(engine: &mut Engine, options: &Value, depth: u32, layers: &mut Vec<Value>) {
+    let (base, mixins) = (engine.member(options, "extends"), engine.member(options, "mixins"));
+    for parent in std::iter::once(base).chain(engine.items(&mixins)).filter(|_| depth > 0) {
+        if let Some(parent) = options_of(engine, &parent)
+            && !layers.iter().any(|known| known.is_same(&parent))
+        {
+            collect_layers(engine, &parent, depth - 1, layers);
+        }
+    }
+    layers.push(options.clone());
+}
+
+fn option(engine: &mut Engine, options: &Value, name: &str) -> Vec<(SmolStr, Value)> {
+    let group = engine.member(options, name);
+    engine.entries(&group)
+}
+
+fn add_members(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
+    let this = Value::Object(instance.clone());
+    for (name, declared) in option(engine, options, "props") {
+        let default = engine.member(&declared, "default");
+        let default = Some(default).filter(|it| it.as_str().is_some_and(|it| it.contains('/')));
+        let name = declared.as_str().map_or(name, SmolStr::from);
+        instance.define(name, Value::any_of(default.into_iter().chain([Value::Unknown])));
+    }
+    for (name, key) in option(engine, options, "inject") {
+        let name = if name.parse::<usize>().is_ok() { key.as_key().unwrap_or(name) } else { name };
+        let key = if key.as_object().is_some() { engine.member(&key, "from") } else { key };
+        let provided = &engine.domain.provided;
+        let value = provided.inject(&key).or_else(|| provided.inject(&name.as_str().into()));
+        instance.define(name, value.unwrap_or_default());
+    }
+    for group in ["methods", "actions"] {
+        for (name, method) in option(engine, options, group) {
+            let bound = method.is_function().then(|| engine.bind(method.clone(), Some(this.clone()), Vec::new()));
+            instance.define(name, bound.unwrap_or(method));
+        }
+    }
+    for group in ["computed", "getters"] {
+        for (name, computed) in option(engine, options, group) {
+            let function = if computed.is_function() { computed } else { engine.member(&computed, "get") };
+            let function = engine.bind(function, None, vec![this.clone()]);
+            instance.define(name, engine.getter(function));
+        }
+    }
+}
+
+fn add_state(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
+    let this = Value::Object(instance.clone());
+    for name in ["setup", "data", "state"] {
+        let mut state = engine.member(options, name);
+        if state.is_function() {
+            state = engine.call_with(&state, Some(&this), &[this.clone(), Value::Unknown]);
+        }
+        if name != "setup" {
+            engine.as_state(&state);
+        }
+        for (key, value) in engine.entries(&state) {
+            instance.define(key, engine.unref(&value));
+        }
+    }
+}
+
+/// Runs the hooks that a component inherits, which may read a URL that the component supplies.
+pub(super) fn run_inherited_hooks(engine: &mut Engine, file: FileId) {
+    let is_component = engine.scripts.workspace.language(file) == Some(Language::Vue);
+    let inherits = |script: &Script| script.names().any(|name| matches!(name, "mixins" | "extends"));
+    if !is_component || !engine.scripts.get(file).is_some_and(inherits) {
+        return;
+    }
+    let Some(options) = options_of(engine, &Value::Module(file)) else { return };
+    let (this, mut layers) = (instance(engine, &options), Vec::new());
+    collect_layers(engine, &options, MAX_MIXIN_DEPTH, &mut layers);
+    layers.pop();
+    for (layer, hook) in itertools::iproduct!(&layers, HOOKS) {
+        let hook = engine.member(layer, hook);
+        engine.apart(|engine| engine.call_with(&hook, Some(&this), &[]));
+    }
+}
+
+pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
+    if call.name == Some("dispatch") {
+        return dispatch(engine, call);
+    }
+    let definition = call.callee.as_external()?.result_of("defineStore")?;
+    let definition = definition.iter().find(|it| it.as_object().is_some())?;
+    if !definition.is_function() {
+        return Some(instance(engine, definition));
+    }
+    let place = definition.place()?;
+    if !engine.domain.components.instances.contains_key(&place) {
+        engine.domain.components.instances.insert(place, Value::Unknown);
+        let store = engine.apart(|engine| {
+            let returned = engine.call(definition, &[]);
+            let store = engine.new_object(None, Some(Value::Unknown));
+            engine.entries(&returned).into_iter().for_each(|(key, it)| store.define(key, engine.unref(&it)));
+            Value::Object(store)
+        });
+        engine.domain.components.instances.insert(place, store);
+    }
+    engine.domain.components.instances.get(&place).cloned()
+}
+
+/// Follows `dispatch('module/action', payload)` when the payload may hold the URL.
+fn dispatch(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let (path, payload) = (call.argument(0).as_str()?, call.argument(1));
+    let has_text = |value: &Value| value.parts(None).any(|part| matches!(part, Part::Literal(_)));
+    let members = payload.as_object().map(|it| it.own_entries()).unwrap_or_default();
+    if !has_text(payload) && !members.iter().any(|(_, value)| has_text(value)) {
+        return None;
+    }
+    let (module, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (scripts, files) = (engine.scripts, engine.domain.files);
+    let actions = engine.domain.components.actions.get_or_insert_with(|| {
+        let mut actions: FxHashMap<SmolStr, Vec<Place>> = FxHashMap::default();
+        for (file, script) in files.iter().filter_map(|&file| Some((file, scripts.get(file)?))) {
+            if scripts.workspace.path(file).contains("actions") || script.names().any(|it| it == "actions") {
+                for (_, function) in script.functions().filter(|it| it.1.parent == Some(FunctionId::MODULE)) {
+                    let named = function.name.map(|name| actions.entry(script[name].into()).or_default());
+                    named.into_iter().for_each(|it| it.push(Place { file, node: function.node }));
+                }
+            }
+        }
+        actions
+    });
+    let mut candidates = actions.get(name)?.clone();
+    if candidates.len() > 1 {
+        let is_near = |it: &Place| match module.rsplit('/').next() {
+            Some("") | None => Some(it.file) == call.site.map(|site| site.file),
+            Some(module) => scripts.workspace.path(it.file).contains(module),
+        };
+        candidates.retain(is_near);
+    }
+    let [action] = candidates[..] else { return None };
+    let (action, arguments) = (engine.evaluate(action.file, action.node), [Value::Unknown, payload.clone()]);
+    Some(engine.invoke(&Call { site: call.site, ..Call::new(&action, None, &arguments) }))
+}

@@ -1,0 +1,155 @@
+//! The evaluator's domain for HTTP, and the order in which a frontend is run.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::{
+    clients, components, config::Config, named, platform, provided, requests::Notes, sources, url,
+};
+use crate::extract::{
+    lang::script::{FunctionId, Node},
+    laravel::RouteTable,
+    scripts::{Call, Domain, Evaluator, Place, Root, Value},
+    workspace::FileId,
+};
+
+pub(super) type Engine<'p, 'f> = Evaluator<'p, Frontend<'f>>;
+
+pub(super) struct Frontend<'f> {
+    pub routes: &'f RouteTable,
+    pub config: &'f Config,
+    pub files: &'f [FileId],
+    pub notes: Notes,
+    pub provided: provided::Provided,
+    pub components: components::Components,
+    /// What start-up code passed to each function and class, as far as it is not data.
+    wiring: FxHashMap<Place, Vec<Value>>,
+}
+
+impl<'f> Frontend<'f> {
+    pub fn new(routes: &'f RouteTable, config: &'f Config, files: &'f [FileId]) -> Self {
+        Self {
+            routes,
+            config,
+            files,
+            notes: Notes::default(),
+            provided: provided::Provided::default(),
+            components: components::Components::default(),
+            wiring: FxHashMap::default(),
+        }
+    }
+
+    fn note_wiring(&mut self, call: &Call) {
+        let Some(callee) = call.callee.place() else { return };
+        let is_wiring = |value: &&Value| match value {
+            Value::String(_) | Value::Text(_) => url::Url::is_base(value),
+            Value::Object(object) if call.is_new => !object.is_array(),
+            Value::Object(object) => {
+                let holds_service = || object.own_entries().iter().any(|(_, it)| is_service(it) || it.is_function());
+                object.prototype().is_some() || holds_service()
+            }
+            other => is_service(other),
+        };
+        let kept = call.arguments.iter().map(|it| Some(it).filter(is_wiring).cloned().unwrap_or_default());
+        let Some(known) = self.wiring.get_mut(&callee) else {
+            self.wiring.insert(callee, kept.collect());
+            return;
+        };
+        for (known, new) in known.iter_mut().zip(kept.chain(std::iter::repeat(Value::Unknown))) {
+            if !known.is_same(&new) {
+                *known = Value::Unknown;
+            }
+        }
+    }
+}
+
+fn is_service(value: &Value) -> bool {
+    match value {
+        Value::External(external) => clients::is_client(external),
+        Value::Object(object) => object.prototype().is_some(),
+        other => matches!(other, Value::Module(_)),
+    }
+}
+
+/// Runs what sets the frontend up, then each file's top level, then each function that calls.
+pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
+    for (file, function) in sources::setup(engine.scripts, files) {
+        engine.run_function(file, function, true);
+    }
+    for &file in files {
+        engine.load(file);
+    }
+    for &file in files {
+        let Some(script) = engine.scripts.get(file) else { continue };
+        let calls = script.nodes().filter(|(_, node)| matches!(node, Node::Call { .. } | Node::New { .. }));
+        let callers = calls.map(|(call, _)| script.function_of(call)).dedup().sorted_unstable().dedup();
+        for function in callers {
+            engine.run_function(file, function, false);
+        }
+        components::run_inherited_hooks(engine, file);
+        engine.release(file);
+    }
+}
+
+impl Domain for Frontend<'_> {
+    const EXHAUSTIVE: bool = true;
+
+    fn call(engine: &mut Evaluator<Self>, call: &Call) -> Option<Value> {
+        if let Some(url) = named::call(engine, call) {
+            return Some(url);
+        }
+        if call.callee.as_object().is_some() {
+            if engine.is_lasting() {
+                engine.domain.note_wiring(call);
+            }
+            return None;
+        }
+        clients::call(engine, call)
+            .or_else(|| platform::call(engine, call))
+            .or_else(|| provided::call(engine, call))
+            .or_else(|| components::call(engine, call))
+            .or_else(|| {
+                clients::note_look_alike(engine, call);
+                None
+            })
+    }
+
+    fn element(engine: &mut Evaluator<Self>, element: &Call) {
+        provided::element(engine, element);
+    }
+
+    fn global(engine: &mut Evaluator<Self>, _: FileId, name: &str) -> Option<Value> {
+        // A page that has a global axios has one axios, which its modules import too.
+        let window = (name == "axios").then(|| engine.host_global("window"))?;
+        let is_assigned = window.as_external()?.assigned(name).is_some();
+        (!is_assigned).then(|| engine.external(Root::Package(name.into())))
+    }
+
+    fn shares_globals(&self, file: FileId) -> bool {
+        self.files.binary_search(&file).is_ok()
+    }
+
+    fn member(engine: &mut Evaluator<Self>, object: &Value, name: &str) -> Option<Value> {
+        provided::member(engine, object, name)
+    }
+
+    fn assign(engine: &mut Evaluator<Self>, object: &Value, name: &str, value: &Value, target: Place) {
+        provided::assign(engine, object, name, value, target);
+    }
+
+    fn this(engine: &mut Evaluator<Self>, file: FileId, function: FunctionId) -> Option<Value> {
+        components::this(engine, file, function)
+    }
+
+    fn argument(engine: &mut Evaluator<Self>, of: Place, index: usize) -> Option<Value> {
+        let wired = engine.domain.wiring.get(&of).and_then(|arguments| arguments.get(index));
+        if let Some(value) = wired.filter(|value| !matches!(value, Value::Unknown)) {
+            return Some(value.clone());
+        }
+        let script = engine.scripts.get(of.file)?;
+        let Node::Function(function) = script[of.node] else { return None };
+        let name = script.last_name(*script[script[function].parameters].get(index)?)?;
+        // `jQuery(function ($) {})` and its like pass jQuery itself.
+        matches!(&script[name], "$" | "jQuery").then(|| engine.external(Root::Global("jQuery".into())))
+    }
+}

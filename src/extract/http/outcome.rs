@@ -1,0 +1,107 @@
+//! What becomes of a call.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::Serialize;
+use smol_str::SmolStr;
+
+/// Routes are written `METHOD /uri`. The variants go from best known to least.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Outcome {
+    Served,
+    Package { package: &'static str },
+    StaticFile { path: SmolStr },
+    OtherHost { host: SmolStr },
+    DynamicRoute { route: SmolStr },
+    NotMounted { route: SmolStr, file: SmolStr },
+    WrongVerb { routes: Vec<SmolStr> },
+    NoSuchPath { nearest: Option<SmolStr> },
+    NoSuchName { name: SmolStr, nearest: Option<SmolStr> },
+    /// A runtime part stands where this route has literal text.
+    RuntimePart { route: SmolStr },
+    /// The path fits this route if what comes before it, which is not known, holds a prefix.
+    UnknownBase { route: SmolStr },
+    RelativeUrl,
+    UnknownMethod,
+    UnknownUrl,
+    /// It looks like a request, but what is called was not traced to a client.
+    UnknownClient,
+    /// A function requests the URL that it is given, and nothing was seen to give it one.
+    UnusedWrapper,
+}
+
+/// The outcomes that are shown together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Group {
+    Served,
+    /// Answered by something other than a known route of the backend.
+    Elsewhere,
+    Unknown,
+    Unserved,
+}
+
+impl Outcome {
+    pub fn group(&self) -> Group {
+        match self {
+            Self::Served => Group::Served,
+            Self::Package { .. }
+            | Self::StaticFile { .. }
+            | Self::OtherHost { .. }
+            | Self::DynamicRoute { .. } => Group::Elsewhere,
+            Self::NotMounted { .. }
+            | Self::WrongVerb { .. }
+            | Self::NoSuchPath { .. }
+            | Self::NoSuchName { .. } => Group::Unserved,
+            _ => Group::Unknown,
+        }
+    }
+
+    /// Whether the site is sure to make a request of its own.
+    pub fn is_call(&self) -> bool {
+        !matches!(self, Self::UnknownClient | Self::UnusedWrapper)
+    }
+
+    /// The route that comes closest to serving the call.
+    pub fn nearest(&self) -> Option<&SmolStr> {
+        match self {
+            Self::DynamicRoute { route }
+            | Self::NotMounted { route, .. }
+            | Self::RuntimePart { route }
+            | Self::UnknownBase { route } => Some(route),
+            Self::WrongVerb { routes } => routes.first(),
+            Self::NoSuchPath { nearest } | Self::NoSuchName { nearest, .. } => nearest.as_ref(),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let nearest = self.nearest().map(|route| format!("; nearest: {route}")).unwrap_or_default();
+        match self {
+            Self::Served => write!(f, "served"),
+            Self::Package { package } => write!(f, "a route of {package}"),
+            Self::StaticFile { path } => write!(f, "the static file {path}"),
+            Self::OtherHost { host } => write!(f, "another host: {host}"),
+            Self::DynamicRoute { route } => write!(f, "the dynamic route {route} may serve it"),
+            Self::NotMounted { route, file } => write!(f, "route not mounted: {route} in {file}"),
+            Self::WrongVerb { routes } => write!(f, "wrong verb: there is {}", routes.iter().join(", ")),
+            Self::NoSuchPath { .. } => write!(f, "no such path{nearest}"),
+            Self::NoSuchName { name, .. } => write!(f, "no route is named {name}{nearest}"),
+            Self::RuntimePart { route } => write!(f, "the route depends on a runtime part; it may be {route}"),
+            Self::UnknownBase { route } => {
+                write!(f, "the base URL is not known; it may be {route} (give the base with --env)")
+            }
+            Self::RelativeUrl => write!(f, "the URL is relative to a page that is not known"),
+            Self::UnknownMethod => write!(f, "the method is not known"),
+            Self::UnknownUrl => write!(f, "the URL is not known"),
+            Self::UnknownClient => {
+                write!(f, "may be a request, but the client is not known (name it in .assay/http.jsonc)")
+            }
+            Self::UnusedWrapper => write!(f, "the URL is a parameter, and no caller was found"),
+        }
+    }
+}

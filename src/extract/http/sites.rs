@@ -1,0 +1,173 @@
+//! Picks the site of each request: the call, among those that led to it, where the app names the URL.
+//!
+//! The requests form a tree, from the call of a client outwards. At each call, the requests that
+//! were seen with no caller show what the code there says by itself. If that leaves the URL open,
+//! the code is a wrapper, and its callers are looked at in the same way.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::{
+    Group, Outcome, Row,
+    pairing::Pairing,
+    requests::{Request, Share},
+    url::{self, Start},
+};
+use crate::{
+    extract::{
+        lang::script::{Node, NodeId, Origin, Script},
+        scripts::{Place, Scripts},
+    },
+    facts::Diagnostic,
+};
+
+pub(super) fn rows(scripts: Scripts, requests: &[Request], pairing: &mut Pairing) -> (Vec<Row>, Vec<Diagnostic>) {
+    let (sure, unsure): (Vec<&Request>, Vec<&Request>) = requests.iter().partition(|it| it.is_sure);
+    let mut sites = Sites { pairing, found: Vec::new() };
+    sites.descend(&sure, 0);
+    let traced: FxHashSet<Place> = sure.iter().flat_map(|it| &it.calls).map(|it| it.0).collect();
+    let unsure: Vec<_> = unsure.into_iter().filter(|it| !traced.contains(&it.calls[0].0)).collect();
+    sites.descend(&unsure, 0);
+
+    let Sites { pairing, mut found } = sites;
+    found.sort_by_key(|&(site, ..)| site);
+    let (mut rows, mut diagnostics) = (Vec::new(), Vec::new());
+    for group in found.chunk_by(|a, b| a.0 == b.0) {
+        let Some(script) = scripts.get(group[0].0.file) else { continue };
+        let (site, has_callers) = (group[0].0, group.iter().any(|it| it.2));
+        let (file, line) = (scripts.workspace.path(site.file), script.line(site.node));
+        let paired: Vec<(&Request, Row)> = (group.iter().map(|it| it.1))
+            .unique_by(|request| (&request.method, &request.target))
+            .map(|request| (request, pairing.row(request, file, line)))
+            .collect();
+        for (request, row) in &paired {
+            let mut row = row.clone();
+            match paired.iter().find(|(other, better)| supersedes((other, better), (request, &row))) {
+                Some(_) if row.outcome.group() == Group::Unknown && !has_callers && row.call.url.is_none() => {
+                    diagnostics.push(Diagnostic::unknown(file.clone(), line, "it may also request a URL that is not known"));
+                }
+                Some(_) => {}
+                None => {
+                    if row.outcome == Outcome::UnknownUrl && !has_callers && passes_parameter(script, site.node) {
+                        row.outcome = Outcome::UnusedWrapper;
+                    }
+                    rows.push(row);
+                }
+            }
+        }
+    }
+    (rows, diagnostics)
+}
+
+/// Whether, of two rows of one site, the first makes the second needless.
+fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)) -> bool {
+    if std::ptr::eq(first, second) {
+        return false;
+    }
+    let is_served = |row: &Row| row.outcome == Outcome::Served;
+    let is_same_method = first.method.sent == second.method.sent;
+    if is_same_method && better.call.url == row.call.url {
+        return better.outcome < row.outcome;
+    }
+    let is_vaguer = second.target.covers(&first.target) && better.call.url.is_some();
+    if second.method.sent.is_none() || second.method.is_assumed && !first.method.is_assumed {
+        return is_vaguer && first.method.sent.is_some();
+    }
+    let is_instance = is_same_method && is_served(better) && first.target.covers(&second.target);
+    let is_same_route = better.call.route == row.call.route;
+    is_instance && is_same_route && first.target.start != Start::Anything
+        || is_same_method && is_vaguer && (!is_served(row) || second.target.start == Start::Anything)
+}
+
+struct Sites<'r, 's, 'p> {
+    pairing: &'s mut Pairing<'p>,
+    /// Each request at its site, and whether something was seen to call the code there.
+    found: Vec<(Place, &'r Request, bool)>,
+}
+
+impl<'r> Sites<'r, '_, '_> {
+    /// The requests are sorted by their calls, and share those before `depth`.
+    fn descend(&mut self, requests: &[&'r Request], depth: usize) {
+        for group in requests.chunk_by(|a, b| a.calls[depth].0 == b.calls[depth].0) {
+            self.place(group, depth);
+        }
+    }
+
+    fn place(&mut self, requests: &[&'r Request], depth: usize) {
+        let site = requests[0].calls[depth].0;
+        let (own, called) = requests.split_at(requests.partition_point(|it| it.calls.len() == depth + 1));
+        let named: Vec<&Request> = own.iter().copied().filter(|it| is_named(it)).collect();
+        let share = |request: &Request| request.calls[depth + 1..].iter().map(|it| it.1).max();
+        let is_new = |request: &Request| !named.iter().any(|it| it.target.path == request.target.path);
+        let is_settled = !named.is_empty()
+            && named.iter().all(|it| it.target.start != Start::Anything && self.pairing.is_served(it));
+        let takes_paths = called.iter().any(|it| share(it) == Some(Share::Path) && is_new(it));
+        let any_named = called.iter().any(|it| is_named(it));
+        let (outer, inner): (Vec<&Request>, Vec<&Request>) = called.iter().partition(|request| {
+            if own.is_empty() {
+                return share(request) > Some(Share::Nothing);
+            }
+            if named.is_empty() {
+                return any_named;
+            }
+            let mut covering = named.iter().filter(|it| it.target.covers(&request.target)).peekable();
+            is_new(request)
+                && (takes_paths
+                    || covering.peek().is_none() && is_named(request)
+                    || !is_settled && covering.all(|general| names_resource(general, request)) && is_named(request))
+        });
+        let is_wrapper = !outer.is_empty();
+        for &request in own {
+            let is_complete = request.target.path.as_ref().is_some_and(|it| !it.contains('{')) && self.pairing.is_served(request);
+            if !is_wrapper || is_complete || is_settled && !takes_paths {
+                self.found.push((site, request, !called.is_empty()));
+            }
+        }
+        for request in inner {
+            // What callers put into a URL that already has its route are just its parameters.
+            if !is_settled || named.iter().any(|it| it.method.is_assumed) {
+                self.found.push((site, request, true));
+            }
+        }
+        self.descend(&outer, depth + 1);
+    }
+}
+
+fn is_named(request: &Request) -> bool {
+    request.target.path.is_some() || matches!(request.target.start, Start::MissingName(_))
+}
+
+/// Whether a caller supplies the first telling segment, as `users` in `/api/{}/search`.
+fn names_resource(general: &Request, specific: &Request) -> bool {
+    let first = |request: &Request| {
+        request.target.path.as_deref()?.split('/').find(|it| url::has_own_segment(it)).map(str::to_owned)
+    };
+    first(general) != first(specific)
+}
+
+/// Whether a call hands on a parameter of a named function whole, as a wrapper does.
+fn passes_parameter(script: &Script, call: NodeId) -> bool {
+    let Node::Call { arguments, .. } = script[call] else { return false };
+    script[arguments].iter().take(2).enumerate().any(|(index, &it)| {
+        let is_verb_first = index == 1 && script[arguments].first().and_then(|&it| script.string(it)).is_some();
+        (index == 0 || is_verb_first) && is_parameter(script, it, 4)
+    })
+}
+
+fn is_parameter(script: &Script, node: NodeId, depth: u32) -> bool {
+    let inner = |node| depth > 0 && is_parameter(script, node, depth - 1);
+    match script[node] {
+        Node::Local(binding) => match script[binding].origin {
+            Origin::Given => script[script[binding].function].name.is_some(),
+            Origin::Declared(declared) => {
+                matches!(script[declared], Node::Declare { target, value } if script[target] == script[node] && inner(value))
+            }
+            _ => false,
+        },
+        Node::Spread(rest) => inner(rest),
+        Node::Property { key, value, .. } => script.string(key) == Some("url") && inner(value),
+        Node::Template(parts) | Node::Object(parts) | Node::Call { arguments: parts, .. } => script[parts].iter().any(|&it| inner(it)),
+        Node::Binary { left, right, .. } => inner(left) || inner(right),
+        _ => false,
+    }
+}

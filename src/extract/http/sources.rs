@@ -1,0 +1,81 @@
+//! Which files are the frontend, and which of their functions set it up.
+
+use itertools::Itertools;
+
+use super::{clients, config::Config};
+use crate::extract::{
+    lang::script::{FunctionId, Node, NodeId, Script},
+    scripts::Scripts,
+    workspace::{FileId, paths},
+};
+
+const TEST_FOLDERS: [&str; 7] = ["__tests__", "__mocks__", "tests", "test", "cypress", "e2e", "playwright"];
+const TOOL_MARKS: [&str; 6] = [".spec.", ".test.", ".stories.", ".cy.", ".d.ts", "webpack.mix."];
+const LIBRARY_FOLDERS: [&str; 7] =
+    ["lib", "libs", "vendor", "vendors", "plugins", "build", "bower_components"];
+
+/// The app's own browser code, in order; none if none of it can make a request.
+pub(super) fn frontend(scripts: Scripts, config: &Config) -> Vec<FileId> {
+    let own: Vec<_> = (scripts.iter())
+        .filter(|&(file, script)| is_own(scripts.workspace.path(file), script))
+        .collect();
+    let may_request = |name: &str| {
+        clients::is_client_word(name)
+            || name.starts_with("/api/")
+            || config.clients.iter().any(|client| client.word() == name)
+    };
+    if !own.iter().any(|(_, script)| script.names().any(may_request)) {
+        return Vec::new();
+    }
+    own.into_iter().map(|(file, _)| file).collect()
+}
+
+fn is_own(path: &str, script: &Script) -> bool {
+    let folders = || paths::parent(path).split('/');
+    // Below these, a folder called `tests` is a part of the app, such as a page about tests.
+    let is_feature = |folder: &&str| matches!(*folder, "pages" | "Pages" | "views" | "components");
+    let is_test = folders().take_while(|it| !is_feature(it)).any(|it| TEST_FOLDERS.contains(&it))
+        || TOOL_MARKS.iter().any(|mark| paths::file_name(path).contains(mark));
+    let is_published = folders().skip_while(|&it| it != "public").any(|it| LIBRARY_FOLDERS.contains(&it));
+    let is_module = !script.imports.is_empty() || !script.exports.is_empty();
+    let is_packaged = || script.names().any(|name| matches!(name, "amd" | "__webpack_require__"));
+    !is_test && !is_published && (is_module || !is_packaged())
+}
+
+/// The functions that hand something to code elsewhere, other than by an export: those that set
+/// globals come first, then plugins, then components that provide.
+pub(super) fn setup(scripts: Scripts, files: &[FileId]) -> Vec<(FileId, FunctionId)> {
+    let mut found = Vec::new();
+    for (file, script) in files.iter().filter_map(|&file| Some((file, scripts.get(file)?))) {
+        let imports_client = script.names().any(clients::is_client_package);
+        for (id, node) in script.nodes() {
+            if let Some(rank) = setup_rank(script, node) {
+                found.push((rank, !imports_client, file, script.function_of(id)));
+            }
+        }
+    }
+    found.sort_unstable();
+    found.into_iter().map(|(_, _, file, function)| (file, function)).unique().collect()
+}
+
+fn setup_rank(script: &Script, node: Node) -> Option<u8> {
+    let name = |node: NodeId| script.last_name(node).map(|name| &script[name]);
+    match node {
+        Node::Assign { target, value } if let Node::Member { object, .. } = script[target] => {
+            match name(object)? {
+                "window" | "globalThis" | "global" if name(target) != Some("location") => Some(0),
+                "prototype" if !matches!(script[value], Node::Function(_)) || name(target)?.starts_with('$') => Some(1),
+                "globalProperties" => Some(1),
+                _ => None,
+            }
+        }
+        Node::Call { callee, arguments } => match (name(callee)?, script[arguments].len()) {
+            ("use" | "mixin" | "defineNuxtPlugin", 1..) | ("defineProperty" | "defineProperties", _) => Some(1),
+            ("inject", 2) if matches!(script[callee], Node::Local(it) if script[it].function != FunctionId::MODULE) => Some(1),
+            ("provide", 2) => Some(2),
+            _ => None,
+        },
+        Node::Element { tag, .. } => name(tag).filter(|it| *it == "Provider" || it.ends_with("Context")).map(|_| 2),
+        _ => None,
+    }
+}

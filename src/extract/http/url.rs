@@ -1,0 +1,196 @@
+//! A URL as text with marks for its unknown parts, and the path that it comes to.
+
+use itertools::Itertools;
+use smol_str::SmolStr;
+
+use super::frontend::Engine;
+use crate::extract::{
+    laravel::RUNTIME_PART,
+    scripts::{External, Part, Place, Value},
+};
+
+/// Marks a value that is known only at run time.
+pub(super) const HOLE: char = '\u{1}';
+/// Marks an unknown value that, by its name or source, holds the origin.
+pub(super) const ORIGIN: char = '\u{2}';
+/// Marks an origin that is known to end where the app's paths start.
+pub(super) const APP_ROOT: char = '\u{3}';
+/// Starts the name of a route that the backend does not have, in place of a URL.
+pub(super) const MISSING_NAME: char = '\u{4}';
+const UNKNOWN: [char; 3] = [HOLE, ORIGIN, APP_ROOT];
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Url(pub String);
+
+/// Where a request goes.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Target {
+    pub start: Start,
+    /// With a leading slash, and `{}` for each runtime part; `None` when it says nothing.
+    pub path: Option<SmolStr>,
+}
+
+/// What comes before the path.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Start {
+    Root,
+    /// The path has no leading slash.
+    Page,
+    /// Something unknown that is taken for the origin, and may hold a prefix such as `/api`.
+    Origin,
+    /// Something unknown that may be any URL.
+    Anything,
+    Host(SmolStr),
+    /// There is no URL, only this name of a route that the backend does not have.
+    MissingName(SmolStr),
+}
+
+impl Url {
+    /// The value is no `Either`.
+    pub fn of(engine: &mut Engine, value: &Value) -> Self {
+        let mut text = String::new();
+        for part in value.parts(None) {
+            match part {
+                Part::Literal(literal) => text.push_str(&literal),
+                Part::Hole(Value::Object(url), _) if url.own("pathname").is_some() => {
+                    for name in ["origin", "pathname"] {
+                        let part = url.own(name).filter(Value::is_text).unwrap_or_default();
+                        text.push_str(&Self::of(engine, &part).0);
+                    }
+                }
+                Part::Hole(value, place) => text.push(mark(engine, &value, place, &text)),
+            }
+        }
+        Self(text)
+    }
+
+    /// Whether a string is no more than an origin and a prefix such as `/api/v1`.
+    pub fn is_base(value: &Value) -> bool {
+        let literal = |part| if let Part::Literal(text) = part { text.to_string() } else { HOLE.to_string() };
+        let url = Self(value.parts(None).map(literal).collect());
+        url.0.contains('/') && !has_own_segment(split_origin(&url.0).1)
+    }
+
+    pub fn is_absolute(&self) -> bool {
+        self.0.starts_with([ORIGIN, APP_ROOT, MISSING_NAME]) || split_host(&self.0).is_some()
+    }
+
+    /// Joins as axios, ky and ofetch do.
+    pub fn under(&self, base: &Self) -> Self {
+        if self.is_absolute() || base.0.is_empty() {
+            return self.clone();
+        }
+        let base = match base.0.strip_prefix(HOLE) {
+            Some(rest) => format!("{ORIGIN}{rest}"),
+            None => base.0.clone(),
+        };
+        Self(format!("{}/{}", base.trim_end_matches('/'), self.0.trim_start_matches('/')))
+    }
+
+    /// Whether it says where it leads, rather than passing on what it was given.
+    pub fn is_anchored(&self) -> bool {
+        let path = without_query(split_origin(&self.0).1);
+        has_own_segment(path) || !without_query(&self.0).contains([HOLE, ORIGIN]) && !self.0.is_empty()
+    }
+
+    /// The value of `_method` in the query.
+    pub fn spoofed_method(&self) -> Option<&str> {
+        let mut pairs = self.0.split_once('?')?.1.split('&');
+        pairs.find_map(|pair| pair.strip_prefix("_method="))
+    }
+
+    pub fn target(&self, is_anchored: bool) -> Target {
+        let (start, rest) = split_origin(&self.0);
+        let is_known = is_anchored && !matches!(start, Start::MissingName(_));
+        let segments = without_query(rest).split('/').filter(|it| !matches!(*it, "" | "." | ".."));
+        let show = |segment: &str| {
+            let marked = segment.trim().replace(UNKNOWN, &HOLE.to_string());
+            let single: String = marked.chars().dedup_by(|&a, &b| a == HOLE && b == HOLE).collect();
+            single.replace(HOLE, RUNTIME_PART)
+        };
+        Target { start, path: is_known.then(|| format!("/{}", segments.map(show).join("/")).into()) }
+    }
+}
+
+/// The mark for an unknown value that follows `before`.
+fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> char {
+    let written = place.and_then(|place| {
+        let script = engine.scripts.get(place.file)?;
+        let node = match script[place.node] {
+            crate::extract::lang::script::Node::Call { callee, .. } => callee,
+            _ => place.node,
+        };
+        Some(&script[script.last_name(node)?])
+    });
+    let external = value.as_external().or(value.as_object().and_then(|it| it.prototype()?.as_external()));
+    let links = external.into_iter().flat_map(|external| external.chain());
+    let mut names = links.filter_map(External::name).chain(written).map(str::to_ascii_lowercase);
+    let holds = |name: &str, words: &[&str]| words.iter().any(|word| name.contains(word));
+    if before.is_empty() {
+        let words = ["base", "origin", "host", "root", "domain", "server", "site", "api", "appurl", "app_url", "backend", "env", "subdir"];
+        return if names.any(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
+    }
+    let words = ["query", "search", "params", "filter", "stringify", "serialize"];
+    let is_glued = !before.ends_with(['/', '-', '_', '.', '@', ':']) && !before.chars().all(|it| UNKNOWN.contains(&it));
+    if is_glued && names.any(|name| name == "qs" || holds(&name, &words)) { '?' } else { HOLE }
+}
+
+fn without_query(url: &str) -> &str {
+    url.split(['?', '#']).next().unwrap_or(url)
+}
+
+/// The host, and what follows it.
+fn split_host(url: &str) -> Option<(&str, &str)> {
+    let (scheme, rest) = url.split_once("//")?;
+    let is_scheme = scheme.is_empty() || scheme.ends_with(':') && !scheme.contains(['/', '?']);
+    let is_unknown = || scheme.chars().all(|it| UNKNOWN.contains(&it)) && rest.starts_with(UNKNOWN);
+    (is_scheme || is_unknown()).then(|| rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len())))
+}
+
+fn split_origin(url: &str) -> (Start, &str) {
+    if let Some(name) = url.strip_prefix(MISSING_NAME) {
+        return (Start::MissingName(without_query(name).into()), name);
+    }
+    if let Some((host, rest)) = split_host(url) {
+        let name = host.split(':').next().unwrap_or(host);
+        if name.ends_with(UNKNOWN) {
+            return (Start::Origin, rest);
+        }
+        return (Start::Host(name.replace(UNKNOWN, RUNTIME_PART).to_lowercase().into()), rest);
+    }
+    let start = match url.chars().next() {
+        Some('/' | APP_ROOT) => Start::Root,
+        Some(ORIGIN) => Start::Origin,
+        Some(HOLE) => Start::Anything,
+        _ if let Some(scheme) = ["data:", "blob:"].iter().find(|it| url.starts_with(**it)) => Start::Host((*scheme).into()),
+        _ => Start::Page,
+    };
+    (start, url.trim_start_matches(UNKNOWN))
+}
+
+/// Whether a path has literal text besides a prefix such as `api/v1`.
+pub(super) fn has_own_segment(path: &str) -> bool {
+    path.split(['/', HOLE, ORIGIN, APP_ROOT, '{', '}']).any(|segment| {
+        let version = segment.strip_prefix('v').map(|it| it.trim_matches(|it: char| it.is_ascii_digit() || it == '.'));
+        segment.contains(char::is_alphanumeric) && segment != "api" && version != Some("")
+    })
+}
+
+impl Target {
+    /// Whether `other` is this with some runtime parts filled in.
+    pub fn covers(&self, other: &Self) -> bool {
+        let (Some(own), Some(other)) = (&self.path, &other.path) else { return self.path.is_none() };
+        let is_open = matches!(self.start, Start::Origin | Start::Anything);
+        let mut pieces = own.split(RUNTIME_PART);
+        let first = pieces.next().unwrap_or_default();
+        let start = if is_open { other.find(first) } else { other.starts_with(first).then_some(0) };
+        let rest = start.and_then(|start| {
+            pieces.try_fold(&other[start + first.len()..], |rest, piece| Some(rest.split_once(piece)?.1))
+        });
+        let last = own.rsplit(RUNTIME_PART).next().unwrap_or_default();
+        let is_literal = !is_open && !own.contains(RUNTIME_PART);
+        // A runtime part at the end can also be empty.
+        rest.is_some() && other.ends_with(last) && (!is_literal || own == other)
+            || own.strip_suffix(RUNTIME_PART).is_some_and(|it| it.trim_end_matches('/') == other)
+    }
+}
