@@ -2,6 +2,7 @@
 
 pub mod arch;
 mod bench;
+pub mod calls;
 pub mod eval;
 mod facts;
 pub mod html;

@@ -37,7 +37,9 @@ pub(super) struct Client {
 fn package_library(specifier: &str) -> Option<Library> {
     Some(match specifier {
         "axios" | "redaxios" | "xior" | "umi-request" => Library::Axios,
-        "node-fetch" | "cross-fetch" | "isomorphic-fetch" | "unfetch" | "isomorphic-unfetch" => Library::Fetch,
+        "node-fetch" | "cross-fetch" | "isomorphic-fetch" | "unfetch" | "isomorphic-unfetch" => {
+            Library::Fetch
+        }
         "ky" | "ky-universal" => Library::Ky,
         "jquery" => Library::JQuery,
         "superagent" => Library::Superagent,
@@ -57,7 +59,8 @@ fn named_library(root: &Root, name: &str) -> Option<Library> {
         "useAxios" if is_global || from.starts_with("@vueuse/") => Library::Axios,
         "fetch" | "$fetch" | "ofetch" | "useFetch" | "useLazyFetch" | "EventSource" => {
             let is_host = is_global || from.starts_with(['#', '@']) && name != "fetch";
-            (is_host || from.ends_with("fetch") || from.starts_with("nuxt")).then_some(Library::Fetch)?
+            (is_host || from.ends_with("fetch") || from.starts_with("nuxt"))
+                .then_some(Library::Fetch)?
         }
         "ky" if is_global => Library::Ky,
         "$" | "jQuery" if is_global || from == "jquery" => Library::JQuery,
@@ -75,9 +78,29 @@ pub(super) fn is_client_package(name: &str) -> bool {
 /// Whether a file that holds this identifier or string may reach a client.
 pub(super) fn is_client_word(word: &str) -> bool {
     is_client_package(word)
-        || ["@inertiajs/", "laravel-precognition", "vform", "form-backend-validation"].iter().any(|it| word.starts_with(it))
-        || matches!(word, "fetch" | "$fetch" | "ofetch" | "useFetch" | "useLazyFetch" | "createFetch" | "useAxios"
-            | "XMLHttpRequest" | "EventSource" | "sendBeacon" | "fetchBaseQuery" | "$" | "jQuery" | "$http" | "$axios" | "$inertia" | "Inertia")
+        || ["@inertiajs/", "laravel-precognition", "vform", "form-backend-validation"]
+            .iter()
+            .any(|it| word.starts_with(it))
+        || matches!(
+            word,
+            "fetch"
+                | "$fetch"
+                | "ofetch"
+                | "useFetch"
+                | "useLazyFetch"
+                | "createFetch"
+                | "useAxios"
+                | "XMLHttpRequest"
+                | "EventSource"
+                | "sendBeacon"
+                | "fetchBaseQuery"
+                | "$"
+                | "jQuery"
+                | "$http"
+                | "$axios"
+                | "$inertia"
+                | "Inertia"
+        )
 }
 
 pub(super) fn is_client(external: &Rc<External>) -> bool {
@@ -85,7 +108,11 @@ pub(super) fn is_client(external: &Rc<External>) -> bool {
 }
 
 fn client(config: &Config, external: &Rc<External>) -> Option<Client> {
-    let new = |library, options: &[Value]| Client { library, options: options.to_vec(), lineage: vec![external.clone()] };
+    let new = |library, options: &[Value]| Client {
+        library,
+        options: options.to_vec(),
+        lineage: vec![external.clone()],
+    };
     if config.clients.iter().any(|named| named.is(external)) {
         return Some(new(Library::Axios, &[]));
     }
@@ -93,7 +120,9 @@ fn client(config: &Config, external: &Rc<External>) -> Option<Client> {
     let Some((callee, arguments)) = external.as_call() else {
         let library = match (external.owner(), external.package()) {
             (None, Some(specifier)) => package_library(specifier),
-            (Some(owner), Some(_)) if owner.from.is_none() => named_library(&external.root, external.name()?),
+            (Some(owner), Some(_)) if owner.from.is_none() => {
+                named_library(&external.root, external.name()?)
+            }
             (None, None) => named_library(&external.root, root),
             _ => None,
         };
@@ -118,9 +147,13 @@ fn client(config: &Config, external: &Rc<External>) -> Option<Client> {
         ("useRequestFetch", _) => Some(new(Library::Fetch, &[])),
         ("useForm" | "useHttp" | "form", _) if is_inertia => Some(new(Library::Form, arguments)),
         ("InertiaForm", _) if is_inertia => Some(new(Library::Form, &[])),
-        _ if matches!(root, "vform" | "form-backend-validation") && callee.chain().count() <= 2 => Some(new(Library::Form, first)),
+        _ if matches!(root, "vform" | "form-backend-validation") && callee.chain().count() <= 2 => {
+            Some(new(Library::Form, first))
+        }
         // Middleware such as a cache or a rate limit returns the instance that it is given.
-        _ if root.contains("axios") && root != "axios" => derived(arguments.first()?.as_external()?, &[]),
+        _ if root.contains("axios") && root != "axios" => {
+            derived(arguments.first()?.as_external()?, &[])
+        }
         _ => None,
     }
 }
@@ -138,14 +171,25 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     Some(Value::Unknown)
 }
 
-fn read(engine: &mut Engine, client: &Client, member: Option<&str>, call: &Call) -> Option<Written> {
+fn read(
+    engine: &mut Engine,
+    client: &Client,
+    member: Option<&str>,
+    call: &Call,
+) -> Option<Written> {
     let [first, second, third] = [0, 1, 2].map(|index| call.argument(index).clone());
     let verb = member.and_then(|member| {
         let name = member.trim_start_matches('$').trim_end_matches("Form");
         // A member whose name is not known is taken for a verb that is not known.
-        if member.is_empty() { Some(Value::Unknown) } else { VERBS.contains(&name).then(|| name.into()) }
+        if member.is_empty() {
+            Some(Value::Unknown)
+        } else {
+            VERBS.contains(&name).then(|| name.into())
+        }
     });
-    let has_body = verb.as_ref().is_some_and(|verb| !matches!(verb.as_str(), Some("get" | "delete" | "head" | "options")));
+    let has_body = verb
+        .as_ref()
+        .is_some_and(|verb| !matches!(verb.as_str(), Some("get" | "delete" | "head" | "options")));
     let request = |url: &Value, method: Option<Value>, options: &Value, body: &Value| Written {
         url: url.clone(),
         method,
@@ -155,44 +199,83 @@ fn read(engine: &mut Engine, client: &Client, member: Option<&str>, call: &Call)
     let none = &Value::Undefined;
     // `(url, options)`, or the options alone with a `url` among them.
     let configured = |engine: &mut Engine| {
-        let is_options = |it: &Value| it.as_object().is_some_and(|it| it.own("pathname").is_none() && !it.is_function());
+        let is_options = |it: &Value| {
+            it.as_object().is_some_and(|it| it.own("pathname").is_none() && !it.is_function())
+        };
         if !first.alternatives().any(is_options) {
-            let url = if first.is_function() { engine.call(&first, &[]) } else { engine.unref(&first) };
+            let url =
+                if first.is_function() { engine.call(&first, &[]) } else { engine.unref(&first) };
             return request(&url, None, &second, none);
         }
         match engine.unref(&first) {
             url if !url.is_same(&first) => request(&url, None, &second, none),
-            _ => request(&engine.member(&first, "url"), None, if second.as_object().is_some() { &second } else { &first }, none),
+            _ => request(
+                &engine.member(&first, "url"),
+                None,
+                if second.as_object().is_some() { &second } else { &first },
+                none,
+            ),
         }
     };
     let mut written = match (client.library, member, verb) {
-        (Library::Axios | Library::Fetch | Library::Ky, None | Some("request" | "$request" | "raw" | "native"), _)
+        (
+            Library::Axios | Library::Fetch | Library::Ky,
+            None | Some("request" | "$request" | "raw" | "native"),
+            _,
+        )
         | (Library::JQuery, Some("ajax"), _)
         | (Library::Inertia, Some("visit"), _) => configured(engine),
         (Library::Axios, _, verb @ Some(_)) if has_body => request(&first, verb, &third, &second),
         (Library::Axios | Library::Ky, _, verb @ Some(_)) => request(&first, verb, &second, none),
         (Library::JQuery, Some(name @ ("get" | "post" | "getJSON" | "getScript" | "")), _) => {
-            let method = match name { "" => Value::Unknown, "post" => "post".into(), _ => "get".into() };
+            let method = match name {
+                "" => Value::Unknown,
+                "post" => "post".into(),
+                _ => "get".into(),
+            };
             Written { method: Some(method), bodies: vec![second.clone()], ..configured(engine) }
         }
-        (Library::Xhr, Some("open"), _) | (Library::Superagent, None, _) if call.arguments.len() > 1 => request(&second, Some(first), none, none),
-        (Library::Form, Some("submit"), _) if call.arguments.len() > 1 && first.as_object().is_none() => request(&second, Some(first), none, none),
-        (Library::Form, Some("submit"), _) if first.as_object().is_some_and(|it| it.own("url").is_some()) => configured(engine),
-        (Library::Inertia | Library::Form, _, verb @ Some(_)) if first.as_object().is_some_and(|it| it.own("url").is_some()) => {
+        (Library::Xhr, Some("open"), _) | (Library::Superagent, None, _)
+            if call.arguments.len() > 1 =>
+        {
+            request(&second, Some(first), none, none)
+        }
+        (Library::Form, Some("submit"), _)
+            if call.arguments.len() > 1 && first.as_object().is_none() =>
+        {
+            request(&second, Some(first), none, none)
+        }
+        (Library::Form, Some("submit"), _)
+            if first.as_object().is_some_and(|it| it.own("url").is_some()) =>
+        {
+            configured(engine)
+        }
+        (Library::Inertia | Library::Form, _, verb @ Some(_))
+            if first.as_object().is_some_and(|it| it.own("url").is_some()) =>
+        {
             request(&engine.member(&first, "url"), verb, none, &second)
         }
-        (Library::Inertia | Library::Form | Library::Superagent, _, verb @ Some(_)) => request(&first, verb, none, &second),
+        (Library::Inertia | Library::Form | Library::Superagent, _, verb @ Some(_)) => {
+            request(&first, verb, none, &second)
+        }
         (Library::Superagent, Some("del"), _) => request(&first, Some("delete".into()), none, none),
         _ => return None,
     };
     if client.library == Library::Form {
         for fields in &client.options {
-            written.bodies.push(if fields.is_function() { engine.call(fields, &[Value::Unknown]) } else { fields.clone() });
+            written.bodies.push(if fields.is_function() {
+                engine.call(fields, &[Value::Unknown])
+            } else {
+                fields.clone()
+            });
         }
         written.bodies.extend(client.lineage.iter().cloned().map(Value::External));
     }
     let is_url = |it: &Value| !it.is_nullish() && !matches!(it, Value::Number(_) | Value::Bool(_));
-    let is_blank = !written.url.alternatives().any(is_url) && client.library != Library::Axios && !call.argument(0).is_text() && call.arguments.is_empty();
+    let is_blank = !written.url.alternatives().any(is_url)
+        && client.library != Library::Axios
+        && !call.argument(0).is_text()
+        && call.arguments.is_empty();
     (!is_blank).then_some(written)
 }
 
@@ -208,14 +291,32 @@ fn other_request(engine: &mut Engine, callee: &Rc<External>, call: &Call) -> Opt
         "useForm" if root.starts_with("laravel-precognition") && call.arguments.len() > 1 => {
             (call.argument(1), first.clone())
         }
-        "use" if callee.chain().any(|it| it.name() == Some("interceptors")) && first.is_function() => {
-            engine.assign(&Value::External(callee.owner()?.clone()), "handlers", first.clone(), call.site?);
+        "use"
+            if callee.chain().any(|it| it.name() == Some("interceptors"))
+                && first.is_function() =>
+        {
+            engine.assign(
+                &Value::External(callee.owner()?.clone()),
+                "handlers",
+                first.clone(),
+                call.site?,
+            );
             return Some(Value::Unknown);
         }
         _ => return None,
     };
-    let written = Written { url: url.clone(), method: Some(method), options: Value::Undefined, bodies: Vec::new() };
-    requests::note(engine, call, Some(&Client { library: Library::Xhr, options: Vec::new(), lineage: Vec::new() }), &written);
+    let written = Written {
+        url: url.clone(),
+        method: Some(method),
+        options: Value::Undefined,
+        bodies: Vec::new(),
+    };
+    requests::note(
+        engine,
+        call,
+        Some(&Client { library: Library::Xhr, options: Vec::new(), lineage: Vec::new() }),
+        &written,
+    );
     Some(Value::Unknown)
 }
 
@@ -228,24 +329,66 @@ fn is_selection(config: &Config, external: &External) -> bool {
 /// Notes a call of something unknown that is given a path, so that it is not passed over in silence.
 pub(super) fn note_look_alike(engine: &mut Engine, call: &Call) {
     let is_builtin = |link: &External| {
-        matches!(link.name(), Some("Map" | "WeakMap" | "Set" | "caches" | "localStorage" | "sessionStorage" | "Headers"
-            | "URLSearchParams" | "console" | "location" | "history" | "document" | "express" | "msw" | "vue-router"
-            | "useRouter" | "$router" | "$" | "jQuery" | "jquery" | "axios-mock-adapter"))
+        matches!(
+            link.name(),
+            Some(
+                "Map"
+                    | "WeakMap"
+                    | "Set"
+                    | "caches"
+                    | "localStorage"
+                    | "sessionStorage"
+                    | "Headers"
+                    | "URLSearchParams"
+                    | "console"
+                    | "location"
+                    | "history"
+                    | "document"
+                    | "express"
+                    | "msw"
+                    | "vue-router"
+                    | "useRouter"
+                    | "$router"
+                    | "$"
+                    | "jQuery"
+                    | "jquery"
+                    | "axios-mock-adapter"
+            )
+        )
     };
     let is_unknown = match call.callee {
-        Value::External(callee) => !callee.chain().any(is_builtin) && !callee.package().is_some_and(|it| it.starts_with("node:")),
+        Value::External(callee) => {
+            !callee.chain().any(is_builtin)
+                && !callee.package().is_some_and(|it| it.starts_with("node:"))
+        }
         callee => matches!(callee, Value::Unknown | Value::Undefined),
     };
     let given = |value: &Value| match value {
         Value::Object(options) => options.own("url").filter(Value::is_text),
         text => text.is_text().then(|| text.clone()),
     };
-    let has_slash = |url: &Value| url.parts(None).any(|it| matches!(it, crate::extract::scripts::Part::Literal(it) if it.contains('/')));
-    if let Some(url) = call.arguments.iter().take(2).filter_map(given).find(has_slash).filter(|_| is_unknown && !call.is_new) {
+    let has_slash = |url: &Value| {
+        url.parts(None)
+            .any(|it| matches!(it, crate::extract::scripts::Part::Literal(it) if it.contains('/')))
+    };
+    if let Some(url) = call
+        .arguments
+        .iter()
+        .take(2)
+        .filter_map(given)
+        .find(has_slash)
+        .filter(|_| is_unknown && !call.is_new)
+    {
         let is_verb = |name: &&str| VERBS.contains(&name.to_ascii_lowercase().as_str());
-        let method = call.name.into_iter().chain(call.argument(0).as_str()).find(is_verb).map(Value::from);
+        let method =
+            call.name.into_iter().chain(call.argument(0).as_str()).find(is_verb).map(Value::from);
         let options = call.arguments.iter().find(|it| it.as_object().is_some()).cloned();
-        let written = Written { url, method, options: options.unwrap_or(Value::Undefined), bodies: Vec::new() };
+        let written = Written {
+            url,
+            method,
+            options: options.unwrap_or(Value::Undefined),
+            bodies: Vec::new(),
+        };
         requests::note(engine, call, None, &written);
     }
 }

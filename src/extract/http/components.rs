@@ -31,13 +31,15 @@ pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> O
     if script.template == Some(function) {
         let exported = engine.default_export(file);
         let options = options_of(engine, &exported);
-        return Some(options.map_or_else(|| inherited(engine), |options| instance(engine, &options)));
+        return Some(options.map(|it| instance(engine, &it)).unwrap_or_else(|| inherited(engine)));
     }
     let (mut holder, _) = engine.holder(file, function)?;
     // A watcher's `handler` and a computed `get` sit one level deeper than a method.
     for level in 0..3 {
         let key = engine.parent(file, holder).and_then(|property| match script[property] {
-            Node::Property { key, .. } => Some((script.string(key)?, engine.parent(file, property)?)),
+            Node::Property { key, .. } => {
+                Some((script.string(key)?, engine.parent(file, property)?))
+            }
             _ => None,
         });
         if level == 0 && is_options(script, holder) {
@@ -50,7 +52,8 @@ pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> O
         }
     }
     let options = engine.evaluate(file, holder);
-    (is_options(script, holder) && options.as_object().is_some()).then(|| instance(engine, &options))
+    (is_options(script, holder) && options.as_object().is_some())
+        .then(|| instance(engine, &options))
 }
 
 fn is_options(script: &Script, node: NodeId) -> bool {
@@ -58,7 +61,9 @@ fn is_options(script: &Script, node: NodeId) -> bool {
     script[members].iter().any(|&member| match script[member] {
         Node::Property { key, value, .. } => script.string(key).is_some_and(|key| {
             let is_function = matches!(script[value], Node::Function(_));
-            GROUPS.contains(&key) && !is_function || HOOKS.contains(&key) && is_function || matches!(key, "mixins" | "extends" | "props" | "inject")
+            GROUPS.contains(&key) && !is_function
+                || HOOKS.contains(&key) && is_function
+                || matches!(key, "mixins" | "extends" | "props" | "inject")
         }),
         _ => false,
     })
@@ -128,13 +133,16 @@ fn add_members(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
     }
     for group in ["methods", "actions"] {
         for (name, method) in option(engine, options, group) {
-            let bound = method.is_function().then(|| engine.bind(method.clone(), Some(this.clone()), Vec::new()));
+            let bound = method
+                .is_function()
+                .then(|| engine.bind(method.clone(), Some(this.clone()), Vec::new()));
             instance.define(name, bound.unwrap_or(method));
         }
     }
     for group in ["computed", "getters"] {
         for (name, computed) in option(engine, options, group) {
-            let function = if computed.is_function() { computed } else { engine.member(&computed, "get") };
+            let function =
+                if computed.is_function() { computed } else { engine.member(&computed, "get") };
             let function = engine.bind(function, None, vec![this.clone()]);
             instance.define(name, engine.getter(function));
         }
@@ -160,7 +168,8 @@ fn add_state(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
 /// Runs the hooks that a component inherits, which may read a URL that the component supplies.
 pub(super) fn run_inherited_hooks(engine: &mut Engine, file: FileId) {
     let is_component = engine.scripts.workspace.language(file) == Some(Language::Vue);
-    let inherits = |script: &Script| script.names().any(|name| matches!(name, "mixins" | "extends"));
+    let inherits =
+        |script: &Script| script.names().any(|name| matches!(name, "mixins" | "extends"));
     if !is_component || !engine.scripts.get(file).is_some_and(inherits) {
         return;
     }
@@ -189,7 +198,10 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
         let store = engine.apart(|engine| {
             let returned = engine.call(definition, &[]);
             let store = engine.new_object(None, Some(Value::Unknown));
-            engine.entries(&returned).into_iter().for_each(|(key, it)| store.define(key, engine.unref(&it)));
+            engine
+                .entries(&returned)
+                .into_iter()
+                .for_each(|(key, it)| store.define(key, engine.unref(&it)));
             Value::Object(store)
         });
         engine.domain.components.instances.insert(place, store);
@@ -210,9 +222,14 @@ fn dispatch(engine: &mut Engine, call: &Call) -> Option<Value> {
     let actions = engine.domain.components.actions.get_or_insert_with(|| {
         let mut actions: FxHashMap<SmolStr, Vec<Place>> = FxHashMap::default();
         for (file, script) in files.iter().filter_map(|&file| Some((file, scripts.get(file)?))) {
-            if scripts.workspace.path(file).contains("actions") || script.names().any(|it| it == "actions") {
-                for (_, function) in script.functions().filter(|it| it.1.parent == Some(FunctionId::MODULE)) {
-                    let named = function.name.map(|name| actions.entry(script[name].into()).or_default());
+            if scripts.workspace.path(file).contains("actions")
+                || script.names().any(|it| it == "actions")
+            {
+                for (_, function) in
+                    script.functions().filter(|it| it.1.parent == Some(FunctionId::MODULE))
+                {
+                    let named =
+                        function.name.map(|name| actions.entry(script[name].into()).or_default());
                     named.into_iter().for_each(|it| it.push(Place { file, node: function.node }));
                 }
             }
@@ -228,6 +245,7 @@ fn dispatch(engine: &mut Engine, call: &Call) -> Option<Value> {
         candidates.retain(is_near);
     }
     let [action] = candidates[..] else { return None };
-    let (action, arguments) = (engine.evaluate(action.file, action.node), [Value::Unknown, payload.clone()]);
+    let (action, arguments) =
+        (engine.evaluate(action.file, action.node), [Value::Unknown, payload.clone()]);
     Some(engine.invoke(&Call { site: call.site, ..Call::new(&action, None, &arguments) }))
 }

@@ -33,7 +33,8 @@ impl Config {
     pub fn read(workspace: &Workspace) -> anyhow::Result<Self> {
         let Some(file) = workspace.find(PATH) else { return Ok(Self::default()) };
         let text = workspace.read(file).map_err(|problem| anyhow!("{problem}"))?;
-        let mut config = files::parse_jsonc::<Option<Self>>(&text).context(PATH)?.unwrap_or_default();
+        let mut config =
+            files::parse_jsonc::<Option<Self>>(&text).context(PATH)?.unwrap_or_default();
         for (index, client) in config.clients.iter_mut().enumerate() {
             let name = client.name.trim().trim_start_matches("window.").trim_start_matches("this.");
             client.name = if name == "default" { String::new() } else { name.to_owned() };
@@ -53,11 +54,16 @@ impl NamedClient {
     pub fn is(&self, external: &External) -> bool {
         let links = external.chain().filter(|link| link.from.is_some() || link.package().is_none());
         let names = self.name.rsplit('.').filter(|name| !name.is_empty());
-        external.package().unwrap_or_default() == self.from && links.filter_map(External::name).eq(names)
+        external.package().unwrap_or_default() == self.from
+            && links.filter_map(External::name).eq(names)
     }
 
     /// A word that any file that reaches this client holds.
     pub fn word(&self) -> &str {
-        if self.from.is_empty() { self.name.split('.').next().unwrap_or_default() } else { &self.from }
+        if self.from.is_empty() {
+            self.name.split('.').next().unwrap_or_default()
+        } else {
+            &self.from
+        }
     }
 }

@@ -45,12 +45,15 @@ impl<'f> Frontend<'f> {
             Value::String(_) | Value::Text(_) => url::Url::is_base(value),
             Value::Object(object) if call.is_new => !object.is_array(),
             Value::Object(object) => {
-                let holds_service = || object.own_entries().iter().any(|(_, it)| is_service(it) || it.is_function());
+                let holds_service = || {
+                    object.own_entries().iter().any(|(_, it)| is_service(it) || it.is_function())
+                };
                 object.prototype().is_some() || holds_service()
             }
             other => is_service(other),
         };
-        let kept = call.arguments.iter().map(|it| Some(it).filter(is_wiring).cloned().unwrap_or_default());
+        let kept =
+            call.arguments.iter().map(|it| Some(it).filter(is_wiring).cloned().unwrap_or_default());
         let Some(known) = self.wiring.get_mut(&callee) else {
             self.wiring.insert(callee, kept.collect());
             return;
@@ -81,8 +84,10 @@ pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
     }
     for &file in files {
         let Some(script) = engine.scripts.get(file) else { continue };
-        let calls = script.nodes().filter(|(_, node)| matches!(node, Node::Call { .. } | Node::New { .. }));
-        let callers = calls.map(|(call, _)| script.function_of(call)).dedup().sorted_unstable().dedup();
+        let calls =
+            script.nodes().filter(|(_, node)| matches!(node, Node::Call { .. } | Node::New { .. }));
+        let callers =
+            calls.map(|(call, _)| script.function_of(call)).dedup().sorted_unstable().dedup();
         for function in callers {
             engine.run_function(file, function, false);
         }
@@ -133,7 +138,13 @@ impl Domain for Frontend<'_> {
         provided::member(engine, object, name)
     }
 
-    fn assign(engine: &mut Evaluator<Self>, object: &Value, name: &str, value: &Value, target: Place) {
+    fn assign(
+        engine: &mut Evaluator<Self>,
+        object: &Value,
+        name: &str,
+        value: &Value,
+        target: Place,
+    ) {
         provided::assign(engine, object, name, value, target);
     }
 
@@ -150,6 +161,7 @@ impl Domain for Frontend<'_> {
         let Node::Function(function) = script[of.node] else { return None };
         let name = script.last_name(*script[script[function].parameters].get(index)?)?;
         // `jQuery(function ($) {})` and its like pass jQuery itself.
-        matches!(&script[name], "$" | "jQuery").then(|| engine.external(Root::Global("jQuery".into())))
+        matches!(&script[name], "$" | "jQuery")
+            .then(|| engine.external(Root::Global("jQuery".into())))
     }
 }

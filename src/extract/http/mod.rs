@@ -21,6 +21,8 @@ mod tests;
 mod url;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 pub use self::outcome::{Group, Outcome};
 use self::{config::Config, frontend::Frontend, pairing::Pairing};
@@ -28,7 +30,7 @@ use super::{
     laravel::RouteTable,
     scripts::{Evaluator, Scripts},
 };
-use crate::facts::{Call, Diagnostic};
+use crate::facts::{Call, Diagnostic, Route};
 
 /// The method of a call that computes it at run time.
 pub const UNKNOWN_METHOD: &str = "UNKNOWN";
@@ -52,6 +54,21 @@ impl CallTable {
     pub fn facts(&self) -> Vec<Call> {
         self.rows.iter().filter(|row| row.outcome.is_call()).map(|row| row.call.clone()).collect()
     }
+
+    /// The live and conditional routes, catch-alls aside, that no call reaches or may reach.
+    pub fn unused(&self, routes: &RouteTable) -> Vec<Route> {
+        let may_reach = self.rows.iter().filter(|row| row.outcome.group() != Group::Unserved);
+        let reached: FxHashSet<&str> = may_reach
+            .filter_map(|row| row.call.route.as_ref().or(row.outcome.nearest()))
+            .map(SmolStr::as_str)
+            .collect();
+        (routes.routes.iter().filter(|route| route.status.serves() && !route.catch_all))
+            .flat_map(|route| route.methods.iter().map(move |method| (route, method)))
+            .filter(|(route, method)| !reached.contains(pairing::spell(route, method).as_str()))
+            .map(|(route, method)| route.fact(method))
+            .sorted_by(|a, b| (&a.uri, a).cmp(&(&b.uri, b)))
+            .collect()
+    }
 }
 
 /// Fails only when `.assay/http.jsonc` is invalid.
@@ -67,9 +84,9 @@ pub fn extract(scripts: Scripts, routes: &RouteTable) -> anyhow::Result<CallTabl
     rows.dedup_by(|later, first| later.call == first.call);
 
     diagnostics.append(&mut evaluator.diagnostics);
-    diagnostics.extend(rows.iter().filter(|row| row.outcome.group() == Group::Unknown).map(|row| {
-        Diagnostic::unknown(row.call.file.clone(), row.call.line, row.outcome.to_string())
-    }));
+    diagnostics.extend(rows.iter().filter(|row| row.outcome.group() == Group::Unknown).map(
+        |row| Diagnostic::unknown(row.call.file.clone(), row.call.line, row.outcome.to_string()),
+    ));
     diagnostics.extend(scripts.iter().filter_map(|(file, script)| {
         let message = "code is nested too deeply to follow";
         Some(Diagnostic::unparsed(scripts.workspace.path(file).clone(), script.too_deep?, message))

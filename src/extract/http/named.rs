@@ -9,7 +9,8 @@ use crate::extract::scripts::{Call, Value};
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let is_ziggy = call.callee.as_external().is_some_and(|it| {
-        it.root_name().contains("ziggy") && it.name().is_none_or(|name| name == "route" || name.contains("ziggy"))
+        it.root_name().contains("ziggy")
+            && it.name().is_none_or(|name| name == "route" || name.contains("ziggy"))
     });
     if !is_ziggy && !matches!(call.name, Some("route" | "$route")) || call.arguments.is_empty() {
         return None;
@@ -45,10 +46,18 @@ fn fill(engine: &mut Engine, uri: &str, call: &Call) -> Value {
         let (parameter, text) = piece.split_once('}').unwrap_or(("", piece));
         let given = match (call.argument(1), parameter.strip_suffix('?')) {
             (_, None | Some("")) => Value::Unknown,
-            (list @ Value::Object(it), _) if it.is_array() => engine.member(list, &index.to_string()),
+            (list @ Value::Object(it), _) if it.is_array() => {
+                engine.member(list, &index.to_string())
+            }
             (object @ Value::Object(_), Some(name)) => engine.member(object, name),
             (Value::Unknown, _) => Value::Unknown,
-            (only, _) => if index == 0 { only.clone() } else { Value::Undefined },
+            (only, _) => {
+                if index == 0 {
+                    only.clone()
+                } else {
+                    Value::Undefined
+                }
+            }
         };
         url.extend((!given.is_nullish()).then_some(HOLE));
         url.push_str(text);

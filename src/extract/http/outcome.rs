@@ -11,18 +11,40 @@ use smol_str::SmolStr;
 #[strum(serialize_all = "kebab-case")]
 pub enum Outcome {
     Served,
-    Package { package: &'static str },
-    StaticFile { path: SmolStr },
-    OtherHost { host: SmolStr },
-    DynamicRoute { route: SmolStr },
-    NotMounted { route: SmolStr, file: SmolStr },
-    WrongVerb { routes: Vec<SmolStr> },
-    NoSuchPath { nearest: Option<SmolStr> },
-    NoSuchName { name: SmolStr, nearest: Option<SmolStr> },
+    Package {
+        package: &'static str,
+    },
+    StaticFile {
+        path: SmolStr,
+    },
+    OtherHost {
+        host: SmolStr,
+    },
+    DynamicRoute {
+        route: SmolStr,
+    },
+    NotMounted {
+        route: SmolStr,
+        file: SmolStr,
+    },
+    WrongVerb {
+        routes: Vec<SmolStr>,
+    },
+    NoSuchPath {
+        nearest: Option<SmolStr>,
+    },
+    NoSuchName {
+        name: SmolStr,
+        nearest: Option<SmolStr>,
+    },
     /// A runtime part stands where this route has literal text.
-    RuntimePart { route: SmolStr },
+    RuntimePart {
+        route: SmolStr,
+    },
     /// The path fits this route if what comes before it, which is not known, holds a prefix.
-    UnknownBase { route: SmolStr },
+    UnknownBase {
+        route: SmolStr,
+    },
     RelativeUrl,
     UnknownMethod,
     UnknownUrl,
@@ -88,10 +110,14 @@ impl fmt::Display for Outcome {
             Self::OtherHost { host } => write!(f, "another host: {host}"),
             Self::DynamicRoute { route } => write!(f, "the dynamic route {route} may serve it"),
             Self::NotMounted { route, file } => write!(f, "route not mounted: {route} in {file}"),
-            Self::WrongVerb { routes } => write!(f, "wrong verb: there is {}", routes.iter().join(", ")),
+            Self::WrongVerb { routes } => {
+                write!(f, "wrong verb: there is {}", routes.iter().join(", "))
+            }
             Self::NoSuchPath { .. } => write!(f, "no such path{nearest}"),
             Self::NoSuchName { name, .. } => write!(f, "no route is named {name}{nearest}"),
-            Self::RuntimePart { route } => write!(f, "the route depends on a runtime part; it may be {route}"),
+            Self::RuntimePart { route } => {
+                write!(f, "the route depends on a runtime part; it may be {route}")
+            }
             Self::UnknownBase { route } => {
                 write!(f, "the base URL is not known; it may be {route} (give the base with --env)")
             }
@@ -99,7 +125,10 @@ impl fmt::Display for Outcome {
             Self::UnknownMethod => write!(f, "the method is not known"),
             Self::UnknownUrl => write!(f, "the URL is not known"),
             Self::UnknownClient => {
-                write!(f, "may be a request, but the client is not known (name it in .assay/http.jsonc)")
+                write!(
+                    f,
+                    "may be a request, but the client is not known (name it in .assay/http.jsonc)"
+                )
             }
             Self::UnusedWrapper => write!(f, "the URL is a parameter, and no caller was found"),
         }

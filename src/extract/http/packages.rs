@@ -98,25 +98,36 @@ const PACKAGES: &[(&str, &str)] = &[
 ];
 
 /// The package, method, URI and name of each route of the packages that the backend requires.
-fn routes(table: &RouteTable) -> impl Iterator<Item = (&'static str, &'static str, &'static str, &'static str)> {
+fn routes(
+    table: &RouteTable,
+) -> impl Iterator<Item = (&'static str, &'static str, &'static str, &'static str)> {
     // Jetstream brings Fortify along, which only a lockfile shows.
-    let is_required = |package| table.requires(package) || package == "laravel/fortify" && table.requires("laravel/jetstream");
-    PACKAGES.iter().filter(move |(package, _)| is_required(*package)).flat_map(|&(package, lines)| {
-        lines.lines().filter_map(move |line| {
-            let (method, uri, name) = line.split_whitespace().chain([""]).next_tuple()?;
-            Some((package, method, uri, name))
-        })
-    })
+    let is_required = |package| {
+        table.requires(package)
+            || package == "laravel/fortify" && table.requires("laravel/jetstream")
+    };
+    PACKAGES.iter().filter(move |(package, _)| is_required(*package)).flat_map(
+        |&(package, lines)| {
+            lines.lines().filter_map(move |line| {
+                let (method, uri, name) = line.split_whitespace().chain([""]).next_tuple()?;
+                Some((package, method, uri, name))
+            })
+        },
+    )
 }
 
 /// The package that has a route for a request.
 pub(super) fn serving(table: &RouteTable, method: &str, path: &str) -> Option<&'static str> {
     let fits = |uri: &str| {
         let mut given = path.trim_start_matches('/').split('/');
-        let takes = |own: &str| own == "**" || given.next().is_some_and(|it| it == own || own.starts_with('{'));
+        let takes = |own: &str| {
+            own == "**" || given.next().is_some_and(|it| it == own || own.starts_with('{'))
+        };
         uri.split('/').all(takes) && (uri.ends_with("**") || given.next().is_none())
     };
-    routes(table).find(|&(_, own, uri, _)| (own == "*" || own == method) && fits(uri)).map(|it| it.0)
+    routes(table)
+        .find(|&(_, own, uri, _)| (own == "*" || own == method) && fits(uri))
+        .map(|it| it.0)
 }
 
 /// The URI of a package's route.
@@ -126,5 +137,7 @@ pub(super) fn named(table: &RouteTable, name: &str) -> Option<&'static str> {
 
 /// The package whose routes have names like this one.
 pub(super) fn naming(table: &RouteTable, name: &str) -> Option<&'static str> {
-    routes(table).find(|it| it.3.strip_suffix("**").is_some_and(|start| name.starts_with(start))).map(|it| it.0)
+    routes(table)
+        .find(|it| it.3.strip_suffix("**").is_some_and(|start| name.starts_with(start)))
+        .map(|it| it.0)
 }

@@ -31,26 +31,43 @@ pub(super) struct Pairing<'p> {
 }
 
 impl<'p> Pairing<'p> {
-    pub fn new(scripts: Scripts<'p>, routes: &'p RouteTable, config: &Config, requests: &[Request]) -> Self {
+    pub fn new(
+        scripts: Scripts<'p>,
+        routes: &'p RouteTable,
+        config: &Config,
+        requests: &[Request],
+    ) -> Self {
         let by_host = requests.iter().filter_map(|request| match &request.target.start {
-            Start::Host(host) => Some((host, (request.method.dispatched()?, request.target.path.as_ref()?))),
+            Start::Host(host) => {
+                Some((host, (request.method.dispatched()?, request.target.path.as_ref()?)))
+            }
             _ => None,
         });
         let is_backend = |host: &str, calls: &[(&SmolStr, &SmolStr)]| {
-            let is_served = |(method, path): &&(&SmolStr, &SmolStr)| {
-                matches!(routes.dispatch(method, path), Dispatch::Served(route) if !route.uri.starts_with('{'))
-            };
+            let is_served = |(method, path): &&(&SmolStr, &SmolStr)| matches!(routes.dispatch(method, path), Dispatch::Served(route) if !route.uri.starts_with('{'));
             let served = calls.iter().filter(is_served).count();
             let is_given = scripts.env.values().any(|value| value.to_lowercase().contains(host));
             matches!(host, "localhost" | "127.0.0.1" | "0.0.0.0" | "10.0.2.2")
                 || [".test", ".localhost", ".local"].iter().any(|end| host.ends_with(end))
-                || config.hosts.iter().any(|own| Some(host) == own.trim().to_lowercase().rsplit("//").next().and_then(|it| it.split([':', '/']).next()))
+                || config.hosts.iter().any(|own| {
+                    Some(host)
+                        == own
+                            .trim()
+                            .to_lowercase()
+                            .rsplit("//")
+                            .next()
+                            .and_then(|it| it.split([':', '/']).next())
+                })
                 || routes.routes.iter().any(|route| route.domain.as_deref() == Some(host))
                 || served * 2 > calls.len() && served >= MIN_SERVED_PATHS
                 || is_given && served > 0
         };
         let hosts = by_host.unique().into_group_map();
-        let own_hosts = hosts.into_iter().filter(|(host, calls)| is_backend(host, calls)).map(|it| it.0.clone()).collect();
+        let own_hosts = hosts
+            .into_iter()
+            .filter(|(host, calls)| is_backend(host, calls))
+            .map(|it| it.0.clone())
+            .collect();
         Self { workspace: scripts.workspace, routes, own_hosts, known: FxHashMap::default() }
     }
 
@@ -120,11 +137,13 @@ impl<'p> Pairing<'p> {
             Dispatch::Unknown(route) => Outcome::RuntimePart { route: spell(route, method) },
             Dispatch::Dynamic(route) => Outcome::DynamicRoute { route: spell(route, method) },
             _ if let Some(outcome) = longer() => outcome,
-            Dispatch::Unmounted(route) => Outcome::NotMounted { route: spell(route, method), file: route.file.clone() },
-            Dispatch::WrongVerb(_) if request.is_assumed => Outcome::UnknownMethod,
-            Dispatch::WrongVerb(routes) => {
-                Outcome::WrongVerb { routes: routes.iter().map(|route| spell(route, method)).unique().collect() }
+            Dispatch::Unmounted(route) => {
+                Outcome::NotMounted { route: spell(route, method), file: route.file.clone() }
             }
+            Dispatch::WrongVerb(_) if request.is_assumed => Outcome::UnknownMethod,
+            Dispatch::WrongVerb(routes) => Outcome::WrongVerb {
+                routes: routes.iter().map(|route| spell(route, method)).unique().collect(),
+            },
             _ if target.start == Start::Anything => Outcome::UnknownUrl,
             _ => Outcome::NoSuchPath { nearest: self.nearest(method, path) },
         })
@@ -146,19 +165,32 @@ impl<'p> Pairing<'p> {
 
     /// A file in a `public` folder, or what by its extension or place is one.
     fn static_file(&self, path: &str) -> Option<SmolStr> {
-        let (known, is_whole) = path.split_once(RUNTIME_PART).map_or((path, true), |it| (paths::parent(it.0), false));
+        let (known, is_whole) =
+            path.split_once(RUNTIME_PART).map_or((path, true), |it| (paths::parent(it.0), false));
         let exists = self.routes.apps.iter().map(|app| app.root.as_str()).chain([""]).any(|root| {
             let public = paths::join(root, &format!("public{known}")).unwrap_or_default();
-            if is_whole { self.workspace.find(&public).is_some() } else { !known.is_empty() && self.workspace.is_folder(&public) }
+            if is_whole {
+                self.workspace.find(&public).is_some()
+            } else {
+                !known.is_empty() && self.workspace.is_folder(&public)
+            }
         });
         let extension = paths::file_name(path).rsplit_once('.').map(|it| it.1);
-        let is_asset = matches!(extension, Some("js" | "css" | "svg" | "png" | "jpg" | "gif" | "wasm" | "woff2" | "mp3" | "html"));
-        (exists || is_asset || path.starts_with("/storage/") || path.starts_with("/build/")).then(|| path.into())
+        let is_asset = matches!(
+            extension,
+            Some("js" | "css" | "svg" | "png" | "jpg" | "gif" | "wasm" | "woff2" | "mp3" | "html")
+        );
+        (exists || is_asset || path.starts_with("/storage/") || path.starts_with("/build/"))
+            .then(|| path.into())
     }
 
     fn nearest(&self, method: &str, path: &str) -> Option<SmolStr> {
         let distance = |route: &&Entry| {
-            let pieces = route.path().split('{').map(|it| it.split_once('}').map_or(it, |it| it.1).to_owned()).join(RUNTIME_PART);
+            let pieces = route
+                .path()
+                .split('{')
+                .map(|it| it.split_once('}').map_or(it, |it| it.1).to_owned())
+                .join(RUNTIME_PART);
             (strsim::levenshtein(&pieces, path), route.method_for(method).is_none())
         };
         self.serving().min_by_key(distance).map(|route| spell(route, method))
@@ -166,7 +198,10 @@ impl<'p> Pairing<'p> {
 
     fn missing_name(&self, name: &SmolStr) -> Outcome {
         let names = || self.serving().filter_map(|route| Some((route, route.name.as_deref()?)));
-        let may_be = |own: &str| own.split_once(crate::extract::laravel::UNKNOWN_PART).is_some_and(|it| name.starts_with(it.0));
+        let may_be = |own: &str| {
+            own.split_once(crate::extract::laravel::UNKNOWN_PART)
+                .is_some_and(|it| name.starts_with(it.0))
+        };
         if let Some((route, _)) = names().find(|(_, own)| may_be(own)) {
             return Outcome::DynamicRoute { route: spell(route, "") };
         }
@@ -186,7 +221,7 @@ impl Method {
 }
 
 /// `METHOD /uri`, with the route's own spelling of the method, or else its first.
-fn spell(route: &Entry, method: &str) -> SmolStr {
+pub(super) fn spell(route: &Entry, method: &str) -> SmolStr {
     let method = route.method_for(method).or(route.methods.first()).map_or("", SmolStr::as_str);
     format!("{method} {}", route.path()).into()
 }

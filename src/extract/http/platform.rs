@@ -13,9 +13,13 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let callee = call.callee.as_external()?;
     let (first, second) = (call.argument(0), call.argument(1));
     match (callee.root_name(), callee.name()?) {
-        ("URL", "URL") => Some(engine.each(first, |engine, path| engine.each(second, |engine, base| new_url(engine, call, path, base)))),
+        ("URL", "URL") => Some(engine.each(first, |engine, path| {
+            engine.each(second, |engine, base| new_url(engine, call, path, base))
+        })),
         ("URL", "toString" | "toJSON") => Some(Url::of(engine, call.this?).0.as_str().into()),
-        ("Request", "Request") | ("FormData", "FormData") | ("URLSearchParams", "URLSearchParams") => {
+        ("Request", "Request")
+        | ("FormData", "FormData")
+        | ("URLSearchParams", "URLSearchParams") => {
             let object = engine.new_object(call.site, Some(call.callee.clone()));
             if callee.root_name() == "Request" {
                 engine.copy_members(&object, second);
@@ -29,12 +33,21 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
             engine.assign(call.this?, "_method", second.clone(), call.site?);
             Some(Value::Undefined)
         }
-        ("swr" | "swr/immutable" | "swrv", _) if second.is_function() || second.as_external().is_some() => {
+        ("swr" | "swr/immutable" | "swrv", _)
+            if second.is_function() || second.as_external().is_some() =>
+        {
             let key = [if first.is_function() { engine.call(first, &[]) } else { first.clone() }];
-            let key = engine.each(&key[0], |_, key| if key.is_nullish() { Value::Undefined } else { key.clone() });
+            let key =
+                engine.each(
+                    &key[0],
+                    |_, key| if key.is_nullish() { Value::Undefined } else { key.clone() },
+                );
             engine.each(&key, |engine, key| match key {
                 Value::Undefined => Value::Unknown,
-                key => engine.invoke(&Call { site: call.site, ..Call::new(second, None, std::slice::from_ref(key)) }),
+                key => engine.invoke(&Call {
+                    site: call.site,
+                    ..Call::new(second, None, std::slice::from_ref(key))
+                }),
             });
             Some(Value::Unknown)
         }
@@ -56,12 +69,18 @@ fn new_url(engine: &mut Engine, call: &Call, path: &Value, base: &Value) -> Valu
         format!("{APP_ROOT}/{}", path.0.trim_start_matches('/'))
     } else {
         let (origin, folder) = split(&base_text);
-        let folder = if path.0.starts_with('/') { "" } else { folder.rsplit_once('/').map_or("", |it| it.0) };
+        let folder = if path.0.starts_with('/') {
+            ""
+        } else {
+            folder.rsplit_once('/').map_or("", |it| it.0)
+        };
         Url(path.0).under(&Url(format!("{origin}{folder}"))).0
     };
     let (origin, pathname) = split(href.split('?').next().unwrap_or_default());
     let url = engine.new_object(call.site, Some(call.callee.clone()));
-    for (name, text) in [("origin", origin), ("pathname", pathname), ("href", &href), ("search", "?")] {
+    for (name, text) in
+        [("origin", origin), ("pathname", pathname), ("href", &href), ("search", "?")]
+    {
         url.define(name, text.into());
     }
     Value::Object(url)
@@ -71,7 +90,11 @@ fn new_url(engine: &mut Engine, call: &Call, path: &Value, base: &Value) -> Valu
 fn split(url: &str) -> (&str, &str) {
     let host = url.find("//").map_or(0, |slashes| slashes + 2);
     let is_marked = url.starts_with(|it| (HOLE..=APP_ROOT).contains(&it)) && host == 0;
-    url.split_at(if is_marked { 1 } else { url[host..].find('/').map_or(url.len(), |it| host + it) })
+    url.split_at(if is_marked {
+        1
+    } else {
+        url[host..].find('/').map_or(url.len(), |it| host + it)
+    })
 }
 
 /// A part of Nuxt's runtime config, which the variable called `key` overrides.

@@ -82,7 +82,8 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
             engine.domain.provided.provide_member(first.as_str()?, second);
         }
         "defineNuxtPlugin" if is_setup => {
-            let setup = if first.is_function() { first.clone() } else { engine.member(first, "setup") };
+            let setup =
+                if first.is_function() { first.clone() } else { engine.member(first, "setup") };
             let returned = engine.call(&setup, &[Value::Unknown]);
             let provided = engine.member(&returned, "provide");
             for (name, value) in engine.entries(&provided) {
@@ -121,14 +122,23 @@ fn install(engine: &mut Engine, call: &Call) -> Option<()> {
 
 /// `<Context.Provider value={…}>`.
 pub(super) fn element(engine: &mut Engine, element: &Call) {
-    let is_context = element.callee.as_external().is_some_and(|it| it.chain().any(|it| it.name() == Some("createContext")));
+    let is_context = element
+        .callee
+        .as_external()
+        .is_some_and(|it| it.chain().any(|it| it.name() == Some("createContext")));
     if is_context && engine.is_lasting() {
         let value = engine.member(element.argument(0), "value");
         engine.domain.provided.provide(element.callee, &value);
     }
 }
 
-pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, value: &Value, target: Place) {
+pub(super) fn assign(
+    engine: &mut Engine,
+    object: &Value,
+    name: &str,
+    value: &Value,
+    target: Place,
+) {
     let written = engine.scripts.get(target.file).and_then(|script| match script[target.node] {
         Node::Member { object, .. } => Some(&script[script.last_name(object)?]),
         _ => None,
@@ -143,7 +153,9 @@ pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, value: &Va
 pub(super) fn member(engine: &mut Engine, object: &Value, name: &str) -> Option<Value> {
     let external = object.as_external();
     let is_component = external.is_some_and(|it| it.from.is_none() && it.root_name() == COMPONENT);
-    let is_shared = name.len() > 1 && name.starts_with('$') && object.as_object().is_none_or(|it| it.prototype().is_none());
+    let is_shared = name.len() > 1
+        && name.starts_with('$')
+        && object.as_object().is_none_or(|it| it.prototype().is_none());
     if !is_component && (!is_shared || external.is_some_and(clients::is_client)) {
         return None;
     }
@@ -154,7 +166,9 @@ pub(super) fn member(engine: &mut Engine, object: &Value, name: &str) -> Option<
     match name {
         _ if is_configured => Some(engine.external(Root::Global(name.into()))),
         "$http" | "$axios" | "axios" => Some(default_client(engine, name)),
-        "$inertia" | "$fetch" | "$router" | "$store" => Some(engine.external(Root::Global(name.into()))),
+        "$inertia" | "$fetch" | "$router" | "$store" => {
+            Some(engine.external(Root::Global(name.into())))
+        }
         _ => is_component.then_some(Value::Unknown),
     }
 }
@@ -164,15 +178,26 @@ fn default_client(engine: &mut Engine, name: &str) -> Value {
     let axios = engine.external(Root::Package("axios".into()));
     let vue = engine.external(Root::Package("vue".into()));
     let apps = engine.scripts.modules.nuxt_apps();
-    let configured = apps.iter().filter_map(|app| app.layers.first()).find(|it| it.config.get("axios.baseURL").as_str().is_some());
+    let configured = apps
+        .iter()
+        .filter_map(|app| app.layers.first())
+        .find(|it| it.config.get("axios.baseURL").as_str().is_some());
     let made = configured.and_then(|layer| {
         let base = platform::setting(engine, layer.config.get("axios.baseURL"), "API_URL");
         let arguments = [engine.object([("baseURL".into(), base)])].into();
         let site = Place { file: layer.file, node: Default::default() };
-        Some(engine.member(&axios, "create").as_external()?.then(Step::Call { arguments, site, is_new: false }))
+        Some(engine.member(&axios, "create").as_external()?.then(Step::Call {
+            arguments,
+            site,
+            is_new: false,
+        }))
     });
-    let root = ["http", "options", "root"].iter().try_fold(vue, |owner, name| owner.as_external()?.assigned(name));
-    if let Some((root, target)) = root.zip(engine.domain.files.first().map(|&file| Place { file, node: Default::default() })) {
+    let root = ["http", "options", "root"]
+        .iter()
+        .try_fold(vue, |owner, name| owner.as_external()?.assigned(name));
+    if let Some((root, target)) =
+        root.zip(engine.domain.files.first().map(|&file| Place { file, node: Default::default() }))
+    {
         let defaults = engine.member(&axios, "defaults");
         engine.assign(&defaults, "baseURL", root, target);
     }

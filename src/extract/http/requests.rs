@@ -71,19 +71,25 @@ struct Note {
 
 pub(super) fn note(engine: &mut Engine, call: &Call, client: Option<&Client>, written: &Written) {
     engine.each(&written.options, |engine, options| {
-        let made_with = client.into_iter().filter(|it| it.library != Library::Form).flat_map(|it| &it.options);
+        let made_with =
+            client.into_iter().filter(|it| it.library != Library::Form).flat_map(|it| &it.options);
         let layers: Vec<&Value> = std::iter::once(options).chain(made_with).collect();
         let given = written.method.clone().or_else(|| option(engine, &layers, &["method", "type"]));
         let is_open = |it: &Value| !it.is_nullish() && it.as_object().is_none_or(|it| it.is_open());
         let is_assumed = given.is_none() && is_open(options);
-        let base = option(engine, &layers, &["baseURL", "prefixUrl", "baseUrl", "prefix"]).unwrap_or(Value::Undefined);
+        let base = option(engine, &layers, &["baseURL", "prefixUrl", "baseUrl", "prefix"])
+            .unwrap_or(Value::Undefined);
         let spoofed = spoofed_method(engine, options, &written.bodies);
         engine.each(&given.unwrap_or(Value::Undefined), |engine, method| {
             engine.each(&written.url, |engine, url| {
                 engine.each(&base, |engine, base| {
                     engine.each(&spoofed, |engine, spoofed| {
                         let url = Url::of(engine, url);
-                        let sent = if method.is_nullish() { Some("GET".into()) } else { method.as_str().and_then(verb) };
+                        let sent = if method.is_nullish() {
+                            Some("GET".into())
+                        } else {
+                            method.as_str().and_then(verb)
+                        };
                         let spoofed = spoofed.as_str().or(url.spoofed_method()).and_then(verb);
                         let spoofed = spoofed.filter(|_| sent.as_deref() == Some("POST"));
                         let base = (!base.is_nullish()).then(|| Url::of(engine, base));
@@ -96,51 +102,86 @@ pub(super) fn note(engine: &mut Engine, call: &Call, client: Option<&Client>, wr
     });
 }
 
-fn add(engine: &mut Engine, call: &Call, client: Option<&Client>, method: Method, url: Url, base: Option<Url>) {
+fn add(
+    engine: &mut Engine,
+    call: &Call,
+    client: Option<&Client>,
+    method: Method,
+    url: Url,
+    base: Option<Url>,
+) {
     if client.is_none() && !looks_like_request(engine, call, &url) {
         return;
     }
-    let outer = engine.frames().iter().rev().filter_map(|frame| Some((frame.site?, frame.arguments())));
+    let outer =
+        engine.frames().iter().rev().filter_map(|frame| Some((frame.site?, frame.arguments())));
     let calls: Vec<_> = (call.site.map(|site| (site, call.arguments)).into_iter().chain(outer))
-        .map(|(site, arguments)| (site, arguments.iter().map(|it| share(it, &url.0, 2)).max().unwrap_or(Share::Nothing)))
+        .map(|(site, arguments)| {
+            (site, arguments.iter().map(|it| share(it, &url.0, 2)).max().unwrap_or(Share::Nothing))
+        })
         .collect();
     if !calls.is_empty() {
         let made_at = client.and_then(|client| client.lineage.first()?.site());
-        engine.domain.notes.0.entry(Note { calls, method, url, base, made_at }).or_insert_with(|| client.cloned());
+        engine
+            .domain
+            .notes
+            .0
+            .entry(Note { calls, method, url, base, made_at })
+            .or_insert_with(|| client.cloned());
     }
 }
 
 fn looks_like_request(engine: &Engine, call: &Call, url: &Url) -> bool {
     let name = call.name.unwrap_or_default().trim_start_matches('$').to_ascii_lowercase();
-    let is_sender = VERBS.contains(&name.as_str()) || ["request", "fetch", "ajax", "http", "api", "client", "submit", "send"].iter().any(|it| name.contains(it));
+    let is_sender = VERBS.contains(&name.as_str())
+        || ["request", "fetch", "ajax", "http", "api", "client", "submit", "send"]
+            .iter()
+            .any(|it| name.contains(it));
     let target = url.target(true);
     let path = target.path.as_deref().unwrap_or_default();
-    let is_routed = || engine.domain.routes.routes.iter().any(|route| route.uri.split('/').next() == path.split('/').nth(1));
+    let is_routed = || {
+        engine
+            .domain
+            .routes
+            .routes
+            .iter()
+            .any(|route| route.uri.split('/').next() == path.split('/').nth(1))
+    };
     url.is_anchored()
         && !url.0.contains(' ')
         && !matches!(target.start, url::Start::Host(_))
-        && (path.starts_with("/api/") && target.start != url::Start::Page || is_sender && (target.start == url::Start::Root || is_routed()))
+        && (path.starts_with("/api/") && target.start != url::Start::Page
+            || is_sender && (target.start == url::Start::Root || is_routed()))
 }
 
 fn verb(text: &str) -> Option<SmolStr> {
-    VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(text)).then(|| text.to_ascii_uppercase().into())
+    VERBS
+        .iter()
+        .any(|verb| verb.eq_ignore_ascii_case(text))
+        .then(|| text.to_ascii_uppercase().into())
 }
 
 /// The first of the named options that one of the objects is known to set.
 fn option(engine: &mut Engine, layers: &[&Value], names: &[&str]) -> Option<Value> {
     let has = |layer: &Value, name| {
-        layer.alternatives().any(|it| it.as_object().and_then(|it| it.own(name)).is_some_and(|it| !it.is_nullish()))
+        layer
+            .alternatives()
+            .any(|it| it.as_object().and_then(|it| it.own(name)).is_some_and(|it| !it.is_nullish()))
     };
-    let (layer, name) = itertools::iproduct!(layers, names).find(|(layer, name)| has(layer, name))?;
+    let (layer, name) =
+        itertools::iproduct!(layers, names).find(|(layer, name)| has(layer, name))?;
     let value = engine.member(layer, name);
     Some(engine.unref(&value))
 }
 
 fn spoofed_method(engine: &mut Engine, options: &Value, bodies: &[Value]) -> Value {
-    let parts = ["data", "body", "json", "params", "query", "headers"].map(|name| option(engine, &[options], &[name]));
+    let parts = ["data", "body", "json", "params", "query", "headers"]
+        .map(|name| option(engine, &[options], &[name]));
     let mut holders = bodies.iter().chain(parts.iter().flatten()).flat_map(Value::alternatives);
     let found = holders.find_map(|holder| match holder {
-        Value::External(text) if let Some([fields, ..]) = text.result_of("stringify") => option(engine, &[fields], &["_method"]),
+        Value::External(text) if let Some([fields, ..]) = text.result_of("stringify") => {
+            option(engine, &[fields], &["_method"])
+        }
         Value::External(form) => form.assigned("_method"),
         Value::Object(_) => option(engine, &[holder], &["_method", "X-HTTP-Method-Override"]),
         text => text.parts(None).find_map(|part| match part {
@@ -181,21 +222,32 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
         };
         for base in bases {
             for (url, base) in intercept(engine, client.as_ref(), &note, base) {
-                let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Fetch) && url.0.starts_with(&base.0);
+                let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Fetch)
+                    && url.0.starts_with(&base.0);
                 let whole = if is_joined { url } else { url.under(&base) };
-                let is_anchored = note.url.is_anchored() || note.url.0.is_empty() && whole.is_anchored();
+                let is_anchored =
+                    note.url.is_anchored() || note.url.0.is_empty() && whole.is_anchored();
                 let (calls, method) = (note.calls.clone(), note.method.clone());
-                requests.push(Request { calls, method, target: whole.target(is_anchored), is_sure: client.is_some() });
+                requests.push(Request {
+                    calls,
+                    method,
+                    target: whole.target(is_anchored),
+                    is_sure: client.is_some(),
+                });
             }
         }
     }
-    requests.sort_by(|a, b| a.calls.iter().map(|it| it.0).cmp(b.calls.iter().map(|it| it.0)).then_with(|| a.cmp(b)));
+    requests.sort_by(|a, b| {
+        a.calls.iter().map(|it| it.0).cmp(b.calls.iter().map(|it| it.0)).then_with(|| a.cmp(b))
+    });
     requests.dedup();
     requests
 }
 
 fn assigned(external: &Rc<External>, path: &[&str]) -> Option<Value> {
-    path.iter().try_fold(Value::External(external.clone()), |owner, name| owner.as_external()?.assigned(name))
+    path.iter().try_fold(Value::External(external.clone()), |owner, name| {
+        owner.as_external()?.assigned(name)
+    })
 }
 
 fn default_bases(engine: &mut Engine, lineage: &[Rc<External>]) -> Vec<Url> {
@@ -212,9 +264,18 @@ fn default_bases(engine: &mut Engine, lineage: &[Rc<External>]) -> Vec<Url> {
 }
 
 /// Each URL and base that the client's request interceptors may leave.
-fn intercept(engine: &mut Engine, client: Option<&Client>, note: &Note, base: Url) -> Vec<(Url, Url)> {
-    let own = client.and_then(|it| assigned(it.lineage.first()?, &["interceptors", "request", "handlers"]));
-    let hooks = client.into_iter().flat_map(|it| &it.options).filter_map(|it| it.as_object()?.own("onRequest"));
+fn intercept(
+    engine: &mut Engine,
+    client: Option<&Client>,
+    note: &Note,
+    base: Url,
+) -> Vec<(Url, Url)> {
+    let own = client
+        .and_then(|it| assigned(it.lineage.first()?, &["interceptors", "request", "handlers"]));
+    let hooks = client
+        .into_iter()
+        .flat_map(|it| &it.options)
+        .filter_map(|it| it.as_object()?.own("onRequest"));
     let handlers: Vec<Value> = (own.iter().flat_map(Value::alternatives).cloned().chain(hooks))
         .filter(|handler| rewrites_url(engine, handler))
         .unique_by(Value::place)
@@ -229,7 +290,8 @@ fn intercept(engine: &mut Engine, client: Option<&Client>, note: &Note, base: Ur
         for handler in handlers {
             let options = Value::Object(config.clone());
             let is_axios = client.is_some_and(|it| it.library == Library::Axios);
-            let argument = if is_axios { options } else { engine.object([("options".into(), options)]) };
+            let argument =
+                if is_axios { options } else { engine.object([("options".into(), options)]) };
             if let Value::Object(returned) = engine.call(&handler, &[argument]) {
                 config = returned;
             }
@@ -248,8 +310,13 @@ fn intercept(engine: &mut Engine, client: Option<&Client>, note: &Note, base: Ur
 
 fn rewrites_url(engine: &Engine, handler: &Value) -> bool {
     let code = handler.as_object().and_then(|it| it.function());
-    let Some((script, function)) = code.and_then(|(file, it)| Some((engine.scripts.get(file)?, it))) else { return false };
-    let mut nodes = (script[function].first_node.0..script[function].node.0).map(crate::extract::lang::script::NodeId);
+    let Some((script, function)) =
+        code.and_then(|(file, it)| Some((engine.scripts.get(file)?, it)))
+    else {
+        return false;
+    };
+    let mut nodes = (script[function].first_node.0..script[function].node.0)
+        .map(crate::extract::lang::script::NodeId);
     nodes.any(|node| {
         let name = match script[node] {
             Node::Assign { target, .. } => script.last_name(target).map(|name| &script[name]),

@@ -21,7 +21,11 @@ use crate::{
     facts::Diagnostic,
 };
 
-pub(super) fn rows(scripts: Scripts, requests: &[Request], pairing: &mut Pairing) -> (Vec<Row>, Vec<Diagnostic>) {
+pub(super) fn rows(
+    scripts: Scripts,
+    requests: &[Request],
+    pairing: &mut Pairing,
+) -> (Vec<Row>, Vec<Diagnostic>) {
     let (sure, unsure): (Vec<&Request>, Vec<&Request>) = requests.iter().partition(|it| it.is_sure);
     let mut sites = Sites { pairing, found: Vec::new() };
     sites.descend(&sure, 0);
@@ -42,13 +46,25 @@ pub(super) fn rows(scripts: Scripts, requests: &[Request], pairing: &mut Pairing
             .collect();
         for (request, row) in &paired {
             let mut row = row.clone();
-            match paired.iter().find(|(other, better)| supersedes((other, better), (request, &row))) {
-                Some(_) if row.outcome.group() == Group::Unknown && !has_callers && row.call.url.is_none() => {
-                    diagnostics.push(Diagnostic::unknown(file.clone(), line, "it may also request a URL that is not known"));
+            match paired.iter().find(|(other, better)| supersedes((other, better), (request, &row)))
+            {
+                Some(_)
+                    if row.outcome.group() == Group::Unknown
+                        && !has_callers
+                        && row.call.url.is_none() =>
+                {
+                    diagnostics.push(Diagnostic::unknown(
+                        file.clone(),
+                        line,
+                        "it may also request a URL that is not known",
+                    ));
                 }
                 Some(_) => {}
                 None => {
-                    if row.outcome == Outcome::UnknownUrl && !has_callers && passes_parameter(script, site.node) {
+                    if row.outcome == Outcome::UnknownUrl
+                        && !has_callers
+                        && passes_parameter(script, site.node)
+                    {
                         row.outcome = Outcome::UnusedWrapper;
                     }
                     rows.push(row);
@@ -76,7 +92,9 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
     let is_instance = is_same_method && is_served(better) && first.target.covers(&second.target);
     let is_same_route = better.call.route == row.call.route;
     is_instance && is_same_route && first.target.start != Start::Anything
-        || is_same_method && is_vaguer && (!is_served(row) || second.target.start == Start::Anything)
+        || is_same_method
+            && is_vaguer
+            && (!is_served(row) || second.target.start == Start::Anything)
 }
 
 struct Sites<'r, 's, 'p> {
@@ -95,12 +113,16 @@ impl<'r> Sites<'r, '_, '_> {
 
     fn place(&mut self, requests: &[&'r Request], depth: usize) {
         let site = requests[0].calls[depth].0;
-        let (own, called) = requests.split_at(requests.partition_point(|it| it.calls.len() == depth + 1));
+        let (own, called) =
+            requests.split_at(requests.partition_point(|it| it.calls.len() == depth + 1));
         let named: Vec<&Request> = own.iter().copied().filter(|it| is_named(it)).collect();
         let share = |request: &Request| request.calls[depth + 1..].iter().map(|it| it.1).max();
-        let is_new = |request: &Request| !named.iter().any(|it| it.target.path == request.target.path);
+        let is_new =
+            |request: &Request| !named.iter().any(|it| it.target.path == request.target.path);
         let is_settled = !named.is_empty()
-            && named.iter().all(|it| it.target.start != Start::Anything && self.pairing.is_served(it));
+            && named
+                .iter()
+                .all(|it| it.target.start != Start::Anything && self.pairing.is_served(it));
         let takes_paths = called.iter().any(|it| share(it) == Some(Share::Path) && is_new(it));
         let any_named = called.iter().any(|it| is_named(it));
         let (outer, inner): (Vec<&Request>, Vec<&Request>) = called.iter().partition(|request| {
@@ -110,15 +132,19 @@ impl<'r> Sites<'r, '_, '_> {
             if named.is_empty() {
                 return any_named;
             }
-            let mut covering = named.iter().filter(|it| it.target.covers(&request.target)).peekable();
+            let mut covering =
+                named.iter().filter(|it| it.target.covers(&request.target)).peekable();
             is_new(request)
                 && (takes_paths
                     || covering.peek().is_none() && is_named(request)
-                    || !is_settled && covering.all(|general| names_resource(general, request)) && is_named(request))
+                    || !is_settled
+                        && covering.all(|general| names_resource(general, request))
+                        && is_named(request))
         });
         let is_wrapper = !outer.is_empty();
         for &request in own {
-            let is_complete = request.target.path.as_ref().is_some_and(|it| !it.contains('{')) && self.pairing.is_served(request);
+            let is_complete = request.target.path.as_ref().is_some_and(|it| !it.contains('{'))
+                && self.pairing.is_served(request);
             if !is_wrapper || is_complete || is_settled && !takes_paths {
                 self.found.push((site, request, !called.is_empty()));
             }
@@ -140,7 +166,13 @@ fn is_named(request: &Request) -> bool {
 /// Whether a caller supplies the first telling segment, as `users` in `/api/{}/search`.
 fn names_resource(general: &Request, specific: &Request) -> bool {
     let first = |request: &Request| {
-        request.target.path.as_deref()?.split('/').find(|it| url::has_own_segment(it)).map(str::to_owned)
+        request
+            .target
+            .path
+            .as_deref()?
+            .split('/')
+            .find(|it| url::has_own_segment(it))
+            .map(str::to_owned)
     };
     first(general) != first(specific)
 }
@@ -149,7 +181,8 @@ fn names_resource(general: &Request, specific: &Request) -> bool {
 fn passes_parameter(script: &Script, call: NodeId) -> bool {
     let Node::Call { arguments, .. } = script[call] else { return false };
     script[arguments].iter().take(2).enumerate().any(|(index, &it)| {
-        let is_verb_first = index == 1 && script[arguments].first().and_then(|&it| script.string(it)).is_some();
+        let is_verb_first =
+            index == 1 && script[arguments].first().and_then(|&it| script.string(it)).is_some();
         (index == 0 || is_verb_first) && is_parameter(script, it, 4)
     })
 }
@@ -166,7 +199,9 @@ fn is_parameter(script: &Script, node: NodeId, depth: u32) -> bool {
         },
         Node::Spread(rest) => inner(rest),
         Node::Property { key, value, .. } => script.string(key) == Some("url") && inner(value),
-        Node::Template(parts) | Node::Object(parts) | Node::Call { arguments: parts, .. } => script[parts].iter().any(|&it| inner(it)),
+        Node::Template(parts) | Node::Object(parts) | Node::Call { arguments: parts, .. } => {
+            script[parts].iter().any(|&it| inner(it))
+        }
         Node::Binary { left, right, .. } => inner(left) || inner(right),
         _ => false,
     }

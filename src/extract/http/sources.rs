@@ -9,7 +9,8 @@ use crate::extract::{
     workspace::{FileId, paths},
 };
 
-const TEST_FOLDERS: [&str; 7] = ["__tests__", "__mocks__", "tests", "test", "cypress", "e2e", "playwright"];
+const TEST_FOLDERS: [&str; 7] =
+    ["__tests__", "__mocks__", "tests", "test", "cypress", "e2e", "playwright"];
 const TOOL_MARKS: [&str; 6] = [".spec.", ".test.", ".stories.", ".cy.", ".d.ts", "webpack.mix."];
 const LIBRARY_FOLDERS: [&str; 7] =
     ["lib", "libs", "vendor", "vendors", "plugins", "build", "bower_components"];
@@ -36,7 +37,8 @@ fn is_own(path: &str, script: &Script) -> bool {
     let is_feature = |folder: &&str| matches!(*folder, "pages" | "Pages" | "views" | "components");
     let is_test = folders().take_while(|it| !is_feature(it)).any(|it| TEST_FOLDERS.contains(&it))
         || TOOL_MARKS.iter().any(|mark| paths::file_name(path).contains(mark));
-    let is_published = folders().skip_while(|&it| it != "public").any(|it| LIBRARY_FOLDERS.contains(&it));
+    let is_published =
+        folders().skip_while(|&it| it != "public").any(|it| LIBRARY_FOLDERS.contains(&it));
     let is_module = !script.imports.is_empty() || !script.exports.is_empty();
     let is_packaged = || script.names().any(|name| matches!(name, "amd" | "__webpack_require__"));
     !is_test && !is_published && (is_module || !is_packaged())
@@ -64,18 +66,28 @@ fn setup_rank(script: &Script, node: Node) -> Option<u8> {
         Node::Assign { target, value } if let Node::Member { object, .. } = script[target] => {
             match name(object)? {
                 "window" | "globalThis" | "global" if name(target) != Some("location") => Some(0),
-                "prototype" if !matches!(script[value], Node::Function(_)) || name(target)?.starts_with('$') => Some(1),
+                "prototype"
+                    if !matches!(script[value], Node::Function(_))
+                        || name(target)?.starts_with('$') =>
+                {
+                    Some(1)
+                }
                 "globalProperties" => Some(1),
                 _ => None,
             }
         }
         Node::Call { callee, arguments } => match (name(callee)?, script[arguments].len()) {
-            ("use" | "mixin" | "defineNuxtPlugin", 1..) | ("defineProperty" | "defineProperties", _) => Some(1),
-            ("inject", 2) if matches!(script[callee], Node::Local(it) if script[it].function != FunctionId::MODULE) => Some(1),
+            ("use" | "mixin" | "defineNuxtPlugin", 1..)
+            | ("defineProperty" | "defineProperties", _) => Some(1),
+            ("inject", 2) if matches!(script[callee], Node::Local(it) if script[it].function != FunctionId::MODULE) => {
+                Some(1)
+            }
             ("provide", 2) => Some(2),
             _ => None,
         },
-        Node::Element { tag, .. } => name(tag).filter(|it| *it == "Provider" || it.ends_with("Context")).map(|_| 2),
+        Node::Element { tag, .. } => {
+            name(tag).filter(|it| *it == "Provider" || it.ends_with("Context")).map(|_| 2)
+        }
         _ => None,
     }
 }

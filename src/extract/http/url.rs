@@ -66,7 +66,8 @@ impl Url {
 
     /// Whether a string is no more than an origin and a prefix such as `/api/v1`.
     pub fn is_base(value: &Value) -> bool {
-        let literal = |part| if let Part::Literal(text) = part { text.to_string() } else { HOLE.to_string() };
+        let literal =
+            |part| if let Part::Literal(text) = part { text.to_string() } else { HOLE.to_string() };
         let url = Self(value.parts(None).map(literal).collect());
         url.0.contains('/') && !has_own_segment(split_origin(&url.0).1)
     }
@@ -90,7 +91,8 @@ impl Url {
     /// Whether it says where it leads, rather than passing on what it was given.
     pub fn is_anchored(&self) -> bool {
         let path = without_query(split_origin(&self.0).1);
-        has_own_segment(path) || !without_query(&self.0).contains([HOLE, ORIGIN]) && !self.0.is_empty()
+        has_own_segment(path)
+            || !without_query(&self.0).contains([HOLE, ORIGIN]) && !self.0.is_empty()
     }
 
     /// The value of `_method` in the query.
@@ -108,7 +110,10 @@ impl Url {
             let single: String = marked.chars().dedup_by(|&a, &b| a == HOLE && b == HOLE).collect();
             single.replace(HOLE, RUNTIME_PART)
         };
-        Target { start, path: is_known.then(|| format!("/{}", segments.map(show).join("/")).into()) }
+        Target {
+            start,
+            path: is_known.then(|| format!("/{}", segments.map(show).join("/")).into()),
+        }
     }
 }
 
@@ -122,16 +127,21 @@ fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> c
         };
         Some(&script[script.last_name(node)?])
     });
-    let external = value.as_external().or(value.as_object().and_then(|it| it.prototype()?.as_external()));
+    let external =
+        value.as_external().or(value.as_object().and_then(|it| it.prototype()?.as_external()));
     let links = external.into_iter().flat_map(|external| external.chain());
     let mut names = links.filter_map(External::name).chain(written).map(str::to_ascii_lowercase);
     let holds = |name: &str, words: &[&str]| words.iter().any(|word| name.contains(word));
     if before.is_empty() {
-        let words = ["base", "origin", "host", "root", "domain", "server", "site", "api", "appurl", "app_url", "backend", "env", "subdir"];
+        let words = [
+            "base", "origin", "host", "root", "domain", "server", "site", "api", "appurl",
+            "app_url", "backend", "env", "subdir",
+        ];
         return if names.any(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
     }
     let words = ["query", "search", "params", "filter", "stringify", "serialize"];
-    let is_glued = !before.ends_with(['/', '-', '_', '.', '@', ':']) && !before.chars().all(|it| UNKNOWN.contains(&it));
+    let is_glued = !before.ends_with(['/', '-', '_', '.', '@', ':'])
+        && !before.chars().all(|it| UNKNOWN.contains(&it));
     if is_glued && names.any(|name| name == "qs" || holds(&name, &words)) { '?' } else { HOLE }
 }
 
@@ -162,7 +172,9 @@ fn split_origin(url: &str) -> (Start, &str) {
         Some('/' | APP_ROOT) => Start::Root,
         Some(ORIGIN) => Start::Origin,
         Some(HOLE) => Start::Anything,
-        _ if let Some(scheme) = ["data:", "blob:"].iter().find(|it| url.starts_with(**it)) => Start::Host((*scheme).into()),
+        _ if let Some(scheme) = ["data:", "blob:"].iter().find(|it| url.starts_with(**it)) => {
+            Start::Host((*scheme).into())
+        }
         _ => Start::Page,
     };
     (start, url.trim_start_matches(UNKNOWN))
@@ -171,7 +183,9 @@ fn split_origin(url: &str) -> (Start, &str) {
 /// Whether a path has literal text besides a prefix such as `api/v1`.
 pub(super) fn has_own_segment(path: &str) -> bool {
     path.split(['/', HOLE, ORIGIN, APP_ROOT, '{', '}']).any(|segment| {
-        let version = segment.strip_prefix('v').map(|it| it.trim_matches(|it: char| it.is_ascii_digit() || it == '.'));
+        let version = segment
+            .strip_prefix('v')
+            .map(|it| it.trim_matches(|it: char| it.is_ascii_digit() || it == '.'));
         segment.contains(char::is_alphanumeric) && segment != "api" && version != Some("")
     })
 }
@@ -179,13 +193,17 @@ pub(super) fn has_own_segment(path: &str) -> bool {
 impl Target {
     /// Whether `other` is this with some runtime parts filled in.
     pub fn covers(&self, other: &Self) -> bool {
-        let (Some(own), Some(other)) = (&self.path, &other.path) else { return self.path.is_none() };
+        let (Some(own), Some(other)) = (&self.path, &other.path) else {
+            return self.path.is_none();
+        };
         let is_open = matches!(self.start, Start::Origin | Start::Anything);
         let mut pieces = own.split(RUNTIME_PART);
         let first = pieces.next().unwrap_or_default();
         let start = if is_open { other.find(first) } else { other.starts_with(first).then_some(0) };
         let rest = start.and_then(|start| {
-            pieces.try_fold(&other[start + first.len()..], |rest, piece| Some(rest.split_once(piece)?.1))
+            pieces.try_fold(&other[start + first.len()..], |rest, piece| {
+                Some(rest.split_once(piece)?.1)
+            })
         });
         let last = own.rsplit(RUNTIME_PART).next().unwrap_or_default();
         let is_literal = !is_open && !own.contains(RUNTIME_PART);

@@ -277,7 +277,9 @@ fn loosen(value: &Value, depth: u32) -> Value {
         }
         Value::String(text) if text.is_empty() => Value::Unknown,
         // A word may be bound to an input; a path hardly is.
-        Value::String(text) if !text.contains('/') => Value::any_of([Value::Unknown, value.clone()]),
+        Value::String(text) if !text.contains('/') => {
+            Value::any_of([Value::Unknown, value.clone()])
+        }
         Value::Undefined | Value::Null | Value::Bool(_) | Value::Number(_) => Value::Unknown,
         _ => value.clone(),
     }

@@ -94,6 +94,11 @@ pub trait Domain: Sized {
         None
     }
 
+    /// Whether a file's top level is run. If not, its variables are worked out as they are read.
+    fn runs_top_level(_scripts: Scripts, _file: FileId) -> bool {
+        true
+    }
+
     /// Whether what a plain script declares at its top level is seen by other files, as on a page.
     fn shares_globals(&self, _file: FileId) -> bool {
         false
@@ -105,7 +110,14 @@ pub trait Domain: Sized {
     }
 
     /// Sees each assignment to a member of an external or unknown value.
-    fn assign(_evaluator: &mut Evaluator<Self>, _object: &Value, _name: &str, _value: &Value, _target: Place) {}
+    fn assign(
+        _evaluator: &mut Evaluator<Self>,
+        _object: &Value,
+        _name: &str,
+        _value: &Value,
+        _target: Place,
+    ) {
+    }
 
     /// `this` in a function that runs out of context.
     fn this(_evaluator: &mut Evaluator<Self>, _file: FileId, _of: FunctionId) -> Option<Value> {

@@ -94,8 +94,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             let parent = self.open_scope(file, script, parent);
             return self.new_open_scope(file, script, of, Some(parent), false);
         }
-        let scope = self.new_open_scope(file, script, of, None, true);
-        self.apart(|this| this.run_body(&Context { script, scope: scope.clone() }));
+        let scope =
+            self.new_open_scope(file, script, of, None, D::runs_top_level(self.scripts, file));
+        if scope.is_run {
+            self.apart(|this| this.run_body(&Context { script, scope: scope.clone() }));
+        }
         scope
     }
 

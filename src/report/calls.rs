@@ -1,0 +1,131 @@
+//! Calls with their routes, as tables and as JSON.
+
+use std::fmt;
+
+use serde::Serialize;
+use smol_str::SmolStr;
+
+use super::text::{cell, counted, table};
+use crate::{
+    extract::http::{CallTable, Group, Row},
+    facts::{self, Call, Diagnostic, Route},
+};
+
+#[derive(Serialize)]
+pub struct Report<'c> {
+    version: u32,
+    /// False when unserved calls were asked for, and there are some.
+    pub ok: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    calls: Option<Vec<Item<'c>>>,
+    /// What is neither served nor among `calls`.
+    apart: Vec<Item<'c>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unused: Option<Vec<Route>>,
+    diagnostics: &'c [Diagnostic],
+    #[serde(skip)]
+    rows: &'c [Row],
+}
+
+#[derive(Serialize)]
+struct Item<'c> {
+    #[serde(flatten)]
+    call: &'c Call,
+    status: Group,
+    reason: &'static str,
+    message: String,
+    nearest: Option<&'c SmolStr>,
+}
+
+impl<'c> Report<'c> {
+    pub fn new(table: &'c CallTable, only_unserved: bool, unused: Option<Vec<Route>>) -> Self {
+        let (mut calls, mut apart) = (Vec::new(), Vec::new());
+        let lists_calls = only_unserved || unused.is_none();
+        for Row { call, outcome } in table.rows.iter().filter(|_| lists_calls) {
+            let status = outcome.group();
+            let (reason, message, nearest) =
+                (outcome.into(), outcome.to_string(), outcome.nearest());
+            let item = Item { call, status, reason, message, nearest };
+            if status == Group::Unserved || !only_unserved && outcome.is_call() {
+                calls.push(item);
+            } else if status != Group::Served {
+                apart.push(item);
+            }
+        }
+        Self {
+            version: facts::VERSION,
+            ok: !only_unserved || calls.is_empty(),
+            calls: lists_calls.then_some(calls),
+            apart,
+            unused,
+            diagnostics: &table.diagnostics,
+            rows: &table.rows,
+        }
+    }
+
+    fn write_group(&self, f: &mut fmt::Formatter<'_>, group: Group, title: &str) -> fmt::Result {
+        let mut rows = match group {
+            Group::Served => table(["site", "method", "url", "route", "handler"]),
+            _ => table(["site", "method", "url", "reason"]),
+        };
+        for item in self.calls.iter().flatten().chain(&self.apart).filter(|it| it.status == group) {
+            let Call { file, line, method, url, route, handler } = item.call;
+            let mut cells = vec![
+                cell(format!("{file}:{line}")),
+                cell(method),
+                cell(url.as_deref().unwrap_or("?")),
+            ];
+            match route {
+                Some(route) => cells.extend([cell(route), cell(short(handler.as_deref()))]),
+                None => cells.push(cell(&item.message)),
+            }
+            rows.add_row(cells);
+        }
+        if rows.is_empty() { Ok(()) } else { writeln!(f, "{title}\n{}\n", rows.trim_fmt()) }
+    }
+}
+
+/// A handler without its namespace.
+fn short(handler: Option<&str>) -> &str {
+    handler.and_then(|handler| handler.rsplit('\\').next()).unwrap_or("-")
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_group(f, Group::Served, "Served")?;
+        self.write_group(f, Group::Elsewhere, "Served elsewhere")?;
+        self.write_group(f, Group::Unknown, "Unknown")?;
+        self.write_group(f, Group::Unserved, "Unserved")?;
+        if let Some(unused) = &self.unused {
+            let mut rows = table(["method", "uri", "handler", "place"]);
+            for Route { method, uri, handler, file, line, .. } in unused {
+                let place = format!("{}:{}", file.as_deref().unwrap_or("?"), line.unwrap_or(1));
+                let path = format!("/{}", uri.trim_start_matches('/'));
+                rows.add_row([
+                    cell(method),
+                    cell(path),
+                    cell(short(handler.as_deref())),
+                    cell(place),
+                ]);
+            }
+            if !unused.is_empty() {
+                writeln!(f, "Unused\n{}\n", rows.trim_fmt())?;
+            }
+            let unused = counted(unused.len(), "route");
+            writeln!(
+                f,
+                "{unused} that no call reaches. Links, forms and unknown calls are not counted."
+            )?;
+        }
+        let count = |group| self.rows.iter().filter(|row| row.outcome.group() == group).count();
+        writeln!(
+            f,
+            "{}: {} served, {} served elsewhere, {} unknown, {} unserved",
+            counted(self.rows.len(), "call"),
+            count(Group::Served),
+            count(Group::Elsewhere),
+            count(Group::Unknown),
+            count(Group::Unserved),
+        )
+    }
+}
