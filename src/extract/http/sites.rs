@@ -124,6 +124,9 @@ impl<'r> Sites<'r, '_, '_> {
                 .iter()
                 .all(|it| it.target.start != Start::Anything && self.pairing.is_served(it));
         let takes_paths = called.iter().any(|it| share(it) == Some(Share::Path) && is_new(it));
+        // Code that has a URL of its own to fall back on is no generic wrapper.
+        let has_default = named.len() < own.len()
+            && named.iter().any(|it| it.target.path.as_deref().is_some_and(url::has_own_segment));
         let any_named = called.iter().any(|it| is_named(it));
         let (outer, inner): (Vec<&Request>, Vec<&Request>) = called.iter().partition(|request| {
             if own.is_empty() {
@@ -131,6 +134,9 @@ impl<'r> Sites<'r, '_, '_> {
             }
             if named.is_empty() {
                 return any_named;
+            }
+            if has_default {
+                return false;
             }
             let mut covering =
                 named.iter().filter(|it| it.target.covers(&request.target)).peekable();
@@ -151,7 +157,7 @@ impl<'r> Sites<'r, '_, '_> {
         }
         for request in inner {
             // What callers put into a URL that already has its route are just its parameters.
-            if !is_settled || named.iter().any(|it| it.method.is_assumed) {
+            if !is_settled || has_default || named.iter().any(|it| it.method.is_assumed) {
                 self.found.push((site, request, true));
             }
         }
