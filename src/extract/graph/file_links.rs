@@ -75,7 +75,8 @@ impl FileLinker<'_> {
                 Value::Package(package) => Node::Package(package),
                 Value::Outside => self.external(import.specifier, import.member),
                 Value::Unknown => {
-                    self.report(import.line, format!("`{specifier}` is not found in the tree"));
+                    let name = specifier.trim_start_matches('\\');
+                    self.report(import.line, format!("`{name}` is not found in the tree"));
                     continue;
                 }
                 _ => continue,

@@ -9,6 +9,8 @@ mod model;
 mod php;
 mod python;
 mod resolver;
+#[cfg(test)]
+mod tests;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;

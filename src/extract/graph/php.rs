@@ -16,7 +16,7 @@ use super::{
 use crate::extract::{
     lang::{
         Summary,
-        php::{CONSTANT_MARK, FUNCTION_MARK, UNQUALIFIED_MARK},
+        php::{CONSTANT_MARK, FUNCTION_MARK, UNQUALIFIED_MARK, syntax::last_segment},
     },
     packages::{Ecosystem, External, Packages},
     workspace::{FileId, Language, Workspace, paths},
@@ -267,10 +267,6 @@ fn autoload_roots(workspace: &Workspace) -> FxHashMap<SmolStr, Vec<Root>> {
 /// The name itself, then each namespace around it.
 fn prefixes(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.rsplit_once('\\')?.0))
-}
-
-fn last_segment(name: &str) -> &str {
-    name.rsplit_once('\\').map_or(name, |(_, last)| last)
 }
 
 fn caseless_hash(name: &str) -> u64 {

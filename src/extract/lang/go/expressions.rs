@@ -1,72 +1,92 @@
-//! Go's expressions: the calls in them, and the paths that they stand for.
+//! Go's function bodies: the calls in them, and the paths that their expressions stand for.
 
-use gosyn::{
-    ast::{Call, Element, Expression, LiteralValue, Selector},
-    token::Operator,
+use super::{
+    Front,
+    syntax::{Binding, Expression, Name, Statement},
 };
-
-use super::{Front, declarations::type_name};
 use crate::extract::{
     graph::EdgeType,
     lang::summary::{Path, PathId},
 };
 
 impl<'a> Front<'a> {
-    pub(super) fn expression(&mut self, expression: &'a Expression) -> Option<PathId> {
-        match expression {
-            Expression::Ident(name) => match self.names.get(&*name.name) {
-                Some(&bound) => bound,
-                None => (!is_predeclared(&name.name)).then(|| self.out.global(&name.name)),
-            },
-            Expression::Selector(selector) => self.selector(selector),
-            Expression::Call(call) => self.call(call),
-            Expression::Paren(inner) => self.expression(&inner.expr),
-            Expression::Star(pointer) => self.expression(&pointer.right),
-            Expression::TypePointer(pointer) => self.expression(&pointer.typ),
-            Expression::Range(range) => self.expression(&range.right),
-            Expression::Operation(operation) => {
-                let left = self.expression(&operation.x);
-                match (&operation.y, operation.op) {
-                    (Some(right), _) => self.expression(right).and(None),
-                    (None, Operator::Arrow) => self.element(left),
-                    (None, _) => left,
+    pub(super) fn block(&mut self, statements: &[Statement<'a>]) {
+        self.in_scope(|this| statements.iter().for_each(|statement| this.statement(statement)));
+    }
+
+    fn statement(&mut self, statement: &Statement<'a>) {
+        match statement {
+            Statement::Evaluate(expressions) => self.expressions(expressions),
+            Statement::Scope(statements) => self.block(statements),
+            Statement::Range(names, collection) => {
+                let collection = self.expression(collection);
+                let values = [None, self.element(collection)];
+                names.iter().zip(values).for_each(|(name, value)| self.bind(name.text, value));
+            }
+            Statement::Bind(Binding { names, declared, values }) => {
+                let declared = declared.as_ref().map(|written| self.typed(written, None));
+                let values: Vec<_> = values.iter().map(|value| self.expression(value)).collect();
+                // Of a call's results, only the first is known.
+                for (index, name) in names.iter().enumerate() {
+                    self.bind(name.text, declared.or(values.get(index).copied()).flatten());
                 }
             }
-            Expression::Index(index) => {
-                let collection = self.expression(&index.left);
-                self.expression(&index.index);
-                self.element(collection)
-            }
-            Expression::IndexList(generic) => self.expression(&generic.left),
-            Expression::Slice(slice) => {
-                slice.index.iter().flatten().for_each(|bound| _ = self.expression(bound));
-                self.expression(&slice.left)
-            }
-            Expression::TypeAssert(assertion) => {
-                let value = self.expression(&assertion.left);
-                assertion.right.as_ref().map_or(value, |asserted| self.typed(asserted, None))
-            }
-            Expression::CompositeLit(literal) => self.composite(Some(&literal.typ), &literal.val),
-            Expression::FuncLit(function) => self.in_scope(|this| {
-                let result = this.signature(&function.typ);
-                this.block(&function.body.list);
-                Some(this.out.path(Path::Function(result?)))
-            }),
-            Expression::List(items) => {
-                items.iter().for_each(|item| _ = self.expression(item));
-                None
-            }
-            _ => None,
         }
     }
 
-    pub(super) fn element(&mut self, collection: Option<PathId>) -> Option<PathId> {
+    fn expressions(&mut self, expressions: &[Expression<'a>]) {
+        expressions.iter().for_each(|expression| _ = self.expression(expression));
+    }
+
+    pub(super) fn expression(&mut self, expression: &Expression<'a>) -> Option<PathId> {
+        match expression {
+            Expression::Name(name) => match self.names.get(name.text) {
+                Some(&bound) => bound,
+                None => (!is_predeclared(name.text)).then(|| self.out.global(name.text)),
+            },
+            Expression::Selector(owner, name) => self.selector(owner, *name),
+            Expression::Call(callee, arguments, offset) => self.call(callee, arguments, *offset),
+            Expression::Bracketed(inner) | Expression::Unary(inner) => self.expression(inner),
+            Expression::Receive(channel) => {
+                let channel = self.expression(channel);
+                self.element(channel)
+            }
+            Expression::Index(collection, indexes) => {
+                self.expressions(indexes);
+                let collection = self.expression(collection);
+                self.element(collection)
+            }
+            Expression::Slice(collection, bounds) => {
+                self.expressions(bounds);
+                self.expression(collection)
+            }
+            Expression::Assertion(value, asserted) => {
+                let value = self.expression(value);
+                asserted.as_ref().map_or(value, |asserted| self.typed(asserted, None))
+            }
+            Expression::Composite(written, entries) => self.composite(written.as_deref(), entries),
+            Expression::Function(signature, body) => self.in_scope(|this| {
+                let result = this.signature(signature);
+                this.block(body);
+                Some(this.out.path(Path::Function(result?)))
+            }),
+            Expression::Operands(operands) => {
+                self.expressions(operands);
+                None
+            }
+            Expression::Collection { .. } | Expression::Struct(_) | Expression::Interface(_) => {
+                None
+            }
+        }
+    }
+
+    fn element(&mut self, collection: Option<PathId>) -> Option<PathId> {
         Some(self.out.path(Path::Element(collection?)))
     }
 
-    fn selector(&mut self, selector: &'a Selector) -> Option<PathId> {
-        let owner = self.expression(&selector.x)?;
-        let path = self.out.member(owner, &selector.sel.name);
+    fn selector(&mut self, owner: &Expression<'a>, name: Name) -> Option<PathId> {
+        let owner = self.expression(owner)?;
+        let path = self.out.member(owner, name.text);
         let ambient = match self.out.imported(path) {
             Some((
                 "os",
@@ -75,58 +95,61 @@ impl<'a> Front<'a> {
             Some(("os", "Args")) => "argv",
             _ => return Some(path),
         };
-        self.out.ambient(self.owner, ambient, self.line(selector.sel.pos));
+        self.out.ambient(self.owner, ambient, self.source.line(name.offset));
         None
     }
 
-    pub(super) fn call(&mut self, call: &'a Call) -> Option<PathId> {
-        let builtin = match &*call.func {
-            Expression::Ident(name) if !self.names.contains_key(&*name.name) => name.name.as_str(),
-            _ => "",
-        };
-        let mut arguments = call.args.iter();
-        let first = arguments.next().and_then(|first| match builtin {
-            "new" if type_name(first).is_some() => self.typed(first, Some(EdgeType::Instantiation)),
-            "make" => self.typed(first, None),
-            _ => self.expression(first),
-        });
-        arguments.for_each(|argument| _ = self.expression(argument));
-        if matches!(builtin, "new" | "make" | "append") {
-            return first;
+    fn call(
+        &mut self,
+        callee: &Expression<'a>,
+        arguments: &[Expression<'a>],
+        offset: u32,
+    ) -> Option<PathId> {
+        let unbound = callee.as_name().map(|it| it.text).filter(|it| !self.names.contains_key(it));
+        if let (Some(builtin @ ("new" | "make" | "append")), [first, rest @ ..]) =
+            (unbound, arguments)
+        {
+            self.expressions(rest);
+            return match builtin {
+                "new" if first.type_name().is_some() => {
+                    self.typed(first, Some(EdgeType::Instantiation))
+                }
+                "make" => self.typed(first, None),
+                _ => self.expression(first),
+            };
         }
-        let callee = match &*call.func {
+        self.expressions(arguments);
+        let path = match callee {
             // Type arguments look like an index.
-            Expression::Index(generic) => {
-                self.expression(&generic.index);
-                self.expression(&generic.left)?
+            Expression::Index(generic, indexes) => {
+                self.expressions(indexes);
+                self.expression(generic)?
             }
-            callee => self.expression(callee)?,
+            _ => self.expression(callee)?,
         };
         // `(*T)(nil)` builds nothing.
-        if !matches!(&*call.func, Expression::Paren(_)) {
-            self.refer(EdgeType::Call, callee, call.pos.0);
+        if !matches!(callee, Expression::Bracketed(_)) {
+            self.refer(EdgeType::Call, path, offset);
         }
-        Some(self.out.call(callee))
+        Some(self.out.call(path))
     }
 
     fn composite(
         &mut self,
-        written: Option<&'a Expression>,
-        literal: &'a LiteralValue,
+        written: Option<&Expression<'a>>,
+        entries: &[(Option<Expression<'a>>, Expression<'a>)],
     ) -> Option<PathId> {
         let (key_type, element_type) = match written {
-            Some(Expression::TypeSlice(slice)) => (None, Some(&*slice.typ)),
-            Some(Expression::TypeArray(array)) => (None, Some(&*array.typ)),
-            Some(Expression::TypeMap(map)) => (Some(&*map.key), Some(&*map.val)),
+            Some(Expression::Collection { key, element }) => (key.as_deref(), Some(&**element)),
             _ => (None, None),
         };
-        for entry in &literal.values {
-            let key = entry.key.as_ref().map(|key| (key, key_type));
-            for (element, elided_type) in key.into_iter().chain([(&entry.val, element_type)]) {
+        for (key, value) in entries {
+            let key = key.as_ref().map(|key| (key, key_type));
+            for (element, left_out) in key.into_iter().chain([(value, element_type)]) {
                 match element {
-                    Element::Expr(Expression::Ident(_)) => None,
-                    Element::Expr(value) => self.expression(value),
-                    Element::LitValue(inner) => self.composite(elided_type, inner),
+                    Expression::Name(_) => None,
+                    Expression::Composite(None, entries) => self.composite(left_out, entries),
+                    _ => self.expression(element),
                 };
             }
         }

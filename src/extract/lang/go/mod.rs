@@ -3,12 +3,11 @@
 mod declarations;
 mod expressions;
 pub mod manifest;
-mod statements;
 mod syntax;
 
-use gosyn::ast::Import;
 use rustc_hash::FxHashMap;
 
+use self::syntax::Import;
 use super::{
     Analysis, Source, Wanted,
     summary::{DeclarationId, ObjectId, PathId, SummaryBuilder},
@@ -17,21 +16,17 @@ use crate::extract::graph::EdgeType;
 
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     let (file, error) = syntax::parse(source);
-    let line_ends = source.text.split_inclusive('\n').scan(0, |end, line| {
-        *end += line.chars().count();
-        Some(*end)
-    });
     let mut front = Front {
+        source,
         out: SummaryBuilder::default(),
         reads_bodies: wanted.references,
-        line_ends: line_ends.collect(),
         names: FxHashMap::default(),
         shadowed: Vec::new(),
         owner: None,
     };
-    front.out.namespace(&file.pkg_name.name);
+    front.out.namespace(file.package);
     file.imports.iter().for_each(|import| front.import(import));
-    front.declarations(&file.decl);
+    front.declarations(&file);
     if !wanted.references {
         front.out.drop_references();
     }
@@ -40,10 +35,9 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
 }
 
 struct Front<'a> {
+    source: &'a Source<'a>,
     out: SummaryBuilder,
     reads_bodies: bool,
-    /// In characters, as the parser's positions are.
-    line_ends: Vec<usize>,
     /// The names in scope that the file binds; `None` is one whose value is not known.
     names: FxHashMap<&'a str, Option<PathId>>,
     /// What each binding replaced, to restore when its scope ends.
@@ -52,10 +46,10 @@ struct Front<'a> {
 }
 
 impl<'a> Front<'a> {
-    fn import(&mut self, import: &'a Import) {
-        let specifier = import.path.value.trim_matches(['"', '`']);
-        let alias = import.name.as_ref().map(|alias| alias.name.as_str());
-        let (member, line) = (alias.map(|alias| self.out.name(alias)), self.line(import.path.pos));
+    fn import(&mut self, import: &Import<'a>) {
+        let (specifier, alias) = (import.path.text, import.alias);
+        let (member, line) =
+            (alias.map(|alias| self.out.name(alias)), self.source.line(import.path.offset));
         self.out.import(specifier, EdgeType::Import, line).member = member;
         let package = self.out.module(specifier);
         match alias.unwrap_or_else(|| usual_name(specifier)) {
@@ -84,12 +78,8 @@ impl<'a> Front<'a> {
         result
     }
 
-    fn line(&self, position: usize) -> u32 {
-        self.line_ends.partition_point(|&end| end <= position) as u32 + 1
-    }
-
-    fn refer(&mut self, edge_type: EdgeType, path: PathId, position: usize) {
-        self.out.refer(self.owner, edge_type, path, self.line(position));
+    fn refer(&mut self, edge_type: EdgeType, path: PathId, offset: u32) {
+        self.out.refer(self.owner, edge_type, path, self.source.line(offset));
     }
 }
 

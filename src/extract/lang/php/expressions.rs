@@ -14,7 +14,7 @@ use smol_str::format_smolstr;
 use super::{
     FUNCTION_MARK, Front, UNQUALIFIED_MARK,
     laravel::{Invocation, Receiver},
-    syntax::{NameKind, text},
+    syntax::{NameKind, last_segment, text},
 };
 use crate::extract::{
     graph::EdgeType,
@@ -219,7 +219,7 @@ impl<'a> Front<'a> {
         let mark = if global.is_some() { UNQUALIFIED_MARK } else { "" };
         let path = self.out.global(&[mark, &full_name, FUNCTION_MARK].concat());
         self.refer(EdgeType::Call, path, name.span());
-        let (name, span) = (text(name.last_segment()), name.span());
+        let (name, span) = (last_segment(text(name.value())), name.span());
         Some(Invocation { receiver: Receiver::None, name, span, path: Some(path) })
     }
 
@@ -307,7 +307,7 @@ impl<'a> Front<'a> {
             _ => return,
         };
         if let Some(path) = included_path(value) {
-            let path = path.replace('\\', "/");
+            let path = path.replace('\\', "/").replace("//", "/");
             self.out.import(&path, EdgeType::Require, self.line(keyword.span));
         }
     }
@@ -320,7 +320,7 @@ fn included_path(expression: &Expression) -> Option<String> {
         Expression::Literal(Literal::String(literal)) => Some(text(literal.value?).to_owned()),
         Expression::MagicConstant(MagicConstant::Directory(_)) => Some("./".to_owned()),
         Expression::MagicConstant(MagicConstant::File(_)) => Some("./_".to_owned()),
-        Expression::ConstantAccess(it) if it.name.last_segment() == b"DIRECTORY_SEPARATOR" => {
+        Expression::ConstantAccess(it) if it.name.value().ends_with(b"DIRECTORY_SEPARATOR") => {
             Some("/".to_owned())
         }
         Expression::Binary(binary) if binary.operator.is_concatenation() => {
@@ -330,7 +330,7 @@ fn included_path(expression: &Expression) -> Option<String> {
             let Expression::Identifier(function) = call.function else { return None };
             let argument = |index| call.argument_list.arguments.get(index).map(|it| it.value());
             let path = argument(0).map_or(Some(String::new()), included_path)?;
-            match (text(function.last_segment()), argument(1)) {
+            match (last_segment(text(function.value())), argument(1)) {
                 ("dirname", None) => Some(path + "/.."),
                 ("dirname", Some(Expression::Literal(Literal::Integer(levels)))) => {
                     Some(path + &"/..".repeat(u8::try_from(levels.value?).ok()?.into()))

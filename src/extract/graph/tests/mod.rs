@@ -1,0 +1,67 @@
+//! Small trees and the edges that they must give, no more and no fewer.
+
+mod go;
+mod laravel;
+mod limits;
+mod php;
+mod python;
+
+use itertools::Itertools;
+
+use super::{EdgeType, Graph, Node};
+use crate::extract::{GraphNeeds, Options, Project, workspace::Workspace};
+
+fn link(tree: &str, needs: GraphNeeds) -> Graph {
+    Project::new(Workspace::from_text(tree), Options::default()).unwrap().graph(needs).unwrap()
+}
+
+fn name(graph: &Graph, node: Node) -> String {
+    match node {
+        Node::File(file) => graph.path(file).to_string(),
+        Node::Symbol(symbol) => graph.qualified_name(symbol),
+        Node::Package(package) => graph.package(package).import_path.to_string(),
+        Node::External(external) => graph.external(external).to_string(),
+    }
+}
+
+/// Compares the edges of the given types with lines of `source type target`, in any order.
+#[track_caller]
+fn check(types: &[EdgeType], tree: &str, expected: &str) -> Graph {
+    check_with(GraphNeeds::ALL, types, tree, expected)
+}
+
+#[track_caller]
+fn check_with(needs: GraphNeeds, types: &[EdgeType], tree: &str, expected: &str) -> Graph {
+    let graph = link(tree, needs);
+    let describe = |edge: &super::Edge| {
+        let (source, target) = (name(&graph, edge.source), name(&graph, edge.target));
+        let type_only = if edge.type_only { " (type only)" } else { "" };
+        let inferred = if edge.inferred { " (inferred)" } else { "" };
+        format!("{source} {} {target}{type_only}{inferred}", edge.edge_type)
+    };
+    let edges = graph.edges.iter().filter(|edge| types.contains(&edge.edge_type));
+    let found = edges.map(describe).collect_vec();
+    let expected = expected.lines().map(str::trim).filter(|line| !line.is_empty()).collect_vec();
+    let missing = expected.iter().filter(|line| !found.iter().any(|it| it == *line)).join("\n");
+    let extra = found.iter().filter(|line| !expected.contains(&line.as_str())).join("\n");
+    assert!(missing.is_empty() && extra.is_empty(), "missing:\n{missing}\nextra:\n{extra}");
+    graph
+}
+
+/// Each symbol as `kind name`, with its decorators and doc tags.
+fn symbols(tree: &str) -> Vec<String> {
+    let graph = link(tree, GraphNeeds::ALL);
+    let describe = |(id, symbol): (u32, &super::Symbol)| {
+        let details = symbol.details.as_deref().cloned().unwrap_or_default();
+        let decorators = details.decorators.iter().map(|name| format!(" #{name}"));
+        let tags = details.doc_tags.iter().map(|(tag, text)| format!(" @{tag}({text})"));
+        let name = graph.qualified_name(super::SymbolId(id));
+        format!("{} {name}{}", symbol.kind, decorators.chain(tags).join(""))
+    };
+    (0..).zip(&graph.symbols).map(describe).collect()
+}
+
+const CALLS: &[EdgeType] = &[EdgeType::Call, EdgeType::Instantiation];
+const TYPES: &[EdgeType] =
+    &[EdgeType::Extends, EdgeType::Implements, EdgeType::ParamType, EdgeType::ReturnType];
+const IMPORTS: &[EdgeType] = &[EdgeType::Import, EdgeType::Require];

@@ -1,0 +1,135 @@
+//! PHP.
+
+use super::{CALLS, GraphNeeds, IMPORTS, TYPES, check, check_with, symbols};
+
+#[test]
+fn calls_follow_declared_documented_and_constructed_types() {
+    let tree = r"
+//- lib.php
+<?php namespace L;
+trait Logs { function log() {} }
+class Base { function fluent(): static {} function log() {} static function make() { return new static; } }
+class Repo extends Base { use Logs; public $find; function find(): ?Loan {} /** @return Loan[] */ function all() {} }
+class Loan { function renew() {} function close() {} function rate() {} }
+//- app.php
+<?php namespace A;
+use L\Repo;
+class Desk {
+    private $late;
+    function __construct(private Repo $repo, \L\Loan $loan) { $this->late = $loan; }
+    function promoted() { $this->repo->fluent()->FIND()?->renew(); }
+    function assigned() { $this->late->close(); }
+    function listed() { foreach (Repo::make()->all() as $loan) { array_map(fn () => $loan->rate(), []); } }
+    function mixed() { $repo = new Repo; $repo->log(); $repo = $other; $repo->find(); }
+    function magic() { Repo::where(); }
+    function closure(Repo $repo) { function () { $repo->find(); }; function () use ($repo) { $repo->all(); }; }
+}";
+    check(
+        CALLS,
+        tree,
+        r"L\Base::make instantiation L\Base
+        A\Desk::promoted call L\Base::fluent
+        A\Desk::promoted call L\Repo::find
+        A\Desk::promoted call L\Loan::renew
+        A\Desk::assigned call L\Loan::close
+        A\Desk::listed call L\Base::make
+        A\Desk::listed call L\Repo::all
+        A\Desk::listed call L\Loan::rate
+        A\Desk::listed call composer:ext-standard
+        A\Desk::mixed instantiation L\Repo
+        A\Desk::mixed call L\Logs::log
+        A\Desk::magic call L\Repo
+        A\Desk::closure call L\Repo::all",
+    );
+}
+
+#[test]
+fn functions_fall_back_to_the_global_namespace_and_can_shadow_ambient_names() {
+    let tree = r"
+//- a.php
+<?php namespace A;
+function getenv() {}
+function run() { getenv(); helper(); $_POST['a']; }
+//- b.php
+<?php namespace B;
+function run() { getenv('A'); }
+function other() { $_ENV['A'] = 1; }
+//- helpers.php
+<?php function helper() {}";
+    check(
+        CALLS,
+        tree,
+        r"A\run call A\getenv
+        A\run call helpers.php#helper
+        A\run call composer:$_POST
+        B\run call composer:env
+        B\other call composer:env",
+    );
+}
+
+#[test]
+fn signatures_and_bases_give_edges() {
+    let tree = r"
+//- a.php
+<?php namespace A;
+interface I {} interface J extends I {} trait T {} enum E implements I {}
+class C extends \DateTime implements J { use T; function f(I|E $a, int $b): ?J {} }";
+    check(
+        TYPES,
+        tree,
+        r"A\J extends A\I
+        A\E implements A\I
+        A\C extends composer:ext-date
+        A\C implements A\J
+        A\C extends A\T
+        A\C::f param_type A\I
+        A\C::f param_type A\E
+        A\C::f return_type A\J",
+    );
+}
+
+#[test]
+fn a_missing_own_name_is_reported_and_an_unread_file_is_still_a_target() {
+    let tree = r#"
+//- composer.json
+{"autoload": {"psr-4": {"App\\": "app"}}}
+//- app/A.php
+<?php namespace App;
+use App\Gone;
+use App\Old\B;
+use Vendor\Kit\C;
+//- app/Old/B.php
+<?php namespace App\Old; class B {}"#;
+    let needs = GraphNeeds { files: &|path| !path.contains("Old"), ..GraphNeeds::ALL };
+    let expected = r"app/A.php import app/Old/B.php
+        app/A.php import composer:Vendor\Kit\C";
+    let graph = check_with(needs, IMPORTS, tree, expected);
+    assert_eq!(
+        graph.diagnostics[0].to_string(),
+        r"app/A.php:2: `App\Gone` is not found in the tree"
+    );
+}
+
+#[test]
+fn a_tie_between_namesakes_is_inferred() {
+    let tree =
+        "//- a/x.php\n<?php class X {}\n//- b/x.php\n<?php class X {}\n//- c.php\n<?php new X;";
+    check(CALLS, tree, "c.php instantiation a/x.php#X (inferred)");
+}
+
+#[test]
+fn symbols_have_qualified_names_tags_and_attributes() {
+    let tree = r"
+//- a.php
+<?php namespace A; use B\C\Route;
+/** Mail a@b.test.
+ * @Internal for now */
+#[Route] class K { const C = 1; /** @deprecated */ public $p; function m() {} }";
+    let expected = [
+        r"class A\K #B\C\Route @internal(for now)",
+        r"constant A\K::C",
+        r"property A\K::p @deprecated()",
+        r"method A\K::m",
+    ];
+    assert_eq!(symbols(tree), expected);
+}
