@@ -14,7 +14,8 @@ use smol_str::format_smolstr;
 use super::{
     FUNCTION_MARK, Front, UNQUALIFIED_MARK,
     laravel::{Invocation, Receiver},
-    syntax::{NameKind, last_segment, text},
+    last_segment,
+    syntax::{NameKind, text},
 };
 use crate::extract::{
     graph::EdgeType,
