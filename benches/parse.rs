@@ -41,7 +41,11 @@ fn parse(workspace: &Workspace, file: FileId) -> Option<()> {
             black_box(mago_syntax::parser::parse_file_content(&arena, id, text.as_bytes()));
         }
         Language::Python => drop(black_box(ruff_python_parser::parse_module(&text))),
-        Language::Go => drop(black_box(gosyn::parse_source(&text))),
+        Language::Go => {
+            let mut parser = tree_sitter::Parser::new();
+            parser.set_language(&tree_sitter_go::LANGUAGE.into()).ok()?;
+            black_box(parser.parse(&text, None));
+        }
         Language::Vue => {
             let blocks = sfc::split(&Source::new(path, language, &text), sfc::Expressions::Trust);
             parse_script(&blocks.code, blocks.source_type);
