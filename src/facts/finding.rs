@@ -93,6 +93,9 @@ pub struct End {
     pub repo: Option<SmolStr>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
+    /// The file that holds `line` when it is not `file`, as for a Go method away from its type.
+    #[serde(rename = "lineFile", skip_serializing_if = "Option::is_none")]
+    pub line_file: Option<SmolStr>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub external: Option<Box<ExternalEnd>>,
 }

@@ -1,0 +1,71 @@
+//! Extracts the part of the graph that a configuration needs, and no more.
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    config::{
+        Config, EdgeTypes,
+        selector::{FileTest, Selector},
+    },
+    elements::Elements,
+    membership::Membership,
+};
+use crate::extract::{
+    GraphNeeds, Project,
+    graph::Graph,
+    packages::Ecosystem,
+    workspace::{FileId, Language},
+};
+
+/// How much the caller wants to know. Each level includes the one before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// The findings between layers, and the number of the others.
+    Layers,
+    /// The names of elements without a layer.
+    Scope,
+    /// Every edge into a file, from anywhere.
+    Everything,
+}
+
+pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Result<Graph> {
+    let (workspace, settings) = (&project.workspace, &config.settings);
+    if detail == Detail::Everything {
+        return project.graph(GraphNeeds::ALL);
+    }
+    if settings.types.exceeds(EdgeTypes::DEFAULT)
+        || config.has_test(|test| matches!(test, Selector::File(FileTest::Framework(..))))
+    {
+        return project.graph(GraphNeeds::ALL);
+    }
+    let references = settings.types.exceeds(EdgeTypes::IMPORTS)
+        || settings.inherit_dependencies
+        || config.has_test(|test| matches!(test, Selector::Type(_)));
+
+    // The files whose edges can be judged.
+    let mut sources = config.scope.clone();
+    if detail == Detail::Layers && !references && !config.has_test(depends_on_graph) {
+        let no_graph = Graph::default();
+        let membership = Membership::new(&Elements::new(project, &no_graph, config));
+        for file in config.scope.ones().filter(|&file| membership.of(file).layers.is_empty()) {
+            sources.remove(file);
+        }
+    }
+    let languages = sources.ones().filter_map(|file| workspace.language(FileId(file as u32)));
+    let ecosystems: FxHashSet<Ecosystem> = languages.map(Ecosystem::of).collect();
+    let is_needed = |path: &str| {
+        if workspace.find(path).is_some_and(|file| sources[file.index()]) {
+            return true;
+        }
+        // Other files of the language take part in resolving names, and imports in PHP and Go.
+        Language::of(path).is_some_and(|language| {
+            ecosystems.contains(&Ecosystem::of(language))
+                && (references || matches!(language, Language::Php | Language::Go))
+        })
+    };
+    project.graph(GraphNeeds { references, frameworks: false, files: &is_needed })
+}
+
+fn depends_on_graph(test: &Selector) -> bool {
+    matches!(test, Selector::Symbol(_) | Selector::External(_))
+}
