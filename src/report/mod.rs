@@ -5,6 +5,8 @@ mod bench;
 pub mod calls;
 pub mod eval;
 mod facts;
+mod github;
 pub mod html;
+mod junit;
 mod query;
 pub mod text;

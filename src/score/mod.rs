@@ -2,6 +2,7 @@
 //!
 //! A scorer is one file that defines a [`Scorer`], and one entry in [`SCORERS`].
 
+mod arch;
 mod deps;
 mod edges;
 mod http;
@@ -22,7 +23,8 @@ pub use self::{
 };
 use crate::facts::List;
 
-pub static SCORERS: &[&Scorer] = &[&routes::SCORER, &http::SCORER, &edges::SCORER, &deps::SCORER];
+pub static SCORERS: &[&Scorer] =
+    &[&routes::SCORER, &http::SCORER, &edges::SCORER, &arch::SCORER, &deps::SCORER];
 
 /// Gives the text of a label file, from the disk or from a git revision.
 pub type ReadText<'a> = &'a dyn Fn(&Path) -> anyhow::Result<String>;

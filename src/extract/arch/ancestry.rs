@@ -31,7 +31,9 @@ pub fn has_ancestor(
             if counts && wanted(base) {
                 return true;
             }
-            open.extend(base.symbol.map(|next| (next, implemented)).filter(|&next| seen.insert(next)));
+            open.extend(
+                base.symbol.map(|next| (next, implemented)).filter(|&next| seen.insert(next)),
+            );
         }
     }
     false

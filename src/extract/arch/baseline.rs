@@ -90,7 +90,9 @@ impl Baseline {
         let keys = ["$schema", "version", "entries", "skip_violations"];
         for (key, at) in Cursor::new(name, &value, &faults).known_fields(&keys) {
             match key {
-                "version" => drop(at.expect("version 1", at.value.as_u64().filter(|&v| v == VERSION))),
+                "version" => {
+                    drop(at.expect("version 1", at.value.as_u64().filter(|&v| v == VERSION)))
+                }
                 "entries" => {
                     for (place, item) in at.items().iter().enumerate() {
                         let Some((fingerprint, identity)) = read_entry(item) else { continue };
@@ -126,11 +128,13 @@ impl Baseline {
     }
 
     pub fn stale(&self) -> Vec<Stale> {
-        let entries = self.entries.iter().filter(|(_, entry)| !entry.used).map(|(fingerprint, entry)| {
-            Stale { fingerprint: fingerprint.clone(), identity: entry.identity.clone() }
-        });
+        let entries =
+            self.entries.iter().filter(|(_, entry)| !entry.used).map(|(fingerprint, entry)| {
+                Stale { fingerprint: fingerprint.clone(), identity: entry.identity.clone() }
+            });
         let pairs = self.pairs.iter().filter(|(_, used)| !**used).map(|((source, target), _)| {
-            let ends = Identity { source: source.clone(), target: target.clone(), ..Identity::default() };
+            let ends =
+                Identity { source: source.clone(), target: target.clone(), ..Identity::default() };
             Stale { fingerprint: ends.fingerprint(), identity: Some(ends) }
         });
         entries.chain(pairs).collect()
@@ -146,10 +150,14 @@ impl Baseline {
         for (_, entry) in entries.enumerate().filter(|(place, _)| places.contains(place)) {
             entry.remove();
         }
-        for property in document.object_value("skip_violations").iter().flat_map(|pairs| pairs.properties()) {
-            let (source, targets) = (property.name()?.decoded_value().ok()?, property.array_value()?);
+        for property in
+            document.object_value("skip_violations").iter().flat_map(|pairs| pairs.properties())
+        {
+            let (source, targets) =
+                (property.name()?.decoded_value().ok()?, property.array_value()?);
             for target in targets.elements() {
-                let pair = (source.as_str().into(), target.to_serde_value()?.as_str()?.into());
+                let pair =
+                    (source.as_str().into(), target.as_string_lit()?.decoded_value().ok()?.into());
                 if self.pairs.get(&pair) == Some(&false) {
                     target.remove();
                 }
@@ -170,8 +178,10 @@ pub fn generate(violations: &BTreeSet<Identity>) -> String {
         #[serde(flatten)]
         identity: &'a Identity,
     }
-    let entries: Vec<_> =
-        violations.iter().map(|identity| Written { fingerprint: identity.fingerprint(), identity }).collect();
+    let entries: Vec<_> = violations
+        .iter()
+        .map(|identity| Written { fingerprint: identity.fingerprint(), identity })
+        .collect();
     format!("{:#}\n", serde_json::json!({ "version": VERSION, "entries": entries }))
 }
 
@@ -201,13 +211,18 @@ fn read_entry(at: &Cursor) -> Option<(SmolStr, Option<Identity>)> {
             let identity = Identity { rule, source, target, edge_type, repos };
             let computed = identity.fingerprint();
             if fingerprint.is_some_and(|written| written != computed) {
-                at.fault(format!("the fingerprint disagrees with the other fields, which give {computed}"));
+                at.fault(format!(
+                    "the fingerprint disagrees with the other fields, which give {computed}"
+                ));
             }
             Some((computed, Some(identity)))
         }
         [None, None, None, None] if at.get("fingerprint").is_some() => Some((fingerprint?, None)),
         _ => {
-            at.fault(format!("an entry needs a fingerprint alone, or all of {}", FIELDS.join(", ")));
+            at.fault(format!(
+                "an entry needs a fingerprint alone, or all of {}",
+                FIELDS.join(", ")
+            ));
             None
         }
     }

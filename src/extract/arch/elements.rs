@@ -42,7 +42,8 @@ pub fn is_code(path: &str) -> bool {
 impl<'a> Elements<'a> {
     pub fn new(project: &'a Project, graph: &'a Graph, config: &'a Config) -> Self {
         let (workspace, repos) = (&project.workspace, &project.options.repos);
-        let first_symbol = |file| graph.symbols.partition_point(|symbol| symbol.file.0 < file) as u32;
+        let first_symbol =
+            |file| graph.symbols.partition_point(|symbol| symbol.file.0 < file) as u32;
         let mut elements = Self {
             workspace,
             graph,
@@ -64,7 +65,9 @@ impl<'a> Elements<'a> {
             present.insert_range(elements.symbol_range(FileId(file as u32)));
         }
         let targets = elements.edges.iter().map(|edge| edge.target);
-        present.extend(targets.filter(|end| !matches!(end, Node::Package(_))).map(|end| elements.index(end)));
+        present.extend(
+            targets.filter(|end| !matches!(end, Node::Package(_))).map(|end| elements.index(end)),
+        );
         Self { present, ..elements }
     }
 
@@ -86,7 +89,9 @@ impl<'a> Elements<'a> {
     pub fn in_scope(&self, node: Node) -> bool {
         match node {
             Node::Package(package) => self.package_files(package).next().is_some(),
-            _ => self.graph.file_of(node).is_none_or(|file| self.config.scope.contains(file.index())),
+            _ => {
+                self.graph.file_of(node).is_none_or(|file| self.config.scope.contains(file.index()))
+            }
         }
     }
 
@@ -104,7 +109,9 @@ impl<'a> Elements<'a> {
         match index {
             _ if index < self.file_count() => Node::File(FileId(from(0))),
             _ if index < self.first_external() => Node::Symbol(SymbolId(from(self.file_count()))),
-            _ if index < self.first_package() => Node::External(ExternalId(from(self.first_external()))),
+            _ if index < self.first_package() => {
+                Node::External(ExternalId(from(self.first_external())))
+            }
             _ => Node::Package(PackageId(from(self.first_package()))),
         }
     }
@@ -153,7 +160,8 @@ impl<'a> Elements<'a> {
     /// The files in scope that importing a Go package brings in, which leaves out its tests.
     pub fn package_files(&self, package: PackageId) -> impl Iterator<Item = FileId> {
         self.graph.package(package).files.iter().copied().filter(|&file| {
-            self.config.scope.contains(file.index()) && !self.workspace.path(file).ends_with("_test.go")
+            self.config.scope.contains(file.index())
+                && !self.workspace.path(file).ends_with("_test.go")
         })
     }
 

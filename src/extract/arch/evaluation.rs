@@ -17,7 +17,10 @@ use super::{
     profile, smells,
 };
 use crate::{
-    extract::{Project, workspace::{FileId, Workspace}},
+    extract::{
+        Project,
+        workspace::{FileId, Workspace},
+    },
     facts::{Diagnostic, DiagnosticKind, FindingKind},
 };
 
@@ -28,7 +31,12 @@ struct Known {
     baseline: Baseline,
 }
 
-pub fn run(project: &Project, name: &str, config: &Config, request: &Request) -> anyhow::Result<Outcome> {
+pub fn run(
+    project: &Project,
+    name: &str,
+    config: &Config,
+    request: &Request,
+) -> anyhow::Result<Outcome> {
     let mut known = match read_baseline(&project.workspace, config, request) {
         Ok(known) => known,
         Err(errors) => return Ok(faulty(name, errors, request)),
@@ -45,7 +53,8 @@ pub fn run(project: &Project, name: &str, config: &Config, request: &Request) ->
         return Ok(faulty(name, vec![error.clone()], request));
     }
     let mut uses = FxHashSet::default();
-    let mut judgements = Judge::new(elements, membership).judge(|used| uses.extend(request.smells.then_some(used)));
+    let mut judgements =
+        Judge::new(elements, membership).judge(|used| uses.extend(request.smells.then_some(used)));
     let violations = skip_known(elements, &mut judgements, &mut known.baseline, request);
 
     let mut outcome = Outcome { codeclimate: config.settings.codeclimate, ..Outcome::new(name) };
@@ -65,7 +74,12 @@ pub fn run(project: &Project, name: &str, config: &Config, request: &Request) ->
     });
     outcome.files = request.files.then(|| file_layers(elements, membership));
 
-    let mut listed = [findings::multi_layer(elements, membership), findings::empty_layers(elements, membership), stale].concat();
+    let mut listed = [
+        findings::multi_layer(elements, membership),
+        findings::empty_layers(elements, membership),
+        stale,
+    ]
+    .concat();
     listed.iter().for_each(|finding| outcome.counts.add(finding.kind));
     judgements.iter().for_each(|judgement| outcome.counts.add(judgement.kind));
     let wanted = judgements.iter().filter(|judgement| request.lists(judgement.kind));
@@ -84,8 +98,13 @@ pub fn faulty(name: &str, errors: Vec<ConfigError>, request: &Request) -> Outcom
     Outcome { config_errors: errors, ..outcome }
 }
 
-fn read_baseline(workspace: &Workspace, config: &Config, request: &Request) -> Result<Known, Vec<ConfigError>> {
-    let named = request.baseline.clone().or_else(|| config.settings.baseline.as_ref().map(Into::into));
+fn read_baseline(
+    workspace: &Workspace,
+    config: &Config,
+    request: &Request,
+) -> Result<Known, Vec<ConfigError>> {
+    let named =
+        request.baseline.clone().or_else(|| config.settings.baseline.as_ref().map(Into::into));
     let must_exist = match request.baseline_action {
         BaselineAction::Use => named.is_some(),
         BaselineAction::Generate => false,
@@ -95,7 +114,9 @@ fn read_baseline(workspace: &Workspace, config: &Config, request: &Request) -> R
     let fault = |message: String| vec![ConfigError::new(&file.name, message)];
     if !file.exists(workspace) {
         return match must_exist {
-            true => Err(fault("the baseline does not exist; create it with --generate-baseline".into())),
+            true => {
+                Err(fault("the baseline does not exist; create it with --generate-baseline".into()))
+            }
             false => Ok(Known { file, text: None, baseline: Baseline::default() }),
         };
     }
@@ -103,7 +124,9 @@ fn read_baseline(workspace: &Workspace, config: &Config, request: &Request) -> R
     let baseline = match request.baseline_action {
         BaselineAction::Generate if baseline::may_be_replaced(&text) => Baseline::default(),
         BaselineAction::Generate => {
-            return Err(fault("this is not a baseline, so it is not overwritten; name another file".into()));
+            return Err(fault(
+                "this is not a baseline, so it is not overwritten; name another file".into(),
+            ));
         }
         BaselineAction::Use | BaselineAction::Prune => Baseline::parse(&file.name, &text)?,
     };
@@ -111,12 +134,21 @@ fn read_baseline(workspace: &Workspace, config: &Config, request: &Request) -> R
 }
 
 /// Turns known violations into skipped findings. Returns the identities of all violations.
-fn skip_known(elements: &Elements, judgements: &mut [Judgement], baseline: &mut Baseline, request: &Request) -> BTreeSet<Identity> {
+fn skip_known(
+    elements: &Elements,
+    judgements: &mut [Judgement],
+    baseline: &mut Baseline,
+    request: &Request,
+) -> BTreeSet<Identity> {
     let mut violations = BTreeSet::new();
-    for judgement in judgements.iter_mut().filter(|judgement| judgement.kind == FindingKind::Violation) {
+    for judgement in
+        judgements.iter_mut().filter(|judgement| judgement.kind == FindingKind::Violation)
+    {
         let identity = findings::identity(elements, judgement);
         let shown = [judgement.source, judgement.target].map(|end| elements.name(end));
-        if request.baseline_action == BaselineAction::Generate || baseline.covers(&identity, shown.each_ref()) {
+        if request.baseline_action == BaselineAction::Generate
+            || baseline.covers(&identity, shown.each_ref())
+        {
             judgement.skipped_by = Some(Skipper::Baseline);
         } else if request.compare.contains(&identity.fingerprint()) {
             judgement.skipped_by = Some(Skipper::Compare);
@@ -129,11 +161,16 @@ fn skip_known(elements: &Elements, judgements: &mut [Judgement], baseline: &mut 
     violations
 }
 
-fn update(known: &Known, violations: &BTreeSet<Identity>, action: BaselineAction) -> anyhow::Result<BaselineUpdate> {
+fn update(
+    known: &Known,
+    violations: &BTreeSet<Identity>,
+    action: BaselineAction,
+) -> anyhow::Result<BaselineUpdate> {
     let UserFile { name, path } = known.file.clone();
     let (text, entries) = match (action, &known.text) {
         (BaselineAction::Prune, Some(text)) => {
-            let pruned = known.baseline.pruned(text).with_context(|| format!("cannot prune {name}"))?;
+            let pruned =
+                known.baseline.pruned(text).with_context(|| format!("cannot prune {name}"))?;
             (pruned, known.baseline.stale().len())
         }
         _ => (baseline::generate(violations), violations.len()),
@@ -145,7 +182,8 @@ fn add_diagnostics(outcome: &mut Outcome, elements: &Elements, membership: &Memb
     let Elements { workspace, config, .. } = elements;
     let is_layered = |file: usize| !membership.of(file).layers.is_empty();
     for diagnostic in elements.graph.diagnostics.iter().collect::<BTreeSet<_>>() {
-        let source = workspace.find(&diagnostic.file).filter(|_| elements::is_code(&diagnostic.file));
+        let source =
+            workspace.find(&diagnostic.file).filter(|_| elements::is_code(&diagnostic.file));
         match source.map(|file| file.index()) {
             Some(file) if !config.scope[file] => {}
             Some(file) if diagnostic.kind == DiagnosticKind::Unparsed && is_layered(file) => {
@@ -162,7 +200,9 @@ fn add_diagnostics(outcome: &mut Outcome, elements: &Elements, membership: &Memb
     if !(0..elements.first_external()).any(is_layered) {
         let message = match config.proper_layers().next() {
             None => "nothing to check: there are no layers; add some, or extend a preset",
-            Some(_) => "nothing to check: no file in scope is in a layer; paths start at the scanned folder, and --explain PATH shows how one file fares",
+            Some(_) => {
+                "nothing to check: no file in scope is in a layer; paths start at the scanned folder, and --explain PATH shows how one file fares"
+            }
         };
         outcome.obstacles.push(Diagnostic::unknown(&outcome.config_file, None, message));
     }

@@ -94,8 +94,10 @@ pub fn file(project: &Project, config: &Config, file: FileId) -> anyhow::Result<
 fn usable(config: &Config, grants: &Grants, source: LayerId) -> Vec<String> {
     let judged = config.settings.types;
     let describe = |target: LayerId| {
-        let granted = judged.iter().filter(|&kind| grants.access(source, target, kind) == Access::Granted);
-        let (granted, name) = (granted.map(|kind| kind.to_smolstr()).collect_vec(), &config.layers[target].name);
+        let granted =
+            judged.iter().filter(|&kind| grants.access(source, target, kind) == Access::Granted);
+        let (granted, name) =
+            (granted.map(|kind| kind.to_smolstr()).collect_vec(), &config.layers[target].name);
         match granted.len() {
             0 => None,
             all if all == judged.iter().count() => Some(name.to_string()),

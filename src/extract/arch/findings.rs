@@ -20,7 +20,8 @@ use crate::{
 
 pub fn identity(elements: &Elements, judgement: &Judgement) -> Identity {
     // A file keeps its fingerprint when it gains a second symbol.
-    let hashed = |precise, shown| elements.name(if let Node::File(_) = precise { precise } else { shown });
+    let hashed =
+        |precise, shown| elements.name(if let Node::File(_) = precise { precise } else { shown });
     let repo = |node| elements.repo(node).unwrap_or_default();
     Identity {
         rule: judgement.rule.map_or("allowed", Into::into).into(),
@@ -31,7 +32,11 @@ pub fn identity(elements: &Elements, judgement: &Judgement) -> Identity {
     }
 }
 
-pub fn of_judgement(elements: &Elements, membership: &Membership, judgement: &Judgement) -> Finding {
+pub fn of_judgement(
+    elements: &Elements,
+    membership: &Membership,
+    judgement: &Judgement,
+) -> Finding {
     let Judgement { kind, rule, severity, edge, .. } = *judgement;
     let end = |shown, precise, layer: Option<&LayerId>| End {
         layer: layer.map(|&layer| elements.config.layers[layer].name.clone()),
@@ -42,7 +47,8 @@ pub fn of_judgement(elements: &Elements, membership: &Membership, judgement: &Ju
     let mut target = end(judgement.target, edge.target, judgement.toward.first());
     if judgement.via.is_empty() {
         source.line = Some(edge.line).filter(|&line| line > 0);
-        source.line_file = Some(elements.path(edge.source).into()).filter(|file| *file != source.file);
+        source.line_file =
+            Some(elements.path(edge.source).into()).filter(|file| *file != source.file);
     }
     target.line = declaration_line(elements, judgement.target);
 
@@ -52,11 +58,16 @@ pub fn of_judgement(elements: &Elements, membership: &Membership, judgement: &Ju
     let mut message = match rule {
         None => format!("{from} depends on {to} ({layer} → {toward})"),
         Some(Rule::Uncovered) => format!("{from} ({layer}) depends on {to}, which is in no layer"),
-        Some(Rule::InternalElement) => format!("{from} must not depend on {to} (internal to {toward}, used from {layer})"),
-        Some(Rule::PrivateLayer) => format!("{from} must not depend on {to} (private to {toward}, used from {layer})"),
+        Some(Rule::InternalElement) => {
+            format!("{from} must not depend on {to} (internal to {toward}, used from {layer})")
+        }
+        Some(Rule::PrivateLayer) => {
+            format!("{from} must not depend on {to} (private to {toward}, used from {layer})")
+        }
         Some(_) => format!("{from} must not depend on {to} ({layer} may not use {toward})"),
     };
-    let via: Vec<_> = judgement.via.iter().map(|&symbol| elements.name(Node::Symbol(symbol))).collect();
+    let via: Vec<_> =
+        judgement.via.iter().map(|&symbol| elements.name(Node::Symbol(symbol))).collect();
     if !via.is_empty() {
         message += &format!(", inherited through {}", via.join(" → "));
     }
@@ -99,14 +110,19 @@ pub fn multi_layer(elements: &Elements, membership: &Membership) -> Vec<Finding>
         let finding = about(kind, Rule::MultiLayer, &end.element, message);
         Finding { source: Some(end), ..finding }
     };
-    ends.unique_by(|end| (end.element.clone(), end.file.clone(), ecosystem(end))).map(finding).collect()
+    ends.unique_by(|end| (end.element.clone(), end.file.clone(), ecosystem(end)))
+        .map(finding)
+        .collect()
 }
 
 pub fn empty_layers(elements: &Elements, membership: &Membership) -> Vec<Finding> {
     let finding = |layer: LayerId| {
         let name = &elements.config.layers[layer].name;
         let message = format!("layer {name} is empty: its selectors match nothing in scope");
-        Finding { layer: Some(name.clone()), ..about(FindingKind::Warning, Rule::EmptyLayer, name, message) }
+        Finding {
+            layer: Some(name.clone()),
+            ..about(FindingKind::Warning, Rule::EmptyLayer, name, message)
+        }
     };
     let layers = elements.config.proper_layers();
     layers.filter(|&layer| membership.members[layer].is_clear()).map(finding).collect()
@@ -143,7 +159,10 @@ pub fn stale_baseline(elements: &Elements, stale: &[Stale], baseline_file: &str)
 
 pub fn of_config_error(error: &ConfigError) -> Finding {
     let message = error.to_string();
-    Finding { layer: error.layer.clone(), ..about(FindingKind::Error, error.rule, &message, message.clone()) }
+    Finding {
+        layer: error.layer.clone(),
+        ..about(FindingKind::Error, error.rule, &message, message.clone())
+    }
 }
 
 /// Orders by kind, rule, source, target and edge type.
@@ -151,7 +170,8 @@ pub fn sort(findings: &mut [Finding]) {
     fn key(finding: &Finding) -> impl Ord {
         let [source, target] = [&finding.source, &finding.target].map(Option::as_ref);
         let elements = [source, target].map(|end| end.map(|end| &end.element));
-        let places = [source, target].map(|end| end.map(|end| (&end.file, &end.layer, end.line, &end.line_file)));
+        let places = [source, target]
+            .map(|end| end.map(|end| (&end.file, &end.layer, end.line, &end.line_file)));
         (finding.kind, finding.rule, elements, &finding.edge_type, places)
     }
     findings.sort_by(|a, b| key(a).cmp(&key(b)));
@@ -164,8 +184,12 @@ pub fn layer_names(elements: &Elements, layers: &[LayerId]) -> Vec<SmolStr> {
 /// A warning or error that is about one thing, and not a dependency.
 fn about(kind: FindingKind, rule: Rule, subject: &str, message: String) -> Finding {
     let severity = if kind == FindingKind::Error { Severity::Error } else { Severity::Warn };
-    let identity = Identity { rule: rule.to_smolstr(), source: subject.into(), ..Identity::default() };
-    Finding { fingerprint: identity.fingerprint(), ..Finding::new(kind, Some(rule), severity, message) }
+    let identity =
+        Identity { rule: rule.to_smolstr(), source: subject.into(), ..Identity::default() };
+    Finding {
+        fingerprint: identity.fingerprint(),
+        ..Finding::new(kind, Some(rule), severity, message)
+    }
 }
 
 fn several_layers(elements: &Elements, membership: &Membership, node: Node) -> Vec<SmolStr> {

@@ -79,7 +79,8 @@ impl LayerGrants {
                 && followed.insert((target, entry.types, entry.advisory))
             {
                 open.extend(rules.own[target].iter().map(|next| {
-                    let (types, advisory) = (next.types.and(entry.types), next.advisory || entry.advisory);
+                    let (types, advisory) =
+                        (next.types.and(entry.types), next.advisory || entry.advisory);
                     (Allowance { types, advisory, ..*next }, false)
                 }));
             }

@@ -67,9 +67,10 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(elements: &'a Elements, membership: &'a Membership) -> Self {
+    pub fn new(elements: &'a Elements<'a>, membership: &'a Membership) -> Self {
         let config = elements.config;
-        let (grants, reports_packages) = (Grants::new(&config.rules), config.reports_uncovered_packages());
+        let (grants, reports_packages) =
+            (Grants::new(&config.rules), config.reports_uncovered_packages());
         Self { elements, membership, grants, reports_packages }
     }
 
@@ -87,7 +88,9 @@ impl<'a> Judge<'a> {
             let (from, to) = (self.layers(edge.source), self.layers(edge.target));
             let source = elements.shown(edge.source);
             let target = match edge.edge_type {
-                EdgeType::Http | EdgeType::Route if matches!(edge.target, Node::Symbol(_)) => edge.target,
+                EdgeType::Http | EdgeType::Route if matches!(edge.target, Node::Symbol(_)) => {
+                    edge.target
+                }
                 _ => elements.shown(edge.target),
             };
             if source == target && from == to {
@@ -100,7 +103,8 @@ impl<'a> Judge<'a> {
                 }
                 let Ruling { kind, rule, severity, toward, .. } = ruling;
                 if !graph.packages.is_empty() && matches!(target, Node::Symbol(_)) {
-                    let (file, folder) = (graph.file_of(edge.source), paths::parent(elements.path(target)));
+                    let (file, folder) =
+                        (graph.file_of(edge.source), paths::parent(elements.path(target)));
                     on_symbols.insert((file, folder, kind, rule));
                     on_symbols.insert((file, folder, FindingKind::Allowed, None));
                 }
@@ -128,7 +132,8 @@ impl<'a> Judge<'a> {
         // The finding on a Go import goes when one on a symbol of that package says the same.
         let is_explained = |judgement: &Judgement| {
             let Node::Package(package) = judgement.target else { return false };
-            let (file, folder) = (graph.file_of(judgement.edge.source), &graph.package(package).folder);
+            let (file, folder) =
+                (graph.file_of(judgement.edge.source), &graph.package(package).folder);
             on_symbols.contains(&(file, folder.as_str(), judgement.kind, judgement.rule))
         };
         merged.into_values().filter(|judgement| !is_explained(judgement)).collect()
@@ -145,15 +150,23 @@ impl<'a> Judge<'a> {
         let violation = |rule, toward, advisory: bool| {
             let lenient = advisory || edge.inferred && settings.inferred == Inferred::Warn;
             let severity = if lenient { Severity::Warn } else { Severity::Error };
-            Ruling { kind: FindingKind::Violation, rule: Some(rule), severity, toward, is_use: false }
+            Ruling {
+                kind: FindingKind::Violation,
+                rule: Some(rule),
+                severity,
+                toward,
+                is_use: false,
+            }
         };
         let disallowed = |refusals: Vec<(LayerId, Access)>| {
             let advisory = refusals.iter().all(|&(_, access)| access == Access::Advisory);
             let toward: Vec<_> = refusals.into_iter().map(|(layer, _)| layer).collect();
-            (!toward.is_empty()).then(|| violation(Rule::DisallowedLayer, toward, advisory).used(advisory))
+            (!toward.is_empty())
+                .then(|| violation(Rule::DisallowedLayer, toward, advisory).used(advisory))
         };
 
-        let denial = |&overlay| Some((overlay, self.grants.denial(layer, overlay, edge.edge_type)?));
+        let denial =
+            |&overlay| Some((overlay, self.grants.denial(layer, overlay, edge.edge_type)?));
         if let Some(ruling) = disallowed(target.overlays.iter().filter_map(denial).collect()) {
             return Some(ruling.used(false));
         }
@@ -170,14 +183,18 @@ impl<'a> Judge<'a> {
             return None;
         }
         let others = || target.layers.iter().copied().filter(|&other| other != layer);
-        let accesses = others().map(|other| (other, self.grants.access(layer, other, edge.edge_type)));
-        if let Some(ruling) = disallowed(accesses.filter(|&(_, access)| access != Access::Granted).collect()) {
+        let accesses =
+            others().map(|other| (other, self.grants.access(layer, other, edge.edge_type)));
+        if let Some(ruling) =
+            disallowed(accesses.filter(|&(_, access)| access != Access::Granted).collect())
+        {
             return Some(ruling);
         }
         if !target.layers.contains(&layer) && visibility::is_internal(elements, edge) {
             return Some(violation(Rule::InternalElement, others().collect(), false));
         }
-        let owners: Vec<_> = others().filter(|&other| self.membership.is_private(index, other)).collect();
+        let owners: Vec<_> =
+            others().filter(|&other| self.membership.is_private(index, other)).collect();
         if !owners.is_empty() {
             return Some(violation(Rule::PrivateLayer, owners, false));
         }

@@ -119,7 +119,11 @@ pub fn explain(project: &Project, request: &Request, path: &str) -> anyhow::Resu
     })?;
     on_workers(|| {
         let config = Config::load(workspace, &file, &text);
-        explain::file(project, &config.map_err(|errors| anyhow!(errors.iter().join("\n")))?, subject)
+        explain::file(
+            project,
+            &config.map_err(|errors| anyhow!(errors.iter().join("\n")))?,
+            subject,
+        )
     })
 }
 
@@ -144,7 +148,12 @@ fn read_config(project: &Project, request: &Request) -> anyhow::Result<(UserFile
     Ok((file, text))
 }
 
-fn check_text(project: &Project, file: &UserFile, text: &str, request: &Request) -> anyhow::Result<Outcome> {
+fn check_text(
+    project: &Project,
+    file: &UserFile,
+    text: &str,
+    request: &Request,
+) -> anyhow::Result<Outcome> {
     on_workers(|| match Config::load(&project.workspace, file, text) {
         Ok(config) => evaluation::run(project, &file.name, &config, request),
         Err(errors) => Ok(evaluation::faulty(&file.name, errors, request)),

@@ -14,8 +14,10 @@ use crate::extract::workspace::{Language, Workspace, paths};
 const MAX_LAYERS: usize = 40;
 
 /// Folders that hold the parts of a program and are not one themselves.
-const CONTAINERS: [&str; 11] =
-    ["src", "app", "apps", "lib", "libs", "packages", "internal", "pkg", "modules", "Modules", "features"];
+const CONTAINERS: [&str; 11] = [
+    "src", "app", "apps", "lib", "libs", "packages", "internal", "pkg", "modules", "Modules",
+    "features",
+];
 
 /// A folder with all below it, or with only the files directly in it.
 struct Part<'w> {
@@ -32,16 +34,22 @@ pub fn layers(workspace: &Workspace) -> anyhow::Result<Vec<(String, String)>> {
             && matches!(roles::role(path), None | Some(roles::Role::Entry))
             && !roles::is_tooling(path)
     };
-    let files: Vec<&str> = workspace.paths().iter().map(|path| path.as_str()).filter(is_product).collect();
-    ensure!(!files.is_empty(), "found no PHP, JavaScript, TypeScript, Vue, Python or Go code to make layers of");
+    let files: Vec<&str> =
+        workspace.paths().iter().map(|path| path.as_str()).filter(is_product).collect();
+    ensure!(
+        !files.is_empty(),
+        "found no PHP, JavaScript, TypeScript, Vue, Python or Go code to make layers of"
+    );
     let total = files.len();
     let mut open = vec![Part { folder: "", files, is_whole: true }];
     let mut parts = Vec::new();
     while let Some(largest) = open.iter().position_max_by_key(|part| part.files.len()) {
         let part = open.remove(largest);
         let children = split(&part);
-        let is_wrapper = CONTAINERS.contains(&paths::file_name(part.folder)) || part.files.len() * 3 > total;
-        let has_room = part.folder.is_empty() || parts.len() + open.len() + children.len() <= MAX_LAYERS;
+        let is_wrapper =
+            CONTAINERS.contains(&paths::file_name(part.folder)) || part.files.len() * 3 > total;
+        let has_room =
+            part.folder.is_empty() || parts.len() + open.len() + children.len() <= MAX_LAYERS;
         if part.is_whole && is_wrapper && has_room && children.iter().any(|child| child.is_whole) {
             open.extend(children);
         } else {
@@ -54,8 +62,13 @@ pub fn layers(workspace: &Workspace) -> anyhow::Result<Vec<(String, String)>> {
         let short = paths::file_name(part.folder);
         let name = if short_names[short] > 1 { part.folder } else { short };
         // These characters have a meaning in the name of a layer.
-        let name = if name.is_empty() { "(root)".to_owned() } else { name.replace(['+', '!', '*', '<'], "_") };
-        let glob = format!("{}/{}", globset::escape(part.folder), if part.is_whole { "**" } else { "*" });
+        let name = if name.is_empty() {
+            "(root)".to_owned()
+        } else {
+            name.replace(['+', '!', '*', '<'], "_")
+        };
+        let glob =
+            format!("{}/{}", globset::escape(part.folder), if part.is_whole { "**" } else { "*" });
         (name, glob.trim_start_matches('/').replace('%', "%%"))
     };
     Ok(parts.iter().map(layer).collect())
@@ -67,7 +80,10 @@ fn split<'w>(part: &Part<'w>) -> Vec<Part<'w>> {
         let child = paths::ancestors(file).take_while(|&folder| folder != part.folder).last();
         children.entry(child.unwrap_or(part.folder)).or_default().push(file);
     }
-    children.into_iter().map(|(folder, files)| Part { folder, files, is_whole: folder != part.folder }).collect()
+    children
+        .into_iter()
+        .map(|(folder, files)| Part { folder, files, is_whole: folder != part.folder })
+        .collect()
 }
 
 /// The rule file. `edges` are the dependencies that a check with no rules found between `layers`.
@@ -75,7 +91,9 @@ pub fn text(layers: &[(String, String)], edges: &[LayerEdge]) -> String {
     // The heaviest dependencies are granted first, so the light one that closes a cycle is marked.
     let mut granted = DiGraphMap::<&str, ()>::new();
     let mut closing = Vec::new();
-    for edge in edges.iter().sorted_by_key(|edge| std::cmp::Reverse(edge.violations + edge.warnings)) {
+    for edge in
+        edges.iter().sorted_by_key(|edge| std::cmp::Reverse(edge.violations + edge.warnings))
+    {
         let (from, to) = (granted.add_node(&edge.from), granted.add_node(&edge.to));
         match has_path_connecting(&granted, to, from, None) {
             true => closing.push((from, to)),
@@ -93,7 +111,11 @@ pub fn text(layers: &[(String, String)], edges: &[LayerEdge]) -> String {
         format!("    {}: [{}]", quoted(name), entries.join(", "))
     };
     let layer = |(name, glob): &(String, String)| {
-        format!("    {{ \"name\": {}, \"selectors\": [{{ \"path\": {} }}] }}", json!(name), json!(glob))
+        format!(
+            "    {{ \"name\": {}, \"selectors\": [{{ \"path\": {} }}] }}",
+            json!(name),
+            json!(glob)
+        )
     };
     format!(
         r#"// Proposed by `assay check --init`. Merge, rename and remove layers until they say what you intend.

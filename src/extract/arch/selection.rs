@@ -46,14 +46,17 @@ fn answer(elements: &Elements, selector: &Selector, members: &[FixedBitSet]) -> 
             (yes, 0..elements.first_package())
         }
         Selector::File(test) => (files(elements, test), 0..externals),
-        Selector::Symbol(test) => {
-            (symbols_where(elements, |symbol| symbol_fits(elements, test, symbol)), symbols..externals)
-        }
+        Selector::Symbol(test) => (
+            symbols_where(elements, |symbol| symbol_fits(elements, test, symbol)),
+            symbols..externals,
+        ),
         Selector::Type(test) => (types_and_members(elements, test), symbols..externals),
         Selector::External(test) => {
             let mut yes = elements.empty_set();
             let all = (externals..).zip(&elements.graph.externals);
-            yes.extend(all.filter(|(_, external)| external_fits(test, external)).map(|(index, _)| index));
+            yes.extend(
+                all.filter(|(_, external)| external_fits(test, external)).map(|(index, _)| index),
+            );
             (yes, externals..elements.first_package())
         }
     };
@@ -94,9 +97,9 @@ fn files(elements: &Elements, test: &FileTest) -> FixedBitSet {
         match test {
             FileTest::Path(pattern) => pattern.fits(path),
             FileTest::Language(language) => workspace.language(file) == Some(*language),
-            FileTest::Repo(name) => {
-                elements.repo(Node::File(file)).is_some_and(|repo| name.fits(paths::file_name(repo)))
-            }
+            FileTest::Repo(name) => elements
+                .repo(Node::File(file))
+                .is_some_and(|repo| name.fits(paths::file_name(repo))),
             FileTest::WorkspacePackage(name) => {
                 elements.packages.manifest_name(file).is_some_and(|package| name.fits(&package))
             }

@@ -22,9 +22,9 @@ fn is_tagged(elements: &Elements, node: Node, hides: impl Fn(&str) -> bool) -> b
     match node {
         Node::Symbol(symbol) => elements.lineage(symbol).any(tagged),
         Node::File(file) => only_tagged(&mut elements.top_level(file)),
-        Node::Package(package) => {
-            only_tagged(&mut elements.package_files(package).flat_map(|file| elements.top_level(file)))
-        }
+        Node::Package(package) => only_tagged(
+            &mut elements.package_files(package).flat_map(|file| elements.top_level(file)),
+        ),
         Node::External(_) => false,
     }
 }
@@ -49,7 +49,8 @@ fn is_natively_hidden(elements: &Elements, edge: &Edge) -> bool {
                 && elements.lineage(symbol).any(|symbol| is_underscored(&graph.symbol(symbol).name))
         }
         (Some(Language::Python), _) => {
-            EdgeTypes::IMPORTS.has(edge.edge_type) && is_fenced(|name| is_underscored(paths::stem(name)))
+            EdgeTypes::IMPORTS.has(edge.edge_type)
+                && is_fenced(|name| is_underscored(paths::stem(name)))
         }
         (Some(language), _) if language.is_script() => {
             let package = |node| graph.file_of(node).and_then(|file| packages.manifest_name(file));

@@ -1,1 +1,104 @@
-//! Architecture findings in each output format.
+//! The outcome of an architecture check, for terminals and CI systems.
+
+mod codeclimate;
+mod explanation;
+mod github;
+mod junit;
+mod mermaid;
+mod sarif;
+mod table;
+
+use relative_path::RelativePath;
+
+pub use self::explanation::explanation;
+use crate::{
+    extract::arch::{Outcome, Strictness},
+    facts::{Finding, FindingKind},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+    Sarif,
+    Github,
+    Codeclimate,
+    Junit,
+    Mermaid,
+}
+
+/// An outcome, and what decides how it is shown.
+pub struct Report<'a> {
+    pub outcome: &'a Outcome,
+    pub strictness: Strictness,
+    /// The scanned folder as seen from the checkout, since CI systems place findings from there.
+    pub folder: &'a RelativePath,
+}
+
+/// The rule under which CI formats show why a run could not be judged.
+const OBSTACLE_RULE: &str = "not-checked";
+
+impl Report<'_> {
+    pub fn render(&self, format: Format) -> anyhow::Result<String> {
+        Ok(match format {
+            Format::Table => table::render(self),
+            Format::Json => serde_json::to_string_pretty(self.outcome)? + "\n",
+            Format::Sarif => format!("{:#}\n", sarif::render(self)),
+            Format::Github => github::render(self),
+            Format::Codeclimate => format!("{:#}\n", codeclimate::render(self)),
+            Format::Junit => junit::render(self)?,
+            Format::Mermaid => mermaid::render(self.outcome),
+        })
+    }
+
+    /// The file and line to show a finding at. One without a file is shown at the rule file.
+    fn place(&self, finding: &Finding) -> (String, Option<u32>) {
+        let source = finding.source.as_ref().filter(|source| !source.file.is_empty());
+        match source {
+            Some(source) => {
+                (self.path(source.line_file.as_ref().unwrap_or(&source.file)), source.line)
+            }
+            None => (self.path(&self.outcome.config_file), None),
+        }
+    }
+
+    fn path(&self, file: &str) -> String {
+        let folder =
+            if std::path::Path::new(file).is_absolute() { None } else { Some(self.folder) };
+        folder.map_or_else(|| file.to_owned(), |folder| folder.join_normalized(file).into_string())
+    }
+
+    fn level(&self, finding: &Finding) -> Level {
+        match finding.kind {
+            _ if self.strictness.fails(finding) => Level::Error,
+            FindingKind::Skipped | FindingKind::Allowed => Level::Note,
+            _ => Level::Warning,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+enum Level {
+    /// The finding causes an exit code other than 0.
+    Error,
+    Warning,
+    Note,
+}
+
+/// An allowed finding has no rule, so its kind stands in.
+fn rule_name(finding: &Finding) -> &'static str {
+    finding.rule.map_or(finding.kind.into(), Into::into)
+}
+
+/// The message, with the edge type that tells it from its siblings.
+fn message(finding: &Finding) -> String {
+    match &finding.edge_type {
+        Some(edge_type) => format!("{} [{edge_type}]", finding.message),
+        None => finding.message.clone(),
+    }
+}
+
+fn place_text((file, line): (String, Option<u32>)) -> String {
+    line.map_or_else(|| file.clone(), |line| format!("{file}:{line}"))
+}

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use relative_path::PathExt;
 
 use super::words;
-use crate::{eval::Results, report::text::printable};
+use crate::{eval::Results, report::github::command};
 
 /// Files are named from `root`, which should be the top of the checkout.
 pub fn annotations(results: &Results, root: &Path) -> String {
@@ -40,13 +40,4 @@ pub fn annotations(results: &Results, root: &Path) -> String {
         }
     }
     lines.concat()
-}
-
-fn command(level: &str, properties: &[(&str, String)], message: &str) -> String {
-    let data =
-        |text: &str| text.lines().map(|line| printable(line).replace('%', "%25")).join("%0A");
-    let property = |(key, value): &(&str, String)| {
-        format!("{key}={}", data(value).replace(':', "%3A").replace(',', "%2C"))
-    };
-    format!("::{level} {}::{}\n", properties.iter().map(property).format(","), data(message))
 }

@@ -62,7 +62,11 @@ struct Merged<'d> {
 
 impl Config {
     /// The configuration that `text`, the content of `file`, gives; or all its faults.
-    pub fn load(workspace: &Workspace, file: &UserFile, text: &str) -> Result<Self, Vec<ConfigError>> {
+    pub fn load(
+        workspace: &Workspace,
+        file: &UserFile,
+        text: &str,
+    ) -> Result<Self, Vec<ConfigError>> {
         let faults = Faults::default();
         let documents = documents::load(workspace, file, text, &faults);
         let mut merged = Merged::default();
@@ -72,7 +76,8 @@ impl Config {
         let parameters = Parameters::new(&merged.parameters);
         let gave_up = GaveUp::default();
         let [include, exclude] = [&merged.include, &merged.exclude].map(|list| {
-            let pattern = |at: &Cursor| Pattern::path(&parameters.lenient(at.text()?), at, &gave_up);
+            let pattern =
+                |at: &Cursor| Pattern::path(&parameters.lenient(at.text()?), at, &gave_up);
             list.iter().filter_map(pattern).collect::<Vec<_>>()
         });
         let paths = workspace.paths();
@@ -97,7 +102,9 @@ impl Config {
     /// Whether any test of any layer, public or private, satisfies `predicate`.
     pub fn has_test(&self, predicate: impl Fn(&Selector) -> bool) -> bool {
         let mut found = false;
-        for written in self.layers.iter().flat_map(|layer| layer.selectors.iter().chain(&layer.private)) {
+        for written in
+            self.layers.iter().flat_map(|layer| layer.selectors.iter().chain(&layer.private))
+        {
             written.selector.each_test(false, &mut |test, _| found |= predicate(test));
         }
         found

@@ -81,14 +81,17 @@ pub fn captures<'p>(
     let marked = text.replace(placeholder, MARK);
     if is_regex(text) {
         let Some(regex) = compile(&capture(&marked, "[^/]+"), at) else { return Vec::new() };
-        let member = |path: &'p str| Some(&path[regex.captures(path).ok()??.name("member")?.range()]);
+        let member =
+            |path: &'p str| Some(&path[regex.captures(path).ok()??.name("member")?.range()]);
         return paths.filter_map(member).collect();
     }
     // A glob is translated to an expression over bytes.
     let regex = path_glob(&tidy_path_glob(&marked), at)
         .and_then(|glob| regex::bytes::Regex::new(&capture(glob.regex(), "[^/]+")).ok());
     let Some(regex) = regex else { return Vec::new() };
-    paths.filter_map(|path| path.get(regex.captures(path.as_bytes())?.name("member")?.range())).collect()
+    paths
+        .filter_map(|path| path.get(regex.captures(path.as_bytes())?.name("member")?.range()))
+        .collect()
 }
 
 pub fn is_regex(text: &str) -> bool {

@@ -74,7 +74,9 @@ pub fn read(written: &[(&str, Cursor)], layers: &[Layer], names: &Names) -> Rule
         }
         for (source, member) in names.sources(key, list) {
             if layers[source].overlay {
-                list.fault(format!("\"{key}\" is an overlay, which can only be denied with \"!{key}\""));
+                list.fault(format!(
+                    "\"{key}\" is an overlay, which can only be denied with \"!{key}\""
+                ));
             }
             rules.own[source].extend(match member {
                 Some(member) => allowances(list, names, Some(&member)),
@@ -113,9 +115,12 @@ fn allowances(list: &Cursor, names: &Names, member: Option<&Member>) -> Vec<Allo
             let is_bound = member.is_some_and(|member| name.contains(&member.placeholder));
             let by_family = names.is_family(name) && !is_bound;
             let layers = names.find(name, member, at).into_iter().flatten();
-            allowances.extend(
-                layers.map(|layer| Allowance { effect: effect(layer), types, advisory, by_family }),
-            );
+            allowances.extend(layers.map(|layer| Allowance {
+                effect: effect(layer),
+                types,
+                advisory,
+                by_family,
+            }));
         }
     }
     allowances
@@ -142,7 +147,8 @@ fn limited<'d>(entry: &Cursor<'d>) -> (Vec<Cursor<'d>>, EdgeTypes, bool) {
 
 /// One loop for each knot of `+` entries, from its first layer back to it.
 fn plus_cycles(rules: &Rules) -> Vec<Vec<LayerId>> {
-    let arcs = (0..rules.own.len()).flat_map(|from| rules.plus_targets(from).map(move |to| (from, to)));
+    let arcs =
+        (0..rules.own.len()).flat_map(|from| rules.plus_targets(from).map(move |to| (from, to)));
     let graph: DiGraphMap<LayerId, ()> = arcs.collect();
     let cycle = |knot: Vec<LayerId>| {
         let first = knot.into_iter().min()?;

@@ -266,7 +266,10 @@ fn primary_key(at: &Cursor) -> Option<&'static str> {
     at.fault(match keys.is_empty() {
         true => "a selector needs one primary key, such as \"path\"".to_owned(),
         false => {
-            format!("a selector has one primary key, not {}; join them with \"all\"", keys.join(" and "))
+            format!(
+                "a selector has one primary key, not {}; join them with \"all\"",
+                keys.join(" and ")
+            )
         }
     });
     None

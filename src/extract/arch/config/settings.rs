@@ -10,7 +10,8 @@ use crate::extract::{
 };
 
 /// Edge types of the format that no extractor of Assay gives.
-const NOT_EXTRACTED: [&str; 4] = ["hook", "graphql_resolver", "message_handler", "websocket_handler"];
+const NOT_EXTRACTED: [&str; 4] =
+    ["hook", "graphql_resolver", "message_handler", "websocket_handler"];
 
 pub struct Settings {
     pub types: EdgeTypes,
@@ -84,7 +85,8 @@ impl Settings {
             "/policy/uncovered/externals" => self.uncovered_externals = at.flag(),
             "/policy/uncovered/builtins" => self.uncovered_builtins = at.flag()?,
             "/visibility/internalTags" => {
-                self.internal_tags = at.items().iter().filter_map(Cursor::text).map(tag_name).collect();
+                self.internal_tags =
+                    at.items().iter().filter_map(Cursor::text).map(tag_name).collect();
             }
             "/visibility/nativeMarkers" => self.native_markers = at.flag()?,
             "/baseline" => {

@@ -17,7 +17,9 @@ use crate::{
 pub fn deprecated_usage(&Evidence { elements, .. }: &Evidence) -> Vec<Smell> {
     let is_deprecated = |&symbol: &SymbolId| elements.has_tag(symbol, |tag, _| tag == "deprecated");
     let deprecated_around = |node| match node {
-        Node::Symbol(symbol) => elements.lineage(symbol).filter(is_deprecated).last().map(Node::Symbol),
+        Node::Symbol(symbol) => {
+            elements.lineage(symbol).filter(is_deprecated).last().map(Node::Symbol)
+        }
         _ => None,
     };
     let usage = |edge: &Edge| {
@@ -26,8 +28,14 @@ pub fn deprecated_usage(&Evidence { elements, .. }: &Evidence) -> Vec<Smell> {
     };
     let usages: BTreeSet<(Node, Node)> = elements.edges.iter().filter_map(usage).collect();
     let describe = |(user, used)| {
-        let description = format!("{} uses {}, which is deprecated", elements.name(user), elements.name(used));
-        smell(SmellType::DeprecatedUsage, description, &[elements.path(user), elements.path(used)], Vec::new())
+        let description =
+            format!("{} uses {}, which is deprecated", elements.name(user), elements.name(used));
+        smell(
+            SmellType::DeprecatedUsage,
+            description,
+            &[elements.path(user), elements.path(used)],
+            Vec::new(),
+        )
     };
     usages.into_iter().map(describe).collect()
 }
@@ -39,18 +47,36 @@ pub fn packages(&Evidence { elements, .. }: &Evidence) -> Vec<Smell> {
         let Node::External(external) = edge.target else { continue };
         let (external, file) = (elements.graph.external(external), elements.path(edge.source));
         let Some(package) = &external.package else { continue };
-        if !elements.in_scope(edge.source) || edge.type_only && !elements.config.settings.type_only {
+        if !elements.in_scope(edge.source) || edge.type_only && !elements.config.settings.type_only
+        {
             continue;
         }
         if external.direct == Some(false) {
-            found.insert((SmellType::UndeclaredDependency, file, package, external.ecosystem, "no manifest lists it"));
+            found.insert((
+                SmellType::UndeclaredDependency,
+                file,
+                package,
+                external.ecosystem,
+                "no manifest lists it",
+            ));
         }
         if external.dev == Some(true) && !roles::is_tooling(file) {
-            found.insert((SmellType::DevDependencyInProd, file, package, external.ecosystem, "it is for development only"));
+            found.insert((
+                SmellType::DevDependencyInProd,
+                file,
+                package,
+                external.ecosystem,
+                "it is for development only",
+            ));
         }
     }
     let describe = |(smell_type, file, package, ecosystem, fault)| {
-        smell(smell_type, format!("{file} uses {package} ({ecosystem}), but {fault}"), &[file], Vec::new())
+        smell(
+            smell_type,
+            format!("{file} uses {package} ({ecosystem}), but {fault}"),
+            &[file],
+            Vec::new(),
+        )
     };
     found.into_iter().map(describe).collect()
 }
@@ -64,7 +90,8 @@ pub fn orphans(&Evidence { elements, membership, .. }: &Evidence) -> Vec<Smell> 
         (_, path) => path,
     };
     let internal = graph.edges.iter().filter(|edge| !matches!(edge.target, Node::External(_)));
-    let crossings = internal.map(|edge| (unit(edge.source), unit(edge.target))).filter(|(from, to)| from != to);
+    let crossings =
+        internal.map(|edge| (unit(edge.source), unit(edge.target))).filter(|(from, to)| from != to);
     let mains = graph.symbols.iter().filter(|symbol| {
         symbol.name == "main" && matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method)
     });
@@ -78,7 +105,12 @@ pub fn orphans(&Evidence { elements, membership, .. }: &Evidence) -> Vec<Smell> 
     };
     let describe = |file| {
         let path = elements.workspace.path(file);
-        smell(SmellType::OrphanElement, format!("{path} is in no layer, and nothing depends on it"), &[path], Vec::new())
+        smell(
+            SmellType::OrphanElement,
+            format!("{path} is in no layer, and nothing depends on it"),
+            &[path],
+            Vec::new(),
+        )
     };
     elements.files().filter(is_orphan).map(describe).collect()
 }

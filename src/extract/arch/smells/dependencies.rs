@@ -70,7 +70,11 @@ pub fn violations(evidence: &Evidence) -> Vec<Smell> {
 
 /// The arcs of the layer graph.
 pub fn layer_graph(evidence: &Evidence) -> BTreeSet<(LayerId, LayerId)> {
-    evidence.judgements.iter().flat_map(|judgement| profile::arcs(evidence.elements, judgement)).collect()
+    evidence
+        .judgements
+        .iter()
+        .flat_map(|judgement| profile::arcs(evidence.elements, judgement))
+        .collect()
 }
 
 pub fn cycles(evidence: &Evidence) -> Vec<Smell> {
@@ -91,9 +95,12 @@ pub fn skipped_layers(evidence: &Evidence) -> Vec<Smell> {
     let route = |&(from, to): &(LayerId, LayerId)| {
         let chain: Vec<LayerId> = std::iter::successors(next(&from), next).collect();
         let before = &chain[..chain.iter().position(|&layer| layer == to)?];
-        let passed: Vec<_> = before.iter().copied().filter(|&layer| evidence.layers[layer].elements > 0).collect();
-        let is_named = rules.own[from].iter().chain(&rules.shared).any(|entry| entry.named() == Some(to));
-        (!is_named && !passed.is_empty()).then(|| ((from, to), [&[from], &passed[..], &[to]].concat()))
+        let passed: Vec<_> =
+            before.iter().copied().filter(|&layer| evidence.layers[layer].elements > 0).collect();
+        let is_named =
+            rules.own[from].iter().chain(&rules.shared).any(|entry| entry.named() == Some(to));
+        (!is_named && !passed.is_empty())
+            .then(|| ((from, to), [&[from], &passed[..], &[to]].concat()))
     };
     let routes: BTreeMap<_, _> = layer_graph(evidence).iter().filter_map(route).collect();
     let skips = of_kind(evidence, FindingKind::Allowed).flat_map(|judgement| {
@@ -103,18 +110,27 @@ pub fn skipped_layers(evidence: &Evidence) -> Vec<Smell> {
     let skip = |(Pair { source, target_file, target }, route): (Pair, &Vec<LayerId>)| {
         let layers = layer_names(evidence.elements, route);
         let passed = layers[1..layers.len() - 1].join(", ");
-        let description = format!("{source} skips {passed} to reach {target} ({})", layers.join(" → "));
+        let description =
+            format!("{source} skips {passed} to reach {target} ({})", layers.join(" → "));
         smell(SmellType::LayerSkip, description, &[source, target_file], layers)
     };
     skips.sorted().dedup_by(|a, b| a.0 == b.0).map(skip).collect()
 }
 
 pub fn baseline_debt(evidence: &Evidence) -> Vec<Smell> {
-    let baselined = evidence.judgements.iter().filter(|judgement| judgement.skipped_by == Some(Skipper::Baseline));
+    let baselined = evidence
+        .judgements
+        .iter()
+        .filter(|judgement| judgement.skipped_by == Some(Skipper::Baseline));
     let debt = |(layer, count): (LayerId, usize)| {
         let name = &evidence.layers[layer].name;
         let noun = if count == 1 { "violation" } else { "violations" };
-        smell(SmellType::BaselineDebt, format!("Layer {name} has {count} baselined {noun}"), &[], vec![name.clone()])
+        smell(
+            SmellType::BaselineDebt,
+            format!("Layer {name} has {count} baselined {noun}"),
+            &[],
+            vec![name.clone()],
+        )
     };
     baselined.counts_by(|judgement| judgement.layer).into_iter().map(debt).collect()
 }

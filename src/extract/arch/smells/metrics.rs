@@ -31,7 +31,8 @@ pub fn idle_allowances(&Evidence { elements, uses, layers, .. }: &Evidence) -> V
     let own: Vec<_> = config.rules.own.iter().map(|entries| written(entries)).collect();
     let mut allowances: Vec<(SmolStr, LayerId, usize)> = Vec::new();
     for from in config.proper_layers() {
-        allowances.extend(own[from].iter().map(|&to| (layers[from].name.clone(), to, count(from, to))));
+        allowances
+            .extend(own[from].iter().map(|&to| (layers[from].name.clone(), to, count(from, to))));
     }
     for to in written(&config.rules.shared) {
         let relying = config.proper_layers().filter(|&from| !own[from].contains(&to));
@@ -45,7 +46,12 @@ pub fn idle_allowances(&Evidence { elements, uses, layers, .. }: &Evidence) -> V
             _ => return None,
         };
         let to = layers[to].name.clone();
-        Some(smell(smell_type, format!("The allowance {from} → {to} is {how}"), &[], vec![from, to]))
+        Some(smell(
+            smell_type,
+            format!("The allowance {from} → {to} is {how}"),
+            &[],
+            vec![from, to],
+        ))
     };
     allowances.into_iter().filter_map(judge).collect()
 }
@@ -58,7 +64,12 @@ pub fn unstable_dependencies(evidence: &Evidence) -> Vec<Smell> {
                 "{} → {} depends on a less stable layer (instability {:.2} → {:.2})",
                 from.name, to.name, from.instability, to.instability
             );
-            smell(SmellType::UnstableLayerDependency, description, &[], vec![from.name.clone(), to.name.clone()])
+            smell(
+                SmellType::UnstableLayerDependency,
+                description,
+                &[],
+                vec![from.name.clone(), to.name.clone()],
+            )
         })
     };
     layer_graph(evidence).into_iter().filter_map(judge).collect()

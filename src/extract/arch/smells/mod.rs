@@ -51,11 +51,19 @@ pub fn of_config_errors(errors: &[ConfigError]) -> Smell {
 }
 
 /// `files` may hold `""`, the file of an external, which is left out.
-fn smell(smell_type: SmellType, description: String, files: &[&str], layers: Vec<SmolStr>) -> Smell {
+fn smell(
+    smell_type: SmellType,
+    description: String,
+    files: &[&str],
+    layers: Vec<SmolStr>,
+) -> Smell {
     use SmellType::*;
     let severity = match smell_type {
         LayerViolation | VendorLeak | LayerCycle | ArchitectureConfig => SmellSeverity::Critical,
-        LayerSkip | DeprecatedUsage | UndeclaredDependency | DevDependencyInProd
+        LayerSkip
+        | DeprecatedUsage
+        | UndeclaredDependency
+        | DevDependencyInProd
         | UnstableLayerDependency => SmellSeverity::Warning,
         OrphanElement | BaselineDebt | DeadAllowance | WeakAllowance | AbstractnessDistance => {
             SmellSeverity::Info
@@ -65,7 +73,12 @@ fn smell(smell_type: SmellType, description: String, files: &[&str], layers: Vec
         smell_type: smell_type.to_smolstr(),
         severity,
         description,
-        involved_files: files.iter().filter(|file| !file.is_empty()).dedup().map(SmolStr::new).collect(),
+        involved_files: files
+            .iter()
+            .filter(|file| !file.is_empty())
+            .dedup()
+            .map(SmolStr::new)
+            .collect(),
         involved_layers: layers,
         source: Smell::rules(),
     }

@@ -1,0 +1,77 @@
+//! Findings for a terminal, grouped by the layer of their source.
+
+use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
+
+use super::{Level, Report, message, place_text, rule_name};
+use crate::{
+    extract::arch::Counts,
+    facts::{Finding, FindingKind, Smell},
+    report::text::{counted, printable},
+};
+
+const BOLD: Style = Style::new().bold();
+
+pub(super) fn render(report: &Report) -> String {
+    let outcome = report.outcome;
+    let mut groups = outcome.findings.iter().into_group_map_by(|finding| {
+        finding.source.as_ref().and_then(|source| source.layer.as_ref())
+    });
+    let layers = outcome.layers.iter().map(|layer| Some(&layer.name));
+    let mut sections = Vec::new();
+    for layer in layers.chain([None]) {
+        if let Some(findings) = groups.remove(&layer) {
+            let lines = findings.into_iter().map(|finding| finding_lines(report, finding));
+            sections.push(section(layer.map_or("Configuration", |name| name), lines));
+        }
+    }
+    if let Some(smells) = outcome.smells.as_ref().filter(|smells| !smells.is_empty()) {
+        sections.push(section("Smells", smells.iter().map(smell_line)));
+    }
+    for (title, list) in
+        [("Not fully understood", &outcome.diagnostics), ("Not checked", &outcome.obstacles)]
+    {
+        if !list.is_empty() {
+            sections.push(section(
+                title,
+                list.iter().map(|item| format!("  {}\n", printable(&item.to_string()))),
+            ));
+        }
+    }
+    sections.push(counts(&outcome.counts) + "\n");
+    sections.join("\n")
+}
+
+fn section(title: &str, mut lines: impl Iterator<Item = String>) -> String {
+    format!("{BOLD}{}{BOLD:#}\n{}", printable(title), lines.join(""))
+}
+
+fn finding_lines(report: &Report, finding: &Finding) -> String {
+    let (word, colour) = match (finding.kind, report.level(finding)) {
+        (_, Level::Error) => ("error", AnsiColor::Red),
+        (_, Level::Warning) => ("warning", AnsiColor::Yellow),
+        (FindingKind::Skipped, _) => ("skipped", AnsiColor::Cyan),
+        (_, Level::Note) => ("allowed", AnsiColor::Green),
+    };
+    let style = colour.on_default();
+    let (rule, place) = (rule_name(finding), place_text(report.place(finding)));
+    format!(
+        "  {style}{word:<7}{style:#}  {}  {rule}\n           {}\n",
+        printable(&place),
+        printable(&message(finding))
+    )
+}
+
+fn smell_line(smell: &Smell) -> String {
+    format!("  {:<8} {}: {}\n", smell.severity, smell.smell_type, printable(&smell.description))
+}
+
+pub(super) fn counts(counts: &Counts) -> String {
+    let Counts { violations, skipped, uncovered, allowed, warnings, errors } = *counts;
+    let [violations, warnings, errors] =
+        [(violations, "violation"), (warnings, "warning"), (errors, "error")]
+            .map(|(count, noun)| counted(count, noun));
+    format!(
+        "{violations}, {skipped} skipped, {uncovered} uncovered, {allowed} allowed, {warnings}, {errors}"
+    )
+}

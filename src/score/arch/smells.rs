@@ -1,0 +1,148 @@
+//! Matches the rows of `expected-smells.json` with smells.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use smol_str::SmolStr;
+
+use super::Apps;
+use crate::{
+    facts::{Smell, SmellType},
+    score::{Entry, Extra, Miss, Score, Sighting, Standing, matching::Matching, spelling},
+};
+
+/// Every smell of the listed types that each app must give.
+#[derive(Default, Deserialize, JsonSchema)]
+pub(super) struct SmellLabels {
+    /// Apps that the finding labels do not name.
+    #[serde(default)]
+    pub apps: Apps,
+    /// For each app, the types that are labelled in full. Other rows and smells are ignored.
+    pub complete: BTreeMap<SmolStr, Vec<SmellType>>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Row {
+    pub id: SmolStr,
+    pub app: SmolStr,
+    #[serde(rename = "type")]
+    smell_type: SmolStr,
+    files: Option<Vec<SmolStr>>,
+    layers: Option<Vec<SmolStr>>,
+    /// A part of the description.
+    contains: Option<String>,
+}
+
+impl SmellLabels {
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.rows.iter().map(|row| Entry {
+            id: row.id.clone(),
+            pattern: row.smell_type.clone(),
+            standing: match self.is_complete(&row.app, &row.smell_type) {
+                true => Standing::Required,
+                false => Standing::Waived,
+            },
+            aspects: Vec::new(),
+        })
+    }
+
+    fn is_complete(&self, app: &str, smell_type: &str) -> bool {
+        self.complete.get(app).into_iter().flatten().any(|known| <&str>::from(known) == smell_type)
+    }
+
+    pub fn score(&self, app: &str, smells: &[Smell], score: &mut Score) {
+        let rows =
+            self.rows.iter().filter(|row| row.app == app && self.is_complete(app, &row.smell_type));
+        let rows = rows.sorted_by_key(|row| &row.id).collect_vec();
+        let is_scored = |smell: &&Smell| {
+            smell.source == Smell::rules() && self.is_complete(app, &smell.smell_type)
+        };
+        let smells = smells.iter().filter(is_scored).sorted().collect_vec();
+        let mut matching = Matching::new(rows.len(), smells.len());
+        matching.extend(
+            |row| Some(&rows[row].smell_type),
+            |smell| Some(&smells[smell].smell_type),
+            |row, smell| rows[row].fits(smells[smell]).then_some(0),
+        );
+
+        let (misses, extras) = (score.misses.len(), score.extras.len());
+        for (row, smell) in rows.iter().zip(&matching.fact_of) {
+            count(score, &row.smell_type, "expected", "smellsExpected");
+            match smell {
+                Some(_) => count(score, &row.smell_type, "matched", "smellsMatched"),
+                None => score.misses.push(Miss {
+                    expected: row.sighting(),
+                    id: row.id.clone(),
+                    pattern: row.smell_type.clone(),
+                    aspect: "smell".into(),
+                    nearest: None,
+                }),
+            }
+        }
+        for (smell, row) in smells.iter().zip(&matching.label_of) {
+            count(score, &smell.smell_type, "reported", "smellsReported");
+            if row.is_none() {
+                count(score, &smell.smell_type, "falsePositives", "smellsUnclaimed");
+                let text = format!("{} {}", smell.smell_type, smell.description);
+                score.extras.push(Extra {
+                    reported: sighting(app, &smell.involved_files, text),
+                    id: None,
+                    pattern: smell.smell_type.clone(),
+                    reason: "unlabelled".into(),
+                    nearest: None,
+                });
+            }
+        }
+        let (missed, unclaimed) = (score.misses.len() - misses, score.extras.len() - extras);
+        if missed + unclaimed > 0 {
+            score.failures.push(format!(
+                "{app}: smells must match exactly: {missed} missed, {unclaimed} unlabelled"
+            ));
+        }
+    }
+}
+
+/// Under its pattern a smell counts as a finding does, but the totals keep the two apart.
+fn count(
+    score: &mut Score,
+    smell_type: &SmolStr,
+    in_pattern: &'static str,
+    in_totals: &'static str,
+) {
+    score.patterns.entry(smell_type.clone()).or_default().add(in_pattern);
+    score.totals.add(in_totals);
+}
+
+impl Row {
+    fn fits(&self, smell: &Smell) -> bool {
+        let paths = |files: &[SmolStr]| {
+            files.iter().map(|file| spelling::path(file)).collect::<BTreeSet<_>>()
+        };
+        self.files.as_ref().is_none_or(|files| paths(files) == paths(&smell.involved_files))
+            && (self.layers.as_ref()).is_none_or(|layers| {
+                layers.iter().sorted().eq(smell.involved_layers.iter().sorted())
+            })
+            && self.contains.as_ref().is_none_or(|part| smell.description.contains(part))
+    }
+
+    fn sighting(&self) -> Sighting {
+        let names = self.files.iter().chain(&self.layers).flatten().map(SmolStr::as_str);
+        let text = [self.smell_type.as_str()]
+            .into_iter()
+            .chain(names)
+            .chain(self.contains.as_deref())
+            .join(" ");
+        sighting(&self.app, self.files.as_deref().unwrap_or_default(), text)
+    }
+}
+
+fn sighting(app: &str, files: &[SmolStr], text: String) -> Sighting {
+    Sighting {
+        file: Some(spelling::path_in(app, files.first().map_or("", |file| file))),
+        line: None,
+        text,
+    }
+}
