@@ -2,7 +2,9 @@
 
 pub mod compare;
 pub mod diff;
+pub mod draft;
 mod extractor;
+mod perturb;
 mod process;
 mod results;
 mod scans;

@@ -59,6 +59,13 @@ impl Runner {
         plans.into_iter().map(gather).collect()
     }
 
+    /// Scans a tree that no suite names.
+    pub(super) fn scan_folder(&self, folder: &Path, backend: Option<&Path>, lists: &[List]) -> anyhow::Result<Scan> {
+        let backend = backend.map(real_folder).transpose()?;
+        let request = Request { folder: real_folder(folder)?, backend, repos: Vec::new(), env: Default::default() };
+        self.extractor.scan(&request, lists, self.timeout)
+    }
+
     fn request(
         &self,
         suite: &Suite,

@@ -6,6 +6,7 @@ mod parse;
 mod ratchet;
 mod revision;
 mod schema;
+mod timeline;
 mod weakening;
 
 use std::{
@@ -21,6 +22,7 @@ pub use self::{
     check::{Check, Measured},
     ratchet::Raise,
     schema::schema,
+    timeline::{Level, Moment, timeline},
     weakening::{History, Weakening},
 };
 use crate::{

@@ -6,13 +6,14 @@ use std::{
 };
 
 use anyhow::{Context, bail};
+use itertools::Itertools;
 use relative_path::PathExt;
 
 use crate::files;
 
 pub(super) struct Revision {
     repository: PathBuf,
-    commit: String,
+    pub commit: String,
 }
 
 impl Revision {
@@ -35,6 +36,19 @@ impl Revision {
             return Ok(None);
         }
         git(&self.repository, &["cat-file", "blob", &format!("{}:{inside}", self.commit)]).map(Some)
+    }
+
+    /// The latest commits up to this one that changed a file, each with its date and subject.
+    pub fn log(&self, path: &Path, limit: usize) -> anyhow::Result<Vec<(Self, String, String)>> {
+        let inside = self.inside(path).context("the file is outside the repository")?;
+        let (limit, format) = (format!("--max-count={limit}"), "--format=%H %cs %s");
+        let arguments = ["--literal-pathspecs", "log", "--no-show-signature", &limit, format, &self.commit, "--", &inside];
+        let log = git(&self.repository, &arguments)?;
+        let entries = log.lines().filter_map(|line| {
+            let (commit, date, subject) = line.splitn(3, ' ').map(str::to_owned).collect_tuple()?;
+            Some((Self { repository: self.repository.clone(), commit }, date, subject))
+        });
+        Ok(entries.collect())
     }
 
     /// The path from the top of the repository. The file need not exist any more.

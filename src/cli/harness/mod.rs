@@ -3,6 +3,8 @@
 mod compare;
 mod diff;
 mod eval;
+mod init;
+mod labels;
 mod options;
 mod reporting;
 mod schema;
@@ -16,6 +18,8 @@ pub(super) enum Command {
     Score(score::Args),
     Compare(compare::Args),
     Diff(diff::Args),
+    Init(init::Args),
+    Labels(labels::Args),
     Schema(schema::Args),
 }
 
@@ -25,6 +29,8 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
         Command::Score(args) => score::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Labels(args) => labels::run(args),
         Command::Schema(args) => schema::run(args),
     }
 }

@@ -51,7 +51,7 @@ impl FloorsArgs {
         let root = self.root.folder();
         let path = self.floors.clone().unwrap_or_else(|| root.join("floors.json"));
         ensure!(
-            Path::exists(&path),
+            path.exists(),
             "there is no {}; name a floors file with --floors, or start one with `assay init`",
             path.display()
         );
@@ -77,20 +77,45 @@ impl LimitArgs {
 }
 
 #[derive(clap::Args)]
-pub(super) struct RunArgs {
-    /// Score the facts that this command prints; {} is the tree and {backend} its backend. No shell is used
+pub(super) struct ExtractorArgs {
+    /// Use the facts that this command prints; {} is the tree and {backend} its backend. No shell is used
     #[arg(long, value_name = "COMMAND", value_parser = Extractor::command)]
     extractor: Option<Extractor>,
     #[command(flatten)]
     limits: LimitArgs,
 }
 
+impl ExtractorArgs {
+    pub fn runner(&self) -> Runner {
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        self.limits.runner(self.extractor.clone().unwrap_or(Extractor::Own), cores)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct RunArgs {
+    #[command(flatten)]
+    extractor: ExtractorArgs,
+    /// Also run on copies rewritten without a change of meaning, and fail if a label flips
+    #[arg(long)]
+    perturb: bool,
+}
+
 impl RunArgs {
     pub fn run(&self, suites: &[&Suite]) -> Results {
-        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let runner = self.limits.runner(self.extractor.clone().unwrap_or(Extractor::Own), cores);
-        runner.run(suites)
+        let runner = self.extractor.runner();
+        let mut results = runner.run(suites);
+        if self.perturb {
+            runner.perturb(suites, &mut results);
+        }
+        results
     }
+}
+
+pub(super) fn refuse_to_replace(path: &Path, force: bool) -> anyhow::Result<()> {
+    let is_taken = path.symlink_metadata().is_ok();
+    ensure!(force || !is_taken, "{} exists, so nothing was written; --force replaces it", path.display());
+    Ok(())
 }
 
 fn seconds(argument: &str) -> Result<Duration, &'static str> {
