@@ -1,0 +1,48 @@
+//! `--perturb` catches an extractor that reads lines, and passes Assay's own.
+
+use std::collections::BTreeSet;
+
+use crate::{assert_has, read, support};
+
+/// It wants a call alone on its line, in single quotes, straight after the import of axios.
+const PROJECT: &str = r#"
+//- naive.sh
+echo '{"calls": ['
+cat $1/api.js | awk -F"'" '
+  NR == 1 && !/^import axios/ { exit }
+  /^axios\.get\(\047.*\)$/ { printf "{\"file\": \"api.js\", \"line\": %d, \"method\": \"GET\", \"url\": \"%s\"},", NR, $2 }'
+echo ']}'
+//- app/api.js
+import axios from 'axios'
+import { show } from './show'
+
+show(' a ').trim().toString()
+axios.get('/users')
+//- app/show.js
+export const show = (text) => text
+//- app/labels.json
+{"labels": [{"id": "users", "pattern": "axios", "file": "api.js", "line": 5, "method": "GET", "url": "/users", "route": null}]}
+"#;
+
+#[test]
+fn each_rewrite_catches_a_naive_extractor() {
+    let folder = support::tree(PROJECT);
+    let source = read(&folder, "app/api.js");
+    let score = "score http app --extractor 'sh naive.sh {}' --perturb";
+    let results = support::assay(&folder, &format!("{score} --json")).exits(1).json();
+    let suite = &results["scorers"]["http"];
+    assert_eq!(suite["totals"]["urlRecall"], 1.0);
+    let flips = suite["flips"].as_array().unwrap().iter().filter(|flip| flip["id"] == "users");
+    let rewrites: BTreeSet<&str> = flips.map(|flip| flip["rewrite"].as_str().unwrap()).collect();
+    assert_eq!(rewrites, ["bom", "chains", "crlf", "folder", "import-order", "quotes"].into());
+    assert_has(&support::assay(&folder, score).stdout, "crlf causes api.js:5: missed call");
+    assert_eq!(read(&folder, "app/api.js"), source);
+}
+
+#[test]
+fn label_lines_follow_the_rewrite() {
+    let folder = support::tree(PROJECT);
+    let results = support::assay(&folder, "score http app --perturb --json").exits(0).json();
+    assert_eq!(results["scorers"]["http"]["totals"]["urlRecall"], 1.0);
+    assert_eq!(results["scorers"]["http"]["flips"], serde_json::json!([]));
+}
