@@ -78,6 +78,8 @@ impl Extractor {
                 let start = Instant::now();
                 let options = extract::Options { backend, env, repos, cache: None };
                 let facts = Project::open(&folder, options)?.facts(lists)?;
+                let lacks_rules = lists.contains(&List::Findings) && facts.findings.is_none();
+                ensure!(!lacks_rules, "there is no .assay/architecture.jsonc, so no rule to check");
                 return Ok(Scan {
                     facts,
                     seconds: start.elapsed().as_secs_f64(),

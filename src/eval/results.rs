@@ -55,6 +55,8 @@ pub struct SuiteResult {
     pub checks: Vec<Check>,
     pub misses: Vec<Miss>,
     pub extras: Vec<Extra>,
+    /// The ids of the labels that forbid one of the extras.
+    pub negative_hits: Vec<SmolStr>,
     /// The floors that the score has left behind.
     pub raises: Vec<Raise>,
     /// With `--perturb`.
@@ -177,6 +179,7 @@ impl SuiteResult {
         let groups = measured.score.groups.iter().map(|(split, groups)| {
             (split.to_string(), groups.iter().map(|(name, it)| (name.clone(), plain(it))).collect())
         });
+        let hits = measured.score.extras.iter().filter_map(|extra| extra.id.clone());
         let scored = labels.entries().into_iter().filter(|it| it.standing != Standing::Waived);
         Self {
             scorer: spec.scorer.name.to_owned(),
@@ -198,6 +201,7 @@ impl SuiteResult {
             seconds: 0.0,
             peak_bytes: None,
             labels: scored.map(|entry| entry.id).collect(),
+            negative_hits: hits.sorted().dedup().collect(),
             misses: measured.score.misses,
             extras: measured.score.extras,
         }

@@ -60,9 +60,19 @@ impl Runner {
     }
 
     /// Scans a tree that no suite names.
-    pub(super) fn scan_folder(&self, folder: &Path, backend: Option<&Path>, lists: &[List]) -> anyhow::Result<Scan> {
+    pub(super) fn scan_folder(
+        &self,
+        folder: &Path,
+        backend: Option<&Path>,
+        lists: &[List],
+    ) -> anyhow::Result<Scan> {
         let backend = backend.map(real_folder).transpose()?;
-        let request = Request { folder: real_folder(folder)?, backend, repos: Vec::new(), env: Default::default() };
+        let request = Request {
+            folder: real_folder(folder)?,
+            backend,
+            repos: Vec::new(),
+            env: Default::default(),
+        };
         self.extractor.scan(&request, lists, self.timeout)
     }
 

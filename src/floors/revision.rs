@@ -42,7 +42,16 @@ impl Revision {
     pub fn log(&self, path: &Path, limit: usize) -> anyhow::Result<Vec<(Self, String, String)>> {
         let inside = self.inside(path).context("the file is outside the repository")?;
         let (limit, format) = (format!("--max-count={limit}"), "--format=%H %cs %s");
-        let arguments = ["--literal-pathspecs", "log", "--no-show-signature", &limit, format, &self.commit, "--", &inside];
+        let arguments = [
+            "--literal-pathspecs",
+            "log",
+            "--no-show-signature",
+            &limit,
+            format,
+            &self.commit,
+            "--",
+            &inside,
+        ];
         let log = git(&self.repository, &arguments)?;
         let entries = log.lines().filter_map(|line| {
             let (commit, date, subject) = line.splitn(3, ' ').map(str::to_owned).collect_tuple()?;

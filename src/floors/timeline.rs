@@ -27,7 +27,8 @@ pub struct Level {
 
 /// Oldest first, and empty outside git.
 pub fn timeline(floors: &Floors) -> Vec<Moment> {
-    let log = Revision::find(&floors.path, "HEAD").and_then(|head| head.log(&floors.path, MAX_COMMITS));
+    let log =
+        Revision::find(&floors.path, "HEAD").and_then(|head| head.log(&floors.path, MAX_COMMITS));
     let moments = log.into_iter().flatten().rev().filter_map(|(revision, date, subject)| {
         let document = parse::document(&revision.read(&floors.path).ok()??, &floors.bases);
         let levels = document.specs.iter().flat_map(|(_, spec)| {

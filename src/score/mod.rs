@@ -13,6 +13,8 @@ mod nearest;
 mod outcome;
 mod routes;
 pub mod spelling;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

@@ -22,10 +22,13 @@ fn score_with(scorer: &str, labels: &Value, facts: &Value, options: Options) -> 
 
 /// The ratios as fractions and the counts, without those that are zero.
 fn figures(scorer: &str, counts: &Counts) -> String {
-    let figures = Scorer::named(scorer).unwrap().metrics.iter().map(|metric| match metric.formula {
-        Formula::Count => format!("{} {}", metric.name, counts.get(metric.name)),
-        Formula::Ratio { part, whole, .. } => format!("{} {}/{}", metric.name, counts.get(part), counts.get(whole)),
-    });
+    let figures =
+        Scorer::named(scorer).unwrap().metrics.iter().map(|metric| match metric.formula {
+            Formula::Count => format!("{} {}", metric.name, counts.get(metric.name)),
+            Formula::Ratio { part, whole, .. } => {
+                format!("{} {}/{}", metric.name, counts.get(part), counts.get(whole))
+            }
+        });
     figures.filter(|it| !it.ends_with(" 0") && !it.ends_with(" 0/0")).join(", ")
 }
 
@@ -199,7 +202,8 @@ fn roots_are_prefixed_and_scope_limits_precision() {
         edge_label("a", "present", "y/a.vue * render y/b.vue *"),
     ]});
     // Both roots give both edges. Only the first, in x, enters precision.
-    let facts = json!({ "edges": [edge("a.vue A render b.vue B", 1), edge("a.vue A render b.js B", 1)] });
+    let facts =
+        json!({ "edges": [edge("a.vue A render b.vue B", 1), edge("a.vue A render b.js B", 1)] });
     let totals = "recall 1/1, renderRecall 1/1, precision 0/1, labelled 1, found 1, reported 1, unlabelled 1";
     check("edges", labels, facts, totals, "");
 }
@@ -220,7 +224,8 @@ fn symbols() {
         { "file": "A.vue", "name": "g", "kind": "function" },
         { "file": "D.vue", "name": "D", "kind": "class" },
     ]});
-    let totals = |found| format!("recall {found}/4, symbolRecall {found}/4, labelled 4, found {found}");
+    let totals =
+        |found| format!("recall {found}/4, symbolRecall {found}/4, labelled 4, found {found}");
     check("edges", labels(false), facts.clone(), &totals(2), "c:symbol d:metadata");
     check("edges", labels(true), facts, &totals(1), "a:metadata c:symbol d:metadata");
 }
@@ -233,7 +238,8 @@ fn dependencies(links: &[(&str, &str)]) -> Value {
 fn deps() {
     let labels = json!({ "language": "ts", "edges": { "a": ["b", "c"], "b": [], "c": [] }, "optional": { "b": ["c"] } });
     // Right, the same again, wrong, optional, and two with an end that is no key.
-    let facts = dependencies(&[("a", "b"), (".\\a", "b"), ("b", "a"), ("b", "c"), ("a", "x"), ("x", "a")]);
+    let facts =
+        dependencies(&[("a", "b"), (".\\a", "b"), ("b", "a"), ("b", "c"), ("a", "x"), ("x", "a")]);
     let totals = "recall 1/2, precision 1/2, labelled 2, reported 2, found 1, falsePositives 1";
     check("deps", labels, facts, totals, "a -> c:dependency");
 
@@ -255,12 +261,22 @@ fn each_headline_names_metrics_of_its_scorer() {
 }
 
 /// Labels and facts from a few choices each, so that they collide often.
-fn random_case(scorer: &str, labels: &[[usize; 3]], facts: &[[usize; 3]]) -> (Vec<Value>, Vec<Value>) {
+fn random_case(
+    scorer: &str,
+    labels: &[[usize; 3]],
+    facts: &[[usize; 3]],
+) -> (Vec<Value>, Vec<Value>) {
     const NAMES: [&str; 3] = ["a", "b", "c"];
     let labels = labels.iter().enumerate().map(|(id, &[x, y, z])| match scorer {
         "routes" => {
             let expect = ["live", "overridden", "absent"][z];
-            label(&id.to_string(), get(NAMES[x / 2], json!({ "handler": NAMES[y], "expect": expect, "pattern": NAMES[y] })))
+            label(
+                &id.to_string(),
+                get(
+                    NAMES[x / 2],
+                    json!({ "handler": NAMES[y], "expect": expect, "pattern": NAMES[y] }),
+                ),
+            )
         }
         "http" => label(&id.to_string(), call(x as u32 / 2, "GET", Some(NAMES[y]), Some(NAMES[z]))),
         _ => {

@@ -44,10 +44,20 @@ fn each_weakening_fails_until_it_has_a_reason() {
     for (file, old, new, key) in [
         ("floors.json", "0.9", "0.89", "routes/total/uriRecall"),
         ("floors.json", r#", "precision": 1"#, "", "routes/total/precision"),
-        ("floors.json", r#""falsePositives": 0"#, r#""falsePositives": 1"#, "routes/total/falsePositives"),
+        (
+            "floors.json",
+            r#""falsePositives": 0"#,
+            r#""falsePositives": 1"#,
+            "routes/total/falsePositives",
+        ),
         ("floors.json", "0.8", "0.7", "routes/*/uriRecall"),
         ("floors.json", "0.5", "0.4", "routes/hard/uriRecall"),
-        ("floors.json", r#""*":"#, r#""easy": { "min": { "uriRecall": 0.7 } }, "*":"#, "routes/easy/uriRecall"),
+        (
+            "floors.json",
+            r#""*":"#,
+            r#""easy": { "min": { "uriRecall": 0.7 } }, "*":"#,
+            "routes/easy/uriRecall",
+        ),
         ("floors.json", r#""*":"#, r#""easy":"#, "routes/*/uriRecall"),
         ("floors.json", r#""deps":"#, r#""$deps":"#, "deps/suite"),
         ("floors.json", "true", "false", "routes/strictParams"),
@@ -60,7 +70,12 @@ fn each_weakening_fails_until_it_has_a_reason() {
         ("http.json", r#"["js"]"#, r#"["js/a"]"#, "http/scope"),
         ("edges.json", r#""p","#, r#""p", "expect": "optional","#, "edges/labels/e1"),
         ("edges.json", "true", "false", "edges/exempt/exactMetadata off"),
-        ("deps.json", r#""edges": { "a": ["b"],"#, r#""optional": { "a": ["b"] }, "edges": { "a": [],"#, "deps/labels/a -> b"),
+        (
+            "deps.json",
+            r#""edges": { "a": ["b"],"#,
+            r#""optional": { "a": ["b"] }, "edges": { "a": [],"#,
+            "deps/labels/a -> b",
+        ),
     ] {
         let originals = [file, "floors.json"].map(|path| (path, crate::read(&folder, path)));
         replace(&folder, file, old, new);
@@ -107,5 +122,8 @@ fn a_new_floors_file_passes_and_an_unknown_revision_does_not() {
     support::write(&folder, "new/floors.json", crate::read(&folder, "floors.json"));
     let run = support::assay(&folder, "eval --validate --against HEAD --floors new/floors.json");
     assert_has(&run.exits(0).stdout, "did not exist then");
-    assert_has(&support::assay(&folder, "eval --against nothing").exits(2).stderr, "no such commit");
+    assert_has(
+        &support::assay(&folder, "eval --against nothing").exits(2).stderr,
+        "no such commit",
+    );
 }

@@ -19,7 +19,8 @@ fn each_way_of_failing_is_a_failed_scan() {
         ("./missing {}", "cannot start `./missing`"),
         ("cat /dev/zero", "printed more than 512 MiB"),
     ] {
-        let run = support::run(support::command(folder.path()).args(["eval", "--extractor", command]));
+        let run =
+            support::run(support::command(folder.path()).args(["eval", "--extractor", command]));
         assert_has(&run.stdout, message);
         assert!(!run.exits(2).stdout.contains("first"));
     }
@@ -30,7 +31,8 @@ fn a_time_out_ends_the_children_too() {
     let folder = project(FLOOR);
     // The child would write as soon as the file `go` appears.
     let child = "(until [ -e go ]; do sleep 0.05; done; touch survived) & echo started >&2; wait";
-    let run = support::assay(&folder, &format!(r#"eval --timeout 1 --extractor 'sh -c "{child}"'"#));
+    let run =
+        support::assay(&folder, &format!(r#"eval --timeout 1 --extractor 'sh -c "{child}"'"#));
     assert_has(&run.exits(2).stdout, "timed out after 1s");
     support::write(&folder, "go", "");
     std::thread::sleep(std::time::Duration::from_millis(300));
@@ -71,7 +73,8 @@ echo '{"routes": [], "calls": [], "symbols": [], "edges": []}'
         "edges": { "fixture": "web", "max": max },
     });
     support::write(&folder, "floors.json", floors.to_string());
-    support::assay(&folder, "eval --jobs 1 --extractor 'sh log.sh $HOME {} --to={backend}'").exits(0);
+    support::assay(&folder, "eval --jobs 1 --extractor 'sh log.sh $HOME {} --to={backend}'")
+        .exits(0);
     let expected = "3 $HOME my app;x my app;x unset\n3 $HOME web my app;x unset\n\
         3 $HOME one one unset\n3 $HOME two two unset\n";
     assert_eq!(read(&folder, "log"), expected);

@@ -14,7 +14,10 @@ fn exit_codes_follow_the_floors() {
         (r#""min": {"attributeRecall": 0}"#, 1),
         (r#""patterns": {"*": {"min": {"uriRecall": 0.5}}}"#, 0),
         (r#""patterns": {"*": {"min": {"uriRecall": 1}}}"#, 1),
-        (r#""patterns": {"*": {"min": {"uriRecall": 1}}, "group": {"min": {"uriRecall": 0.5}}}"#, 0),
+        (
+            r#""patterns": {"*": {"min": {"uriRecall": 1}}, "group": {"min": {"uriRecall": 0.5}}}"#,
+            0,
+        ),
         (r#""patterns": {"*": {"min": {"uriRecall": 1}}, "group": {"min": {"precision": 1}}}"#, 1),
         (r#""patterns": {"*": {"max": {"unlabelled": 0}}}"#, 0),
         (r#""patterns": {"*": {"min": {"attributeRecall": 1}}}"#, 1),
@@ -37,7 +40,11 @@ fn reporting_nothing_does_not_escape_a_floor_on_precision() {
 #[test]
 fn every_problem_is_named_before_anything_is_scanned() {
     let folder = project("");
-    support::write(&folder, "twice.json", read(&folder, "app/labels.json").replace("roles\",", "users\","));
+    support::write(
+        &folder,
+        "twice.json",
+        read(&folder, "app/labels.json").replace("roles\",", "users\","),
+    );
     let floors = r#"{
   "routes": { "fixture": "app", "strictparams": true,
     "min": { "uriRecal": 1, "precision": 95, "handlerRecall": "1", "precision": 1 },
@@ -54,7 +61,9 @@ fn every_problem_is_named_before_anything_is_scanned() {
     insta::assert_snapshot!(run.stderr);
     assert!(!folder.path().join("scanned").exists());
 
-    for (floors, problem) in [(r#"{"$comment": 1}"#, "no suite"), ("", "no suite"), ("{\n\"a\": ]", "json:2:")] {
+    for (floors, problem) in
+        [(r#"{"$comment": 1}"#, "no suite"), ("", "no suite"), ("{\n\"a\": ]", "json:2:")]
+    {
         support::write(&folder, "floors.json", floors);
         assert_has(&eval(&folder, "").exits(2).stderr, problem);
     }
@@ -126,7 +135,10 @@ fn score_takes_its_floors_from_flags() {
     let folder = project("");
     for (flags, code) in [
         ("", 0),
-        ("--min-recall 0.6 --min-recall plain=1 --min-precision 0.5 --max-fp 1 --max-fp group=0", 0),
+        (
+            "--min-recall 0.6 --min-recall plain=1 --min-precision 0.5 --max-fp 1 --max-fp group=0",
+            0,
+        ),
         ("--min-recall group=0.6", 1),
         ("--min-precision 0.6", 1),
         ("--max-fp 0", 1),

@@ -47,7 +47,11 @@ fn project(floors: &str) -> TempDir {
 }
 
 fn set_floors(folder: impl AsRef<Path>, floors: &str) {
-    support::write(folder, "floors.json", format!(r#"{{"routes": {{"fixture": "app", {floors}}}}}"#));
+    support::write(
+        folder,
+        "floors.json",
+        format!(r#"{{"routes": {{"fixture": "app", {floors}}}}}"#),
+    );
 }
 
 fn eval(folder: impl AsRef<Path>, arguments: &str) -> Run {

@@ -2,7 +2,8 @@
 
 use crate::{CAT, assert_has, eval, project, read, replace, support};
 
-const FLOORS: &str = r#""min": {"uriRecall": 1, "precision": 0.4}, "patterns": {"*": {"min": {"uriRecall": 0.5}}}"#;
+const FLOORS: &str =
+    r#""min": {"uriRecall": 1, "precision": 0.4}, "patterns": {"*": {"min": {"uriRecall": 0.5}}}"#;
 
 #[track_caller]
 fn check(name: &str, output: &str) {
@@ -32,9 +33,11 @@ fn each_format_shows_the_same_run() {
 fn a_report_goes_to_its_file_and_the_job_summary_grows() {
     let folder = project(FLOORS);
     support::write(&folder, "summary.md", "Before\n");
-    let arguments = shell_words::split(&format!("eval {CAT} --json --format junit --output out/a.xml"));
+    let arguments =
+        shell_words::split(&format!("eval {CAT} --json --format junit --output out/a.xml"));
     let mut command = support::command(folder.path());
-    let run = support::run(command.args(arguments.unwrap()).env("GITHUB_STEP_SUMMARY", "summary.md"));
+    let run =
+        support::run(command.args(arguments.unwrap()).env("GITHUB_STEP_SUMMARY", "summary.md"));
     assert_eq!(run.exits(1).json()["ok"], false);
     assert_has(&read(&folder, "out/a.xml"), "<failure");
     assert_has(&read(&folder, "summary.md"), "Before\n### routes");
@@ -58,7 +61,10 @@ fn unreviewed_labels_show_in_every_format() {
     let folder = project(FLOORS);
     replace(&folder, "app/labels.json", "{", r#"{"unreviewed": true, "#);
     for format in ["table", "markdown", "junit", "github"] {
-        assert_has(&eval(&folder, &format!("--format {format}")).stdout.to_lowercase(), "unreviewed");
+        assert_has(
+            &eval(&folder, &format!("--format {format}")).stdout.to_lowercase(),
+            "unreviewed",
+        );
     }
 }
 

@@ -39,7 +39,11 @@ fn shell(folder: &Path, command: &str) -> (i32, String) {
         .current_dir(folder)
         .env_clear()
         .env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap()))
-        .envs([("GIT_AUTHOR_NAME", "Test"), ("GIT_COMMITTER_NAME", "Test"), ("EMAIL", "test@example.com")])
+        .envs([
+            ("GIT_AUTHOR_NAME", "Test"),
+            ("GIT_COMMITTER_NAME", "Test"),
+            ("EMAIL", "test@example.com"),
+        ])
         .output()
         .unwrap();
     (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())

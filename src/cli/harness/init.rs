@@ -15,7 +15,9 @@ use crate::{
 
 /// Write a first floors file, and draft labels from what the extractor finds
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  assay init .\n  assay init samples/shop --extractor 'python3 routes.py {}'")]
+#[command(
+    after_help = "Examples:\n  assay init .\n  assay init samples/shop --extractor 'python3 routes.py {}'"
+)]
 pub(in crate::cli) struct Args {
     /// The folder to scan
     #[arg(default_value = ".")]
@@ -42,14 +44,17 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let drafts = args.extractor.runner().draft(&args.dir, args.backend.as_deref())?;
     ensure!(!drafts.is_empty(), "the extractor found nothing to label in {}", args.dir.display());
 
-    let mut floors = json!({ "$comment": "Floors only rise: `assay eval --ratchet` records each gain." });
+    let mut floors =
+        json!({ "$comment": "Floors only rise: `assay eval --ratchet` records each gain." });
     let mut written = Vec::new();
     let mut summary = String::new();
     for draft in drafts {
         let labels = format!("expected/{}.json", draft.name);
         let suite = &mut floors[&draft.name];
         *suite = json!({ "scorer": draft.scorer.name, "fixture": from_root(&root, &args.dir)?, "labels": labels });
-        if draft.name == "http" && let Some(backend) = &args.backend {
+        if draft.name == "http"
+            && let Some(backend) = &args.backend
+        {
             suite["backend"] = json!(from_root(&root, backend)?);
         }
         suite["min"] = draft.min.into();
@@ -78,6 +83,7 @@ and remove \"unreviewed\" from each file. `assay eval` checks the floors.
 ";
 
 fn from_root(root: &Path, folder: &Path) -> anyhow::Result<String> {
-    let relative = files::real_path(folder)?.relative_to(files::real_path(&Path::new(".").join(root))?)?;
+    let relative =
+        files::real_path(folder)?.relative_to(files::real_path(&Path::new(".").join(root))?)?;
     Ok(if relative.as_str().is_empty() { ".".to_owned() } else { relative.into_string() })
 }

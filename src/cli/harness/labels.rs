@@ -48,13 +48,18 @@ enum Command {
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let Command::Import { artisan, output: path, force, json } = args.command;
     refuse_to_replace(&path, force)?;
-    let import = import_artisan(&files::read_text(&artisan)?).with_context(|| artisan.display().to_string())?;
+    let import = import_artisan(&files::read_text(&artisan)?)
+        .with_context(|| artisan.display().to_string())?;
     files::write_atomically(&path, &import.labels)?;
     let path = path.to_string_lossy();
     if json {
         output::json(&json!({ "version": facts::VERSION, "ok": true, "written": [path] }))?;
     } else {
-        output::text(format_args!("Wrote {} ({})\n", printable(&path), counted(import.count, "label")))?;
+        output::text(format_args!(
+            "Wrote {} ({})\n",
+            printable(&path),
+            counted(import.count, "label")
+        ))?;
     }
     if import.from_vendor > 0 {
         output::note(format_args!(

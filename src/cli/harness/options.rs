@@ -114,7 +114,11 @@ impl RunArgs {
 
 pub(super) fn refuse_to_replace(path: &Path, force: bool) -> anyhow::Result<()> {
     let is_taken = path.symlink_metadata().is_ok();
-    ensure!(force || !is_taken, "{} exists, so nothing was written; --force replaces it", path.display());
+    ensure!(
+        force || !is_taken,
+        "{} exists, so nothing was written; --force replaces it",
+        path.display()
+    );
     Ok(())
 }
 

@@ -37,7 +37,8 @@ pub fn import_artisan(text: &str) -> anyhow::Result<Import> {
     let rows: Vec<Row> = files::parse_jsonc(text)
         .context("expected only the list that `php artisan route:list --json` prints")?;
     ensure!(!rows.is_empty(), "the list has no route");
-    let labels = with_ids(rows.iter().flat_map(|row| row.methods().into_iter().map(|it| row.label(&it))));
+    let labels =
+        with_ids(rows.iter().flat_map(|row| row.methods().into_iter().map(|it| row.label(&it))));
     let from_vendor = labels.iter().filter(|label| label["pattern"] == "vendor").count();
     let provenance = "Recorded from Laravel's router by `php artisan route:list --json`.";
     let file = json!({ "provenance": provenance, "ignore": [], "labels": labels });
@@ -46,7 +47,8 @@ pub fn import_artisan(text: &str) -> anyhow::Result<Import> {
 
 impl Row {
     fn methods(&self) -> Vec<String> {
-        let mut methods: Vec<String> = self.method.split('|').map(|it| spelling::method(it).into()).collect();
+        let mut methods: Vec<String> =
+            self.method.split('|').map(|it| spelling::method(it).into()).collect();
         let has = |verb: &str| methods.iter().any(|method| method == verb);
         if EVERY_VERB.into_iter().all(has) {
             return vec!["ANY".to_owned()];
@@ -63,7 +65,8 @@ impl Row {
             LazyLock::new(|| Regex::new(r"\{(\w+):\w+").expect("it is valid"));
         let uri = BINDING_FIELD.replace_all(&self.uri, "{$1");
         let (pattern, handler) = self.pattern_and_handler();
-        let mut label = json!({ "pattern": pattern, "method": method, "uri": uri, "handler": handler });
+        let mut label =
+            json!({ "pattern": pattern, "method": method, "uri": uri, "handler": handler });
         // `route:cache` makes up a name for each route that has none.
         if let Some(name) = self.name.as_ref().filter(|name| !name.contains("generated::")) {
             label["name"] = json!(name);
@@ -84,11 +87,15 @@ impl Row {
         let (class, method) = action.split_once('@').unwrap_or((action, "__invoke"));
         let handler = Some(format!("{class}@{method}"));
         match class {
-            "Closure" if self.path.as_ref().is_some_and(|it| it.starts_with("vendor/")) => ("vendor", None),
+            "Closure" if self.path.as_ref().is_some_and(|it| it.starts_with("vendor/")) => {
+                ("vendor", None)
+            }
             "Closure" => ("closure", None),
             r"Illuminate\Routing\RedirectController" => ("redirect", None),
             r"Illuminate\Routing\ViewController" => ("view", None),
-            _ if class.starts_with(r"Illuminate\") || class.starts_with(r"Laravel\") => ("vendor", handler),
+            _ if class.starts_with(r"Illuminate\") || class.starts_with(r"Laravel\") => {
+                ("vendor", handler)
+            }
             _ if method == "__invoke" => ("invokable", handler),
             _ => ("controller", handler),
         }

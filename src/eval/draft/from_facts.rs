@@ -73,7 +73,8 @@ fn call(Call { file, line, method, url, route, .. }: &Call) -> (String, Value) {
 }
 
 fn edge(Edge { source_file, target_file, edge_type, .. }: &Edge) -> (String, Value) {
-    let edge = json!({ "source_file": source_file, "target_file": target_file, "edge_type": edge_type });
+    let edge =
+        json!({ "source_file": source_file, "target_file": target_file, "edge_type": edge_type });
     (format!("{source_file} -> {target_file}"), json!({ "pattern": edge_type, "edge": edge }))
 }
 

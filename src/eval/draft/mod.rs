@@ -34,13 +34,17 @@ impl Runner {
         let lists = [List::Routes, List::Calls, List::Symbols, List::Edges, List::Dependencies];
         let scan = self.scan_folder(folder, backend, &lists)?;
         let files = from_facts::label_files(&scan.facts, backend.is_none());
-        files.into_iter().map(|(name, scorer, file)| Draft::new(name, scorer, &file, &scan.facts)).collect()
+        files
+            .into_iter()
+            .map(|(name, scorer, file)| Draft::new(name, scorer, &file, &scan.facts))
+            .collect()
     }
 }
 
 impl Draft {
     fn new(name: String, scorer: &str, file: &Value, facts: &Facts) -> anyhow::Result<Self> {
-        let scorer = Scorer::named(scorer).ok_or_else(|| anyhow!("there is no scorer `{scorer}`"))?;
+        let scorer =
+            Scorer::named(scorer).ok_or_else(|| anyhow!("there is no scorer `{scorer}`"))?;
         let text = label_file_text(file);
         let labels = scorer.labels(Path::new(&name), &|_| Ok(text.clone()))?;
         let totals = labels.score(&[(&Tree::default(), facts)], Default::default()).totals;
@@ -49,7 +53,13 @@ impl Draft {
             let floor = crate::floors::Kind::Min.rounded(metric.value(&totals)?);
             Some((metric.name.to_owned(), json!(floor)))
         });
-        Ok(Self { name, scorer, label_count: labels.entries().len(), labels: text, min: min.collect() })
+        Ok(Self {
+            name,
+            scorer,
+            label_count: labels.entries().len(),
+            labels: text,
+            min: min.collect(),
+        })
     }
 }
 
@@ -68,7 +78,9 @@ fn with_ids(labels: impl Iterator<Item = (String, Value)>) -> Vec<Value> {
 /// One label on each line, which keeps a review and a diff short.
 fn label_file_text(file: &Value) -> String {
     let member = |(key, value): (&String, &Value)| match (key.as_str(), value) {
-        ("labels", Value::Array(labels)) => format!("  \"labels\": [\n    {}\n  ]", labels.iter().format(",\n    ")),
+        ("labels", Value::Array(labels)) => {
+            format!("  \"labels\": [\n    {}\n  ]", labels.iter().format(",\n    "))
+        }
         ("edges", Value::Object(edges)) => {
             let rows = edges.iter().map(|(file, targets)| format!("{}: {targets}", json!(file)));
             format!("  \"edges\": {{\n    {}\n  }}", rows.format(",\n    "))

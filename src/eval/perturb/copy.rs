@@ -36,14 +36,16 @@ impl RewrittenTree {
             _ => original.file_name().unwrap_or("tree".as_ref()),
         };
         let root = scratch.path().join(name);
-        copy_tree(&original, &root).with_context(|| format!("cannot copy {}", original.display()))?;
+        copy_tree(&original, &root)
+            .with_context(|| format!("cannot copy {}", original.display()))?;
 
         let workspace = Workspace::open(&root)?;
         let rewrite_file = |path: &SmolStr| {
             let lines = rewrite_in_place(&root.join(path.as_str()), path, rewrite).transpose()?;
             Some(lines.map(|lines| (path.clone(), lines)))
         };
-        let lines: io::Result<_> = on_workers(|| workspace.paths().par_iter().filter_map(rewrite_file).collect());
+        let lines: io::Result<_> =
+            on_workers(|| workspace.paths().par_iter().filter_map(rewrite_file).collect());
         Ok(Self { lines: lines.context("cannot rewrite the copy")?, root, _scratch: scratch })
     }
 

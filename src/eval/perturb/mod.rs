@@ -26,14 +26,17 @@ impl Runner {
             by_fixture.entry(&suite.spec.fixture).or_default().push(suite);
         }
         for (suites, &rewrite) in by_fixture.values().cartesian_product(Rewrite::VARIANTS) {
-            let runs = self.run_rewritten(suites, rewrite).unwrap_or_else(|error| {
-                suites.iter().map(|_| Err(anyhow!("{error:#}"))).collect()
-            });
+            let runs = self
+                .run_rewritten(suites, rewrite)
+                .unwrap_or_else(|error| suites.iter().map(|_| Err(anyhow!("{error:#}"))).collect());
             for (suite, run) in suites.iter().zip(runs) {
                 let name = &suite.spec.name;
                 match run {
                     Ok(run) => add_flips(results, name, rewrite, &run),
-                    Err(error) => results.add_scan_error(name, error.context(format!("after the rewrite `{rewrite}`"))),
+                    Err(error) => results.add_scan_error(
+                        name,
+                        error.context(format!("after the rewrite `{rewrite}`")),
+                    ),
                 }
             }
         }
@@ -45,12 +48,15 @@ impl Runner {
         rewrite: Rewrite,
     ) -> anyhow::Result<Vec<anyhow::Result<SuiteResult>>> {
         let folders = suites.iter().flat_map(|it| it.spec.backend.iter().chain([&it.spec.fixture]));
-        let copies: IndexMap<&PathBuf, RewrittenTree> =
-            folders.unique().map(|it| anyhow::Ok((it, RewrittenTree::new(it, rewrite)?))).try_collect()?;
+        let copies: IndexMap<&PathBuf, RewrittenTree> = folders
+            .unique()
+            .map(|it| anyhow::Ok((it, RewrittenTree::new(it, rewrite)?)))
+            .try_collect()?;
         let scans = self.scan(suites, &|folder| copies[&folder.to_owned()].root.clone());
         let runs = suites.iter().zip(scans).map(|(suite, scans)| {
             let copy = &copies[&suite.spec.fixture];
-            let mut facts = scans.map_err(|it| anyhow!(it))?.iter().map(|it| it.facts.clone()).collect_vec();
+            let mut facts =
+                scans.map_err(|it| anyhow!(it))?.iter().map(|it| it.facts.clone()).collect_vec();
             for (tree, facts) in suite.trees.iter().zip(&mut facts) {
                 facts.visit_places(|file, line| {
                     if let Some(line) = line {

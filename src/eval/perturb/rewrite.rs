@@ -37,7 +37,8 @@ enum Edit {
 type Edits = Vec<(Range<usize>, Edit)>;
 
 /// The endings of manifests and settings, whose formats all allow CRLF.
-const SETTINGS: [&str; 8] = [".json", ".toml", ".yaml", ".yml", ".lock", ".txt", "go.mod", "go.work"];
+const SETTINGS: [&str; 8] =
+    [".json", ".toml", ".yaml", ".yml", ".lock", ".txt", "go.mod", "go.work"];
 
 impl Rewrite {
     pub fn touches(self, path: &str) -> bool {
@@ -56,10 +57,18 @@ impl Rewrite {
         let sites = Sites::of(&Source::new(path, language, text))?;
         let edits = match self {
             Self::Crlf => crlf(text, &sites),
-            Self::Bom if sites.refuses_bom || text.starts_with("#!") || text.starts_with('\u{feff}') => return None,
+            Self::Bom
+                if sites.refuses_bom || text.starts_with("#!") || text.starts_with('\u{feff}') =>
+            {
+                return None;
+            }
             Self::Bom => vec![(0..0, Edit::Text("\u{feff}"))],
-            Self::Chains => sites.links.iter().map(|&(at, link)| (at..at, Edit::Text(link.filler()))).collect(),
-            Self::Quotes => sites.strings.iter().flat_map(|it| requote(text, it, language)).collect(),
+            Self::Chains => {
+                sites.links.iter().map(|&(at, link)| (at..at, Edit::Text(link.filler()))).collect()
+            }
+            Self::Quotes => {
+                sites.strings.iter().flat_map(|it| requote(text, it, language)).collect()
+            }
             Self::ImportOrder => sites.imports.iter().flat_map(|run| reverse(text, run)).collect(),
             Self::Folder => return None,
         };

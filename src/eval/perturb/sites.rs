@@ -47,7 +47,9 @@ impl Sites {
         match source.language {
             Language::Php => sites.add_php(source)?,
             Language::JavaScript => sites.add_script(source.text, 0, SourceType::jsx())?,
-            Language::TypeScript => sites.add_script(source.text, 0, SourceType::from_path(source.path).ok()?)?,
+            Language::TypeScript => {
+                sites.add_script(source.text, 0, SourceType::from_path(source.path).ok()?)?
+            }
             Language::Vue => sites.add_vue(source.text)?,
             Language::Python => sites.add_python(source.text)?,
             Language::Go => sites.add_go(source.text)?,
@@ -68,7 +70,9 @@ impl Sites {
         parsed.error.is_none().then_some(())?;
         let range = |span: mago_span::Span| span.start.offset as usize..span.end.offset as usize;
         let import = |statement: &PhpStatement| match statement {
-            PhpStatement::Use(it) => Some(range(it.span())).filter(|it| source.text[it.clone()].ends_with(';')),
+            PhpStatement::Use(it) => {
+                Some(range(it.span())).filter(|it| source.text[it.clone()].ends_with(';'))
+            }
             _ => None,
         };
         let mut pending = vec![Node::Program(parsed.program)];
@@ -82,8 +86,12 @@ impl Sites {
                     self.add_imports(it.statements().iter().map(import));
                 }
                 Node::MethodCall(it) => self.links.push((range(it.arrow).start, Link::Slashes)),
-                Node::NullSafeMethodCall(it) => self.links.push((range(it.question_mark_arrow).start, Link::Slashes)),
-                Node::StaticMethodCall(it) => self.links.push((range(it.double_colon).start, Link::Slashes)),
+                Node::NullSafeMethodCall(it) => {
+                    self.links.push((range(it.question_mark_arrow).start, Link::Slashes))
+                }
+                Node::StaticMethodCall(it) => {
+                    self.links.push((range(it.double_colon).start, Link::Slashes))
+                }
                 Node::LiteralString(it) => {
                     self.strings.push(range(it.span));
                     self.verbatim.push(range(it.span));
@@ -102,13 +110,20 @@ impl Sites {
     /// Templates stay as they are.
     fn add_vue(&mut self, text: &str) -> Option<()> {
         static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?ms)^<script\b((?:"[^"]*"|'[^']*'|[^>"'/])*)>(.*?)</script"#).expect("it is valid")
+            Regex::new(r#"(?ms)^<script\b((?:"[^"]*"|'[^']*'|[^>"'/])*)>(.*?)</script"#)
+                .expect("it is valid")
         });
-        static TYPED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"lang=["']?(tsx?)\b"#).expect("it is valid"));
+        static TYPED: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#"lang=["']?(tsx?)\b"#).expect("it is valid"));
         for block in SCRIPT.captures_iter(text) {
-            let extension = TYPED.captures(&block[1]).and_then(|it| it.get(1)).map_or("jsx", |it| it.as_str());
+            let extension =
+                TYPED.captures(&block[1]).and_then(|it| it.get(1)).map_or("jsx", |it| it.as_str());
             let code = block.get(2)?;
-            self.add_script(code.as_str(), code.start(), SourceType::from_extension(extension).ok()?)?;
+            self.add_script(
+                code.as_str(),
+                code.start(),
+                SourceType::from_extension(extension).ok()?,
+            )?;
         }
         Some(())
     }
@@ -122,7 +137,9 @@ impl Sites {
         script.visit_program(&parsed.program);
         let imports = parsed.program.body.iter().map(|statement| match statement {
             // An import that binds nothing is there for its effect, which may depend on its place.
-            JsStatement::ImportDeclaration(it) if it.specifiers.is_some() => Some(script.range(it.span)),
+            JsStatement::ImportDeclaration(it) if it.specifiers.is_some() => {
+                Some(script.range(it.span))
+            }
             _ => None,
         });
         let imports = imports.collect_vec();
@@ -145,7 +162,9 @@ impl Sites {
                 TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => brackets += 1,
                 TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => brackets -= 1,
                 TokenKind::String => self.strings.push(token.range().into()),
-                TokenKind::Dot if (next(1), next(2)) == (Some(TokenKind::Name), Some(TokenKind::Lpar)) => {
+                TokenKind::Dot
+                    if (next(1), next(2)) == (Some(TokenKind::Name), Some(TokenKind::Lpar)) =>
+                {
                     let link = if brackets > 0 { Link::Hash } else { Link::Backslash };
                     self.links.push((token.start().into(), link));
                 }
@@ -155,7 +174,8 @@ impl Sites {
         let bindings = parsed.suite().iter().filter_map(python_bindings).flatten().counts();
         self.add_imports(parsed.suite().iter().map(|statement| {
             // Of two imports of one name, the later wins.
-            let is_free = python_bindings(statement)?.iter().all(|name| *name != "*" && bindings[name] == 1);
+            let is_free =
+                python_bindings(statement)?.iter().all(|name| *name != "*" && bindings[name] == 1);
             is_free.then(|| statement.range().into())
         }));
         Some(())
@@ -177,10 +197,14 @@ impl Sites {
             } else if is(index, Operator::Dot) && is(index + 2, Operator::ParenLeft) {
                 // A line break before the dot would end the statement.
                 self.links.push((range.end, Link::Slashes));
-            } else if *kinds[index] == GoToken::Keyword(Keyword::Import) && is(index + 1, Operator::ParenLeft) {
-                let inside = (index + 2..kinds.len()).take_while(|&it| !is(it, Operator::ParenRight));
+            } else if *kinds[index] == GoToken::Keyword(Keyword::Import)
+                && is(index + 1, Operator::ParenLeft)
+            {
+                let inside =
+                    (index + 2..kinds.len()).take_while(|&it| !is(it, Operator::ParenRight));
                 self.add_imports(inside.filter(|&it| is_string(it)).map(|path| {
-                    let is_named = is(path - 1, Operator::Dot) || matches!(kinds[path - 1], GoToken::Literal(LitKind::Ident, _));
+                    let is_named = is(path - 1, Operator::Dot)
+                        || matches!(kinds[path - 1], GoToken::Literal(LitKind::Ident, _));
                     // The comment before `"C"` is its code.
                     let is_free = &text[ranges[path].clone()] != r#""C""#;
                     is_free.then(|| ranges[path - usize::from(is_named)].start..ranges[path].end)
@@ -198,7 +222,10 @@ fn python_bindings(statement: &Stmt) -> Option<Vec<&str>> {
         Stmt::ImportFrom(it) if it.module.as_deref() != Some("__future__") => &it.names,
         _ => return None,
     };
-    aliases.iter().map(|alias| alias.asname.as_ref().unwrap_or(&alias.name).split('.').next()).collect()
+    aliases
+        .iter()
+        .map(|alias| alias.asname.as_ref().unwrap_or(&alias.name).split('.').next())
+        .collect()
 }
 
 /// A script that starts at `start` in its file.
