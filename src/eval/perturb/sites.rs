@@ -2,7 +2,6 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use gosyn::token::{Keyword, LitKind, Operator, Token as GoToken};
 use itertools::Itertools;
 use mago_span::HasSpan;
 use mago_syntax::ast::{Node, Statement as PhpStatement};
@@ -52,7 +51,7 @@ impl Sites {
             }
             Language::Vue => sites.add_vue(source.text)?,
             Language::Python => sites.add_python(source.text)?,
-            Language::Go => sites.add_go(source.text)?,
+            Language::Go => sites.add_go(source.text),
         }
         Some(sites)
     }
@@ -181,37 +180,34 @@ impl Sites {
         Some(())
     }
 
-    fn add_go(&mut self, text: &str) -> Option<()> {
-        let tokens = std::panic::catch_unwind(|| gosyn::tokenize_source(text)).ok()?.ok()?;
-        // The tokens count characters.
-        let offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect_vec();
-        let tokens = tokens.iter().filter(|it| !matches!(it.token, GoToken::Comment(_)));
-        let (kinds, ranges): (Vec<&GoToken>, Vec<Range<usize>>) = tokens
-            .map(|it| Some((&it.token, *offsets.get(it.start)?..*offsets.get(it.end)?)))
-            .collect::<Option<_>>()?;
-        let is = |index: usize, operator| kinds.get(index) == Some(&&GoToken::Operator(operator));
-        let is_string = |index: usize| matches!(kinds[index], GoToken::Literal(LitKind::String, _));
-        for (index, range) in ranges.iter().enumerate() {
+    /// Tokens are enough here, since Go has no interpolation.
+    fn add_go(&mut self, text: &str) {
+        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+            let strings = r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`"#;
+            Regex::new(&format!(r"//.*|/\*(?s:.*?)\*/|{strings}|\w+|\S")).expect("it is valid")
+        });
+        let tokens = TOKEN.find_iter(text);
+        let tokens = tokens.filter(|it| !matches!(it.as_str().get(..2), Some("//" | "/*")));
+        let tokens = tokens.collect_vec();
+        let word = |index: usize| tokens.get(index).map_or("", |token| token.as_str());
+        let is_string = |index: usize| word(index).starts_with(['"', '`']);
+        let is_name =
+            |index: usize| word(index).starts_with(|it: char| it.is_alphabetic() || it == '_');
+        for (index, token) in tokens.iter().enumerate() {
             if is_string(index) {
-                self.strings.push(range.clone());
-            } else if is(index, Operator::Dot) && is(index + 2, Operator::ParenLeft) {
+                self.strings.push(token.range());
+            } else if word(index) == "." && is_name(index + 1) && word(index + 2) == "(" {
                 // A line break before the dot would end the statement.
-                self.links.push((range.end, Link::Slashes));
-            } else if *kinds[index] == GoToken::Keyword(Keyword::Import)
-                && is(index + 1, Operator::ParenLeft)
-            {
-                let inside =
-                    (index + 2..kinds.len()).take_while(|&it| !is(it, Operator::ParenRight));
+                self.links.push((token.end(), Link::Slashes));
+            } else if word(index) == "import" && word(index + 1) == "(" {
+                let inside = (index + 2..tokens.len()).take_while(|&it| word(it) != ")");
                 self.add_imports(inside.filter(|&it| is_string(it)).map(|path| {
-                    let is_named = is(path - 1, Operator::Dot)
-                        || matches!(kinds[path - 1], GoToken::Literal(LitKind::Ident, _));
+                    let first = path - usize::from(word(path - 1) == "." || is_name(path - 1));
                     // The comment before `"C"` is its code.
-                    let is_free = &text[ranges[path].clone()] != r#""C""#;
-                    is_free.then(|| ranges[path - usize::from(is_named)].start..ranges[path].end)
+                    (word(path) != r#""C""#).then(|| tokens[first].start()..tokens[path].end())
                 }));
             }
         }
-        Some(())
     }
 }
 
