@@ -6,6 +6,7 @@ use super::{
     config::Config,
     frontend::Engine,
     requests::{self, Written},
+    summaries::Leaves,
 };
 use crate::extract::scripts::{Call, External, Root, Value};
 
@@ -363,6 +364,17 @@ pub(super) fn note_look_alike(engine: &mut Engine, call: &Call) {
         }
         callee => matches!(callee, Value::Unknown | Value::Undefined),
     };
+    if is_unknown
+        && engine.frames().is_empty()
+        && call.callee.as_external().is_none()
+        && !call.arguments.is_empty()
+    {
+        // A caller may supply the client.
+        let is_sender = call
+            .name
+            .is_none_or(|name| VERBS.contains(&name) || name == "request" || call.this.is_none());
+        engine.domain.summaries.note(if is_sender { Leaves::Parameters } else { Leaves::Nothing });
+    }
     let given = |value: &Value| match value {
         Value::Object(options) => options.own("url").filter(Value::is_text),
         text => text.is_text().then(|| text.clone()),

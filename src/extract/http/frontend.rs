@@ -1,16 +1,21 @@
 //! The evaluator's domain for HTTP, and the order in which a frontend is run.
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{
-    clients, components, config::Config, named, platform, provided, requests::Notes, sources, url,
+    clients, components,
+    config::Config,
+    named, platform, provided,
+    requests::Notes,
+    sources,
+    summaries::{self, Summaries},
+    url,
 };
 use crate::extract::{
     lang::script::{FunctionId, Node},
     laravel::RouteTable,
     scripts::{Call, Domain, Evaluator, Place, Root, Value},
-    workspace::FileId,
+    workspace::{FileId, Language},
 };
 
 pub(super) type Engine<'p, 'f> = Evaluator<'p, Frontend<'f>>;
@@ -20,6 +25,7 @@ pub(super) struct Frontend<'f> {
     pub config: &'f Config,
     pub files: &'f [FileId],
     pub notes: Notes,
+    pub summaries: Summaries,
     pub provided: provided::Provided,
     pub components: components::Components,
     /// What start-up code passed to each function and class, as far as it is not data.
@@ -33,6 +39,7 @@ impl<'f> Frontend<'f> {
             config,
             files,
             notes: Notes::default(),
+            summaries: Summaries::default(),
             provided: provided::Provided::default(),
             components: components::Components::default(),
             wiring: FxHashMap::default(),
@@ -76,21 +83,21 @@ fn is_service(value: &Value) -> bool {
 
 /// Runs what sets the frontend up, then each file's top level, then each function that calls.
 pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
-    for (file, function) in sources::setup(engine.scripts, files) {
+    let scripts = engine.scripts;
+    engine.domain.summaries.is_starting = true;
+    for (file, function) in sources::setup(scripts, files) {
         engine.run_function(file, function, true);
     }
-    for &file in files {
+    for &file in
+        files.iter().filter(|&&file| scripts.workspace.language(file) != Some(Language::Vue))
+    {
         engine.load(file);
     }
-    for &file in files {
-        let Some(script) = engine.scripts.get(file) else { continue };
-        let calls =
-            script.nodes().filter(|(_, node)| matches!(node, Node::Call { .. } | Node::New { .. }));
-        let callers =
-            calls.map(|(call, _)| script.function_of(call)).dedup().sorted_unstable().dedup();
-        for function in callers {
-            engine.run_function(file, function, false);
-        }
+    engine.domain.summaries.is_starting = false;
+    engine.domain.summaries.clear();
+    for (file, script) in files.iter().filter_map(|&file| Some((file, scripts.get(file)?))) {
+        engine.load(file);
+        summaries::run_all(engine, file, script);
         components::run_inherited_hooks(engine, file);
         engine.release(file);
     }
@@ -107,7 +114,7 @@ impl Domain for Frontend<'_> {
             if engine.is_lasting() {
                 engine.domain.note_wiring(call);
             }
-            return None;
+            return summaries::shortcut(engine, call);
         }
         clients::call(engine, call)
             .or_else(|| platform::call(engine, call))

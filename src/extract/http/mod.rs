@@ -16,6 +16,7 @@ mod provided;
 mod requests;
 mod sites;
 mod sources;
+mod summaries;
 #[cfg(test)]
 mod tests;
 mod url;

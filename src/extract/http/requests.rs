@@ -10,6 +10,7 @@ use smol_str::SmolStr;
 use super::{
     clients::{Client, Library, VERBS},
     frontend::Engine,
+    summaries::Leaves,
     url::{self, ORIGIN, Target, Url},
 };
 use crate::extract::{
@@ -120,6 +121,17 @@ fn add(
             (site, arguments.iter().map(|it| share(it, &url.0, 2)).max().unwrap_or(Share::Nothing))
         })
         .collect();
+    engine.domain.summaries.note(match () {
+        () if client.is_none()
+            || method.sent.is_none()
+            || method.is_assumed
+            || !url.names_resource() =>
+        {
+            Leaves::Much
+        }
+        () if url.0.contains(url::HOLE) => Leaves::Parameters,
+        () => Leaves::Nothing,
+    });
     if !calls.is_empty() {
         let made_at = client.and_then(|client| client.lineage.first()?.site());
         engine

@@ -142,7 +142,8 @@ impl<'r> Sites<'r, '_, '_> {
                 named.iter().filter(|it| it.target.covers(&request.target)).peekable();
             is_new(request)
                 && (takes_paths
-                    || covering.peek().is_none() && is_named(request)
+                    || covering.peek().is_none()
+                        && named.iter().all(|it| adds_segment(it, request))
                     || !is_settled
                         && covering.all(|general| names_resource(general, request))
                         && is_named(request))
@@ -167,6 +168,12 @@ impl<'r> Sites<'r, '_, '_> {
 
 fn is_named(request: &Request) -> bool {
     request.target.path.is_some() || matches!(request.target.start, Start::MissingName(_))
+}
+
+fn adds_segment(general: &Request, specific: &Request) -> bool {
+    let [general, specific] =
+        [general, specific].map(|it| it.target.path.as_deref().unwrap_or_default());
+    specific.split('/').any(|it| url::has_own_segment(it) && !general.split('/').contains(&it))
 }
 
 /// Whether a caller supplies the first telling segment, as `users` in `/api/{}/search`.

@@ -35,7 +35,8 @@ fn check(frontend: &str) {
     let mut expected = Vec::new();
     for file in workspace.files() {
         for (line, text) in (1..).zip(workspace.read(file).unwrap().lines()) {
-            let marks = text.split("//> ").skip(1).flat_map(|it| it.trim_end_matches(" -->").split(", "));
+            let marks =
+                text.split("//> ").skip(1).flat_map(|it| it.trim_end_matches(" -->").split(", "));
             expected.extend(marks.map(|mark| format!("{}:{line} {mark}", workspace.path(file))));
         }
     }
@@ -45,7 +46,13 @@ fn check(frontend: &str) {
             Outcome::Served => String::new(),
             other => format!(" ({})", <&str>::from(other)),
         };
-        format!("{}:{} {} {}{reason}", call.file, call.line, call.method, call.url.as_deref().unwrap_or("?"))
+        format!(
+            "{}:{} {} {}{reason}",
+            call.file,
+            call.line,
+            call.method,
+            call.url.as_deref().unwrap_or("?")
+        )
     });
     let (found, expected) = (found.sorted().join("\n"), expected.iter().sorted().join("\n"));
     assert!(found == expected, "found:\n{found}\nexpected:\n{expected}");

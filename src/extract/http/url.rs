@@ -95,6 +95,15 @@ impl Url {
             || !without_query(&self.0).contains([HOLE, ORIGIN]) && !self.0.is_empty()
     }
 
+    /// Whether it has text of its own before its first runtime part.
+    pub fn names_resource(&self) -> bool {
+        !self.0.starts_with(HOLE)
+            && without_query(split_origin(&self.0).1)
+                .split(UNKNOWN)
+                .next()
+                .is_some_and(has_own_segment)
+    }
+
     /// The value of `_method` in the query.
     pub fn spoofed_method(&self) -> Option<&str> {
         let mut pairs = self.0.split_once('?')?.1.split('&');

@@ -24,11 +24,13 @@ pub struct Call<'c> {
     /// `None` for a callback or getter. For JSX it is the element, whose props are the argument.
     pub site: Option<Place>,
     pub is_new: bool,
+    /// False when the result is dropped.
+    pub is_used: bool,
 }
 
 impl<'c> Call<'c> {
     pub fn new(callee: &'c Value, this: Option<&'c Value>, arguments: &'c [Value]) -> Self {
-        Self { callee, this, name: None, arguments, site: None, is_new: false }
+        Self { callee, this, name: None, arguments, site: None, is_new: false, is_used: true }
     }
 
     pub fn argument(&self, index: usize) -> &'c Value {
@@ -88,6 +90,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         node: NodeId,
         callee: NodeId,
         arguments: List,
+        is_used: bool,
     ) -> Value {
         let script = context.script;
         let site = Some(context.place(node));
@@ -108,6 +111,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 return self.invoke(&Call {
                     name,
                     site,
+                    is_used,
                     ..Call::new(&callee, this.as_ref(), &arguments)
                 });
             }
@@ -118,6 +122,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 let call = Call {
                     name: key.as_str(),
                     site,
+                    is_used,
                     ..Call::new(object, Some(object), &arguments)
                 };
                 this.builtin_method(object, &call).unwrap_or_else(|| {
@@ -268,7 +273,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     pub fn call_back(&mut self, callback: &Value) {
         let now = self.tick();
         let since = std::mem::replace(&mut self.run.since, now);
-        self.perhaps(|this| this.call(callback, &[const { Value::Unknown }; 3]));
+        let arguments = [const { Value::Unknown }; 3];
+        self.perhaps(|this| {
+            this.invoke(&Call { is_used: false, ..Call::new(callback, None, &arguments) })
+        });
         self.run.since = since;
     }
 
@@ -308,15 +316,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         self.run.frames.push(Frame { site: call.site, scope: scope.clone() });
         let context = Context { script, scope };
         let result = self.deeper(place, |this| {
-            for (index, &parameter) in script[script[function].parameters].iter().enumerate() {
-                let (target, value) = match script[parameter] {
-                    Node::Spread(rest) => {
-                        (rest, this.array(call.arguments.get(index..).unwrap_or_default().to_vec()))
-                    }
-                    _ => (parameter, call.argument(index).clone()),
-                };
-                this.bind_pattern(&context, target, value, true);
-            }
+            this.bind_parameters(&context);
             this.run_body(&context)
         });
         self.run.frames.pop();

@@ -92,6 +92,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 self.eval(context, error);
                 return Flow::Exit;
             }
+            Node::Call { callee, arguments } => {
+                _ = self.eval_call(context, node, callee, arguments, false)
+            }
             Node::Break => return Flow::Break,
             Node::Continue => return Flow::Continue,
             // A function declaration is made when its name is first read.

@@ -57,7 +57,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 let (object, key) = (self.eval(context, object), self.eval(context, key));
                 self.index(&object, &key)
             }
-            Node::Call { callee, arguments } => self.eval_call(context, node, callee, arguments),
+            Node::Call { callee, arguments } => {
+                self.eval_call(context, node, callee, arguments, true)
+            }
             Node::New { callee, arguments } => self.eval_new(context, node, callee, arguments),
             Node::Import(specifier) => {
                 let specifier = self.eval(context, specifier);

@@ -229,7 +229,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         self.in_run(lasting, |this| {
             let scope = this.new_open_scope(file, script, function, Some(parent), true);
             let context = Context { script, scope };
-            this.bind_open_parameters(&context);
+            this.bind_parameters(&context);
             this.run_body(&context)
         })
     }
@@ -240,7 +240,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         {
             self.open_scopes.remove(&(file, function));
         }
-        self.captured_in_passing.drain(..).filter_map(|it| it.upgrade()).for_each(|it| it.clear());
+        for scope in self.captured_in_passing.drain(..) {
+            scope.upgrade().inspect(|scope| scope.clear());
+            self.captured.extend((scope.strong_count() > 0).then_some(scope));
+        }
     }
 
     /// Does `work` as a lasting run of its own, with no calls or conditions around it.
@@ -251,6 +254,16 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     /// Whether the current run is one whose writes stay, such as a module's top level.
     pub fn is_lasting(&self) -> bool {
         self.run.lasting
+    }
+
+    /// Whether the current run made an object.
+    pub fn is_fresh(&self, value: &Value) -> bool {
+        value.as_object().is_some_and(|object| object.born >= self.run.since)
+    }
+
+    /// The `this` that a function was given out of context, if it asked for one.
+    pub fn used_this(&self, file: FileId, function: FunctionId) -> Option<Value> {
+        self.open_scopes.get(&(file, function))?.this.borrow().clone()
     }
 
     /// The node that holds a node.
@@ -316,6 +329,9 @@ impl<D> Drop for Evaluator<'_, D> {
         let captured = self.captured.iter().chain(&self.captured_in_passing);
         // All are held until all are empty, so that no long chain is freed by recursion.
         let scopes: Vec<Rc<Scope>> = captured.filter_map(Weak::upgrade).collect();
-        scopes.iter().for_each(|scope| scope.clear());
+        for scope in &scopes {
+            scope.clear();
+            scope.this.take();
+        }
     }
 }

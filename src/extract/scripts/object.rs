@@ -81,6 +81,12 @@ impl Object {
         }
     }
 
+    /// For a plain function: whether it was made at the top level or out of context, not by a call.
+    pub fn is_from_open_scope(&self) -> Option<bool> {
+        let Kind::Function(closure) = &self.kind else { return None };
+        Some(closure.scope.outwards().all(|scope| scope.arguments.is_none()))
+    }
+
     pub fn is_array(&self) -> bool {
         matches!(self.kind, Kind::Array(_))
     }

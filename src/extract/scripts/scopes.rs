@@ -27,7 +27,7 @@ pub(super) struct Scope {
     pub arguments: Option<Box<[Value]>>,
     pub parent_class: Option<Value>,
     /// Its function's statements are run, not just looked at for declarations.
-    pub is_run: bool,
+    pub is_run: Cell<bool>,
     pub is_captured: Cell<bool>,
 }
 
@@ -42,14 +42,15 @@ impl Scope {
             this: RefCell::new(None),
             arguments: None,
             parent_class: None,
-            is_run: true,
+            is_run: Cell::new(true),
             is_captured: Cell::new(false),
         }
     }
 
+    /// Its variables are worked out again if a closure still reads them.
     pub fn clear(&self) {
         self.slots.borrow_mut().fill(Slot::default());
-        self.this.take();
+        self.is_run.set(false);
     }
 
     /// This scope and those around it.
@@ -96,7 +97,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }
         let scope =
             self.new_open_scope(file, script, of, None, D::runs_top_level(self.scripts, file));
-        if scope.is_run {
+        if scope.is_run.get() {
             self.apart(|this| this.run_body(&Context { script, scope: scope.clone() }));
         }
         scope
@@ -110,8 +111,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         parent: Option<Rc<Scope>>,
         is_run: bool,
     ) -> Rc<Scope> {
-        let scope =
-            Rc::new(Scope { parent, is_run, ..Scope::new(file, script, function, self.tick()) });
+        let scope = Rc::new(Scope {
+            parent,
+            is_run: is_run.into(),
+            ..Scope::new(file, script, function, self.tick())
+        });
         self.open_scopes.insert((file, function), scope.clone());
         scope
     }
@@ -125,16 +129,23 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         scope.clone()
     }
 
-    pub(super) fn bind_open_parameters(&mut self, context: &Context<'p>) {
+    pub(super) fn bind_parameters(&mut self, context: &Context<'p>) {
         let function = &context.script[context.scope.function];
         for (index, &parameter) in context.script[function.parameters].iter().enumerate() {
-            let (target, value) = match context.script[parameter] {
-                Node::Spread(rest) => (rest, self.array_at(None, Vec::new(), true)),
-                _ => (
-                    parameter,
-                    D::argument(self, context.place(function.node), index).unwrap_or_default(),
-                ),
-            };
+            let (target, value) =
+                match (context.script[parameter], context.scope.arguments.as_deref()) {
+                    (Node::Spread(rest), given) => {
+                        let items = given.and_then(|given| given.get(index..)).unwrap_or_default();
+                        (rest, self.array_at(None, items.to_vec(), given.is_none()))
+                    }
+                    (_, Some(given)) => {
+                        (parameter, given.get(index).cloned().unwrap_or(Value::Undefined))
+                    }
+                    (_, None) => (
+                        parameter,
+                        D::argument(self, context.place(function.node), index).unwrap_or_default(),
+                    ),
+                };
             self.bind_pattern(context, target, value, true);
         }
     }
@@ -153,7 +164,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             slot = Slot { written: 0, ..scope.slots.borrow()[binding.slot as usize].clone() };
         }
         let value = slot.value.unwrap_or_default();
-        if binding.reassigned && (slot.written < self.run.since || !scope.is_run) {
+        if binding.reassigned && (slot.written < self.run.since || !scope.is_run.get()) {
             return self.with_variable_writes(scope, script, id, value);
         }
         value
@@ -172,8 +183,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Origin::Declared(node) if is_open => _ = self.apart(|this| this.exec(context, node)),
             Origin::Declared(node) => _ = self.exec(context, node),
-            Origin::Given if is_open && !context.scope.is_run => {
-                self.apart(|this| this.bind_open_parameters(context));
+            Origin::Given if !context.scope.is_run.get() => {
+                self.apart(|this| this.bind_parameters(context))
             }
             _ => {}
         }

@@ -180,7 +180,9 @@ impl<D: Domain> Evaluator<'_, D> {
             return Value::Unknown;
         }
         let mut values = vec![value];
-        for &write in writes.iter().filter(|it| it.function != scope.function || !scope.is_run) {
+        for &write in
+            writes.iter().filter(|it| it.function != scope.function || !scope.is_run.get())
+        {
             values.push(self.written_by(scope.file, write));
         }
         Value::any_of(values)

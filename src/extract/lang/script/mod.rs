@@ -122,6 +122,13 @@ impl Script {
         (0..).map(FunctionId).zip(&self.functions)
     }
 
+    /// The functions directly inside one.
+    pub fn functions_in(&self, outer: FunctionId) -> impl Iterator<Item = FunctionId> {
+        let later = (outer.0 + 1..self.functions.len() as u32).map(FunctionId);
+        let inside = later.take_while(move |&it| self[it].node < self[outer].node);
+        inside.filter(move |&it| self[it].parent == Some(outer))
+    }
+
     pub fn bindings(&self) -> impl Iterator<Item = (BindingId, &Binding)> {
         (0..).map(BindingId).zip(&self.bindings)
     }

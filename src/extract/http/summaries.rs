@@ -1,0 +1,170 @@
+//! Runs each function once out of context, and decides from that which calls are worth following.
+//!
+//! Most functions do the same for every caller. Following only the others keeps the work linear.
+
+use rustc_hash::FxHashMap;
+
+use super::{clients, frontend::Engine};
+use crate::extract::{
+    lang::script::{FunctionId, Node, NodeId, Script},
+    scripts::{Call, Part, Value},
+    workspace::{FileId, Language},
+};
+
+/// How many summaries may wait for one another. Beyond that, a call is simply followed.
+const MAX_PENDING: usize = 24;
+
+/// What the requests of a function leave to its callers.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Leaves {
+    #[default]
+    Nothing,
+    Parameters,
+    /// The start of the path, the method or the client.
+    Much,
+}
+
+#[derive(Clone, Default)]
+struct Summary {
+    /// With the functions inside it.
+    leaves: Leaves,
+    result: Value,
+    /// `None` if it does not use `this`.
+    this: Option<Value>,
+}
+
+#[derive(Default)]
+pub(super) struct Summaries {
+    /// `None` while the function runs.
+    known: FxHashMap<(FileId, FunctionId), Option<Summary>>,
+    pending: Vec<Leaves>,
+    /// Start-up code is being run, whose every effect counts.
+    pub is_starting: bool,
+}
+
+impl Summaries {
+    pub fn note(&mut self, leaves: Leaves) {
+        if let Some(current) = self.pending.last_mut() {
+            *current = leaves.max(*current);
+        }
+    }
+
+    /// Forgets what was worked out before the frontend was set up.
+    pub fn clear(&mut self) {
+        self.known.clear();
+    }
+}
+
+/// Runs the functions of a file that make calls and have not run.
+pub(super) fn run_all(engine: &mut Engine, file: FileId, script: &Script) {
+    for (function, code) in script.functions() {
+        if code.parent == Some(FunctionId::MODULE) && makes_calls(script, function) {
+            summary(engine, file, script, function);
+        }
+    }
+}
+
+fn makes_calls(script: &Script, function: FunctionId) -> bool {
+    let mut nodes = (script[function].first_node.0..script[function].node.0).map(NodeId);
+    nodes.any(|node| matches!(script[node], Node::Call { .. } | Node::New { .. }))
+}
+
+fn summary(
+    engine: &mut Engine,
+    file: FileId,
+    script: &Script,
+    function: FunctionId,
+) -> Option<Summary> {
+    let summaries = &mut engine.domain.summaries;
+    if let Some(known) = summaries.known.get(&(file, function)) {
+        return known.clone();
+    }
+    summaries.known.insert((file, function), None);
+    summaries.pending.push(Leaves::Nothing);
+    let result = engine.run_function(file, function, false);
+    let mut leaves = engine.domain.summaries.pending.pop().unwrap_or_default();
+    for inner in script.functions_in(function).filter(|&inner| makes_calls(script, inner)) {
+        leaves =
+            leaves.max(summary(engine, file, script, inner).map_or(Leaves::Much, |it| it.leaves));
+    }
+    let summary = Summary { leaves, result, this: engine.used_this(file, function) };
+    engine.domain.summaries.known.insert((file, function), Some(summary.clone()));
+    Some(summary)
+}
+
+/// What the arguments of a call may add to what its function knows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gives {
+    Nothing,
+    Data,
+    Word,
+    /// A path, a client, or a request that is being built.
+    Wiring,
+}
+
+fn gives(value: &Value, depth: u32) -> Gives {
+    let each = value.alternatives().map(|value| match value {
+        Value::String(text) if text.contains('/') => Gives::Wiring,
+        Value::Text(parts)
+            if parts.iter().any(|it| matches!(it, Part::Literal(it) if it.contains('/'))) =>
+        {
+            Gives::Wiring
+        }
+        Value::String(_) | Value::Text(_) => Gives::Word,
+        Value::External(external) if clients::is_client(external) => Gives::Wiring,
+        Value::Object(object) if object.prototype().is_some() && depth > 0 => Gives::Wiring,
+        Value::Object(object) if depth > 0 => {
+            let members = object.own_entries();
+            members.iter().map(|(_, it)| gives(it, depth - 1)).fold(Gives::Data, Gives::max)
+        }
+        Value::Object(_) | Value::Module(_) | Value::External(_) | Value::Bool(_) => Gives::Data,
+        _ => Gives::Nothing,
+    });
+    each.max().unwrap_or(Gives::Nothing)
+}
+
+/// The result of a call that need not be followed.
+pub(super) fn shortcut(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let callee = call.callee.as_object()?;
+    let is_open = callee.is_from_open_scope()?;
+    let (file, function) = callee.function()?;
+    let script = engine.scripts.get(file)?;
+    let is_component = |file| engine.scripts.workspace.language(file) == Some(Language::Vue);
+    let starts_up = engine.domain.summaries.is_starting
+        && engine.is_lasting()
+        && call.site.is_some_and(|site| !is_component(site.file));
+    let given = call.arguments.iter().map(|it| gives(it, 1)).max().unwrap_or(Gives::Nothing);
+    if call.is_new
+        || starts_up
+        || given == Gives::Wiring
+        || engine.domain.summaries.pending.len() >= MAX_PENDING
+    {
+        return None;
+    }
+    let summary = summary(engine, file, script, function)?;
+    let is_as_run =
+        is_open && summary.this.as_ref().zip(call.this).is_none_or(|(own, this)| own.is_same(this));
+    let matters = match summary.leaves {
+        Leaves::Nothing => false,
+        Leaves::Parameters => given == Gives::Word || !is_as_run,
+        Leaves::Much => true,
+    };
+    let is_being_built =
+        summary.this.is_some() && call.this.is_some_and(|this| engine.is_fresh(this));
+    let is_closure_at_work = !is_open && call.site.is_some() && given == Gives::Word;
+    if matters || is_being_built || is_closure_at_work {
+        return None;
+    }
+    if is_as_run && script[script[function].parameters].is_empty() && call.arguments.is_empty() {
+        return Some(summary.result);
+    }
+    let is_blank =
+        summary.result.alternatives().all(|it| !it.is_text() && it.as_object().is_none());
+    if !call.is_used
+        || is_as_run && is_blank && given == Gives::Nothing && !call.arguments.is_empty()
+    {
+        engine.run_callbacks(call);
+        return Some(Value::Unknown);
+    }
+    None
+}
