@@ -113,3 +113,6 @@ impl Resolver for Js<'_, '_, '_> {
         self.packages.external(file, Ecosystem::Npm, specifier)
     }
 }
+
+#[cfg(test)]
+mod tests;

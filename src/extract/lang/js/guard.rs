@@ -13,7 +13,7 @@ const MINIFIED_LINE_BYTES: usize = 500;
 pub(super) fn is_bundle(path: &str, text: &str) -> bool {
     let head = &text[..text.floor_char_boundary(1000)];
     [".min.js", ".min.mjs", "-min.js"].iter().any(|suffix| path.ends_with(suffix))
-        || path.contains("public/build/assets/")
+        || (path.contains("public/") && path.contains("/build/assets/"))
         || ["/******/", "[\"webpackChunk", ".webpackChunk", "webpackJsonp"]
             .iter()
             .any(|mark| head.contains(mark))
@@ -37,8 +37,9 @@ pub(crate) fn too_deep(text: &str) -> Option<u32> {
     if text.len() <= MAX_OPEN_TOKENS / BRACKET_TOKENS {
         return None;
     }
-    let mut scanner = Scanner { text: text.as_bytes(), at: 0, open: 0, floors: Vec::new() };
-    scanner.floors.push(Floor { closer: 0, statement: 0, item: 0, outside: 0 });
+    let mut scanner =
+        Scanner { text: text.as_bytes(), at: 0, open: 0, floors: Vec::new(), header_end: 0 };
+    scanner.floors.push(Floor { closer: 0, statement: 0, item: 0, outside: 0, is_header: false });
     while scanner.at < text.len() {
         scanner.token();
         if scanner.open > MAX_OPEN_TOKENS {
@@ -54,6 +55,8 @@ struct Scanner<'a> {
     at: usize,
     open: usize,
     floors: Vec<Floor>,
+    /// Where the last `if (…)` or loop header ended.
+    header_end: usize,
 }
 
 /// The counts that `open` falls back to inside one pair of brackets.
@@ -65,6 +68,7 @@ struct Floor {
     item: usize,
     /// After the closing bracket.
     outside: usize,
+    is_header: bool,
 }
 
 impl Scanner<'_> {
@@ -74,8 +78,12 @@ impl Scanner<'_> {
         let next = self.text.get(self.at).copied();
         match byte {
             b' ' | b'\t' | b'\r' => self.skip_while(|byte| byte == b' '),
-            b'\n' if self.follows_value() && self.starts_statement() => self.end_statement(),
-            b'\n' => {}
+            b'\n' => {
+                self.skip_while(|byte| byte.is_ascii_whitespace());
+                if self.starts_statement() && self.follows_value() {
+                    self.end_statement();
+                }
+            }
             b';' if !self.rest().trim_ascii_start().starts_with(b"else") => self.end_statement(),
             b',' => self.open = self.floor().item,
             b'(' => self.enter(b')'),
@@ -87,7 +95,9 @@ impl Scanner<'_> {
             b'\\' => self.at += 1,
             b'"' | b'\'' | b'`' => self.string(byte),
             b'<' => {
-                self.open += 1;
+                // The parser reads on from each `name<` in the hope of type arguments.
+                let follows_name = !last_word(&self.text[..self.at - 1]).is_empty();
+                self.open += if follows_name && next != Some(b'/') { BRACKET_TOKENS } else { 1 };
                 self.floor().item += 1;
             }
             _ => {
@@ -117,14 +127,20 @@ impl Scanner<'_> {
 
     /// Whether the line just ended could be the end of a statement.
     fn follows_value(&self) -> bool {
-        let line = &self.text[self.at.saturating_sub(80)..self.at - 1];
-        let line = line.strip_suffix(b"\r").unwrap_or(line);
-        let is_last = |byte: &u8| is_word(*byte) || b")]}\"'`>".contains(byte);
-        line.last().is_some_and(is_last) && !line.ends_with(b"=>") && !line.ends_with(b"else")
+        let line = self.text[..self.at].trim_ascii_end();
+        match line.last() {
+            Some(b')') => line.len() != self.header_end,
+            Some(b']' | b'}' | b'"' | b'\'' | b'`') => true,
+            Some(b'>') => !line.ends_with(b"=>"),
+            #[rustfmt::skip]
+            _ => !matches!(last_word(line),
+                b"" | b"as" | b"await" | b"delete" | b"do" | b"else" | b"in" | b"instanceof"
+                | b"keyof" | b"new" | b"typeof" | b"yield"),
+        }
     }
 
     fn starts_statement(&self) -> bool {
-        let line = self.rest().trim_ascii_start();
+        let line = self.rest();
         line.first().is_some_and(|&byte| is_word(byte)) && !line.starts_with(b"else")
     }
 
@@ -136,15 +152,24 @@ impl Scanner<'_> {
 
     fn enter(&mut self, closer: u8) {
         let outside = self.open + 1;
+        let is_header = matches!(last_word(&self.text[..self.at - 1]), b"if" | b"for" | b"while");
         self.open += BRACKET_TOKENS;
-        self.floors.push(Floor { closer, statement: self.open, item: self.open, outside });
+        self.floors.push(Floor {
+            closer,
+            statement: self.open,
+            item: self.open,
+            outside,
+            is_header,
+        });
     }
 
     fn leave(&mut self, closer: u8) {
         let in_template = closer == b'}' && self.floor().closer == b'`';
         if in_template || self.floor().closer == closer {
             self.open = self.floor().outside;
-            self.floors.pop();
+            if self.floors.pop().is_some_and(|floor| floor.is_header) {
+                self.header_end = self.at;
+            }
         }
         if in_template {
             self.open -= 1;
@@ -168,6 +193,11 @@ impl Scanner<'_> {
         }
         self.open += 1;
     }
+}
+
+fn last_word(text: &[u8]) -> &[u8] {
+    let text = text.trim_ascii_end();
+    &text[text.len() - text.iter().rev().take_while(|&&byte| is_word(byte)).count()..]
 }
 
 fn is_word(byte: u8) -> bool {
