@@ -83,6 +83,11 @@ pub fn text(bytes: &[u8]) -> &str {
     str::from_utf8(bytes).unwrap_or_default()
 }
 
+/// A name without its namespace. The tree's own method cuts at the first backslash instead.
+pub fn last_segment(name: &str) -> &str {
+    name.rsplit_once('\\').map_or(name, |(_, last)| last)
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NameKind {
     /// A class, interface, trait, enum or namespace.
@@ -116,7 +121,7 @@ pub fn imports<'a>(statement: &Use<'a>) -> Vec<Import<'a>> {
                 Some(group) => join(&written(group), &written(&item.name)),
                 None => written(&item.name),
             },
-            alias: text(alias.unwrap_or(item.name.last_segment())),
+            alias: last_segment(text(alias.unwrap_or(item.name.value()))),
             offset: item.name.span().start.offset,
         }
     };
