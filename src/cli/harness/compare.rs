@@ -1,6 +1,6 @@
 //! `assay compare`.
 
-use std::num::NonZeroUsize;
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Context, bail};
 use itertools::Itertools;
@@ -12,7 +12,8 @@ use super::{
 use crate::{
     cli::Verdict,
     eval::{Extractor, compare::Comparison},
-    report::eval as report,
+    files,
+    report::{eval as report, html},
 };
 
 /// The name that stands for Assay's own extractor.
@@ -31,6 +32,9 @@ pub(in crate::cli) struct Args {
     floors: FloorsArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    /// Also write the comparison as a page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -46,6 +50,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let run =
         |(name, extractor)| (name, args.limits.runner(extractor, NonZeroUsize::MIN).run(&suites));
     let comparison = Comparison::new(args.tools.into_iter().map(run).collect());
+    if let Some(path) = &args.html {
+        files::write_atomically(path, html::compare_page(&args.floors.root.folder(), &comparison))?;
+    }
     args.report.document(&comparison, &report::comparison(&comparison, args.report.style()))?;
     Ok(if comparison.ok { Verdict::Holds } else { Verdict::Unjudged })
 }

@@ -1,5 +1,7 @@
 //! `assay eval`.
 
+use std::path::PathBuf;
+
 use super::{
     options::{FloorsArgs, RunArgs},
     reporting::ReportArgs,
@@ -7,14 +9,15 @@ use super::{
 use crate::{
     cli::{Verdict, output},
     eval::Results,
-    floors::Floors,
-    report::{eval as report, text::counted},
+    files,
+    floors::{self, Floors},
+    report::{eval as report, html, text::counted},
 };
 
 /// Run every suite in the floors file, and check every floor
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  assay eval
+  assay eval --html scores.html
   assay eval --extractor 'python3 routes.py {}' --only routes
   assay eval --tight --against origin/main --format junit --output assay.xml")]
 pub(in crate::cli) struct Args {
@@ -34,6 +37,9 @@ pub(in crate::cli) struct Args {
     /// Check the floors file and its labels, and scan nothing
     #[arg(long, conflicts_with_all = ["ratchet", "tight"])]
     validate: bool,
+    /// Also write the results as a page, with source lines and the history of the floors
+    #[arg(long, value_name = "FILE", conflicts_with = "validate")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -58,7 +64,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     } else {
         report::results(&results, args.report.style())
     };
-    let verdict = args.report.results(&results, &page, &args.floors.root.folder());
+    let root = args.floors.root.folder();
+    if let Some(path) = &args.html {
+        files::write_atomically(
+            path,
+            html::eval_page(&root, &results, &floors::timeline(&floors)),
+        )?;
+    }
+    let verdict = args.report.results(&results, &page, &root);
     ratcheted.into_iter().for_each(output::note);
     verdict
 }

@@ -1,1 +1,11 @@
-//! Single-file HTML pages.
+//! Single-file HTML pages. Rust writes the data and lays out the graph; `assets/` draws them.
+
+mod code;
+mod document;
+mod local_paths;
+mod scores;
+
+pub use self::{
+    code::extract_page,
+    scores::{compare_page, eval_page},
+};

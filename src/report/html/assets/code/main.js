@@ -1,0 +1,39 @@
+// The page of `assay extract --html`.
+
+import { counted } from "../shared/format.js";
+import { showPage } from "../shared/shell.js";
+import { architectureTab } from "./architecture.js";
+import { contextTab } from "./context.js";
+import { tree } from "./data.js";
+import { diagnosticsTab } from "./diagnostics.js";
+import { graphTab } from "./graph.js";
+import { callsTab, routesTab } from "./http.js";
+import { metricsTab } from "./metrics.js";
+import { symbolsTab } from "./symbols.js";
+
+showPage({
+  title: tree.name,
+  subtitle: counted(tree.files.length, "source file"),
+  tabs: [
+    { id: "graph", title: "Graph", render: graphTab },
+    { id: "routes", title: "Routes", count: tree.routes.length, render: routesTab },
+    { id: "calls", title: "Calls", count: tree.calls.length, render: callsTab },
+    { id: "symbols", title: "Symbols", count: tree.symbols.length, render: symbolsTab },
+    {
+      id: "architecture",
+      title: "Architecture",
+      count: tree.architecture?.counts.violations,
+      render: architectureTab,
+    },
+    { id: "context", title: "Context", render: contextTab },
+    { id: "metrics", title: "Metrics", render: metricsTab },
+    {
+      id: "diagnostics",
+      title: "Diagnostics",
+      count: tree.diagnostics.length,
+      render: diagnosticsTab,
+    },
+  ],
+});
+// A link to another tab must not leave `data-graph` at `loading`, so the graph is drawn unseen.
+if (document.body.dataset.graph === "loading") graphTab();

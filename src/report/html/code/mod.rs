@@ -1,0 +1,116 @@
+//! The page of `assay extract --html`. `assets/code/types.d.ts` describes its data.
+
+mod folding;
+mod layout;
+mod sources;
+
+use std::path::Path;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use strum::VariantNames;
+
+use self::{folding::Folding, sources::Sources};
+use super::{
+    document,
+    local_paths::{self, LocalPaths},
+};
+use crate::{
+    extract::{Extraction, arch, graph::EdgeType, http},
+    facts::{Call, Diagnostic, Finding, FindingKind, Route, Smell},
+};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Data<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    sources: &'a Sources<'a>,
+    edge_types: &'static [&'static str],
+    by_folder: Folding,
+    by_layer: Option<Folding>,
+    routes: Vec<Route>,
+    calls: Vec<ShownCall<'a>>,
+    architecture: Option<Architecture<'a>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize)]
+struct ShownCall<'a> {
+    #[serde(flatten)]
+    call: &'a Call,
+    state: http::Group,
+    /// Why no route serves it.
+    reason: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Architecture<'a> {
+    counts: &'a arch::Counts,
+    layers: &'a [arch::LayerProfile],
+    layer_edges: &'a [arch::LayerEdge],
+    findings: Vec<Finding>,
+    smells: Vec<Smell>,
+    /// Why the rules could not be judged.
+    problems: Vec<String>,
+}
+
+/// `root` is the scanned folder, of which only the name is shown.
+pub fn extract_page(root: &Path, extraction: &Extraction, rules: Option<&arch::Outcome>) -> String {
+    let Extraction { routes, calls, graph } = extraction;
+    let (name, local) = (&local_paths::folder_name(root), LocalPaths::new(root));
+    let layers: FxHashMap<_, _> = (rules.iter().flat_map(|rules| rules.files.iter().flatten()))
+        .map(|it| (it.file.as_str(), it.layers.as_slice()))
+        .collect();
+    let sources = &Sources::new(graph, |path| layers.get(path).copied().unwrap_or_default());
+    let rows = calls.iter().flat_map(|calls| &calls.rows).filter(|row| row.outcome.is_call());
+    let diagnostics = (graph.diagnostics.iter())
+        .chain(routes.iter().flat_map(|routes| &routes.diagnostics))
+        .chain(calls.iter().flat_map(|calls| &calls.diagnostics))
+        .map(|it| Diagnostic { message: local.hide(&it.message), ..it.clone() });
+    let data = Data {
+        name,
+        sources,
+        edge_types: EdgeType::VARIANTS,
+        by_folder: Folding::by_folder(sources),
+        by_layer: Folding::by_layer(sources),
+        routes: routes.iter().flat_map(|routes| routes.facts()).collect(),
+        calls: rows.map(ShownCall::new).collect(),
+        architecture: rules.map(|rules| Architecture::new(rules, &local)),
+        diagnostics: diagnostics.sorted().dedup().collect(),
+    };
+    document::render(name, &document::CODE, &data)
+}
+
+impl<'a> ShownCall<'a> {
+    fn new(http::Row { call, outcome }: &'a http::Row) -> Self {
+        let state = outcome.group();
+        Self { call, state, reason: (state != http::Group::Served).then(|| outcome.to_string()) }
+    }
+}
+
+impl<'a> Architecture<'a> {
+    fn new(outcome: &'a arch::Outcome, local: &LocalPaths) -> Self {
+        let findings = outcome.findings.iter().map(|finding| match finding.kind {
+            // These speak of rule files, which may be anywhere.
+            FindingKind::Error | FindingKind::Warning => {
+                Finding { message: local.hide(&finding.message), ..finding.clone() }
+            }
+            _ => finding.clone(),
+        });
+        let smells = (outcome.smells.iter().flatten())
+            .map(|it| Smell { description: local.hide(&it.description), ..it.clone() });
+        let problems = (outcome.config_errors.iter().map(ToString::to_string))
+            .chain(outcome.obstacles.iter().map(ToString::to_string));
+        Self {
+            counts: &outcome.counts,
+            layers: &outcome.layers,
+            layer_edges: &outcome.layer_edges,
+            findings: findings.collect(),
+            smells: smells.collect(),
+            problems: problems.map(|problem| local.hide(&problem)).collect(),
+        }
+    }
+}

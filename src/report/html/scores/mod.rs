@@ -1,0 +1,142 @@
+//! The pages of `assay eval --html` and `assay compare --html`. `assets/scores/types.d.ts` describes their data.
+
+mod faults;
+mod history;
+
+use std::{collections::BTreeMap, path::Path};
+
+use itertools::Itertools;
+use serde::Serialize;
+use smol_str::SmolStr;
+
+use self::{faults::ShownFault, history::FloorHistory};
+use super::{
+    document,
+    local_paths::{self, LocalPaths},
+};
+use crate::{
+    eval::{
+        Figures, Flip, Results, SuiteResult,
+        compare::{Comparison, Only},
+    },
+    floors::{Check, Moment, Raise, Weakening},
+    score::Scorer,
+};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Data<'a> {
+    name: String,
+    /// Empty unless tools are compared.
+    tools: Vec<&'a str>,
+    runs: Vec<Run<'a>>,
+    failures: Vec<String>,
+    scan_errors: Vec<String>,
+    /// Those that have a reason; the others are failures.
+    weakenings: Vec<&'a Weakening>,
+    faults: Vec<ShownFault<'a>>,
+    only: &'a [Only],
+    history: FloorHistory<'a>,
+}
+
+/// One tool on one suite.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    suite: &'a str,
+    tool: &'a str,
+    scorer: &'a str,
+    ratios: Vec<&'static str>,
+    /// The metrics that stand for the number of labels, for recall and for precision.
+    headline: [&'static str; 3],
+    ok: bool,
+    unreviewed: bool,
+    unsupported: &'a [String],
+    totals: &'a Figures,
+    patterns: &'a BTreeMap<SmolStr, Figures>,
+    checks: &'a [Check],
+    raises: &'a [Raise],
+    flips: &'a Option<Vec<Flip>>,
+    seconds: f64,
+    peak_bytes: Option<u64>,
+}
+
+/// `root` gives the page its name. `timeline` holds the floors at each commit, oldest first.
+pub fn eval_page(root: &Path, results: &Results, timeline: &[Moment]) -> String {
+    let local = LocalPaths::new(root);
+    let weakenings = results.against.iter().flat_map(|against| &against.weakenings);
+    let data = Data {
+        failures: results.failures.iter().map(|failure| local.hide(failure)).collect(),
+        weakenings: weakenings.filter(|weakening| weakening.reason.is_some()).collect(),
+        history: FloorHistory::new(timeline),
+        ..Data::new(root, &[("", results)])
+    };
+    document::render(&data.name, &document::SCORES, &data)
+}
+
+pub fn compare_page(root: &Path, comparison: &Comparison) -> String {
+    let tools = comparison.tools.iter().map(|(name, it)| (name.as_str(), it)).collect_vec();
+    let mut data = Data {
+        tools: tools.iter().map(|&(name, _)| name).collect(),
+        only: &comparison.only,
+        ..Data::new(root, &tools)
+    };
+    // Floors do not decide a comparison.
+    data.runs.iter_mut().for_each(|run| (run.ok, run.checks, run.raises) = (true, &[], &[]));
+    document::render(&data.name, &document::SCORES, &data)
+}
+
+impl<'a> Data<'a> {
+    fn new(root: &Path, tools: &[(&'a str, &'a Results)]) -> Self {
+        let runs = tools.iter().flat_map(|&(tool, results)| {
+            results.scorers.iter().map(move |(suite, result)| (tool, suite.as_str(), result))
+        });
+        let local = LocalPaths::new(root);
+        let scan_errors = tools.iter().flat_map(|(tool, results)| {
+            results
+                .scan_errors
+                .iter()
+                .map(|error| {
+                    let parts = [*tool, &error.suite, &local.hide(&error.message)];
+                    parts.iter().filter(|part| !part.is_empty()).join(": ")
+                })
+                .collect_vec()
+        });
+        Self {
+            name: local_paths::folder_name(root),
+            tools: Vec::new(),
+            runs: runs.clone().filter_map(|(tool, suite, it)| Run::new(tool, suite, it)).collect(),
+            failures: Vec::new(),
+            scan_errors: scan_errors.collect(),
+            weakenings: Vec::new(),
+            faults: runs
+                .flat_map(|(tool, suite, it)| faults::with_source(tool, suite, it))
+                .collect(),
+            only: &[],
+            history: FloorHistory::new(&[]),
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    fn new(tool: &'a str, suite: &'a str, result: &'a SuiteResult) -> Option<Self> {
+        let Scorer { metrics, headline, .. } = Scorer::named(&result.scorer)?;
+        Some(Self {
+            suite,
+            tool,
+            scorer: &result.scorer,
+            ratios: metrics.iter().filter(|it| it.is_ratio()).map(|it| it.name).collect(),
+            headline: [headline.labels, headline.recall, headline.precision],
+            ok: result.failures.is_empty(),
+            unreviewed: result.unreviewed,
+            unsupported: &result.unsupported,
+            totals: &result.totals,
+            patterns: &result.patterns,
+            checks: &result.checks,
+            raises: &result.raises,
+            flips: &result.flips,
+            seconds: result.seconds,
+            peak_bytes: result.peak_bytes,
+        })
+    }
+}
