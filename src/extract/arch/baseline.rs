@@ -91,7 +91,7 @@ impl Baseline {
         for (key, at) in Cursor::new(name, &value, &faults).known_fields(&keys) {
             match key {
                 "version" => {
-                    drop(at.expect("version 1", at.value.as_u64().filter(|&v| v == VERSION)))
+                    at.expect("version 1", at.value.as_u64().filter(|&v| v == VERSION));
                 }
                 "entries" => {
                     for (place, item) in at.items().iter().enumerate() {
