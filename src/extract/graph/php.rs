@@ -109,7 +109,10 @@ impl<'a, 'w> Php<'a, 'w> {
         if let Some(file) = unread.max_by_key(closeness) {
             return Value::Module(file);
         }
-        if self.is_own(file, &key) { Value::Unknown } else { Value::Outside }
+        // An app may override single classes in the namespace of a package.
+        let is_missing =
+            self.is_own(file, &key) && self.external(file, name, None).package.is_none();
+        if is_missing { Value::Unknown } else { Value::Outside }
     }
 
     /// Of several declarations of one name, those that `file` most likely means: in its own

@@ -10,10 +10,11 @@ fn a_relation_is_an_edge_and_a_property() {
     let tree = r"
 //- a.php
 <?php namespace A;
-class Song { function play() {} }
+class Song { function play() {} function album() { return $this->belongsTo('A\Album'); } }
 class Album { function songs() { return $this->hasMany(Song::class); } }
 function run() { foreach (app(Album::class)->songs as $song) { $song->play(); } }";
     let expected = r"A\Album::songs relation A\Song
+        A\Song::album relation A\Album
         A\run call composer:app
         A\run call A\Song::play";
     check(&[Relation, Call], tree, expected);

@@ -111,6 +111,18 @@ use Vendor\Kit\C;
 }
 
 #[test]
+fn overriding_one_class_of_a_package_leaves_the_others_external() {
+    let tree = r#"
+//- composer.json
+{"require": {"acme/kit": "^1"}, "autoload": {"psr-4": {"Acme\\Kit\\": "overrides"}}}
+//- overrides/Patched.php
+<?php namespace Acme\Kit; class Patched {}
+//- a.php
+<?php use Acme\Kit\{Patched, Other};"#;
+    check(IMPORTS, tree, "a.php import overrides/Patched.php\na.php import composer:acme/kit");
+}
+
+#[test]
 fn a_tie_between_namesakes_is_inferred() {
     let tree =
         "//- a/x.php\n<?php class X {}\n//- b/x.php\n<?php class X {}\n//- c.php\n<?php new X;";

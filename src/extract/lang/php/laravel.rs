@@ -1,7 +1,7 @@
 //! What Laravel makes of certain calls and properties: relations, jobs, listeners and bindings.
 
 use mago_span::{HasSpan, Span};
-use mago_syntax::ast::{Access, ArgumentList, Expression, Hint, Method};
+use mago_syntax::ast::{Access, ArgumentList, Expression, Hint, Literal, Method};
 
 use super::{Front, expressions::entries, syntax::text};
 use crate::extract::{
@@ -48,17 +48,14 @@ impl<'a> Front<'a> {
                 return self.out.either(Some(declared), Some(own));
             }
             (Receiver::This, "hasOne" | "hasOneThrough" | "belongsTo" | "morphOne") => {
-                let one = self.out.instance(first?);
-                self.relation(first?, one, call.span);
+                self.relation(first.or_else(|| self.plain_class(written(0)?))?, false, call.span);
             }
             (
                 Receiver::This,
                 "hasMany" | "hasManyThrough" | "belongsToMany" | "morphMany" | "morphToMany"
                 | "morphedByMany",
             ) => {
-                let one = self.out.instance(first?);
-                let many = self.out.path(Path::List(one));
-                self.relation(first?, many, call.span);
+                self.relation(first.or_else(|| self.plain_class(written(0)?))?, true, call.span);
             }
             (Receiver::Class(class), name) if self.is_dispatcher(class) && is_queueing(name) => {
                 for (index, value) in [first, second].into_iter().enumerate() {
@@ -81,8 +78,9 @@ impl<'a> Front<'a> {
             )
             | (Receiver::This | Receiver::Object, "dispatch" | "dispatchSync" | "dispatchNow")
             | (Receiver::Object | Receiver::Class(_), "job") => self.dispatch(first, call.span),
-            (Receiver::Object | Receiver::Class(_), "listen") if names_class(0) => {
-                self.listen(first?, written(1)?);
+            (Receiver::Object | Receiver::Class(_), "listen") => {
+                let event = self.plain_class(written(0)?);
+                self.listen(event, written(1)?);
             }
             (
                 Receiver::Object | Receiver::Class(_),
@@ -101,8 +99,10 @@ impl<'a> Front<'a> {
         None
     }
 
-    /// The relation's method also gives a property, which holds `value`.
-    fn relation(&mut self, related: PathId, value: PathId, span: Span) {
+    /// The relation's method also gives a property.
+    fn relation(&mut self, related: PathId, is_many: bool, span: Span) {
+        let one = self.out.instance(related);
+        let value = if is_many { self.out.path(Path::List(one)) } else { one };
         self.refer(EdgeType::Relation, related, span);
         if let (Some(method), Some(magic)) = (self.owner, self.magic_members()) {
             let property = format!("${}", self.out.text(self.out.declaration(method).name));
@@ -123,11 +123,13 @@ impl<'a> Front<'a> {
         matches!(short, "Event" | "Bus" | "Queue") || short.ends_with("Dispatcher")
     }
 
-    /// `listener` is `L::class` or `[L::class, 'method']`.
-    fn listen(&mut self, event: PathId, listener: &'a Expression<'a>) {
+    /// `listener` is `L::class`, `[L::class, 'method']` or `'L@method'`.
+    fn listen(&mut self, event: Option<PathId>, listener: &'a Expression<'a>) {
         let listener = entries(listener).next().map_or(listener, |(_, class)| class);
-        if let Some(path) = self.plain_class(listener) {
-            self.notify(event, path, listener.span());
+        match (event, self.plain_class(listener)) {
+            (Some(event), Some(path)) => self.notify(event, path, listener.span()),
+            (None, Some(path)) => self.refer(EdgeType::Notify, path, listener.span()),
+            _ => {}
         }
     }
 
@@ -139,7 +141,8 @@ impl<'a> Front<'a> {
     pub(super) fn laravel_property(&mut self, name: &str, value: &'a Expression<'a>) {
         for (key, value) in entries(value) {
             match name {
-                "$listen" if let Some(event) = key.and_then(|key| self.plain_class(key)) => {
+                "$listen" => {
+                    let event = key.and_then(|key| self.plain_class(key));
                     entries(value).for_each(|(_, listener)| self.listen(event, listener));
                 }
                 "$bindings" | "$singletons" if let Some(class) = self.plain_class(value) => {
@@ -175,13 +178,17 @@ impl<'a> Front<'a> {
         }
     }
 
-    /// The class of `X::class` or `new X`.
+    /// The class of `X::class`, `new X` or `'App\X'`.
     fn plain_class(&mut self, expression: &'a Expression<'a>) -> Option<PathId> {
         let class = match expression {
             Expression::Access(Access::ClassConstant(it)) if is_class_constant(expression) => {
                 it.class
             }
             Expression::Instantiation(new) => new.class,
+            Expression::Literal(Literal::String(literal)) => {
+                let name = text(literal.value?).split('@').next()?.trim_start_matches('\\');
+                return name.contains('\\').then(|| self.out.global(name));
+            }
             _ => return None,
         };
         let is_name = matches!(
