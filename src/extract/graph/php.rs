@@ -16,7 +16,7 @@ use super::{
 use crate::extract::{
     lang::{
         Summary,
-        php::{CONSTANT_MARK, FUNCTION_MARK, UNQUALIFIED_MARK, last_segment},
+        php::{CONSTANT_MARK, FUNCTION_MARK, UNQUALIFIED_MARK, syntax::last_segment},
     },
     packages::{Ecosystem, External, Packages},
     workspace::{FileId, Language, Workspace, paths},

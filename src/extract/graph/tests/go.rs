@@ -70,7 +70,7 @@ func f(web web.Handler, each func(...*Loan)) (_ chan Base) { return }
 }
 
 #[test]
-fn the_grammar_is_told_apart_where_it_is_ambiguous() {
+fn ambiguous_and_recent_syntax_is_read() {
     let tree = r#"
 //- go.mod
 module m
@@ -78,8 +78,7 @@ module m
 package a
 type A [N * 2]T; type B[P ~int | ~string, Q *T] struct{ x, y [2]P; T; G[P] `tag`; z []Q }
 type T struct{}; type G[P any] interface{ ~[]P | T; M(a, b T, c ...G[P]) }
-func (b *B[P, Q]) Generic[R any](T, G[R]) { /* one
-*/ b.x[1e+1:].skip(); if v := (T{}); v == zero { label: for range []T{} { continue label } } else { one() }
+func (b *B[P, Q]) Generic[R any](T, G[R]) { /* one */ b.x[1e+1:].skip(); if v := (T{}); v == zero { label: for range []T{} { continue label } } else { _ = new(one() + 1) }
     select { case v, ok := <-ch: two('"', "\"", `
 `); case ch <- three(): default: }
 }

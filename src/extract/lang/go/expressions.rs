@@ -16,7 +16,7 @@ impl<'a> Front<'a> {
 
     fn statement(&mut self, statement: &Statement<'a>) {
         match statement {
-            Statement::Evaluate(expressions) => self.expressions(expressions),
+            Statement::Evaluate(expression) => _ = self.expression(expression),
             Statement::Scope(statements) => self.block(statements),
             Statement::Range(names, collection) => {
                 let collection = self.expression(collection);
@@ -61,8 +61,8 @@ impl<'a> Front<'a> {
                 self.expression(collection)
             }
             Expression::Assertion(value, asserted) => {
-                let value = self.expression(value);
-                asserted.as_ref().map_or(value, |asserted| self.typed(asserted, None))
+                self.expression(value);
+                self.typed(asserted, None)
             }
             Expression::Composite(written, entries) => self.composite(written.as_deref(), entries),
             Expression::Function(signature, body) => self.in_scope(|this| {

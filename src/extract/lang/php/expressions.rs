@@ -14,8 +14,7 @@ use smol_str::format_smolstr;
 use super::{
     FUNCTION_MARK, Front, UNQUALIFIED_MARK,
     laravel::{Invocation, Receiver},
-    last_segment,
-    syntax::{NameKind, text},
+    syntax::{NameKind, last_segment, text},
 };
 use crate::extract::{
     graph::EdgeType,

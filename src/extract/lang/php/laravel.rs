@@ -48,14 +48,16 @@ impl<'a> Front<'a> {
                 return self.out.either(Some(declared), Some(own));
             }
             (Receiver::This, "hasOne" | "hasOneThrough" | "belongsTo" | "morphOne") => {
-                self.relation(first.or_else(|| self.plain_class(written(0)?))?, false, call.span);
+                let related = first.or_else(|| self.plain_class(written(0)?))?;
+                self.relation(related, false, call.span);
             }
             (
                 Receiver::This,
                 "hasMany" | "hasManyThrough" | "belongsToMany" | "morphMany" | "morphToMany"
                 | "morphedByMany",
             ) => {
-                self.relation(first.or_else(|| self.plain_class(written(0)?))?, true, call.span);
+                let related = first.or_else(|| self.plain_class(written(0)?))?;
+                self.relation(related, true, call.span);
             }
             (Receiver::Class(class), name) if self.is_dispatcher(class) && is_queueing(name) => {
                 for (index, value) in [first, second].into_iter().enumerate() {

@@ -53,10 +53,6 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     Analysis { summary, diagnostics: Vec::from_iter(parsed.error), ..Analysis::default() }
 }
 
-pub fn last_segment(name: &str) -> &str {
-    name.rsplit_once('\\').map_or(name, |(_, last)| last)
-}
-
 struct Front<'a> {
     source: &'a Source<'a>,
     out: SummaryBuilder,
@@ -148,7 +144,7 @@ impl<'a> Front<'a> {
             };
             let line = self.source.line(import.offset);
             self.out.import(&["\\", &import.name, mark].concat(), EdgeType::Import, line);
-            self.names.add(&syntax::Import { alias: last_segment(import.alias), ..import });
+            self.names.add(&import);
         }
     }
 

@@ -1,15 +1,9 @@
 //! Go's syntax, reduced to what names, types and scopes need.
-//!
-//! The Go parsers on crates.io are several times slower, or refuse valid code and give up on the
-//! whole file. This one accepts more than Go does, and goes on at the next declaration.
 
-mod declarations;
-mod expressions;
-mod parser;
-mod statements;
-mod tokens;
+mod nodes;
+mod reduce;
 
-pub(super) use self::declarations::parse;
+pub(super) use self::reduce::parse;
 
 #[derive(Default)]
 pub(super) struct File<'a> {
@@ -84,13 +78,14 @@ pub(super) struct Field<'a> {
 pub(super) enum Expression<'a> {
     Name(Name<'a>),
     Selector(Box<Self>, Name<'a>),
-    /// With the offset of its bracket.
+    /// With the offset at which the callee ends.
     Call(Box<Self>, Vec<Self>, u32),
     /// An index, or type arguments.
     Index(Box<Self>, Vec<Self>),
+    /// With its bounds.
     Slice(Box<Self>, Vec<Self>),
-    /// `x.(T)`, or without a type `x.(type)`.
-    Assertion(Box<Self>, Option<Box<Self>>),
+    /// `x.(T)`.
+    Assertion(Box<Self>, Box<Self>),
     /// The type, unless it is left out, and each value with its key.
     Composite(Option<Box<Self>>, Vec<(Option<Self>, Self)>),
     /// A function type has an empty body.
@@ -111,7 +106,7 @@ pub(super) enum Expression<'a> {
 }
 
 pub(super) enum Statement<'a> {
-    Evaluate(Vec<Expression<'a>>),
+    Evaluate(Expression<'a>),
     Bind(Binding<'a>),
     /// The key and value that it declares, and the collection.
     Range(Vec<Name<'a>>, Expression<'a>),
