@@ -1,15 +1,101 @@
 //! `assay routes`.
 
-use super::{Verdict, tree::TreeArgs};
+use itertools::Itertools;
 
-/// List a Laravel app's routes
+use super::{Verdict, output, tree::TreeArgs};
+use crate::{
+    extract::laravel::{Entry, RouteTable},
+    facts::{Facts, RouteStatus},
+    report::text::{cell, counted, table},
+};
+
+/// List a Laravel app's routes, without running it
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  assay routes ~/code/shop --path api/orders --method POST")]
 pub(super) struct Args {
     #[command(flatten)]
     tree: TreeArgs,
+    /// Only routes whose URI contains this text
+    #[arg(long, value_name = "TEXT")]
+    path: Option<String>,
+    /// Only routes that take this method
+    #[arg(long, value_name = "VERB")]
+    method: Option<String>,
+    /// Only routes whose name contains this text
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
+    /// Print the routes and diagnostics in the facts format
+    #[arg(long)]
+    json: bool,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
-    args.tree.open()?;
-    anyhow::bail!("this command is not built yet")
+    let mut table = args.tree.open()?.routes();
+    let total = table.routes.len();
+    table.routes.retain_mut(|route| args.keep(route));
+    table.diagnostics.sort();
+    if args.json {
+        let routes = Some(table.facts());
+        output::json(&Facts { routes, diagnostics: table.diagnostics, ..Facts::default() })?;
+    } else {
+        output::text(render(&table, total))?;
+        table.diagnostics.iter().for_each(|diagnostic| output::note(format!("note: {diagnostic}")));
+    }
+    Ok(Verdict::Holds)
+}
+
+impl Args {
+    /// Whether a route passes the filters. It is cut down to the method that was asked for.
+    fn keep(&self, route: &mut Entry) -> bool {
+        if let Some(method) = &self.method {
+            route.methods = route.method_for(&method.to_uppercase()).into_iter().cloned().collect();
+        }
+        let name = route.name.as_deref().unwrap_or_default();
+        !route.methods.is_empty()
+            && self.path.as_ref().is_none_or(|text| route.path().contains(text))
+            && self.name.as_ref().is_none_or(|text| name.contains(text))
+    }
+}
+
+/// `total` counts the routes before any filter.
+fn render(table: &RouteTable, total: usize) -> String {
+    if table.apps.is_empty() {
+        return "No Laravel app found: the tree has no bootstrap/app.php, routes folder or Laravel package.\n".into();
+    }
+    if table.routes.is_empty() && total > 0 {
+        return format!("The filters match none of {}.\n", counted(total, "route"));
+    }
+    let (served, others): (Vec<_>, Vec<_>) =
+        table.routes.iter().partition(|route| route.status.serves());
+    let mut text = listing(&served);
+    if !others.is_empty() {
+        text += &format!("No request reaches these:\n{}", listing(&others));
+    }
+    let counts = table.routes.iter().map(|route| route.status).counts();
+    let not_live = counts.into_iter().sorted().filter(|(status, _)| *status != RouteStatus::Live);
+    let details = not_live.map(|(status, count)| format!(", {count} {status}")).join("");
+    text + &format!("{}{details}\n", counted(table.routes.len(), "route"))
+}
+
+fn listing(routes: &[&Entry]) -> String {
+    if routes.is_empty() {
+        return String::new();
+    }
+    let mut listing = table(["Method", "URI", "Name", "Handler", "Defined at", "Status"]);
+    for route in routes.iter().sorted_by_key(|route| (&route.uri, &route.domain)) {
+        let handler = route.handler.as_deref().unwrap_or("-");
+        let status = (route.status != RouteStatus::Live).then(|| route.status.to_string());
+        listing.add_row([
+            cell(route.methods.join("|")),
+            match &route.domain {
+                Some(domain) => cell(format!("{domain}{}", route.path())),
+                None => cell(&route.uri),
+            },
+            cell(route.name.as_deref().unwrap_or_default()),
+            cell(handler.strip_prefix("App\\Http\\Controllers\\").unwrap_or(handler)),
+            cell(format!("{}:{}", route.file, route.line)),
+            cell(status.into_iter().chain(route.dynamic.then(|| "dynamic".into())).join(", ")),
+        ]);
+    }
+    listing.trim_fmt() + "\n\n"
 }

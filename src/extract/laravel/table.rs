@@ -1,7 +1,8 @@
 //! The routes of a tree, in the order that Laravel tries them.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::facts::{Diagnostic, Route, RouteStatus};
@@ -15,8 +16,8 @@ pub struct RouteTable {
     pub routes: Vec<Entry>,
     pub apps: Vec<App>,
     pub diagnostics: Vec<Diagnostic>,
-    /// The classes behind each middleware alias and group that the tree declares.
-    pub(super) middleware_classes: FxHashMap<SmolStr, Vec<SmolStr>>,
+    /// What each middleware alias and group that the tree declares stands for.
+    pub(super) middleware: BTreeMap<SmolStr, Vec<SmolStr>>,
 }
 
 /// A Laravel app, or a package that no app in the tree loads.
@@ -104,11 +105,21 @@ impl RouteTable {
 
     /// The classes that a route's middleware stands for: an alias, a group or a class name.
     pub fn middleware_classes(&self, middleware: &str) -> Vec<SmolStr> {
-        let name = middleware.split_once(':').map_or(middleware, |(name, _)| name);
-        match self.middleware_classes.get(name) {
-            Some(classes) => classes.clone(),
-            None if name.contains('\\') => vec![name.trim_start_matches('\\').into()],
-            None => Vec::new(),
+        let mut names = vec![middleware];
+        let mut classes = Vec::new();
+        let mut next = 0;
+        while let Some(written) = names.get(next) {
+            next += 1;
+            let name = written.split_once(':').map_or(*written, |(name, _)| name);
+            if name.contains('\\') {
+                classes.push(name.trim_start_matches('\\').into());
+            }
+            for member in self.middleware.get(name).into_iter().flatten() {
+                if !names.contains(&member.as_str()) {
+                    names.push(member);
+                }
+            }
         }
+        classes
     }
 }

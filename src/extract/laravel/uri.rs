@@ -45,3 +45,15 @@ fn placeholder(text: &str) -> Option<(Token<'_>, usize)> {
     (optional || text[end..].starts_with('}'))
         .then_some((Token::Parameter { name, optional }, end + 1 + usize::from(optional)))
 }
+
+/// `{post:slug}` becomes `{post}`.
+pub(super) fn without_binding_fields(uri: &str) -> String {
+    let written = tokens(uri).into_iter().map(|token| match token {
+        Token::Text(text) => text.to_owned(),
+        Token::Parameter { name, optional } => {
+            format!("{{{name}{}}}", if optional { "?" } else { "" })
+        }
+        Token::Unknown => UNKNOWN_PART.to_owned(),
+    });
+    written.collect()
+}

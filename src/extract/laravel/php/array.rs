@@ -1,0 +1,164 @@
+//! PHP's ordered map.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smol_str::SmolStr;
+
+use super::{Value, is_unknown};
+
+/// The most elements that an array holds, nested ones included. Further ones are unknown.
+pub const MAX_ARRAY_ELEMENTS: usize = 100_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Key {
+    Int(i64),
+    Str(SmolStr),
+}
+
+impl Key {
+    pub fn of(value: &Value) -> Self {
+        match value.plain() {
+            Value::Bool(_) | Value::Int(_) | Value::Float(_) => Self::Int(value.int().unwrap_or(0)),
+            _ => value.text().as_str().into(),
+        }
+    }
+
+    pub fn value<'a>(&self) -> Value<'a> {
+        match self {
+            Self::Int(number) => Value::Int(*number),
+            Self::Str(text) => text.clone().into(),
+        }
+    }
+
+    fn is_known(&self) -> bool {
+        !matches!(self, Self::Str(text) if text.contains(is_unknown))
+    }
+}
+
+impl From<&str> for Key {
+    fn from(text: &str) -> Self {
+        match text.parse::<i64>() {
+            Ok(number) if number.to_string() == text => Self::Int(number),
+            _ => Self::Str(text.into()),
+        }
+    }
+}
+
+impl From<usize> for Key {
+    fn from(index: usize) -> Self {
+        Self::Int(index as i64)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Array<'a> {
+    entries: IndexMap<Key, Value<'a>, FxBuildHasher>,
+    next_index: i64,
+    weight: usize,
+    /// It may have keys that are not known.
+    open: bool,
+}
+
+impl<'a> Array<'a> {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.entries.keys().enumerate().all(|(index, key)| *key == index.into())
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Key, &Value<'a>)> {
+        self.entries.iter()
+    }
+
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = (Key, Value<'a>)> {
+        self.iter().map(|(key, value)| (key.clone(), value.clone()))
+    }
+
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = &Value<'a>> {
+        self.entries.values()
+    }
+
+    /// The values that a default install has, or may have.
+    pub fn usual_values(&self) -> impl Iterator<Item = &Value<'a>> {
+        self.values().filter(|value| value.presence().by_default() != Some(false))
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Value<'a>> {
+        self.entries.get(key)
+    }
+
+    /// What `$array[$key]` gives.
+    pub fn read(&self, key: &Key) -> Value<'a> {
+        match self.get(key) {
+            Some(value) => value.as_element(),
+            None if self.open || (!key.is_known() && self.len() > 0) => Value::UNKNOWN,
+            None => Value::Null,
+        }
+    }
+
+    pub fn insert(&mut self, key: Key, mut value: Value<'a>) {
+        let replaced = self.get(&key).map_or(0, weight);
+        if self.weight - replaced + weight(&value) > MAX_ARRAY_ELEMENTS {
+            value = Value::UNKNOWN.optional(None);
+        }
+        if let Key::Int(index) = key {
+            self.next_index = self.next_index.max(index.saturating_add(1));
+        }
+        self.open |= !key.is_known() || value.stands_for_many();
+        self.weight = self.weight - replaced + weight(&value);
+        self.entries.insert(key, value);
+    }
+
+    pub fn push(&mut self, value: Value<'a>) {
+        if self.weight <= MAX_ARRAY_ELEMENTS {
+            self.insert(Key::Int(self.next_index), value);
+        }
+    }
+
+    /// Adds elements as `array_merge` does: numbered ones are numbered anew.
+    pub fn append(&mut self, entries: impl IntoIterator<Item = (Key, Value<'a>)>) {
+        for (key, value) in entries {
+            match key {
+                Key::Int(_) => self.push(value),
+                Key::Str(_) => self.insert(key, value),
+            }
+        }
+    }
+
+    pub fn remove(&mut self, key: &Key) {
+        self.weight -= self.entries.shift_remove(key).as_ref().map_or(0, weight);
+    }
+}
+
+impl Value<'_> {
+    /// Whether this array element stands for any number of unknown ones.
+    pub fn stands_for_many(&self) -> bool {
+        matches!(self, Self::Setting(value, _) if matches!(**value, Self::Unknown(_)))
+    }
+}
+
+fn weight(value: &Value) -> usize {
+    1 + value.array().map_or(0, |array| array.weight)
+}
+
+impl<'a> FromIterator<Value<'a>> for Array<'a> {
+    fn from_iter<I: IntoIterator<Item = Value<'a>>>(values: I) -> Self {
+        let mut array = Self::default();
+        values.into_iter().take(MAX_ARRAY_ELEMENTS + 1).for_each(|value| array.push(value));
+        array
+    }
+}
+
+impl<'a> FromIterator<(Key, Value<'a>)> for Array<'a> {
+    fn from_iter<I: IntoIterator<Item = (Key, Value<'a>)>>(entries: I) -> Self {
+        let mut array = Self::default();
+        entries.into_iter().for_each(|(key, value)| array.insert(key, value));
+        array
+    }
+}

@@ -1,0 +1,63 @@
+//! PHP's own functions. Those that take a callback are in the prelude.
+
+mod arrays;
+mod filesystem;
+mod patterns;
+mod reflection;
+mod strings;
+
+use super::{Args, Interpreter, Value};
+
+impl<'a> Interpreter<'a> {
+    /// `name` is in lower case.
+    pub(super) fn call_builtin(&mut self, name: &str, args: Args<'a>) -> Value<'a> {
+        if let Some(result) = self.call_intrinsic(name, &args).or_else(|| self.reflect(name, &args))
+        {
+            return result;
+        }
+        let origin = args.values().filter_map(Value::origin).max();
+        let mut values: Vec<Value> = args.values().map(|value| value.plain().clone()).collect();
+        values.iter().for_each(|value| self.charge_for(value));
+        let mut result = self.array_function(name, &values);
+        if result.is_none() {
+            values = values.iter().map(|value| self.stringify(value)).collect();
+            if let Some(answer) = self.file_function(name, &values) {
+                return answer;
+            }
+            result = strings::transform(name, &values).or_else(|| self.inspect(name, &values));
+        }
+        let Some(result) = result else { return self.call_unseen(&args) };
+        self.charge_for(&result);
+        result.with(origin)
+    }
+
+    /// Functions that need the whole of their arguments, and so take them at their defaults.
+    fn inspect(&mut self, name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
+        if matches!(name, "preg_match" | "preg_match_all") {
+            self.changed_arguments = vec![(2, Value::UNKNOWN)];
+        }
+        let (values, origins): (Vec<_>, Vec<_>) =
+            values.iter().map(Value::settled).collect::<Option<_>>()?;
+        let result =
+            strings::inspect(name, &values).or_else(|| self.pattern_function(name, &values))?;
+        Some(result.with(origins.into_iter().max().flatten()))
+    }
+}
+
+/// The argument at `index`, or null.
+fn at<'a>(values: &[Value<'a>], index: usize) -> Value<'a> {
+    values.get(index).cloned().unwrap_or_default()
+}
+
+/// The range that PHP's offset and length mean, either of which may count from the end.
+fn range(count: usize, offset: &Value, length: &Value) -> Option<std::ops::Range<usize>> {
+    let count = count as i64;
+    let offset = offset.int()?;
+    let start = if offset < 0 { count + offset } else { offset }.clamp(0, count);
+    let end = match length {
+        Value::Null => count,
+        _ if length.int()? < 0 => count + length.int()?,
+        _ => start.saturating_add(length.int()?),
+    };
+    Some(start as usize..end.clamp(start, count) as usize)
+}

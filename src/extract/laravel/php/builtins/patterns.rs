@@ -1,0 +1,69 @@
+//! The `preg_` functions, on known text.
+
+use fancy_regex::Regex;
+
+use super::at;
+use crate::extract::laravel::php::{Array, Interpreter, MAX_STRING_BYTES, Value};
+
+/// What compiling and running a pattern costs, in steps.
+const PATTERN_STEPS: usize = 2_000;
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn pattern_function(
+        &mut self,
+        name: &str,
+        values: &[Value<'a>],
+    ) -> Option<Value<'a>> {
+        let name = name.strip_prefix("preg_")?;
+        self.charge(PATTERN_STEPS);
+        let regex = compile(values.first()?.known_text()?)?;
+        let second = at(values, 1).text();
+        match name {
+            "match" => {
+                let captures = regex.captures(second.as_str()).ok()?;
+                let mut groups = Array::default();
+                for (group, name) in
+                    captures.iter().flat_map(|captures| captures.iter()).zip(regex.capture_names())
+                {
+                    let text = Value::from(group.map_or("", |group| group.as_str()));
+                    groups.append(name.map(|name| (name.into(), text.clone())));
+                    groups.push(text);
+                }
+                self.changed_arguments = vec![(2, groups.into())];
+                Some(Value::Int(captures.is_some().into()))
+            }
+            "replace" => {
+                let subject = values.get(2)?.known_text()?;
+                let template = (0..10).fold(second.to_string(), |template, group| {
+                    let braced = format!("${{{group}}}");
+                    template
+                        .replace(&format!("${group}"), &braced)
+                        .replace(&format!("\\{group}"), &braced)
+                });
+                let is_small = subject.len() * template.len() <= MAX_STRING_BYTES;
+                let replaced =
+                    is_small.then(|| regex.try_replacen(subject.as_str(), 0, template.as_str()))?;
+                Some(replaced.ok()?.as_ref().into())
+            }
+            "split" => {
+                let parts = regex.split(second.as_str()).map(|part| part.ok().map(Value::from));
+                parts.collect::<Option<Array>>().map(Value::from)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `/pattern/flags`, with any delimiter.
+fn compile(written: &str) -> Option<Regex> {
+    let mut characters = written.chars();
+    let closing = match characters.next()? {
+        '(' => ')',
+        '{' => '}',
+        delimiter => delimiter,
+    };
+    let (pattern, flags) = characters.as_str().rsplit_once(closing)?;
+    let flags: String =
+        flags.matches(['i', 'm', 's', 'x']).map(|flag| format!("(?{flag})")).collect();
+    Regex::new(&(flags + pattern)).ok()
+}

@@ -1,0 +1,287 @@
+//! Finds classes by name, and links them to their parents and traits.
+
+use std::{cmp::Reverse, rc::Rc};
+
+use mago_syntax::ast::{
+    ClassLikeMember, Extends, Implements, MethodBody, Sequence, TraitUseAdaptation,
+    TraitUseMethodReference, TraitUseSpecification,
+};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::{
+    Args, Context, Function, Interpreter, Place, Slots, Truth, Value, fold, functions::Body,
+    is_unknown,
+};
+use crate::extract::{
+    lang::php::syntax::text,
+    workspace::{FileId, paths},
+};
+
+/// How many files with a class's name are tried, the likeliest first.
+const MAX_CANDIDATES: usize = 6;
+
+#[derive(Default)]
+pub struct Classes<'a> {
+    declared: FxHashMap<SmolStr, Declaration<'a>>,
+    linked: FxHashMap<SmolStr, Option<Rc<Class<'a>>>>,
+    /// PHP files by their name without extension.
+    files: Option<FxHashMap<&'a str, Vec<FileId>>>,
+}
+
+/// A class, trait, interface or enum as it is written.
+#[derive(Clone)]
+pub struct Declaration<'a> {
+    pub name: SmolStr,
+    pub context: Rc<Context<'a>>,
+    pub offset: u32,
+    pub extends: Option<&'a Extends<'a>>,
+    pub implements: Option<&'a Implements<'a>>,
+    pub members: &'a Sequence<'a, ClassLikeMember<'a>>,
+    pub is_enum: bool,
+    pub is_concrete: bool,
+}
+
+pub struct Class<'a> {
+    pub name: SmolStr,
+    pub context: Rc<Context<'a>>,
+    pub place: Option<Place>,
+    pub members: &'a [ClassLikeMember<'a>],
+    pub parent: Option<Rc<Class<'a>>>,
+    /// Its traits, then its interfaces.
+    pub mixins: Vec<Rc<Class<'a>>>,
+    /// The folded names of itself and all that it inherits from.
+    ancestry: Vec<SmolStr>,
+    /// It inherits from code that is not in the tree.
+    pub is_open: bool,
+    pub is_enum: bool,
+    pub is_concrete: bool,
+    /// Constants and enum cases under their names, static properties under `$name`.
+    pub statics: Slots<'a>,
+    methods: FxHashMap<SmolStr, Function<'a>>,
+}
+
+impl<'a> Class<'a> {
+    pub fn method(self: &Rc<Self>, name: &str) -> Option<Function<'a>> {
+        let name = fold(name);
+        let mut lineage = std::iter::successors(Some(self), |class| class.parent.as_ref());
+        lineage.find_map(|class| {
+            Some(Function { owner: Some(class.clone()), ..class.methods.get(&name)?.clone() })
+        })
+    }
+
+    pub fn method_names(&self) -> impl Iterator<Item = &'a str> {
+        self.members.iter().filter_map(|member| match member {
+            ClassLikeMember::Method(method) => Some(text(method.name.value)),
+            _ => None,
+        })
+    }
+
+    pub fn is_a(&self, name: &str) -> bool {
+        self.ancestry.contains(&fold(name))
+    }
+
+    /// The class, its traits and interfaces, and then its parents with theirs.
+    pub fn lineage(self: &Rc<Self>) -> Vec<Rc<Self>> {
+        let mut lineage = vec![self.clone()];
+        let mut index = 0;
+        while let Some(class) = lineage.get(index).cloned() {
+            index += 1;
+            for inherited in class.mixins.iter().chain(&class.parent).rev() {
+                if !lineage.iter().any(|known| Rc::ptr_eq(known, inherited)) {
+                    lineage.insert(index, inherited.clone());
+                }
+            }
+        }
+        lineage
+    }
+}
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn declare_class(&mut self, declaration: Declaration<'a>) {
+        let key = fold(&declaration.name);
+        if !self.classes.declared.contains_key(&key) {
+            self.classes.linked.remove(&key);
+            self.classes.declared.insert(key, declaration);
+        }
+    }
+
+    pub fn class(&mut self, name: &str) -> Option<Rc<Class<'a>>> {
+        let key = fold(name);
+        if let Some(known) = self.classes.linked.get(&key) {
+            return known.clone();
+        }
+        let name = name.trim_start_matches('\\');
+        if !self.classes.declared.contains_key(&key) && !name.contains(is_unknown) {
+            self.autoload(name, &key);
+        }
+        // A class that inherits from itself finds nothing.
+        self.classes.linked.insert(key.clone(), None);
+        let class = match self.classes.declared.get(&key).cloned() {
+            Some(declaration) => self.nested(|this| this.link(declaration)),
+            None if name.contains('\\') => None,
+            None => {
+                let target = self.call_function("assay_alias", Args::of([name.into()]));
+                target.known_text().and_then(|target| self.class(target))
+            }
+        };
+        self.classes.linked.insert(key, class.clone());
+        class
+    }
+
+    /// Looks in the files named after the class, which serves for every autoloading scheme.
+    fn autoload(&mut self, name: &str, key: &str) {
+        if key.starts_with("illuminate\\") {
+            return;
+        }
+        let workspace = self.workspace;
+        let files = self.classes.files.get_or_insert_with(|| {
+            let mut files = FxHashMap::<_, Vec<_>>::default();
+            for file in workspace.files() {
+                if let Some(stem) = paths::file_name(workspace.path(file)).strip_suffix(".php") {
+                    files.entry(stem).or_default().push(file);
+                }
+            }
+            files
+        });
+        let mut candidates =
+            files.get(name.rsplit('\\').next().unwrap_or(name)).cloned().unwrap_or_default();
+        candidates.sort_by_cached_key(|&file| {
+            let path = workspace.path(file);
+            let folders = path.to_ascii_lowercase().replace(['-', '_'], "");
+            let shared = key
+                .split('\\')
+                .filter(|part| folders.split('/').any(|folder| folder == *part))
+                .count();
+            Reverse((paths::below(&self.app.root, path).is_some(), shared, Reverse(path.len())))
+        });
+        for file in candidates.into_iter().take(MAX_CANDIDATES) {
+            self.file(file);
+            if self.classes.declared.contains_key(key) {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn link(&mut self, declaration: Declaration<'a>) -> Rc<Class<'a>> {
+        let Declaration {
+            name,
+            context,
+            offset,
+            extends,
+            implements,
+            members,
+            is_enum,
+            is_concrete,
+        } = declaration;
+        let mut class = Class {
+            ancestry: vec![fold(&name)],
+            name,
+            place: context.file.place(offset),
+            context: context.clone(),
+            members: members.as_slice(),
+            parent: None,
+            mixins: Vec::new(),
+            is_open: false,
+            is_enum,
+            is_concrete,
+            statics: self.new_slots().made_ancient(),
+            methods: FxHashMap::default(),
+        };
+        self.cyclic_slots.push(class.statics.clone());
+        if let Some(parent) = extends.and_then(|extends| extends.types.first()) {
+            let name = context.names.class(text(parent.value()));
+            let parent = self.class(&name);
+            class.is_open = parent.as_ref().is_none_or(|parent| parent.is_open);
+            class.parent = parent.or_else(|| self.class(stand_in(&name)?));
+            class.ancestry.push(fold(&name));
+        }
+        for member in class.members {
+            self.add_member(&mut class, member);
+        }
+        for interface in implements.iter().flat_map(|implements| implements.types.iter()) {
+            let name = context.names.class(text(interface.value()));
+            class.mixins.extend(self.class(&name));
+            class.ancestry.push(fold(&name));
+        }
+        let inherited =
+            class.mixins.iter().chain(&class.parent).flat_map(|inherited| &inherited.ancestry);
+        class.ancestry.extend(inherited.cloned());
+        class.ancestry.sort_unstable();
+        class.ancestry.dedup();
+        Rc::new(class)
+    }
+
+    fn add_member(&mut self, class: &mut Class<'a>, member: &'a ClassLikeMember<'a>) {
+        match member {
+            ClassLikeMember::Method(method) => {
+                if let MethodBody::Concrete(block) = &method.body {
+                    let body = Body::Block(block.statements.as_slice());
+                    let function =
+                        Function::new(&method.parameter_list, body, class.context.clone());
+                    class.methods.insert(fold(text(method.name.value)), function);
+                }
+            }
+            ClassLikeMember::TraitUse(used) => {
+                for name in used.trait_names.iter() {
+                    let Some(mixin) = self.class(&class.context.names.class(text(name.value())))
+                    else {
+                        class.is_open = true;
+                        continue;
+                    };
+                    for (name, method) in &mixin.methods {
+                        class.methods.entry(name.clone()).or_insert_with(|| method.clone());
+                    }
+                    class.mixins.push(mixin);
+                }
+                if let TraitUseSpecification::Concrete(specification) = &used.specification {
+                    specification
+                        .adaptations
+                        .iter()
+                        .for_each(|adaptation| class.add_alias(adaptation));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_instance(&mut self, value: &Value<'a>, class: &str) -> Truth {
+        match value.plain() {
+            Value::Closure(_) => Truth::Known(fold(class) == "closure"),
+            Value::Object(object) => match &object.class {
+                Some(own) if own.is_a(class) => Truth::Known(true),
+                Some(own) if own.is_enum => {
+                    Truth::Known(matches!(fold(class).as_str(), "backedenum" | "unitenum"))
+                }
+                Some(own) if !own.is_open || self.class(class).is_some() => Truth::Known(false),
+                _ => Truth::Unknown,
+            },
+            Value::Unknown(_) => Truth::Unknown,
+            _ => Truth::Known(false),
+        }
+    }
+}
+
+impl Class<'_> {
+    fn add_alias(&mut self, adaptation: &TraitUseAdaptation) {
+        let TraitUseAdaptation::Alias(adaptation) = adaptation else { return };
+        let original = match &adaptation.method_reference {
+            TraitUseMethodReference::Identifier(name) => name,
+            TraitUseMethodReference::Absolute(reference) => &reference.method_name,
+        };
+        let original = fold(text(original.value));
+        let method = self.mixins.iter().find_map(|mixin| mixin.methods.get(&original));
+        if let (Some(alias), Some(method)) = (&adaptation.alias, method) {
+            self.methods.insert(fold(text(alias.value)), method.clone());
+        }
+    }
+}
+
+/// The framework class that a vendor's provider is sure to descend from.
+fn stand_in(parent: &str) -> Option<&'static str> {
+    if parent.ends_with("RouteServiceProvider") {
+        return Some("Illuminate\\Foundation\\Support\\Providers\\RouteServiceProvider");
+    }
+    let is_provider = ["ServiceProvider", "PanelProvider"].iter().any(|end| parent.ends_with(end));
+    is_provider.then_some("Illuminate\\Support\\ServiceProvider")
+}

@@ -1,0 +1,243 @@
+//! Loads and includes PHP files. Each is parsed once, when it is first reached.
+
+use std::{ops::Range, rc::Rc};
+
+use mago_syntax::ast::{Program, Statement};
+use rustc_hash::FxHashMap;
+use smol_str::{SmolStr, format_smolstr};
+
+use super::{
+    Flow, Function, Interpreter, Place, ScopeId, Slots, Value,
+    classes::Declaration,
+    fold,
+    functions::{Body, Frame},
+    is_unknown,
+};
+use crate::extract::{
+    lang::{
+        Source,
+        php::syntax::{self, Names, text},
+    },
+    laravel::{prelude, sweep},
+    workspace::{FileId, Language, paths},
+};
+
+/// Where interpreted code believes the scanned tree to be.
+const ROOT: &str = "/srv/tree";
+
+pub fn absolute(path: &str) -> SmolStr {
+    if path.is_empty() { ROOT.into() } else { format_smolstr!("{ROOT}/{path}") }
+}
+
+/// The path in the tree of an absolute path.
+pub fn relative(path: &str) -> Option<String> {
+    paths::join("", path.replace('\\', "/").strip_prefix(ROOT)?.trim_start_matches('/'))
+}
+
+pub struct File<'a> {
+    /// `None` for the prelude.
+    pub id: Option<FileId>,
+    pub source: Source<'a>,
+}
+
+impl File<'_> {
+    pub fn place(&self, offset: u32) -> Option<Place> {
+        Some(Place { file: self.id?, line: self.source.line(offset) })
+    }
+
+    pub fn mentions_routes(&self, range: Range<u32>) -> bool {
+        let text = self.source.text.get(range.start as usize..range.end as usize);
+        self.id.is_some() && text.is_some_and(sweep::mentions_routes)
+    }
+}
+
+/// One namespace of one file.
+pub struct Context<'a> {
+    pub file: Rc<File<'a>>,
+    pub names: Names<'a>,
+    pub statements: &'a [Statement<'a>],
+}
+
+impl Context<'_> {
+    pub(super) fn empty() -> Self {
+        let file = Rc::new(File { id: None, source: Source::new("", Language::Php, "") });
+        Self { file, names: Names::default(), statements: &[] }
+    }
+}
+
+#[derive(Default)]
+pub struct Files<'a> {
+    loaded: FxHashMap<FileId, Rc<[Rc<Context<'a>>]>>,
+    /// The scopes that each file has run in.
+    included: FxHashMap<FileId, Vec<ScopeId>>,
+    running: Vec<FileId>,
+}
+
+impl Files<'_> {
+    pub fn is_loaded(&self, file: FileId) -> bool {
+        self.loaded.contains_key(&file)
+    }
+
+    pub fn has_run(&self, file: FileId) -> bool {
+        self.included.contains_key(&file)
+    }
+}
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn load_prelude(&mut self) {
+        for source in prelude::SOURCES {
+            for context in self.parse(None, "prelude", source) {
+                let constants = context
+                    .statements
+                    .iter()
+                    .filter(|statement| matches!(statement, Statement::Constant(_)));
+                for statement in constants {
+                    self.run(std::slice::from_ref(statement));
+                }
+            }
+        }
+    }
+
+    /// A file's namespaces. Loading it declares its classes and functions.
+    pub fn file(&mut self, id: FileId) -> Rc<[Rc<Context<'a>>]> {
+        if let Some(contexts) = self.files.loaded.get(&id) {
+            return contexts.clone();
+        }
+        let workspace = self.workspace;
+        let contexts: Rc<[_]> = match workspace.read(id) {
+            Ok(text) => {
+                self.parse(Some(id), workspace.path(id), self.arena.alloc_str(&text)).into()
+            }
+            Err(diagnostic) => {
+                self.diagnostics.insert(diagnostic);
+                Rc::new([])
+            }
+        };
+        self.files.loaded.insert(id, contexts.clone());
+        contexts
+    }
+
+    fn parse(&mut self, id: Option<FileId>, path: &'a str, text: &'a str) -> Vec<Rc<Context<'a>>> {
+        let source = Source::new(path, Language::Php, text);
+        let parsed = syntax::parse(self.arena, &source);
+        self.diagnostics.extend(parsed.error);
+        let contexts = contexts(&Rc::new(File { id, source }), parsed.program);
+        for context in &contexts {
+            context.statements.iter().for_each(|statement| self.declare(context, statement));
+        }
+        contexts
+    }
+
+    pub(super) fn declare(&mut self, context: &Rc<Context<'a>>, statement: &'a Statement<'a>) {
+        let (name, extends, implements, members) = match statement {
+            Statement::Function(function) => {
+                let name = fold(&context.names.declared(text(function.name.value)));
+                let body = Body::Block(function.body.statements.as_slice());
+                self.functions.entry(name).or_insert_with(|| {
+                    Function::new(&function.parameter_list, body, context.clone())
+                });
+                return;
+            }
+            Statement::Class(class) => {
+                (&class.name, &class.extends, &class.implements, &class.members)
+            }
+            Statement::Interface(class) => (&class.name, &class.extends, &None, &class.members),
+            Statement::Trait(class) => (&class.name, &None, &None, &class.members),
+            Statement::Enum(class) => (&class.name, &None, &class.implements, &class.members),
+            _ => return,
+        };
+        self.declare_class(Declaration {
+            name: context.names.declared(text(name.value)),
+            context: context.clone(),
+            offset: name.span.start.offset,
+            extends: extends.as_ref(),
+            implements: implements.as_ref(),
+            members,
+            is_enum: matches!(statement, Statement::Enum(_)),
+            is_concrete: matches!(statement, Statement::Class(class) if !class.modifiers.iter().any(|modifier| modifier.is_abstract())),
+        });
+    }
+
+    /// The file at a path that is absolute, or relative to the running file or the app.
+    pub fn locate(&self, path: &str) -> Option<FileId> {
+        if let Some(path) = relative(path) {
+            return self.workspace.find(&path);
+        }
+        let here = paths::parent(self.workspace.path(self.place.file));
+        let path = path.replace('\\', "/");
+        let folders = [here, &self.app.root].into_iter().filter(|_| !path.starts_with('/'));
+        folders.filter_map(|folder| self.workspace.find_in(folder, &path)).next()
+    }
+
+    /// `require` and its kin: the file shares the variables of the code that includes it.
+    pub(super) fn include_path(&mut self, path: &str, once: bool) -> Value<'a> {
+        let Some(id) = self.locate(path).filter(|_| !path.contains(is_unknown)) else {
+            if self.router.is_in_group() || path.to_ascii_lowercase().contains("route") {
+                self.mount_unseen(path);
+            }
+            return Value::UNKNOWN;
+        };
+        let mut earlier = self.files.included.get(&id).into_iter().flatten();
+        if once && earlier.any(|&scope| self.scopes.encloses(scope, self.scope)) {
+            return Value::Bool(true);
+        }
+        let Frame { locals, this, owner, class, context, .. } = &self.frame;
+        let frame = Frame::new(context.clone(), locals.clone());
+        self.include_in(
+            id,
+            Frame { this: this.clone(), owner: owner.clone(), class: class.clone(), ..frame },
+        )
+    }
+
+    /// Runs a file with the given variables, of which one may be `this`.
+    pub fn include(&mut self, id: FileId, variables: &[(&str, Value<'a>)]) -> Value<'a> {
+        let locals: Slots = self.new_slots();
+        for (name, value) in variables {
+            locals.set(name, value.clone());
+        }
+        let frame =
+            Frame { this: locals.remove("this"), ..Frame::new(self.frame.context.clone(), locals) };
+        self.include_in(id, frame)
+    }
+
+    fn include_in(&mut self, id: FileId, frame: Frame<'a>) -> Value<'a> {
+        if self.files.running.contains(&id) {
+            let path = self.workspace.path(id);
+            self.note(format!("{path} includes itself; the cycle is followed once"));
+            return Value::UNKNOWN;
+        }
+        let contexts = self.file(id);
+        self.files.included.entry(id).or_default().push(self.scope);
+        self.files.running.push(id);
+        let result = self.in_frame(frame, Value::Int(1), |this| {
+            let mut flows = contexts.iter().map(|context| {
+                this.frame.context = context.clone();
+                this.run(context.statements)
+            });
+            flows.find(|flow| *flow != Flow::Next).unwrap_or(Flow::Next)
+        });
+        self.files.running.pop();
+        result
+    }
+}
+
+fn contexts<'a>(file: &Rc<File<'a>>, program: &'a Program<'a>) -> Vec<Rc<Context<'a>>> {
+    let namespaces = program.statements.iter().filter_map(|statement| match statement {
+        Statement::Namespace(namespace) => {
+            Some((Names::inside(namespace), namespace.statements().as_slice()))
+        }
+        _ => None,
+    });
+    let sections =
+        [(Names::default(), program.statements.as_slice())].into_iter().chain(namespaces);
+    sections
+        .map(|(mut names, statements)| {
+            for statement in statements {
+                if let Statement::Use(statement) = statement {
+                    syntax::imports(statement).iter().for_each(|import| names.add(import));
+                }
+            }
+            Rc::new(Context { file: file.clone(), names, statements })
+        })
+        .collect()
+}

@@ -1,0 +1,295 @@
+//! Functions, methods and closures that are written in PHP, and how they are entered.
+
+use std::{mem, ops::Range, rc::Rc};
+
+use mago_span::HasSpan;
+use mago_syntax::ast::{self, Expression, FunctionLikeParameter, Hint, Statement};
+use smol_str::SmolStr;
+
+use super::{Args, Array, Class, Context, Flow, Interpreter, Key, Place, Slots, Truth, Value};
+use crate::extract::lang::php::syntax::text;
+
+/// How often a function may call itself under further unknown conditions.
+const MAX_UNCERTAIN_RECURSION: usize = 3;
+/// How often a function may call itself at all.
+const MAX_RECURSION: usize = 32;
+
+#[derive(Clone)]
+pub struct Function<'a> {
+    pub parameters: &'a [FunctionLikeParameter<'a>],
+    pub body: Body<'a>,
+    pub context: Rc<Context<'a>>,
+    /// What `self` means.
+    pub owner: Option<Rc<Class<'a>>>,
+    /// What `static` means.
+    pub class: Option<Rc<Class<'a>>>,
+    pub this: Option<Value<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Body<'a> {
+    Block(&'a [Statement<'a>]),
+    Expression(&'a Expression<'a>),
+}
+
+impl<'a> Function<'a> {
+    pub fn new(
+        parameters: &'a ast::FunctionLikeParameterList<'a>,
+        body: Body<'a>,
+        context: Rc<Context<'a>>,
+    ) -> Self {
+        Self {
+            parameters: parameters.parameters.as_slice(),
+            body,
+            context,
+            owner: None,
+            class: None,
+            this: None,
+        }
+    }
+
+    fn identity(&self) -> usize {
+        match self.body {
+            Body::Block(block) => block.as_ptr().addr(),
+            Body::Expression(expression) => std::ptr::from_ref(expression).addr(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Closure<'a> {
+    pub function: Function<'a>,
+    captured: Vec<(SmolStr, Value<'a>)>,
+    /// The variables taken by reference, and where they live.
+    shared: Vec<(SmolStr, Slots<'a>)>,
+    pub place: Place,
+    text: Range<u32>,
+}
+
+impl<'a> Closure<'a> {
+    pub fn bound_to(&self, this: &Value<'a>) -> Value<'a> {
+        let function = Function { this: Some(this.clone()), ..self.function.clone() };
+        Value::Closure(Rc::new(Self { function, ..self.clone() }))
+    }
+
+    pub fn mentions_routes(&self) -> bool {
+        self.function.context.file.mentions_routes(self.text.clone())
+    }
+}
+
+/// The state of one call or one included file.
+pub struct Frame<'a> {
+    pub context: Rc<Context<'a>>,
+    pub locals: Slots<'a>,
+    pub this: Option<Value<'a>>,
+    pub owner: Option<Rc<Class<'a>>>,
+    pub class: Option<Rc<Class<'a>>>,
+    pub arguments: Vec<Value<'a>>,
+    /// Whether the running path is taken, given that the call was made.
+    pub taken: Truth,
+    /// The furthest that another path has left to.
+    pub left: Flow,
+    pub returns: Vec<(Truth, Value<'a>)>,
+    pub yielded: Option<Array<'a>>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(context: Rc<Context<'a>>, locals: Slots<'a>) -> Self {
+        Self {
+            context,
+            locals,
+            this: None,
+            owner: None,
+            class: None,
+            arguments: Vec::new(),
+            taken: Truth::Known(true),
+            left: Flow::Next,
+            returns: Vec::new(),
+            yielded: None,
+        }
+    }
+}
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn closure(&mut self, closure: &'a ast::Closure<'a>) -> Value<'a> {
+        let (mut captured, mut shared) = (Vec::new(), Vec::new());
+        for used in closure.use_clause.iter().flat_map(|clause| clause.variables.iter()) {
+            let name = SmolStr::new(&text(used.variable.name)[1..]);
+            if used.ampersand.is_some() {
+                self.cyclic_slots.push(self.frame.locals.clone());
+                shared.push((name, self.frame.locals.clone()));
+            } else {
+                let value = self.variable(&name);
+                captured.push((name, value));
+            }
+        }
+        let body = Body::Block(closure.body.statements.as_slice());
+        let function = self.inner_function(&closure.parameter_list, body);
+        let text = closure.function.span.start.offset..closure.body.right_brace.end.offset;
+        let place = self.frame.context.file.place(text.start).unwrap_or(self.place);
+        Value::Closure(Rc::new(Closure { function, captured, shared, place, text }))
+    }
+
+    pub(super) fn arrow_function(&mut self, arrow: &'a ast::ArrowFunction<'a>) -> Value<'a> {
+        let function =
+            self.inner_function(&arrow.parameter_list, Body::Expression(arrow.expression));
+        let text = arrow.arrow.start.offset..arrow.expression.span().end.offset;
+        let place = self.frame.context.file.place(text.start).unwrap_or(self.place);
+        let captured = self.frame.locals.entries();
+        self.charge(captured.len() / 8);
+        Value::Closure(Rc::new(Closure { function, captured, shared: Vec::new(), place, text }))
+    }
+
+    fn inner_function(
+        &self,
+        parameters: &'a ast::FunctionLikeParameterList<'a>,
+        body: Body<'a>,
+    ) -> Function<'a> {
+        let Frame { context, this, owner, class, .. } = &self.frame;
+        let function = Function::new(parameters, body, context.clone());
+        Function { this: this.clone(), owner: owner.clone(), class: class.clone(), ..function }
+    }
+
+    pub(super) fn invoke_closure(&mut self, closure: &Closure<'a>, args: Args<'a>) -> Value<'a> {
+        let locals = self.new_slots();
+        for (name, value) in &closure.captured {
+            locals.set(name, value.clone());
+        }
+        for (name, home) in &closure.shared {
+            locals.set(name, home.get(name).unwrap_or_default());
+        }
+        let caller = mem::replace(&mut self.place, closure.place);
+        let result = self.enter(&closure.function, locals.clone(), args);
+        self.place = caller;
+        for (name, home) in &closure.shared {
+            self.write(home, name, locals.get(name).unwrap_or_default());
+        }
+        result
+    }
+
+    pub(super) fn invoke(&mut self, function: &Function<'a>, args: Args<'a>) -> Value<'a> {
+        let locals = self.new_slots();
+        self.enter(function, locals, args)
+    }
+
+    fn enter(&mut self, function: &Function<'a>, locals: Slots<'a>, args: Args<'a>) -> Value<'a> {
+        let outer_calls = self.stack.len();
+        if function.context.file.id.is_some() {
+            if self.recurs_too_far(function) {
+                return Value::UNKNOWN;
+            }
+            self.stack.push((function.identity(), self.scope));
+        }
+        let frame = Frame {
+            this: function.this.clone(),
+            owner: function.owner.clone(),
+            class: function.class.clone(),
+            ..Frame::new(function.context.clone(), locals.clone())
+        };
+        let result = self.in_frame(frame, Value::Null, |this| {
+            this.bind(function, args);
+            match function.body {
+                Body::Block(block) => this.run(block),
+                Body::Expression(expression) => this.give(expression),
+            }
+        });
+        self.stack.truncate(outer_calls);
+        let by_reference = function
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(|(_, parameter)| parameter.ampersand.is_some());
+        self.changed_arguments = by_reference
+            .filter_map(|(index, parameter)| {
+                Some((index, locals.get(&text(parameter.variable.name)[1..])?))
+            })
+            .collect();
+        result
+    }
+
+    fn recurs_too_far(&mut self, function: &Function) -> bool {
+        let running = self.stack.iter().filter(|(identity, _)| *identity == function.identity());
+        let mut scopes: Vec<_> = running.map(|(_, scope)| *scope).collect();
+        if scopes.len() >= MAX_RECURSION {
+            self.note(format!(
+                "stopped at {MAX_RECURSION} levels of recursion; routes may be missing"
+            ));
+            return true;
+        }
+        scopes.dedup();
+        scopes.len() >= MAX_UNCERTAIN_RECURSION
+    }
+
+    /// Returns the value of an expression from the running frame.
+    pub(super) fn give(&mut self, expression: &'a Expression<'a>) -> Flow {
+        let value = self.eval(expression);
+        self.frame.returns.push((self.frame.taken, value));
+        Flow::Return
+    }
+
+    /// Runs code in a frame of its own, and merges what its paths return.
+    pub(super) fn in_frame(
+        &mut self,
+        frame: Frame<'a>,
+        at_end: Value<'a>,
+        run: impl FnOnce(&mut Self) -> Flow,
+    ) -> Value<'a> {
+        let caller = (mem::replace(&mut self.frame, frame), self.scope, self.place);
+        let flow = self.nested(run).unwrap_or(Flow::Throw);
+        let Frame { mut returns, taken, yielded, .. } = mem::replace(&mut self.frame, caller.0);
+        (self.scope, self.place) = (caller.1, caller.2);
+        if let Some(yielded) = yielded {
+            return yielded.into();
+        }
+        if flow < Flow::Return {
+            returns.push((taken, at_end));
+        }
+        let last = returns.pop().map_or(Value::UNKNOWN, |(_, value)| value);
+        returns.iter().rfold(last, |later, (taken, value)| self.merge(*taken, value, &later))
+    }
+
+    fn bind(&mut self, function: &Function<'a>, mut args: Args<'a>) {
+        for (index, parameter) in function.parameters.iter().enumerate() {
+            let name = &text(parameter.variable.name)[1..];
+            let value = if parameter.ellipsis.is_some() {
+                let mut rest: Array = args.positional.iter().skip(index).cloned().collect();
+                rest.append(args.named.drain(..).map(|(name, value)| (Key::Str(name), value)));
+                rest.into()
+            } else if let Some(value) = args.take_named(name) {
+                value
+            } else {
+                self.argument(parameter, index, &args)
+            };
+            if let Some(object) = self.frame.this.as_ref().and_then(Value::object)
+                && !parameter.modifiers.is_empty()
+            {
+                object.slots.set(name, value.clone());
+            }
+            self.frame.locals.set(name, value);
+        }
+        self.frame.arguments = args.positional;
+    }
+
+    /// What is passed; else the default, or what the container gives for the parameter's class.
+    fn argument(
+        &mut self,
+        parameter: &'a FunctionLikeParameter<'a>,
+        index: usize,
+        args: &Args<'a>,
+    ) -> Value<'a> {
+        let passed = args
+            .positional
+            .get(index)
+            .or(args.positional.last().filter(|last| last.stands_for_many()));
+        match (passed, &parameter.default_value, &parameter.hint) {
+            (Some(value), ..) if value.stands_for_many() => Value::UNKNOWN,
+            (Some(value), ..) => value.clone(),
+            (None, Some(default), _) => self.eval(default.value),
+            (None, None, Some(Hint::Identifier(class))) => {
+                let class = self.frame.context.names.class(text(class.value()));
+                self.call_function("app", Args::of([class.into()]))
+            }
+            _ => Value::UNKNOWN,
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Objects and classes at work: `new`, properties, constants and enum cases.
+
+use std::rc::Rc;
+
+use mago_syntax::ast::{
+    Access, AnonymousClass, ClassLikeConstantSelector, ClassLikeMember, EnumCaseItem, Expression,
+    Instantiation, Property, PropertyItem, StaticPropertyAccess,
+};
+use smol_str::{SmolStr, format_smolstr};
+
+use super::{
+    Args, Class, Function, Interpreter, Kind, Slots, Truth, Value, classes::Declaration, fold,
+    functions::Frame, operators::equals,
+};
+use crate::extract::lang::php::syntax::text;
+
+impl<'a> Interpreter<'a> {
+    /// The class that stands before `::`, or after `new` or `instanceof`.
+    pub(super) fn class_name(&mut self, expression: &'a Expression<'a>) -> SmolStr {
+        let class = match expression {
+            Expression::Identifier(name) => {
+                return self.frame.context.names.class(text(name.value()));
+            }
+            Expression::ConstantAccess(constant) => {
+                return self.frame.context.names.class(text(constant.name.value()));
+            }
+            Expression::Self_(_) => self.frame.owner.clone(),
+            Expression::Static(_) => self.frame.class.clone(),
+            Expression::Parent(_) => {
+                self.frame.owner.as_ref().and_then(|owner| owner.parent.clone())
+            }
+            _ => match self.eval(expression).plain() {
+                Value::Object(object) => object.class.clone(),
+                value => return value.text(),
+            },
+        };
+        class.map_or(Value::UNKNOWN.text(), |class| class.name.clone())
+    }
+
+    pub(super) fn new_expression(&mut self, new: &'a Instantiation<'a>) -> Value<'a> {
+        let name = self.class_name(new.class);
+        let args = new.argument_list.as_ref().map(|list| self.arguments(list)).unwrap_or_default();
+        self.reach(new.new.span.start.offset);
+        match self.class(&name) {
+            Some(class) => self.instantiate(&class, args),
+            None => self.call_unseen(&args),
+        }
+    }
+
+    pub(super) fn anonymous_class(&mut self, class: &'a AnonymousClass<'a>) -> Value<'a> {
+        let (context, offset) = (self.frame.context.clone(), class.new.span.start.offset);
+        let name = format_smolstr!("class@{}:{offset}", context.file.source.path);
+        self.declare_class(Declaration {
+            name: name.clone(),
+            context,
+            offset,
+            extends: class.extends.as_ref(),
+            implements: class.implements.as_ref(),
+            members: &class.members,
+            is_enum: false,
+            is_concrete: true,
+        });
+        let args =
+            class.argument_list.as_ref().map(|list| self.arguments(list)).unwrap_or_default();
+        self.class(&name).map_or(Value::UNKNOWN, |class| self.instantiate(&class, args))
+    }
+
+    pub fn instantiate(&mut self, class: &Rc<Class<'a>>, args: Args<'a>) -> Value<'a> {
+        let object = self.new_object(Some(class.clone()), Kind::Plain);
+        for owner in class.lineage().iter().rev() {
+            for (name, default) in properties(owner, false) {
+                let value = self.initial_value(owner, default);
+                object.slots.set(&name[1..], value);
+            }
+        }
+        let this = Value::Object(object);
+        if let Some(constructor) = class.method("__construct") {
+            self.invoke(
+                &Function { this: Some(this.clone()), class: Some(class.clone()), ..constructor },
+                args,
+            );
+        }
+        this
+    }
+
+    pub(super) fn clone_object(&mut self, original: &Value<'a>) -> Value<'a> {
+        let Some(object) = original.object() else { return original.clone() };
+        let copy = self.new_object(object.class.clone(), object.kind);
+        for (name, value) in object.slots.entries() {
+            copy.slots.set(&name, value);
+        }
+        Value::Object(copy)
+    }
+
+    fn initial_value(
+        &mut self,
+        class: &Rc<Class<'a>>,
+        expression: Option<&'a Expression<'a>>,
+    ) -> Value<'a> {
+        let Some(expression) = expression else { return Value::Null };
+        let frame = Frame::new(class.context.clone(), self.new_slots());
+        let frame = Frame { owner: Some(class.clone()), class: Some(class.clone()), ..frame };
+        self.in_frame(frame, Value::Null, |this| this.give(expression))
+    }
+
+    pub(super) fn access(&mut self, access: &'a Access<'a>) -> Value<'a> {
+        let (object, property) = match access {
+            Access::Property(access) => (access.object, &access.property),
+            Access::NullSafeProperty(access) => (access.object, &access.property),
+            Access::StaticProperty(access) => {
+                let value = self.static_slot(access).and_then(|(slots, name)| slots.get(&name));
+                return value.unwrap_or(Value::UNKNOWN);
+            }
+            Access::ClassConstant(access) => {
+                let class = self.class_name(access.class);
+                let name = match &access.constant {
+                    ClassLikeConstantSelector::Identifier(name) => text(name.value).into(),
+                    ClassLikeConstantSelector::Expression(braced) => {
+                        self.eval(braced.expression).text()
+                    }
+                    ClassLikeConstantSelector::Missing(_) => return Value::UNKNOWN,
+                };
+                return self.class_constant(&class, &name);
+            }
+        };
+        let (receiver, name) = (self.eval(object), self.member_name(property));
+        self.property(&receiver, &name)
+    }
+
+    pub fn property(&mut self, receiver: &Value<'a>, name: &str) -> Value<'a> {
+        let object = match receiver.plain() {
+            Value::Object(object) => object,
+            Value::Null => return receiver.clone(),
+            _ => return Value::UNKNOWN,
+        };
+        match (object.slots.get(name), &object.class) {
+            (Some(value), _) => value,
+            (None, Some(class)) if class.method("__get").is_some() => {
+                self.call_method(receiver, "__get", Args::of([name.into()]))
+            }
+            (None, Some(class)) if class.is_open => Value::UNKNOWN,
+            (None, _) if object.kind != Kind::Plain => Value::UNKNOWN,
+            (None, _) => Value::Null,
+        }
+    }
+
+    /// Where a static property lives, once it has its first value.
+    pub(super) fn static_slot(
+        &mut self,
+        access: &'a StaticPropertyAccess<'a>,
+    ) -> Option<(Slots<'a>, SmolStr)> {
+        let class = self.class_name(access.class);
+        let name = format_smolstr!("${}", self.variable_name(&access.property));
+        let (owner, default) = self.class(&class)?.lineage().into_iter().find_map(|owner| {
+            let (_, default) = properties(&owner, true).find(|(declared, _)| *declared == name)?;
+            Some((owner, default))
+        })?;
+        if owner.statics.get(&name).is_none() {
+            owner.statics.set(&name, self.initial_value(&owner, default));
+        }
+        Some((owner.statics.clone(), name))
+    }
+
+    pub(super) fn class_constant(&mut self, class: &str, name: &str) -> Value<'a> {
+        if name.eq_ignore_ascii_case("class") {
+            return class.into();
+        }
+        let lineage = self.class(class).map(|class| class.lineage()).unwrap_or_default();
+        lineage.iter().find_map(|owner| self.own_constant(owner, name)).unwrap_or(Value::UNKNOWN)
+    }
+
+    fn own_constant(&mut self, class: &Rc<Class<'a>>, name: &str) -> Option<Value<'a>> {
+        if let Some(value) = class.statics.get(name) {
+            return Some(value);
+        }
+        let (is_case, expression) = class.members.iter().find_map(|member| match member {
+            ClassLikeMember::Constant(constants) => {
+                let item = constants.items.iter().find(|item| text(item.name.value) == name)?;
+                Some((false, Some(item.value)))
+            }
+            ClassLikeMember::EnumCase(case) if text(case.item.name().value) == name => {
+                match &case.item {
+                    EnumCaseItem::Backed(item) => Some((true, Some(item.value))),
+                    EnumCaseItem::Unit(_) => Some((true, None)),
+                }
+            }
+            _ => None,
+        })?;
+        class.statics.set(name, Value::UNKNOWN);
+        let mut value = self.initial_value(class, expression);
+        if is_case {
+            let case = self.new_object(Some(class.clone()), Kind::Plain);
+            case.slots.set("name", name.into());
+            if expression.is_some() {
+                case.slots.set("value", value);
+            }
+            value = Value::Object(case);
+        }
+        class.statics.set(name, value.clone());
+        Some(value)
+    }
+
+    /// The methods that PHP gives every enum.
+    pub(super) fn enum_call(
+        &mut self,
+        class: &Rc<Class<'a>>,
+        method: &str,
+        args: &Args<'a>,
+    ) -> Value<'a> {
+        let cases = class.members.iter().filter_map(|member| match member {
+            ClassLikeMember::EnumCase(case) => {
+                self.own_constant(class, text(case.item.name().value))
+            }
+            _ => None,
+        });
+        let cases: Vec<Value> = cases.collect();
+        match fold(method).as_str() {
+            "cases" => Value::list(cases),
+            "from" | "tryfrom" => cases.iter().rfold(Value::Null, |later, case| {
+                match equals(&self.stringify(case), &args.get(0, "value"), false) {
+                    Truth::Known(false) => later,
+                    Truth::Known(true) => case.clone(),
+                    truth => self.merge(truth, case, &later),
+                }
+            }),
+            _ => Value::UNKNOWN,
+        }
+    }
+}
+
+/// The properties that a class itself declares, each with its `$` and its default.
+fn properties<'a>(
+    class: &Class<'a>,
+    statics: bool,
+) -> impl Iterator<Item = (&'a str, Option<&'a Expression<'a>>)> + use<'a> {
+    let declared = class.members.iter().filter_map(move |member| match member {
+        ClassLikeMember::Property(Property::Plain(property))
+            if property.modifiers.iter().any(|modifier| modifier.is_static()) == statics =>
+        {
+            Some(property.items.iter())
+        }
+        _ => None,
+    });
+    declared.flatten().map(|item| match item {
+        PropertyItem::Abstract(item) => (text(item.variable.name), None),
+        PropertyItem::Concrete(item) => (text(item.variable.name), Some(item.value)),
+    })
+}

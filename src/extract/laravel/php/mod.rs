@@ -1,0 +1,184 @@
+//! A bounded interpreter of PHP, in which any value may be unknown. It never runs real code.
+
+mod array;
+mod assign;
+mod branches;
+mod builtins;
+mod calls;
+mod classes;
+mod expressions;
+mod files;
+mod functions;
+mod heap;
+mod members;
+mod operators;
+mod statements;
+mod value;
+
+use std::{collections::BTreeSet, rc::Rc};
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+use smol_str::{SmolStr, StrExt};
+
+use self::{
+    array::MAX_ARRAY_ELEMENTS, classes::Classes, files::Files, functions::Frame, heap::Change,
+    statements::Flow, value::MAX_STRING_BYTES,
+};
+pub use self::{
+    array::{Array, Key},
+    branches::{ScopeId, Scopes},
+    calls::Args,
+    classes::Class,
+    files::{Context, absolute, relative},
+    functions::{Closure, Function},
+    heap::{Kind, Object, Slots},
+    value::{ANONYMOUS, Origin, Truth, Value, is_unknown},
+};
+use super::{application::Application, router::Router};
+use crate::{
+    extract::workspace::{FileId, Workspace},
+    facts::Diagnostic,
+};
+
+/// The steps that one entry point may take: a provider's method, a callback or a route file.
+pub const MAX_ENTRY_STEPS: usize = 2_000_000;
+/// The steps that one app may take.
+pub const MAX_STEPS: usize = 10_000_000;
+/// How deeply statements, expressions and calls may nest.
+pub const MAX_DEPTH: u32 = 2_000;
+
+/// A line of the scanned tree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Place {
+    pub file: FileId,
+    pub line: u32,
+}
+
+pub struct Interpreter<'a> {
+    pub workspace: &'a Workspace,
+    pub app: Application<'a>,
+    pub router: Router<'a>,
+    pub diagnostics: BTreeSet<Diagnostic>,
+    /// The last line of the scanned tree that was reached; the prelude has none of its own.
+    pub place: Place,
+    pub scope: ScopeId,
+    pub scopes: Scopes,
+    pub files: Files<'a>,
+    pub classes: Classes<'a>,
+    arena: &'a Bump,
+    functions: FxHashMap<SmolStr, Function<'a>>,
+    constants: FxHashMap<SmolStr, Value<'a>>,
+    frame: Frame<'a>,
+    /// The functions of the app that are running, each with the scope that it began in.
+    stack: Vec<(usize, ScopeId)>,
+    /// The arguments that the last call changed by reference.
+    changed_arguments: Vec<(usize, Value<'a>)>,
+    journal: Vec<Change<'a>>,
+    serial: u32,
+    /// Slots up to this serial are older than the running branch.
+    branch_serial: u32,
+    /// Emptied at the end, as reference counts do not free cycles.
+    cyclic_slots: Vec<Slots<'a>>,
+    steps: usize,
+    step_limit: usize,
+    depth: u32,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        arena: &'a Bump,
+        app: Application<'a>,
+        start: FileId,
+    ) -> Self {
+        let mut interpreter = Self {
+            workspace,
+            app,
+            router: Router::default(),
+            diagnostics: BTreeSet::new(),
+            place: Place { file: start, line: 1 },
+            scope: ScopeId::ALWAYS,
+            scopes: Scopes::default(),
+            files: Files::default(),
+            classes: Classes::default(),
+            arena,
+            functions: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            frame: Frame::new(Rc::new(Context::empty()), Slots::new(1)),
+            stack: Vec::new(),
+            changed_arguments: Vec::new(),
+            journal: Vec::new(),
+            serial: 1,
+            branch_serial: 0,
+            cyclic_slots: Vec::new(),
+            steps: 0,
+            step_limit: MAX_STEPS,
+            depth: 0,
+        };
+        interpreter.load_prelude();
+        interpreter
+    }
+
+    /// Runs an entry point on a budget of its own, so that one that runs away costs only itself.
+    pub fn entry<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let left = self.step_limit.saturating_sub(self.steps);
+        self.step_limit = MAX_STEPS.min(self.steps + MAX_ENTRY_STEPS);
+        let result = run(self);
+        self.step_limit = MAX_STEPS.min(self.steps + left);
+        result
+    }
+
+    pub fn note(&mut self, message: impl Into<String>) {
+        self.note_at(self.place, message);
+    }
+
+    pub fn note_at(&mut self, place: Place, message: impl Into<String>) {
+        let file = self.workspace.path(place.file).clone();
+        self.diagnostics.insert(Diagnostic::unknown(file, place.line, message));
+    }
+
+    /// Takes one step and one level of depth for `run`, unless a limit is reached.
+    fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.steps > self.step_limit {
+            return None;
+        }
+        if self.depth >= MAX_DEPTH {
+            self.note(format!("stopped at {MAX_DEPTH} levels of nesting; routes may be missing"));
+            return None;
+        }
+        self.charge(1);
+        self.depth += 1;
+        let result = run(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    pub fn charge(&mut self, steps: usize) {
+        if (self.steps..self.steps + steps).contains(&self.step_limit) {
+            self.note("stopped at the limit of steps; routes may be missing");
+        }
+        self.steps += steps;
+    }
+
+    /// Work on a large value costs more than a step.
+    fn charge_for(&mut self, value: &Value) {
+        match value.plain() {
+            Value::Str(text) => self.charge(text.len() / 128),
+            Value::Array(array) => self.charge(array.len() / 8),
+            _ => {}
+        }
+    }
+
+    /// Notes that the running code has come to an offset of its file.
+    fn reach(&mut self, offset: u32) {
+        if let Some(place) = self.frame.context.file.place(offset) {
+            self.place = place;
+        }
+    }
+}
+
+/// Names of classes and functions compare without case or leading backslash.
+pub fn fold(name: &str) -> SmolStr {
+    name.trim_start_matches('\\').to_ascii_lowercase_smolstr()
+}

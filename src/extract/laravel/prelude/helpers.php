@@ -1,0 +1,76 @@
+<?php
+
+// Laravel's global helpers. `config()` and `env()` belong to the interpreter.
+
+use Illuminate\Foundation\Application;
+use Illuminate\Support\{Arr, Collection, Str, Stringable};
+
+function app(?string $abstract = null, array $parameters = []): mixed
+{
+    $app = assay_recall('app') ?? new Application();
+    return func_num_args() === 0 ? $app : $app->make($abstract, $parameters);
+}
+
+function resolve(string $name, array $parameters = []): mixed { return app($name, $parameters); }
+function request(): mixed { return func_num_args() === 0 ? app('request') : assay_setting(null); }
+function base_path(string $path = ''): string { return app()->basePath($path); }
+function app_path(string $path = ''): string { return app()->path($path); }
+function config_path(string $path = ''): string { return app()->configPath($path); }
+function public_path(string $path = ''): string { return app()->publicPath($path); }
+function resource_path(string $path = ''): string { return app()->resourcePath($path); }
+function storage_path(string $path = ''): string { return app()->storagePath($path); }
+function database_path(string $path = ''): string { return app()->databasePath($path); }
+function collect(mixed $value = []): Collection { return new Collection($value); }
+function str(string $string = ''): Stringable { return new Stringable($string); }
+function class_basename(object|string $class): string { return basename(str_replace('\\', '/', is_object($class) ? get_class($class) : $class)); }
+function blank(mixed $value): bool { return !$value && $value !== 0 && $value !== false; }
+function filled(mixed $value): bool { return !blank($value); }
+function optional(mixed $value = null): mixed { return $value; }
+function once(callable $callback): mixed { return $callback(); }
+function rescue(callable $callback): mixed { return $callback(); }
+function with(mixed $value, ?callable $callback = null): mixed { return $callback ? $callback($value) : $value; }
+function value(mixed $value, mixed ...$arguments): mixed { return !assay_is_unknown($value) && $value instanceof Closure ? $value(...$arguments) : $value; }
+function data_get(mixed $target, string $key, mixed $default = null): mixed { return Arr::get($target, $key, $default); }
+function array_get(array $array, string $key, mixed $default = null): mixed { return Arr::get($array, $key, $default); }
+function str_slug(string $title, string $separator = '-'): string { return Str::slug($title, $separator); }
+
+function tap(mixed $value, ?callable $callback = null): mixed
+{
+    if ($callback) {
+        $callback($value);
+    }
+    return $value;
+}
+
+function trans(string $key): mixed { return app('translator')->get($key); }
+function __(string $key): mixed { return trans($key); }
+
+function assay_join(string $folder, ?string $path): string
+{
+    return assay_is_unknown($path) || $path ? $folder . '/' . ltrim($path, '/') : $folder;
+}
+
+// What the framework's own config files give when the app's leave a key out.
+function assay_framework_config(string $file): ?array
+{
+    return $file !== 'app' ? null : [
+        'name' => env('APP_NAME', 'Laravel'),
+        'env' => env('APP_ENV', 'production'),
+        'debug' => env('APP_DEBUG', false),
+        'url' => env('APP_URL', 'http://localhost'),
+        'locale' => env('APP_LOCALE', 'en'),
+        'fallback_locale' => env('APP_FALLBACK_LOCALE', 'en'),
+    ];
+}
+
+// The class behind a name without a namespace.
+function assay_alias(string $name): ?string
+{
+    return match ($name) {
+        'App', 'Config', 'File', 'Lang', 'Request', 'Route' => "Illuminate\\Support\\Facades\\$name",
+        'Arr', 'Str' => "Illuminate\\Support\\$name",
+        'LaravelLocalization' => 'Mcamara\LaravelLocalization\Facades\LaravelLocalization',
+        'Module' => 'Nwidart\Modules\Facades\Module',
+        default => assay_recall("alias $name") ?? assay_raw_config("app.aliases.$name"),
+    };
+}
