@@ -12,7 +12,7 @@ use anyhow::{Context, ensure};
 use itertools::Itertools;
 use relative_path::PathExt;
 
-use super::process;
+use super::{process, weighing};
 use crate::{
     extract::{self, Project},
     facts::{self, Facts, List},
@@ -70,6 +70,7 @@ impl Extractor {
         request: &Request,
         lists: &[List],
         timeout: Duration,
+        weighs: bool,
     ) -> anyhow::Result<Scan> {
         let Request { folder, backend, repos, env } = request.clone();
         let mut command;
@@ -100,7 +101,11 @@ impl Extractor {
                 command.args(words);
             }
         }
-        let output = process::run(command, timeout)?;
+        let output = if weighs {
+            weighing::run(&command, timeout)?
+        } else {
+            process::run(command, timeout)?
+        };
         let facts =
             read_facts(&output.stdout, &folder).map_err(|error| output.stderr.explain(error))?;
         Ok(Scan { facts, seconds: output.seconds, peak_bytes: output.peak_bytes })

@@ -8,6 +8,7 @@ mod perturb;
 mod process;
 mod results;
 mod scans;
+pub mod weighing;
 
 use std::sync::Arc;
 

@@ -1,9 +1,10 @@
 //! Runs an extractor's command within limits, and leaves none of its children behind.
 
 use std::{
+    ffi::OsStr,
     fmt::Display,
     io::{self, Read},
-    process::{Command, Stdio},
+    process::{Command, ExitStatus, Stdio},
     sync::{
         Arc, Mutex, Once, PoisonError,
         atomic::{AtomicBool, Ordering},
@@ -15,7 +16,6 @@ use std::{
 use anyhow::{Context, anyhow, ensure};
 use command_group::{CommandGroup, GroupChild};
 use itertools::Itertools;
-use wait4::{ResUse, Wait4};
 
 use crate::files;
 
@@ -57,16 +57,14 @@ pub(super) fn run(mut command: Command, timeout: Duration) -> anyhow::Result<Out
     }
     let [stdout, stderr] = pipes.map(Pipe::finish);
     let stderr = StderrEnd(stderr);
-    match ended {
-        Ok(ResUse { status, rusage }) if status.success() => Ok(Output {
-            stdout,
-            stderr,
-            seconds,
-            peak_bytes: Some(rusage.maxrss).filter(|&it| it > 0),
-        }),
-        Ok(ResUse { status, .. }) => Err(stderr.explain(format!("`{program}` failed ({status})"))),
-        Err(error) => Err(stderr.explain(error)),
+    match failure(command.get_program(), ended.map_err(|error| stderr.explain(error))?) {
+        Some(failure) => Err(stderr.explain(failure)),
+        None => Ok(Output { stdout, stderr, seconds, peak_bytes: None }),
     }
+}
+
+pub(super) fn failure(program: &OsStr, status: ExitStatus) -> Option<String> {
+    (!status.success()).then(|| format!("`{}` failed ({status})", program.display()))
 }
 
 /// From its first call on, an interrupt makes this fail, in place of ending the process. That
@@ -79,7 +77,7 @@ pub(super) fn stop_if_interrupted() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn wait(group: &mut GroupChild, pipes: &[Pipe], timeout: Duration) -> anyhow::Result<ResUse> {
+fn wait(group: &mut GroupChild, pipes: &[Pipe], timeout: Duration) -> anyhow::Result<ExitStatus> {
     let start = Instant::now();
     loop {
         ensure!(
@@ -87,7 +85,7 @@ fn wait(group: &mut GroupChild, pipes: &[Pipe], timeout: Duration) -> anyhow::Re
             "the command printed more than {} MiB",
             MAX_OUTPUT_BYTES >> 20
         );
-        if let Some(ended) = group.inner().try_wait4()? {
+        if let Some(ended) = group.inner().try_wait()? {
             return Ok(ended);
         }
         stop_if_interrupted()?;

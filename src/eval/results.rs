@@ -65,7 +65,7 @@ pub struct SuiteResult {
     pub failures: Vec<String>,
     /// The time of its scans, which other suites may share.
     pub seconds: f64,
-    /// The most memory that a command's process held.
+    /// In a comparison, the most memory that one process of the tool held.
     pub peak_bytes: Option<u64>,
     /// The ids of the scored labels.
     pub labels: Vec<SmolStr>,

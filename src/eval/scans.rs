@@ -28,6 +28,8 @@ pub struct Runner {
     pub timeout: Duration,
     /// How many trees are scanned at once.
     pub jobs: NonZeroUsize,
+    /// Measure each command's memory. The running program must be `assay` itself.
+    pub weighs: bool,
 }
 
 /// A scan may serve several suites, and so may its error.
@@ -73,7 +75,7 @@ impl Runner {
             repos: Vec::new(),
             env: Default::default(),
         };
-        self.extractor.scan(&request, lists, self.timeout)
+        self.extractor.scan(&request, lists, self.timeout, self.weighs)
     }
 
     fn request(
@@ -120,7 +122,8 @@ impl Runner {
 
     fn scan_one(&self, request: &Request, lists: &BTreeSet<List>) -> Shared {
         let lists = lists.iter().copied().collect_vec();
-        let scan = AssertUnwindSafe(|| self.extractor.scan(request, &lists, self.timeout));
+        let scan =
+            AssertUnwindSafe(|| self.extractor.scan(request, &lists, self.timeout, self.weighs));
         let scan =
             panic::catch_unwind(scan).unwrap_or_else(|_| Err(anyhow!("the extractor crashed")));
         scan.map(Arc::new).map_err(|error| format!("{}: {error:#}", request.folder.display()))

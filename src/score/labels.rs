@@ -1,6 +1,9 @@
 //! What every kind of label file offers to the harness.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use anyhow::{Context, bail};
 use itertools::Itertools;
@@ -97,6 +100,13 @@ pub(super) fn check_entries(path: &Path, entries: &[Entry]) -> anyhow::Result<()
     let is_reserved = |name: &str| ["", "*", UNLABELLED].contains(&name) || name.starts_with('$');
     if let Some(entry) = entries.iter().find(|entry| is_reserved(&entry.pattern)) {
         bail!("{path}: label `{}` cannot have the pattern `{}`", entry.id, entry.pattern);
+    }
+    let patterns = entries.iter().map(|entry| &entry.pattern).unique().sorted();
+    let mut spellings = BTreeMap::new();
+    for pattern in patterns {
+        if let Some(other) = spellings.insert(pattern.trim().to_lowercase(), pattern) {
+            bail!("{path}: the patterns `{other}` and `{pattern}` differ only in case or spaces");
+        }
     }
     Ok(())
 }

@@ -53,7 +53,7 @@ fn words_reach_the_command_as_they_are_and_each_tree_is_scanned_once() {
     let folder = support::tree(
         r#"
 //- log.sh
-echo "$# $1 $(basename "$2") $(basename "$3") ${SECRET-unset}" >> log
+echo "$# $1 $(basename "$2") ${3##*/} ${SECRET-unset}" >> log
 echo '{"routes": [], "calls": [], "symbols": [], "edges": []}'
 //- my app;x/labels.json
 {"labels": []}

@@ -151,3 +151,18 @@ fn score_takes_its_floors_from_flags() {
         assert_eq!(run.code, code, "{flags}: {}", run.stderr);
     }
 }
+
+#[test]
+fn files_as_people_save_them_give_the_clean_result_or_the_cause() {
+    let folder = project(r#""min": {"uriRecall": 0.6666}"#);
+    let totals = || eval(&folder, "--json").exits(0).json()["scorers"]["routes"]["totals"].clone();
+    let clean = totals();
+    for path in ["app/labels.json", "app/facts.json"] {
+        let text = read(&folder, path).replace("GET", "get").replace("admin/", "/admin/");
+        let text = text.replace("\n]", ", // the last\n]").replace('\n', "\r\n");
+        support::write(&folder, path, format!("\u{feff}{text}"));
+        assert_eq!(totals(), clean);
+    }
+    replace(&folder, "app/labels.json", "group", "Group ");
+    assert_has(&eval(&folder, "").exits(2).stderr, "differ only in case or spaces");
+}

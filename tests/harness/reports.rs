@@ -9,9 +9,8 @@ const FLOORS: &str =
 fn check(name: &str, output: &str) {
     let filters = vec![
         (r#"(time="|"seconds": )[\d.e-]+"#, "${1}0"),
-        (r#""peakBytes": \d+"#, r#""peakBytes": 0"#),
         (r"\d+\.\d\d s\b", "0.00 s"),
-        (r"\d+ MB", "0 MB"),
+        (r"\d+ MB *", "0 MB"),
     ];
     insta::with_settings!({ filters => filters }, { insta::assert_snapshot!(name, output) });
 }
@@ -92,7 +91,8 @@ fn a_diff_shows_what_an_equal_total_hides() {
 fn a_comparison_names_what_only_one_tool_gets() {
     let folder = project(FLOORS);
     support::write(&folder, "other.json", other_facts(&folder));
-    let tools = "--extractor a='cat {}/facts.json' --extractor b='cat other.json' --extractor c='echo {\\}'";
+    support::write(&folder, "empty.json", "{}");
+    let tools = "--extractor a='cat {}/facts.json' --extractor b='cat other.json' --extractor c='cat empty.json'";
     check("compare", &support::assay(&folder, &format!("compare {tools}")).exits(0).stdout);
 
     let run = support::assay(&folder, "compare --json --extractor assay --extractor broken=false");

@@ -1,6 +1,6 @@
 //! `assay compare`.
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use itertools::Itertools;
@@ -46,9 +46,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     }
     let floors = args.floors.load()?;
     let suites = floors.select(&args.floors.only)?;
-    // One scan at a time, so that the tools' times do not depend on each other.
-    let run =
-        |(name, extractor)| (name, args.limits.runner(extractor, NonZeroUsize::MIN).run(&suites));
+    let run = |(name, extractor)| (name, args.limits.runner(extractor, true).run(&suites));
     let comparison = Comparison::new(args.tools.into_iter().map(run).collect());
     if let Some(path) = &args.html {
         files::write_atomically(path, html::compare_page(&args.floors.root.folder(), &comparison))?;

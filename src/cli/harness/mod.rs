@@ -10,7 +10,10 @@ mod reporting;
 mod schema;
 mod score;
 
+use std::{ffi::OsString, path::PathBuf};
+
 use super::Verdict;
+use crate::eval::weighing;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -21,6 +24,12 @@ pub(super) enum Command {
     Init(init::Args),
     Labels(labels::Args),
     Schema(schema::Args),
+    #[command(name = weighing::SUBCOMMAND, hide = true)]
+    Weigh {
+        receipt: PathBuf,
+        #[arg(last = true)]
+        words: Vec<OsString>,
+    },
 }
 
 pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
@@ -32,5 +41,8 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
         Command::Init(args) => init::run(args),
         Command::Labels(args) => labels::run(args),
         Command::Schema(args) => schema::run(args),
+        Command::Weigh { receipt, words } => {
+            weighing::weigh(&receipt, &words).map(|()| Verdict::Holds)
+        }
     }
 }

@@ -71,8 +71,11 @@ pub(super) struct LimitArgs {
 }
 
 impl LimitArgs {
-    pub fn runner(&self, extractor: Extractor, default_jobs: NonZeroUsize) -> Runner {
-        Runner { extractor, timeout: self.timeout, jobs: self.jobs.unwrap_or(default_jobs) }
+    /// Scans that are weighed run one at a time, so that their times do not depend on each other.
+    pub fn runner(&self, extractor: Extractor, weighs: bool) -> Runner {
+        let cores = std::thread::available_parallelism().ok().filter(|_| !weighs);
+        let jobs = self.jobs.or(cores).unwrap_or(NonZeroUsize::MIN);
+        Runner { extractor, timeout: self.timeout, jobs, weighs }
     }
 }
 
@@ -87,8 +90,7 @@ pub(super) struct ExtractorArgs {
 
 impl ExtractorArgs {
     pub fn runner(&self) -> Runner {
-        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        self.limits.runner(self.extractor.clone().unwrap_or(Extractor::Own), cores)
+        self.limits.runner(self.extractor.clone().unwrap_or(Extractor::Own), false)
     }
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use relative_path::PathExt;
 
 use super::words;
-use crate::{eval::Results, report::github::command};
+use crate::{eval::Results, files, report::github::command};
 
 /// Files are named from `root`, which should be the top of the checkout.
 pub fn annotations(results: &Results, root: &Path) -> String {
@@ -26,7 +26,7 @@ pub fn annotations(results: &Results, root: &Path) -> String {
         if suite.unreviewed {
             lines.push(command("warning", std::slice::from_ref(&title), words::UNREVIEWED));
         }
-        let absolute = |path: &Path| std::path::absolute(path).ok();
+        let absolute = |path: &Path| files::real_path(&Path::new(".").join(path)).ok();
         let fixture = (absolute(Path::new(&suite.fixture)).zip(absolute(root)))
             .and_then(|(fixture, root)| fixture.relative_to(root).ok())
             .unwrap_or_default();

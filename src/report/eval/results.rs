@@ -104,7 +104,10 @@ fn floor_and_verdict(checks: &[&Check]) -> Vec<String> {
     match checks {
         [] => vec![String::new(), String::new()],
         _ if failed.is_empty() => {
-            vec![checks.iter().map(|it| bound(it)).unique().join(" "), PASS.to_owned()]
+            vec![
+                checks.iter().map(|it| bound(it)).sorted().rev().dedup().join(" "),
+                PASS.to_owned(),
+            ]
         }
         _ => vec![failed, FAIL.to_owned()],
     }

@@ -4,6 +4,7 @@ use super::Style;
 use crate::{
     eval::{Fault, Figures, Flip, SuiteResult},
     floors::Kind,
+    report::text::printable,
     score::{Metric, Scorer, Sighting},
 };
 
@@ -67,12 +68,8 @@ pub(super) fn sighting(sighting: &Sighting) -> String {
 pub(super) fn fault(fault: &Fault) -> String {
     let Fault { id, pattern, problem, sighting } = fault;
     let id = id.as_ref().map(|id| format!(" {id}")).filter(|id| id.trim() != sighting.text);
-    format!(
-        "{}{problem}: {}  [{pattern}{}]",
-        place(sighting),
-        sighting.text,
-        id.unwrap_or_default()
-    )
+    let (place, text, id) = (place(sighting), &sighting.text, id.unwrap_or_default());
+    printable(&format!("{place}{problem}: {text}  [{pattern}{id}]")).into_owned()
 }
 
 pub(super) fn flip(flip: &Flip) -> String {
