@@ -172,7 +172,7 @@ def dependencies(graph: Graph) -> Iterator[Fact]:
         if edge.source.language == "go":
             # The tool leaves Go imports unresolved, but resolves names across packages.
             target = posixpath.dirname(target)
-            if target != posixpath.dirname(source) and "synthesizedBy" not in edge.metadata:
+            if target != posixpath.dirname(source) and "resolvedBy" in edge.metadata:
                 links.add((source, target or "."))
         elif target != source and (edge.kind == "imports" or names_php_class(edge)):
             links.add((source, target))
