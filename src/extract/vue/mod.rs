@@ -1,6 +1,117 @@
 //! Symbols and edges of Vue components, stores and routers, as Vue resolves them.
+//!
+//! The graph already holds the symbols and the calls that lexical scope explains. This adds what
+//! takes a model of the framework: first its registries are filled by running the code that sets
+//! the app up, then each file's tags and calls are looked up in them.
 
-use super::{graph::Graph, scripts::Scripts};
+mod apps;
+mod calls;
+mod classes;
+mod components;
+mod doubts;
+mod folders;
+mod framework;
+mod instance;
+mod metadata;
+mod names;
+mod navigation;
+mod options;
+mod pages;
+mod pinia;
+mod render;
+mod route_table;
+mod routers;
+mod startup;
+mod symbols;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod types;
+mod vuex;
+
+use super::{
+    graph::{Edge, EdgeType, Graph, Node, SymbolId},
+    lang::sfc::Component,
+    scripts::{Evaluator, Place, Scripts},
+    workspace::FileId,
+};
 
 /// Adds Vue's edges, component metadata and diagnostics to the graph.
-pub fn extend(_graph: &mut Graph, _scripts: Scripts) {}
+pub fn extend(graph: &mut Graph, scripts: Scripts) {
+    if scripts.analyses.iter().all(|(_, analysis)| analysis.component.is_none()) {
+        return;
+    }
+    let mut vue = Vue::new(graph, scripts);
+    vue.start_up();
+    let mut metadata = Vec::new();
+    for (file, script) in scripts.iter() {
+        vue.link_calls(file, script);
+        vue.link_navigation(file, script);
+    }
+    for file in scripts.workspace.files() {
+        if let Some((component, symbol)) = vue.component(file).zip(vue.symbols.component(file)) {
+            vue.link_tags(file, component, symbol);
+            metadata.push((symbol, vue.metadata(file)));
+        }
+    }
+    let mut diagnostics = std::mem::take(&mut vue.evaluator.diagnostics);
+    diagnostics.extend(vue.doubts.diagnostics(scripts.workspace));
+    let mut edges = std::mem::take(&mut vue.edges);
+    drop(vue);
+    edges.sort_unstable();
+    edges.dedup();
+    graph.edges.extend(edges);
+    graph.diagnostics.extend(diagnostics);
+    for (symbol, metadata) in metadata {
+        graph.symbols[symbol.0 as usize].details.get_or_insert_default().component = Some(metadata);
+    }
+}
+
+/// What is known of the Vue apps of a tree.
+struct Vue<'p> {
+    scripts: Scripts<'p>,
+    evaluator: Evaluator<'p, framework::Framework>,
+    symbols: symbols::Symbols<'p>,
+    apps: apps::Apps<'p>,
+    types: types::Types<'p>,
+    definitions: options::Definitions,
+    registry: render::Registry,
+    routers: routers::Routers,
+    vuex: vuex::Stores,
+    pinia: pinia::Stores,
+    edges: Vec<Edge>,
+    doubts: doubts::Doubts,
+}
+
+impl<'p> Vue<'p> {
+    fn new(graph: &'p Graph, scripts: Scripts<'p>) -> Self {
+        Self {
+            scripts,
+            evaluator: Evaluator::new(scripts, framework::Framework::default()),
+            symbols: symbols::Symbols::new(graph),
+            apps: apps::Apps::new(graph, scripts),
+            types: types::Types::new(scripts),
+            definitions: Default::default(),
+            registry: Default::default(),
+            routers: Default::default(),
+            vuex: Default::default(),
+            pinia: Default::default(),
+            edges: Vec::new(),
+            doubts: Default::default(),
+        }
+    }
+
+    fn component(&self, file: FileId) -> Option<&'p Component> {
+        self.scripts.analyses.get(file)?.component.as_deref()
+    }
+
+    fn line(&self, place: Place) -> u32 {
+        self.scripts.get(place.file).map_or(1, |script| script.line(place.node))
+    }
+
+    /// Adds an edge from the owner of the code at `from`.
+    fn link(&mut self, from: Place, edge_type: EdgeType, target: SymbolId) {
+        let edge = Edge::new(self.owner(from), Node::Symbol(target), edge_type, self.line(from));
+        self.edges.push(edge);
+    }
+}

@@ -1,0 +1,208 @@
+//! What the functions of Vue and its libraries do, as far as the evaluator must know.
+
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use super::vuex::Kind;
+use crate::extract::{
+    scripts::{Call, Domain, Evaluator, External, Place, Root, Scripts, Step, Value},
+    workspace::FileId,
+};
+
+/// Functions that return the function they are given, changed only in when it runs.
+pub(super) const WRAPPERS: [&str; 3] = ["debounce", "throttle", "memoize"];
+/// The key under which a [`Mapped`] keeps its parts. No code can spell it.
+const MAPPED: &str = "\0mapped";
+
+#[derive(Default)]
+pub(super) struct Framework {
+    /// The calls that set an app up, in the order in which they ran.
+    pub setups: Vec<Setup>,
+    /// The sites of those calls, and of the others that start-up must reach.
+    pub reached: FxHashSet<Place>,
+}
+
+pub(super) struct Setup {
+    pub action: Action,
+    pub site: Place,
+    /// The file whose code led to the call.
+    pub origin: FileId,
+    pub receiver: Value,
+    pub arguments: [Value; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Action {
+    Component,
+    Mixin,
+    NuxtComponent,
+    NuxtFolder,
+    Store,
+    StoreModule,
+    Router,
+    Routes,
+}
+
+/// A member that a map helper or a decorator takes from a store.
+pub(super) struct Mapped {
+    pub kind: Kind,
+    pub path: SmolStr,
+    /// For Pinia, the store.
+    pub store: Value,
+}
+
+type Eval<'p> = Evaluator<'p, Framework>;
+
+impl Domain for Framework {
+    fn runs_top_level(scripts: Scripts, file: FileId) -> bool {
+        let component = scripts.analyses.get(file).and_then(|it| it.component.as_ref());
+        !component.is_some_and(|component| component.has_script_setup)
+    }
+
+    fn call(evaluator: &mut Eval, call: &Call) -> Option<Value> {
+        let first = call.argument(0);
+        if call.callee.as_object().is_some() {
+            return (WRAPPERS.contains(&call.name?) && first.is_function()).then(|| first.clone());
+        }
+        let external = call.callee.as_external();
+        let name = external.and_then(|it| it.name()).or(call.name)?;
+        let action = match name {
+            "defineComponent" | "defineNuxtComponent" => return Some(first.clone()),
+            "extend" if call.arguments.len() == 1 => return extend(evaluator, call),
+            "mixins" | "Mixins" => {
+                let mixins = evaluator.array(call.arguments.to_vec());
+                return Some(evaluator.object([("mixins".into(), mixins)]));
+            }
+            "require" if first.as_object().is_some() => {
+                let specifier = evaluator.member(first, "0");
+                return Some(evaluator.import(call.site?.file, specifier.as_str()?));
+            }
+            "use" | "createApp" | "createSSRApp" => {
+                evaluator.domain.reached.extend(call.site);
+                return (name == "use").then(|| install(evaluator, call));
+            }
+            "component" if call.arguments.len() == 2 => Action::Component,
+            "mixin" => Action::Mixin,
+            "addComponent" => Action::NuxtComponent,
+            "addComponentsDir" => Action::NuxtFolder,
+            "registerModule" => Action::StoreModule,
+            "addRoute" | "addRoutes" => Action::Routes,
+            _ if makes_router(external?) => Action::Router,
+            _ if makes_store(external?) => Action::Store,
+            _ => return map_helper(evaluator, call, external?),
+        };
+        let site = call.site?;
+        let origin = evaluator.frames().iter().find_map(|frame| frame.site).unwrap_or(site).file;
+        let receiver = call.this.cloned().unwrap_or_default();
+        let arguments = [first.clone(), call.argument(1).clone()];
+        evaluator.domain.reached.insert(site);
+        let setup = Setup { action, site, origin, receiver: receiver.clone(), arguments };
+        evaluator.domain.setups.push(setup);
+        matches!(action, Action::Component | Action::Mixin).then_some(receiver)
+    }
+
+    fn member(evaluator: &mut Eval, _object: &Value, name: &str) -> Option<Value> {
+        matches!(name, "$router" | "$store").then(|| evaluator.external(Root::Global(name.into())))
+    }
+}
+
+pub(super) fn makes_router(callee: &External) -> bool {
+    match callee.name() {
+        Some("createRouter") => !callee.root_name().contains("h3"),
+        Some("vue-router" | "VueRouter") => true,
+        Some("Router") => callee.root_name() == "vue-router",
+        _ => false,
+    }
+}
+
+pub(super) fn makes_store(callee: &External) -> bool {
+    matches!(callee.name(), Some("createStore" | "Store"))
+        && (callee.package().is_none() || callee.root_name().contains("vuex"))
+}
+
+/// `Vue.extend(options)` and `Base.extend(options)`.
+fn extend(evaluator: &mut Eval, call: &Call) -> Option<Value> {
+    let (base, options) = (call.this?, call.argument(0));
+    if !matches!(base, Value::Object(_) | Value::Module(_)) {
+        return Some(options.clone());
+    }
+    let extended = evaluator.new_object(options.place(), None);
+    evaluator.copy_members(&extended, options);
+    extended.define("extends", base.clone());
+    Some(Value::Object(extended))
+}
+
+/// `app.use(plugin, options)`, which gives the app.
+fn install(evaluator: &mut Eval, call: &Call) -> Value {
+    let (app, plugin) = (call.this.cloned().unwrap_or_default(), call.argument(0));
+    let method = evaluator.member(plugin, "install");
+    if let Some(install) = [&method, plugin].into_iter().find(|it| it.is_function()) {
+        let arguments = [app.clone(), call.argument(1).clone()];
+        evaluator.invoke(&Call { site: call.site, ..Call::new(install, Some(plugin), &arguments) });
+    }
+    app
+}
+
+fn map_helper(evaluator: &mut Eval, call: &Call, helper: &External) -> Option<Value> {
+    let kind = match helper.name()? {
+        "mapActions" => Kind::Action,
+        "mapMutations" => Kind::Mutation,
+        "mapGetters" => Kind::Getter,
+        "mapState" | "mapWritableState" => Kind::State,
+        "mapStores" => {
+            let stores = call.arguments.iter().filter_map(|hook| {
+                let id = super::pinia::id(hook)?;
+                Some((format!("{id}Store").into(), store_of(hook, call)))
+            });
+            return Some(evaluator.object(stores));
+        }
+        _ => return None,
+    };
+    let (names, rest) = call.arguments.split_last()?;
+    let preset = helper.owner().and_then(|it| it.result_of("createNamespacedHelpers"));
+    let (namespace, store) = match rest.first().or(preset.and_then(<[Value]>::first)) {
+        None => ("", Value::Undefined),
+        Some(Value::String(namespace)) => (namespace.as_str(), Value::Undefined),
+        Some(hook) => ("", store_of(hook, call)),
+    };
+    let is_list = names.as_object()?.is_array();
+    let mapped = evaluator.new_object(call.site, None);
+    for (key, member) in evaluator.entries(names) {
+        if let Value::String(name) = member {
+            let member = Mapped::new(kind, namespace, &name, store.clone()).into_value(evaluator);
+            mapped.define(if is_list { name } else { key }, member);
+        }
+    }
+    Some(Value::Object(mapped))
+}
+
+/// What a Pinia hook such as `useShelfStore` returns.
+fn store_of(hook: &Value, call: &Call) -> Value {
+    let Some((hook, site)) = hook.as_external().zip(call.site) else { return Value::Unknown };
+    hook.then(Step::Call { arguments: [].into(), site, is_new: false })
+}
+
+impl Mapped {
+    pub fn new(kind: Kind, namespace: &str, name: &str, store: Value) -> Self {
+        let path = match namespace.trim_end_matches('/') {
+            "" => name.into(),
+            namespace => format!("{namespace}/{name}").into(),
+        };
+        Self { kind, path, store }
+    }
+
+    pub fn into_value(self, evaluator: &mut Eval) -> Value {
+        evaluator.object([
+            (MAPPED.into(), self.kind.option().into()),
+            ("path".into(), Value::String(self.path)),
+            ("store".into(), self.store),
+        ])
+    }
+
+    pub fn from_value(value: &Value) -> Option<Self> {
+        let object = value.as_object()?;
+        let option = object.own(MAPPED)?;
+        let kind = Kind::ALL.into_iter().find(|kind| option.as_str() == Some(kind.option()))?;
+        Some(Self { kind, path: object.own("path")?.as_str()?.into(), store: object.own("store")? })
+    }
+}

@@ -1,0 +1,168 @@
+//! Where code means a component's instance: `this`, its aliases, and the names in a template.
+
+use super::{
+    Vue,
+    framework::WRAPPERS,
+    options::Layers,
+    syntax::{self, CallSite},
+};
+use crate::extract::{
+    lang::script::{FunctionId, Node, NodeId, Script},
+    scripts::{Place, Value},
+    workspace::FileId,
+};
+
+/// Options whose members are called on the instance.
+const GROUPS: [&str; 5] = ["methods", "computed", "watch", "actions", "getters"];
+/// Options that tell a component from any other object.
+const SIGNS: [&str; 6] = ["methods", "computed", "mixins", "extends", "mounted", "created"];
+
+impl<'p> Vue<'p> {
+    /// The component and the member that `this.name`, or a name in a template, refers to.
+    pub(super) fn instance_member(
+        &mut self,
+        file: FileId,
+        node: NodeId,
+    ) -> Option<(Layers, &'p str)> {
+        let script = self.scripts.get(file)?;
+        let name = &script[script.last_name(node)?];
+        let in_template = script
+            .template
+            .map(|it| &script[it])
+            .is_some_and(|template| (template.first_node..template.node).contains(&node));
+        let layers = match script[node] {
+            Node::Member { object, .. } => self.instance(file, script, object)?,
+            Node::Global(_) if in_template && !name.starts_with("__") => self.file_layers(file),
+            Node::Local(binding)
+                if in_template
+                    && script[binding].function == FunctionId::MODULE
+                    && !self.has_script_setup(file) =>
+            {
+                self.file_layers(file)
+            }
+            _ => return None,
+        };
+        Some((layers, name))
+    }
+
+    /// The value of an expression that may start at a field of the instance.
+    pub(super) fn value(&mut self, file: FileId, node: NodeId) -> Value {
+        if let Some((layers, name)) = self.instance_member(file, node)
+            && let Some(field) = self.field(&layers, name)
+        {
+            return field;
+        }
+        match self.scripts.get(file).map(|script| (script, script[node])) {
+            Some((script, Node::Member { object, name })) => {
+                let object = self.value(file, object);
+                self.evaluator.member(&object, &script[name])
+            }
+            _ => self.evaluator.evaluate(file, node),
+        }
+    }
+
+    /// The component that an expression is the instance of.
+    pub(super) fn instance(
+        &mut self,
+        file: FileId,
+        script: &Script,
+        node: NodeId,
+    ) -> Option<Layers> {
+        let mut this = match syntax::declaration(script, node) {
+            Some((target, value)) if script[target] == script[node] => value,
+            _ => node,
+        };
+        if script[this] != Node::This {
+            return None;
+        }
+        loop {
+            let is_own = |&it: &FunctionId| !script[it].is_arrow || script.template == Some(it);
+            let function = syntax::functions_around(script, this).find(is_own)?;
+            if script.template == Some(function) {
+                return Some(self.file_layers(file));
+            }
+            // Out through wrappers, to the member that the function is or the code that binds it.
+            let (mut inner, mut is_wrapped) = (script[function].node, false);
+            this = loop {
+                let outer = self.evaluator.parent(file, inner)?;
+                match CallSite::at(script, outer) {
+                    Some(call) if WRAPPERS.contains(&call.name.trim_start_matches('_')) => {
+                        (inner, is_wrapped) = (outer, true);
+                    }
+                    Some(call) if passes_this(script, &call) => break outer,
+                    _ => match script[outer] {
+                        Node::Member { name, .. } if &script[name] == "bind" => {
+                            let call = CallSite::at(script, self.evaluator.parent(file, outer)?)?;
+                            return self.instance_bound(file, script, &call);
+                        }
+                        Node::Property { .. } | Node::Array(_) => {
+                            let holder = self.options_around(file, script, outer);
+                            if holder.is_some() || !is_wrapped {
+                                return Some(self.layers_at(Place { file, node: holder? }));
+                            }
+                            break outer;
+                        }
+                        _ if is_wrapped => break outer,
+                        _ => return None,
+                    },
+                }
+            };
+        }
+    }
+
+    fn instance_bound(&mut self, file: FileId, script: &Script, bind: &CallSite) -> Option<Layers> {
+        let bound = bind.argument(0);
+        // An alias that the bound function itself declares would lead back here.
+        let is_outside = syntax::declaration(script, bound).is_none_or(|(_, value)| {
+            syntax::functions_around(script, bound).any(|it| it == script.function_of(value))
+        });
+        is_outside.then(|| self.instance(file, script, bound))?
+    }
+
+    /// The options or class that a member belongs to, directly or within `methods` and the like.
+    fn options_around(&mut self, file: FileId, script: &Script, member: NodeId) -> Option<NodeId> {
+        let mut node = member;
+        let mut holder = None;
+        let options = loop {
+            let parent = self.evaluator.parent(file, node)?;
+            match script[parent] {
+                Node::Class { .. } if holder.is_none() => {
+                    return (!script.attachments(parent).is_empty()).then_some(parent);
+                }
+                Node::Object(_) if holder.is_none() && syntax::has_key(script, parent, &SIGNS) => {
+                    holder = Some(parent);
+                }
+                Node::Object(_)
+                    if node != member
+                        && syntax::key(script, node).is_some_and(|it| GROUPS.contains(&it)) =>
+                {
+                    break parent;
+                }
+                Node::Object(_) => holder = holder.or(Some(NodeId::NONE)),
+                Node::Property { .. } | Node::Array(_) => {}
+                _ => {
+                    let is_direct = self.evaluator.parent(file, member) == Some(node);
+                    let is_whole_file = is_direct && script.function_of(node) == FunctionId::MODULE;
+                    let exported =
+                        (is_whole_file && self.component(file).is_some()).then_some(node);
+                    break holder.filter(|it| it.is_some()).or(exported)?;
+                }
+            }
+            node = parent;
+        };
+        let call = self.evaluator.parent(file, options).and_then(|it| CallSite::at(script, it));
+        Some(call.filter(|call| call.name == "extend").map_or(options, |call| call.node))
+    }
+}
+
+/// Whether a call gives its callback the `this` of the code around it.
+fn passes_this(script: &Script, call: &CallSite) -> bool {
+    let is_this = |node| {
+        script[syntax::declaration(script, node).map_or(node, |(_, value)| value)] == Node::This
+    };
+    match call.name {
+        "$on" | "$once" | "$nextTick" | "$watch" => call.receiver(script).is_some_and(is_this),
+        "forEach" | "map" | "filter" | "find" | "some" | "every" => is_this(call.argument(1)),
+        _ => false,
+    }
+}

@@ -1,0 +1,1 @@
+//! Small apps and the edges that they give.
