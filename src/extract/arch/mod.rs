@@ -18,6 +18,8 @@ mod proposal;
 mod roles;
 mod selection;
 mod smells;
+#[cfg(test)]
+mod tests;
 mod visibility;
 
 use std::path::PathBuf;
