@@ -292,8 +292,8 @@ import '../b/y'
 /** @internal */
 export class Y {}"#,
         "violation internal-element error: a/x.go import m/b/internal/deep
-         violation internal-element error: a/x.py import b/_hidden.py
          violation internal-element error: a/x.py call b.open._f
+         violation internal-element error: a/x.py import b/_hidden.py
          violation internal-element error: a/x.ts import b/y.ts#Y",
     );
 }
