@@ -121,6 +121,20 @@ fn members_follow_inheritance_and_declared_types() {
 }
 
 #[test]
+fn callbacks_take_their_types_from_around_them() {
+    check(
+        "//- a.ts
+        class Loan { renew() {} close() {} }
+        type Visitor = (index: number, loan: Loan) => void
+        const visit: Visitor = (index, loan) => loan.renew()
+        declare const loans: Loan[]
+        loans.filter(Boolean).forEach(loan => loan.close())",
+        "a.ts#visit call a.ts#Loan.renew
+        a.ts call a.ts#Loan.close",
+    );
+}
+
+#[test]
 fn objects_keep_their_members_apart() {
     check(
         "//- a.js

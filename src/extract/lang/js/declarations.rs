@@ -7,6 +7,7 @@ use oxc_span::Span;
 use super::{
     collector::{Collector, Place},
     terms::{Fact, Local, Term, TermId, key_name},
+    types::PARAMETERS,
 };
 use crate::extract::{
     graph::{EdgeType, SymbolKind},
@@ -231,6 +232,12 @@ impl<'a> Collector<'a, '_> {
         if let Some((init, function)) = init.and_then(|it| Some((it, wrapped_function(it)?))) {
             let declaration = self.declare(named, SymbolKind::Function);
             self.terms.set(symbol, Term::Declared(declaration));
+            if let Some(declared) = self.terms.typed(variable.type_annotation.as_deref(), None) {
+                for (parameter, name) in function.signature.parameters.items.iter().zip(PARAMETERS) {
+                    let value = self.terms.add(Term::Member(declared, name));
+                    self.bind(&parameter.pattern, value);
+                }
+            }
             let place = Place { parent: Some(declaration), ..self.place };
             self.within(place, |this| this.store_state(named.name, init));
             return self.wrapped(init, function, Some(declaration), None);

@@ -8,6 +8,9 @@ use super::{
 };
 use crate::extract::lang::summary::{Path, PathId};
 
+/// The members of a function type that hold the types of its parameters.
+pub(super) const PARAMETERS: [&str; 4] = ["(0)", "(1)", "(2)", "(3)"];
+
 impl<'a> Collector<'a, '_> {
     /// A value of the type.
     pub(super) fn type_path(&mut self, declared: &'a TSType<'a>) -> Option<PathId> {
@@ -26,8 +29,15 @@ impl<'a> Collector<'a, '_> {
             }
             TSType::TSThisType(_) => Some(self.out.path(Path::Receiver)),
             TSType::TSFunctionType(function) => {
-                let result = self.path(Term::Type(&function.return_type.type_annotation))?;
-                Some(self.out.path(Path::Function(result)))
+                let result = self.path(Term::Type(&function.return_type.type_annotation));
+                let result = result.map(|result| self.out.path(Path::Function(result)));
+                let parameters = function.params.items.iter().zip(PARAMETERS);
+                let parameters = parameters.filter_map(|(parameter, name)| {
+                    let declared = &parameter.type_annotation.as_ref()?.type_annotation;
+                    (!declared.is_keyword()).then_some((Some(name), Term::Type(declared)))
+                });
+                let parameters = self.literal_path(function.params.span, parameters);
+                self.out.either(result, Some(parameters))
             }
             TSType::TSTypeQuery(query) => match &query.expr_name {
                 TSTypeQueryExprName::TSImportType(import) => Some(self.imported_type_path(import)),

@@ -133,8 +133,21 @@ impl<'a> Collector<'a, '_> {
             }
             "inject" => self.path(Term::Type(type_argument?)),
             "ref" | "shallowRef" => self.path(held?).map(|held| self.ref_path(held)),
-            _ => Some(self.out.call(callee)),
+            _ => {
+                let (result, items) = (self.out.call(callee), self.same_items(callee));
+                self.out.either(Some(result), items)
+            }
         }
+    }
+
+    /// What `filter` and the like give, should they be called on a list.
+    fn same_items(&mut self, callee: PathId) -> Option<PathId> {
+        let Path::Member(list, method) = self.out.path_at(callee) else { return None };
+        let methods = ["concat", "filter", "reverse", "slice", "sort", "toSorted", "values"];
+        methods.contains(&self.out.text(method)).then(|| {
+            let item = self.out.path(Path::Element(list));
+            self.out.path(Path::List(item))
+        })
     }
 
     fn object_method_path(&mut self, method: &str, call: &'a CallExpression<'a>) -> Option<PathId> {
