@@ -155,7 +155,7 @@ impl Modules<'_> {
 }
 
 /// A package's name, and the sub-path after it.
-pub(super) fn split_package(specifier: &str) -> (&str, &str) {
+pub fn split_package(specifier: &str) -> (&str, &str) {
     let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
     end.map_or((specifier, ""), |(end, _)| (&specifier[..end], &specifier[end + 1..]))
 }

@@ -29,6 +29,7 @@ use self::{
 };
 pub use self::{
     config_value::ConfigValue,
+    manifests::split_package,
     nuxt::{Nuxt, NuxtLayer},
 };
 use super::workspace::{FileId, Workspace, paths};

@@ -135,6 +135,16 @@ fn callbacks_take_their_types_from_around_them() {
 }
 
 #[test]
+fn functions_that_a_library_made_are_no_targets() {
+    check(
+        "//- a.ts
+        const context = require.context('.'), useShelf = defineStore('shelf', {})
+        class Card { @Action load!: () => void; open() { this.load(); context('a'); useShelf() } }",
+        "a.ts#Card.open call a.ts#useShelf",
+    );
+}
+
+#[test]
 fn objects_keep_their_members_apart() {
     check(
         "//- a.js

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::{
     collector::{Collector, Place},
-    declarations::{Named, Signature, wrapped_function},
+    declarations::Named,
+    functions::{Signature, wrapped_function},
     objects::member_name,
     terms::{Fact, Term},
     values::member_key,
@@ -171,6 +172,11 @@ impl<'a> Collector<'a, '_> {
             return declaration;
         }
         self.hold(declaration, annotation, value);
+        if let Some(class) = self.place.class.filter(|_| value.is_none() && !decorators.is_empty())
+        {
+            let this = self.out.this(class);
+            self.terms.injected.insert(self.out.member(this, named.name));
+        }
         if let Some(value) = value {
             let place = Place { parent: Some(declaration), owner: Some(declaration), ..self.place };
             self.within(place, |this| this.visit_expression(value));

@@ -6,7 +6,8 @@ use oxc_span::GetSpan;
 
 use super::{
     collector::Collector,
-    declarations::{Named, wrapped_function},
+    declarations::Named,
+    functions::wrapped_function,
     terms::{Fact, Local, Term, constant_text},
 };
 use crate::{

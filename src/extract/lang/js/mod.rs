@@ -3,6 +3,7 @@
 mod classes;
 mod collector;
 mod declarations;
+mod functions;
 mod guard;
 mod imports;
 mod objects;
@@ -14,7 +15,7 @@ mod values;
 use std::cell::RefCell;
 
 use oxc_allocator::Allocator;
-use oxc_semantic::SemanticBuilder;
+use oxc_semantic::{SemanticBuilder, Stats};
 use oxc_span::SourceType;
 
 pub(crate) use self::guard::too_deep;
@@ -83,7 +84,10 @@ fn summarise(
     wanted: Wanted,
 ) -> Analysis {
     let program = &parsed.program;
-    let scoping = SemanticBuilder::new().build(program).semantic.into_scoping();
+    // Estimates save the walk that would count them.
+    let bytes = program.source_text.len() as u32;
+    let stats = Stats::new(0, bytes / 200, bytes / 120, bytes / 40);
+    let scoping = SemanticBuilder::new().with_stats(stats).build(program).semantic.into_scoping();
     let collector = Collector::new(source, program, &scoping, component, wanted.references);
     let (summary, mut diagnostics) = collector.collect(program);
     diagnostics.extend(parsed.error);

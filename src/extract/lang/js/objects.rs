@@ -6,7 +6,8 @@ use oxc_span::{GetSpan, Span};
 
 use super::{
     collector::{Collector, Place},
-    declarations::{Callable, Named, wrapped_function},
+    declarations::Named,
+    functions::{Callable, wrapped_function},
     terms::{Fact, Term, TermId, key_name},
 };
 use crate::extract::{graph::SymbolKind, lang::summary::DeclarationId, workspace::paths};

@@ -4,7 +4,7 @@
 use oxc_ast::ast::*;
 use oxc_semantic::SymbolId;
 use oxc_span::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::collector::Collector;
@@ -78,6 +78,10 @@ pub(super) struct Terms<'a> {
     pub results: FxHashMap<Span, TermId>,
     /// The declaration and the `this` of functions that the walk is about to reach, by span.
     pub wrapped: FxHashMap<Span, (Option<DeclarationId>, Option<TermId>)>,
+    /// Variables that hold the result of a call, each with its callee.
+    pub made_by: FxHashMap<DeclarationId, &'a Expression<'a>>,
+    /// Fields, as members of `this`, that a decorator fills in.
+    pub injected: FxHashSet<PathId>,
     pub objects: FxHashMap<Span, PathId>,
 }
 
@@ -154,8 +158,11 @@ impl<'a> Collector<'a, '_> {
             let path = self.path(term);
             match (fact, path) {
                 (Fact::Reference { owner, edge_type, offset }, Some(path)) => {
-                    let callee = self.callee(path);
-                    self.out.refer(owner, edge_type, callee, self.source.line(offset));
+                    let target =
+                        if edge_type == EdgeType::Call { self.callee(path) } else { Some(path) };
+                    if let Some(target) = target {
+                        self.out.refer(owner, edge_type, target, self.source.line(offset));
+                    }
                 }
                 (Fact::Value(declaration), _) => self.out.set_value(declaration, path),
                 (Fact::Base { owner, relation, name }, _) => {
@@ -181,11 +188,27 @@ impl<'a> Collector<'a, '_> {
         self.out.global("undefined")
     }
 
-    /// `super(…)` runs the constructor of the base.
-    fn callee(&mut self, path: PathId) -> PathId {
+    /// What a call runs, unless this file only holds a function that a library made.
+    fn callee(&mut self, path: PathId) -> Option<PathId> {
         match self.out.path_at(path) {
-            Path::Super(_) => self.out.member(path, "constructor"),
-            _ => path,
+            Path::Super(_) => Some(self.out.member(path, "constructor")),
+            Path::Declared(variable) if let Some(&maker) = self.terms.made_by.get(&variable) => {
+                let maker = self.path(Term::Expression(maker))?;
+                (!self.is_from_library(maker)).then_some(path)
+            }
+            _ => (!self.terms.injected.contains(&path)).then_some(path),
+        }
+    }
+
+    /// As far as one file can tell, which takes an unusual alias for a package.
+    fn is_from_library(&self, path: PathId) -> bool {
+        match self.out.path_at(path) {
+            Path::Member(of, _) | Path::Either(of, _) => self.is_from_library(of),
+            Path::Module(specifier) => {
+                let specifier = self.out.text(specifier);
+                !specifier.starts_with(['.', '/', '~', '#']) && !specifier.starts_with("@/")
+            }
+            root => matches!(root, Path::Global(_)),
         }
     }
 

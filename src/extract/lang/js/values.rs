@@ -5,7 +5,7 @@ use oxc_span::Span;
 
 use super::{
     collector::Collector,
-    declarations::wrapped_function,
+    functions::wrapped_function,
     terms::{Fact, POSITIONS, Term, constant_text, key_name},
 };
 use crate::extract::lang::summary::{Path, PathId};
