@@ -1,11 +1,14 @@
 //! Keeps the folders of this machine out of messages, since pages get passed around.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use regex::{Captures, Regex};
 
 use crate::files;
+
+/// The root and two folders. One folder alone, such as `/home`, also starts many URLs.
+const TOP_PARTS: usize = 3;
 
 /// The name that stands for a folder.
 pub(super) fn folder_name(folder: &Path) -> String {
@@ -29,17 +32,25 @@ impl LocalPaths {
         Self { path: Regex::new(&pattern).expect("the folders are escaped") }
     }
 
-    /// Leaves the last part of each path. A URL's path stays, because its top folder does not exist.
+    /// For text that may also hold URLs and JSON pointers: only paths into real folders are cut.
     pub fn hide(&self, text: &str) -> String {
-        let shorten = |found: &Captures| {
+        self.shorten(text, |path| PathBuf::from_iter(path.components().take(TOP_PARTS)).exists())
+    }
+
+    /// For text about files that may be missing.
+    pub fn hide_all(&self, text: &str) -> String {
+        self.shorten(text, |_| true)
+    }
+
+    fn shorten(&self, text: &str, is_local: impl Fn(&Path) -> bool) -> String {
+        let last_part = |found: &Captures| {
             let path = Path::new(&found[2]);
-            let top = path.ancestors().filter(|folder| folder.parent().is_some()).last();
-            match path.file_name().filter(|_| top.is_some_and(Path::exists)) {
+            match path.file_name().filter(|_| is_local(path)) {
                 Some(name) => format!("{}…/{}", &found[1], name.display()),
                 None => found[0].to_owned(),
             }
         };
-        self.path.replace_all(text, shorten).into_owned()
+        self.path.replace_all(text, last_part).into_owned()
     }
 }
 
@@ -52,13 +63,13 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let spaced = scratch.path().join("my work").join("shop");
         let text = format!(
-            "cannot scan {}: `{}` said /api/users is 1 / 2",
+            "cannot scan {}: `{}` said /home/no-such-feed is 1 / 2",
             spaced.display(),
             scratch.path().join("tool.py").display()
         );
         assert_eq!(
             LocalPaths::new(&spaced).hide(&text),
-            "cannot scan …/shop: `…/tool.py` said /api/users is 1 / 2"
+            "cannot scan …/shop: `…/tool.py` said /home/no-such-feed is 1 / 2"
         );
     }
 }

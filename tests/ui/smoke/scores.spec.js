@@ -4,7 +4,7 @@ test("the verdict comes first, then each value with its floor and interval", asy
   await open(page, "scores");
   await expect(page.locator(".verdict")).toHaveText("Fail1 of 2 checks held in 2 suites.");
   await expect(rows(page).first().locator('[data-title="uriRecall"]')).toHaveText(
-    ["83.33%", "not ≥ 90%", "5/6", "43–97%"].join(""),
+    ["83.33%", "needs ≥ 90%", "5/6", "43–97%"].join(""),
   );
   await expect(rows(page).filter({ hasText: "in-group" })).toContainText("3/4");
   await page.getByRole("link", { name: "routes-precision" }).click();

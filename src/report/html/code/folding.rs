@@ -13,7 +13,7 @@ const MAX_CIRCLES: usize = 32;
 /// Beside folders, more files than this get a group of their own.
 const MAX_LOOSE_FILES: usize = 2;
 /// A group is shown unfolded, if there is room, when it holds this part of a view's files.
-const UNFOLDED_SHARE: f64 = 0.1;
+const UNFOLDED_SHARE: f64 = 0.15;
 /// How much of each end's name the name of a run of items keeps.
 const RUN_NAME_CHARS: usize = 10;
 const NO_LAYER: &str = "(no layer)";
@@ -201,8 +201,9 @@ fn unfolded(items: &[Item], group: usize) -> Vec<usize> {
     let least_files = items[group].files as f64 * UNFOLDED_SHARE;
     loop {
         let fits = |item: &Item| {
+            let is_large = item.files as f64 >= least_files;
             item.file.is_none()
-                && (item.files as f64 >= least_files || items[group].files <= MAX_CIRCLES)
+                && (is_large || item.files == 1 || items[group].files <= MAX_CIRCLES)
                 && shown.len() - 1 + item.members.len() <= MAX_CIRCLES
         };
         let fitting = shown.iter().enumerate().filter(|&(_, &id)| fits(&items[id]));

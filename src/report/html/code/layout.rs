@@ -112,12 +112,12 @@ fn simulate(radii: &[f64], links: &[Link]) -> Vec<[f64; 2]> {
     let mut simulation = SimulationBuilder::default()
         .with_alpha_decay(1.0 - 0.001_f64.powf(1.0 / TICKS as f64))
         .build(radii.iter().map(|_| Node::default()))
-        .add_force("springs", Spring::new(springs).distance(2.0 * MIN_ROOM))
-        .add_force("repulsion", ManyBody::new().strength(-220.0))
-        .add_force("x", PositionX::new().strength(0.2))
-        .add_force("y", PositionY::new().strength(0.24));
+        .add_force("springs", Spring::new(springs).distance(1.5 * MIN_ROOM))
+        .add_force("repulsion", ManyBody::new().strength(-330.0))
+        .add_force("x", PositionX::new().strength(0.17))
+        .add_force("y", PositionY::new().strength(0.17));
     // Circles can pass each other to find their neighbours, as long as they are points.
-    simulation.tick(TICKS / 4);
+    simulation.tick(TICKS / 3);
     simulation =
         simulation.add_force("room", Collide::new().radius(move |at| room[at]).iterations(2));
     simulation.step();

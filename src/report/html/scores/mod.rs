@@ -97,7 +97,7 @@ impl<'a> Data<'a> {
                 .scan_errors
                 .iter()
                 .map(|error| {
-                    let parts = [*tool, &error.suite, &local.hide(&error.message)];
+                    let parts = [*tool, &error.suite, &local.hide_all(&error.message)];
                     parts.iter().filter(|part| !part.is_empty()).join(": ")
                 })
                 .collect_vec()

@@ -46,7 +46,8 @@ export function architectureTab() {
   ]);
   const profileHint =
     "In: files of other layers that use it. Out: its files that use other layers.";
-  const matrixHint = "Each row uses the columns. An outlined cell breaks a rule, and lists how.";
+  const matrixHint =
+    "Each row uses the columns. An outlined cell breaks a rule; select it to see where.";
   const overview = el(
     "div",
     { class: "beside" },
@@ -103,7 +104,7 @@ function matrix({ layers, layerEdges }) {
     const title = `${from} → ${to}: ${allowed} allowed, ${violations} against the rules, ${skipped} in the baseline`;
     const style = `--heat:${0.2 + 0.8 * Math.sqrt(total(edge) / largest)}`;
     if (!violations && !skipped) {
-      return el("td", { class: from === to && "own", title, style }, number(total(edge)));
+      return el("td", { title, style }, number(total(edge)));
     }
     const link = href("architecture", { "findings.from": from, "findings.to": to });
     const count = el("a", { href: link, "aria-label": title }, number(total(edge)));
@@ -149,7 +150,9 @@ function findingTable(findings) {
         title: "What",
         value: (it) => `${layerPair(it)} ${it.message}`,
         cell: (it) =>
-          it.target ? [layerPair(it), aside(["uses ", code(it.target.element)])] : it.message,
+          it.target
+            ? [layerPair(it), aside([`${it.edgeType} of `, code(it.target.element)])]
+            : it.message,
       },
       {
         title: "Place",

@@ -13,7 +13,7 @@ import { noSymbols, userCounts } from "./symbols.js";
 /** @import { NamedSymbol } from "./data.js" */
 
 const SUGGESTIONS = 12;
-const FILES_PER_PAGE = 25;
+const FILES_LISTED = 40;
 
 /** @type {Record<string, string>} */
 const EDGE_VERBS = {
@@ -61,7 +61,7 @@ function suggestions() {
 
 /** @param {NamedSymbol} symbol */
 function readingList(symbol) {
-  const ranked = rankFiles(symbol.id);
+  const ranked = rankFiles(symbol.id).slice(0, FILES_LISTED);
   const heading = el(
     "div",
     { class: "subject" },
@@ -79,7 +79,6 @@ function readingList(symbol) {
       const verb = EDGE_VERBS[reason.type] ?? "uses";
       return { path: tree.files[file].path, score, distance, source, verb, target };
     }),
-    pageSize: FILES_PER_PAGE,
     columns: [
       { title: "File", value: (it) => it.path, cell: (it) => fileLink(it.path) },
       {

@@ -7,6 +7,7 @@ import { counted, number } from "../shared/format.js";
 
 /** What fits between two neighbours. */
 const LABEL_CHARACTERS = 22;
+const CHARACTER_WIDTH = 6;
 /** How far an arrow bends, so that the two directions between a pair stay apart. */
 const BEND = 0.12;
 
@@ -16,12 +17,13 @@ const BEND = 0.12;
  * @param {(item: number) => void} activate Called on a click, Enter or Space.
  */
 export function drawView(folding, view, activate) {
-  const heaviest = Math.max(4, ...view.links.map(({ count }) => count));
+  const circles = view.circles.map((circle) => labelled(folding, view, circle));
+  const heaviest = Math.max(9, ...view.links.map(({ count }) => count));
   const arrows = view.links.map(({ from, to, count, strong }) => {
     const weight = Math.sqrt(count / heaviest);
-    return arrow(view.circles[from], view.circles[to], weight, strong);
+    return arrow(circles[from], circles[to], weight, strong);
   });
-  const nodes = view.circles.map((circle) => circleNode(folding, view, circle));
+  const nodes = circles.map(circleNode);
   const scene = svg("g", { class: "scene" }, svg("g", {}, arrows), nodes);
   let picked = -1;
 
@@ -74,62 +76,91 @@ export function pathWithin({ items }, view, id) {
 }
 
 /**
+ * A circle with its two lines of label, and the box that they take up below its centre.
  * @param {Folding} folding
  * @param {View} view
  * @param {Circle} circle
  */
-function circleNode(folding, view, { item: id, x, y, radius }) {
-  const { name, language, file, files } = folding.items[id];
-  const within = pathWithin(folding, view, id);
-  const isGroup = file === null;
-  const full = within ? `${within}/${name}` : name;
-  const label = isGroup ? `${full}, ${counted(files, "file")}` : full;
+function labelled(folding, view, circle) {
+  const item = folding.items[circle.item];
+  const within = pathWithin(folding, view, circle.item);
+  const nearFolders = within.replace(/^.+?\/(?=.{1,16}$|[^/]+$)/, "…/");
+  const [name, folder] = [item.name, within.length > 18 ? nearFolders : within].map(shortened);
+  return {
+    ...circle,
+    item,
+    name,
+    folder,
+    full: within ? `${within}/${item.name}` : item.name,
+    halfWidth: (Math.max(name.length, folder.length) * CHARACTER_WIDTH) / 2,
+    bottom: circle.radius + (folder ? 32 : 19),
+  };
+}
+
+/** @typedef {ReturnType<typeof labelled>} Labelled */
+
+/** @param {Labelled} circle */
+function circleNode({ item, x, y, radius, name, folder, full }) {
+  const isGroup = item.file === null;
+  const label = isGroup ? `${full}, ${counted(item.files, "file")}` : full;
   return svg(
     "g",
     {
-      class: `node ${language} ${isGroup ? "group" : "file"}`,
+      class: `node ${item.language} ${isGroup ? "group" : "file"}`,
       transform: `translate(${x} ${y})`,
       role: "button",
       tabindex: 0,
       "aria-label": label,
     },
     svg("title", {}, label),
-    svg("circle", { class: "halo", r: radius + 5 }),
+    svg("circle", { class: "halo", r: radius + 4 }),
     svg("circle", { class: "disc", r: radius }),
-    isGroup && svg("text", { class: "size", y: 4 }, number(files)),
-    svg("text", { class: "name", y: radius + 16 }, shortened(name, 0.5)),
-    within && svg("text", { class: "within", y: radius + 29 }, shortened(within, 0)),
+    isGroup && svg("text", { class: "size", y: 4 }, number(item.files)),
+    svg("text", { class: "name", y: radius + 16 }, name),
+    folder && svg("text", { class: "within", y: radius + 29 }, folder),
   );
 }
 
-/**
- * @param {string} text
- * @param {number} cut Where a long text loses its excess: 0 is its start, 1 its end.
- */
-function shortened(text, cut) {
+/** @param {string} text */
+function shortened(text) {
   const letters = [...text];
   const excess = letters.length - LABEL_CHARACTERS;
-  if (excess > 0) letters.splice(Math.floor(LABEL_CHARACTERS * cut), excess + 1, "…");
+  if (excess > 0) letters.splice(LABEL_CHARACTERS / 2, excess + 1, "…");
   return letters.join("");
 }
 
 /**
- * @param {Circle} from
- * @param {Circle} to
+ * How far from its centre a ray leaves a circle, or its label when it passes through that.
+ * @param {Labelled} circle
+ * @param {number} cos
+ * @param {number} sin
+ */
+function reach({ radius, halfWidth, bottom }, cos, sin) {
+  if (sin <= 0) return radius;
+  const [entry, exit] = [(radius + 6) / sin, Math.min(halfWidth / Math.abs(cos), bottom / sin)];
+  return entry < Math.min(exit, radius + 24) ? exit : radius;
+}
+
+/**
+ * @param {Labelled} from
+ * @param {Labelled} to
  * @param {number} weight From 0 to 1.
  * @param {boolean} strong
  */
 function arrow(from, to, weight, strong) {
   const bendX = (from.x + to.x) / 2 + (to.y - from.y) * BEND;
   const bendY = (from.y + to.y) / 2 - (to.x - from.x) * BEND;
-  /** @type {(circle: Circle, beyond: number, across?: number) => string} */
-  const beside = ({ x, y, radius }, beyond, across = 0) => {
-    const angle = Math.atan2(bendY - y, bendX - x);
-    const [cos, sin, along] = [Math.cos(angle), Math.sin(angle), radius + beyond];
-    return `${x + cos * along - sin * across} ${y + sin * along + cos * across}`;
-  };
   const width = 0.6 + 2.2 * weight;
-  const head = 5 + 1.6 * width;
+  const head = 4 + 1.6 * width;
+  /** @type {(circle: Labelled, beyond: number, across?: number) => string} */
+  const beside = (circle, beyond, across = 0) => {
+    const span = Math.hypot(bendX - circle.x, bendY - circle.y) || 1;
+    const [cos, sin] = [(bendX - circle.x) / span, (bendY - circle.y) / span];
+    // An end must stay short of the bend, or the curve would double back.
+    const along = Math.min(reach(circle, cos, sin), span - head - 4) + beyond;
+    return `${circle.x + cos * along - sin * across} ${circle.y + sin * along + cos * across}`;
+  };
+  const barbs = [1, -1].map((side) => beside(to, 3 + head, (side * head) / 2.4));
   return svg(
     "g",
     { class: strong ? "arrow" : "arrow weak" },
@@ -137,8 +168,6 @@ function arrow(from, to, weight, strong) {
       d: `M${beside(from, 2)}Q${bendX} ${bendY} ${beside(to, 2 + head)}`,
       "stroke-width": width,
     }),
-    svg("polygon", {
-      points: `${beside(to, 3)} ${beside(to, 3 + head, head / 2.4)} ${beside(to, 3 + head, -head / 2.4)}`,
-    }),
+    svg("polygon", { points: [beside(to, 3), ...barbs].join(" ") }),
   );
 }

@@ -10,7 +10,7 @@ import { pathWithin } from "./drawing.js";
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Folding, View } from "./types.d.ts" */
 
-const STRONGEST_SHOWN = 12;
+const RANKS_SHOWN = 7;
 const NEIGHBOURS_SHOWN = 200;
 
 /**
@@ -20,16 +20,26 @@ const NEIGHBOURS_SHOWN = 200;
 export function describeView(folding, view) {
   const { name, files } = folding.items[view.item];
   const nameAt = (/** @type {number} */ at) => folding.items[view.circles[at].item].name;
-  const strongest = view.links.slice(0, STRONGEST_SHOWN);
-  const rows = strongest.map(({ from, to, count }) =>
-    countedRow([nameAt(from), el("span", { class: "to" }, " → "), nameAt(to)], count),
-  );
+  const strongest = view.links
+    .slice(0, RANKS_SHOWN)
+    .filter(({ count }) => count > 1)
+    .map(({ from, to, count }) =>
+      countedRow([nameAt(from), el("em", {}, " → "), nameAt(to)], count),
+    );
+  const used = view.circles.map((_, at) => ({ at, count: 0 }));
+  for (const { to, count } of view.links) used[to].count += count;
+  const mostUsed = used
+    .filter(({ count }) => count)
+    .sort((a, b) => b.count - a.count)
+    .slice(0, RANKS_SHOWN)
+    .map(({ at, count }) => countedRow(nameAt(at), count));
   const hint = "Select a circle to see its links. Select a folder again to open it.";
   return [
     el("h2", {}, name || tree.name),
     aside(counted(files, "source file")),
     el("p", { class: "hint" }, hint),
-    linkList("Strongest links", rows, view.links.length),
+    linkList("Most used here", mostUsed),
+    strongest.length > 0 && linkList("Strongest links", strongest),
   ];
 }
 
@@ -77,7 +87,7 @@ export function describeFile(file, by) {
     aside(code(folderName(path))),
     el(
       "p",
-      { class: "inline" },
+      {},
       [LANGUAGE_NAMES[language], ...layers].map((text) => badge(text)),
       cycle > 0 && badge(`in a cycle of ${number(cycle)}`, "warn"),
     ),

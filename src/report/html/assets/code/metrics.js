@@ -4,7 +4,7 @@ import { href } from "../shared/address.js";
 import { el } from "../shared/dom.js";
 import { number, tally } from "../shared/format.js";
 import { table } from "../shared/table.js";
-import { aside, emptyState, meter, section, tiles } from "../shared/widgets.js";
+import { aside, code, emptyState, meter, section, tiles } from "../shared/widgets.js";
 import { fileLink, LANGUAGE_NAMES, neighbours, tree } from "./data.js";
 
 const BARS_SHOWN = 7;
@@ -27,7 +27,25 @@ export function metricsTab() {
   ];
   const hint =
     "Instability is the share of a file's links that go out. Cycle is the size of its import cycle.";
-  return [figures, el("div", { class: "charts" }, charts), section("Coupling", hint, couplings())];
+  return [
+    figures,
+    el("div", { class: "charts" }, charts),
+    section("Coupling", hint, couplings()),
+    tree.packages.length > 0 && section("Packages", null, packageTable()),
+  ];
+}
+
+function packageTable() {
+  return table({
+    noun: "package",
+    prefix: "packages.",
+    rows: tree.packages,
+    pageSize: 10,
+    columns: [
+      { title: "Package", value: ([name]) => name, cell: ([name]) => code(name) },
+      { title: "Files using it", numeric: true, value: ([, files]) => files },
+    ],
+  });
 }
 
 /**

@@ -125,6 +125,7 @@ export interface Finding {
   severity: string;
   source?: FindingEnd;
   target?: FindingEnd;
+  edgeType?: string;
   message: string;
 }
 

@@ -61,7 +61,8 @@ function suiteDetail(runs) {
     .map((run) => `${run.tool || "The extractor"} does not support ${run.unsupported.join(", ")}.`);
   if (unreviewed) caveats.push("The labels are a draft, so the scores show change, not accuracy.");
   const gains = raises.map(
-    (it) => `${it.scope}: ${it.metric} ${boundText(it, it.from)} can be ${boundText(it, it.to)}`,
+    (it) =>
+      `${it.scope}: ${it.metric} from ${metricValue(it.metric, it.from)} to ${metricValue(it.metric, it.to)}`,
   );
   const flipped = (flips ?? []).map(
     (it) => `${it.rewrite} ${it.broke ? "causes" : "cures"} ${it.problem}: ${it.text}`,
@@ -168,7 +169,7 @@ function ratioColumn(metric) {
       return el(
         "div",
         { class: failed ? "score bad" : "score" },
-        el("p", {}, value, failed ? badge(`not ${floors}`, "bad") : aside(floors)),
+        el("p", {}, value, failed ? badge(`needs ${floors}`, "bad") : aside(floors)),
         fraction && [gauge(fraction, own), fractionText(fraction)],
       );
     },
