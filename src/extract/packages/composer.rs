@@ -37,6 +37,10 @@ pub(super) fn external(folders: &[Folder], name: &str) -> External {
     if let Some(extension) = EXTENSIONS.get(lower.as_str()) {
         return External::builtin(Ecosystem::Composer, extension);
     }
+    // A global function has no namespace that could point to its package.
+    if !name.contains('\\') && name.starts_with(|c: char| !c.is_ascii_uppercase()) {
+        return External::unattributed(Ecosystem::Composer, name);
+    }
     let package = match manifests::closest_lock(folders) {
         Some(Lock { autoload, .. }) => {
             match prefixes_of(&lower).find_map(|prefix| autoload.prefixes.get(prefix)) {

@@ -83,6 +83,8 @@ fn composer_goes_by_prefix_then_by_name() {
         (r"Both\Thing", r"Both\Thing unknown"),
         (r"Probe\Suite\Check", "probe/probe direct dev"),
         (r"\DateTimeImmutable", "ext-date builtin"),
+        ("Probe", "probe/probe direct dev"),
+        ("probe", "probe unknown"),
         ("strlen", "ext-core builtin"),
     ];
     check(&format!("{manifest}\n{lock}"), "a.php", &cases);
