@@ -1,5 +1,7 @@
 //! What broke and what was fixed between two runs.
 
+use std::hash::Hash;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -78,7 +80,7 @@ fn only_in(run: &SuiteResult, other: &SuiteResult) -> (Vec<Fault>, Vec<SmolStr>)
 }
 
 /// Lines move as code is edited, so they play no part.
-fn identity(fault: &Fault) -> (Option<SmolStr>, SmolStr, Option<(Option<SmolStr>, String)>) {
+fn identity(fault: &Fault) -> impl Hash + Eq + use<> {
     let fact = || (fault.sighting.file.clone(), fault.sighting.text.clone());
     (fault.id.clone(), fault.problem.clone(), fault.id.is_none().then(fact))
 }

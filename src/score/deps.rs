@@ -2,13 +2,17 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    fmt,
     path::Path,
 };
 
 use anyhow::Context;
 use relative_path::RelativePath;
 use schemars::{JsonSchema, schema_for};
-use serde::Deserialize;
+use serde::{
+    Deserialize, Deserializer,
+    de::{MapAccess, Visitor},
+};
 use smol_str::SmolStr;
 
 use super::{
@@ -54,10 +58,37 @@ struct DepsLabelFile {
     #[serde(default)]
     unreviewed: bool,
     /// Every scored file is a key, even one with no targets.
-    edges: BTreeMap<SmolStr, Vec<SmolStr>>,
+    #[schemars(with = "BTreeMap<String, Vec<String>>")]
+    edges: Rows,
     /// Dependencies that may be reported or not.
     #[serde(default)]
-    optional: BTreeMap<SmolStr, Vec<SmolStr>>,
+    #[schemars(with = "BTreeMap<String, Vec<String>>")]
+    optional: Rows,
+}
+
+/// Each file's targets. A file that is a key twice keeps both lists, where a map would drop one.
+#[derive(Default)]
+struct Rows(Vec<(SmolStr, Vec<SmolStr>)>);
+
+impl<'de> Deserialize<'de> for Rows {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Rows {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object with a list of targets for each file")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(row) = map.next_entry()? {
+            self.0.push(row);
+        }
+        Ok(self)
+    }
 }
 
 /// From a file, to a file or folder.
@@ -77,9 +108,10 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     let file: DepsLabelFile = labels::parse(path, read)?;
     let scope: Vec<SmolStr> = file.scope.iter().map(|folder| spelling::path(folder)).collect();
     let exclude = Globs::of_paths(&file.exclude).with_context(|| path.display().to_string())?;
-    let sources: BTreeSet<SmolStr> = (file.edges.keys().map(|source| spelling::path(source)))
-        .filter(|source| spelling::in_scope(&scope, source) && !exclude.matches(source))
-        .collect();
+    let sources: BTreeSet<SmolStr> =
+        (file.edges.0.iter().map(|(source, _)| spelling::path(source)))
+            .filter(|source| spelling::in_scope(&scope, source) && !exclude.matches(source))
+            .collect();
     let is_go = file.language.eq_ignore_ascii_case("go");
     let as_target = |source: &SmolStr| match RelativePath::new(source.as_str()).parent() {
         Some(folder) if is_go => folder.as_str().into(),
@@ -101,8 +133,8 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     }))
 }
 
-fn links(map: &BTreeMap<SmolStr, Vec<SmolStr>>) -> impl Iterator<Item = Link> {
-    map.iter().flat_map(|(from, targets)| {
+fn links(Rows(rows): &Rows) -> impl Iterator<Item = Link> {
+    rows.iter().flat_map(|(from, targets)| {
         targets.iter().map(|to| (spelling::path(from), spelling::path(to)))
     })
 }

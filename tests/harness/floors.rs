@@ -166,3 +166,21 @@ fn files_as_people_save_them_give_the_clean_result_or_the_cause() {
     replace(&folder, "app/labels.json", "group", "Group ");
     assert_has(&eval(&folder, "").exits(2).stderr, "differ only in case or spaces");
 }
+
+#[test]
+fn a_file_listed_twice_keeps_all_its_dependencies() {
+    let folder = project("");
+    support::write(
+        &folder,
+        "app/labels.json",
+        r#"{"language": "ts", "edges": {"a": ["b"], "a": ["c"]}}"#,
+    );
+    support::write(&folder, "app/facts.json", r#"{"dependencies": []}"#);
+    let results = support::assay(&folder, &format!("score deps app --json {}", crate::CAT)).json();
+    assert_eq!(results["scorers"]["deps"]["totals"]["labelled"], 2);
+}
+
+#[test]
+fn assays_own_extractor_holds_the_repositorys_floors() {
+    support::assay(support::repository(), "eval --root .").exits(0);
+}
