@@ -100,19 +100,18 @@ impl<'a> Interpreter<'a> {
             "assay_setting" => first.with(Origin::Default),
             "assay_build" => {
                 let class = self.class(&key).filter(|class| class.is_concrete);
-                let mut named = Args::default();
-                named.named.extend(
-                    second
-                        .array()
-                        .iter()
-                        .flat_map(|given| given.entries())
-                        .map(|(name, value)| (name.value().text(), value)),
-                );
-                class.map_or(Value::UNKNOWN, |class| self.instantiate(&class, named))
+                let mut given = Args::default();
+                given.spread(&second.to_array());
+                class.map_or(Value::UNKNOWN, |class| self.instantiate(&class, given))
             }
             "assay_visit" => {
-                self.place = first.object()?.class.as_ref()?.place?;
+                let class = first.object().and_then(|object| object.class.as_ref());
+                self.place = class.and_then(|class| class.place).unwrap_or(self.place);
                 Value::Null
+            }
+            "class_alias" => {
+                self.app.memory.insert(fold(&format!("alias {}", second.text())), first);
+                Value::Bool(true)
             }
             "assay_remember" => {
                 self.app.memory.insert(fold(&key), second.clone());

@@ -11,6 +11,8 @@ mod router;
 mod startup;
 mod sweep;
 mod table;
+#[cfg(test)]
+mod tests;
 mod unreached;
 mod uri;
 

@@ -1,5 +1,7 @@
 //! Looks, after the run, for route files and providers that it never reached.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 use mago_syntax::ast::Statement;
 use memchr::memmem;
@@ -47,13 +49,16 @@ pub fn mentions_routes(text: &str) -> bool {
 /// The PHP files that may register routes, and the providers.
 pub fn candidates(workspace: &Workspace) -> Vec<FileId> {
     let holds_no_code = |path: &str| {
+        let is_for_editors =
+            path.split('/').any(|part| part.starts_with('.') || part.starts_with("_ide_helper"));
         let mut folders = paths::parent(path).split('/');
-        folders.any(|folder| {
-            matches!(
-                folder,
-                "lang" | "migrations" | "Migrations" | "seeders" | "factories" | "storage"
-            )
-        })
+        is_for_editors
+            || folders.any(|folder| {
+                matches!(
+                    folder,
+                    "lang" | "migrations" | "Migrations" | "seeders" | "factories" | "storage"
+                )
+            })
     };
     let is_candidate = |&file: &FileId| {
         let path = workspace.path(file);
@@ -110,7 +115,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn classes_in(&mut self, file: FileId) -> Vec<std::rc::Rc<Class<'a>>> {
+    fn classes_in(&mut self, file: FileId) -> Vec<Rc<Class<'a>>> {
         let contexts = self.file(file);
         let names = contexts.iter().flat_map(|context| {
             context.statements.iter().filter_map(|statement| match statement {
@@ -135,9 +140,10 @@ impl<'a> Interpreter<'a> {
             manifests.any(|(folder, name)| self.workspace.find_in(folder, name).is_some());
         let is_apps_own = paths::below(&self.app.root, path)
             .is_some_and(|path| path.starts_with("app/Providers/"));
-        if !lists_providers {
+        if !lists_providers && self.app.layout.bootstrap.is_none() {
             (RouteStatus::Live, "")
-        } else if is_add_on
+        } else if !lists_providers
+            || is_add_on
             || self.app.unknown_provider.is_some()
             || (!is_apps_own && self.loads_modules())
         {
@@ -162,7 +168,7 @@ impl<'a> Interpreter<'a> {
             .any(|package| loaders.iter().any(|loader| package.contains(loader)))
     }
 
-    fn run_hooks(&mut self, class: &std::rc::Rc<Class<'a>>) {
+    fn run_hooks(&mut self, class: &Rc<Class<'a>>) {
         let Some(place) = class.place else { return };
         if self.unreached_calls(place.file).is_empty() {
             return;

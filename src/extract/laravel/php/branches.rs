@@ -217,11 +217,9 @@ impl<'a> Interpreter<'a> {
             (closure @ Value::Closure(_), Value::Null)
             | (Value::Null, closure @ Value::Closure(_)) => closure.optional(None),
             _ => {
-                self.may_be_mounted(otherwise);
-                if truth != Truth::Unknown {
+                if self.may_be_either_file(then, otherwise) || truth != Truth::Unknown {
                     return then.plain().clone().with(Origin::Default);
                 }
-                self.may_be_mounted(then);
                 Value::UNKNOWN
             }
         }

@@ -44,7 +44,7 @@ impl<'a> Args<'a> {
         Some(self.named.remove(index).1)
     }
 
-    pub(super) fn spread(&mut self, array: &Array<'a>) {
+    pub fn spread(&mut self, array: &Array<'a>) {
         for (key, value) in
             array.entries().filter(|(_, value)| value.presence() != Truth::Likely(false))
         {

@@ -14,7 +14,7 @@ use super::{
     is_unknown,
 };
 use crate::extract::{
-    lang::php::syntax::text,
+    lang::php::syntax::{last_segment, text},
     workspace::{FileId, paths},
 };
 
@@ -144,8 +144,7 @@ impl<'a> Interpreter<'a> {
             }
             files
         });
-        let mut candidates =
-            files.get(name.rsplit('\\').next().unwrap_or(name)).cloned().unwrap_or_default();
+        let mut candidates = files.get(last_segment(name)).cloned().unwrap_or_default();
         candidates.sort_by_cached_key(|&file| {
             let path = workspace.path(file);
             let folders = path.to_ascii_lowercase().replace(['-', '_'], "");
@@ -282,6 +281,5 @@ fn stand_in(parent: &str) -> Option<&'static str> {
     if parent.ends_with("RouteServiceProvider") {
         return Some("Illuminate\\Foundation\\Support\\Providers\\RouteServiceProvider");
     }
-    let is_provider = ["ServiceProvider", "PanelProvider"].iter().any(|end| parent.ends_with(end));
-    is_provider.then_some("Illuminate\\Support\\ServiceProvider")
+    parent.ends_with("Provider").then_some("Illuminate\\Support\\ServiceProvider")
 }

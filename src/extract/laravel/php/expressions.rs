@@ -223,9 +223,8 @@ impl<'a> Interpreter<'a> {
             _ => return Value::UNKNOWN,
         };
         let path = self.eval(path);
-        let path = self.stringify(&path).text();
         self.reach(keyword.span.start.offset);
-        self.include_path(&path, once)
+        self.for_each_path(&path, |this, path| this.include_path(path, once))
     }
 
     /// A generator runs to its end at once, and gives an array.

@@ -47,7 +47,12 @@ impl File<'_> {
 
     pub fn mentions_routes(&self, range: Range<u32>) -> bool {
         let text = self.source.text.get(range.start as usize..range.end as usize);
-        self.id.is_some() && text.is_some_and(sweep::mentions_routes)
+        let includes = |text: &str| {
+            ["require ", "require(", "require_once", "include ", "include(", "include_once"]
+                .iter()
+                .any(|word| text.contains(word))
+        };
+        self.id.is_some() && text.is_some_and(|text| sweep::mentions_routes(text) || includes(text))
     }
 }
 
@@ -172,7 +177,13 @@ impl<'a> Interpreter<'a> {
     /// `require` and its kin: the file shares the variables of the code that includes it.
     pub(super) fn include_path(&mut self, path: &str, once: bool) -> Value<'a> {
         let Some(id) = self.locate(path).filter(|_| !path.contains(is_unknown)) else {
-            if self.router.is_in_group() || path.to_ascii_lowercase().contains("route") {
+            let is_about_routes = |path: &str| path.to_ascii_lowercase().contains("route");
+            let in_route_code = is_about_routes(self.workspace.path(self.place.file))
+                || sweep::mentions_routes(self.frame.context.file.source.text);
+            if self.router.is_in_group()
+                || is_about_routes(path)
+                || (in_route_code && path.contains(is_unknown))
+            {
                 self.mount_unseen(path);
             }
             return Value::UNKNOWN;
@@ -224,7 +235,9 @@ impl<'a> Interpreter<'a> {
 fn contexts<'a>(file: &Rc<File<'a>>, program: &'a Program<'a>) -> Vec<Rc<Context<'a>>> {
     let namespaces = program.statements.iter().filter_map(|statement| match statement {
         Statement::Namespace(namespace) => {
-            Some((Names::inside(namespace), namespace.statements().as_slice()))
+            let names = Some(Names::inside(namespace))
+                .filter(|names| names.namespace() != prelude::BUILTIN_NAMESPACE);
+            Some((names.unwrap_or_default(), namespace.statements().as_slice()))
         }
         _ => None,
     });

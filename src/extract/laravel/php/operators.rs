@@ -9,7 +9,7 @@ use mago_syntax::ast::{
 };
 use smol_str::format_smolstr;
 
-use super::{ANONYMOUS, Args, Interpreter, Kind, Origin, Truth, Value};
+use super::{ANONYMOUS, Args, Interpreter, Kind, Object, Origin, Truth, Value};
 
 impl<'a> Interpreter<'a> {
     pub(super) fn binary(&mut self, binary: &'a Binary<'a>) -> Value<'a> {
@@ -80,11 +80,11 @@ impl<'a> Interpreter<'a> {
 
     /// An object's `__toString` or an enum's value; anything else stays as it is.
     pub fn stringify(&mut self, value: &Value<'a>) -> Value<'a> {
-        match value.object() {
+        match value.object().map(Rc::as_ref) {
             Some(object) if object.class.as_ref().is_some_and(|class| class.is_enum) => {
                 object.slots.get("value").or(object.slots.get("name")).unwrap_or_default()
             }
-            Some(object) if object.class.is_some() => {
+            Some(Object { class: Some(class), .. }) if class.method("__toString").is_some() => {
                 self.call_method(value, "__toString", Args::default())
             }
             _ => value.clone(),

@@ -18,6 +18,13 @@ class Lang extends Facade { protected static function getFacadeAccessor(): strin
 class Request extends Facade { protected static function getFacadeAccessor(): string { return 'request'; } }
 class Route extends Facade { protected static function getFacadeAccessor(): string { return 'router'; } }
 
+// A cached value is the one that its callback gives.
+class Cache
+{
+    public static function remember(string $key, mixed $ttl, callable $callback): mixed { return $callback(); }
+    public static function rememberForever(string $key, callable $callback): mixed { return $callback(); }
+}
+
 namespace Illuminate\Routing;
 
 // The router is the interpreter's. These let an app extend it, and add macros to its parts.

@@ -54,6 +54,30 @@ namespace {
 
         protected function paths(): array { return assay_files_under($this->folder); }
     }
+
+    class GlobIterator extends DirectoryIterator
+    {
+        protected function paths(): array { return glob($this->folder); }
+    }
+
+    class RegexIterator
+    {
+        public const MATCH = 0, GET_MATCH = 1;
+
+        public function __construct(private iterable $files, private string $pattern, private int $mode = self::MATCH) {}
+
+        public function getIterator(): iterable
+        {
+            foreach ($this->files as $key => $file) {
+                if (preg_match($this->pattern, "$file", $groups)) {
+                    yield $key => $this->mode === self::GET_MATCH ? $groups : $file;
+                }
+            }
+            yield from [];
+        }
+    }
+
+    class RecursiveRegexIterator extends RegexIterator {}
 }
 
 namespace Symfony\Component\Finder {

@@ -18,7 +18,6 @@ class Application
 
     public static function configure(): Configuration\ApplicationBuilder
     {
-        assay_remember('configured', true);
         return new Configuration\ApplicationBuilder(new static());
     }
 
@@ -140,7 +139,7 @@ class Application
         if (!assay_once(is_object($provider) ? get_class($provider) : $provider) && !$force) {
             return assay_unseen();
         }
-        $provider = is_object($provider) ? $provider : assay_build($provider, ['app' => $this]);
+        $provider = is_object($provider) ? $provider : assay_build($provider, [$this]);
         if (assay_is_unknown($provider)) {
             return $provider;
         }
@@ -158,7 +157,7 @@ class Application
 
     public function listsProviders(): bool
     {
-        return assay_recall('configured') || is_file($this->bootstrapPath('providers.php')) || assay_raw_config('app.providers');
+        return assay_recall('providers') || is_file($this->bootstrapPath('providers.php')) || assay_raw_config('app.providers');
     }
 
     public function registerConfiguredProviders(): void
@@ -197,6 +196,12 @@ class Application
         $this->booted = true;
         assay_run('booted');
     }
+}
+
+class AliasLoader
+{
+    public static function getInstance(): self { return new self(); }
+    public function alias(string $alias, string $class): void { class_alias($class, $alias); }
 }
 
 // The array in a property that a class may or may not declare.

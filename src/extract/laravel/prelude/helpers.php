@@ -67,10 +67,23 @@ function assay_framework_config(string $file): ?array
 function assay_alias(string $name): ?string
 {
     return match ($name) {
-        'App', 'Config', 'File', 'Lang', 'Request', 'Route' => "Illuminate\\Support\\Facades\\$name",
+        'App', 'Cache', 'Config', 'File', 'Lang', 'Request', 'Route' => "Illuminate\\Support\\Facades\\$name",
         'Arr', 'Str' => "Illuminate\\Support\\$name",
         'LaravelLocalization' => 'Mcamara\LaravelLocalization\Facades\LaravelLocalization',
         'Module' => 'Nwidart\Modules\Facades\Module',
         default => assay_recall("alias $name") ?? assay_raw_config("app.aliases.$name"),
     };
+}
+
+// A request for the root of an app that is served from its own public folder.
+function assay_server(): array
+{
+    return assay_setting([
+        'PHP_SELF' => '/index.php',
+        'SCRIPT_NAME' => '/index.php',
+        'SCRIPT_FILENAME' => public_path('index.php'),
+        'REQUEST_URI' => '/',
+        'HTTP_HOST' => env('HTTP_HOST'),
+        'SERVER_NAME' => env('HTTP_HOST'),
+    ]);
 }

@@ -1,6 +1,9 @@
 <?php
 
 // PHP's constants, and those of its functions and classes that are easiest to state in PHP.
+// The interpreter declares what is in this namespace as global; PHP itself would refuse to.
+
+namespace Assay\Builtin;
 
 const DIRECTORY_SEPARATOR = '/', PHP_EOL = "\n";
 const GLOB_MARK = 2, GLOB_NOSORT = 4, GLOB_BRACE = 1024, GLOB_ONLYDIR = 8192;
@@ -8,24 +11,6 @@ const PATHINFO_DIRNAME = 1, PATHINFO_BASENAME = 2, PATHINFO_EXTENSION = 4, PATHI
 const PHP_URL_SCHEME = 0, PHP_URL_HOST = 1, PHP_URL_PORT = 2, PHP_URL_PATH = 5;
 const FILTER_VALIDATE_BOOL = 258, FILTER_VALIDATE_BOOLEAN = 258;
 const ARRAY_FILTER_USE_BOTH = 1, ARRAY_FILTER_USE_KEY = 2, JSON_THROW_ON_ERROR = 4194304;
-
-// A request for the root of an app that is served from its own public folder.
-function assay_server(): array
-{
-    return assay_setting([
-        'PHP_SELF' => '/index.php',
-        'SCRIPT_NAME' => '/index.php',
-        'SCRIPT_FILENAME' => public_path('index.php'),
-        'REQUEST_URI' => '/',
-        'HTTP_HOST' => env('HTTP_HOST'),
-        'SERVER_NAME' => env('HTTP_HOST'),
-    ]);
-}
-
-function class_alias(string $class, string $alias): void
-{
-    assay_remember("alias $alias", $class);
-}
 
 function array_map(?callable $callback, array $array, array $second = []): array
 {

@@ -10,3 +10,6 @@ pub const SOURCES: [&str; 7] = [
     include_str!("files.php"),
     include_str!("packages.php"),
 ];
+
+/// What is declared in this namespace is global.
+pub const BUILTIN_NAMESPACE: &str = "Assay\\Builtin";

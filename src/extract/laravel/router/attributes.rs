@@ -2,7 +2,10 @@
 
 use smol_str::{SmolStr, format_smolstr};
 
-use crate::extract::laravel::php::{Args, Interpreter, Value};
+use crate::extract::laravel::{
+    php::{Args, Interpreter, Value},
+    uri::without_binding_fields,
+};
 
 /// Texts may hold unknown parts.
 #[derive(Clone, Default, PartialEq)]
@@ -21,6 +24,17 @@ pub struct Attributes {
 impl Attributes {
     pub fn with_prefix(prefix: impl Into<SmolStr>) -> Self {
         Self { prefix: prefix.into(), ..Self::default() }
+    }
+
+    /// The prefix as Laravel lists it.
+    pub fn uri(&self) -> SmolStr {
+        without_binding_fields(&self.prefix).into()
+    }
+
+    pub fn host(&self) -> Option<SmolStr> {
+        let domain =
+            without_binding_fields(self.domain.as_ref().filter(|domain| !domain.is_empty())?);
+        Some(domain.replace("http://", "").replace("https://", "").into())
     }
 
     pub fn merged(&self, inner: Self) -> Self {

@@ -7,7 +7,10 @@ mod resources;
 mod routes;
 mod settle;
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
@@ -56,6 +59,8 @@ pub struct Router<'a> {
     pub unseen_mounts: Vec<UnseenMount>,
     /// Middleware aliases and groups, with what each stands for.
     pub middleware: BTreeMap<SmolStr, Vec<SmolStr>>,
+    /// Pairs of file names that a condition chooses between, the usual one first.
+    either_file: BTreeSet<(SmolStr, SmolStr)>,
     object: Option<Rc<Object<'a>>>,
     group: Option<Attributes>,
     patterns: Vec<(SmolStr, SmolStr)>,

@@ -2,10 +2,13 @@
 
 use std::mem;
 
+use itertools::Itertools;
+
 use super::attributes::Attributes;
 use crate::{
     extract::{
-        laravel::php::{Args, Interpreter, Value, is_unknown, relative},
+        lang::php::syntax::last_segment,
+        laravel::php::{Args, Interpreter, Truth, Value, is_unknown, relative},
         workspace::FileId,
     },
     facts::RouteStatus,
@@ -79,12 +82,49 @@ impl<'a> Interpreter<'a> {
     /// Runs a route file, in which `$router` is the router.
     pub fn mount(&mut self, path: &Value<'a>, this: Value<'a>) -> Value<'a> {
         self.router.reached.insert(self.place);
-        let path = self.text(path);
-        match self.locate(&path) {
-            Some(file) => self.mount_file(file, this),
-            None => self.mount_unseen(&path),
-        }
-        Value::Null
+        self.for_each_path(path, |interpreter, path| {
+            match interpreter.locate(path) {
+                Some(file) => interpreter.mount_file(file, this.clone()),
+                None => interpreter.mount_unseen(path),
+            }
+            Value::Null
+        })
+    }
+
+    /// Keeps in mind that a condition chooses between two PHP files, if it does.
+    pub fn may_be_either_file(&mut self, usual: &Value<'a>, other: &Value<'a>) -> bool {
+        let file =
+            |value: &Value| value.known_text().filter(|path| path.ends_with(".php")).cloned();
+        let (Some(usual), Some(other)) = (file(usual), file(other)) else {
+            self.may_be_mounted(usual);
+            self.may_be_mounted(other);
+            return false;
+        };
+        self.router.either_file.insert((usual, other));
+        true
+    }
+
+    /// Loads a path, and each other one that a condition may have put in its place.
+    pub fn for_each_path(
+        &mut self,
+        path: &Value<'a>,
+        load: impl Fn(&mut Self, &str) -> Value<'a>,
+    ) -> Value<'a> {
+        let usual = self.text(path);
+        let choices = self.router.either_file.iter().filter(|_| path.origin().is_some());
+        let others = choices
+            .filter_map(|(end, other)| {
+                Some(format!("{}{other}", usual.strip_suffix(end.as_str())?))
+            })
+            .collect_vec();
+        let load_others = |this: &mut Self| {
+            for other in &others {
+                this.choose(Truth::Unknown, |this| load(this, other), |_| Value::Null);
+            }
+            Value::UNKNOWN
+        };
+        let is_usual = if others.is_empty() { Truth::Known(true) } else { Truth::Likely(true) };
+        self.choose(is_usual, |this| load(this, &usual), load_others)
     }
 
     pub fn mount_file(&mut self, file: FileId, this: Value<'a>) {
@@ -104,8 +144,8 @@ impl<'a> Interpreter<'a> {
         self.router.unseen_mounts.push(UnseenMount { pattern: shown, group });
     }
 
-    /// Keeps in mind a path that the run lost sight of.
-    pub fn may_be_mounted(&mut self, value: &Value<'a>) {
+    /// Keeps in mind a path that the run may have lost sight of.
+    fn may_be_mounted(&mut self, value: &Value<'a>) {
         let Some(path) = value.known_text().and_then(|path| relative(path)) else { return };
         if path.ends_with(".php") || path.to_ascii_lowercase().contains("route") {
             let group = self.router.group.clone().unwrap_or_default();
@@ -135,8 +175,12 @@ impl<'a> Interpreter<'a> {
     pub fn note_vendor_routes(&mut self, class: &str, method: &str) {
         let adds_routes =
             VENDOR_ROUTE_CALLS.iter().any(|(end, known)| *known == method && class.ends_with(end));
-        if adds_routes && self.class(class).is_none_or(|class| class.method(method).is_none()) {
-            let class = class.rsplit('\\').next().unwrap_or(class);
+        if adds_routes
+            && self
+                .class(class)
+                .is_none_or(|class| class.method(method).or(class.method("__callStatic")).is_none())
+        {
+            let class = last_segment(class);
             self.note(format!(
                 "{class}::{method}() adds routes in vendor code, which cannot be seen"
             ));

@@ -16,6 +16,8 @@ pub struct Registered {
     pub methods: Vec<SmolStr>,
     /// The prefix is the whole URI.
     pub attributes: Attributes,
+    /// The domain and URI that the router files it under, which later changes do not move.
+    pub address: (SmolStr, SmolStr),
     pub handler: Option<SmolStr>,
     pub is_fallback: bool,
     pub scope: ScopeId,
@@ -85,9 +87,11 @@ impl<'a> Interpreter<'a> {
                 + attributes.prefix.len() / 16,
         );
         let (scope, place) = (self.scope, self.place);
+        let address = (attributes.host().unwrap_or_default(), attributes.uri());
         self.router.routes.push(Registered {
             methods,
             attributes,
+            address,
             handler,
             is_fallback: false,
             scope,

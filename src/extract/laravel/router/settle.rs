@@ -33,15 +33,6 @@ impl Interpreter<'_> {
         let mounted: FxHashSet<_> =
             routes.iter().filter(|route| is_mounted(route)).map(|route| route.place).collect();
         routes.retain(|route| is_mounted(route) || !mounted.contains(&route.place));
-        for route in &mut routes {
-            route.attributes.prefix = uri::without_binding_fields(&route.attributes.prefix).into();
-            route.attributes.domain = route.attributes.domain.as_deref().and_then(|domain| {
-                let domain = uri::without_binding_fields(domain)
-                    .replace("http://", "")
-                    .replace("https://", "");
-                (!domain.is_empty()).then(|| domain.into())
-            });
-        }
         let mut rows = rows(&routes, &self.scopes);
         rows.retain(|row| !row.is_repeat);
         rows.sort_by_key(|row| {
@@ -58,7 +49,7 @@ impl Interpreter<'_> {
 
     fn explain(&mut self, route: &Registered) {
         self.explain_scope(route.scope);
-        let uri = &route.attributes.prefix;
+        let uri = &route.attributes.uri();
         if let Some(part) = uri.chars().find(|&character| is_unknown(character)) {
             let cure =
                 self.app.unset_key(part).map(|key| format!("; it needs {key}")).unwrap_or_default();
@@ -71,7 +62,7 @@ impl Interpreter<'_> {
 
     fn table_entry(&self, rows: &[Row]) -> Entry {
         let Registered { attributes, handler, is_fallback, place, .. } = rows[0].route;
-        let uri = shown(&attributes.prefix);
+        let uri = shown(&attributes.uri());
         let middleware = attributes
             .middleware
             .iter()
@@ -83,7 +74,7 @@ impl Interpreter<'_> {
             handler: handler.clone().filter(|handler| !handler.contains(is_unknown)),
             name: attributes.name.as_deref().filter(|name| !name.is_empty()).map(shown),
             domain: attributes
-                .domain
+                .host()
                 .as_deref()
                 .filter(|domain| !domain.chars().all(is_unknown))
                 .map(shown),
@@ -121,9 +112,8 @@ fn rows<'r>(routes: &'r [Registered], scopes: &Scopes) -> Vec<Row<'r>> {
     let mut rows: Vec<Row> = Vec::new();
     let mut by_address = FxHashMap::<_, Vec<usize>>::default();
     for (position, route) in routes.iter().enumerate() {
-        let (domain, uri) = (&route.attributes.domain, &route.attributes.prefix);
-        let is_known = !uri.contains(ANONYMOUS)
-            && !domain.as_ref().is_some_and(|domain| domain.contains(ANONYMOUS));
+        let (domain, uri) = &route.address;
+        let is_known = !uri.contains(ANONYMOUS) && !domain.contains(ANONYMOUS);
         let rivals = by_address.entry((domain, uri)).or_default();
         for method in route.methods.iter().unique() {
             let mut new = Row {
@@ -149,7 +139,9 @@ fn rows<'r>(routes: &'r [Registered], scopes: &Scopes) -> Vec<Row<'r>> {
 fn meet<'r>(old: &mut Row<'r>, new: &mut Row<'r>, is_known: bool, scopes: &Scopes) {
     let always_follows = scopes.encloses(new.route.scope, old.route.scope);
     let is_same_line = old.route.place == new.route.place && old.method == new.method;
-    if is_same_line && (old.route.handler == new.route.handler || (always_follows && is_known)) {
+    let is_alike = old.route.handler == new.route.handler
+        && old.route.attributes.prefix == new.route.attributes.prefix;
+    if is_same_line && (is_alike || (always_follows && is_known)) {
         // One line that runs twice gives one route.
         let dropped = if always_follows || new.status < old.status { &mut *old } else { &mut *new };
         dropped.is_repeat = true;

@@ -1,7 +1,7 @@
 //! Functions that ask about values, classes and the running call.
 
 use crate::extract::laravel::php::{
-    ANONYMOUS, Args, Array, Interpreter, Key, Truth, Value, fold, is_unknown,
+    ANONYMOUS, Args, Array, Interpreter, Key, Truth, Value, absolute, fold, is_unknown,
 };
 
 impl<'a> Interpreter<'a> {
@@ -92,7 +92,7 @@ impl<'a> Interpreter<'a> {
             }
             "get_class_methods" => Value::list(class.method_names().map(Value::from)),
             "assay_is_concrete" => class.is_concrete.into(),
-            _ => crate::extract::laravel::php::absolute(class.context.file.source.path).into(),
+            _ => absolute(class.context.file.source.path).into(),
         })
     }
 

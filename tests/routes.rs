@@ -1,0 +1,50 @@
+//! `assay routes`, run as users run it.
+
+mod support;
+
+use support::{assay, repository, tree};
+
+#[test]
+fn lists_routes_with_their_places_and_doubts() {
+    let app = tree(
+        "//- bootstrap/app.php
+<?php return Illuminate\\Foundation\\Application::configure()->withRouting(api: __DIR__.'/../routes/api.php')->create();
+//- routes/api.php
+<?php
+Auth::routes();
+Route::apiResource('books', App\\Http\\Controllers\\BookController::class)->only('index', 'update');
+if (config('app.debug')) {
+    Route::domain('debug.test')->get(\"dump\\e[2J\", fn () => 1);
+}
+//- routes/old.php
+<?php Route::post('retired', 'OldController@store');",
+    );
+    let run = assay(&app, "routes .").exits(0);
+    insta::assert_snapshot!(format!("{}{}", run.stdout, run.stderr));
+}
+
+#[test]
+fn filters_by_path_method_and_name() {
+    let listed = |filters: &str| {
+        let facts =
+            assay(repository(), &format!("routes fixtures/laravel-routes --json {filters}"))
+                .exits(0)
+                .json();
+        let routes = facts["routes"].as_array().unwrap().iter();
+        routes
+            .map(|route| format!("{} {}", route["method"], route["uri"]).replace('"', ""))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        listed("--path /photos --method patch --name photos.update"),
+        ["PATCH photos/{photo}"]
+    );
+    assert_eq!(listed("--path verbs/any --method DELETE"), ["ANY verbs/any"]);
+    assert!(listed("--name no-such-name").is_empty());
+}
+
+#[test]
+fn says_when_there_is_no_app() {
+    let run = assay(tree("//- main.go\npackage main"), "routes .").exits(0);
+    assert!(run.stdout.contains("No Laravel app found"));
+}
