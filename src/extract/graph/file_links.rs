@@ -300,7 +300,12 @@ impl FileLinker<'_> {
         links.dependencies.dedup();
         links.diagnostics.dedup();
         links.externals = self.externals.into_iter().collect();
-        let by_symbol = |(owner, details)| (index.symbol_id(file, owner), details);
+        let by_symbol = |(owner, mut details): (_, Box<Details>)| {
+            details.doc_tags.shrink_to_fit();
+            details.decorators.shrink_to_fit();
+            details.bases.shrink_to_fit();
+            (index.symbol_id(file, owner), details)
+        };
         links.details = self.details.into_iter().map(by_symbol).collect();
         links
     }

@@ -27,14 +27,28 @@ pub(super) struct Php<'a, 'w> {
     packages: &'a Packages<'w>,
     /// By full name in lower case, a function's ending in [`FUNCTION_MARK`].
     declared: FxHashMap<String, Vec<SymbolId>>,
-    /// The symbols that share their name with one in another file, and that name.
-    namesakes: FxHashMap<SymbolId, String>,
+    /// The symbols that share their name with another.
+    namesakes: FxHashMap<SymbolId, Namesake<'a>>,
     /// By class and [`caseless_hash`] of the name.
     methods: FxHashMap<(SymbolId, u64), SymbolId>,
     /// Each declared namespace and those around it, in lower case.
     namespaces: FxHashSet<SmolStr>,
     /// The folders of each autoload prefix, which is in lower case and has no last separator.
     roots: FxHashMap<SmolStr, Vec<Root>>,
+}
+
+struct Namesake<'a> {
+    /// Its key in `declared`.
+    name: String,
+    project: &'a str,
+    /// Its project's autoloader finds another.
+    is_hidden: bool,
+}
+
+impl Namesake<'_> {
+    fn is_loaded_in(&self, project: Option<&str>) -> bool {
+        !self.is_hidden && project.is_none_or(|project| project == self.project)
+    }
 }
 
 struct Root {
@@ -60,9 +74,7 @@ impl<'a, 'w> Php<'a, 'w> {
                 php.declare(file);
             }
         }
-        for (name, symbols) in php.declared.iter().filter(|(_, symbols)| symbols.len() > 1) {
-            php.namesakes.extend(symbols.iter().map(|&symbol| (symbol, name.clone())));
-        }
+        php.compare_namesakes();
         php
     }
 
@@ -101,10 +113,11 @@ impl<'a, 'w> Php<'a, 'w> {
     fn find(&self, file: FileId, name: &str) -> Value {
         let key = name.to_ascii_lowercase();
         if let Some(symbols) = self.declared.get(&key) {
-            return Value::Symbol(self.likeliest(file, symbols)[0]);
+            return Value::Symbol(self.likeliest(file, symbols).0);
         }
         let own_path = self.index.workspace.path(file);
-        let unread = self.autoloaded(name).filter(|&file| self.index.summary(file).is_none());
+        let unread =
+            self.autoloaded(name, |_| true).filter(|&file| self.index.summary(file).is_none());
         let closeness = |&file: &FileId| paths_in_common(own_path, self.index.workspace.path(file));
         if let Some(file) = unread.max_by_key(closeness) {
             return Value::Module(file);
@@ -115,25 +128,55 @@ impl<'a, 'w> Php<'a, 'w> {
         if is_missing { Value::Unknown } else { Value::Outside }
     }
 
-    /// Of several declarations of one name, those that `file` most likely means: in its own
-    /// Composer project, then where the autoloader looks, then nearby.
-    fn likeliest(&self, file: FileId, symbols: &[SymbolId]) -> Vec<SymbolId> {
-        if symbols.len() == 1 {
-            return symbols.to_vec();
+    /// Notes what tells apart the declarations of each name that has several.
+    fn compare_namesakes(&mut self) {
+        let mut namesakes = FxHashMap::default();
+        for (name, symbols) in self.declared.iter().filter(|(_, symbols)| symbols.len() > 1) {
+            let project = |&symbol: &SymbolId| self.project(self.index.symbol(symbol).file);
+            let loaded: FxHashMap<_, _> = symbols
+                .iter()
+                .filter(|&&it| self.is_autoloaded(it))
+                .map(|it| (project(it), *it))
+                .collect();
+            namesakes.extend(symbols.iter().map(|symbol| {
+                let project = project(symbol);
+                let is_hidden = loaded.get(project).is_some_and(|loaded| loaded != symbol);
+                (*symbol, Namesake { name: name.clone(), project, is_hidden })
+            }));
+        }
+        self.namesakes = namesakes;
+    }
+
+    fn is_autoloaded(&self, symbol: SymbolId) -> bool {
+        let (file, summary, id) = self.index.origin(symbol);
+        let name = format!("{}\\{}", summary.namespace(id), self.index.declared_name(symbol));
+        let path = self.index.workspace.path(file);
+        let holds_file = |root: &Root| path.starts_with(&root.folder);
+        self.autoloaded(name.trim_start_matches('\\'), holds_file).contains(&file)
+    }
+
+    /// Of the declarations of one name, the one that `file` most likely means, and whether
+    /// another is as likely: its own, then the nearest in its Composer project, then the nearest.
+    fn likeliest(&self, file: FileId, symbols: &[SymbolId]) -> (SymbolId, bool) {
+        let file_of = |symbol: &SymbolId| self.index.symbol(*symbol).file;
+        let from = |first: FileId| &symbols[symbols.partition_point(|it| file_of(it) < first)..];
+        if let [only] = symbols {
+            return (*only, false);
+        }
+        if let Some(own) = from(file).first().filter(|it| file_of(it) == file) {
+            return (*own, false);
         }
         let workspace = self.index.workspace;
-        let own_path = workspace.path(file);
-        let project = self.project(file);
-        symbols.iter().copied().max_set_by_key(|&symbol| {
-            let (other, summary, id) = self.index.origin(symbol);
-            let name = format!("{}\\{}", summary.namespace(id), self.index.declared_name(symbol));
-            (
-                other == file,
-                self.project(other) == project,
-                self.autoloaded(name.trim_start_matches('\\')).contains(&other),
-                paths_in_common(own_path, workspace.path(other)),
-            )
-        })
+        let nearest = |project: Option<&str>| {
+            paths::ancestors(workspace.path(file)).find_map(|folder| {
+                let mut found = (from(workspace.files_under(folder).next()?).iter())
+                    .take_while(|it| paths::below(folder, workspace.path(file_of(it))).is_some())
+                    .filter(|it| self.namesakes[*it].is_loaded_in(project));
+                let first = found.next()?;
+                Some((*first, found.any(|other| file_of(other) != file_of(first))))
+            })
+        };
+        nearest(Some(self.project(file))).or_else(|| nearest(None)).unwrap_or((symbols[0], true))
     }
 
     /// The folder of the closest `composer.json`.
@@ -144,10 +187,14 @@ impl<'a, 'w> Php<'a, 'w> {
     }
 
     /// The files in which an autoloader would look for a class.
-    fn autoloaded(&self, name: &str) -> impl Iterator<Item = FileId> {
+    fn autoloaded(
+        &self,
+        name: &str,
+        keep: impl Fn(&Root) -> bool + Copy,
+    ) -> impl Iterator<Item = FileId> {
         prefixes(name).skip(1).chain([""]).flat_map(move |prefix| {
             let roots = self.roots.get(&prefix.to_ascii_lowercase_smolstr());
-            roots.into_iter().flatten().filter_map(move |root| {
+            roots.into_iter().flatten().filter(move |root| keep(root)).filter_map(move |root| {
                 let rest = if root.keeps_prefix { name } else { &name[prefix.len()..] };
                 let path = format!("{}.php", rest.trim_start_matches('\\').replace('\\', "/"));
                 self.index.workspace.find_in(&root.folder, &path)
@@ -210,7 +257,7 @@ impl Resolver for Php<'_, '_> {
         let Some(local) = name.strip_prefix(UNQUALIFIED_MARK) else { return self.find(file, name) };
         let declared = |name: &str| self.declared.get(&name.to_ascii_lowercase());
         let symbols = declared(local).or_else(|| declared(last_segment(local)));
-        symbols.map_or(Value::Outside, |symbols| Value::Symbol(self.likeliest(file, symbols)[0]))
+        symbols.map_or(Value::Outside, |symbols| Value::Symbol(self.likeliest(file, symbols).0))
     }
 
     /// Method names ignore case.
@@ -236,10 +283,7 @@ impl Resolver for Php<'_, '_> {
 
     fn is_guess(&self, file: FileId, target: SymbolId) -> bool {
         let top = self.index.symbol(target).parent.unwrap_or(target);
-        self.namesakes.get(&top).is_some_and(|name| {
-            let likeliest = self.likeliest(file, &self.declared[name]);
-            !likeliest.iter().map(|&symbol| self.index.symbol(symbol).file).all_equal()
-        })
+        self.namesakes.get(&top).is_some_and(|it| self.likeliest(file, &self.declared[&it.name]).1)
     }
 }
 

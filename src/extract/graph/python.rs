@@ -16,8 +16,6 @@ use crate::extract::{
     workspace::{FileId, Language, Workspace, paths},
 };
 
-const MANIFESTS: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
-
 pub(super) struct Python<'a, 'w> {
     workspace: &'a Workspace,
     packages: &'a Packages<'w>,
@@ -91,8 +89,11 @@ impl<'a, 'w> Python<'a, 'w> {
             _ => (self.add_folder(paths::parent(path)), paths::file_name(path)),
         };
         let id = FolderId(self.folders.len() as u32);
-        let is_project = path.is_empty()
-            || MANIFESTS.iter().any(|name| self.workspace.find_in(path, name).is_some());
+        let has = |name| self.workspace.find_in(path, name).is_some();
+        // A `setup.py` in a package is just a module.
+        let is_project = has("pyproject.toml")
+            || has("setup.cfg")
+            || (path.is_empty() || has("setup.py")) && !has("__init__.py");
         self.folders.push(Folder { path, parent: Some(parent), init: None, is_project });
         self.folder_ids.insert(path, id);
         self.entries.entry((parent, name)).or_default().folder = Some(id);
@@ -118,17 +119,17 @@ impl<'a, 'w> Python<'a, 'w> {
         std::iter::successors(Some(folder), |&folder| self.folder(folder).parent)
     }
 
-    /// A project's folder, or the `src` in it. A `setup.py` in a package is just a module.
+    /// A project's folder, or the `src` in it.
     fn is_source_root(&self, id: FolderId) -> bool {
         let folder = self.folder(id);
-        let is_project = |folder: &Folder| {
-            let has = |name| self.workspace.find_in(folder.path, name).is_some();
-            folder.is_project
-                && (folder.init.is_none() || has("pyproject.toml") || has("setup.cfg"))
-        };
-        is_project(folder)
+        folder.is_project
             || paths::file_name(folder.path) == "src"
-                && folder.parent.is_some_and(|parent| is_project(self.folder(parent)))
+                && folder.parent.is_some_and(|parent| self.folder(parent).is_project)
+    }
+
+    /// Where programs are started from, even if it has a stray `__init__.py`.
+    fn is_working_folder(&self, id: FolderId) -> bool {
+        self.folder(id).path.is_empty() || self.entries.contains_key(&(id, "manage"))
     }
 
     fn is_in_package(&self, folder: FolderId) -> bool {
@@ -170,11 +171,14 @@ impl<'a, 'w> Python<'a, 'w> {
         let own_path = self.workspace.path(file);
         let own = self.upwards(self.folder_of(file)).filter(|&root| {
             self.entries.contains_key(&(root, top))
-                && (root == ABOVE_ROOT || !self.is_in_package(root))
+                && (!self.is_in_package(root) || self.is_working_folder(root))
         });
-        let offered = self.offers.get(top).into_iter().flatten().copied().sorted_by_key(|&root| {
-            let closeness = paths_in_common(own_path, self.folder(root).path);
-            (!self.is_source_root(root), Reverse(closeness), root)
+        // Most imports never get this far, so it is sorted on demand.
+        let offered = self.offers.get(top).into_iter().flat_map(|roots| {
+            roots.iter().copied().sorted_by_cached_key(|&root| {
+                let closeness = paths_in_common(own_path, self.folder(root).path);
+                (!self.is_source_root(root), Reverse(closeness), root)
+            })
         });
 
         let mut found = Value::Outside;

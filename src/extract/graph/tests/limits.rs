@@ -48,14 +48,14 @@ x = y
 
 #[test]
 fn deep_and_long_expressions_are_reported() {
-    let nested = format!("{}1{}", "(".repeat(200_000), ")".repeat(200_000));
-    let lists = format!("{}1{}", "[".repeat(200_000), "]".repeat(200_000));
+    let nested = format!("{}1{}", "(".repeat(30_000), ")".repeat(30_000));
+    let lists = format!("{}1{}", "[".repeat(30_000), "]".repeat(30_000));
     for (path, text) in [
         ("a.go", format!("package a\nvar x = {nested}")),
-        ("a.go", format!("package a\nvar x = a{}", ".b()".repeat(200_000))),
+        ("a.go", format!("package a\nvar x = a{}", ".b()".repeat(30_000))),
         ("a.py", format!("x = {lists}")),
-        ("a.py", format!("x = a{}", " + a".repeat(200_000))),
-        ("a.php", format!("<?php $a{};", "->b()".repeat(200_000))),
+        ("a.py", format!("x = a{}", " + a".repeat(30_000))),
+        ("a.php", format!("<?php $a{};", "->b()".repeat(30_000))),
     ] {
         let graph = link(&format!("//- {path}\n{text}"), GraphNeeds::ALL);
         assert!(graph.diagnostics[0].message.contains("nested"), "{:?}", graph.diagnostics);

@@ -123,6 +123,38 @@ fn overriding_one_class_of_a_package_leaves_the_others_external() {
 }
 
 #[test]
+fn a_qualified_name_without_another_edge_is_an_import() {
+    let tree = r"
+//- a.php
+<?php function f() { new B\B; return \C\C::LIMIT; }
+//- b.php
+<?php namespace B; class B {}
+//- c.php
+<?php namespace C; class C {}";
+    check(IMPORTS, tree, "a.php import c.php");
+    check_with(
+        GraphNeeds { references: false, ..GraphNeeds::ALL },
+        IMPORTS,
+        tree,
+        "a.php import c.php",
+    );
+}
+
+#[test]
+fn instanceof_gives_a_type_for_its_branch_or_after_a_guard() {
+    let tree = r"
+//- a.php
+<?php namespace A;
+class Base { function run() {} } class Sub extends Base { function run() {} function own() {} }
+function branch(Base $it) { if ($it instanceof Sub) { $it->own(); } $it->run(); }
+function guard($it) { if (!$it instanceof Sub) { return; } $it->run(); }";
+    let expected = r"A\branch call A\Sub::own
+        A\branch call A\Base::run
+        A\guard call A\Sub::run";
+    check(CALLS, tree, expected);
+}
+
+#[test]
 fn a_tie_between_namesakes_is_inferred() {
     let tree =
         "//- a/x.php\n<?php class X {}\n//- b/x.php\n<?php class X {}\n//- c.php\n<?php new X;";

@@ -113,6 +113,12 @@ fn imports_need_neither_references_nor_their_targets_to_be_read() {
 }
 
 #[test]
+fn a_stray_init_file_does_not_hide_the_scanned_folder() {
+    let tree = "//- __init__.py\n//- json.py\n//- app/b.py\n//- app/a.py\nimport app.b, json";
+    check(IMPORTS, tree, "app/a.py import app/b.py\napp/a.py import pypi:python:json");
+}
+
+#[test]
 fn symbols_are_named_from_the_closest_project() {
     let tree = r#"
 //- api/pyproject.toml

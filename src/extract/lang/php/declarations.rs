@@ -198,7 +198,7 @@ impl<'a> Front<'a> {
             this.attributes(id, &method.attribute_lists);
             let value = this.signature(span, &method.parameter_list, &method.return_type_hint);
             this.laravel_listener(method);
-            if let (MethodBody::Concrete(body), true) = (&method.body, this.reads_bodies) {
+            if let MethodBody::Concrete(body) = &method.body {
                 this.block(body.statements.as_slice());
             }
             let is_fluent = this.this().is_some_and(|own| this.result == Some(own));
@@ -216,9 +216,7 @@ impl<'a> Front<'a> {
         self.in_function(id, |this| {
             this.attributes(id, &function.attribute_lists);
             let value = this.signature(span, &function.parameter_list, &function.return_type_hint);
-            if this.reads_bodies {
-                this.block(function.body.statements.as_slice());
-            }
+            this.block(function.body.statements.as_slice());
             this.set_value(id, value.or(this.result));
         });
     }
@@ -293,6 +291,7 @@ impl<'a> Front<'a> {
     pub(super) fn attributes(&mut self, owner: Option<DeclarationId>, lists: &'a Attributes<'a>) {
         for attribute in lists.iter().flat_map(|list| list.attributes.iter()) {
             self.class_name(&attribute.name);
+            self.import_in_place(&attribute.name);
             if let Some(owner) = owner {
                 let name = self.names.class(text(attribute.name.value()));
                 self.out.decorator(owner, &name);

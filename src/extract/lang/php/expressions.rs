@@ -58,11 +58,12 @@ impl<'a> Front<'a> {
             Expression::Binary(binary) => {
                 let left = self.expression(binary.lhs);
                 if let BinaryOperator::Instanceof(_) = binary.operator {
-                    let class = self.class_reference(binary.rhs)?;
+                    let class = self.class_without_edge(binary.rhs)?;
                     let tested = Some(self.out.instance(class));
                     if let Expression::Variable(Variable::Direct(variable)) = binary.lhs {
                         let value = self.out.either(tested, left);
                         self.set_variable(variable.name, value);
+                        self.narrowed.push((variable.name, value, left));
                     }
                     return None;
                 }
@@ -134,17 +135,26 @@ impl<'a> Front<'a> {
         }
     }
 
+    fn class_without_edge(&mut self, class: &'a Expression<'a>) -> Option<PathId> {
+        match class {
+            Expression::Identifier(name) => self.import_in_place(name),
+            Expression::ConstantAccess(constant) => self.import_in_place(&constant.name),
+            _ => {}
+        }
+        self.class_reference(class)
+    }
+
     fn access(&mut self, access: &'a Access<'a>) -> Option<PathId> {
         let (object, property) = match access {
             Access::Property(it) => (it.object, &it.property),
             Access::NullSafeProperty(it) => (it.object, &it.property),
             Access::StaticProperty(it) => {
-                let class = self.class_reference(it.class)?;
+                let class = self.class_without_edge(it.class)?;
                 let Variable::Direct(property) = &it.property else { return None };
                 return Some(self.out.member(class, text(property.name)));
             }
             Access::ClassConstant(it) => {
-                let class = self.class_reference(it.class);
+                let class = self.class_without_edge(it.class);
                 let ClassLikeConstantSelector::Identifier(name) = &it.constant else {
                     self.walk_class_like_constant_selector(&it.constant, &mut ());
                     return None;

@@ -9,10 +9,9 @@ mod types;
 use bumpalo::Bump;
 use mago_span::{HasSpan, Span};
 use mago_syntax::{
-    ast::{Expression, Foreach, Statement, Trivia, TryCatchClause, Use},
+    ast::{Expression, Foreach, If, Statement, Trivia, TryCatchClause, Use},
     walker::{MutWalker, walk_statement_mut},
 };
-use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use self::syntax::{NameKind, Names};
@@ -28,20 +27,22 @@ pub const CONSTANT_MARK: &str = "=";
 /// Opens the name of a function for which PHP tries the global namespace next.
 pub const UNQUALIFIED_MARK: &str = "?";
 
+/// About what the tree of dense code takes. One chunk of that size is quicker than several.
+const TREE_BYTES_PER_BYTE: usize = 64;
+
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
-    let arena = Bump::with_capacity(source.text.len().min(1 << 20) * 12);
+    let arena = Bump::with_capacity(source.text.len().min(1 << 20) * TREE_BYTES_PER_BYTE);
     let parsed = syntax::parse(&arena, source);
-    let has = |word: &str| memmem::find(source.text.as_bytes(), word.as_bytes()).is_some();
     let mut front = Front {
         source,
         out: SummaryBuilder::default(),
         trivia: parsed.program.trivia.as_slice(),
-        reads_bodies: wanted.references || has("require") || has("include"),
         names: Names::default(),
         classes: FxHashMap::default(),
         owner: None,
         class: Class::default(),
         variables: FxHashMap::default(),
+        narrowed: Vec::new(),
         result: None,
     };
     front.out.namespace("");
@@ -57,7 +58,6 @@ struct Front<'a> {
     source: &'a Source<'a>,
     out: SummaryBuilder,
     trivia: &'a [Trivia<'a>],
-    reads_bodies: bool,
     names: Names<'a>,
     /// The class names met under the current `names`, as written.
     classes: FxHashMap<&'a str, PathId>,
@@ -65,6 +65,8 @@ struct Front<'a> {
     class: Class<'a>,
     /// What the variables of the current function are known to hold.
     variables: FxHashMap<&'a [u8], PathId>,
+    /// Each variable that an `instanceof` gave a type, with that value and the one before.
+    narrowed: Vec<(&'a [u8], Option<PathId>, Option<PathId>)>,
     /// The first known value that the current function returns.
     result: Option<PathId>,
 }
@@ -98,6 +100,7 @@ impl<'a> MutWalker<'a, 'a, ()> for Front<'a> {
             Statement::Function(function) => self.function(function),
             Statement::Constant(constants) => self.constants(constants),
             Statement::Foreach(each) => self.foreach(each),
+            Statement::If(branches) => self.branches(branches),
             Statement::Return(statement) => {
                 let value = statement.value.and_then(|value| self.expression(value));
                 self.result = self.result.or(value);
@@ -145,6 +148,21 @@ impl<'a> Front<'a> {
             let line = self.source.line(import.offset);
             self.out.import(&["\\", &import.name, mark].concat(), EdgeType::Import, line);
             self.names.add(&import);
+        }
+    }
+
+    /// What `instanceof` tells ends with the statement, except after a guard: `if (!…) return;`.
+    fn branches(&mut self, branches: &'a If<'a>) {
+        let outer = std::mem::take(&mut self.narrowed);
+        self.walk_if(branches, &mut ());
+        let narrowed = std::mem::replace(&mut self.narrowed, outer);
+        if matches!(branches.condition, Expression::UnaryPrefix(_)) {
+            return;
+        }
+        for (name, tested, before) in narrowed.into_iter().rev() {
+            if self.variables.get(name).copied() == tested {
+                self.set_variable(name, before);
+            }
         }
     }
 

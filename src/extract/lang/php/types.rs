@@ -23,6 +23,16 @@ impl<'a> Front<'a> {
         path
     }
 
+    /// A qualified name does the work of a `use`. Where it gives no other edge, as in a `catch`
+    /// or `A\B::class`, it counts as an import, so that rules still see it.
+    pub(super) fn import_in_place(&mut self, name: &Identifier<'a>) {
+        let written = text(name.value());
+        if written.trim_start_matches('\\').contains('\\') {
+            let specifier = format!("\\{}", self.names.class(written));
+            self.out.import(&specifier, EdgeType::Import, self.line(name.span()));
+        }
+    }
+
     fn written_class(&mut self, written: &'a str) -> PathId {
         *self.classes.entry(written).or_insert_with(|| self.out.global(&self.names.class(written)))
     }
@@ -36,8 +46,9 @@ impl<'a> Front<'a> {
         let (left, right) = match hint {
             Hint::Identifier(name) => {
                 let class = self.class_name(name);
-                if let Some(edge_type) = edge {
-                    self.refer(edge_type, class, name.span());
+                match edge {
+                    Some(edge_type) => self.refer(edge_type, class, name.span()),
+                    None => self.import_in_place(name),
                 }
                 return Some(self.out.instance(class));
             }
