@@ -88,7 +88,7 @@ impl<'a, 'w> Go<'a, 'w> {
     fn add_folder(&mut self, folder: &'a str) -> PackageId {
         *self.folder_ids.entry(folder).or_insert_with(|| {
             let module = with_ancestors(folder).find(|it| self.modules.contains_key(it));
-            let import_path = match module.and_then(|it| Some((it, paths::below(it, folder)))) {
+            let import_path = match module.map(|it| (it, paths::below(it, folder))) {
                 Some((module, None | Some(""))) => self.modules[module].path.clone(),
                 Some((module, Some(rest))) => {
                     format_smolstr!("{}/{rest}", self.modules[module].path)

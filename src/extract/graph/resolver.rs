@@ -85,11 +85,14 @@ pub(super) trait Resolver: Sync {
     }
 }
 
+/// What the specifiers of one file name, in order.
+type Specifiers = Box<[(Name, Value)]>;
+
 /// The resolver of each language, and what they have said of each file's specifiers.
 pub(super) struct Resolvers<'a> {
     pub index: &'a Index<'a>,
     by_language: [&'a dyn Resolver; 4],
-    modules: Vec<OnceLock<Box<[(Name, Value)]>>>,
+    modules: Vec<OnceLock<Specifiers>>,
 }
 
 impl<'a> Resolvers<'a> {
