@@ -25,13 +25,16 @@ pub(super) struct TsProject {
 #[derive(Default)]
 pub(super) struct TsConfig {
     pub base_url: Option<String>,
-    /// Each pattern with its targets, and the folder of the file that lists them.
-    paths: Option<(Vec<(String, Vec<String>)>, String)>,
+    /// With the folder of the file that lists them.
+    paths: Option<(Patterns, String)>,
     /// Folders that are seen as one by relative specifiers.
     pub root_dirs: Option<Vec<String>>,
     /// The files and folders that `include` and `files` start from.
     includes: Option<Vec<String>>,
 }
+
+/// Each pattern with its targets.
+type Patterns = Vec<(String, Vec<String>)>;
 
 pub(super) fn is_config(name: &str) -> bool {
     name.ends_with(".json") && (name.starts_with("tsconfig.") || name.starts_with("jsconfig."))

@@ -34,12 +34,13 @@ fn is_minified(text: &str) -> bool {
 
 /// The offset at which more than [`MAX_OPEN_TOKENS`] are open.
 pub(crate) fn too_deep(text: &str) -> Option<u32> {
-    if text.len() <= MAX_OPEN_TOKENS / BRACKET_TOKENS {
+    let brackets = || text.bytes().filter(|byte| matches!(byte, b'(' | b'[' | b'{' | b'<')).count();
+    if text.len() < MAX_OPEN_TOKENS && text.len() + brackets() * BRACKET_TOKENS < MAX_OPEN_TOKENS {
         return None;
     }
     let mut scanner =
-        Scanner { text: text.as_bytes(), at: 0, open: 0, floors: Vec::new(), header_end: 0 };
-    scanner.floors.push(Floor { closer: 0, statement: 0, item: 0, outside: 0, is_header: false });
+        Scanner { text: text.as_bytes(), at: 0, open: 0, floors: Vec::new(), last_opener: 0 };
+    scanner.floors.push(Floor { closer: 0, statement: 0, item: 0, outside: 0, opener: 0 });
     while scanner.at < text.len() {
         scanner.token();
         if scanner.open > MAX_OPEN_TOKENS {
@@ -55,8 +56,8 @@ struct Scanner<'a> {
     at: usize,
     open: usize,
     floors: Vec<Floor>,
-    /// Where the last `if (…)` or loop header ended.
-    header_end: usize,
+    /// Where the last pair of brackets to be closed was opened.
+    last_opener: usize,
 }
 
 /// The counts that `open` falls back to inside one pair of brackets.
@@ -68,7 +69,7 @@ struct Floor {
     item: usize,
     /// After the closing bracket.
     outside: usize,
-    is_header: bool,
+    opener: usize,
 }
 
 impl Scanner<'_> {
@@ -77,7 +78,7 @@ impl Scanner<'_> {
         self.at += 1;
         let next = self.text.get(self.at).copied();
         match byte {
-            b' ' | b'\t' | b'\r' => self.skip_while(|byte| byte == b' '),
+            b' ' | b'\t' | b'\r' => {}
             b'\n' => {
                 self.skip_while(|byte| byte.is_ascii_whitespace());
                 if self.starts_statement() && self.follows_value() {
@@ -90,8 +91,12 @@ impl Scanner<'_> {
             b'[' => self.enter(b']'),
             b'{' => self.enter(b'}'),
             b')' | b']' | b'}' => self.leave(byte),
-            b'/' if next == Some(b'/') => self.skip_to(b"\n", 0),
-            b'/' if next == Some(b'*') => self.skip_to(b"*/", 2),
+            b'/' if next == Some(b'/') => {
+                self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
+            }
+            b'/' if next == Some(b'*') => {
+                self.at += memmem::find(self.rest(), b"*/").map_or(self.rest().len(), |at| at + 2);
+            }
             b'\\' => self.at += 1,
             b'"' | b'\'' | b'`' => self.string(byte),
             b'<' => {
@@ -121,15 +126,13 @@ impl Scanner<'_> {
         self.at += self.rest().iter().take_while(|&&byte| skips(byte)).count();
     }
 
-    fn skip_to(&mut self, end: &[u8], past: usize) {
-        self.at += memmem::find(self.rest(), end).map_or(self.rest().len(), |at| at + past);
-    }
-
     /// Whether the line just ended could be the end of a statement.
     fn follows_value(&self) -> bool {
         let line = self.text[..self.at].trim_ascii_end();
         match line.last() {
-            Some(b')') => line.len() != self.header_end,
+            Some(b')') => {
+                !matches!(last_word(&self.text[..self.last_opener]), b"if" | b"for" | b"while")
+            }
             Some(b']' | b'}' | b'"' | b'\'' | b'`') => true,
             Some(b'>') => !line.ends_with(b"=>"),
             #[rustfmt::skip]
@@ -152,14 +155,13 @@ impl Scanner<'_> {
 
     fn enter(&mut self, closer: u8) {
         let outside = self.open + 1;
-        let is_header = matches!(last_word(&self.text[..self.at - 1]), b"if" | b"for" | b"while");
         self.open += BRACKET_TOKENS;
         self.floors.push(Floor {
             closer,
             statement: self.open,
             item: self.open,
             outside,
-            is_header,
+            opener: self.at - 1,
         });
     }
 
@@ -167,9 +169,7 @@ impl Scanner<'_> {
         let in_template = closer == b'}' && self.floor().closer == b'`';
         if in_template || self.floor().closer == closer {
             self.open = self.floor().outside;
-            if self.floors.pop().is_some_and(|floor| floor.is_header) {
-                self.header_end = self.at;
-            }
+            self.last_opener = self.floors.pop().map_or(0, |floor| floor.opener);
         }
         if in_template {
             self.open -= 1;
@@ -201,5 +201,14 @@ fn last_word(text: &[u8]) -> &[u8] {
 }
 
 fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+    static TABLE: [bool; 256] = {
+        let (mut table, mut index) = ([false; 256], 0);
+        while index < table.len() {
+            let byte = index as u8;
+            table[index] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..);
+            index += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
