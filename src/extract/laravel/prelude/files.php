@@ -104,7 +104,13 @@ namespace Symfony\Component\Finder {
         public function depth(int|string $level): self
         {
             $limit = (int) ltrim($level, '<>= ');
-            $accepted = match (rtrim($level, ' 0123456789')) { '<' => [-1], '<=' => [-1, 0], '>' => [1], '>=' => [0, 1], default => [0] };
+            $accepted = match (rtrim($level, ' 0123456789')) {
+                '<' => [-1],
+                '<=' => [-1, 0],
+                '>' => [1],
+                '>=' => [0, 1],
+                default => [0],
+            };
             return $this->filter(fn (\SplFileInfo $file): bool => in_array(substr_count($file->getRelativePathname(), '/') <=> $limit, $accepted));
         }
 

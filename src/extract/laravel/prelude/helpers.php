@@ -22,7 +22,7 @@ function storage_path(string $path = ''): string { return app()->storagePath($pa
 function database_path(string $path = ''): string { return app()->databasePath($path); }
 function collect(mixed $value = []): Collection { return new Collection($value); }
 function str(string $string = ''): Stringable { return new Stringable($string); }
-function class_basename(object|string $class): string { return basename(str_replace('\\', '/', is_object($class) ? get_class($class) : $class)); }
+function class_basename(object|string $class): string { return Str::afterLast((new ReflectionClass($class))->name, '\\'); }
 function blank(mixed $value): bool { return !$value && $value !== 0 && $value !== false; }
 function filled(mixed $value): bool { return !blank($value); }
 function optional(mixed $value = null): mixed { return $value; }

@@ -63,7 +63,7 @@ function preg_grep(string $pattern, array $array): array
     return array_filter($array, fn (string $text): bool => preg_match($pattern, $text));
 }
 
-class stdClass {}
+class stdClass {} // phpcs:ignore Squiz.Classes.ValidClassName
 
 class Closure
 {

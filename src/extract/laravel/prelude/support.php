@@ -51,7 +51,7 @@ class Str
     public static function after(string $subject, string $search): string { return end(explode($search, $subject, 2)); }
     public static function afterLast(string $subject, string $search): string { return end(explode($search, $subject)); }
     public static function beforeLast(string $subject, string $search): string { return str_contains($subject, $search) ? substr($subject, 0, strrpos($subject, $search)) : $subject; }
-    public static function between(string $subject, string $from, string $to): string { return self::beforeLast(self::after($subject, $from), $to); }
+    public static function between(string $subject, string $from, string $to): string { return str($subject)->after($from)->beforeLast($to)->value(); }
     public static function replace(array|string $search, array|string $replace, string $subject): string { return str_replace($search, $replace, $subject); }
     public static function remove(array|string $search, string $subject): string { return str_replace($search, '', $subject); }
     public static function replaceFirst(string $search, string $replace, string $subject): string { return implode($replace, explode($search, $subject, 2)); }
@@ -195,7 +195,7 @@ class Collection
     public function transform(callable $callback): self { $this->items = Arr::map($this->items, $callback); return $this; }
     public function map(callable $callback): self { return new self(Arr::map($this->items, $callback)); }
     public function mapWithKeys(callable $callback): self { return new self(Arr::mapWithKeys($this->items, $callback)); }
-    public function flatMap(callable $callback): self { return $this->map($callback)->collapse(); }
+    public function flatMap(callable $callback): self { return new self(Arr::collapse(Arr::map($this->items, $callback))); }
     public function collapse(): self { return new self(Arr::collapse($this->items)); }
     public function flatten(int $depth = 16): self { return new self(Arr::flatten($this->items, $depth)); }
     public function filter(?callable $callback = null): self { return new self(array_filter($this->items, $callback, ARRAY_FILTER_USE_BOTH)); }
