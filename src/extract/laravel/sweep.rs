@@ -25,13 +25,14 @@ const PROVIDER: &str = "Illuminate\\Support\\ServiceProvider";
 /// The methods that Laravel or a package calls on listeners, middleware and bootstrappers.
 const HOOKS: [&str; 6] = ["handle", "__invoke", "boot", "bootstrap", "map", "register"];
 
+/// How many bytes of spaces and comments are looked past, inside a call.
+const MAX_GAP: usize = 1024;
+
 /// A quick test of whether PHP text may register routes.
 pub fn mentions_routes(text: &str) -> bool {
     memmem::find_iter(text.as_bytes(), "oute").any(|start| {
         let (before, after) = (&text[..start], &text[start + 4..]);
-        let called = ["::", "r::", "r->", "r']->", "r')->", "r\"]->"]
-            .iter()
-            .find_map(|glue| after.strip_prefix(glue));
+        let called = called_after_route(&after[..after.floor_char_boundary(MAX_GAP)]);
         match called {
             Some(call) => {
                 let name = call.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or(call);
@@ -44,6 +45,30 @@ pub fn mentions_routes(text: &str) -> bool {
             }
         }
     })
+}
+
+/// What follows `Route::` or `$router->`, given the text after their `oute`.
+fn called_after_route(text: &str) -> Option<&str> {
+    let call = match text.strip_prefix('r') {
+        Some(rest) => {
+            let rest = skip_trivia(rest.trim_start_matches(['\'', '"', ']', ')']));
+            rest.strip_prefix("->").or(rest.strip_prefix("::"))
+        }
+        None => skip_trivia(text).strip_prefix("::"),
+    };
+    call.map(skip_trivia)
+}
+
+fn skip_trivia(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let end = match text.as_bytes() {
+            [b'/', b'*', ..] => "*/",
+            [b'/', b'/', ..] | [b'#', ..] => "\n",
+            _ => return text,
+        };
+        text = text.split_once(end).map_or("", |(_, rest)| rest);
+    }
 }
 
 /// The PHP files that may register routes, and the providers.

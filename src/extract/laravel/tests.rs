@@ -219,7 +219,7 @@ fn runaway_code_costs_only_itself() {
         &["GET a", "GET b"],
         "",
     );
-    check(&after("Route::get('c' 1 2 ]"), &["GET a", "GET b"], "syntax error");
+    check(&after("broken(1 2 ]"), &["GET a", "GET b"], "syntax error");
     for deep in ["[".repeat(200_000), "'a'.".repeat(200_000) + "1;", "$".repeat(200_000) + "a;"] {
         check(&after(&deep), &["GET b"], "nested too deeply");
     }
