@@ -183,6 +183,7 @@ fn init_proposes_rules_that_hold_and_overwrites_nothing() {
     assay(&app, "check --init").exits(2);
     fs::remove_dir_all(app.path().join(".assay")).unwrap();
     assert!(assay(&app, "check").exits(2).stderr.contains("--init"));
+    write(&app, "web/broken.py", "def (");
     assay(&app, "check --init").exits(0);
     insta::assert_snapshot!("init", read(&app, ".assay/architecture.jsonc"));
     assay(&app, "check").exits(0);

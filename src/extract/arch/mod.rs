@@ -134,9 +134,10 @@ pub fn propose(project: &Project) -> anyhow::Result<String> {
     let layers = proposal::layers(&project.workspace)?;
     let request = Request::default();
     let file = UserFile::new(&project.workspace, &request.config_path());
-    let outcome = check_text(project, &file, &proposal::text(&layers, &[]), &request)?;
+    let outcome =
+        check_text(project, &file, &proposal::text(&layers, &Outcome::default()), &request)?;
     ensure!(outcome.config_errors.is_empty(), "{}", outcome.config_errors.iter().join("\n"));
-    Ok(proposal::text(&layers, &outcome.layer_edges))
+    Ok(proposal::text(&layers, &outcome))
 }
 
 fn read_config(project: &Project, request: &Request) -> anyhow::Result<(UserFile, String)> {

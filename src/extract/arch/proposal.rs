@@ -7,15 +7,15 @@ use itertools::Itertools;
 use petgraph::{algo::has_path_connecting, graphmap::DiGraphMap};
 use serde_json::json;
 
-use super::{LayerEdge, roles};
+use super::{Outcome, roles};
 use crate::extract::workspace::{Language, Workspace, paths};
 
 /// No folder is split once there would be more layers than this.
-const MAX_LAYERS: usize = 40;
+const MAX_LAYERS: usize = 60;
 
 /// Folders that hold the parts of a program and are not one themselves.
-const CONTAINERS: [&str; 11] = [
-    "src", "app", "apps", "lib", "libs", "packages", "internal", "pkg", "modules", "Modules",
+const CONTAINERS: [&str; 12] = [
+    "src", "js", "app", "apps", "lib", "libs", "packages", "internal", "pkg", "modules", "Modules",
     "features",
 ];
 
@@ -46,8 +46,13 @@ pub fn layers(workspace: &Workspace) -> anyhow::Result<Vec<(String, String)>> {
     while let Some(largest) = open.iter().position_max_by_key(|part| part.files.len()) {
         let part = open.remove(largest);
         let children = split(&part);
+        let is_large = part.files.len() * 3 > total;
+        // Such as `resources/assets`: it has no code of its own, and one folder holds most of it.
+        let is_corridor = part.files.len() * 10 > total
+            && children.iter().all(|child| child.is_whole)
+            && children.iter().any(|child| child.files.len() * 4 > part.files.len() * 3);
         let is_wrapper =
-            CONTAINERS.contains(&paths::file_name(part.folder)) || part.files.len() * 3 > total;
+            is_large || is_corridor || CONTAINERS.contains(&paths::file_name(part.folder));
         let has_room =
             part.folder.is_empty() || parts.len() + open.len() + children.len() <= MAX_LAYERS;
         if part.is_whole && is_wrapper && has_room && children.iter().any(|child| child.is_whole) {
@@ -86,8 +91,13 @@ fn split<'w>(part: &Part<'w>) -> Vec<Part<'w>> {
         .collect()
 }
 
-/// The rule file. `edges` are the dependencies that a check with no rules found between `layers`.
-pub fn text(layers: &[(String, String)], edges: &[LayerEdge]) -> String {
+/// The rule file. `survey` is the outcome of checking `layers` with no rules.
+pub fn text(layers: &[(String, String)], survey: &Outcome) -> String {
+    let edges = &survey.layer_edges;
+    // Without this, the first check would end unjudged.
+    let unparsed = survey.obstacles.iter().map(|obstacle| &obstacle.file).dedup();
+    let unparsed = unparsed
+        .map(|file| format!("      {}, // cannot be parsed\n", json!(globset::escape(file))));
     // The heaviest dependencies are granted first, so the light one that closes a cycle is marked.
     let mut granted = DiGraphMap::<&str, ()>::new();
     let mut closing = Vec::new();
@@ -122,7 +132,7 @@ pub fn text(layers: &[(String, String)], edges: &[LayerEdge]) -> String {
 {{
   "scope": {{
     "exclude": [
-{}
+{}{}
     ]
   }},
   "layers": [
@@ -134,6 +144,7 @@ pub fn text(layers: &[(String, String)], edges: &[LayerEdge]) -> String {
   }}
 }}
 "#,
+        unparsed.collect::<String>(),
         roles::TEST_GLOBS.iter().map(|glob| format!("      {}", json!(glob))).join(",\n"),
         layers.iter().map(layer).join(",\n"),
         layers.iter().map(rule).join(",\n"),

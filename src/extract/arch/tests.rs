@@ -178,6 +178,15 @@ fn faults_are_collected_with_their_pointers() {
 }
 
 #[test]
+fn a_repeated_key_is_a_fault() {
+    check(
+        "{ \"rules\": { \"Web\": [\"!Kit\"],\n \"Web\": [] } }",
+        "",
+        r#".assay/architecture.jsonc: the key "Web" is repeated on line 2; merge the two"#,
+    );
+}
+
+#[test]
 fn a_loop_of_parents_is_a_fault() {
     check(
         r#"{ "extends": "./base.jsonc" }"#,
@@ -332,4 +341,16 @@ fn a_faulty_baseline_is_the_whole_report() {
            .assay/architecture.baseline.json at /entries/1/line: unknown key "line"; use one of fingerprint, rule, source, target, edgeType, sourceRepo, targetRepo
            .assay/architecture.baseline.json at /entries/1: an entry needs a fingerprint alone, or all of rule, source, target, edgeType"#,
     );
+}
+
+#[test]
+fn an_inferred_edge_follows_its_policy() {
+    let tree = "//- a/c.php\n<?php new X();\n//- b/1/x.php\n<?php class X {}\n//- b/2/x.php\n<?php class X {}";
+    let config = |policy| format!(r#"{{ {TWO_LAYERS}, "policy": {{ {policy} }} }}"#);
+    let violation = |severity| {
+        format!("violation disallowed-layer {severity}: a/c.php instantiation b/1/x.php#X")
+    };
+    check(&config(""), tree, &violation("warn"));
+    check(&config(r#""inferred": "error""#), tree, &violation("error"));
+    check(&config(r#""inferred": "ignore""#), tree, "");
 }

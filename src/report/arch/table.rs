@@ -6,11 +6,14 @@ use itertools::Itertools;
 use super::{Level, Report, message, place_text, rule_name};
 use crate::{
     extract::arch::Counts,
-    facts::{Finding, FindingKind, Smell},
+    facts::{Diagnostic, Finding, FindingKind, Smell},
     report::text::{counted, printable},
 };
 
 const BOLD: Style = Style::new().bold();
+
+/// More than this would bury the findings.
+const MAX_DIAGNOSTICS: usize = 5;
 
 pub(super) fn render(report: &Report) -> String {
     let outcome = report.outcome;
@@ -22,21 +25,21 @@ pub(super) fn render(report: &Report) -> String {
     for layer in layers.chain([None]) {
         if let Some(findings) = groups.remove(&layer) {
             let lines = findings.into_iter().map(|finding| finding_lines(report, finding));
-            sections.push(section(layer.map_or("Configuration", |name| name), lines));
+            sections.push(section(layer.map_or("General", |name| name), lines));
         }
     }
     if let Some(smells) = outcome.smells.as_ref().filter(|smells| !smells.is_empty()) {
         sections.push(section("Smells", smells.iter().map(smell_line)));
     }
-    for (title, list) in
-        [("Not fully understood", &outcome.diagnostics), ("Not checked", &outcome.obstacles)]
-    {
-        if !list.is_empty() {
-            sections.push(section(
-                title,
-                list.iter().map(|item| format!("  {}\n", printable(&item.to_string()))),
-            ));
-        }
+    let line = |diagnostic: &Diagnostic| format!("  {}\n", printable(&diagnostic.to_string()));
+    if !outcome.diagnostics.is_empty() {
+        let hidden = outcome.diagnostics.len().saturating_sub(MAX_DIAGNOSTICS);
+        let rest = (hidden > 0).then(|| format!("  and {hidden} more, which --json lists\n"));
+        let lines = outcome.diagnostics.iter().take(MAX_DIAGNOSTICS).map(line).chain(rest);
+        sections.push(section("Not fully understood", lines));
+    }
+    if !outcome.obstacles.is_empty() {
+        sections.push(section("Not checked", outcome.obstacles.iter().map(line)));
     }
     sections.push(counts(&outcome.counts) + "\n");
     sections.join("\n")

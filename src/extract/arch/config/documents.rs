@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+use jsonc_parser::{ast, common::Ranged};
 use relative_path::RelativePath;
 use serde_json::Value;
 
@@ -69,8 +71,33 @@ pub struct Document {
 }
 
 pub fn parse(name: &str, text: &str) -> Result<Value, ConfigError> {
-    files::parse_jsonc(text)
-        .map_err(|error| ConfigError::new(name, format!("not valid JSON: {error}")))
+    let fault = |message| ConfigError::new(name, message);
+    let value =
+        files::parse_jsonc(text).map_err(|error| fault(format!("not valid JSON: {error}")))?;
+    // The later of two equal keys would silently drop the rules under the first.
+    let syntax = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default());
+    match syntax.ok().and_then(|syntax| syntax.value).as_ref().and_then(repeated_key) {
+        Some(key) => {
+            let line = text[..key.range().start].matches('\n').count() + 1;
+            Err(fault(format!(
+                "the key \"{}\" is repeated on line {line}; merge the two",
+                key.as_str()
+            )))
+        }
+        None => Ok(value),
+    }
+}
+
+fn repeated_key<'v>(value: &'v ast::Value) -> Option<&'v ast::ObjectPropName<'v>> {
+    match value {
+        ast::Value::Array(array) => array.elements.iter().find_map(repeated_key),
+        ast::Value::Object(object) => {
+            let keys = object.properties.iter().map(|property| &property.name);
+            let mut values = object.properties.iter().map(|property| &property.value);
+            keys.duplicates_by(|&key| key.as_str()).next().or_else(|| values.find_map(repeated_key))
+        }
+        _ => None,
+    }
 }
 
 /// The documents in the order in which they apply: parents first, depth first.

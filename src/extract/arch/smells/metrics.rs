@@ -42,7 +42,7 @@ pub fn idle_allowances(&Evidence { elements, uses, layers, .. }: &Evidence) -> V
         let (smell_type, how) = match uses {
             0 => (SmellType::DeadAllowance, "never used".to_owned()),
             1 => (SmellType::WeakAllowance, "used only once".to_owned()),
-            ..=WEAK_USES => (SmellType::WeakAllowance, format!("used only {uses} times")),
+            _ if uses <= WEAK_USES => (SmellType::WeakAllowance, format!("used only {uses} times")),
             _ => return None,
         };
         let to = layers[to].name.clone();
