@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use crate::extract::{
     graph::Graph,
+    modules::NuxtLayer,
     scripts::Scripts,
     workspace::{FileId, paths},
 };
@@ -43,15 +44,11 @@ impl<'p> Apps<'p> {
 
     /// Whether what `origin` registers can be in force in `file`.
     pub fn share_app(&mut self, origin: FileId, file: FileId) -> bool {
-        let in_layer = |at: FileId| {
-            let path = self.scripts.workspace.path(at);
-            move |layer: &crate::extract::modules::NuxtLayer| {
-                layer.root.len() >= paths::parent(path).len().min(1)
-                    && paths::below(&layer.root, path).is_some()
-            }
-        };
+        let path = self.graph.path(origin);
+        let in_layer =
+            |it: &NuxtLayer| !it.root.is_empty() && paths::below(&it.root, path).is_some();
         let nuxt = self.scripts.modules.nuxt(file);
-        nuxt.is_some_and(|nuxt| nuxt.layers.iter().any(in_layer(origin)))
+        nuxt.is_some_and(|nuxt| nuxt.layers.iter().any(in_layer))
             || self.package(origin) == self.package(file)
             || self.share_entry(origin, file)
     }

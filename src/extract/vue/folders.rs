@@ -1,14 +1,14 @@
 //! Components that are registered by where they lie: Nuxt's folders and unplugin-vue-components.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::LazyLock};
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::names::{self, words};
 use crate::extract::{
-    modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin},
+    modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin, Resolved},
     scripts::Scripts,
     workspace::{FileId, Language, paths},
 };
@@ -36,6 +36,7 @@ pub(super) fn of_nuxt(scripts: Scripts, nuxt: &Nuxt, added: Vec<Folder>) -> Scan
     let mut folders: Vec<_> =
         nuxt.layers.iter().flat_map(|it| configured(modules, nuxt, it)).collect();
     folders.extend(added);
+    folders.splice(0..0, content_folders(nuxt));
     let (mut scanned, mut seen) = (Scanned::default(), FxHashSet::default());
     for folder in &folders {
         let mut found = Scanned::default();
@@ -56,6 +57,18 @@ pub(super) fn of_nuxt(scripts: Scripts, nuxt: &Nuxt, added: Vec<Folder>) -> Scan
         scanned.extend(of_shadcn(scripts, layer));
     }
     scanned
+}
+
+/// Nuxt Content registers `components/content` without that folder's name.
+fn content_folders(nuxt: &Nuxt) -> impl Iterator<Item = Folder> {
+    let mut uses = nuxt.layers.iter().flat_map(|layer| {
+        strings(layer.config.get("modules")).chain(strings(layer.config.get("extends")))
+    });
+    let has_content = uses.any(|name| name == "@nuxt/content" || name.ends_with("docus"));
+    nuxt.layers.iter().filter(move |_| has_content).filter_map(|layer| {
+        let options = ConfigValue::Object(vec![("pathPrefix".into(), ConfigValue::Bool(false))]);
+        Some(Folder::new(paths::join(&layer.src_dir, "components/content")?, options))
+    })
 }
 
 /// A layer's folders, deepest first.
@@ -97,21 +110,22 @@ fn layer_path(modules: &Modules, layer: &NuxtLayer, path: &str) -> Option<String
 }
 
 fn files_of<'w>(modules: &Modules<'w>, folder: &Folder) -> Vec<(FileId, &'w str)> {
-    let workspace = modules.workspace;
-    let (pattern, ignore) =
-        (globs(folder.options.get("pattern")), globs(folder.options.get("ignore")));
-    let extensions = folder.options.get("extensions").items();
-    let accepts = |path: &str| {
-        let mut extensions = extensions.iter().filter_map(ConfigValue::as_str).peekable();
-        (extensions.peek().is_none() || extensions.any(|extension| path.ends_with(extension)))
-            && (pattern.is_empty() || pattern.is_match(path))
-            && !ignore.is_match(path)
-            && is_scanned(path)
-    };
-    (workspace.files_under(&folder.path))
+    let (workspace, options) = (modules.workspace, &folder.options);
+    let patterns = or_default(options.get("pattern"), "**/*").into_iter().map(str::to_owned);
+    let ignored = strings(options.get("ignore")).map(|pattern| format!("!{pattern}"));
+    let extensions = or_default(options.get("extensions"), "");
+    (modules.matching(&folder.path, patterns.chain(ignored)).into_iter())
         .filter_map(|file| Some((file, paths::below(&folder.path, workspace.path(file))?)))
-        .filter(|(_, relative)| accepts(relative))
+        .filter(|(_, path)| is_scanned(path) && extensions.iter().any(|it| path.ends_with(it)))
         .collect()
+}
+
+fn strings(option: &ConfigValue) -> impl Iterator<Item = &str> {
+    option.items().iter().filter_map(ConfigValue::as_str)
+}
+
+fn or_default<'c>(option: &'c ConfigValue, default: &'c str) -> Vec<&'c str> {
+    Some(strings(option).collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec![default])
 }
 
 /// Whether Nuxt takes up a file that lies in a folder that it scans.
@@ -121,17 +135,6 @@ pub(super) fn is_scanned(path: &str) -> bool {
         && !name.starts_with('-')
         && !name.contains(".d.")
         && !super::apps::is_test(path)
-}
-
-fn globs(patterns: &ConfigValue) -> GlobSet {
-    let mut set = GlobSetBuilder::new();
-    for pattern in patterns.items().iter().filter_map(ConfigValue::as_str) {
-        let pattern = pattern.trim_start_matches("./");
-        if let Ok(glob) = GlobBuilder::new(pattern).literal_separator(true).build() {
-            set.add(glob);
-        }
-    }
-    set.build().unwrap_or_default()
 }
 
 /// A file's stem without `.client`, `.global` and the like, and whether it is for one side only.
@@ -161,13 +164,12 @@ fn nuxt_name(nuxt: &Nuxt, folder: &Folder, relative: &str) -> String {
 
 /// The shadcn-nuxt module registers what the `index` file of each of its folders exports.
 fn of_shadcn(scripts: Scripts, layer: &NuxtLayer) -> Scanned {
-    let is_shadcn = |module: &ConfigValue| module.as_str() == Some("shadcn-nuxt");
+    let is_used = strings(layer.config.get("modules")).any(|module| module == "shadcn-nuxt");
     let setting = |key, default| layer.config.get(key).as_str().unwrap_or(default);
     let folder = setting("shadcn.componentDir", "@/components/ui");
     let folders = [layer_path(scripts.modules, layer, folder), paths::join(&layer.root, folder)];
     let folder = folders.into_iter().flatten().find(|it| scripts.workspace.is_folder(it));
-    let Some(folder) = folder.filter(|_| layer.config.get("modules").items().iter().any(is_shadcn))
-    else {
+    let Some(folder) = folder.filter(|_| is_used) else {
         return Scanned::default();
     };
     let mut scanned = Scanned::default();
@@ -185,35 +187,44 @@ fn of_shadcn(scripts: Scripts, layer: &NuxtLayer) -> Scanned {
 /// What one use of unplugin-vue-components registers.
 pub(super) fn of_unplugin(modules: &Modules, plugin: &Plugin) -> Scanned {
     let (workspace, options) = (modules.workspace, &plugin.options);
-    let root = paths::parent(workspace.path(plugin.file));
-    let strings = |key| options.get(key).items().iter().filter_map(ConfigValue::as_str);
     let place = |path: &str| match path.starts_with('/') {
         true => modules.path(plugin.file, path),
-        false => paths::join(root, path),
+        false => paths::join(&plugin.root, path),
     };
-    let folders: Vec<_> = match options.get("dirs") {
-        ConfigValue::Undefined => place("src/components").into_iter().collect(),
-        _ => strings("dirs").filter_map(place).collect(),
-    };
+    let folders = or_default(options.get("dirs"), "src/components");
+    let folders: Vec<_> = folders.into_iter().filter_map(place).collect();
     let depth = if options.get("deep").as_bool() == Some(false) { "*" } else { "**/*" };
-    let patterns: Vec<_> = match options.get("globs") {
-        ConfigValue::Undefined => folders.iter().map(|it| format!("{it}/{depth}.vue")).collect(),
-        _ => strings("globs").filter_map(place).collect(),
+    let files = match options.get("globs") {
+        ConfigValue::Undefined => {
+            modules.matching("", folders.iter().map(|folder| format!("./{folder}/{depth}.vue")))
+        }
+        globs => modules.matching(&plugin.root, strings(globs).map(str::to_owned)),
     };
     let mut scanned = Scanned::default();
-    for pattern in patterns {
-        let base = paths::parent(pattern.split(['*', '{', '[']).next().unwrap_or_default());
-        let glob = globs(&ConfigValue::String(pattern.as_str().into()));
-        for file in
-            workspace.files_under(base).filter(|&it| glob.is_match(workspace.path(it).as_str()))
-        {
-            let path = workspace.path(file);
-            let relative = folders.iter().find_map(|folder| paths::below(folder, path));
-            let name = unplugin_name(options, path, relative.map_or("", paths::parent));
-            scanned.entry(name).or_insert_with(|| vec![(file, "default".into())]);
-        }
+    for file in files {
+        let path = workspace.path(file);
+        let relative = folders.iter().find_map(|folder| paths::below(folder, path));
+        let name = unplugin_name(options, path, relative.map_or("", paths::parent));
+        scanned.entry(name).or_insert_with(|| vec![(file, "default".into())]);
     }
     scanned
+}
+
+/// What a `components.d.ts` lists. Tools write it for registrations that may be out of sight.
+pub(super) fn of_declarations(modules: &Modules, file: FileId) -> Vec<(String, FileId)> {
+    static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?m)^\s*['"]?(\w+)['"]?: \(?typeof import\(['"]([^'"]+\.vue)['"]\)"#)
+            .expect("the pattern is valid")
+    });
+    let text = modules.workspace.read(file).unwrap_or_default();
+    let entries =
+        ENTRY.captures_iter(&text).map(|it| (it[1].to_owned(), modules.resolve(file, &it[2])));
+    entries
+        .filter_map(|(name, module)| match module {
+            Resolved::File(component) => Some((name, component)),
+            _ => None,
+        })
+        .collect()
 }
 
 fn unplugin_name(options: &ConfigValue, path: &str, inner: &str) -> String {

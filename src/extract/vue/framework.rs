@@ -69,7 +69,7 @@ impl Domain for Framework {
         let action = match name {
             "defineComponent" | "defineNuxtComponent" => return Some(first.clone()),
             "extend" if call.arguments.len() == 1 => return extend(evaluator, call),
-            "mixins" | "Mixins" => {
+            "mixins" | "Mixins" | "vue-typed-mixins" => {
                 let mixins = evaluator.array(call.arguments.to_vec());
                 return Some(evaluator.object([("mixins".into(), mixins)]));
             }

@@ -93,7 +93,7 @@ impl<'p> Vue<'p> {
                     _ => match script[outer] {
                         Node::Member { name, .. } if &script[name] == "bind" => {
                             let call = CallSite::at(script, self.evaluator.parent(file, outer)?)?;
-                            return self.instance_bound(file, script, &call);
+                            return self.instance(file, script, call.argument(0));
                         }
                         Node::Property { .. } | Node::Array(_) => {
                             let holder = self.options_around(file, script, outer);
@@ -108,15 +108,6 @@ impl<'p> Vue<'p> {
                 }
             };
         }
-    }
-
-    fn instance_bound(&mut self, file: FileId, script: &Script, bind: &CallSite) -> Option<Layers> {
-        let bound = bind.argument(0);
-        // An alias that the bound function itself declares would lead back here.
-        let is_outside = syntax::declaration(script, bound).is_none_or(|(_, value)| {
-            syntax::functions_around(script, bound).any(|it| it == script.function_of(value))
-        });
-        is_outside.then(|| self.instance(file, script, bound))?
     }
 
     /// The options or class that a member belongs to, directly or within `methods` and the like.

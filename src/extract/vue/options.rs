@@ -78,6 +78,10 @@ impl Vue<'_> {
                     }
                     layers.push(options);
                 }
+                // A wrapper from a package, such as `toNative(Page)`, keeps the options it is given.
+                Some(Value::External(wrapper)) => {
+                    pending.extend(wrapper.as_call().and_then(|(_, given)| given.last().cloned()));
+                }
                 Some(_) => {}
             }
         }

@@ -44,7 +44,6 @@ impl Vue<'_> {
                 }
                 _ => continue,
             };
-            let root = paths::parent(self.scripts.workspace.path(plugin.file));
             let folders = match plugin.options.get(key) {
                 ConfigValue::Undefined => vec!["src/pages"],
                 folders => (folders.items().iter())
@@ -53,7 +52,8 @@ impl Vue<'_> {
                     })
                     .collect(),
             };
-            let folders = folders.into_iter().filter_map(|folder| paths::join(root, folder));
+            let folders =
+                folders.into_iter().filter_map(|folder| paths::join(&plugin.root, folder));
             self.add_pages(plugin.file, folders.collect(), convention);
         }
     }

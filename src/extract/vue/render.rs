@@ -1,6 +1,6 @@
 //! Render edges: each tag of a template, looked up as Vue does.
 
-use std::rc::Rc;
+use std::{collections::HashMap, rc::Rc};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -53,6 +53,8 @@ pub(super) struct Registry {
     globals: FxHashMap<String, Vec<(FileId, Vec<FileId>)>>,
     /// The component folders that Nuxt modules add, each with the module's file.
     added_folders: Vec<(FileId, Folder)>,
+    /// By name, the entries of `components.d.ts` files, each with its file.
+    declared: Option<HashMap<String, Vec<(FileId, FileId)>>>,
     /// By the config file of a Nuxt app or a bundler.
     scanned: FxHashMap<FileId, Rc<Scanned>>,
 }
@@ -151,15 +153,11 @@ impl Vue<'_> {
     pub(super) fn resolve_tag(&mut self, file: FileId, tag: &str) -> Option<Vec<FileId>> {
         let spellings = names::spellings(tag);
         if let Some(value) = self.setup_binding(file, tag) {
-            let lazily_named = value.as_external().filter(|it| it.root_name() == "#components");
-            return match lazily_named.and_then(|it| it.name()) {
+            let from_nuxt = value.as_external().filter(|it| it.root_name() == "#components");
+            return match from_nuxt.and_then(|it| it.name()) {
                 Some(name) => self.scanned(file, name).or(Some(Vec::new())),
                 None => Some(self.component_files(&value)),
             };
-        }
-        let name = self.own_name(file);
-        if spellings.iter().any(|it| Some(it.as_str()) == name.as_ref().and_then(Value::as_str)) {
-            return Some(vec![file]);
         }
         let layers = self.file_layers(file);
         let registered: Vec<_> = layers.iter().filter_map(|it| option(it, "components")).collect();
@@ -170,7 +168,12 @@ impl Vue<'_> {
                 value => return Some(self.component_files(&value)),
             }
         }
-        self.scanned(file, tag).or_else(|| self.global(file, &spellings)).or_else(|| {
+        let name = self.own_name(file);
+        if spellings.iter().any(|it| Some(it.as_str()) == name.as_ref().and_then(Value::as_str)) {
+            return Some(vec![file]);
+        }
+        let registered = self.scanned(file, tag).or_else(|| self.global(file, &spellings));
+        registered.or_else(|| self.declared(file, &spellings[2])).or_else(|| {
             let stem = paths::stem(self.scripts.workspace.path(file));
             let is_self = names::pascalize(stem) == spellings[2]
                 && (self.has_script_setup(file) || !self.apps.is_vue2(file));
@@ -185,8 +188,13 @@ impl Vue<'_> {
         let bound = names::spellings(path.next()?).into_iter().filter_map(|spelling| {
             script.bindings().find(|(_, binding)| {
                 binding.function == FunctionId::MODULE
-                    && !matches!(binding.origin, Origin::Ambient | Origin::Given)
                     && script[binding.name] == *spelling
+                    && match binding.origin {
+                        Origin::Ambient | Origin::Given => false,
+                        // An import of types alone is gone when the template is compiled.
+                        Origin::Import(import) => script.imports.contains(&import.specifier),
+                        Origin::Declared(_) | Origin::Function(_) => true,
+                    }
             })
         });
         // Vue prefers constants and imports to refs: `<user-card>` is `UserCard`, not a ref `userCard`.
@@ -204,6 +212,20 @@ impl Vue<'_> {
         })
     }
 
+    fn declared(&mut self, file: FileId, name: &str) -> Option<Vec<FileId>> {
+        let modules = self.scripts.modules;
+        let declared = self.registry.declared.get_or_insert_with(|| {
+            let lists = modules.workspace.files_named("components.d.ts");
+            let entries = lists.flat_map(|list| {
+                let entries = folders::of_declarations(modules, list).into_iter();
+                entries.map(move |(name, component)| (name, (list, component)))
+            });
+            entries.into_group_map()
+        });
+        let closest = self.apps.closest(file, declared.get(name)?.clone());
+        closest.into_iter().all_equal_value().ok().map(|component| vec![component])
+    }
+
     /// A component that Nuxt or unplugin-vue-components finds in a folder.
     fn scanned(&mut self, file: FileId, tag: &str) -> Option<Vec<FileId>> {
         let (scripts, modules) = (self.scripts, self.scripts.modules);
@@ -217,14 +239,13 @@ impl Vue<'_> {
             });
             scans.push(scan.clone());
         }
-        let folder = |config| paths::parent(scripts.workspace.path(config));
         let plugins = modules.plugins().iter().filter(|plugin| {
             (plugin.package.starts_with("unplugin-vue-components")
                 && !plugin.package.contains("resolvers")
                 || plugin.package == "vite-plugin-components")
-                && paths::below(folder(plugin.file), scripts.workspace.path(file)).is_some()
+                && paths::below(&plugin.root, scripts.workspace.path(file)).is_some()
         });
-        if let Some(plugin) = plugins.max_by_key(|plugin| folder(plugin.file).len()) {
+        if let Some(plugin) = plugins.max_by_key(|plugin| plugin.root.len()) {
             let scan = || Rc::new(folders::of_unplugin(modules, plugin));
             scans.push(self.registry.scanned.entry(plugin.file).or_insert_with(scan).clone());
         }

@@ -129,15 +129,9 @@ impl Vue<'_> {
         for records in records.alternatives().filter(|_| depth < MAX_NESTING) {
             match records {
                 Value::Object(list) if list.is_array() => {
-                    for record in self.evaluator.items(records) {
-                        if !record.as_object().is_some_and(|it| it.is_array()) {
-                            self.add_records(
-                                routers,
-                                &record,
-                                parent,
-                                depth + usize::from(record.as_object().is_none()),
-                            );
-                        }
+                    let items = self.evaluator.items(records);
+                    for item in items.iter().flat_map(Value::alternatives) {
+                        self.add_record(routers, item, parent, depth);
                     }
                 }
                 Value::Object(_) => self.add_record(routers, records, parent, depth),

@@ -60,6 +60,9 @@ impl<'p> Types<'p> {
     pub fn members(&mut self, Place { file, node }: Place) -> Members {
         self.steps = 0;
         let members = self.members_of(&Type { file, node, arguments: Rc::new([]) });
+        if self.steps >= MAX_STEPS {
+            self.found.unread = vec!["a type that is too large".into()];
+        }
         let names = members.into_iter().map(|(name, _)| name).collect();
         Members { names, ..std::mem::take(&mut self.found) }
     }
@@ -67,9 +70,6 @@ impl<'p> Types<'p> {
     /// The code that a type is written in, unless the steps have run out.
     fn step(&mut self, written: &Type) -> Option<&'p Script> {
         self.steps += 1;
-        if self.steps == MAX_STEPS {
-            self.found.unread.push("a type that is too large".into());
-        }
         self.scripts.get(written.file).filter(|_| self.steps < MAX_STEPS)
     }
 

@@ -18,7 +18,7 @@ use crate::extract::{
 };
 
 /// The most modules read for one store, which bounds a module that holds itself.
-const MAX_MODULES: usize = 5_000;
+const MAX_MODULES: usize = 2_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
@@ -138,6 +138,7 @@ impl Vue<'_> {
     }
 
     fn add_modules(&mut self, store: usize, namespace: String, root: Value) {
+        let place = root.place();
         let mut pending = vec![(namespace, root)];
         for _ in 0..MAX_MODULES {
             let Some((namespace, module)) = pending.pop() else { return };
@@ -152,6 +153,13 @@ impl Vue<'_> {
                 self.add_members(store, &namespace, kind, group);
             }
             self.vuex.modules.push(Module { store, namespace });
+        }
+        if let Some(place) = place {
+            self.doubts.add(
+                place.file,
+                self.line(place),
+                "this makes too many store modules to read",
+            );
         }
     }
 
