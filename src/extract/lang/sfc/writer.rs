@@ -8,7 +8,10 @@ use oxc_parser::Parser;
 use oxc_span::SourceType;
 
 use super::{Expressions, tokens::Span};
-use crate::{extract::lang::Source, facts::Diagnostic};
+use crate::{
+    extract::lang::{Source, js},
+    facts::Diagnostic,
+};
 
 pub(super) struct Writer<'a> {
     pub source: &'a Source<'a>,
@@ -75,5 +78,6 @@ impl<'a> Writer<'a> {
 
 fn parses(code: &str) -> bool {
     let allocator = Allocator::default();
-    Parser::new(&allocator, code, SourceType::ts()).parse().diagnostics.is_empty()
+    js::too_deep(code).is_none()
+        && Parser::new(&allocator, code, SourceType::ts()).parse().diagnostics.is_empty()
 }
