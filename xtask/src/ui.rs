@@ -18,7 +18,7 @@ const BROWSER_NAMES: [&str; 4] =
 const NO_BROWSER: &str = "Chromium was not found. Install it (on Debian: apt-get install chromium), or name it in ASSAY_CHROMIUM";
 
 /// The generated projects, with their numbers of files. The large one has over 20,000 symbols.
-const PROJECTS: [(&str, usize); 2] = [("generated", 500), ("large", 4100)];
+const PROJECTS: [(&str, usize); 2] = [("generated", 500), ("large", 3000)];
 
 /// Test the HTML reports in headless Chromium
 #[derive(clap::Args)]

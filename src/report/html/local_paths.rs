@@ -28,7 +28,7 @@ impl LocalPaths {
         let spellings = real.ancestors().filter_map(Path::to_str).filter(|it| it.contains(' '));
         let spellings = spellings.map(regex::escape);
         let starts = spellings.chain([r"/|[A-Za-z]:\\".to_owned()]).join("|");
-        let pattern = format!(r#"(^|[\s"'`(\[=]|file://)((?:{starts})[^\s"'`)\]]*)"#);
+        let pattern = format!(r#"(^|[\s"'`(\[=]|file://)((?:{starts})[^\s"'`)\]:,;]*)"#);
         Self { path: Regex::new(&pattern).expect("the folders are escaped") }
     }
 
@@ -63,7 +63,7 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let spaced = scratch.path().join("my work").join("shop");
         let text = format!(
-            "cannot scan {}: `{}` said /home/no-such-feed is 1 / 2",
+            "cannot scan {}/: `{}` said /home/no-such-feed is 1 / 2",
             spaced.display(),
             scratch.path().join("tool.py").display()
         );

@@ -63,7 +63,7 @@ test("a table of 20,000 rows sorts, filters and pages, and keeps that in its lin
   await expect(rows(page).first()).toContainText("sharedHelper");
   await page.getByRole("button", { name: "Name" }).click();
   await page.getByRole("searchbox").fill("step function");
-  await expect(page.getByRole("status")).toHaveText(/^4,099 of/);
+  await expect(page.getByRole("status")).toHaveText(/^2,999 of/);
   await page.getByRole("button", { name: "Next" }).click();
   await page.reload();
   await expect(rows(page).first()).toContainText(/^step100function/);

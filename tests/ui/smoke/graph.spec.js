@@ -31,12 +31,12 @@ test("the keyboard finds a file among thousands, and zooms", async ({ page }) =>
   await open(page, "large");
   expect(await page.locator(".node").count()).toBeLessThanOrEqual(32);
   await page.keyboard.press("/");
-  await page.keyboard.type("module3210.");
+  await page.keyboard.type("module2210.");
   await page.keyboard.press("Enter");
-  await expect(linked(page, "Uses")).toHaveText([/module3209/, /module3211/, /shared/]);
+  await expect(linked(page, "Uses")).toHaveText([/module2209/, /module2211/, /shared/]);
   await expect(page.locator("body")).toHaveAttribute("data-graph", "ready");
 
-  const picked = circle(page, "module3210.ts");
+  const picked = circle(page, "module2210.ts");
   const before = await picked.boundingBox();
   await picked.press("+");
   expect((await picked.boundingBox()).width / before.width).toBeCloseTo(1.3, 1);

@@ -4,7 +4,7 @@ import { expect, open, test } from "../support/test.js";
 import { MARKUP } from "../support/trees.js";
 
 const VIEWS = [
-  "markup#graph?by=layer",
+  "markup#graph?by=layer&in=Web",
   "markup#routes",
   "markup#calls",
   "markup#symbols",

@@ -2,7 +2,9 @@ import { expect, open, openTab, rows, test } from "../support/test.js";
 
 test("the verdict comes first, then each value with its floor and interval", async ({ page }) => {
   await open(page, "scores");
-  await expect(page.locator(".verdict")).toHaveText("Fail1 of 2 checks held in 2 suites.");
+  await expect(page.locator(".verdict")).toHaveText(
+    "Fail1 failure. 1 of 2 checks held in 2 suites.",
+  );
   await expect(rows(page).first().locator('[data-title="uriRecall"]')).toHaveText(
     ["83.33%", "needs ≥ 90%", "5/6", "43–97%"].join(""),
   );

@@ -9,7 +9,7 @@ export const MARKUP_TREE = {
   "composer.json": JSON.stringify({ require: { "laravel/framework": "^10.0" } }),
   "routes/web.php": `<?php\nRoute::get('${MARKUP}', fn () => 1)->name('<b>name</b>');\n`,
   ".assay/architecture.jsonc": JSON.stringify({
-    layers: [{ name: MARKUP, description: MARKUP, selectors: [{ path: "web/**" }] }],
+    layers: [{ name: "Web", description: MARKUP, selectors: [{ path: "web/**" }] }],
   }),
   "labels.json": JSON.stringify({
     labels: [{ ...label("GET", `other/${MARKUP}`, MARKUP), file: "routes/web.php", line: 2 }],

@@ -251,7 +251,10 @@ mod tests {
     #[test]
     fn a_crowded_folder_is_split_into_runs() {
         let folding = check((0..1100).map(|number| format!("db/m{number:04}.py")));
-        assert_eq!(first_view(&folding), ["m0000.py … m0575.py", "m0576.py … m1099.py"]);
+        // Of the two runs of runs, there is room to unfold one.
+        let names = first_view(&folding);
+        assert_eq!(names[..2], ["m0000.py … m0031.py", "m0032.py … m0063.py"]);
+        assert_eq!(names.last(), Some(&"m0576.py … m1099.py"));
     }
 
     #[test]

@@ -110,12 +110,14 @@ fn simulate(radii: &[f64], links: &[Link]) -> Vec<[f64; 2]> {
     let room = radii.iter().map(|radius| (radius + LABEL_ROOM).max(MIN_ROOM)).collect_vec();
     let springs = links.iter().filter(|link| link.strong).map(|link| (link.from, link.to));
     let mut simulation = SimulationBuilder::default()
+        // Little friction lets the circles swing out of a tangle.
+        .with_velocity_decay(0.85)
         .with_alpha_decay(1.0 - 0.001_f64.powf(1.0 / TICKS as f64))
         .build(radii.iter().map(|_| Node::default()))
-        .add_force("springs", Spring::new(springs).distance(1.5 * MIN_ROOM))
-        .add_force("repulsion", ManyBody::new().strength(-330.0))
-        .add_force("x", PositionX::new().strength(0.17))
-        .add_force("y", PositionY::new().strength(0.17));
+        .add_force("springs", Spring::new(springs).distance(60.0))
+        .add_force("repulsion", ManyBody::new().strength(-200.0))
+        .add_force("x", PositionX::new().strength(0.08))
+        .add_force("y", PositionY::new().strength(0.08));
     // Circles can pass each other to find their neighbours, as long as they are points.
     simulation.tick(TICKS / 3);
     simulation =

@@ -7,6 +7,7 @@ import { counted, number } from "../shared/format.js";
 
 /** What fits between two neighbours. */
 const LABEL_CHARACTERS = 22;
+const ENDING_KEPT = 7;
 const CHARACTER_WIDTH = 6;
 /** How far an arrow bends, so that the two directions between a pair stay apart. */
 const BEND = 0.12;
@@ -125,7 +126,7 @@ function circleNode({ item, x, y, radius, name, folder, full }) {
 function shortened(text) {
   const letters = [...text];
   const excess = letters.length - LABEL_CHARACTERS;
-  if (excess > 0) letters.splice(LABEL_CHARACTERS / 2, excess + 1, "…");
+  if (excess > 0) letters.splice(LABEL_CHARACTERS - ENDING_KEPT - 1, excess + 1, "…");
   return letters.join("");
 }
 

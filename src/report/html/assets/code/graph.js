@@ -71,14 +71,14 @@ export function graphTab() {
 }
 
 /**
- * The view that the address names, and the item to pick in it. A file names the view that holds it.
+ * The view that the address names, and the item to pick in it. For a file, the widest that shows it.
  * @param {Folding} folding
  */
 function addressedView({ items, views }) {
   const [path, opened, picked] = ["file", "in", "pick"].map(setting);
   const file = items.findIndex((item) => item.file !== null && tree.files[item.file].path === path);
-  const group = items[file]?.parent ?? items.findIndex(({ key }) => key === opened);
-  const view = views.find(({ item }) => item === group) ?? views[0];
+  const holding = views.find(({ circles }) => circles.some(({ item }) => item === file));
+  const view = holding ?? views.find(({ item }) => items[item].key === opened) ?? views[0];
   const circle = view.circles.find(({ item }) => item === file || items[item].key === picked);
   return { view, start: circle?.item ?? -1 };
 }

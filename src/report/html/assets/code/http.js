@@ -53,7 +53,9 @@ export function routesTab() {
         title: "Handler",
         value: (it) => `${shortHandler(it.handler)} ${it.middleware.join(" ")}`,
         cell: (it) => [
-          it.handler && el("span", { title: it.handler }, code(shortHandler(it.handler))),
+          it.handler
+            ? el("span", { title: it.handler }, code(shortHandler(it.handler)))
+            : el("em", {}, "no controller"),
           aside(it.middleware.map(shortHandler).join(", ")),
         ],
       },

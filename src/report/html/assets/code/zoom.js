@@ -4,7 +4,7 @@ import { button, el } from "../shared/dom.js";
 import { icon } from "../shared/widgets.js";
 
 /** Below the first, labels cannot be read; a drawing that would need less overflows instead. */
-const FITTED_SCALES = [0.6, 1.15];
+const FITTED_SCALES = [0.75, 1.15];
 const SCALES = [0.2, 4];
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 60;

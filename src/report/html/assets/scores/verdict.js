@@ -18,7 +18,8 @@ function passOrFail() {
   const held = checks.filter(({ ok }) => ok).length;
   const suites = counted(suiteRuns.size, "suite");
   const detail = `${number(held)} of ${counted(checks.length, "check")} held in ${suites}.`;
-  return scores.failures.length ? banner("bad", "Fail", detail) : banner("good", "Pass", detail);
+  if (!scores.failures.length) return banner("good", "Pass", detail);
+  return banner("bad", "Fail", `${counted(scores.failures.length, "failure")}. ${detail}`);
 }
 
 function ranking() {
