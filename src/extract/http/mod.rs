@@ -25,8 +25,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-pub use self::outcome::{Group, Outcome};
 use self::{config::Config, frontend::Frontend, pairing::Pairing};
+pub use self::{
+    outcome::{Group, Outcome},
+    packages::packages_with_routes,
+};
 use super::{
     laravel::RouteTable,
     scripts::{Evaluator, Scripts},

@@ -116,6 +116,11 @@ fn routes(
     )
 }
 
+/// The required packages, besides the framework, that are known to register routes.
+pub fn packages_with_routes(table: &RouteTable) -> Vec<&'static str> {
+    routes(table).map(|route| route.0).dedup().filter(|&it| it != "laravel/framework").collect()
+}
+
 /// The package that has a route for a request.
 pub(super) fn serving(table: &RouteTable, method: &str, path: &str) -> Option<&'static str> {
     let fits = |uri: &str| {

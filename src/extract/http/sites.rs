@@ -80,7 +80,6 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
     if std::ptr::eq(first, second) {
         return false;
     }
-    let is_served = |row: &Row| row.outcome == Outcome::Served;
     let is_same_method = first.method.sent == second.method.sent;
     if is_same_method && better.call.url == row.call.url {
         return better.outcome < row.outcome;
@@ -89,12 +88,17 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
     if second.method.sent.is_none() || second.method.is_assumed && !first.method.is_assumed {
         return is_vaguer && first.method.sent.is_some();
     }
-    let is_instance = is_same_method && is_served(better) && first.target.covers(&second.target);
-    let is_same_route = better.call.route == row.call.route;
-    is_instance && is_same_route && first.target.start != Start::Anything
-        || is_same_method
-            && is_vaguer
-            && (!is_served(row) || second.target.start == Start::Anything)
+    if !is_same_method {
+        return false;
+    }
+    let is_judged = |request: &Request, row: &Row| {
+        row.outcome.group() != Group::Unknown && request.target.start != Start::Anything
+    };
+    let is_instance = first.target.covers(&second.target) && better.call.route == row.call.route;
+    if is_instance && is_judged(first, better) {
+        return true;
+    }
+    is_vaguer && !is_judged(second, row)
 }
 
 struct Sites<'r, 's, 'p> {
@@ -138,15 +142,12 @@ impl<'r> Sites<'r, '_, '_> {
             if has_default {
                 return false;
             }
-            let mut covering =
-                named.iter().filter(|it| it.target.covers(&request.target)).peekable();
-            is_new(request)
-                && (takes_paths
-                    || covering.peek().is_none()
-                        && named.iter().all(|it| adds_segment(it, request))
-                    || !is_settled
-                        && covering.all(|general| names_resource(general, request))
-                        && is_named(request))
+            let covering = named.iter().find(|it| it.target.covers(&request.target));
+            let leads_elsewhere = match covering {
+                Some(general) => !is_settled && names_resource(general, request),
+                None => named.iter().all(|it| adds_segment(it, request)),
+            };
+            is_new(request) && (takes_paths || leads_elsewhere)
         });
         let is_wrapper = !outer.is_empty();
         for &request in own {

@@ -1,10 +1,12 @@
 //! Which files are the frontend, and which of their functions set it up.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{clients, config::Config};
 use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
+    modules::Resolved,
     scripts::Scripts,
     workspace::{FileId, paths},
 };
@@ -15,20 +17,58 @@ const TOOL_MARKS: [&str; 6] = [".spec.", ".test.", ".stories.", ".cy.", ".d.ts",
 const LIBRARY_FOLDERS: [&str; 7] =
     ["lib", "libs", "vendor", "vendors", "plugins", "build", "bower_components"];
 
-/// The app's own browser code, in order; none if none of it can make a request.
+/// The app's own browser code, in order, less the npm packages that cannot reach a client.
 pub(super) fn frontend(scripts: Scripts, config: &Config) -> Vec<FileId> {
+    let workspace = scripts.workspace;
+    let roots: FxHashSet<&str> =
+        workspace.files_named("package.json").map(|it| paths::parent(workspace.path(it))).collect();
+    let package =
+        |file| paths::ancestors(workspace.path(file)).find(|it| roots.contains(it)).unwrap_or("");
     let own: Vec<_> = (scripts.iter())
-        .filter(|&(file, script)| is_own(scripts.workspace.path(file), script))
+        .filter(|&(file, script)| is_own(workspace.path(file), script))
+        .map(|(file, script)| (package(file), file, script))
         .collect();
-    let may_request = |name: &str| {
-        clients::is_client_word(name)
-            || name.starts_with("/api/")
-            || config.clients.iter().any(|client| client.word() == name)
-    };
-    if !own.iter().any(|(_, script)| script.names().any(may_request)) {
-        return Vec::new();
+    let mut reaching = FxHashSet::default();
+    for &(package, _, script) in &own {
+        if !reaching.contains(package) && may_request(script, config) {
+            reaching.insert(package);
+        }
     }
-    own.into_iter().map(|(file, _)| file).collect()
+    let mut pending: Vec<&str> = reaching.iter().copied().collect();
+    let importers = (own.iter().filter(|it| !pending.is_empty() && !reaching.contains(it.0)))
+        .flat_map(|&(importer, file, script)| {
+            script.imports.iter().map(move |&it| (importer, file, &script[it]))
+        })
+        .filter(|(.., specifier)| !specifier.starts_with("./"))
+        .filter_map(|(importer, file, specifier)| match scripts.modules.resolve(file, specifier) {
+            Resolved::File(imported) => Some((package(imported), importer)),
+            _ => None,
+        })
+        .into_group_map();
+    while let Some(imported) = pending.pop() {
+        pending
+            .extend(importers.get(imported).into_iter().flatten().filter(|it| reaching.insert(it)));
+    }
+    own.into_iter().filter(|it| reaching.contains(it.0)).map(|it| it.1).collect()
+}
+
+fn may_request(script: &Script, config: &Config) -> bool {
+    let is_sign = |word: &str| {
+        clients::is_client_word(word)
+            || word.starts_with("/api/")
+            || config.clients.iter().any(|client| client.word() == word)
+    };
+    // These two are also common as names of other things.
+    let is_host = |word: &str| {
+        script.nodes().any(|(_, node)| match node {
+            Node::Global(name) => &script[name] == word,
+            Node::Member { object, name } => {
+                &script[name] == word && matches!(script[object], Node::Global(_))
+            }
+            _ => false,
+        })
+    };
+    script.names().any(|word| is_sign(word) && (!matches!(word, "$" | "fetch") || is_host(word)))
 }
 
 fn is_own(path: &str, script: &Script) -> bool {
