@@ -8,7 +8,7 @@ use super::{
     requests::{self, Written},
     summaries::Leaves,
 };
-use crate::extract::scripts::{Call, External, Root, Value};
+use crate::extract::scripts::{Call, External, Part, Root, Value};
 
 pub(super) const VERBS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "options"];
 
@@ -166,6 +166,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let direct = client(config, callee).map(|client| (client, None));
     let found = direct.or_else(|| Some((client(config, callee.owner()?)?, callee.name())));
     let Some((client, member)) = found else { return other_request(engine, callee, call) };
+    call.arguments.first()?;
     let written = read(engine, &client, member, call)?;
     requests::note(engine, call, Some(&client), &written);
     engine.run_callbacks(call);
@@ -272,12 +273,7 @@ fn read(
         }
         written.bodies.extend(client.lineage.iter().cloned().map(Value::External));
     }
-    let is_url = |it: &Value| !it.is_nullish() && !matches!(it, Value::Number(_) | Value::Bool(_));
-    let is_blank = !written.url.alternatives().any(is_url)
-        && client.library != Library::Axios
-        && !call.argument(0).is_text()
-        && call.arguments.is_empty();
-    (!is_blank).then_some(written)
+    Some(written)
 }
 
 /// Requests that are not made through a client object.
@@ -373,16 +369,14 @@ pub(super) fn note_look_alike(engine: &mut Engine, call: &Call) {
         let is_sender = call
             .name
             .is_none_or(|name| VERBS.contains(&name) || name == "request" || call.this.is_none());
-        engine.domain.summaries.note(if is_sender { Leaves::Parameters } else { Leaves::Nothing });
+        engine.domain.summaries.note(if is_sender { Leaves::Client } else { Leaves::Nothing });
     }
     let given = |value: &Value| match value {
         Value::Object(options) => options.own("url").filter(Value::is_text),
         text => text.is_text().then(|| text.clone()),
     };
-    let has_slash = |url: &Value| {
-        url.parts(None)
-            .any(|it| matches!(it, crate::extract::scripts::Part::Literal(it) if it.contains('/')))
-    };
+    let has_slash =
+        |url: &Value| url.parts(None).any(|it| matches!(it, Part::Literal(it) if it.contains('/')));
     if let Some(url) = call
         .arguments
         .iter()

@@ -3,7 +3,7 @@
 use super::{
     frontend::Engine,
     packages,
-    url::{APP_ROOT, HOLE, MISSING_NAME},
+    url::{APP_ROOT, HOLE, MISSING_NAME, Url},
 };
 use crate::extract::scripts::{Call, Value};
 
@@ -20,7 +20,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     // A helper of the app's own is believed, unless it looks the name up in data that is not there.
     if call.callee.as_object().is_some() {
         let result = engine.perform(call);
-        let is_url = |it: &Value| it.is_text() && super::url::Url::of(engine, it).is_anchored();
+        let is_url = |it: &Value| it.is_text() && Url::of(engine, it).is_anchored();
         if result.alternatives().any(is_url) || !call.argument(0).alternatives().any(is_known) {
             return Some(result);
         }

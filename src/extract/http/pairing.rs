@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     extract::{
-        laravel::{Dispatch, Entry, RUNTIME_PART, RouteTable},
+        laravel::{Dispatch, Entry, RUNTIME_PART, RouteTable, UNKNOWN_PART},
         scripts::Scripts,
         workspace::{Workspace, paths},
     },
@@ -198,10 +198,8 @@ impl<'p> Pairing<'p> {
 
     fn missing_name(&self, name: &SmolStr) -> Outcome {
         let names = || self.serving().filter_map(|route| Some((route, route.name.as_deref()?)));
-        let may_be = |own: &str| {
-            own.split_once(crate::extract::laravel::UNKNOWN_PART)
-                .is_some_and(|it| name.starts_with(it.0))
-        };
+        let may_be =
+            |own: &str| own.split_once(UNKNOWN_PART).is_some_and(|it| name.starts_with(it.0));
         if let Some((route, _)) = names().find(|(_, own)| may_be(own)) {
             return Outcome::DynamicRoute { route: spell(route, "") };
         }

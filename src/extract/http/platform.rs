@@ -1,12 +1,14 @@
 //! What the browser and data libraries offer for building and passing on a request.
 
 use super::{
+    clients::{Client, Library},
     frontend::Engine,
+    requests::{self, Written},
     url::{APP_ROOT, HOLE, Url},
 };
 use crate::extract::{
     modules::ConfigValue,
-    scripts::{Call, Value},
+    scripts::{Call, External, Value},
 };
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
@@ -51,12 +53,55 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
             });
             Some(Value::Unknown)
         }
+        (root, "createApi" | "injectEndpoints") if root.starts_with("@reduxjs/") => {
+            // The builder is told apart by the API that it is a member of.
+            let api = call.symbolic();
+            let (endpoints, builder) =
+                (engine.member(first, "endpoints"), engine.member(&api, "builder"));
+            engine.perform(&Call::new(&endpoints, None, &[builder]));
+            Some(api)
+        }
+        (root, "query" | "mutation") if root.starts_with("@reduxjs/") => {
+            endpoint(engine, callee, first)
+        }
         (_, "useRuntimeConfig") => {
             let app = engine.scripts.modules.nuxt(call.site?.file)?;
             Some(setting(engine, app.layers.first()?.config.get("runtimeConfig"), "NUXT"))
         }
         _ => None,
     }
+}
+
+/// An endpoint of RTK Query, whose `query` function names the URL and so is the site.
+fn endpoint(engine: &mut Engine, builder: &External, definition: &Value) -> Option<Value> {
+    let api = builder.chain().find_map(|link| link.result_of("createApi")?.first())?;
+    let base = engine.member(api, "baseQuery");
+    let options =
+        base.as_external().and_then(|it| it.result_of("fetchBaseQuery")).unwrap_or_default();
+    let client = Client { library: Library::Fetch, options: options.to_vec(), lineage: Vec::new() };
+    let query = engine.member(definition, "query");
+    let site = query.place()?;
+    engine.apart(|engine| {
+        let options = engine.perform(&Call::new(&query, None, &[Value::Unknown]));
+        let url = if options.as_object().is_some() {
+            engine.member(&options, "url")
+        } else {
+            options.clone()
+        };
+        let written = Written {
+            url,
+            method: None,
+            options: options.as_object().map_or(Value::Undefined, |_| options.clone()),
+            bodies: Vec::new(),
+        };
+        requests::note(
+            engine,
+            &Call { site: Some(site), ..Call::new(&query, None, &[]) },
+            Some(&client),
+            &written,
+        );
+    });
+    Some(Value::Unknown)
 }
 
 /// `new URL(path, base)`.

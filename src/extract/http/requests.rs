@@ -14,7 +14,7 @@ use super::{
     url::{self, ORIGIN, Target, Url},
 };
 use crate::extract::{
-    lang::script::Node,
+    lang::script::{Node, NodeId},
     scripts::{Call, External, Part, Place, Value},
 };
 
@@ -121,16 +121,12 @@ fn add(
             (site, arguments.iter().map(|it| share(it, &url.0, 2)).max().unwrap_or(Share::Nothing))
         })
         .collect();
-    engine.domain.summaries.note(match () {
-        () if client.is_none()
-            || method.sent.is_none()
-            || method.is_assumed
-            || !url.names_resource() =>
-        {
-            Leaves::Much
-        }
-        () if url.0.contains(url::HOLE) => Leaves::Parameters,
-        () => Leaves::Nothing,
+    let is_open =
+        client.is_none() || method.sent.is_none() || method.is_assumed || !url.names_resource();
+    engine.domain.summaries.note(match (is_open, url.0.contains(url::HOLE)) {
+        (true, _) => Leaves::Much,
+        (_, true) => Leaves::Parameters,
+        _ => Leaves::Nothing,
     });
     if !calls.is_empty() {
         let made_at = client.and_then(|client| client.lineage.first()?.site());
@@ -327,8 +323,7 @@ fn rewrites_url(engine: &Engine, handler: &Value) -> bool {
     else {
         return false;
     };
-    let mut nodes = (script[function].first_node.0..script[function].node.0)
-        .map(crate::extract::lang::script::NodeId);
+    let mut nodes = (script[function].first_node.0..script[function].node.0).map(NodeId);
     nodes.any(|node| {
         let name = match script[node] {
             Node::Assign { target, .. } => script.last_name(target).map(|name| &script[name]),

@@ -134,7 +134,7 @@ impl<'r> Sites<'r, '_, '_> {
         let any_named = called.iter().any(|it| is_named(it));
         let (outer, inner): (Vec<&Request>, Vec<&Request>) = called.iter().partition(|request| {
             if own.is_empty() {
-                return share(request) > Some(Share::Nothing);
+                return !is_named(request) || share(request) > Some(Share::Nothing);
             }
             if named.is_empty() {
                 return any_named;

@@ -112,7 +112,8 @@ fn setup_rank(script: &Script, node: Node) -> Option<u8> {
                 {
                     Some(1)
                 }
-                "globalProperties" => Some(1),
+                "globalProperties" | "defaults" => Some(1),
+                "options" if name(target) == Some("root") => Some(1),
                 _ => None,
             }
         }

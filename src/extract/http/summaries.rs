@@ -14,13 +14,21 @@ use crate::extract::{
 /// How many summaries may wait for one another. Beyond that, a call is simply followed.
 const MAX_PENDING: usize = 24;
 
+/// A function that makes no open request is followed, for its result or its effects, only if it is
+/// tiny, or if it is small and the run has spare steps. Otherwise it gives its result out of context.
+const TINY_STEPS: u32 = 30;
+const SMALL_STEPS: u32 = 300;
+const SPARE_STEPS: u32 = 5_000;
+
 /// What the requests of a function leave to its callers.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Leaves {
     #[default]
     Nothing,
+    /// It calls something unknown, which a caller may make a client.
+    Client,
     Parameters,
-    /// The start of the path, the method or the client.
+    /// The start of the path, or the method.
     Much,
 }
 
@@ -29,6 +37,7 @@ struct Summary {
     /// With the functions inside it.
     leaves: Leaves,
     result: Value,
+    steps: u32,
     /// `None` if it does not use `this`.
     this: Option<Value>,
 }
@@ -81,13 +90,13 @@ fn summary(
     }
     summaries.known.insert((file, function), None);
     summaries.pending.push(Leaves::Nothing);
-    let result = engine.run_function(file, function, false);
+    let (result, steps) = engine.measure_function(file, function, false);
     let mut leaves = engine.domain.summaries.pending.pop().unwrap_or_default();
     for inner in script.functions_in(function).filter(|&inner| makes_calls(script, inner)) {
         leaves =
             leaves.max(summary(engine, file, script, inner).map_or(Leaves::Much, |it| it.leaves));
     }
-    let summary = Summary { leaves, result, this: engine.used_this(file, function) };
+    let summary = Summary { leaves, result, steps, this: engine.used_this(file, function) };
     engine.domain.summaries.known.insert((file, function), Some(summary.clone()));
     Some(summary)
 }
@@ -133,38 +142,52 @@ pub(super) fn shortcut(engine: &mut Engine, call: &Call) -> Option<Value> {
     let starts_up = engine.domain.summaries.is_starting
         && engine.is_lasting()
         && call.site.is_some_and(|site| !is_component(site.file));
-    let given = call.arguments.iter().map(|it| gives(it, 1)).max().unwrap_or(Gives::Nothing);
-    if call.is_new
-        || starts_up
-        || given == Gives::Wiring
-        || engine.domain.summaries.pending.len() >= MAX_PENDING
-    {
+    let has_time = engine.steps() < SPARE_STEPS;
+    let is_crowded = engine.domain.summaries.pending.len() >= MAX_PENDING;
+    if call.is_new || starts_up && has_time || is_crowded {
         return None;
     }
-    let summary = summary(engine, file, script, function)?;
+    let Some(summary) = summary(engine, file, script, function) else {
+        return (!has_time).then_some(Value::Unknown);
+    };
+    let given = || call.arguments.iter().map(|it| gives(it, 1)).max().unwrap_or(Gives::Nothing);
     let is_as_run =
         is_open && summary.this.as_ref().zip(call.this).is_none_or(|(own, this)| own.is_same(this));
     let matters = match summary.leaves {
         Leaves::Nothing => false,
-        Leaves::Parameters => given == Gives::Word || !is_as_run,
+        Leaves::Client => has_time && (given() == Gives::Wiring || !is_as_run),
+        Leaves::Parameters => given() >= Gives::Word || !is_as_run,
         Leaves::Much => true,
     };
-    let is_being_built =
-        summary.this.is_some() && call.this.is_some_and(|this| engine.is_fresh(this));
-    let is_closure_at_work = !is_open && call.site.is_some() && given == Gives::Word;
-    if matters || is_being_built || is_closure_at_work {
+    if matters {
         return None;
     }
-    if is_as_run && script[script[function].parameters].is_empty() && call.arguments.is_empty() {
+    let is_cheap = summary.steps < TINY_STEPS || summary.steps < SMALL_STEPS && has_time;
+    let is_being_built =
+        summary.this.is_some() && call.this.is_some_and(|this| engine.is_fresh(this));
+    let is_closure_at_work = !is_open && call.site.is_some() && given() >= Gives::Word;
+    if is_cheap && (is_being_built || is_closure_at_work || given() == Gives::Wiring) {
+        return None;
+    }
+    // Plain data is made anew for each caller, who may change it.
+    let is_data =
+        |it: &Value| it.as_object().is_some_and(|it| !it.is_function() && !it.has_methods());
+    let takes_nothing = script[script[function].parameters].is_empty() && call.arguments.is_empty();
+    if is_as_run && takes_nothing && !(is_cheap && summary.result.alternatives().any(is_data)) {
         return Some(summary.result);
     }
     let is_blank =
         summary.result.alternatives().all(|it| !it.is_text() && it.as_object().is_none());
-    if !call.is_used
-        || is_as_run && is_blank && given == Gives::Nothing && !call.arguments.is_empty()
-    {
-        engine.run_callbacks(call);
-        return Some(Value::Unknown);
+    let adds_nothing =
+        || is_as_run && is_blank && !call.arguments.is_empty() && given() == Gives::Nothing;
+    let is_factory = || {
+        has_time
+            && given() == Gives::Wiring
+            && !matches!(summary.result, Value::Unknown | Value::Undefined)
+    };
+    if call.is_used && (is_cheap && !adds_nothing() || is_factory()) {
+        return None;
     }
-    None
+    engine.run_callbacks(call);
+    Some(if is_cheap { Value::Unknown } else { summary.result })
 }

@@ -287,6 +287,20 @@ fn plain_scripts_share_their_functions() {
 }
 
 #[test]
+fn an_endpoint_of_rtk_query_is_a_site() {
+    check(
+        "import { createApi, fetchBaseQuery } from '@reduxjs/toolkit/query/react'
+        export const api = createApi({
+          baseQuery: fetchBaseQuery({ baseUrl: '/api' }),
+          endpoints: build => ({
+            user: build.query({ query: id => `users/${id}` }), //> GET /api/users/{}
+            add: build.mutation({ query: body => ({ url: 'posts', method: 'POST', body }) }), //> POST /api/posts
+          }),
+        })",
+    );
+}
+
+#[test]
 fn the_configuration_names_outside_clients() {
     check(
         "import { useApi } from '@acme/http'

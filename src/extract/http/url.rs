@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 
 use super::frontend::Engine;
 use crate::extract::{
+    lang::script::Node,
     laravel::RUNTIME_PART,
     scripts::{External, Part, Place, Value},
 };
@@ -55,7 +56,7 @@ impl Url {
                 Part::Hole(Value::Object(url), _) if url.own("pathname").is_some() => {
                     for name in ["origin", "pathname"] {
                         let part = url.own(name).filter(Value::is_text).unwrap_or_default();
-                        text.push_str(&Self::of(engine, &part).0);
+                        text.push_str(&marked(&part));
                     }
                 }
                 Part::Hole(value, place) => text.push(mark(engine, &value, place, &text)),
@@ -66,9 +67,7 @@ impl Url {
 
     /// Whether a string is no more than an origin and a prefix such as `/api/v1`.
     pub fn is_base(value: &Value) -> bool {
-        let literal =
-            |part| if let Part::Literal(text) = part { text.to_string() } else { HOLE.to_string() };
-        let url = Self(value.parts(None).map(literal).collect());
+        let url = Self(marked(value));
         url.0.contains('/') && !has_own_segment(split_origin(&url.0).1)
     }
 
@@ -78,7 +77,9 @@ impl Url {
 
     /// Joins as axios, ky and ofetch do.
     pub fn under(&self, base: &Self) -> Self {
-        if self.is_absolute() || base.0.is_empty() {
+        // Nothing but an origin is put straight before `api/`.
+        let has_origin = self.0.strip_prefix(HOLE).is_some_and(|rest| rest.starts_with("api/"));
+        if self.is_absolute() || has_origin || base.0.is_empty() {
             return self.clone();
         }
         let base = match base.0.strip_prefix(HOLE) {
@@ -126,12 +127,19 @@ impl Url {
     }
 }
 
+/// A value's text with every unknown part as a plain hole.
+fn marked(value: &Value) -> String {
+    let text =
+        |part| if let Part::Literal(text) = part { text.to_string() } else { HOLE.to_string() };
+    value.parts(None).map(text).collect()
+}
+
 /// The mark for an unknown value that follows `before`.
 fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> char {
     let written = place.and_then(|place| {
         let script = engine.scripts.get(place.file)?;
         let node = match script[place.node] {
-            crate::extract::lang::script::Node::Call { callee, .. } => callee,
+            Node::Call { callee, .. } => callee,
             _ => place.node,
         };
         Some(&script[script.last_name(node)?])
@@ -144,7 +152,7 @@ fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> c
     if before.is_empty() {
         let words = [
             "base", "origin", "host", "root", "domain", "server", "site", "api", "appurl",
-            "app_url", "backend", "env", "subdir",
+            "app_url", "backend", "env", "subdir", "href",
         ];
         return if names.any(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
     }
@@ -155,7 +163,7 @@ fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> c
 }
 
 fn without_query(url: &str) -> &str {
-    url.split(['?', '#']).next().unwrap_or(url)
+    url.split(['?', '#', '&']).next().unwrap_or(url)
 }
 
 /// The host, and what follows it.

@@ -284,7 +284,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let (file, function) = (closure.scope.file, closure.function);
         let Some(script) = self.scripts.get(file) else { return Value::Unknown };
         let place = call.site.unwrap_or(Place { file, node: script[function].node });
-        if self.depth == 0 {
+        if self.depth == 0 && self.run.since == 0 {
             self.run.steps = 0;
         }
         let active = self.run.frames.iter().filter(|frame| frame.function() == (file, function));

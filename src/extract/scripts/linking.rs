@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::{Call, Domain, Evaluator, External, Root, Value, members::WINDOW, object::Kind};
 use crate::extract::{
-    lang::script::{BindingId, FunctionId, Import, Name, Origin, Script},
+    lang::script::{Binding, BindingId, FunctionId, Import, Name, Origin, Script},
     modules::{AutoImport, Resolved},
     workspace::{FileId, Language},
 };
@@ -278,7 +278,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 .iter()
                 .filter(|&(file, script)| self.domain.shares_globals(file) && is_classic(script))
             {
-                let is_global = |it: &crate::extract::lang::script::Binding| {
+                let is_global = |it: &Binding| {
                     it.function == FunctionId::MODULE
                         && matches!(it.origin, Origin::Declared(_) | Origin::Function(_))
                 };

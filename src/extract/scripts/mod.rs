@@ -223,14 +223,24 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     /// Runs a function out of context. What it writes to objects that were there before is undone,
     /// unless it is `lasting`. The functions inside it then see its variables as it left them.
     pub fn run_function(&mut self, file: FileId, function: FunctionId, lasting: bool) -> Value {
-        let Some(script) = self.scripts.get(file) else { return Value::Unknown };
-        let Some(parent) = script[function].parent else { return self.load(file) };
+        self.measure_function(file, function, lasting).0
+    }
+
+    /// As [`Self::run_function`], with the steps that it took.
+    pub fn measure_function(
+        &mut self,
+        file: FileId,
+        function: FunctionId,
+        lasting: bool,
+    ) -> (Value, u32) {
+        let Some(script) = self.scripts.get(file) else { return (Value::Unknown, 0) };
+        let Some(parent) = script[function].parent else { return (self.load(file), 0) };
         let parent = self.open_scope(file, script, parent);
         self.in_run(lasting, |this| {
             let scope = this.new_open_scope(file, script, function, Some(parent), true);
             let context = Context { script, scope };
             this.bind_parameters(&context);
-            this.run_body(&context)
+            (this.run_body(&context), this.run.steps)
         })
     }
 
@@ -254,6 +264,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     /// Whether the current run is one whose writes stay, such as a module's top level.
     pub fn is_lasting(&self) -> bool {
         self.run.lasting
+    }
+
+    /// The steps that the current run has taken.
+    pub fn steps(&self) -> u32 {
+        self.run.steps
     }
 
     /// Whether the current run made an object.
@@ -295,7 +310,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             self.report_limit(place, "a value is built too deeply to follow");
             return None;
         }
-        if self.depth == 0 {
+        if self.depth == 0 && self.run.since == 0 {
+            // Outside any run, each question has a budget of its own.
             self.run.steps = 0;
         }
         self.run.steps = self.run.steps.saturating_add(1);

@@ -87,6 +87,13 @@ impl Object {
         Some(closure.scope.outwards().all(|scope| scope.arguments.is_none()))
     }
 
+    pub fn has_methods(&self) -> bool {
+        self.properties
+            .borrow()
+            .values()
+            .any(|slot| slot.value.as_ref().is_some_and(Value::is_function))
+    }
+
     pub fn is_array(&self) -> bool {
         matches!(self.kind, Kind::Array(_))
     }
