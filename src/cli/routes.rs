@@ -4,7 +4,10 @@ use itertools::Itertools;
 
 use super::{Verdict, output, tree::TreeArgs};
 use crate::{
-    extract::laravel::{Entry, RouteTable},
+    extract::{
+        http,
+        laravel::{Entry, RouteTable},
+    },
     facts::{Facts, RouteStatus},
     report::text::{cell, counted, table},
 };
@@ -40,6 +43,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     } else {
         output::text(render(&table, total))?;
         table.diagnostics.iter().for_each(|diagnostic| output::note(format!("note: {diagnostic}")));
+        let packages = http::packages_with_routes(&table).join(", ");
+        if !packages.is_empty() {
+            output::note(format!(
+                "note: these packages add routes that cannot be seen: {packages}"
+            ));
+        }
     }
     Ok(Verdict::Holds)
 }
