@@ -5,10 +5,12 @@ use std::rc::Rc;
 use super::{
     config::Config,
     frontend::Engine,
-    requests::{self, Written},
-    summaries::Leaves,
+    requests::{self, Sender, Written},
 };
-use crate::extract::scripts::{Call, External, Part, Root, Value};
+use crate::extract::{
+    lang::script::Node,
+    scripts::{Call, External, Place, Root, Value},
+};
 
 pub(super) const VERBS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "options"];
 
@@ -95,6 +97,9 @@ pub(super) fn is_client_word(word: &str) -> bool {
                 | "EventSource"
                 | "sendBeacon"
                 | "fetchBaseQuery"
+                | "openapi-fetch"
+                | "wretch"
+                | "Nova"
                 | "$"
                 | "jQuery"
                 | "$http"
@@ -144,6 +149,8 @@ fn client(config: &Config, external: &Rc<External>) -> Option<Client> {
         }
         ("XMLHttpRequest", _) => Some(new(Library::Xhr, &[])),
         ("Axios", _) if root == "axios" => Some(new(Library::Axios, first)),
+        ("openapi-fetch", _) => Some(new(Library::Ky, first)),
+        ("request", Some(_)) if root == "Nova" => Some(new(Library::Axios, &[])),
         ("createFetch", _) => Some(new(Library::Fetch, first)),
         ("useRequestFetch", _) => Some(new(Library::Fetch, &[])),
         ("useForm" | "useHttp" | "form", _) if is_inertia => Some(new(Library::Form, arguments)),
@@ -167,8 +174,14 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let found = direct.or_else(|| Some((client(config, callee.owner()?)?, callee.name())));
     let Some((client, member)) = found else { return other_request(engine, callee, call) };
     call.arguments.first()?;
-    let written = read(engine, &client, member, call)?;
-    requests::note(engine, call, Some(&client), &written);
+    let mut written = read(engine, &client, member, call)?;
+    if client.library == Library::Fetch && written.method.is_none() {
+        written.method = call.site.and_then(|site| chained_verb(engine, site));
+    }
+    // Nuxt's `useFetch` can be given the client to use.
+    let custom = written.options.as_object().and_then(|options| options.own("$fetch"));
+    let custom = custom.and_then(|custom| self::client(config, custom.as_external()?));
+    requests::note(engine, call, Sender::Client(&custom.unwrap_or(client)), &written);
     engine.run_callbacks(call);
     Some(Value::Unknown)
 }
@@ -181,7 +194,8 @@ fn read(
 ) -> Option<Written> {
     let [first, second, third] = [0, 1, 2].map(|index| call.argument(index).clone());
     let verb = member.and_then(|member| {
-        let name = member.trim_start_matches('$').trim_end_matches("Form");
+        let name = member.trim_start_matches('$').trim_end_matches("Form").to_ascii_lowercase();
+        let name = name.as_str();
         // A member whose name is not known is taken for a verb that is not known.
         if member.is_empty() {
             Some(Value::Unknown)
@@ -281,7 +295,7 @@ fn other_request(engine: &mut Engine, callee: &Rc<External>, call: &Call) -> Opt
     let (first, root) = (call.argument(0), callee.root_name());
     let (url, method) = match callee.name()? {
         "sendBeacon" if root == "navigator" => (first, "post".into()),
-        "load" if first.is_text() && is_selection(engine.domain.config, callee.owner()?) => {
+        "load" if first.is_text() && is_selection(callee.owner()?) => {
             let sends = call.argument(1).as_object().is_some_and(|it| !it.is_function());
             (first, if sends { "post" } else { "get" }.into())
         }
@@ -300,101 +314,67 @@ fn other_request(engine: &mut Engine, callee: &Rc<External>, call: &Call) -> Opt
             );
             return Some(Value::Unknown);
         }
-        _ => return None,
+        _ if root == "wretch" => return wretch(engine, callee, call),
+        _ => return jquery_plugin(engine, callee, call),
     };
-    let written = Written {
-        url: url.clone(),
-        method: Some(method),
-        options: Value::Undefined,
-        bodies: Vec::new(),
-    };
-    requests::note(
-        engine,
-        call,
-        Some(&Client { library: Library::Xhr, options: Vec::new(), lineage: Vec::new() }),
-        &written,
-    );
-    Some(Value::Unknown)
+    send(engine, call, url.clone(), method)
 }
 
 /// Whether a value is `$(…)`, or made from it.
-fn is_selection(config: &Config, external: &External) -> bool {
+pub(super) fn is_selection(external: &External) -> bool {
     let mut callees = external.chain().filter_map(|link| Some(link.as_call()?.0));
-    callees.any(|callee| client(config, callee).is_some_and(|it| it.library == Library::JQuery))
+    callees.any(|callee| {
+        client(&Config::default(), callee).is_some_and(|it| it.library == Library::JQuery)
+    })
 }
 
-/// Notes a call of something unknown that is given a path, so that it is not passed over in silence.
-pub(super) fn note_look_alike(engine: &mut Engine, call: &Call) {
-    let is_builtin = |link: &External| {
-        matches!(
-            link.name(),
-            Some(
-                "Map"
-                    | "WeakMap"
-                    | "Set"
-                    | "caches"
-                    | "localStorage"
-                    | "sessionStorage"
-                    | "Headers"
-                    | "URLSearchParams"
-                    | "console"
-                    | "location"
-                    | "history"
-                    | "document"
-                    | "express"
-                    | "msw"
-                    | "vue-router"
-                    | "useRouter"
-                    | "$router"
-                    | "$"
-                    | "jQuery"
-                    | "jquery"
-                    | "axios-mock-adapter"
-            )
-        )
-    };
-    let is_unknown = match call.callee {
-        Value::External(callee) => {
-            !callee.chain().any(is_builtin)
-                && !callee.package().is_some_and(|it| it.starts_with("node:"))
+/// The app's own `$.fn.name`, called on a selection.
+fn jquery_plugin(engine: &mut Engine, callee: &External, call: &Call) -> Option<Value> {
+    let name = callee.name().filter(|_| callee.owner().is_some_and(|it| is_selection(it)))?;
+    let roots =
+        [Root::Global("jQuery".into()), Root::Global("$".into()), Root::Package("jquery".into())];
+    let plugin = roots.into_iter().find_map(|root| {
+        engine.external(root).as_external()?.assigned("fn")?.as_external()?.assigned(name)
+    })?;
+    Some(engine.invoke(&Call { callee: &plugin, ..*call }))
+}
+
+/// `wretch(base).url(path).get()`, whose URL is spread over the chain.
+fn wretch(engine: &mut Engine, callee: &External, call: &Call) -> Option<Value> {
+    let method = callee.name().filter(|name| VERBS.contains(name))?;
+    let last = call.argument(usize::from(matches!(method, "post" | "put" | "patch")));
+    let parts = callee
+        .chain()
+        .filter_map(|link| link.result_of("url").or(link.result_of("wretch"))?.first());
+    let mut pieces: Vec<_> = std::iter::once(last)
+        .chain(parts)
+        .filter(|it| !it.is_nullish())
+        .map(|it| (it.clone(), None))
+        .collect();
+    pieces.reverse();
+    let url = engine.concatenate(&pieces);
+    send(engine, call, url, method.into())
+}
+
+fn send(engine: &mut Engine, call: &Call, url: Value, method: Value) -> Option<Value> {
+    let client = Client { library: Library::Xhr, options: Vec::new(), lineage: Vec::new() };
+    let written =
+        Written { url, method: Some(method), options: Value::Undefined, bodies: Vec::new() };
+    requests::note(engine, call, Sender::Client(&client), &written);
+    Some(Value::Unknown)
+}
+
+/// The verb in VueUse's `useFetch(url).json().post()`.
+fn chained_verb(engine: &mut Engine, site: Place) -> Option<Value> {
+    let script = engine.scripts.get(site.file)?;
+    let mut call = site.node;
+    loop {
+        let member = engine.parent(site.file, call)?;
+        let Node::Member { name, .. } = script[member] else { return None };
+        match &script[name] {
+            verb if VERBS.contains(&verb) => return Some(verb.into()),
+            "json" | "text" | "blob" => call = engine.parent(site.file, member)?,
+            _ => return None,
         }
-        callee => matches!(callee, Value::Unknown | Value::Undefined),
-    };
-    if is_unknown
-        && engine.frames().is_empty()
-        && call.callee.as_external().is_none()
-        && !call.arguments.is_empty()
-    {
-        // A caller may supply the client.
-        let is_sender = call
-            .name
-            .is_none_or(|name| VERBS.contains(&name) || name == "request" || call.this.is_none());
-        engine.domain.summaries.note(if is_sender { Leaves::Client } else { Leaves::Nothing });
-    }
-    let given = |value: &Value| match value {
-        Value::Object(options) => options.own("url").filter(Value::is_text),
-        text => text.is_text().then(|| text.clone()),
-    };
-    let has_slash =
-        |url: &Value| url.parts(None).any(|it| matches!(it, Part::Literal(it) if it.contains('/')));
-    if let Some(url) = call
-        .arguments
-        .iter()
-        .take(2)
-        .filter_map(given)
-        .find(has_slash)
-        .filter(|_| is_unknown && !call.is_new)
-    {
-        let is_verb = |name: &&str| VERBS.contains(&name.to_ascii_lowercase().as_str());
-        let method =
-            call.name.into_iter().chain(call.argument(0).as_str()).find(is_verb).map(Value::from);
-        let options = call.arguments.iter().find(|it| it.as_object().is_some()).cloned();
-        let written = Written {
-            url,
-            method,
-            options: options.unwrap_or(Value::Undefined),
-            bodies: Vec::new(),
-        };
-        requests::note(engine, call, None, &written);
     }
 }

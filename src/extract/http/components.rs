@@ -20,8 +20,8 @@ const MAX_MIXIN_DEPTH: u32 = 6;
 
 #[derive(Default)]
 pub(super) struct Components {
-    /// By the place of the options, or of a setup store's function.
-    instances: FxHashMap<Place, Value>,
+    /// By the place of the options or of a setup store's function, and the id that a factory gave.
+    instances: FxHashMap<(Place, SmolStr), Value>,
     /// The functions of files that speak of Vuex, by name.
     actions: Option<FxHashMap<SmolStr, Vec<Place>>>,
 }
@@ -81,15 +81,20 @@ fn inherited(engine: &mut Engine) -> Value {
 }
 
 fn instance(engine: &mut Engine, options: &Value) -> Value {
+    instance_named(engine, options, SmolStr::default())
+}
+
+fn instance_named(engine: &mut Engine, options: &Value, id: SmolStr) -> Value {
     let Some(place) = options.place() else { return Value::Unknown };
-    if let Some(instance) = engine.domain.components.instances.get(&place) {
+    let key = (place, id);
+    if let Some(instance) = engine.domain.components.instances.get(&key) {
         return instance.clone();
     }
     engine.apart(|engine| {
         let prototype = inherited(engine);
         let instance = engine.new_object(Some(place), Some(prototype));
         let this = Value::Object(instance.clone());
-        engine.domain.components.instances.insert(place, this.clone());
+        engine.domain.components.instances.insert(key, this.clone());
         let mut layers = engine.domain.provided.mixins.clone();
         collect_layers(engine, options, MAX_MIXIN_DEPTH, &mut layers);
         layers.iter().for_each(|layer| add_members(engine, &instance, layer));
@@ -187,16 +192,21 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     if call.name == Some("dispatch") {
         return dispatch(engine, call);
     }
-    let definition = call.callee.as_external()?.result_of("defineStore")?;
-    let definition = definition.iter().find(|it| it.as_object().is_some())?;
+    let hook = call.callee.as_external()?;
+    let arguments = hook.result_of("defineStore")?;
+    let definition = arguments.iter().find(|it| it.as_object().is_some())?;
+    let site = hook.site()?;
+    let script = engine.scripts.get(site.file)?;
+    let is_fixed = matches!(script[site.node], Node::Call { arguments, .. } if script[arguments].first().is_some_and(|&it| script.string(it).is_some()));
+    let id = arguments.first()?.as_key().filter(|_| !is_fixed).unwrap_or_default();
     if !definition.is_function() {
-        return Some(instance(engine, definition));
+        return Some(instance_named(engine, definition, id));
     }
-    let place = definition.place()?;
-    if !engine.domain.components.instances.contains_key(&place) {
-        engine.domain.components.instances.insert(place, Value::Unknown);
+    let key = (definition.place()?, id);
+    if !engine.domain.components.instances.contains_key(&key) {
+        engine.domain.components.instances.insert(key.clone(), Value::Unknown);
         let store = engine.apart(|engine| {
-            let returned = engine.call(definition, &[]);
+            let returned = engine.perform(&Call::new(definition, None, &[]));
             let store = engine.new_object(None, Some(Value::Unknown));
             engine
                 .entries(&returned)
@@ -204,9 +214,9 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
                 .for_each(|(key, it)| store.define(key, engine.unref(&it)));
             Value::Object(store)
         });
-        engine.domain.components.instances.insert(place, store);
+        engine.domain.components.instances.insert(key.clone(), store);
     }
-    engine.domain.components.instances.get(&place).cloned()
+    engine.domain.components.instances.get(&key).cloned()
 }
 
 /// Follows `dispatch('module/action', payload)` when the payload may hold the URL.

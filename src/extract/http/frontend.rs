@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{
     clients, components,
     config::Config,
-    named, platform, provided,
+    declared, named, platform, provided,
     requests::Notes,
     sources,
     summaries::{self, Summaries},
@@ -121,20 +121,23 @@ impl Domain for Frontend<'_> {
             .or_else(|| provided::call(engine, call))
             .or_else(|| components::call(engine, call))
             .or_else(|| {
-                clients::note_look_alike(engine, call);
+                declared::call(engine, call);
                 None
             })
     }
 
     fn element(engine: &mut Evaluator<Self>, element: &Call) {
         provided::element(engine, element);
+        declared::jsx(engine, element);
     }
 
     fn global(engine: &mut Evaluator<Self>, _: FileId, name: &str) -> Option<Value> {
-        // A page that has a global axios has one axios, which its modules import too.
         let window = (name == "axios").then(|| engine.host_global("window"))?;
-        let is_assigned = window.as_external()?.assigned(name).is_some();
-        (!is_assigned).then(|| engine.external(Root::Package(name.into())))
+        Some(engine.member(&window, name))
+    }
+
+    fn missing_module(engine: &mut Evaluator<Self>, specifier: &str) -> Option<Value> {
+        named::is_generated(specifier).then(|| engine.external(Root::Package(specifier.into())))
     }
 
     fn shares_globals(&self, file: FileId) -> bool {

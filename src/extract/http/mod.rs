@@ -6,6 +6,7 @@
 mod clients;
 mod components;
 mod config;
+mod declared;
 mod frontend;
 mod named;
 mod outcome;

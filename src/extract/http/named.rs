@@ -1,13 +1,65 @@
 //! URLs that are asked for by the name of their route, as with Ziggy's `route('users.show', id)`.
 
 use super::{
+    clients::VERBS,
     frontend::Engine,
     packages,
     url::{APP_ROOT, HOLE, MISSING_NAME, Url},
 };
-use crate::extract::scripts::{Call, Value};
+use crate::extract::scripts::{Call, External, Value};
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
+    wayfinder(engine, call).or_else(|| ziggy(engine, call))
+}
+
+/// Whether a specifier names a module that Wayfinder writes, and that is seldom committed.
+pub(super) fn is_generated(specifier: &str) -> bool {
+    specifier.starts_with(['@', '.', '~'])
+        && specifier.split('/').any(|it| matches!(it, "routes" | "actions"))
+}
+
+/// `show(id)`, `show.url(id)` and `show.form(id)`, from `@/routes/users` or from the module of a controller.
+fn wayfinder(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let callee = call.callee.as_external()?;
+    let specifier = callee.package().filter(|it| is_generated(it))?;
+    let members: Vec<&str> =
+        callee.chain().filter(|it| it.from.is_some()).map(External::name).collect::<Option<_>>()?;
+    let mut path = specifier.split('/').skip_while(|it| !matches!(*it, "routes" | "actions"));
+    let is_named = path.next()? == "routes";
+    let words: Vec<&str> =
+        path.filter(|it| *it != "index").chain(members.into_iter().rev()).collect();
+    let plain = |words: &mut dyn Iterator<Item = &str>| -> String {
+        words
+            .flat_map(|it| it.trim_end_matches("Method").chars())
+            .filter(|it| it.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect()
+    };
+    let routes = engine.domain.routes;
+    let find = |words: &[&str]| {
+        let wanted = plain(&mut words.iter().copied());
+        routes.routes.iter().filter(|route| route.status.serves()).find(|route| {
+            let own = if is_named { route.name.as_deref() } else { route.handler.as_deref() };
+            own.is_some_and(|own| {
+                plain(&mut std::iter::once(own.trim_end_matches("@__invoke"))) == wanted
+            })
+        })
+    };
+    let (route, variant) = find(&words).map(|route| (route, "")).or_else(|| {
+        let (last, rest) = words.split_last()?;
+        Some((find(rest)?, *last))
+    })?;
+    let url = fill(engine, &route.uri, call.argument(0), false);
+    let method = if VERBS.contains(&variant) { variant } else { route.methods.first()? };
+    let key = if variant == "form" { "action" } else { "url" };
+    Some(if variant == "url" {
+        url
+    } else {
+        engine.object([(key.into(), url), ("method".into(), method.into())])
+    })
+}
+
+fn ziggy(engine: &mut Engine, call: &Call) -> Option<Value> {
     let is_ziggy = call.callee.as_external().is_some_and(|it| {
         it.root_name().contains("ziggy")
             && it.name().is_none_or(|name| name == "route" || name.contains("ziggy"))
@@ -29,7 +81,9 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
         let Some(name) = name.as_str() else { return Value::Unknown };
         let uri = routes.named(name).map(|route| route.uri.as_str());
         match uri.or_else(|| packages::named(routes, name)) {
-            Some(uri) => fill(engine, uri, call),
+            Some(uri) => {
+                fill(engine, uri, call.argument(1), !matches!(call.argument(2), Value::Bool(false)))
+            }
             None if name.contains('/') => Value::Unknown,
             None => format!("{MISSING_NAME}{name}").as_str().into(),
         }
@@ -37,14 +91,13 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
 }
 
 /// An optional parameter that is not given is left out.
-fn fill(engine: &mut Engine, uri: &str, call: &Call) -> Value {
-    let is_absolute = call.argument(2).truth() != Some(false) || call.arguments.len() < 3;
+fn fill(engine: &mut Engine, uri: &str, parameters: &Value, is_absolute: bool) -> Value {
     let mut url = if is_absolute { format!("{APP_ROOT}/") } else { "/".to_owned() };
     let mut pieces = uri.split('{');
     url.push_str(pieces.next().unwrap_or_default());
     for (index, piece) in pieces.enumerate() {
         let (parameter, text) = piece.split_once('}').unwrap_or(("", piece));
-        let given = match (call.argument(1), parameter.strip_suffix('?')) {
+        let given = match (parameters, parameter.strip_suffix('?')) {
             (_, None | Some("")) => Value::Unknown,
             (list @ Value::Object(it), _) if it.is_array() => {
                 engine.member(list, &index.to_string())

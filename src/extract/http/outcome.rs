@@ -50,6 +50,10 @@ pub enum Outcome {
     UnknownUrl,
     /// It looks like a request, but what is called was not traced to a client.
     UnknownClient,
+    /// A component or widget is given the URL, and makes the request itself.
+    Component {
+        route: Option<SmolStr>,
+    },
     /// A function requests the URL that it is given, and nothing was seen to give it one.
     UnusedWrapper,
 }
@@ -83,7 +87,7 @@ impl Outcome {
 
     /// Whether the site is sure to make a request of its own.
     pub fn is_call(&self) -> bool {
-        !matches!(self, Self::UnknownClient | Self::UnusedWrapper)
+        !matches!(self, Self::UnknownClient | Self::Component { .. } | Self::UnusedWrapper)
     }
 
     /// The route that comes closest to serving the call.
@@ -94,6 +98,7 @@ impl Outcome {
             | Self::RuntimePart { route }
             | Self::UnknownBase { route } => Some(route),
             Self::WrongVerb { routes } => routes.first(),
+            Self::Component { route } => route.as_ref(),
             Self::NoSuchPath { nearest } | Self::NoSuchName { nearest, .. } => nearest.as_ref(),
             _ => None,
         }
@@ -128,6 +133,13 @@ impl fmt::Display for Outcome {
                 write!(
                     f,
                     "may be a request, but the client is not known (name it in .assay/http.jsonc)"
+                )
+            }
+            Self::Component { route } => {
+                write!(
+                    f,
+                    "a component is given this URL; its route: {}",
+                    route.as_deref().unwrap_or("none known")
                 )
             }
             Self::UnusedWrapper => write!(f, "the URL is a parameter, and no caller was found"),

@@ -76,9 +76,15 @@ impl<'p> Pairing<'p> {
     }
 
     pub fn row(&mut self, request: &Request, file: &SmolStr, line: u32) -> Row {
-        let paired = if request.is_sure { self.pair(request) } else { Err(Outcome::UnknownClient) };
-        let route = paired.as_ref().ok();
         let method = request.method.dispatched().map_or("", SmolStr::as_str);
+        let paired = match (request.is_sure, request.by_component) {
+            (true, _) => self.pair(request),
+            (_, true) => Err(Outcome::Component {
+                route: self.pair(request).ok().map(|it| spell(it, method)),
+            }),
+            _ => Err(Outcome::UnknownClient),
+        };
+        let route = paired.as_ref().ok();
         let call = Call {
             file: file.clone(),
             line,

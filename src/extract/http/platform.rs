@@ -3,7 +3,7 @@
 use super::{
     clients::{Client, Library},
     frontend::Engine,
-    requests::{self, Written},
+    requests::{self, Sender, Written},
     url::{APP_ROOT, HOLE, Url},
 };
 use crate::extract::{
@@ -97,7 +97,7 @@ fn endpoint(engine: &mut Engine, builder: &External, definition: &Value) -> Opti
         requests::note(
             engine,
             &Call { site: Some(site), ..Call::new(&query, None, &[]) },
-            Some(&client),
+            Sender::Client(&client),
             &written,
         );
     });

@@ -152,6 +152,13 @@ pub(super) fn assign(
 /// Members that start with `$` are found on anything that may be a component, a store or the app.
 pub(super) fn member(engine: &mut Engine, object: &Value, name: &str) -> Option<Value> {
     let external = object.as_external();
+    if external.is_some_and(|it| it.assigned(name).is_some()) {
+        return None;
+    }
+    if external.is_some_and(|it| it.from.is_none() && it.root_name() == "window") {
+        // A page that has a global axios has one axios, which its modules import too.
+        return (name == "axios").then(|| engine.external(Root::Package(name.into())));
+    }
     let is_component = external.is_some_and(|it| it.from.is_none() && it.root_name() == COMPONENT);
     let is_shared = name.len() > 1
         && name.starts_with('$')

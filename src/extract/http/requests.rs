@@ -18,6 +18,23 @@ use crate::extract::{
     scripts::{Call, External, Part, Place, Value},
 };
 
+/// What a request is handed to.
+#[derive(Clone, Copy)]
+pub(super) enum Sender<'c> {
+    Client(&'c Client),
+    Component,
+    Untraced,
+}
+
+impl<'c> Sender<'c> {
+    fn client(self) -> Option<&'c Client> {
+        match self {
+            Self::Client(client) => Some(client),
+            _ => None,
+        }
+    }
+}
+
 /// A request as it is handed to a client.
 pub(super) struct Written {
     pub url: Value,
@@ -54,6 +71,10 @@ pub(super) struct Request {
     pub target: Target,
     /// What was called is known to be a client.
     pub is_sure: bool,
+    /// If not, it is a component or widget that was given the URL.
+    pub by_component: bool,
+    /// Its client is given several default bases, of which this is one.
+    pub has_rival_base: bool,
 }
 
 #[derive(Default)]
@@ -68,9 +89,11 @@ struct Note {
     base: Option<Url>,
     /// Tells clients apart.
     made_at: Option<Place>,
+    by_component: bool,
 }
 
-pub(super) fn note(engine: &mut Engine, call: &Call, client: Option<&Client>, written: &Written) {
+pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &Written) {
+    let client = sender.client();
     engine.each(&written.options, |engine, options| {
         let made_with =
             client.into_iter().filter(|it| it.library != Library::Form).flat_map(|it| &it.options);
@@ -94,7 +117,7 @@ pub(super) fn note(engine: &mut Engine, call: &Call, client: Option<&Client>, wr
                         let spoofed = spoofed.as_str().or(url.spoofed_method()).and_then(verb);
                         let spoofed = spoofed.filter(|_| sent.as_deref() == Some("POST"));
                         let base = (!base.is_nullish()).then(|| Url::of(engine, base));
-                        add(engine, call, client, Method { sent, spoofed, is_assumed }, url, base);
+                        add(engine, call, sender, Method { sent, spoofed, is_assumed }, url, base);
                         Value::Unknown
                     })
                 })
@@ -106,14 +129,12 @@ pub(super) fn note(engine: &mut Engine, call: &Call, client: Option<&Client>, wr
 fn add(
     engine: &mut Engine,
     call: &Call,
-    client: Option<&Client>,
+    sender: Sender,
     method: Method,
     url: Url,
     base: Option<Url>,
 ) {
-    if client.is_none() && !looks_like_request(engine, call, &url) {
-        return;
-    }
+    let client = sender.client();
     let outer =
         engine.frames().iter().rev().filter_map(|frame| Some((frame.site?, frame.arguments())));
     let calls: Vec<_> = (call.site.map(|site| (site, call.arguments)).into_iter().chain(outer))
@@ -134,32 +155,16 @@ fn add(
             .domain
             .notes
             .0
-            .entry(Note { calls, method, url, base, made_at })
+            .entry(Note {
+                calls,
+                method,
+                url,
+                base,
+                made_at,
+                by_component: matches!(sender, Sender::Component),
+            })
             .or_insert_with(|| client.cloned());
     }
-}
-
-fn looks_like_request(engine: &Engine, call: &Call, url: &Url) -> bool {
-    let name = call.name.unwrap_or_default().trim_start_matches('$').to_ascii_lowercase();
-    let is_sender = VERBS.contains(&name.as_str())
-        || ["request", "fetch", "ajax", "http", "api", "client", "submit", "send"]
-            .iter()
-            .any(|it| name.contains(it));
-    let target = url.target(true);
-    let path = target.path.as_deref().unwrap_or_default();
-    let is_routed = || {
-        engine
-            .domain
-            .routes
-            .routes
-            .iter()
-            .any(|route| route.uri.split('/').next() == path.split('/').nth(1))
-    };
-    url.is_anchored()
-        && !url.0.contains(' ')
-        && !matches!(target.start, url::Start::Host(_))
-        && (path.starts_with("/api/") && target.start != url::Start::Page
-            || is_sender && (target.start == url::Start::Root || is_routed()))
 }
 
 fn verb(text: &str) -> Option<SmolStr> {
@@ -228,6 +233,7 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
             Some(base) => vec![base.clone()],
             None => default_bases(engine, lineage),
         };
+        let has_rival_base = bases.len() > 1;
         for base in bases {
             for (url, base) in intercept(engine, client.as_ref(), &note, base) {
                 let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Fetch)
@@ -241,6 +247,8 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
                     method,
                     target: whole.target(is_anchored),
                     is_sure: client.is_some(),
+                    by_component: note.by_component,
+                    has_rival_base,
                 });
             }
         }

@@ -27,13 +27,15 @@ pub(super) fn rows(
     pairing: &mut Pairing,
 ) -> (Vec<Row>, Vec<Diagnostic>) {
     let (sure, unsure): (Vec<&Request>, Vec<&Request>) = requests.iter().partition(|it| it.is_sure);
-    let mut sites = Sites { pairing, found: Vec::new() };
+    let mut sites = Sites { scripts, pairing, found: Vec::new() };
     sites.descend(&sure, 0);
     let traced: FxHashSet<Place> = sure.iter().flat_map(|it| &it.calls).map(|it| it.0).collect();
     let unsure: Vec<_> = unsure.into_iter().filter(|it| !traced.contains(&it.calls[0].0)).collect();
+    let sure_sites: FxHashSet<Place> = sites.found.iter().map(|it| it.0).collect();
     sites.descend(&unsure, 0);
+    sites.found.retain(|(site, request, _)| request.is_sure || !sure_sites.contains(site));
 
-    let Sites { pairing, mut found } = sites;
+    let Sites { pairing, mut found, .. } = sites;
     found.sort_by_key(|&(site, ..)| site);
     let (mut rows, mut diagnostics) = (Vec::new(), Vec::new());
     for group in found.chunk_by(|a, b| a.0 == b.0) {
@@ -84,6 +86,15 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
     if is_same_method && better.call.url == row.call.url {
         return better.outcome < row.outcome;
     }
+    // Each entry point may set its own default base.
+    if is_same_method
+        && first.has_rival_base
+        && second.has_rival_base
+        && better.outcome == Outcome::Served
+        && row.outcome != Outcome::Served
+    {
+        return true;
+    }
     let is_vaguer = second.target.covers(&first.target) && better.call.url.is_some();
     if second.method.sent.is_none() || second.method.is_assumed && !first.method.is_assumed {
         return is_vaguer && first.method.sent.is_some();
@@ -102,6 +113,7 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
 }
 
 struct Sites<'r, 's, 'p> {
+    scripts: Scripts<'s>,
     pairing: &'s mut Pairing<'p>,
     /// Each request at its site, and whether something was seen to call the code there.
     found: Vec<(Place, &'r Request, bool)>,
@@ -131,13 +143,17 @@ impl<'r> Sites<'r, '_, '_> {
         // Code that has a URL of its own to fall back on is no generic wrapper.
         let has_default = named.len() < own.len()
             && named.iter().any(|it| it.target.path.as_deref().is_some_and(url::has_own_segment));
-        let any_named = called.iter().any(|it| is_named(it));
+        let is_generic = called.iter().any(|it| is_named(it))
+            || self
+                .scripts
+                .get(site.file)
+                .is_some_and(|script| passes_parameter(script, site.node));
         let (outer, inner): (Vec<&Request>, Vec<&Request>) = called.iter().partition(|request| {
             if own.is_empty() {
                 return !is_named(request) || share(request) > Some(Share::Nothing);
             }
             if named.is_empty() {
-                return any_named;
+                return is_generic;
             }
             if has_default {
                 return false;
@@ -150,6 +166,7 @@ impl<'r> Sites<'r, '_, '_> {
             is_new(request) && (takes_paths || leads_elsewhere)
         });
         let is_wrapper = !outer.is_empty();
+
         for &request in own {
             let is_complete = request.target.path.as_ref().is_some_and(|it| !it.contains('{'))
                 && self.pairing.is_served(request);

@@ -112,7 +112,7 @@ fn setup_rank(script: &Script, node: Node) -> Option<u8> {
                 {
                     Some(1)
                 }
-                "globalProperties" | "defaults" => Some(1),
+                "globalProperties" | "defaults" | "fn" => Some(1),
                 "options" if name(target) == Some("root") => Some(1),
                 _ => None,
             }

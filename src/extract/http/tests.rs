@@ -301,6 +301,77 @@ fn an_endpoint_of_rtk_query_is_a_site() {
 }
 
 #[test]
+fn a_row_of_an_endpoint_table_keeps_its_cells_together() {
+    check(
+        "const table = { list: ['get', '/api/posts'], drop: ['delete', '/api/posts/:id'] }
+        function call(name, id) { const [verb, path] = table[name]; return axios[verb](path.replace(':id', id)) }
+        export const a = () => call('list') //> GET /api/posts
+        const verbs = { add: 'post', me: 'get' }, paths = { me: '/api/users/me', add: '/login' }
+        export const b = it => axios[verbs[it.kind]](paths[it.kind]) //> GET /api/users/me, POST /login",
+    );
+}
+
+#[test]
+fn each_store_of_a_factory_has_its_own_state() {
+    check(
+        "import { defineStore } from 'pinia'
+        const crud = name => defineStore(name, {
+          state: () => ({ url: `/api/${name}` }),
+          actions: { load() { return axios.get(this.url) } },
+        })
+        const usePosts = crud('posts'), useUsers = crud('users')
+        export const a = () => usePosts().load() //> GET /api/posts
+        export const b = () => useUsers().load() //> GET /api/users",
+    );
+}
+
+#[test]
+fn options_and_chains_can_hold_the_client_the_method_or_the_path() {
+    check(
+        "import createClient from 'openapi-fetch'
+        import wretch from 'wretch'
+        $.fn.remote = function (url) { this.click(function () { $.post(url) }) }
+        export function all() {
+          useFetch('/users', { $fetch: $fetch.create({ baseURL: '/api' }) }) //> GET /api/users
+          useFetch('/login').json().post() //> POST /login
+          createClient({ baseUrl: '/api' }).DELETE('/users/{id}') //> DELETE /api/users/{}
+          wretch('/api').url('/posts').post({}) //> POST /api/posts
+          $('a').remote('/login') //> POST /login
+        }",
+    );
+}
+
+#[test]
+fn wayfinder_needs_no_generated_files_and_components_are_listed() {
+    check(
+        "//- Page.vue
+        <script setup>
+        import { router } from '@inertiajs/vue3'
+        import { login } from './routes'
+        import users from './routes/users'
+        const a = () => router.post(login.url()) //> POST /login
+        const b = id => router.visit(users.destroy(id)) //> DELETE /api/users/{}
+        $('table').DataTable({ ajax: '/api/users' }) //> GET /api/users (component)
+        </script>
+        <template>
+          <Link href=\"/reports\" />
+          <Link href=\"/login\" method=\"post\" /> <!-- //> POST /login (component) -->
+          <Form v-bind=\"login.form()\" /> <!-- //> POST /login (component) -->
+        </template>",
+    );
+}
+
+#[test]
+fn a_global_of_the_app_is_not_taken_for_axios() {
+    check(
+        "window.$http = { get: path => fetch('/api' + path) }
+        let id = ''
+        export const pick = row => { id = row.id }
+        export const a = () => window.$http.get(`/users/${id}`) //> GET /api/users/{}",
+    );
+}
+
+#[test]
 fn the_configuration_names_outside_clients() {
     check(
         "import { useApi } from '@acme/http'

@@ -116,6 +116,15 @@ impl Url {
         let is_known = is_anchored && !matches!(start, Start::MissingName(_));
         let segments = without_query(rest).split('/').filter(|it| !matches!(*it, "" | "." | ".."));
         let show = |segment: &str| {
+            // A library fills in `{id}` or `:id`.
+            let placeholder = segment
+                .strip_prefix(':')
+                .or(segment.strip_prefix('{').and_then(|it| it.strip_suffix('}')));
+            if placeholder
+                .is_some_and(|name| name.chars().all(|it| it.is_alphanumeric() || it == '_'))
+            {
+                return RUNTIME_PART.to_owned();
+            }
             let marked = segment.trim().replace(UNKNOWN, &HOLE.to_string());
             let single: String = marked.chars().dedup_by(|&a, &b| a == HOLE && b == HOLE).collect();
             single.replace(HOLE, RUNTIME_PART)

@@ -13,6 +13,7 @@ use crate::extract::lang::script::{Node, NodeId};
 
 /// A `for` or `while` loop is followed for this many rounds.
 pub const MAX_ROUNDS: usize = 512;
+const FEW_ROUNDS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Flow {
@@ -194,7 +195,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         [test, body, update]: [NodeId; 3],
     ) -> Flow {
         let depth = self.run.path.len();
-        for round in 0..MAX_ROUNDS {
+        // Where all code is run, few loops are worth many rounds.
+        for round in 0..if D::EXHAUSTIVE { FEW_ROUNDS } else { MAX_ROUNDS } {
             let truth = if test.is_some() { self.test(context, test) } else { None };
             if truth != Some(true) {
                 if truth.is_none() || round == 0 && self.explores() {

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use super::{
-    Context, Domain, Evaluator, Object, Value,
+    Choice, Context, Domain, Evaluator, Object, Value,
     object::{Closure, Kind},
+    value::Guard,
 };
-use crate::extract::lang::script::{FunctionId, List, Node, NodeId, PropertyKind};
+use crate::extract::lang::script::{FunctionId, List, Node, NodeId, Origin, PropertyKind};
 
 impl<'p, D: Domain> Evaluator<'p, D> {
     pub(super) fn eval(&mut self, context: &Context<'p>, node: NodeId) -> Value {
@@ -53,10 +54,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 let object = self.eval(context, object);
                 self.member(&object, &script[name])
             }
-            Node::Index { object, key } => {
-                let (object, key) = (self.eval(context, object), self.eval(context, key));
-                self.index(&object, &key)
-            }
+            Node::Index { object, key } => self.eval_index(context, object, key),
             Node::Call { callee, arguments } => {
                 self.eval_call(context, node, callee, arguments, true)
             }
@@ -99,6 +97,34 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             _ => Value::Unknown,
         }
+    }
+
+    /// Look-ups with the same unknown key select the same row, so that its cells stay together.
+    fn eval_index(&mut self, context: &Context<'p>, object: NodeId, key: NodeId) -> Value {
+        let (table, selector) = (self.eval(context, object), self.eval(context, key));
+        let selected = self.index(&table, &selector);
+        let is_table =
+            table.as_object().is_some() && !selector.alternatives().any(|it| it.as_key().is_some());
+        if !is_table || !matches!(selected, Value::Either(_)) {
+            return selected;
+        }
+        let is_given = matches!(context.script[key], Node::Local(it) if context.script[it].origin == Origin::Given);
+        if is_given
+            && selected
+                .alternatives()
+                .any(|row| row.as_object().is_some_and(|it| !it.is_function()))
+        {
+            // Which record it is, is for each caller to say.
+            return Value::Unknown;
+        }
+        let mut rows = self.entries(&table);
+        rows.sort_by(|a, b| a.0.cmp(&b.0));
+        let (key, count) = (self.condition(context, key), rows.len());
+        Value::choose(rows.into_iter().enumerate().map(|(index, (_, value))| {
+            let bits = (0..count.next_power_of_two().ilog2())
+                .map(|bit| key.variant(count as u32 * 8 + bit).when(index >> bit & 1 == 1));
+            Choice { value, guard: Guard::of(bits) }
+        }))
     }
 
     /// In a Vue template, a name may be a member of the component, and a ref stands for its value.

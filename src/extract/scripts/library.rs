@@ -158,7 +158,9 @@ impl<D: Domain> Evaluator<'_, D> {
                 let pieces = itertools::intersperse(call.arguments.iter().cloned(), "/".into());
                 self.concatenate(&pieces.map(|it| (it, None)).collect::<Vec<_>>())
             }
-            "withQuery" | "withTrailingSlash" | "withoutTrailingSlash" => first.clone(),
+            "generatePath" | "withQuery" | "withTrailingSlash" | "withoutTrailingSlash" => {
+                first.clone()
+            }
             _ => return None,
         })
     }

@@ -45,7 +45,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     /// The module or package that a specifier names.
     pub fn import(&mut self, from: FileId, specifier: &str) -> Value {
-        self.module(self.scripts.modules.resolve(from, specifier))
+        match self.scripts.modules.resolve(from, specifier) {
+            Resolved::Missing => D::missing_module(self, specifier).unwrap_or_default(),
+            resolved => self.module(resolved),
+        }
     }
 
     fn module(&mut self, resolved: Resolved) -> Value {

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use smol_str::SmolStr;
 
 use super::{
-    Domain, Evaluator, External, Object, Place, Root, Step, Value, object::Kind, state::Location,
+    Domain, Evaluator, External, Object, Place, Root, Step, Value,
+    object::Kind,
+    state::{Location, any_written},
     value::MAX_CHOICES,
 };
 
@@ -66,7 +68,7 @@ impl<D: Domain> Evaluator<'_, D> {
                 if written.is_empty() {
                     value
                 } else {
-                    Value::any_of(std::iter::once(value).chain(written))
+                    any_written([vec![value], written].concat())
                 }
             }
         }

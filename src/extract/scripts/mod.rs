@@ -104,6 +104,11 @@ pub trait Domain: Sized {
         false
     }
 
+    /// An import of a path that leads to no file.
+    fn missing_module(_evaluator: &mut Evaluator<Self>, _specifier: &str) -> Option<Value> {
+        None
+    }
+
     /// A member that an object lacks, or any member of an external or unknown value.
     fn member(_evaluator: &mut Evaluator<Self>, _object: &Value, _name: &str) -> Option<Value> {
         None

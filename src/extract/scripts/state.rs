@@ -126,6 +126,14 @@ impl Writes {
     }
 }
 
+/// One of the values that are written to a place. A blank is a placeholder for an unknown one.
+pub(super) fn any_written(mut values: Vec<Value>) -> Value {
+    if values.iter().any(|value| value.as_str().is_none() && !value.is_nullish()) {
+        values.retain(|value| value.as_str() != Some(""));
+    }
+    Value::any_of(values)
+}
+
 fn initialises(script: &Script, function: FunctionId) -> bool {
     let code = &script[function];
     let is_constructor = |name: &str| {
@@ -185,7 +193,7 @@ impl<D: Domain> Evaluator<'_, D> {
         {
             values.push(self.written_by(scope.file, write));
         }
-        Value::any_of(values)
+        any_written(values)
     }
 
     /// What the assignments near an object's declaration may have put in one of its members.

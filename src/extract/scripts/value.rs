@@ -61,6 +61,11 @@ impl Condition {
         Self((hash >> 20) as u32 | 2)
     }
 
+    /// Another test about the same thing.
+    pub fn variant(self, number: u32) -> Self {
+        Self(self.0 ^ (number << 2))
+    }
+
     pub fn when(self, holds: bool) -> Self {
         Self(self.0 ^ u32::from(!holds))
     }

@@ -28,6 +28,9 @@ pub const TEMPLATE: &str = "__template__";
 /// The global called with the tag and the destination of each element that has a `to`.
 pub const LINK: &str = "__link__";
 
+/// The global called with the props of each `<Form>`, and of each `<Link>` that has a method.
+pub const SUBMIT: &str = "__submit__";
+
 pub struct Sfc {
     pub code: String,
     pub source_type: SourceType,

@@ -4,7 +4,7 @@ use html_escape::decode_html_entities as decode;
 use rustc_hash::FxHashSet;
 
 use super::{
-    LINK, TEMPLATE, Tag, elements,
+    LINK, SUBMIT, TEMPLATE, Tag, elements,
     tokens::{Span, StartTag, Token, Tokens},
     writer::Writer,
 };
@@ -111,6 +111,7 @@ impl<'a> Template<'a, '_, '_> {
         if let Some(props) = old_slot {
             scopes += self.slot(props, tag_start);
         }
+        self.submit(tag, tag_start);
         let mut slot = None;
         for &(name, value) in &tag.attributes {
             if value.text.trim().is_empty() {
@@ -134,6 +135,28 @@ impl<'a> Template<'a, '_, '_> {
             }
         }
         scopes + slot.map_or(0, |props| self.slot(props, props))
+    }
+
+    /// Inertia's components that send a request.
+    fn submit(&mut self, tag: &StartTag, place: Span) {
+        let is_link =
+            matches!(tag.name, "Link" | "InertiaLink" | "inertia-link") && tag.has("method");
+        if !is_link && tag.name != "Form" {
+            return;
+        }
+        let props = tag.attributes.iter().filter_map(|&(name, value)| {
+            let code = || decode(value.text).replace(['\r', '\n'], " ");
+            match name {
+                "href" | "action" | "method" => Some(format!("{name}:{:?},", code())),
+                ":href" | ":action" | ":method" => Some(format!("{}:({}),", &name[1..], code())),
+                "v-bind" => Some(format!("...({}),", code())),
+                _ => None,
+            }
+        });
+        let props: String = props.collect();
+        if !props.is_empty() {
+            self.statement(&format!("{SUBMIT}({{{props}}});"), place);
+        }
     }
 
     fn each(&mut self, directive: Span, place: Span) -> usize {
