@@ -214,26 +214,39 @@ fn passes_parameter(script: &Script, call: NodeId) -> bool {
     script[arguments].iter().take(2).enumerate().any(|(index, &it)| {
         let is_verb_first =
             index == 1 && script[arguments].first().and_then(|&it| script.string(it)).is_some();
-        (index == 0 || is_verb_first) && is_parameter(script, it, 4)
+        (index == 0 || is_verb_first) && is_parameter(script, it, 4, true)
     })
 }
 
-fn is_parameter(script: &Script, node: NodeId, depth: u32) -> bool {
-    let inner = |node| depth > 0 && is_parameter(script, node, depth - 1);
+/// A parameter that is only a piece of the URL counts if its name says that it is a path.
+fn is_parameter(script: &Script, node: NodeId, depth: u32, is_whole: bool) -> bool {
+    let inner = |node, is_whole| depth > 0 && is_parameter(script, node, depth - 1, is_whole);
     match script[node] {
         Node::Local(binding) => match script[binding].origin {
-            Origin::Given => script[script[binding].function].name.is_some(),
-            Origin::Declared(declared) => {
-                matches!(script[declared], Node::Declare { target, value } if script[target] == script[node] && inner(value))
+            Origin::Given => {
+                let name = script[script[binding].name].to_ascii_lowercase();
+                let is_path = ["url", "uri", "path", "endpoint", "route", "resource"]
+                    .iter()
+                    .any(|it| name.contains(it));
+                script[script[binding].function].name.is_some() && (is_whole || is_path)
             }
+            Origin::Declared(declared) => match script[declared] {
+                Node::Declare { target, value } => {
+                    script[target] == script[node] && inner(value, is_whole)
+                }
+                _ => false,
+            },
             _ => false,
         },
-        Node::Spread(rest) => inner(rest),
-        Node::Property { key, value, .. } => script.string(key) == Some("url") && inner(value),
-        Node::Template(parts) | Node::Object(parts) | Node::Call { arguments: parts, .. } => {
-            script[parts].iter().any(|&it| inner(it))
+        Node::Spread(rest) => inner(rest, is_whole),
+        Node::Property { key, value, .. } => {
+            script.string(key) == Some("url") && inner(value, is_whole)
         }
-        Node::Binary { left, right, .. } => inner(left) || inner(right),
+        Node::Object(parts) => script[parts].iter().any(|&it| inner(it, is_whole)),
+        Node::Template(parts) | Node::Call { arguments: parts, .. } => {
+            script[parts].iter().any(|&it| inner(it, false))
+        }
+        Node::Binary { left, right, .. } => inner(left, false) || inner(right, false),
         _ => false,
     }
 }

@@ -372,6 +372,17 @@ fn a_global_of_the_app_is_not_taken_for_axios() {
 }
 
 #[test]
+fn an_origin_that_is_added_twice_is_one_origin() {
+    check(
+        "const base = document.querySelector('meta[name=base-url]').content
+        const absolute = path => { const baseUrl = base; return `${baseUrl}/${path[0] === '/' ? path.slice(1) : path}` }
+        const post = url => fetch(url.startsWith('http') ? url : absolute(url), { method: 'POST' })
+        export const a = () => post(absolute('/login')) //> POST /login
+        export const b = page => post(`?page=${page}`) //> POST ? (unknown-url)",
+    );
+}
+
+#[test]
 fn the_configuration_names_outside_clients() {
     check(
         "import { useApi } from '@acme/http'

@@ -93,7 +93,8 @@ impl Url {
     pub fn is_anchored(&self) -> bool {
         let path = without_query(split_origin(&self.0).1);
         has_own_segment(path)
-            || !without_query(&self.0).contains([HOLE, ORIGIN]) && !self.0.is_empty()
+            || !without_query(&self.0).contains([HOLE, ORIGIN])
+                && !without_query(&self.0).is_empty()
     }
 
     /// Whether it has text of its own before its first runtime part.
@@ -156,13 +157,24 @@ fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> c
     let external =
         value.as_external().or(value.as_object().and_then(|it| it.prototype()?.as_external()));
     let links = external.into_iter().flat_map(|external| external.chain());
-    let mut names = links.filter_map(External::name).chain(written).map(str::to_ascii_lowercase);
+    // A selector such as `meta[name=base-url]` is a name too.
+    let selectors =
+        links.clone().filter_map(|link| link.result_of("querySelector")?.first()?.as_str());
+    let mut names = links
+        .filter_map(External::name)
+        .chain(selectors)
+        .chain(written)
+        .map(str::to_ascii_lowercase);
     let holds = |name: &str, words: &[&str]| words.iter().any(|word| name.contains(word));
     if before.is_empty() {
         let words = [
             "base", "origin", "host", "root", "domain", "server", "site", "api", "appurl",
             "app_url", "backend", "env", "subdir", "href",
         ];
+        return if names.any(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
+    }
+    if before.starts_with(ORIGIN) && before.chars().all(|it| it == ORIGIN || it == '/') {
+        let words = ["baseurl", "basepath", "base_url", "origin", "subdir"];
         return if names.any(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
     }
     let words = ["query", "search", "params", "filter", "stringify", "serialize"];
@@ -203,7 +215,9 @@ fn split_origin(url: &str) -> (Start, &str) {
         }
         _ => Start::Page,
     };
-    (start, url.trim_start_matches(UNKNOWN))
+    // A helper that adds the origin may be handed a URL that has it already.
+    let rest = url.trim_start_matches(UNKNOWN);
+    (start, rest.strip_prefix('/').and_then(|rest| rest.strip_prefix(ORIGIN)).unwrap_or(rest))
 }
 
 /// Whether a path has literal text besides a prefix such as `api/v1`.

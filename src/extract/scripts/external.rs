@@ -105,7 +105,7 @@ impl External {
     }
 
     /// This value, then each one that led to it, back to the root.
-    pub fn chain(&self) -> impl Iterator<Item = &Self> {
+    pub fn chain(&self) -> impl Iterator<Item = &Self> + Clone {
         std::iter::successors(Some(self), |link| link.from.as_ref().map(|(from, _)| &**from))
     }
 

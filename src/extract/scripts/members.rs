@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smol_str::SmolStr;
 
 use super::{
-    Domain, Evaluator, External, Object, Place, Root, Step, Value,
+    Domain, Evaluator, External, Object, Part, Place, Root, Step, Value,
     object::Kind,
     state::{Location, any_written},
     value::MAX_CHOICES,
@@ -145,7 +145,12 @@ impl<D: Domain> Evaluator<'_, D> {
                 .chars()
                 .nth(index)
                 .map_or(Value::Undefined, |it| it.to_string().as_str().into()),
-            (Some(_), Value::Text(_)) => Value::Unknown,
+            (Some(key), Value::Text(parts)) => match &parts[0] {
+                Part::Literal(start) if key == "0" => {
+                    this.index(&Value::String(start.clone()), &Value::Number(0))
+                }
+                _ => Value::Unknown,
+            },
             (Some(key), _) => this.member(object, &key),
             (None, Value::External(external)) => external.then(Step::Member(SmolStr::default())),
             (None, Value::Object(table))
