@@ -67,7 +67,10 @@ pub(super) fn call(engine: &mut Engine, call: &Call) {
     }
     let given =
         |value: &Value| value.as_object().map_or(Some(value.clone()), |options| options.own("url"));
-    let Some(url) = call.arguments.iter().take(2).filter_map(given).find(has_slash) else { return };
+    // Maps and caches have a `get` too, so only these verbs make a bare word a path.
+    let sends = matches!(call.name, Some("post" | "put" | "patch"));
+    let is_path = |url: &Value| has_slash(url) || sends && url.is_text();
+    let Some(url) = call.arguments.iter().take(2).filter_map(given).find(is_path) else { return };
     let text = Url::of(engine, &url);
     if looks_like_request(engine, call.name.unwrap_or_default(), &text) {
         let is_verb = |name: &&str| VERBS.contains(&name.to_ascii_lowercase().as_str());

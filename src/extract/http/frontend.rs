@@ -88,6 +88,13 @@ pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
     for (file, function) in sources::setup(scripts, files) {
         engine.run_function(file, function, true);
     }
+    let window = engine.host_global("window");
+    let is_provided = |name: &str| {
+        let global = window.as_external().and_then(|window| window.assigned(name));
+        engine.domain.provided.has_member(name)
+            || global.is_some_and(|it| !matches!(it, Value::Unknown))
+    };
+    let files = sources::callers(scripts, files, engine.domain.config, is_provided);
     for &file in
         files.iter().filter(|&&file| scripts.workspace.language(file) != Some(Language::Vue))
     {

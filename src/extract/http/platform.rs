@@ -1,7 +1,7 @@
 //! What the browser and data libraries offer for building and passing on a request.
 
 use super::{
-    clients::{Client, Library},
+    clients::{self, Client, Library},
     frontend::Engine,
     requests::{self, Sender, Written},
     url::{APP_ROOT, HOLE, Url},
@@ -64,12 +64,36 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
         (root, "query" | "mutation") if root.starts_with("@reduxjs/") => {
             endpoint(engine, callee, first)
         }
+        ("Map", "set") if second.as_external().is_some_and(clients::is_client) => {
+            engine.assign(
+                call.this?,
+                &format!("[{}]", first.as_str().unwrap_or_default()),
+                second.clone(),
+                call.site?,
+            );
+            None
+        }
+        ("Map", "get") => Some(stored_client(engine, callee.owner()?, first).unwrap_or_default()),
         (_, "useRuntimeConfig") => {
             let app = engine.scripts.modules.nuxt(call.site?.file)?;
             Some(setting(engine, app.layers.first()?.config.get("runtimeConfig"), "NUXT"))
         }
         _ => None,
     }
+}
+
+/// What a `Map` was made with under a key, or a client that was put into it.
+fn stored_client(engine: &mut Engine, map: &External, key: &Value) -> Option<Value> {
+    let pairs = engine.items(map.as_call()?.1.first().unwrap_or(&Value::Undefined));
+    let pairs: Vec<Vec<Value>> = pairs.iter().map(|pair| engine.items(pair)).collect();
+    let given = pairs
+        .into_iter()
+        .find(|pair| key.is_text() && pair.first().is_some_and(|it| it.is_same(key)));
+    let set = || {
+        map.assigned(&format!("[{}]", key.as_str().unwrap_or_default()))
+            .or_else(|| map.assigned("[]"))
+    };
+    given.and_then(|mut pair| pair.pop()).or_else(set)
 }
 
 /// An endpoint of RTK Query, whose `query` function names the URL and so is the site.

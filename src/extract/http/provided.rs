@@ -58,6 +58,10 @@ impl Provided {
         }
     }
 
+    pub fn has_member(&self, name: &str) -> bool {
+        self.members.contains_key(name)
+    }
+
     pub fn inject(&self, key: &Value) -> Option<Value> {
         self.injectable.get(&Key::of(key)?).cloned()
     }

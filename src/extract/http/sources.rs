@@ -8,7 +8,7 @@ use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
     modules::Resolved,
     scripts::Scripts,
-    workspace::{FileId, paths},
+    workspace::{FileId, Language, paths},
 };
 
 const TEST_FOLDERS: [&str; 7] =
@@ -50,6 +50,74 @@ pub(super) fn frontend(scripts: Scripts, config: &Config) -> Vec<FileId> {
             .extend(importers.get(imported).into_iter().flatten().filter(|it| reaching.insert(it)));
     }
     own.into_iter().filter(|it| reaching.contains(it.0)).map(|it| it.1).collect()
+}
+
+/// The files whose code can name a URL: those that import their way to a client or to a name that
+/// `is_provided` by the setup, those that write a path, and all components and plain scripts.
+pub(super) fn callers(
+    scripts: Scripts,
+    files: &[FileId],
+    config: &Config,
+    is_provided: impl Fn(&str) -> bool,
+) -> Vec<FileId> {
+    let files = || files.iter().filter_map(|&file| Some((file, scripts.get(file)?)));
+    let is_door = |name: &str| {
+        matches!(name, "inject" | "useContext" | "glob" | "globEager" | "require")
+            || is_provided(name)
+    };
+    let is_source = |file, script: &Script| {
+        scripts.workspace.language(file) == Some(Language::Vue)
+            || may_request(script, config)
+            || script.names().any(is_door)
+    };
+    let mut pending: Vec<FileId> =
+        files().filter(|&(file, script)| is_source(file, script)).map(|it| it.0).collect();
+    let mut reaching: FxHashSet<FileId> = pending.iter().copied().collect();
+    let importers = (files().filter(|(file, _)| !reaching.contains(file)))
+        .flat_map(|(file, script)| {
+            imported(scripts, file, script).map(move |imported| (imported, file))
+        })
+        .into_group_map();
+    while let Some(file) = pending.pop() {
+        pending
+            .extend(importers.get(&file).into_iter().flatten().filter(|&&it| reaching.insert(it)));
+    }
+    let is_plain = |script: &Script| script.imports.is_empty() && script.exports.is_empty();
+    files()
+        .filter(|(file, script)| reaching.contains(file) || is_plain(script) || writes_path(script))
+        .map(|it| it.0)
+        .collect()
+}
+
+fn imported(scripts: Scripts, file: FileId, script: &Script) -> impl Iterator<Item = FileId> {
+    let resolve = move |specifier: &str| scripts.modules.resolve(file, specifier);
+    let others = script.nodes().map(|it| it.1).filter_map(move |node| match node {
+        Node::Import(specifier) => Some(resolve(script.string(specifier)?)),
+        Node::Global(name) => Some(scripts.modules.auto_import(file, &script[name])?.module),
+        _ => None,
+    });
+    let all = script.imports.iter().map(move |&it| resolve(&script[it])).chain(others);
+    all.filter_map(|resolved| if let Resolved::File(file) = resolved { Some(file) } else { None })
+}
+
+fn writes_path(script: &Script) -> bool {
+    let is_path = |text: &str| {
+        text.contains("api/")
+            || text.strip_prefix('/').is_some_and(|it| it.starts_with(char::is_alphanumeric))
+    };
+    script.nodes().any(|(_, node)| match node {
+        Node::String(text) => is_path(&script[text]),
+        Node::Call { callee, arguments } => {
+            let is_text = |&it: &NodeId| {
+                matches!(script[it], Node::String(_) | Node::Template(_) | Node::Binary { .. })
+            };
+            script[arguments].first().is_some_and(is_text)
+                && script.last_name(callee).is_some_and(|it| {
+                    clients::VERBS.contains(&&script[it]) || &script[it] == "dispatch"
+                })
+        }
+        _ => false,
+    })
 }
 
 fn may_request(script: &Script, config: &Config) -> bool {

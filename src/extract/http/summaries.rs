@@ -19,6 +19,8 @@ const MAX_PENDING: usize = 24;
 const TINY_STEPS: u32 = 30;
 const SMALL_STEPS: u32 = 300;
 const SPARE_STEPS: u32 = 5_000;
+/// How deep calls into packages that have no client are followed.
+const MAX_HELPER_DEPTH: usize = 4;
 
 /// What the requests of a function leave to its callers.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -138,6 +140,14 @@ pub(super) fn shortcut(engine: &mut Engine, call: &Call) -> Option<Value> {
     let is_open = callee.is_from_open_scope()?;
     let (file, function) = callee.function()?;
     let script = engine.scripts.get(file)?;
+    if engine.domain.files.binary_search(&file).is_err() {
+        // It cannot reach a client by itself, so only a small helper is worth following.
+        let is_small = script[function].node.0 - script[function].first_node.0 < SMALL_STEPS;
+        return (!is_small
+            || engine.steps() >= SPARE_STEPS
+            || engine.frames().len() > MAX_HELPER_DEPTH)
+            .then_some(Value::Unknown);
+    }
     let is_component = |file| engine.scripts.workspace.language(file) == Some(Language::Vue);
     let starts_up = engine.domain.summaries.is_starting
         && engine.is_lasting()

@@ -337,6 +337,7 @@ fn options_and_chains_can_hold_the_client_the_method_or_the_path() {
           createClient({ baseUrl: '/api' }).DELETE('/users/{id}') //> DELETE /api/users/{}
           wretch('/api').url('/posts').post({}) //> POST /api/posts
           $('a').remote('/login') //> POST /login
+          new Map([['main', axios]]).get('main').post('login') //> POST /login
         }",
     );
 }

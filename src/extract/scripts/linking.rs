@@ -12,6 +12,8 @@ use crate::extract::{
     workspace::{FileId, Language},
 };
 
+type Exports = Rc<FxHashMap<SmolStr, (FileId, BindingId)>>;
+
 #[derive(Default)]
 pub(super) struct Linker {
     roots: FxHashMap<Root, Rc<External>>,
@@ -22,7 +24,7 @@ pub(super) struct Linker {
     /// The re-exports that are being followed.
     following: FxHashSet<(FileId, SmolStr)>,
     /// The exports that a module has through `export *`.
-    starred: FxHashMap<FileId, Rc<FxHashMap<SmolStr, (FileId, BindingId)>>>,
+    starred: FxHashMap<FileId, Exports>,
     /// What scripts that are no modules declare, which all the scripts of a page share.
     shared: Option<FxHashMap<SmolStr, Vec<(FileId, BindingId)>>>,
 }
@@ -135,7 +137,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }
     }
 
-    fn starred(&mut self, file: FileId) -> Rc<FxHashMap<SmolStr, (FileId, BindingId)>> {
+    fn starred(&mut self, file: FileId) -> Exports {
         if let Some(exports) = self.linker.starred.get(&file) {
             return exports.clone();
         }

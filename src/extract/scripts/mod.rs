@@ -338,7 +338,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     fn report_limit(&mut self, place: Place, message: &str) {
         let path = self.scripts.workspace.path(place.file);
-        if !self.diagnostics.last().is_some_and(|last| last.file == *path) {
+        if self.diagnostics.last().is_none_or(|last| last.file != *path) {
             let line = self.scripts.get(place.file).map(|script| script.line(place.node));
             self.diagnostics.push(Diagnostic::unknown(path.clone(), line, message));
         }
