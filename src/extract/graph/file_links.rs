@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     extract::{
-        lang::summary::{DeclarationId, Name, Path, PathId, Reference, Summary},
+        lang::{php::CONSTANT_MARK, summary::{DeclarationId, Name, Path, PathId, Reference, Summary}},
         packages::{Ecosystem, External},
         workspace::FileId,
     },
@@ -75,7 +75,7 @@ impl FileLinker<'_> {
                 Value::Package(package) => Node::Package(package),
                 Value::Outside => self.external(import.specifier, import.member),
                 Value::Unknown => {
-                    let name = specifier.trim_start_matches('\\');
+                    let name = specifier.trim_start_matches('\\').trim_end_matches(CONSTANT_MARK);
                     self.report(import.line, format!("`{name}` is not found in the tree"));
                     continue;
                 }
@@ -84,6 +84,13 @@ impl FileLinker<'_> {
             let edge = Edge::new(Node::File(self.file), target, import.edge_type, import.line);
             self.links.edges.push(Edge { type_only: import.type_only, ..edge });
             self.depend_on(target);
+            // A stub only describes a compiled module, so the import is of its package too.
+            if let (Node::File(file), Some(_)) = (target, member)
+                && self.index.workspace.path(file).ends_with(".pyi")
+                && let Value::Module(package) = self.resolver.module(self.file, specifier)
+            {
+                self.depend_on(Node::File(package));
+            }
         }
         for &path in &self.summary.mentions {
             match self.evaluator.start(path) {

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     extract::{
         Env,
-        workspace::{FileId, paths},
+        workspace::FileId,
     },
     facts::RouteStatus,
 };
@@ -105,8 +105,14 @@ impl<'a> Interpreter<'a> {
                 class.map_or(Value::UNKNOWN, |class| self.instantiate(&class, given))
             }
             "assay_visit" => {
-                let class = first.object().and_then(|object| object.class.as_ref());
-                self.place = class.and_then(|class| class.place).unwrap_or(self.place);
+                let class = match first.object() {
+                    Some(object) => object.class.clone(),
+                    None => self.class(&key),
+                };
+                if let Some(place) = class.and_then(|class| class.place) {
+                    let line = second.int().filter(|line| *line > 0);
+                    self.place = Place { line: line.map_or(place.line, |it| it as u32), ..place };
+                }
                 Value::Null
             }
             "class_alias" => {
@@ -132,15 +138,21 @@ impl<'a> Interpreter<'a> {
                 self.app.unknown_provider.get_or_insert(self.place);
                 Value::Null
             }
-            "assay_module_path" => {
-                let mut modules = self.app.layout.modules.iter();
-                let module = modules.find(|module| {
-                    module.name.eq_ignore_ascii_case(&key)
-                        || paths::file_name(&module.folder).eq_ignore_ascii_case(&key)
-                });
-                module.map_or(Value::UNKNOWN, |module| absolute(&module.folder).into())
+            "assay_note" => {
+                self.note(key);
+                Value::Null
             }
-            _ => return None,
+            "assay_requires" => self.app.layout.packages.contains(&key).into(),
+            "assay_classes_in" => {
+                let classes = self.locate(&key).map(|file| self.classes_in(file));
+                Value::list(classes.iter().flatten().map(|class| class.name.clone().into()))
+            }
+            "assay_modules" => Value::list(self.app.layout.modules.iter().map(|module| {
+                let is_enabled = if module.is_enabled { Value::Bool(true) } else { Value::UNKNOWN };
+                let path = absolute(&module.manifest.folder).into();
+                Value::list([(&module.manifest.json).into(), path, is_enabled])
+            })),
+            _ => return self.resource_intrinsic(name, args),
         })
     }
 

@@ -40,8 +40,6 @@ pub struct Manifest {
 
 /// A folder with a `module.json`, as nwidart/laravel-modules and its forks load them.
 pub struct Module {
-    pub name: SmolStr,
-    pub folder: SmolStr,
     pub manifest: Manifest,
     pub is_enabled: bool,
 }
@@ -208,8 +206,6 @@ fn find_modules(workspace: &Workspace, root: &str, manifests: &[Manifest]) -> Ve
         manifest.json["priority"].as_i64().or(manifest.json["order"].as_i64())
     };
     let module = |manifest: &Manifest| Module {
-        name: manifest.name().into(),
-        folder: manifest.folder.clone(),
         is_enabled: statuses[manifest.name()]
             .as_bool()
             .unwrap_or(statuses.is_null() && manifest.json["active"] == 1),

@@ -77,9 +77,8 @@ impl<'a> Interpreter<'a> {
                     .for_each(|class| self.register_provider(class));
             }
         }
-        if layout.packages.contains("konekt/concord") {
-            self.call_function("assay_register_concord_modules", Args::default());
-        }
+        self.at_file(layout.anchor);
+        self.call_function("assay_register_packages", Args::default());
     }
 
     fn register_modules(&mut self) {

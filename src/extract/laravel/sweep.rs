@@ -140,7 +140,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn classes_in(&mut self, file: FileId) -> Vec<Rc<Class<'a>>> {
+    pub fn classes_in(&mut self, file: FileId) -> Vec<Rc<Class<'a>>> {
         let contexts = self.file(file);
         let names = contexts.iter().flat_map(|context| {
             context.statements.iter().filter_map(|statement| match statement {

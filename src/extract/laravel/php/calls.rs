@@ -55,11 +55,15 @@ impl<'a> Args<'a> {
         }
     }
 
-    /// The arguments of `__call`.
-    fn packed(self, method: &str) -> Self {
+    pub(super) fn into_array(self) -> Array<'a> {
         let mut all: Array = self.positional.into_iter().collect();
         all.append(self.named.into_iter().map(|(name, value)| (Key::Str(name), value)));
-        Self::of([method.into(), all.into()])
+        all
+    }
+
+    /// The arguments of `__call`.
+    fn packed(self, method: &str) -> Self {
+        Self::of([method.into(), self.into_array().into()])
     }
 }
 
@@ -249,6 +253,11 @@ impl<'a> Interpreter<'a> {
             &Function { this: Some(receiver.plain().clone()), class: Some(class), ..method },
             args,
         )
+    }
+
+    /// The prelude's class of stand-ins, if it has one of this name.
+    pub fn stand_ins(&mut self, class: &'static str, name: &str) -> Option<&'static str> {
+        self.class(class)?.method(name).map(|_| class)
     }
 
     pub fn call_static(&mut self, class_name: &str, name: &str, args: Args<'a>) -> Value<'a> {

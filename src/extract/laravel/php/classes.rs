@@ -2,8 +2,9 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
+use itertools::Itertools;
 use mago_syntax::ast::{
-    ClassLikeMember, Extends, Implements, MethodBody, Sequence, TraitUseAdaptation,
+    AttributeList, ClassLikeMember, Extends, Implements, Method, MethodBody, Sequence, TraitUseAdaptation,
     TraitUseMethodReference, TraitUseSpecification,
 };
 use rustc_hash::FxHashMap;
@@ -38,6 +39,7 @@ pub struct Declaration<'a> {
     pub extends: Option<&'a Extends<'a>>,
     pub implements: Option<&'a Implements<'a>>,
     pub members: &'a Sequence<'a, ClassLikeMember<'a>>,
+    pub attributes: &'a [AttributeList<'a>],
     pub is_enum: bool,
     pub is_concrete: bool,
 }
@@ -47,6 +49,7 @@ pub struct Class<'a> {
     pub context: Rc<Context<'a>>,
     pub place: Option<Place>,
     pub members: &'a [ClassLikeMember<'a>],
+    pub attributes: &'a [AttributeList<'a>],
     pub parent: Option<Rc<Class<'a>>>,
     /// Its traits, then its interfaces.
     pub mixins: Vec<Rc<Class<'a>>>,
@@ -70,11 +73,25 @@ impl<'a> Class<'a> {
         })
     }
 
-    pub fn method_names(&self) -> impl Iterator<Item = &'a str> {
+    pub fn own_methods(&self) -> impl Iterator<Item = &'a Method<'a>> + use<'a> {
         self.members.iter().filter_map(|member| match member {
-            ClassLikeMember::Method(method) => Some(text(method.name.value)),
+            ClassLikeMember::Method(method) => Some(method),
             _ => None,
         })
+    }
+
+    /// Those of its traits and parents too.
+    pub fn method_names(self: &Rc<Self>) -> Vec<&'a str> {
+        let methods = self.lineage().into_iter().flat_map(|class| class.own_methods());
+        methods.map(|method| text(method.name.value)).unique_by(|name| fold(name)).collect()
+    }
+
+    pub fn trait_names(&self) -> impl Iterator<Item = SmolStr> {
+        let names = self.members.iter().flat_map(|member| match member {
+            ClassLikeMember::TraitUse(used) => used.trait_names.as_slice(),
+            _ => &[],
+        });
+        names.map(|name| self.context.names.class(text(name.value())))
     }
 
     pub fn is_a(&self, name: &str) -> bool {
@@ -114,6 +131,9 @@ impl<'a> Interpreter<'a> {
         let name = name.trim_start_matches('\\');
         if !self.classes.declared.contains_key(&key) && !name.contains(is_unknown) {
             self.autoload(name, &key);
+        }
+        if !self.classes.declared.contains_key(&key) {
+            self.load_prelude_for(&key);
         }
         // A class that inherits from itself finds nothing.
         self.classes.linked.insert(key.clone(), None);
@@ -170,6 +190,7 @@ impl<'a> Interpreter<'a> {
             extends,
             implements,
             members,
+            attributes,
             is_enum,
             is_concrete,
         } = declaration;
@@ -179,6 +200,7 @@ impl<'a> Interpreter<'a> {
             place: context.file.place(offset),
             context: context.clone(),
             members: members.as_slice(),
+            attributes,
             parent: None,
             mixins: Vec::new(),
             is_open: false,

@@ -76,6 +76,8 @@ pub struct Files<'a> {
     /// The scopes that each file has run in.
     included: FxHashMap<FileId, Vec<ScopeId>>,
     running: Vec<FileId>,
+    /// Which of [`prelude::ON_DEMAND`] are parsed.
+    demanded: [bool; prelude::ON_DEMAND.len()],
 }
 
 impl Files<'_> {
@@ -99,6 +101,16 @@ impl<'a> Interpreter<'a> {
                 for statement in constants {
                     self.run(std::slice::from_ref(statement));
                 }
+            }
+        }
+    }
+
+    /// Loads the part of the prelude that may declare a class, given by its folded name.
+    pub(super) fn load_prelude_for(&mut self, class: &str) {
+        for (index, (starts, source)) in prelude::ON_DEMAND.into_iter().enumerate() {
+            if starts.iter().any(|start| class.starts_with(start)) && !self.files.demanded[index] {
+                self.files.demanded[index] = true;
+                self.parse(None, "prelude", source);
             }
         }
     }
@@ -158,6 +170,10 @@ impl<'a> Interpreter<'a> {
             extends: extends.as_ref(),
             implements: implements.as_ref(),
             members,
+            attributes: match statement {
+                Statement::Class(class) => class.attribute_lists.as_slice(),
+                _ => &[],
+            },
             is_enum: matches!(statement, Statement::Enum(_)),
             is_concrete: matches!(statement, Statement::Class(class) if !class.modifiers.iter().any(|modifier| modifier.is_abstract())),
         });

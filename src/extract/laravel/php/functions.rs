@@ -6,7 +6,7 @@ use mago_span::HasSpan;
 use mago_syntax::ast::{self, Expression, FunctionLikeParameter, Hint, Statement};
 use smol_str::SmolStr;
 
-use super::{Args, Array, Class, Context, Flow, Interpreter, Key, Place, Slots, Truth, Value};
+use super::{ANONYMOUS, Args, Array, Class, Context, Flow, Interpreter, Key, Origin, Place, Slots, Truth, Value};
 use crate::extract::lang::php::syntax::text;
 
 /// How often a function may call itself under further unknown conditions.
@@ -204,7 +204,12 @@ impl<'a> Interpreter<'a> {
                 Some((index, locals.get(&text(parameter.variable.name)[1..])?))
             })
             .collect();
-        result
+        match result {
+            Value::Unknown(ANONYMOUS) if function.context.file.id.is_some() => {
+                stated_default(function, &locals).unwrap_or(result)
+            }
+            _ => result,
+        }
     }
 
     fn recurs_too_far(&mut self, function: &Function) -> bool {
@@ -292,4 +297,12 @@ impl<'a> Interpreter<'a> {
             _ => Value::UNKNOWN,
         }
     }
+}
+
+/// A look-up such as `setting($key, $default)` gives its default until an install changes it.
+fn stated_default<'a>(function: &Function<'a>, locals: &Slots<'a>) -> Option<Value<'a>> {
+    let mut names = function.parameters.iter().skip(1).map(|it| &text(it.variable.name)[1..]);
+    let name = names.find(|name| matches!(*name, "default" | "defaultValue" | "fallback"))?;
+    let default = locals.get(name)?.known_text().filter(|text| !text.is_empty())?.clone();
+    Some(Value::from(default).with(Origin::Default))
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use mago_span::HasSpan;
 use mago_syntax::ast::{
     Access, AnonymousClass, ClassLikeConstantSelector, ClassLikeMember, EnumCaseItem, Expression,
     Instantiation, Property, PropertyItem, StaticPropertyAccess,
@@ -9,7 +10,7 @@ use mago_syntax::ast::{
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{
-    Args, Class, Function, Interpreter, Kind, Slots, Truth, Value, classes::Declaration, fold,
+    Args, Array, Class, Flow, Function, Interpreter, Kind, Slots, Truth, Value, classes::Declaration, fold,
     functions::Frame, operators::equals,
 };
 use crate::extract::lang::php::syntax::text;
@@ -57,6 +58,7 @@ impl<'a> Interpreter<'a> {
             extends: class.extends.as_ref(),
             implements: class.implements.as_ref(),
             members: &class.members,
+            attributes: class.attribute_lists.as_slice(),
             is_enum: false,
             is_concrete: true,
         });
@@ -98,9 +100,50 @@ impl<'a> Interpreter<'a> {
         expression: Option<&'a Expression<'a>>,
     ) -> Value<'a> {
         let Some(expression) = expression else { return Value::Null };
-        let frame = Frame::new(class.context.clone(), self.new_slots());
-        let frame = Frame { owner: Some(class.clone()), class: Some(class.clone()), ..frame };
+        let frame = self.class_frame(class);
         self.in_frame(frame, Value::Null, |this| this.give(expression))
+    }
+
+    fn class_frame(&mut self, class: &Rc<Class<'a>>) -> Frame<'a> {
+        let frame = Frame::new(class.context.clone(), self.new_slots());
+        Frame { owner: Some(class.clone()), class: Some(class.clone()), ..frame }
+    }
+
+    /// The class, arguments and line of each attribute on a method, or on the class if `method`
+    /// is empty.
+    pub(super) fn attributes_of(&mut self, class: &Rc<Class<'a>>, method: &str) -> Value<'a> {
+        let on_method = |owner: Rc<Class<'a>>| {
+            let found = owner.own_methods().find(|own| text(own.name.value) == method)?;
+            Some((owner, found.attribute_lists.as_slice()))
+        };
+        let (owner, lists) = match class.lineage().into_iter().find_map(on_method) {
+            Some(found) => found,
+            None if method.is_empty() => (class.clone(), class.attributes),
+            None => return Value::UNKNOWN,
+        };
+        let (frame, mut found) = (self.class_frame(&owner), Vec::new());
+        self.in_frame(frame, Value::Null, |this| {
+            for attribute in lists.iter().flat_map(|list| list.attributes.iter()) {
+                let name = owner.context.names.class(text(attribute.name.value()));
+                let args = attribute.argument_list.as_ref().map(|list| this.arguments(list));
+                let line = owner.context.file.source.line(attribute.name.span().start.offset);
+                let args = args.unwrap_or_default().into_array();
+                found.push(Value::list([name.into(), args.into(), Value::Int(line.into())]));
+            }
+            Flow::Next
+        });
+        Value::list(found)
+    }
+
+    /// The constants of a class, inherited ones included.
+    pub(super) fn constants_of(&mut self, class: &Rc<Class<'a>>) -> Array<'a> {
+        let members = class.lineage().into_iter().flat_map(|owner| owner.members);
+        let items = members.flat_map(|member| match member {
+            ClassLikeMember::Constant(constants) => constants.items.as_slice(),
+            _ => &[],
+        });
+        let names = items.map(|item| text(item.name.value));
+        names.map(|name| (name.into(), self.class_constant(&class.name, name))).collect()
     }
 
     pub(super) fn access(&mut self, access: &'a Access<'a>) -> Value<'a> {
@@ -139,6 +182,9 @@ impl<'a> Interpreter<'a> {
                 self.call_method(receiver, "__get", Args::of([name.into()]))
             }
             (None, Some(class)) if class.is_open => Value::UNKNOWN,
+            (None, _) if matches!((object.kind, name), (Kind::Route(_), "uri" | "methods")) => {
+                self.call_method(receiver, name, Args::default())
+            }
             (None, _) if object.kind != Kind::Plain => Value::UNKNOWN,
             (None, _) => Value::Null,
         }

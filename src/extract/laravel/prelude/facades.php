@@ -21,8 +21,14 @@ class Route extends Facade { protected static function getFacadeAccessor(): stri
 // A cached value is the one that its callback gives.
 class Cache
 {
+    public static function get(string $key, mixed $default = null): mixed { return assay_stored($default); }
     public static function remember(string $key, mixed $ttl, callable $callback): mixed { return $callback(); }
     public static function rememberForever(string $key, callable $callback): mixed { return $callback(); }
+}
+
+class Session
+{
+    public static function get(string $key, mixed $default = null): mixed { return assay_stored($default); }
 }
 
 namespace Illuminate\Routing;
@@ -70,13 +76,20 @@ class Translator
 {
     public function get(string $key): mixed
     {
+        if (assay_is_unknown($key) || str_contains($key, '::')) {
+            return assay_unseen();
+        }
         [$group, $item] = explode('.', "$key.", 2);
-        foreach (['lang', 'resources/lang'] as $folder) {
-            $file = base_path("$folder/" . config('app.locale') . "/$group.php");
-            if (assay_plain(is_file($file)) === true) {
-                return data_get(require $file, rtrim($item, '.'), $key);
+        foreach ([config('app.locale'), config('app.fallback_locale')] as $locale) {
+            foreach (["lang/$locale", "resources/lang/$locale"] as $folder) {
+                $strings = assay_plain(is_file(base_path("$folder.json"))) ? json_decode(file_get_contents(base_path("$folder.json")), true) : [];
+                $file = base_path("$folder/$group.php");
+                $found = $strings[$key] ?? (assay_plain(is_file($file)) ? data_get(require $file, rtrim($item, '.')) : null);
+                if (assay_plain($found) !== null) {
+                    return $found;
+                }
             }
         }
-        return assay_unseen();
+        return $key;
     }
 }

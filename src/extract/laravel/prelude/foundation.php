@@ -88,8 +88,6 @@ class Application
             'files' => new \Illuminate\Filesystem\Filesystem(),
             'request' => new \Illuminate\Http\Request(),
             'translator' => new \Illuminate\Translation\Translator(),
-            'modules' => new \Nwidart\Modules\FileRepository(),
-            'api.router' => new \Dingo\Api\Routing\Router(),
             'path' => $this->path(),
             'path.base' => $this->basePath(),
             'env' => config('app.env'),
@@ -102,7 +100,11 @@ class Application
     {
         // Marks the class as under way, so that one which needs itself is unknown.
         $this->instance($abstract, assay_unseen());
-        $concrete = assay_plain(assay_recall("binding $abstract")) ?? $abstract;
+        $concrete = assay_plain(assay_recall("binding $abstract")) ?? match (assay_plain($abstract)) {
+            'modules' => \Nwidart\Modules\FileRepository::class,
+            'api.router' => \Dingo\Api\Routing\Router::class,
+            default => $abstract,
+        };
         $built = match (true) {
             assay_is_unknown($concrete) => $concrete,
             $concrete instanceof \Closure => $concrete($this, $parameters),

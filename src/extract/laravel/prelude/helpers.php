@@ -42,6 +42,7 @@ function tap(mixed $value, ?callable $callback = null): mixed
     return $value;
 }
 
+function session(mixed $key = null, mixed $default = null): mixed { return assay_stored($default); }
 function trans(string $key): mixed { return app('translator')->get($key); }
 function __(string $key): mixed { return trans($key); }
 
@@ -50,9 +51,30 @@ function assay_join(string $folder, ?string $path): string
     return assay_is_unknown($path) || $path ? $folder . '/' . ltrim($path, '/') : $folder;
 }
 
+// A value that an install may have stored, which is its default until then.
+function assay_stored(mixed $default): mixed
+{
+    return assay_plain($default) === null ? assay_unseen() : assay_setting(value($default));
+}
+
+function assay_when(object $target, mixed $value, ?callable $callback, ?callable $default): mixed
+{
+    $value = value($value, $target);
+    return ($value ? $callback($target, $value) : ($default ? $default($target, $value) : null)) ?? $target;
+}
+
+function assay_resource_registrar(): mixed
+{
+    $class = Illuminate\Routing\ResourceRegistrar::class;
+    return assay_recall("binding $class") || assay_recall("instance $class") ? app($class) : null;
+}
+
 // What the framework's own config files give when the app's leave a key out.
 function assay_framework_config(string $file): ?array
 {
+    if ($file === 'modules' && assay_requires('nwidart/laravel-modules')) {
+        return ['namespace' => 'Modules', 'paths' => ['modules' => base_path('Modules'), 'generator' => ['config' => ['path' => 'config']]]];
+    }
     return $file !== 'app' ? null : [
         'name' => env('APP_NAME', 'Laravel'),
         'env' => env('APP_ENV', 'production'),
@@ -66,12 +88,15 @@ function assay_framework_config(string $file): ?array
 // The class behind a name without a namespace.
 function assay_alias(string $name): ?string
 {
-    return match ($name) {
-        'App', 'Cache', 'Config', 'File', 'Lang', 'Request', 'Route' => "Illuminate\\Support\\Facades\\$name",
+    return assay_recall("alias $name") ?? match ($name) {
+        'App', 'Cache', 'Config', 'File', 'Lang', 'Request', 'Route', 'Session' => "Illuminate\\Support\\Facades\\$name",
         'Arr', 'Str' => "Illuminate\\Support\\$name",
-        'LaravelLocalization' => 'Mcamara\LaravelLocalization\Facades\LaravelLocalization',
-        'Module' => 'Nwidart\Modules\Facades\Module',
-        default => assay_recall("alias $name") ?? assay_raw_config("app.aliases.$name"),
+        default => assay_raw_config("app.aliases.$name") ?? match ($name) {
+            'LaravelLocalization' => 'Mcamara\LaravelLocalization\Facades\LaravelLocalization',
+            'Livewire' => 'Livewire\Livewire',
+            'Module' => 'Nwidart\Modules\Facades\Module',
+            default => null,
+        },
     };
 }
 

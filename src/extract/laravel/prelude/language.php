@@ -10,6 +10,7 @@ const GLOB_MARK = 2, GLOB_NOSORT = 4, GLOB_BRACE = 1024, GLOB_ONLYDIR = 8192;
 const PATHINFO_DIRNAME = 1, PATHINFO_BASENAME = 2, PATHINFO_EXTENSION = 4, PATHINFO_FILENAME = 8;
 const PHP_URL_SCHEME = 0, PHP_URL_HOST = 1, PHP_URL_PORT = 2, PHP_URL_PATH = 5;
 const FILTER_VALIDATE_BOOL = 258, FILTER_VALIDATE_BOOLEAN = 258;
+const STR_PAD_LEFT = 0, STR_PAD_RIGHT = 1;
 const ARRAY_FILTER_USE_BOTH = 1, ARRAY_FILTER_USE_KEY = 2, JSON_THROW_ON_ERROR = 4194304;
 
 function array_map(?callable $callback, array $array, array $second = []): array
@@ -63,6 +64,21 @@ function preg_grep(string $pattern, array $array): array
     return array_filter($array, fn (string $text): bool => preg_match($pattern, $text));
 }
 
+function array_splice(array &$array, int $offset, ?int $length = null, mixed $replacement = []): array
+{
+    $removed = array_slice($array, $offset, $length);
+    $before = array_slice($array, 0, $offset);
+    $array = [...$before, ...(array) $replacement, ...array_slice($array, count($before) + count($removed))];
+    return $removed;
+}
+
+function str_pad(string $string, int $length, string $pad_string = ' ', int $pad_type = STR_PAD_RIGHT): string
+{
+    $missing = $length - strlen($string);
+    $padding = $missing > 0 ? substr(str_repeat($pad_string, $missing), 0, $missing) : '';
+    return $pad_type === STR_PAD_LEFT ? $padding . $string : $string . $padding;
+}
+
 class stdClass {} // phpcs:ignore Squiz.Classes.ValidClassName
 
 class Closure
@@ -77,26 +93,3 @@ class Closure
         return $closure->bindTo($newThis);
     }
 }
-
-class ReflectionClass
-{
-    public string $name;
-
-    public function __construct(object|string $class)
-    {
-        $this->name = is_object($class) ? get_class($class) : $class;
-    }
-
-    public function getName(): string { return $this->name; }
-    public function getShortName(): string { return class_basename($this->name); }
-    public function getNamespaceName(): string { return Illuminate\Support\Str::beforeLast($this->name, '\\'); }
-    public function getFileName(): string { return assay_class_file($this->name); }
-    public function isAbstract(): bool { return !assay_is_concrete($this->name); }
-    public function isInstantiable(): bool { return assay_is_concrete($this->name); }
-    public function isSubclassOf(string $class): bool { return is_subclass_of($this->name, $class); }
-    public function implementsInterface(string $interface): bool { return is_a($this->name, $interface); }
-    public function hasMethod(string $name): bool { return method_exists($this->name, $name); }
-    public function newInstance(mixed ...$arguments): object { return new $this->name(...$arguments); }
-}
-
-class ReflectionObject extends ReflectionClass {}

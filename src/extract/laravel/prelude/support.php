@@ -8,8 +8,7 @@ trait Conditionable
 {
     public function when(mixed $value, ?callable $callback = null, ?callable $default = null): mixed
     {
-        $value = value($value, $this);
-        return ($value ? $callback($this, $value) : ($default ? $default($this, $value) : null)) ?? $this;
+        return assay_when($this, $value, $callback, $default);
     }
 
     public function unless(mixed $value, ?callable $callback = null, ?callable $default = null): mixed
@@ -20,10 +19,24 @@ trait Conditionable
     public function tap(callable $callback): mixed { return tap($this, $callback); }
 }
 
+trait Macroable
+{
+    public static function macro(string $name, callable $macro): void { assay_remember('macro ' . self::class . " $name", $macro); }
+    public static function __callStatic(string $method, array $arguments): mixed { return (assay_recall('macro ' . self::class . " $method") ?? 'assay_unseen')(...$arguments); }
+
+    public function __call(string $method, array $arguments): mixed
+    {
+        $macro = assay_recall('macro ' . self::class . " $method");
+        return $macro instanceof \Closure ? $macro->call($this, ...$arguments) : assay_unseen(...$arguments);
+    }
+}
+
 namespace Illuminate\Support;
 
 class Str
 {
+    use Traits\Macroable;
+
     public static function of(string $string): Stringable { return new Stringable($string); }
     public static function lower(string $value): string { return strtolower($value); }
     public static function upper(string $value): string { return strtoupper($value); }
@@ -33,6 +46,9 @@ class Str
     public static function snake(string $value, string $delimiter = '_'): string { return assay_snake($value, $delimiter); }
     public static function kebab(string $value): string { return assay_snake($value, '-'); }
     public static function studly(string $value): string { return str_replace(['-', '_', ' '], '', ucwords($value, '-_ ')); }
+    public static function wrap(string $value, string $before, ?string $after = null): string { return $before . $value . ($after ?? $before); }
+    public static function replaceStart(string $search, string $replace, string $subject): string { return str_starts_with($subject, $search) ? $replace . self::chopStart($subject, $search) : $subject; }
+    public static function replaceEnd(string $search, string $replace, string $subject): string { return str_ends_with($subject, $search) ? self::chopEnd($subject, $search) . $replace : $subject; }
     public static function pascal(string $value): string { return self::studly($value); }
     public static function camel(string $value): string { return lcfirst(self::studly($value)); }
     public static function singular(string $value): string { return assay_singular($value); }
@@ -124,6 +140,26 @@ class Arr
         return $array ?? value($default);
     }
 
+    public static function pull(array &$array, string $key, mixed $default = null): mixed
+    {
+        $value = self::get($array, $key, $default);
+        unset($array[$key]);
+        return $value;
+    }
+
+    public static function set(?array &$array, string $key, mixed $value): array
+    {
+        [$first, $rest] = explode('.', $key, 2);
+        $inner = $array[$first];
+        $array[$first] = $rest === null ? $value : self::set($inner, $rest, $value);
+        return $array;
+    }
+
+    public static function dot(array $array, string $prepend = ''): array
+    {
+        return self::mapWithKeys($array, fn (mixed $value, mixed $key): array => !assay_is_unknown($value) && is_array($value) && $value ? self::dot($value, "$prepend$key.") : ["$prepend$key" => $value]);
+    }
+
     public static function pluck(array $array, string $value, ?string $key = null): array
     {
         $plucked = [];
@@ -163,6 +199,7 @@ class Arr
 class Collection
 {
     use Traits\Conditionable;
+    use Traits\Macroable;
 
     protected array $items;
 
@@ -199,8 +236,15 @@ class Collection
     public function collapse(): self { return new self(Arr::collapse($this->items)); }
     public function flatten(int $depth = 16): self { return new self(Arr::flatten($this->items, $depth)); }
     public function filter(?callable $callback = null): self { return new self(array_filter($this->items, $callback, ARRAY_FILTER_USE_BOTH)); }
-    public function reject(callable $callback): self { return $this->filter(fn (mixed $value, mixed $key): bool => !$callback($value, $key)); }
-    public function where(string $key, mixed $value = true): mixed { return func_num_args() > 2 ? assay_unseen() : $this->filter(fn (mixed $item): bool => Arr::get($item, $key) == $value); }
+    public function reject(mixed $callback = true): self { return $this->filter(fn (mixed $value, mixed $key): bool => $callback instanceof \Closure || is_array($callback) ? !$callback($value, $key) : $value != $callback); }
+    public function whereIn(string $key, iterable $values): self { return $this->filter(fn (mixed $item): bool => in_array(Arr::get($item, $key), [...$values])); }
+    public function whereNotNull(?string $key = null): self { return $this->filter(fn (mixed $item): bool => ($key ? Arr::get($item, $key) : $item) !== null); }
+    public function firstWhere(mixed ...$arguments): mixed { return $this->where(...$arguments)->first(); }
+    public function intersect(iterable $items): self { return new self(array_intersect($this->items, [...$items])); }
+    public function slice(int $offset, ?int $length = null): self { return new self(array_slice($this->items, $offset, $length)); }
+    public function skip(int $count): self { return $this->slice($count); }
+    public function lazy(): self { return $this; }
+    public function sortKeysDesc(): self { return $this->sortKeys()->reverse(); }
     public function pluck(string $value, ?string $key = null): self { return new self(Arr::pluck($this->items, $value, $key)); }
     public function only(array|string ...$keys): self { return new self(Arr::only($this->items, Arr::flatten($keys))); }
     public function except(array|string ...$keys): self { return new self(Arr::except($this->items, Arr::flatten($keys))); }
@@ -225,6 +269,25 @@ class Collection
     // Only the framework's own list of providers has its entries replaced by name.
     public function replace(array $items): self { return $this->merge(array_values($items)); }
     public function __get(string $method): HigherOrderCollectionProxy { return new HigherOrderCollectionProxy($this, $method); }
+
+    public function where(string $key, mixed $operator = true, mixed $value = null): self
+    {
+        [$operator, $value] = func_num_args() > 2 ? [$operator, $value] : ['=', $operator];
+        return $this->filter(fn (mixed $item): bool => match ($operator) {
+            '=', '==', '===' => Arr::get($item, $key) == $value,
+            '!=', '!==', '<>' => Arr::get($item, $key) != $value,
+            default => assay_unseen(),
+        });
+    }
+
+    public function groupBy(callable|string $groupBy): self
+    {
+        $groups = [];
+        foreach ($this->items as $key => $item) {
+            $groups[is_string($groupBy) ? Arr::get($item, $groupBy) : $groupBy($item, $key)][] = $item;
+        }
+        return collect($groups)->mapInto(self::class);
+    }
 }
 
 class HigherOrderCollectionProxy

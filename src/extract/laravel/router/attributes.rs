@@ -3,7 +3,7 @@
 use smol_str::{SmolStr, format_smolstr};
 
 use crate::extract::laravel::{
-    php::{Args, Interpreter, Value},
+    php::{Args, Array, Interpreter, Value},
     uri::without_binding_fields,
 };
 
@@ -35,6 +35,20 @@ impl Attributes {
         let domain =
             without_binding_fields(self.domain.as_ref().filter(|domain| !domain.is_empty())?);
         Some(domain.replace("http://", "").replace("https://", "").into())
+    }
+
+    /// In the array form, without the keys that are not set.
+    pub fn to_array<'a>(&self) -> Array<'a> {
+        let texts = [
+            ("prefix", Some(&self.prefix).filter(|prefix| !prefix.is_empty())),
+            ("as", self.name.as_ref()),
+            ("namespace", self.namespace.as_ref()),
+            ("domain", self.domain.as_ref()),
+            ("controller", self.controller.as_ref()),
+        ];
+        let texts = texts.into_iter().filter_map(|(key, text)| Some((key, text?.clone().into())));
+        let middleware = Value::list(self.middleware.iter().cloned().map(Value::from));
+        texts.chain([("middleware", middleware)]).map(|(key, value)| (key.into(), value)).collect()
     }
 
     pub fn merged(&self, inner: Self) -> Self {

@@ -25,7 +25,7 @@ const IRREGULAR: &str = "abuses:abuse atlases:atlas avalanches:avalanche axes:ax
     monies:money mythoi:mythos neuroses:neurosis niches:niche niveaux:niveau numina:numen \
     oases:oasis oxen:ox passersby:passerby penises:penis people:person plateaux:plateau \
     runners-up:runner-up saves:save sieves:sieve sons-in-law:son-in-law teeth:tooth thieves:thief \
-    valves:valve waves:wave zombies:zombie bases:basis";
+    uses:use valves:valve waves:wave zombies:zombie bases:basis";
 
 /// Endings, as `plural:singular`. The first that fits is taken.
 const ENDINGS: &str = "statuses:status status:status campus:campus menus:menu quizzes:quiz \

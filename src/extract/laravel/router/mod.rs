@@ -117,6 +117,10 @@ impl<'a> Interpreter<'a> {
             };
             return self.call(&body, args);
         }
+        if let Some(macros) = self.stand_ins("Assay\\VendorMacros", name) {
+            let positional = [this].into_iter().chain(args.positional).collect();
+            return self.call_static(macros, name, Args { positional, ..args });
+        }
         if matches!(object.kind, Kind::Route(_) | Kind::Resource) {
             return if method.starts_with("get") { Value::UNKNOWN } else { this };
         }
@@ -186,6 +190,11 @@ impl<'a> Interpreter<'a> {
                 return Some(if is_defined { Truth::Known(true) } else { Truth::Unknown }.into());
             }
             "has" => return Some(self.has_route(&first.text()).into()),
+            "hasgroupstack" => return Some(self.router.is_in_group().into()),
+            // Laravel's last entry holds all the groups merged, and is the one that gets read.
+            "getgroupstack" => {
+                return Some(Value::list(self.router.group.iter().map(|it| it.to_array().into())));
+            }
             "getlastgroupprefix" => {
                 return Some(self.router.group.as_ref().map_or("", |group| &group.prefix).into());
             }
@@ -251,13 +260,6 @@ impl<'a> Interpreter<'a> {
         name: &str,
         args: Args<'a>,
     ) -> Value<'a> {
-        let this = Value::Object(object.clone());
-        let macros = self.class("Assay\\VendorMacros");
-        if let Some(macros) = macros.filter(|macros| macros.method(name).is_some()) {
-            let args =
-                Args { positional: [this].into_iter().chain(args.positional).collect(), ..args };
-            return self.call_static(&macros.name, name, args);
-        }
         if is_inert(name) {
             return Value::UNKNOWN;
         }
@@ -268,6 +270,6 @@ impl<'a> Interpreter<'a> {
         });
         let attributes = self.attributes(&object.slots.to_array().into());
         self.in_group(attributes, |this| this.call_unseen(&args));
-        this
+        Value::Object(object.clone())
     }
 }

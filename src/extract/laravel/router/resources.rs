@@ -191,10 +191,13 @@ impl<'a> Interpreter<'a> {
             let (prefix, name) = pending.name.rsplit_once('/').unwrap_or(("", &pending.name));
             let options = Value::from(pending.options.slots.to_array());
             self.in_group(Attributes::with_prefix(prefix), |this| {
+                if !pending.is_singleton && this.uses_own_registrar(&pending, name, &options) {
+                    return;
+                }
                 let actions: &[&str] =
                     if pending.is_singleton { &SINGLETON_ACTIONS } else { &RESOURCE_ACTIONS };
                 for action in actions {
-                    let add = |this: &mut Self| this.add_action(&pending, name, action, &options);
+                    let add = |this: &mut Self| this.add_action(name, &pending.controller, pending.is_singleton, action, &options);
                     this.choose(has_action(action, &options, pending.is_singleton), add, |_| {
                         Value::Null
                     });
@@ -204,15 +207,41 @@ impl<'a> Interpreter<'a> {
         }
     }
 
+    /// Hands a resource to the `ResourceRegistrar` that the app binds, if it binds one.
+    fn uses_own_registrar(&mut self, resource: &Pending, name: &str, options: &Value<'a>) -> bool {
+        let registrar = self.call_function("assay_resource_registrar", Args::default());
+        let is_bound = registrar.object().is_some();
+        if is_bound {
+            let args = [name.into(), resource.controller.clone().into(), options.clone()];
+            self.call_method(&registrar, "register", Args::of(args));
+        }
+        is_bound
+    }
+
+    /// What the prelude's `ResourceRegistrar` leaves to this model.
+    pub fn resource_intrinsic(&mut self, function: &str, args: &Args<'a>) -> Option<Value<'a>> {
+        let part = function.strip_prefix("assay_resource_")?;
+        let (name, options) = (args.get(0, "").text(), args.get(1, ""));
+        let (action, controller) = (args.get(2, "").text(), args.get(3, "").text());
+        Some(match part {
+            "wildcard" => self.wildcard(&name, &options).into(),
+            "name" => route_name(&name, &action, &options).into(),
+            "has" => has_action(&action, &options, false).into(),
+            "route" => self.add_action(&name, &controller, false, &action, &options),
+            _ => return None,
+        })
+    }
+
     fn add_action(
         &mut self,
-        resource: &Pending<'a>,
         name: &str,
+        controller: &str,
+        is_singleton: bool,
         action: &str,
         options: &Value<'a>,
     ) -> Value<'a> {
         let is_member = matches!(action, "edit" | "update" | "destroy")
-            || (action == "show" && !resource.is_singleton);
+            || (action == "show" && !is_singleton);
         let is_shallow = is_member && options.get("shallow").truth().by_default() == Some(true);
         let name = if is_shallow { name.rsplit('.').next().unwrap_or(name) } else { name };
         let mut parts = Vec::new();
@@ -222,7 +251,7 @@ impl<'a> Interpreter<'a> {
                 format_smolstr!("{{{}}}", self.wildcard(segment, options)),
             ]);
         }
-        if !is_member || resource.is_singleton {
+        if !is_member || is_singleton {
             parts.pop();
         }
         if matches!(action, "create" | "edit") {
@@ -244,7 +273,7 @@ impl<'a> Interpreter<'a> {
             constraints: self.pairs(&options.get("wheres")),
             ..Attributes::default()
         };
-        let handler = self.handler(&format_smolstr!("{}@{action}", resource.controller).into());
+        let handler = self.handler(&format_smolstr!("{controller}@{action}").into());
         self.push_route(methods, &parts.join("/"), own, handler)
     }
 

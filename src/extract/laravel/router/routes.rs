@@ -24,6 +24,32 @@ pub struct Registered {
     pub place: Place,
 }
 
+impl Registered {
+    /// What one of a route's getters gives; `None` for another method.
+    fn answer<'a>(&self, method: &str, argument: &Value<'a>) -> Option<Value<'a>> {
+        let optional = |text: Option<SmolStr>| text.map_or(Value::Null, Value::from);
+        Some(match method {
+            "uri" => self.attributes.prefix.clone().into(),
+            "methods" => Value::list(self.methods.iter().cloned().map(Value::from)),
+            "getname" => optional(self.attributes.name.clone()),
+            "getdomain" => optional(self.attributes.host()),
+            "getactionname" => self.handler.clone()?.into(),
+            "getaction" => {
+                let mut action = self.attributes.to_array();
+                // Here that holds the whole URI.
+                action.remove(&"prefix".into());
+                let uses = optional(self.handler.as_ref().map(|it| format_smolstr!("\\{it}")));
+                action.append([("uses".into(), uses.clone()), ("controller".into(), uses)]);
+                match argument.known_text() {
+                    Some(key) => action.get(&key.as_str().into())?.clone(),
+                    None => action.into(),
+                }
+            }
+            _ => return None,
+        })
+    }
+}
+
 impl<'a> Interpreter<'a> {
     /// `preset` holds the attributes of the registrar that the verb was called on.
     pub(super) fn add_route(
@@ -133,6 +159,9 @@ impl<'a> Interpreter<'a> {
         args: &Args<'a>,
     ) -> Option<Option<Value<'a>>> {
         let first = args.values().next().cloned().unwrap_or_default();
+        if let Some(answer) = self.router.routes[index].answer(method, &first) {
+            return Some(Some(answer));
+        }
         let mut route = self.router.routes[index].clone();
         let attributes = &mut route.attributes;
         match method {
@@ -148,9 +177,8 @@ impl<'a> Interpreter<'a> {
             "domain" => attributes.domain = self.optional_text(&first).or(attributes.domain.take()),
             "uses" => route.handler = self.handler(&first),
             "fallback" => route.is_fallback = true,
-            "uri" => return Some(Some(attributes.prefix.clone().into())),
-            "getname" => {
-                return Some(Some(attributes.name.clone().map_or(Value::Null, Value::from)));
+            "setaction" if first.array().is_some_and(|action| !action.is_open()) => {
+                attributes.name = self.optional_text(&first.get("as"));
             }
             _ => attributes.constraints.extend(self.constraints(method, args)?),
         }

@@ -100,7 +100,10 @@ impl<'a> Interpreter<'a> {
             .ok()?;
         let matcher = glob.compile_matcher();
         self.charge(GLOB_STEPS);
-        let mut entries = self.entries(folder, depth);
+        // An alternative in braces may hold a slash.
+        let least_depth = if pattern.contains('{') { 1 } else { depth };
+        let mut entries =
+            (least_depth..=depth).flat_map(|depth| self.entries(folder, depth)).collect_vec();
         entries.retain(|path| !paths::file_name(path).starts_with('.') && matcher.is_match(path));
         Some(entries)
     }

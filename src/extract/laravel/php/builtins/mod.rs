@@ -26,7 +26,12 @@ impl<'a> Interpreter<'a> {
             }
             result = strings::transform(name, &values).or_else(|| self.inspect(name, &values));
         }
-        let Some(result) = result else { return self.call_unseen(&args) };
+        let Some(result) = result else {
+            return match self.stand_ins("Assay\\VendorFunctions", name) {
+                Some(class) => self.call_static(class, name, args),
+                None => self.call_unseen(&args),
+            };
+        };
         self.charge_for(&result);
         result.with(origin)
     }

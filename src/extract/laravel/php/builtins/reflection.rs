@@ -68,6 +68,7 @@ impl<'a> Interpreter<'a> {
             "get_object_vars" => first.object()?.slots.to_array().into(),
             "property_exists" => first.object()?.slots.get(&second.text()).is_some().into(),
             "method_exists" | "is_a" | "is_subclass_of" | "get_class_methods"
+            | "class_uses" | "class_uses_recursive" | "assay_attributes" | "assay_constants"
             | "assay_class_file" | "assay_is_concrete" => {
                 self.ask_class(name, &first, &second.text())?
             }
@@ -90,7 +91,14 @@ impl<'a> Interpreter<'a> {
             "is_subclass_of" => {
                 unless_inherited(class.is_a(name) && fold(name) != fold(&class.name)).into()
             }
-            "get_class_methods" => Value::list(class.method_names().map(Value::from)),
+            "get_class_methods" => Value::list(class.method_names().into_iter().map(Value::from)),
+            "class_uses" | "class_uses_recursive" => {
+                let users = if question == "class_uses" { vec![class] } else { class.lineage() };
+                let traits = users.iter().flat_map(|user| user.trait_names());
+                traits.map(|name| (Key::Str(name.clone()), name.into())).collect::<Array>().into()
+            }
+            "assay_attributes" => self.attributes_of(&class, name),
+            "assay_constants" => self.constants_of(&class).into(),
             "assay_is_concrete" => class.is_concrete.into(),
             _ => absolute(class.context.file.source.path).into(),
         })
