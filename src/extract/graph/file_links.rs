@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     extract::{
-        lang::{php::CONSTANT_MARK, summary::{DeclarationId, Name, Path, PathId, Reference, Summary}},
+        lang::{
+            php::CONSTANT_MARK,
+            summary::{DeclarationId, Name, Path, PathId, Reference, Summary},
+        },
         packages::{Ecosystem, External},
         workspace::FileId,
     },

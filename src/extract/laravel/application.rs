@@ -15,10 +15,7 @@ use super::{
     },
 };
 use crate::{
-    extract::{
-        Env,
-        workspace::FileId,
-    },
+    extract::{Env, workspace::FileId},
     facts::RouteStatus,
 };
 

@@ -18,7 +18,12 @@ const CONVENTIONS: [(&[&str], &str); 16] = [
     (&["botman/studio-addons"], "routes/botman.php"),
     (&["moonshine/moonshine"], "routes/moonshine.php"),
     (
-        &["encore/laravel-admin", "dcat/laravel-admin", "open-admin-org/open-admin", "slowlyo/owl-admin"],
+        &[
+            "encore/laravel-admin",
+            "dcat/laravel-admin",
+            "open-admin-org/open-admin",
+            "slowlyo/owl-admin",
+        ],
         "app/Admin/routes.php",
     ),
     (&["october/rain", "winter/storm"], "{plugins,modules}/**/routes.php"),

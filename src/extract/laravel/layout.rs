@@ -93,6 +93,11 @@ pub fn is_test_or_template(path: &str) -> bool {
     })
 }
 
+/// Hidden files and IDE helpers declare again what the framework does.
+pub fn is_for_editors(path: &str) -> bool {
+    path.split('/').any(|part| part.starts_with('.') || part.starts_with("_ide_helper"))
+}
+
 pub fn find(workspace: &Workspace, diagnostics: &mut Vec<Diagnostic>) -> Vec<Layout> {
     let mut manifests = |name| -> Vec<Manifest> {
         let files =

@@ -39,13 +39,14 @@ pub fn extract(workspace: &Workspace, env: &Env) -> RouteTable {
     let mut reached = FxHashSet::default();
     for (index, layout) in layouts.iter().enumerate() {
         let arena = Bump::new();
-        let mut app =
-            Interpreter::new(workspace, &arena, Application::new(layout, env), layout.anchor);
-        rayon::in_place_scope(|scope| {
+        let mut app = rayon::in_place_scope(|scope| {
             if index == 0 {
                 scope.spawn(|_| drop(candidates.set(sweep::candidates(workspace))));
             }
+            let mut app =
+                Interpreter::new(workspace, &arena, Application::new(layout, env), layout.anchor);
             app.start_app();
+            app
         });
         let is_last = index + 1 == layouts.len();
         let mut own: Vec<FileId> = candidates.get().cloned().unwrap_or_default();

@@ -8,7 +8,7 @@ use memchr::memmem;
 use rayon::prelude::*;
 
 use super::{
-    layout::is_test_or_template,
+    layout::{is_for_editors, is_test_or_template},
     php::{Args, Class, Interpreter, Value},
     router::{Attributes, is_inert},
 };
@@ -74,10 +74,8 @@ fn skip_trivia(mut text: &str) -> &str {
 /// The PHP files that may register routes, and the providers.
 pub fn candidates(workspace: &Workspace) -> Vec<FileId> {
     let holds_no_code = |path: &str| {
-        let is_for_editors =
-            path.split('/').any(|part| part.starts_with('.') || part.starts_with("_ide_helper"));
         let mut folders = paths::parent(path).split('/');
-        is_for_editors
+        is_for_editors(path)
             || folders.any(|folder| {
                 matches!(
                     folder,

@@ -6,6 +6,7 @@ use mago_syntax::ast::{Call, ClassLikeMemberSelector, Expression, Node};
 use super::{
     php::{Context, Interpreter, Place},
     router::is_inert,
+    sweep::mentions_routes,
 };
 use crate::extract::{lang::php::syntax::text, workspace::FileId};
 
@@ -52,7 +53,11 @@ impl Interpreter<'_> {
 
     pub fn unreached_calls(&mut self, file: FileId) -> Vec<Place> {
         let mut places = Vec::new();
-        for context in self.file(file).iter() {
+        let contexts = self.file(file);
+        if !contexts.first().is_some_and(|first| mentions_routes(first.file.source.text)) {
+            return places;
+        }
+        for context in contexts.iter() {
             let mut pending: Vec<Node> = context.statements.iter().map(Node::Statement).collect();
             while let Some(node) = pending.pop() {
                 match node {

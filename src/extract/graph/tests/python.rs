@@ -141,3 +141,11 @@ class Old:
     ];
     assert_eq!(symbols(tree), expected);
 }
+
+#[test]
+fn importing_a_compiled_module_depends_on_its_package() {
+    let tree = "//- lib/__init__.py\n//- lib/fast.pyi\n//- app.py\nfrom lib import fast";
+    let graph = check(IMPORTS, tree, "app.py import lib/fast.pyi");
+    let needed: Vec<_> = graph.dependencies.iter().map(|it| super::name(&graph, it.to)).collect();
+    assert_eq!(needed, ["lib/__init__.py", "lib/fast.pyi"]);
+}

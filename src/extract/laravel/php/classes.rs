@@ -4,8 +4,8 @@ use std::{cmp::Reverse, rc::Rc};
 
 use itertools::Itertools;
 use mago_syntax::ast::{
-    AttributeList, ClassLikeMember, Extends, Implements, Method, MethodBody, Sequence, TraitUseAdaptation,
-    TraitUseMethodReference, TraitUseSpecification,
+    AttributeList, ClassLikeMember, Extends, Implements, Method, MethodBody, Sequence,
+    TraitUseAdaptation, TraitUseMethodReference, TraitUseSpecification,
 };
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;

@@ -155,8 +155,11 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn constant(&mut self, written: &str) -> Value<'a> {
         let (name, global) = self.frame.context.names.resolve(NameKind::Constant, written);
-        let value = self.constants.get(&name).or_else(|| self.constants.get(global?));
-        value.cloned().unwrap_or(Value::UNKNOWN)
+        match self.constants.get(&name).or_else(|| self.constants.get(global?)).cloned() {
+            Some(value) => value,
+            None if self.load_helper(global.unwrap_or(&name)) => self.constant(written),
+            None => Value::UNKNOWN,
+        }
     }
 
     fn magic_constant(&mut self, constant: &MagicConstant) -> Value<'a> {

@@ -6,7 +6,10 @@ use mago_span::HasSpan;
 use mago_syntax::ast::{self, Expression, FunctionLikeParameter, Hint, Statement};
 use smol_str::SmolStr;
 
-use super::{ANONYMOUS, Args, Array, Class, Context, Flow, Interpreter, Key, Origin, Place, Slots, Truth, Value};
+use super::{
+    ANONYMOUS, Args, Array, Class, Context, Flow, Interpreter, Key, Origin, Place, Slots, Truth,
+    Value,
+};
 use crate::extract::lang::php::syntax::text;
 
 /// How often a function may call itself under further unknown conditions.

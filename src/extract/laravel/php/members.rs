@@ -10,8 +10,8 @@ use mago_syntax::ast::{
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{
-    Args, Array, Class, Flow, Function, Interpreter, Kind, Slots, Truth, Value, classes::Declaration, fold,
-    functions::Frame, operators::equals,
+    Args, Array, Class, Flow, Function, Interpreter, Kind, Slots, Truth, Value,
+    classes::Declaration, fold, functions::Frame, operators::equals,
 };
 use crate::extract::lang::php::syntax::text;
 

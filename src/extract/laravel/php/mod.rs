@@ -10,6 +10,7 @@ mod expressions;
 mod files;
 mod functions;
 mod heap;
+mod helper_files;
 mod members;
 mod operators;
 mod statements;
@@ -23,7 +24,7 @@ use smol_str::{SmolStr, StrExt};
 
 use self::{
     array::MAX_ARRAY_ELEMENTS, classes::Classes, files::Files, functions::Frame, heap::Change,
-    statements::Flow, value::MAX_STRING_BYTES,
+    helper_files::HelperFiles, statements::Flow, value::MAX_STRING_BYTES,
 };
 pub use self::{
     array::{Array, Key},
@@ -69,6 +70,8 @@ pub struct Interpreter<'a> {
     arena: &'a Bump,
     functions: FxHashMap<SmolStr, Function<'a>>,
     constants: FxHashMap<SmolStr, Value<'a>>,
+    /// Indexed when a name is first missed.
+    helper_files: Option<HelperFiles>,
     frame: Frame<'a>,
     /// The functions of the app that are running, each with the scope that it began in.
     stack: Vec<(usize, ScopeId)>,
@@ -105,6 +108,7 @@ impl<'a> Interpreter<'a> {
             arena,
             functions: FxHashMap::default(),
             constants: FxHashMap::default(),
+            helper_files: None,
             frame: Frame::new(Rc::new(Context::empty()), Slots::new(1)),
             stack: Vec::new(),
             changed_arguments: Vec::new(),

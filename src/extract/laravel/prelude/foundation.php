@@ -4,7 +4,10 @@
 
 namespace Illuminate\Foundation;
 
-class Application
+class Application implements
+    \Illuminate\Contracts\Foundation\Application,
+    \Illuminate\Contracts\Foundation\CachesRoutes,
+    \Illuminate\Contracts\Container\Container
 {
     private array $folders = [];
     private bool $booted = false;

@@ -197,7 +197,15 @@ impl<'a> Interpreter<'a> {
                 let actions: &[&str] =
                     if pending.is_singleton { &SINGLETON_ACTIONS } else { &RESOURCE_ACTIONS };
                 for action in actions {
-                    let add = |this: &mut Self| this.add_action(name, &pending.controller, pending.is_singleton, action, &options);
+                    let add = |this: &mut Self| {
+                        this.add_action(
+                            name,
+                            &pending.controller,
+                            pending.is_singleton,
+                            action,
+                            &options,
+                        )
+                    };
                     this.choose(has_action(action, &options, pending.is_singleton), add, |_| {
                         Value::Null
                     });
@@ -240,8 +248,8 @@ impl<'a> Interpreter<'a> {
         action: &str,
         options: &Value<'a>,
     ) -> Value<'a> {
-        let is_member = matches!(action, "edit" | "update" | "destroy")
-            || (action == "show" && !is_singleton);
+        let is_member =
+            matches!(action, "edit" | "update" | "destroy") || (action == "show" && !is_singleton);
         let is_shallow = is_member && options.get("shallow").truth().by_default() == Some(true);
         let name = if is_shallow { name.rsplit('.').next().unwrap_or(name) } else { name };
         let mut parts = Vec::new();

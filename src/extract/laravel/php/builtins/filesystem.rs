@@ -21,7 +21,7 @@ impl<'a> Interpreter<'a> {
         let exists = |path: &str| is_file(path) || workspace.is_folder(path);
         let answer = |test: &dyn Fn(&str) -> bool| match path() {
             Some(path) if test(&path) => Truth::Known(true),
-            Some(path) if exists(&path) || is_source(&path, name == "is_dir") => {
+            Some(path) if exists(&path) || is_source(&self.app.root, &path, name == "is_dir") => {
                 Truth::Known(false)
             }
             Some(_) => Truth::Likely(false),
@@ -113,9 +113,10 @@ impl<'a> Interpreter<'a> {
 const GLOB_STEPS: usize = 200;
 
 /// Whether a path would be in the tree if it existed, unlike what an install or a build writes.
-fn is_source(path: &str, is_folder: bool) -> bool {
+fn is_source(root: &str, path: &str, is_folder: bool) -> bool {
     let is_written_later = |part: &str| {
         matches!(part, "storage" | "vendor" | "public" | "cache") || part.starts_with('.')
     };
-    !path.split('/').any(is_written_later) && (path.ends_with(".php") || is_folder)
+    let is_config = paths::below(root, path).is_some_and(|path| paths::parent(path) == "config");
+    !is_config && !path.split('/').any(is_written_later) && (path.ends_with(".php") || is_folder)
 }

@@ -27,6 +27,9 @@ impl<'a> Interpreter<'a> {
             result = strings::transform(name, &values).or_else(|| self.inspect(name, &values));
         }
         let Some(result) = result else {
+            if self.load_helper(name) {
+                return self.call_function(name, args);
+            }
             return match self.stand_ins("Assay\\VendorFunctions", name) {
                 Some(class) => self.call_static(class, name, args),
                 None => self.call_unseen(&args),

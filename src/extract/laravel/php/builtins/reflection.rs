@@ -67,11 +67,16 @@ impl<'a> Interpreter<'a> {
             "get_class" => first.object()?.class.as_ref()?.name.clone().into(),
             "get_object_vars" => first.object()?.slots.to_array().into(),
             "property_exists" => first.object()?.slots.get(&second.text()).is_some().into(),
-            "method_exists" | "is_a" | "is_subclass_of" | "get_class_methods"
-            | "class_uses" | "class_uses_recursive" | "assay_attributes" | "assay_constants"
-            | "assay_class_file" | "assay_is_concrete" => {
-                self.ask_class(name, &first, &second.text())?
-            }
+            "method_exists"
+            | "is_a"
+            | "is_subclass_of"
+            | "get_class_methods"
+            | "class_uses"
+            | "class_uses_recursive"
+            | "assay_attributes"
+            | "assay_constants"
+            | "assay_class_file"
+            | "assay_is_concrete" => self.ask_class(name, &first, &second.text())?,
             _ => return None,
         })
     }

@@ -1,5 +1,8 @@
 //! What the fixture cannot hold: other layouts, unknown values, limits and dispatch.
 
+mod extensions;
+mod packages;
+
 use itertools::Itertools;
 
 use super::{Dispatch, RouteTable, extract};
