@@ -13,8 +13,11 @@ const EMBEDDED: [&str; 8] =
     ["build", "configureWebpack", "kit", "main", "renderer", "source", "vite", "webpack"];
 
 /// Aliases that a dependency sets up by itself: its name, the alias, and the folder.
-const BUILT_IN: [(&str, &str, &str); 3] = [
+const BUILT_IN: [(&str, &str, &str); 6] = [
     ("@vue/cli-service", "@", "src"),
+    ("@dcloudio/uni-app", "@", "src"),
+    ("gridsome", "@", "src"),
+    ("gridsome", "~", "src"),
     ("laravel-vite-plugin", "@", "resources/js"),
     ("@sveltejs/kit", "$lib", "src/lib"),
 ];
@@ -67,7 +70,12 @@ impl Modules<'_> {
 
     fn add_plugins(&mut self, config: Config) {
         let (file, root) = (config.source.file, config.source.root);
-        for (package, options) in config.plugins {
+        // Quasar lists them as `[package, options]`.
+        let listed = config.value.get("build.vitePlugins").items().iter().filter_map(|entry| {
+            let (package, rest) = entry.items().split_first()?;
+            Some((package.as_str()?.into(), rest.first().cloned().unwrap_or_default()))
+        });
+        for (package, options) in config.plugins.into_iter().chain(listed) {
             let index = self.plugins.len();
             let folder = self.folder_mut(root);
             if package.starts_with("unplugin-auto-import") {

@@ -57,7 +57,7 @@ impl ConfigValue {
         }
     }
 
-    pub(super) fn strings(&self) -> impl Iterator<Item = &str> {
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
         self.items().iter().filter_map(Self::as_str)
     }
 

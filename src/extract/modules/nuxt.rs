@@ -32,7 +32,7 @@ pub struct NuxtLayer {
 
 impl Nuxt {
     /// Whether any layer lists a module.
-    pub(super) fn uses(&self, module: &str) -> bool {
+    pub fn uses(&self, module: &str) -> bool {
         let lists = self
             .layers
             .iter()

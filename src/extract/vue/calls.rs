@@ -48,6 +48,10 @@ impl Vue<'_> {
             let callee = self.value(file, call.callee);
             targets.extend(self.pinia_target(&callee));
         }
+        if self.vuex.class_methods.contains(name) {
+            let callee = self.value(file, call.callee);
+            targets.extend(self.symbol_of(&callee));
+        }
         targets
     }
 
@@ -68,7 +72,12 @@ impl Vue<'_> {
                 return self.vuex_targets(file, kind, &path);
             }
             Some(Mapped { path, store, .. }) => self.store_member(&store, &path),
-            None => self.symbol_of(member).or_else(|| self.pinia_target(member)),
+            None => {
+                // `toRefs` wraps the functions of a reactive object too.
+                let unwrapped = option(member, "value").filter(Value::is_function);
+                let function = unwrapped.as_ref().unwrap_or(member);
+                self.symbol_of(function).or_else(|| self.pinia_target(member))
+            }
         };
         target.into_iter().collect()
     }

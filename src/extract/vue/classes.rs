@@ -19,16 +19,11 @@ use crate::extract::{
 
 impl Vue<'_> {
     pub(super) fn class_options(&mut self, class: &Rc<Object>) -> Option<Value> {
-        let Place { file, node } = class.place?;
+        let place @ Place { file, node } = class.place?;
         let script = self.scripts.get(file)?;
         let Node::Class { members, .. } = script[node] else { return None };
-        let [options, methods, props, emits] =
-            [(); 4].map(|()| self.evaluator.new_object(class.place, None));
-        let decorator = script.attachments(node).iter().find_map(|&it| CallSite::at(script, it));
-        if let Some(decorator) = decorator {
-            let given = self.evaluator.evaluate(file, decorator.argument(0));
-            self.evaluator.copy_members(&options, &given);
-        }
+        let options = self.decorator_options(place, script);
+        let [methods, props, emits] = [(); 3].map(|()| self.evaluator.new_object(class.place, None));
         for (key, group) in [("methods", &methods), ("props", &props), ("emits", &emits)] {
             let Some(given) = option(&Value::Object(options.clone()), key) else { continue };
             for name in self.declared_names(&given).0 {
@@ -72,6 +67,17 @@ impl Vue<'_> {
             options.define("extends", parent.clone());
         }
         Some(Value::Object(options))
+    }
+
+    /// A copy of the options that a class's decorator is given.
+    pub(super) fn decorator_options(&mut self, class: Place, script: &Script) -> Rc<Object> {
+        let options = self.evaluator.new_object(Some(class), None);
+        let decorators = script.attachments(class.node);
+        if let Some(decorator) = decorators.iter().find_map(|&it| CallSite::at(script, it)) {
+            let given = self.evaluator.evaluate(class.file, decorator.argument(0));
+            self.evaluator.copy_members(&options, &given);
+        }
+        options
     }
 
     /// The store member that a decorator of vuex-class names: `@Action` or `@loans.Action`.

@@ -31,6 +31,10 @@ impl Vue<'_> {
                 Value::Module(file) if self.scripts.get(*file).is_some() => {
                     Some(self.evaluator.default_export(*file))
                 }
+                Value::Object(_) if let Some(file) = self.exporting_component(value) => {
+                    files.push(file);
+                    continue;
+                }
                 Value::Object(_) if value.is_function() => Some(self.load_component(value)),
                 Value::Object(object) => object.own("loader").or_else(|| object.own("component")),
                 Value::External(external) => external.as_call().and_then(|(callee, arguments)| {
@@ -48,6 +52,13 @@ impl Vue<'_> {
                 self.unwrap_component(&inner, depth, files);
             }
         }
+    }
+
+    /// The `.vue` file whose default export these options or this class are.
+    fn exporting_component(&mut self, options: &Value) -> Option<FileId> {
+        let file = options.place()?.file;
+        self.symbols.component(file)?;
+        self.evaluator.default_export(file).is_same(options).then_some(file)
     }
 
     /// What a loader returns, or else the one module that it hands to a callback.

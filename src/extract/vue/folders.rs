@@ -53,7 +53,7 @@ pub(super) fn of_nuxt(scripts: Scripts, nuxt: &Nuxt, added: Vec<Folder>) -> Scan
             scanned.entry(name).or_insert(files);
         }
     }
-    for layer in &nuxt.layers {
+    for layer in nuxt.layers.iter().filter(|_| nuxt.uses("shadcn-nuxt")) {
         scanned.extend(of_shadcn(scripts, layer));
     }
     scanned
@@ -61,10 +61,8 @@ pub(super) fn of_nuxt(scripts: Scripts, nuxt: &Nuxt, added: Vec<Folder>) -> Scan
 
 /// Nuxt Content registers `components/content` without that folder's name.
 fn content_folders(nuxt: &Nuxt) -> impl Iterator<Item = Folder> {
-    let mut uses = nuxt.layers.iter().flat_map(|layer| {
-        strings(layer.config.get("modules")).chain(strings(layer.config.get("extends")))
-    });
-    let has_content = uses.any(|name| name == "@nuxt/content" || name.ends_with("docus"));
+    let mut bases = nuxt.layers.iter().flat_map(|layer| layer.config.get("extends").strings());
+    let has_content = nuxt.uses("@nuxt/content") || bases.any(|name| name.ends_with("docus"));
     nuxt.layers.iter().filter(move |_| has_content).filter_map(|layer| {
         let options = ConfigValue::Object(vec![("pathPrefix".into(), ConfigValue::Bool(false))]);
         Some(Folder::new(paths::join(&layer.src_dir, "components/content")?, options))
@@ -112,7 +110,7 @@ fn layer_path(modules: &Modules, layer: &NuxtLayer, path: &str) -> Option<String
 fn files_of<'w>(modules: &Modules<'w>, folder: &Folder) -> Vec<(FileId, &'w str)> {
     let (workspace, options) = (modules.workspace, &folder.options);
     let patterns = or_default(options.get("pattern"), "**/*").into_iter().map(str::to_owned);
-    let ignored = strings(options.get("ignore")).map(|pattern| format!("!{pattern}"));
+    let ignored = options.get("ignore").strings().map(|pattern| format!("!{pattern}"));
     let extensions = or_default(options.get("extensions"), "");
     (modules.matching(&folder.path, patterns.chain(ignored)).into_iter())
         .filter_map(|file| Some((file, paths::below(&folder.path, workspace.path(file))?)))
@@ -120,12 +118,8 @@ fn files_of<'w>(modules: &Modules<'w>, folder: &Folder) -> Vec<(FileId, &'w str)
         .collect()
 }
 
-fn strings(option: &ConfigValue) -> impl Iterator<Item = &str> {
-    option.items().iter().filter_map(ConfigValue::as_str)
-}
-
 fn or_default<'c>(option: &'c ConfigValue, default: &'c str) -> Vec<&'c str> {
-    Some(strings(option).collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec![default])
+    Some(option.strings().collect::<Vec<_>>()).filter(|it| !it.is_empty()).unwrap_or(vec![default])
 }
 
 /// Whether Nuxt takes up a file that lies in a folder that it scans.
@@ -164,12 +158,11 @@ fn nuxt_name(nuxt: &Nuxt, folder: &Folder, relative: &str) -> String {
 
 /// The shadcn-nuxt module registers what the `index` file of each of its folders exports.
 fn of_shadcn(scripts: Scripts, layer: &NuxtLayer) -> Scanned {
-    let is_used = strings(layer.config.get("modules")).any(|module| module == "shadcn-nuxt");
     let setting = |key, default| layer.config.get(key).as_str().unwrap_or(default);
     let folder = setting("shadcn.componentDir", "@/components/ui");
     let folders = [layer_path(scripts.modules, layer, folder), paths::join(&layer.root, folder)];
     let folder = folders.into_iter().flatten().find(|it| scripts.workspace.is_folder(it));
-    let Some(folder) = folder.filter(|_| is_used) else {
+    let Some(folder) = folder else {
         return Scanned::default();
     };
     let mut scanned = Scanned::default();
@@ -198,7 +191,7 @@ pub(super) fn of_unplugin(modules: &Modules, plugin: &Plugin) -> Scanned {
         ConfigValue::Undefined => {
             modules.matching("", folders.iter().map(|folder| format!("./{folder}/{depth}.vue")))
         }
-        globs => modules.matching(&plugin.root, strings(globs).map(str::to_owned)),
+        globs => modules.matching(&plugin.root, globs.strings().map(str::to_owned)),
     };
     let mut scanned = Scanned::default();
     for file in files {

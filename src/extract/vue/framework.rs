@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use super::vuex::Kind;
 use crate::extract::{
-    scripts::{Call, Domain, Evaluator, External, Place, Root, Scripts, Step, Value},
+    scripts::{Call, Domain, Evaluator, External, Part, Place, Root, Scripts, Step, Value},
     workspace::FileId,
 };
 
@@ -67,7 +67,13 @@ impl Domain for Framework {
         let external = call.callee.as_external();
         let name = external.and_then(|it| it.name()).or(call.name)?;
         let action = match name {
-            "defineComponent" | "defineNuxtComponent" => return Some(first.clone()),
+            "defineComponent" | "defineNuxtComponent" => {
+                // `defineComponent(setup, options)` has its options last.
+                return call.arguments.get(usize::from(first.is_function())).or(Some(first)).cloned();
+            }
+            "getModule" if first.as_object().is_some_and(|it| it.is_class()) => {
+                return Some(evaluator.member(first, "prototype"));
+            }
             "extend" if call.arguments.len() == 1 => return extend(evaluator, call),
             "mixins" | "Mixins" | "vue-typed-mixins" => {
                 let mixins = evaluator.array(call.arguments.to_vec());
@@ -76,6 +82,10 @@ impl Domain for Framework {
             "require" if first.as_object().is_some() => {
                 let specifier = evaluator.member(first, "0");
                 return Some(evaluator.import(call.site?.file, specifier.as_str()?));
+            }
+            "require" if matches!(first, Value::Text(_)) => {
+                let arguments = [in_production(first)];
+                return Some(evaluator.perform(&Call { arguments: &arguments, ..*call }));
             }
             "use" | "createApp" | "createSSRApp" => {
                 evaluator.domain.reached.extend(call.site);
@@ -98,7 +108,12 @@ impl Domain for Framework {
         evaluator.domain.reached.insert(site);
         let setup = Setup { action, site, origin, receiver: receiver.clone(), arguments };
         evaluator.domain.setups.push(setup);
-        matches!(action, Action::Component | Action::Mixin).then_some(receiver)
+        match action {
+            // Vue 2's `Vue.component` gives the component, and Vue 3's `app.component` the app.
+            Action::Component if is_vue_itself(&receiver) => Some(call.argument(1).clone()),
+            Action::Component | Action::Mixin => Some(receiver),
+            _ => None,
+        }
     }
 
     fn member(evaluator: &mut Eval, _object: &Value, name: &str) -> Option<Value> {
@@ -118,6 +133,20 @@ pub(super) fn makes_router(callee: &External) -> bool {
 pub(super) fn makes_store(callee: &External) -> bool {
     matches!(callee.name(), Some("createStore" | "Store"))
         && (callee.package().is_none() || callee.root_name().contains("vuex"))
+}
+
+fn is_vue_itself(value: &Value) -> bool {
+    value.as_external().is_some_and(|it| matches!(it.name(), Some("vue" | "Vue")))
+}
+
+/// A text as it is in a production build, such as the path in `require('./load.' + NODE_ENV)`.
+fn in_production(text: &Value) -> Value {
+    Value::text(text.parts(None).map(|part| match part {
+        Part::Hole(Value::External(hole), _) if hole.env_key() == Some("NODE_ENV") => {
+            Part::Literal("production".into())
+        }
+        part => part,
+    }))
 }
 
 /// `Vue.extend(options)` and `Base.extend(options)`.

@@ -32,7 +32,7 @@ impl<'p> Vue<'p> {
             .is_some_and(|template| (template.first_node..template.node).contains(&node));
         let layers = match script[node] {
             Node::Member { object, .. } => self.instance(file, script, object)?,
-            Node::Global(_) if in_template && !name.starts_with("__") => self.file_layers(file),
+            Node::Global(_) if in_template => self.file_layers(file),
             Node::Local(binding)
                 if in_template
                     && script[binding].function == FunctionId::MODULE
@@ -68,12 +68,9 @@ impl<'p> Vue<'p> {
         script: &Script,
         node: NodeId,
     ) -> Option<Layers> {
-        let mut this = match syntax::declaration(script, node) {
-            Some((target, value)) if script[target] == script[node] => value,
-            _ => node,
-        };
+        let mut this = unaliased(script, node);
         if script[this] != Node::This {
-            return None;
+            return self.entered_instance(file, script, node);
         }
         loop {
             let is_own = |&it: &FunctionId| !script[it].is_arrow || script.template == Some(it);
@@ -108,6 +105,20 @@ impl<'p> Vue<'p> {
                 }
             };
         }
+    }
+
+    /// The component that `vm` is in the `next(vm => …)` of its `beforeRouteEnter`.
+    fn entered_instance(&mut self, file: FileId, script: &Script, vm: NodeId) -> Option<Layers> {
+        let callback = &script[script[syntax::parameter(script, vm)?].function];
+        let is_first = script[*script[callback.parameters].first()?] == script[vm];
+        let call = CallSite::at(script, self.evaluator.parent(file, callback.node)?)?;
+        let guard = &script[script[syntax::parameter(script, call.callee)?].function];
+        let member = self.evaluator.parent(file, guard.node)?;
+        if !is_first || syntax::key(script, member) != Some("beforeRouteEnter") {
+            return None;
+        }
+        let node = self.options_around(file, script, member)?;
+        Some(self.layers_at(Place { file, node }))
     }
 
     /// The options or class that a member belongs to, directly or within `methods` and the like.
@@ -146,11 +157,19 @@ impl<'p> Vue<'p> {
     }
 }
 
+/// What a variable is declared with, or else first assigned; any other expression itself.
+fn unaliased(script: &Script, node: NodeId) -> NodeId {
+    match syntax::declaration(script, node) {
+        Some((target, _)) if script[target] != script[node] => node,
+        Some((_, value)) if value.is_some() => value,
+        Some(_) => syntax::assigned(script, |it| script[it] == script[node]).unwrap_or(node),
+        None => node,
+    }
+}
+
 /// Whether a call gives its callback the `this` of the code around it.
 fn passes_this(script: &Script, call: &CallSite) -> bool {
-    let is_this = |node| {
-        script[syntax::declaration(script, node).map_or(node, |(_, value)| value)] == Node::This
-    };
+    let is_this = |node| script[unaliased(script, node)] == Node::This;
     match call.name {
         "$on" | "$once" | "$nextTick" | "$watch" => call.receiver(script).is_some_and(is_this),
         "forEach" | "map" | "filter" | "find" | "some" | "every" => is_this(call.argument(1)),

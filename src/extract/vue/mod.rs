@@ -6,6 +6,7 @@
 
 mod apps;
 mod calls;
+mod class_modules;
 mod classes;
 mod components;
 mod doubts;

@@ -15,7 +15,7 @@ pub(super) fn pascalize(name: &str) -> String {
     capitalize(&camelize(name))
 }
 
-fn capitalize(word: &str) -> String {
+pub(super) fn capitalize(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }

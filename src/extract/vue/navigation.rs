@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{
     Vue, framework, names,
-    options::option,
+    options::{is_store, option},
     route_table::{Destination, HOLE},
     syntax::{self, CallSite},
 };
@@ -85,12 +85,9 @@ impl Vue<'_> {
         if let Some(receiver) =
             call.receiver(script).filter(|&it| syntax::name(script, it) == Some("router"))
         {
-            let is_injected = match script[receiver] {
-                Node::Member { object, .. } => (self.instance(file, script, object))
-                    .is_some_and(|it| it.first().is_some_and(|it| option(it, "actions").is_some())),
-                _ => syntax::parameter(script, receiver).is_some(),
-            };
-            if is_injected {
+            let is_of_store = matches!(script[receiver], Node::Member { object, .. }
+                if self.instance(file, script, object).is_some_and(|it| is_store(&it)));
+            if is_of_store || syntax::is_handed(script, receiver, "router") {
                 return Some(Value::Unknown);
             }
         }

@@ -7,10 +7,11 @@ use rustc_hash::FxHashMap;
 use super::{
     Vue,
     framework::{Mapped, Setup},
+    syntax::{self, CallSite},
 };
 use crate::extract::{
     scripts::{Place, Value},
-    workspace::FileId,
+    workspace::{FileId, paths},
 };
 
 /// The most option objects that make up one component.
@@ -60,10 +61,8 @@ impl Vue<'_> {
             match pending.pop() {
                 None => break,
                 Some(Value::Module(file)) if self.scripts.get(file).is_some() => {
-                    if self.scripts.get(file).is_some_and(|it| it.export("default").is_some())
-                        || self.component(file).is_none_or(|it| !it.has_script_setup)
-                    {
-                        pending.push(self.evaluator.default_export(file));
+                    if self.has_default_export(file) || !self.has_script_setup(file) {
+                        pending.push(self.exported_options(file));
                     }
                     pending.extend(self.macro_options(file));
                 }
@@ -91,7 +90,7 @@ impl Vue<'_> {
     /// The argument of `defineOptions`.
     fn macro_options(&mut self, file: FileId) -> Option<Value> {
         let script = self.scripts.get(file).filter(|_| self.has_script_setup(file))?;
-        let call = super::syntax::calls(script).find(|call| call.name == "defineOptions")?;
+        let call = syntax::calls(script).find(|call| call.name == "defineOptions")?;
         Some(self.evaluator.evaluate(file, call.argument(0)))
     }
 
@@ -101,14 +100,44 @@ impl Vue<'_> {
 
     /// The `name` option of a `.vue` file's component.
     pub(super) fn own_name(&mut self, file: FileId) -> Option<Value> {
-        option(self.file_layers(file).first()?, "name")
+        let declared = self.file_layers(file).first().and_then(|it| option(it, "name"));
+        declared.or_else(|| self.component(file)?.name.clone().map(Value::String))
+    }
+
+    /// Gives a `<script setup>` component the names that its compiled form has, for code that
+    /// registers it under them.
+    pub(super) fn name_compiled_component(&mut self, file: FileId) {
+        if !self.has_script_setup(file) || self.has_default_export(file) {
+            return;
+        }
+        let Value::Object(compiled) = self.evaluator.default_export(file) else { return };
+        compiled.define("__name", paths::stem(self.scripts.workspace.path(file)).into());
+        if let Some(name) = self.own_name(file) {
+            compiled.define("name", name);
+        }
+    }
+
+    fn has_default_export(&self, file: FileId) -> bool {
+        self.scripts.get(file).is_some_and(|script| script.export("default").is_some())
+    }
+
+    /// A file's default export. A wrapper that cannot be followed keeps the options it is given.
+    fn exported_options(&mut self, file: FileId) -> Value {
+        let exported = self.evaluator.default_export(file);
+        let given = self.scripts.get(file).and_then(|script| {
+            let (_, value) = syntax::declaration_of(script, script.export("default")?)?;
+            CallSite::at(script, value)?.arguments.last().copied()
+        });
+        match (exported, given) {
+            (Value::Unknown, Some(given)) => self.evaluator.evaluate(file, given),
+            (exported, _) => exported,
+        }
     }
 
     /// What `this[name]` calls, in a component written in `file`.
     pub(super) fn method(&mut self, file: FileId, layers: &Layers, name: &str) -> Option<Value> {
         let own = self.method_in(layers, name);
-        let is_store = || layers.first().is_some_and(|it| option(it, "actions").is_some());
-        if own.as_ref().is_some_and(|it| Mapped::from_value(it).is_none()) || is_store() {
+        if own.as_ref().is_some_and(|it| Mapped::from_value(it).is_none()) || is_store(layers) {
             return own;
         }
         let mixins = self.definitions.global_mixins.clone();
@@ -152,6 +181,11 @@ impl Vue<'_> {
         let run = || self.evaluator.run_function(file, function, true);
         Some(self.definitions.results.entry(place).or_insert_with(run).clone())
     }
+}
+
+/// Whether options are those of a store, not of a component.
+pub(super) fn is_store(layers: &Layers) -> bool {
+    layers.first().is_some_and(|options| option(options, "actions").is_some())
 }
 
 /// An own member of an object, or of any of a value's alternatives.

@@ -102,9 +102,12 @@ fn route_of(file: &str, convention: Convention) -> (String, String) {
     let all =
         paths::parent(file).split('/').chain([stem]).filter(|it| !it.is_empty()).collect_vec();
     let is_group = |segment: &str| segment.starts_with('(') && segment.ends_with(')');
-    let shown = all.iter().filter(|&&it| it != "index" && !is_group(it));
     let (mut words, mut path) = (Vec::new(), String::new());
-    for segment in shown {
+    for &segment in all.iter().filter(|it| !is_group(it)) {
+        if segment == "index" {
+            words.push(segment.into());
+            continue;
+        }
         path.push('/');
         if let Some(name) = segment.strip_prefix('_').filter(|_| convention == Convention::Nuxt2) {
             path.push_str(&if name.is_empty() { "*".into() } else { format!(":{name}") });
@@ -119,14 +122,17 @@ fn route_of(file: &str, convention: Convention) -> (String, String) {
             };
             format!(":{}{suffix}", found[3].replace('-', ""))
         }));
-        words.push(PARAMETER.replace_all(segment, "$3"));
+        words.push(PARAMETER.replace_all(segment, |found: &Captures| found[3].replace('-', "")));
+    }
+    if convention == Convention::Nuxt2 && stem.starts_with('_') && stem != "_" {
+        path.push('?');
     }
     let name = match convention {
         Convention::VueRouter => all
             .iter()
             .map(|&it| if it == "index" { "/".into() } else { format!("/{it}") })
             .collect(),
-        _ if words.is_empty() => "index".to_owned(),
+        _ if stem == "index" && words.len() > 1 => words[..words.len() - 1].join("-"),
         _ => words.join("-"),
     };
     let path = if convention == Convention::VueRouter { path.replace('.', "/") } else { path };

@@ -11,12 +11,13 @@ use super::{
     framework::Setup,
     names,
     options::option,
+    syntax,
 };
 use crate::extract::{
     graph::{Edge, EdgeType, Node, SymbolId},
     lang::{
         Source,
-        script::{FunctionId, Origin},
+        script::{self, FunctionId, Origin},
         sfc::{self, Component, Tag},
     },
     modules::{ConfigValue, Resolved},
@@ -153,11 +154,7 @@ impl Vue<'_> {
     pub(super) fn resolve_tag(&mut self, file: FileId, tag: &str) -> Option<Vec<FileId>> {
         let spellings = names::spellings(tag);
         if let Some(value) = self.setup_binding(file, tag) {
-            let from_nuxt = value.as_external().filter(|it| it.root_name() == "#components");
-            return match from_nuxt.and_then(|it| it.name()) {
-                Some(name) => self.scanned(file, name).or(Some(Vec::new())),
-                None => Some(self.component_files(&value)),
-            };
+            return Some(self.local_files(file, &value));
         }
         let layers = self.file_layers(file);
         let registered: Vec<_> = layers.iter().filter_map(|it| option(it, "components")).collect();
@@ -165,20 +162,58 @@ impl Vue<'_> {
             match self.evaluator.member(components, spelling) {
                 Value::Undefined => {}
                 Value::Unknown if option(components, spelling).is_none() => {}
-                value => return Some(self.component_files(&value)),
+                value => return Some(self.local_files(file, &value)),
             }
+        }
+        if let Some(value) = self.registered_late(file, &spellings) {
+            return Some(self.local_files(file, &value));
         }
         let name = self.own_name(file);
         if spellings.iter().any(|it| Some(it.as_str()) == name.as_ref().and_then(Value::as_str)) {
             return Some(vec![file]);
         }
-        let registered = self.scanned(file, tag).or_else(|| self.global(file, &spellings));
-        registered.or_else(|| self.declared(file, &spellings[2])).or_else(|| {
+        self.app_wide(file, tag).or_else(|| {
             let stem = paths::stem(self.scripts.workspace.path(file));
             let is_self = names::pascalize(stem) == spellings[2]
-                && (self.has_script_setup(file) || !self.apps.is_vue2(file));
+                && (self.has_script_setup(file) || !self.apps.is_vue2(file))
+                && !self.is_from_library(file, tag);
             is_self.then(|| vec![file])
         })
+    }
+
+    /// A component that any template of the app can use.
+    fn app_wide(&mut self, file: FileId, tag: &str) -> Option<Vec<FileId>> {
+        let spellings = names::spellings(tag);
+        let registered = self.scanned(file, tag).or_else(|| self.global(file, &spellings));
+        registered.or_else(|| self.declared(file, &spellings[2]))
+    }
+
+    /// The files behind a local name, which may stand for an app-wide component.
+    fn local_files(&mut self, file: FileId, value: &Value) -> Vec<FileId> {
+        let name = value.as_external().and_then(|it| match it.root_name() {
+            "#components" => it.name(),
+            _ => it.result_of("resolveComponent")?.first()?.as_str(),
+        });
+        match name {
+            Some(name) => self.app_wide(file, name).unwrap_or_default(),
+            None => self.component_files(value),
+        }
+    }
+
+    /// `this.$options.components.Name = …`, with which components that render one another break
+    /// their cycle of imports.
+    fn registered_late(&mut self, file: FileId, spellings: &[String]) -> Option<Value> {
+        let script = self.scripts.get(file).filter(|it| syntax::mentions(it, &["$options"]))?;
+        let value = syntax::assigned(script, |target| {
+            let (object, name) = match script[target] {
+                script::Node::Member { object, name } => (object, Some(&script[name])),
+                script::Node::Index { object, key } => (object, script.string(key)),
+                _ => return false,
+            };
+            syntax::name(script, object) == Some("components")
+                && spellings.iter().any(|it| Some(it.as_str()) == name)
+        })?;
+        Some(self.evaluator.evaluate(file, value))
     }
 
     /// The variable of `<script setup>` that a tag names, or its member for a dotted tag.

@@ -18,6 +18,8 @@ use crate::extract::{
 
 /// The deepest nesting of `children` that is read.
 const MAX_NESTING: usize = 12;
+/// How many records one literal can give, which bounds records that hold one another.
+const MAX_REPEATS: usize = 5_000;
 
 #[derive(Default)]
 pub(super) struct Routers {
@@ -33,9 +35,6 @@ pub(super) struct Router {
     pub table: RouteTable,
     paths_by_name: FxHashMap<String, String>,
 }
-
-/// How many records one literal can give, which bounds records that hold one another.
-const MAX_REPEATS: usize = 5_000;
 
 impl Routers {
     pub fn open(&mut self, origin: FileId, site: Option<Place>) -> usize {

@@ -26,6 +26,9 @@ impl Vue<'_> {
                 }
             }
         }
+        if !sites.is_empty() {
+            self.scripts.iter().for_each(|(file, _)| self.name_compiled_component(file));
+        }
         sites.sort_unstable();
         for (_, site) in &sites {
             self.evaluator.load(site.file);
@@ -50,6 +53,7 @@ impl Vue<'_> {
             }
         }
         self.add_nuxt_stores();
+        self.add_class_modules();
         self.add_page_routers();
         self.add_loose_records();
     }

@@ -88,9 +88,34 @@ pub(super) fn parameter(script: &Script, node: NodeId) -> Option<BindingId> {
     }
 }
 
+/// Whether an expression is `name` as a function is handed it: a parameter, or a member of a
+/// context, as in `context.app.router` and `this.app.router`.
+pub(super) fn is_handed(script: &Script, node: NodeId, wanted: &str) -> bool {
+    let object = |&it: &NodeId| match script[it] {
+        Node::Member { object, .. } => Some(object),
+        _ => None,
+    };
+    let mut chain = std::iter::successors(Some(node), object);
+    name(script, node) == Some(wanted)
+        && (object(&node).is_some_and(|it| name(script, it) == Some("app"))
+            || chain.any(|it| parameter(script, it).is_some()))
+}
+
+/// The first value that a file assigns to a target which `is_target` accepts.
+pub(super) fn assigned(script: &Script, is_target: impl Fn(NodeId) -> bool) -> Option<NodeId> {
+    script.nodes().find_map(|(_, node)| match node {
+        Node::Assign { target, value } if is_target(target) => Some(value),
+        _ => None,
+    })
+}
+
 /// The pattern and the value of the declaration behind an identifier.
 pub(super) fn declaration(script: &Script, node: NodeId) -> Option<(NodeId, NodeId)> {
     let Node::Local(binding) = script[node] else { return None };
+    declaration_of(script, binding)
+}
+
+pub(super) fn declaration_of(script: &Script, binding: BindingId) -> Option<(NodeId, NodeId)> {
     let Origin::Declared(declaration) = script[binding].origin else { return None };
     let Node::Declare { target, value } = script[declaration] else { return None };
     Some((target, value))
@@ -99,6 +124,9 @@ pub(super) fn declaration(script: &Script, node: NodeId) -> Option<(NodeId, Node
 /// The member that an identifier was destructured from, as `push` in `const { push: go } = router`.
 pub(super) fn destructured_key(script: &Script, node: NodeId) -> Option<&str> {
     let Node::Object(members) = script[declaration(script, node)?.0] else { return None };
-    let binds = |&&member: &&NodeId| matches!(script[member], Node::Property { value, .. } if script[value] == script[node]);
+    let binds = |&&member: &&NodeId| match script[member] {
+        Node::Property { value, .. } => script[value] == script[node],
+        _ => false,
+    };
     key(script, *script[members].iter().find(binds)?)
 }

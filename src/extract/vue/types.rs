@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::extract::{
-    lang::script::{BindingId, Node, NodeId, Origin, Script, TypeDeclaration},
+    lang::script::{BindingId, Import, Node, NodeId, Origin, Script, TypeDeclaration},
     modules::Resolved,
     scripts::{Place, Scripts},
     workspace::FileId,
@@ -67,14 +67,14 @@ impl<'p> Types<'p> {
         Members { names, ..std::mem::take(&mut self.found) }
     }
 
-    /// The code that a type is written in, unless the steps have run out.
-    fn step(&mut self, written: &Type) -> Option<&'p Script> {
+    /// The code of a file, unless the steps have run out.
+    fn step(&mut self, file: FileId) -> Option<&'p Script> {
         self.steps += 1;
-        self.scripts.get(written.file).filter(|_| self.steps < MAX_STEPS)
+        self.scripts.get(file).filter(|_| self.steps < MAX_STEPS)
     }
 
     fn members_of(&mut self, written: &Type) -> Vec<Member> {
-        let Some(script) = self.step(written) else { return Vec::new() };
+        let Some(script) = self.step(written.file) else { return Vec::new() };
         let untyped = |names: Vec<SmolStr>| names.into_iter().map(|name| (name, None)).collect();
         match script[written.node] {
             Node::Object(parts) | Node::Union(parts) | Node::Intersection(parts) => {
@@ -117,7 +117,7 @@ impl<'p> Types<'p> {
 
     /// The string literals of a union.
     fn strings(&mut self, written: &Type) -> Vec<SmolStr> {
-        let Some(script) = self.step(written) else { return Vec::new() };
+        let Some(script) = self.step(written.file) else { return Vec::new() };
         match script[written.node] {
             Node::String(text) => vec![script[text].into()],
             Node::Union(parts) => {
@@ -125,6 +125,11 @@ impl<'p> Types<'p> {
             }
             Node::KeyOf(of) => {
                 self.members_of(&written.at(of)).into_iter().map(|it| it.0).collect()
+            }
+            Node::TypeName { name, arguments }
+                if let (Some(recase), [text]) = (recasing(script, name), &script[arguments]) =>
+            {
+                self.strings(&written.at(*text)).iter().map(|it| recase(it).into()).collect()
             }
             Node::Template(parts) => {
                 script[parts].iter().fold(vec![SmolStr::default()], |heads, &part| {
@@ -139,7 +144,7 @@ impl<'p> Types<'p> {
 
     /// What a name or an indexed access stands for. A merged interface has several parts.
     fn expand(&mut self, written: &Type) -> Vec<Type> {
-        let Some(script) = self.step(written) else { return Vec::new() };
+        let Some(script) = self.step(written.file) else { return Vec::new() };
         let (name, given) = match script[written.node] {
             Node::TypeName { name, arguments } => (name, &script[arguments]),
             Node::Index { object, key } => {
@@ -177,7 +182,6 @@ impl<'p> Types<'p> {
         declarations.into_iter().filter_map(instantiate).collect()
     }
 
-    /// The declarations of a type's name; else the package that it comes from, if it has one.
     fn declarations(&mut self, file: FileId, script: &'p Script, name: NodeId) -> Found {
         match script[name] {
             Node::Local(binding) => self.bound(file, binding),
@@ -186,20 +190,36 @@ impl<'p> Types<'p> {
                 Node::Import(specifier) => {
                     self.imported(file, script.string(specifier).ok_or(None)?, &script[name])
                 }
-                Node::Local(binding) if let Origin::Import(import) = script[binding].origin => {
-                    self.imported(file, &script[import.specifier], &script[name])
-                }
-                _ => non_empty(
-                    declared(file, script).filter(|(_, it)| script[it.binding].name == name),
-                ),
+                Node::Local(namespace) => self.in_namespace(file, namespace, &script[name]),
+                _ => Err(None),
             },
             _ => Err(None),
         }
     }
 
+    /// A type of a `namespace`, or of a module that is imported whole.
+    fn in_namespace(&mut self, file: FileId, namespace: BindingId, name: &str) -> Found {
+        let script = self.step(file).ok_or(None)?;
+        match script[namespace].origin {
+            Origin::Import(Import { specifier, name: None }) => {
+                self.imported(file, &script[specifier], name)
+            }
+            Origin::Import(Import { specifier, name: Some(export) }) => {
+                let (file, namespace) = self.export(file, &script[specifier], &script[export])?;
+                self.in_namespace(file, namespace, name)
+            }
+            // Types hang from no parent node, but come before the end of what holds them.
+            Origin::Declared(whole) => non_empty(declared(file, script).filter(|(_, it)| {
+                script[script[it.binding].name] == *name
+                    && it.node < whole
+                    && script.line(it.node) >= script.line(whole)
+            })),
+            _ => Err(None),
+        }
+    }
+
     fn bound(&mut self, file: FileId, binding: BindingId) -> Found {
-        self.steps += 1;
-        let script = self.scripts.get(file).filter(|_| self.steps < MAX_STEPS).ok_or(None)?;
+        let script = self.step(file).ok_or(None)?;
         match script[binding].origin {
             Origin::Import(import) => {
                 self.imported(file, &script[import.specifier], &script[import.name.ok_or(None)?])
@@ -209,6 +229,11 @@ impl<'p> Types<'p> {
     }
 
     fn imported(&mut self, from: FileId, specifier: &str, name: &str) -> Found {
+        let (file, binding) = self.export(from, specifier, name)?;
+        self.bound(file, binding)
+    }
+
+    fn export(&self, from: FileId, specifier: &str, name: &str) -> Found<(FileId, BindingId)> {
         let modules = self.scripts.modules;
         let (mut pending, mut seen) =
             (vec![modules.resolve(from, specifier)], FxHashSet::default());
@@ -219,7 +244,7 @@ impl<'p> Types<'p> {
                 Resolved::File(file) if seen.insert(file) => {
                     let Some(script) = self.scripts.get(file) else { continue };
                     if let Some(binding) = script.export(name) {
-                        return self.bound(file, binding);
+                        return Ok((file, binding));
                     }
                     pending.extend(
                         script.star_exports.iter().map(|&it| modules.resolve(file, &script[it])),
@@ -248,7 +273,18 @@ impl<'p> Types<'p> {
     }
 }
 
-type Found = Result<Vec<Declaration>, Option<SmolStr>>;
+/// What was looked for, or else the package that it comes from, if it has one.
+type Found<T = Vec<Declaration>> = Result<T, Option<SmolStr>>;
+
+/// What one of TypeScript's built-in string types does.
+fn recasing(script: &Script, name: NodeId) -> Option<fn(&str) -> String> {
+    match super::syntax::name(script, name)? {
+        "Uppercase" => Some(str::to_uppercase),
+        "Lowercase" => Some(str::to_lowercase),
+        "Capitalize" => Some(super::names::capitalize),
+        _ => None,
+    }
+}
 
 fn declared(file: FileId, script: &Script) -> impl Iterator<Item = Declaration> {
     script.types.iter().map(move |&declaration| (file, declaration))

@@ -49,6 +49,8 @@ pub(super) struct Stores {
     actions: FxHashMap<(FileId, FunctionId), Vec<usize>>,
     /// The files that were searched for modules which no store is known to hold.
     searched: FxHashSet<FileId>,
+    /// The methods of class modules, which tell the calls that are worth evaluating.
+    pub class_methods: FxHashSet<SmolStr>,
 }
 
 #[derive(Default)]
@@ -89,15 +91,19 @@ impl Vue<'_> {
     /// `store.registerModule(path, module)`.
     pub(super) fn add_store_module(&mut self, setup: &Setup) {
         let [path, module] = &setup.arguments;
+        self.register_module(setup.site.file, path, module);
+    }
+
+    pub(super) fn register_module(&mut self, file: FileId, path: &Value, module: &Value) {
         let keys = if path.is_text() { vec![path.clone()] } else { self.evaluator.items(path) };
         let Some(keys) = keys.iter().map(Value::as_str).collect::<Option<Vec<_>>>() else { return };
         let namespace =
             if self.is_namespaced(module) { keys.join("/") + "/" } else { String::new() };
         let stores = self.vuex.stores.iter().enumerate();
         let stores = stores.filter_map(|(index, store)| Some((store.origin?, index))).collect();
-        let mut stores = self.apps.closest(setup.site.file, stores);
+        let mut stores = self.apps.closest(file, stores);
         if stores.is_empty() {
-            stores.push(self.vuex.open(Some(setup.site.file)));
+            stores.push(self.vuex.open(Some(file)));
         }
         for store in stores {
             self.add_modules(store, namespace.clone(), module.clone());
@@ -134,7 +140,8 @@ impl Vue<'_> {
     }
 
     fn is_namespaced(&mut self, module: &Value) -> bool {
-        self.evaluator.member(module, "namespaced").truth() == Some(true)
+        let module = self.module_options(module);
+        self.evaluator.member(&module, "namespaced").truth() == Some(true)
     }
 
     fn add_modules(&mut self, store: usize, namespace: String, root: Value) {
@@ -142,6 +149,7 @@ impl Vue<'_> {
         let mut pending = vec![(namespace, root)];
         for _ in 0..MAX_MODULES {
             let Some((namespace, module)) = pending.pop() else { return };
+            let module = self.module_options(&module);
             let children = self.evaluator.member(&module, "modules");
             for (key, child) in self.evaluator.entries(&children) {
                 let own =
@@ -218,11 +226,13 @@ impl Vue<'_> {
         let modules = around.find_map(|function| self.vuex.actions.get(&(file, function))).cloned();
         let source =
             call.receiver(script).or(syntax::declaration(script, call.callee).map(|it| it.1));
-        let is_context = syntax::parameter(script, source.unwrap_or(call.callee)).is_some();
+        // A class module has its context as `this.context`.
+        let is_context = syntax::parameter(script, source.unwrap_or(call.callee)).is_some()
+            || source.is_some_and(|it| syntax::name(script, it) == Some("context"));
         let is_local = modules.is_some() && is_context;
         let is_root = |source| match script[source] {
             Node::This => modules.is_some(),
-            _ => is_context && syntax::name(script, source) == Some("store"),
+            _ => syntax::is_handed(script, source, "store"),
         };
         if !is_local && !source.is_some_and(is_root) && !self.is_of_store(file, call) {
             return None;

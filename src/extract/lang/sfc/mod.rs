@@ -45,6 +45,8 @@ pub struct Component {
     /// The first use of each tag that is neither native nor built into Vue.
     pub tags: Vec<Tag>,
     pub has_script_setup: bool,
+    /// The name in `<script setup name="…">`, which a bundler plugin makes the `name` option.
+    pub name: Option<SmolStr>,
     /// The specifier in `<template src>`.
     pub template_src: Option<SmolStr>,
 }
@@ -123,6 +125,9 @@ impl Blocks<'_> {
                 }
             }
             self.component.has_script_setup |= tag.has("setup");
+            if let Some(name) = tag.value("name").filter(|_| tag.has("setup")) {
+                self.component.name = Some(name.text.into());
+            }
             match tag.value("src") {
                 Some(src) => {
                     self.writer.move_to(tag.offset);
