@@ -30,20 +30,10 @@ impl<D: Domain> Evaluator<'_, D> {
             ("Object", "freeze" | "seal")
             | ("Promise", "resolve" | "all")
             | (_, "structuredClone") => first.clone(),
-            ("Object", "assign" | "keys" | "values" | "entries") => self.utility(name, call)?,
-            ("Object", "create") => Value::Object(self.new_object(call.site, Some(first.clone()))),
-            ("Object", "fromEntries") => {
-                let (pairs, open) = self.known_items(first);
-                let object = self.new_object(call.site, None);
-                object.open.set(open);
-                for pair in pairs {
-                    match self.member(&pair, "0").as_key() {
-                        Some(key) => object.define(key, self.member(&pair, "1")),
-                        None => object.open.set(true),
-                    }
-                }
-                Value::Object(object)
+            ("Object", "assign" | "keys" | "values" | "entries" | "fromEntries") => {
+                self.utility(name, call)?
             }
+            ("Object", "create") => Value::Object(self.new_object(call.site, Some(first.clone()))),
             ("Object", "defineProperty") => {
                 let value = match self.member(call.argument(2), "get") {
                     getter if getter.is_function() && first.as_object().is_some() => {
@@ -140,6 +130,21 @@ impl<D: Domain> Evaluator<'_, D> {
                 let items = items.collect();
                 self.array_at(None, items, open)
             }
+            "fromEntries" | "fromPairs" => {
+                let (pairs, open) = self.known_items(first);
+                let object = self.new_object(call.site, None);
+                object.open.set(open);
+                for pair in pairs {
+                    match self.member(&pair, "0").as_key() {
+                        Some(key) => object.define(key, self.member(&pair, "1")),
+                        None => object.open.set(true),
+                    }
+                }
+                Value::Object(object)
+            }
+            "pick" | "omit" | "mapValues" if first.as_object().is_some() => {
+                self.reshape(name, call)?
+            }
             "each" | "forEach" | "forOwn" | "forIn"
                 if first.as_object().is_some_and(|it| !it.is_open()) =>
             {
@@ -163,6 +168,32 @@ impl<D: Domain> Evaluator<'_, D> {
             }
             _ => return None,
         })
+    }
+
+    /// `pick`, `omit` and `mapValues`.
+    fn reshape(&mut self, name: &str, call: &Call) -> Option<Value> {
+        let mut entries = self.entries(call.argument(0));
+        if name == "mapValues" {
+            for (key, value) in &mut entries {
+                *value = self.call(call.argument(1), &[value.clone(), key.as_str().into()]);
+            }
+        } else {
+            let mut keys = Vec::new();
+            for given in &call.arguments[1..] {
+                let (listed, open) = if given.is_text() {
+                    (vec![given.clone()], false)
+                } else {
+                    self.known_items(given)
+                };
+                keys.extend(listed.iter().map(Value::as_key).chain(open.then_some(None)));
+            }
+            let keys: Vec<_> = keys.into_iter().collect::<Option<_>>()?;
+            entries.retain(|(key, _)| keys.contains(key) == (name == "pick"));
+        }
+        let object = self.new_object(call.site, None);
+        object.open.set(self.known_keys(call.argument(0)).1);
+        entries.into_iter().for_each(|(key, value)| object.define(key, value));
+        Some(Value::Object(object))
     }
 
     fn merge(&mut self, objects: &[Value], site: Place) -> Option<Value> {

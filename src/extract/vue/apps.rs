@@ -14,7 +14,7 @@ use crate::extract::{
     graph::Graph,
     modules::NuxtLayer,
     scripts::Scripts,
-    workspace::{FileId, paths},
+    workspace::{FileId, Language, Workspace, paths},
 };
 
 pub(super) struct Apps<'p> {
@@ -32,6 +32,7 @@ pub(super) struct Apps<'p> {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Manifest {
+    name: String,
     dependencies: BTreeMap<String, String>,
     dev_dependencies: BTreeMap<String, String>,
 }
@@ -108,6 +109,18 @@ impl<'p> Apps<'p> {
     }
 }
 
+/// The files of Vue's own packages, where the tree holds them. They are modelled, not run.
+pub(super) fn framework_files(workspace: &Workspace) -> FxHashSet<FileId> {
+    let is_vue = |&manifest: &FileId| {
+        let Manifest { name, .. } = workspace.read_json(manifest).unwrap_or_default();
+        name == "vue" || name.starts_with("@vue/")
+    };
+    let files = |manifest| workspace.files_under(paths::parent(workspace.path(manifest)));
+    let is_app = |manifest| files(manifest).any(|it| workspace.language(it) == Some(Language::Vue));
+    let libraries = workspace.files_named("package.json").filter(|&it| !is_app(it));
+    libraries.filter(is_vue).flat_map(files).collect()
+}
+
 fn imports(graph: &Graph) -> DiGraph<(), ()> {
     let mut imports = DiGraph::new();
     for _ in &graph.paths {
@@ -132,6 +145,8 @@ where
 /// Tests and stories set up apps of their own, whose registrations are stand-ins.
 pub(super) fn is_test(path: &str) -> bool {
     let name = paths::file_name(path);
-    [".spec.", ".test.", ".stories.", ".story.", ".cy."].iter().any(|mark| name.contains(mark))
+    [".spec.", ".test.", ".test-d.", ".stories.", ".story.", ".cy."]
+        .iter()
+        .any(|mark| name.contains(mark))
         || path.split('/').any(|it| matches!(it, "__tests__" | "__mocks__" | ".storybook"))
 }

@@ -14,7 +14,7 @@ use crate::extract::{
 impl Vue<'_> {
     /// Notes the methods of each class module, and registers those that register themselves.
     pub(super) fn add_class_modules(&mut self) {
-        let scripts = self.scripts.iter();
+        let scripts = self.app_scripts().into_iter();
         for (file, script) in
             scripts.filter(|(_, script)| syntax::mentions(script, &["vuex-module-decorators"]))
         {

@@ -23,7 +23,8 @@ impl Vue<'_> {
         let script = self.scripts.get(file)?;
         let Node::Class { members, .. } = script[node] else { return None };
         let options = self.decorator_options(place, script);
-        let [methods, props, emits] = [(); 3].map(|()| self.evaluator.new_object(class.place, None));
+        let [methods, props, emits] =
+            [(); 3].map(|()| self.evaluator.new_object(class.place, None));
         for (key, group) in [("methods", &methods), ("props", &props), ("emits", &emits)] {
             let Some(given) = option(&Value::Object(options.clone()), key) else { continue };
             for name in self.declared_names(&given).0 {

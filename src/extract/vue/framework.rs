@@ -16,6 +16,8 @@ const MAPPED: &str = "\0mapped";
 
 #[derive(Default)]
 pub(super) struct Framework {
+    /// See [`super::apps::framework_files`].
+    pub own_files: FxHashSet<FileId>,
     /// The calls that set an app up, in the order in which they ran.
     pub setups: Vec<Setup>,
     /// The sites of those calls, and of the others that start-up must reach.
@@ -61,6 +63,11 @@ impl Domain for Framework {
 
     fn call(evaluator: &mut Eval, call: &Call) -> Option<Value> {
         let first = call.argument(0);
+        if call.callee.place().is_some_and(|it| evaluator.domain.own_files.contains(&it.file)) {
+            let vue = evaluator.external(Root::Package("vue".into()));
+            let callee = call.name.map(|name| evaluator.member(&vue, name)).unwrap_or_default();
+            return Some(evaluator.invoke(&Call { callee: &callee, ..*call }));
+        }
         if call.callee.as_object().is_some() {
             return (WRAPPERS.contains(&call.name?) && first.is_function()).then(|| first.clone());
         }
@@ -69,7 +76,11 @@ impl Domain for Framework {
         let action = match name {
             "defineComponent" | "defineNuxtComponent" => {
                 // `defineComponent(setup, options)` has its options last.
-                return call.arguments.get(usize::from(first.is_function())).or(Some(first)).cloned();
+                return call
+                    .arguments
+                    .get(usize::from(first.is_function()))
+                    .or(Some(first))
+                    .cloned();
             }
             "getModule" if first.as_object().is_some_and(|it| it.is_class()) => {
                 return Some(evaluator.member(first, "prototype"));

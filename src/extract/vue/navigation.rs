@@ -82,6 +82,9 @@ impl Vue<'_> {
 
     /// The router whose method a call is.
     fn router_called(&mut self, file: FileId, script: &Script, call: &CallSite) -> Option<Value> {
+        if call.receiver(script).is_some_and(|it| syntax::name(script, it) == Some("$router")) {
+            return Some(Value::Unknown);
+        }
         if let Some(receiver) =
             call.receiver(script).filter(|&it| syntax::name(script, it) == Some("router"))
         {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Vue, apps,
+    Vue,
     framework::Setup,
     navigation::destinations,
     options::option,
@@ -79,9 +79,7 @@ impl Vue<'_> {
     /// count for the closest one.
     pub(super) fn add_loose_records(&mut self) {
         let mut loose = Vec::new();
-        let workspace = self.scripts.workspace;
-        for (file, script) in self.scripts.iter().filter(|it| !apps::is_test(workspace.path(it.0)))
-        {
+        for (file, script) in self.app_scripts() {
             if !syntax::mentions(script, &["path"]) {
                 continue;
             }

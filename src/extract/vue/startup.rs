@@ -10,14 +10,15 @@ use super::{
 use crate::extract::{
     lang::script::{FunctionId, Node, Origin, Script},
     scripts::Place,
+    workspace::FileId,
 };
 
-impl Vue<'_> {
+impl<'p> Vue<'p> {
     pub(super) fn start_up(&mut self) {
         let workspace = self.scripts.workspace;
+        self.evaluator.domain.own_files = apps::framework_files(workspace);
         let mut sites = Vec::new();
-        for (file, script) in self.scripts.iter().filter(|it| !apps::is_test(workspace.path(it.0)))
-        {
+        for (file, script) in self.app_scripts() {
             for call in syntax::calls(script) {
                 let place = Place { file, node: call.node };
                 sites.extend(stage(script, &call).map(|stage| (stage, place)));
@@ -56,6 +57,15 @@ impl Vue<'_> {
         self.add_class_modules();
         self.add_page_routers();
         self.add_loose_records();
+    }
+
+    /// The scripts that can be part of an app.
+    pub(super) fn app_scripts(&self) -> Vec<(FileId, &'p Script)> {
+        let is_foreign = |file| {
+            apps::is_test(self.scripts.workspace.path(file))
+                || self.evaluator.domain.own_files.contains(&file)
+        };
+        self.scripts.iter().filter(|&(file, _)| !is_foreign(file)).collect()
     }
 
     /// Runs the functions around a call, from the outside in, until the call has been made.

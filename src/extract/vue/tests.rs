@@ -265,3 +265,182 @@ fn cycles_end() {
         &["A > A.vue#go", "A.vue:6: this makes too many store modules to read"],
     );
 }
+
+#[test]
+fn a_component_is_registered_under_the_name_it_is_compiled_with() {
+    check(
+        "//- main.js
+         import { createApp } from 'vue'
+         const app = createApp({})
+         for (const { default: it } of Object.values(import.meta.glob('./kit/*', { eager: true })))
+           if (it.name || it.__name) app.component('K' + (it.name || it.__name), it)
+         //- kit/a.vue
+         <script setup>defineOptions({ name: 'One' })</script>
+         //- kit/b.vue
+         <script setup name='Two'>let a</script>
+         //- kit/Three.vue
+         <script setup>let a</script>
+         //- Page.vue
+         <template><k-one/><k-two/><k-three/></template>",
+        "",
+        "render",
+        &["Page > kit/Three.vue", "Page > kit/a.vue", "Page > kit/b.vue"],
+    );
+}
+
+#[test]
+fn vue_2_components_register_themselves_and_one_another() {
+    check(
+        "//- Tree.vue
+         <template><tree-row/></template>
+         <script>
+         import Vue from 'vue'
+         export default Vue.component('any-tree', {
+           beforeCreate() { this.$options.components.TreeRow = require('./Row.vue').default },
+         })
+         </script>
+         //- Row.vue
+         <template><any-tree/></template>",
+        "",
+        "render",
+        &["Row > Tree.vue", "Tree > Row.vue"],
+    );
+}
+
+#[test]
+fn a_local_name_can_stand_for_a_scanned_component() {
+    check(
+        "//- nuxt.config.ts
+         export default defineNuxtConfig({})
+         //- app.vue
+         <script setup>const Chosen = resolveComponent('Pill')</script>
+         <template><Chosen/></template>
+         //- components/site/Head.vue
+         <script>
+         import { Tag } from '#components'
+         export default { components: { Mine: Tag } }
+         </script>
+         <template><Head/><Mine/></template>",
+        "components/Pill components/Tag",
+        "render",
+        &["app > components/Pill.vue", "Head > components/Tag.vue"],
+    );
+}
+
+#[test]
+fn the_instance_goes_by_other_names() {
+    check(
+        "//- A.vue
+         <template>{{ __('a') }}</template>
+         <script>
+         export default {
+           beforeRouteEnter(to, from, next) { next(vm => vm.load()) },
+           mounted() { var self; self = this; later(function () { self.load() }) },
+           created() { later(vm => vm.load()) },
+           methods: { __() {}, load() {} },
+         }
+         </script>",
+        "",
+        "call",
+        &["A > A.vue#__", "beforeRouteEnter > A.vue#load", "mounted > A.vue#load"],
+    );
+}
+
+#[test]
+fn classes_are_store_modules() {
+    check(
+        "//- loans.ts
+         import { Action, Module, Mutation, VuexModule, getModule } from 'vuex-module-decorators'
+         @Module({ dynamic: true, namespaced: true, name: 'loans', store })
+         class Loans extends VuexModule {
+           @Mutation put() {}
+           @Action load() { this.context.commit('put') }
+         }
+         export const loans = getModule(Loans)
+         //- A.vue
+         <script>
+         import { loans } from './loans'
+         export default { methods: { a() { loans.load() }, b() { this.$root.$store.commit('loans/put') } } }
+         </script>",
+        "",
+        "call",
+        &["a > loans.ts#load", "b > loans.ts#put", "load > loans.ts#put"],
+    );
+}
+
+#[test]
+fn nuxt_2_pages_are_named_and_matched_as_nuxt_does() {
+    check(
+        r#"//- package.json
+         { "dependencies": { "nuxt": "^2.15" } }
+         //- plugins/go.js
+         const a = ({ app }) => app.router.push('/users')
+         const b = context => context.app.router.push({ name: 'index-news' })
+         const c = ({ app }) => app.router.push({ name: 'index' })"#,
+        "pages/users/_id pages/index pages/index/index pages/index/news",
+        "navigate",
+        &["a > pages/users/_id.vue", "b > pages/index/news.vue", "c > pages/index/index.vue"],
+    );
+}
+
+#[test]
+fn a_loader_picked_by_the_environment_is_that_of_production() {
+    check(
+        "//- router.js
+         import Router from 'vue-router'
+         const view = require('./load.' + process.env.NODE_ENV)
+         new Router({ routes: [{ path: '/', component: view('Home') }] })
+         //- load.production.js
+         module.exports = name => ({ Home: () => import('./Home.vue') })[name]",
+        "Home",
+        "route",
+        &[
+            "router.js > Home.vue",
+            "router.js:2: the specifier of this require is computed at run time",
+        ],
+    );
+}
+
+#[test]
+fn props_come_through_namespaces_and_helpers() {
+    check(
+        "//- types.ts
+         export namespace Other { export interface Props { no: 1 } }
+         export namespace Card { export interface Props { title: 1 } }
+         //- A.vue
+         <script setup lang='ts'>
+         import type { Card } from './types'
+         defineProps<Card.Props & Record<`on${Capitalize<'tap'>}`, 1>>()
+         </script>
+         //- B.vue
+         <script>
+         import { omit, pick } from 'lodash-es'
+         const all = { a: 1, b: 1, c: 1 }
+         export default defineComponent(() => {}, { props: omit(all, ['a']), emits: pick(all, 'a') })
+         </script>",
+        "",
+        "metadata",
+        &["A: onTap title / ", "B: b c / a"],
+    );
+}
+
+#[test]
+fn the_source_of_vue_is_not_run() {
+    check(
+        r#"//- package.json
+         { "workspaces": ["vue"], "dependencies": { "vue": "*" } }
+         //- vue/package.json
+         { "name": "vue", "main": "index.js" }
+         //- vue/index.js
+         export const createApp = () => ({ component() {} })
+         //- main.js
+         import { createApp } from 'vue'
+         import Pill from './Pill.vue'
+         createApp().component('Pill', Pill)
+         //- Page.vue
+         <template><Pill/></template>"#,
+        "Pill",
+        "render",
+        &["Page > Pill.vue"],
+    );
+}

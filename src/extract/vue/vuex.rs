@@ -232,6 +232,7 @@ impl Vue<'_> {
         let is_local = modules.is_some() && is_context;
         let is_root = |source| match script[source] {
             Node::This => modules.is_some(),
+            _ if syntax::name(script, source) == Some("$store") => true,
             _ => syntax::is_handed(script, source, "store"),
         };
         if !is_local && !source.is_some_and(is_root) && !self.is_of_store(file, call) {
