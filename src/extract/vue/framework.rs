@@ -6,13 +6,15 @@ use smol_str::SmolStr;
 use super::vuex::Kind;
 use crate::extract::{
     scripts::{Call, Domain, Evaluator, External, Part, Place, Root, Scripts, Step, Value},
-    workspace::FileId,
+    workspace::{FileId, paths},
 };
 
 /// Functions that return the function they are given, changed only in when it runs.
 pub(super) const WRAPPERS: [&str; 3] = ["debounce", "throttle", "memoize"];
 /// The key under which a [`Mapped`] keeps its parts. No code can spell it.
 const MAPPED: &str = "\0mapped";
+/// The global that stands for a promise's `resolve`.
+const RESOLVE: &str = "\0resolve";
 
 #[derive(Default)]
 pub(super) struct Framework {
@@ -22,6 +24,8 @@ pub(super) struct Framework {
     pub setups: Vec<Setup>,
     /// The sites of those calls, and of the others that start-up must reach.
     pub reached: FxHashSet<Place>,
+    /// What the promises that are being made have resolved to.
+    resolved: Vec<Value>,
 }
 
 pub(super) struct Setup {
@@ -98,6 +102,16 @@ impl Domain for Framework {
                 let arguments = [in_production(first)];
                 return Some(evaluator.perform(&Call { arguments: &arguments, ..*call }));
             }
+            "Promise" if call.is_new && first.is_function() => {
+                return Some(promise(evaluator, first));
+            }
+            RESOLVE => {
+                evaluator.domain.resolved.push(first.clone());
+                return Some(Value::Undefined);
+            }
+            "basename" | "parse" if external?.root_name().contains("path") => {
+                return file_name(evaluator, name, call);
+            }
             "use" | "createApp" | "createSSRApp" => {
                 evaluator.domain.reached.extend(call.site);
                 return (name == "use").then(|| install(evaluator, call));
@@ -144,6 +158,29 @@ pub(super) fn makes_router(callee: &External) -> bool {
 pub(super) fn makes_store(callee: &External) -> bool {
     matches!(callee.name(), Some("createStore" | "Store"))
         && (callee.package().is_none() || callee.root_name().contains("vuex"))
+}
+
+/// What `new Promise(executor)` resolves to, as loaders that retry or time out are written with it.
+fn promise(evaluator: &mut Eval, executor: &Value) -> Value {
+    let earlier = evaluator.domain.resolved.len();
+    let resolve = evaluator.external(Root::Global(RESOLVE.into()));
+    evaluator.call(executor, &[resolve, Value::Unknown]);
+    let resolved = evaluator.domain.resolved.split_off(earlier);
+    if resolved.is_empty() { Value::Unknown } else { Value::any_of(resolved) }
+}
+
+/// `path.basename` and `path.parse`, which give components their names.
+fn file_name(evaluator: &mut Eval, function: &str, call: &Call) -> Option<Value> {
+    let path = call.argument(0).as_str()?;
+    let name = paths::file_name(path);
+    if function == "parse" {
+        return Some(
+            evaluator
+                .object([("name".into(), paths::stem(path).into()), ("base".into(), name.into())]),
+        );
+    }
+    let extension = if call.arguments.len() > 1 { call.argument(1).as_str()? } else { "" };
+    Some(name.strip_suffix(extension).unwrap_or(name).into())
 }
 
 fn is_vue_itself(value: &Value) -> bool {

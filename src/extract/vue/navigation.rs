@@ -77,6 +77,7 @@ impl Vue<'_> {
         matches!(name.as_str(), "RouterLink" | "NuxtLink")
             || is_component
                 && !name.contains("Portal")
+                && !sfc::is_native_since_vue3(tag)
                 && self.resolve_tag(file, tag).is_none_or(|files| files.is_empty())
     }
 

@@ -122,8 +122,12 @@ impl Vue<'_> {
     pub(super) fn link_tags(&mut self, file: FileId, component: &Component, source: SymbolId) {
         let outside = self.tags_of_template_file(file, component);
         for tag in component.tags.iter().chain(&outside) {
+            let may_be_native = sfc::is_native_since_vue3(&tag.name);
+            if may_be_native && !self.apps.is_vue2(file) {
+                continue;
+            }
             let Some(files) = self.resolve_tag(file, &tag.name) else {
-                if !self.is_from_library(file, &tag.name) {
+                if !may_be_native && !self.is_from_library(file, &tag.name) {
                     let name = names::pascalize(&tag.name);
                     let message =
                         format!("no import or registration was found for the tag <{name}>");

@@ -444,3 +444,36 @@ fn the_source_of_vue_is_not_run() {
         &["Page > Pill.vue"],
     );
 }
+
+#[test]
+fn vue_2_reserves_fewer_tags() {
+    check(
+        r#"//- old/package.json
+         { "dependencies": { "vue": "^2.7" } }
+         //- old/A.vue
+         <template><metadata/><stop/></template>
+         <script>export default { components: { Metadata: () => import('../M.vue') } }</script>
+         //- new/B.vue
+         <template><metadata/></template>
+         <script setup>import Metadata from '../M.vue'</script>"#,
+        "M",
+        "render",
+        &["A > M.vue"],
+    );
+}
+
+#[test]
+fn names_and_loaders_pass_through_host_functions() {
+    check(
+        "//- app.js
+         import path from 'path'
+         const patient = load => () => new Promise((resolve, reject) => { load().then(resolve, reject) })
+         for (const [file, load] of Object.entries(import.meta.glob('./icons/*.vue')))
+           Vue.component('Icon' + path.basename(file, '.vue'), patient(load))
+         //- Page.vue
+         <template><icon-star/></template>",
+        "icons/Star",
+        "render",
+        &["Page > icons/Star.vue"],
+    );
+}

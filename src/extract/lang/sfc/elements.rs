@@ -13,15 +13,18 @@ const HTML: &str = "a abbr address area article aside audio b base bdi bdo block
     sub summary sup table tbody td template textarea tfoot th thead time title tr track \
     u ul var video wbr";
 
-const SVG: &str = "animate animateMotion animateTransform circle clipPath color-profile defs desc \
-    discard ellipse feBlend feColorMatrix feComponentTransfer feComposite \
-    feConvolveMatrix feDiffuseLighting feDisplacementMap feDistantLight feDropShadow \
-    feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode \
-    feMorphology feOffset fePointLight feSpecularLighting feSpotLight feTile \
-    feTurbulence filter foreignObject g hatch hatchpath image line linearGradient marker \
-    mask mesh meshgradient meshpatch meshrow metadata mpath path pattern polygon \
-    polyline radialGradient rect set solidcolor stop svg switch symbol text textPath \
-    title tspan unknown use view";
+const SVG: &str = "animate circle clipPath defs desc ellipse filter foreignObject g image line \
+    marker mask path pattern polygon polyline rect svg switch symbol text \
+    textPath title tspan use view";
+
+/// Vue 2 knows neither these nor MathML, and looks for components of those names.
+const LATER_SVG: &str = "animateMotion animateTransform color-profile discard feBlend feColorMatrix \
+    feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting \
+    feDisplacementMap feDistantLight feDropShadow feFlood feFuncA feFuncB \
+    feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode feMorphology \
+    feOffset fePointLight feSpecularLighting feSpotLight feTile feTurbulence \
+    hatch hatchpath linearGradient mesh meshgradient meshpatch meshrow metadata \
+    mpath radialGradient set solidcolor stop unknown";
 
 const MATH_ML: &str = "annotation annotation-xml maction maligngroup malignmark math menclose merror \
     mfenced mfrac mfraction mglyph mi mlabeledtr mlongdiv mmultiscripts mn mo mover \
@@ -31,9 +34,17 @@ const MATH_ML: &str = "annotation annotation-xml maction maligngroup malignmark 
 
 /// Letter case counts: `<Button>` is a component.
 pub(super) fn is_native(tag: &str) -> bool {
-    static NATIVE: LazyLock<FxHashSet<&str>> =
-        LazyLock::new(|| [HTML, SVG, MATH_ML].iter().flat_map(|tags| tags.split(' ')).collect());
+    static NATIVE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| set_of([HTML, SVG]));
     NATIVE.contains(tag)
+}
+
+pub fn is_native_since_vue3(tag: &str) -> bool {
+    static NATIVE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| set_of([LATER_SVG, MATH_ML]));
+    NATIVE.contains(tag)
+}
+
+fn set_of(lists: [&str; 2]) -> FxHashSet<&str> {
+    lists.into_iter().flat_map(|tags| tags.split(' ')).collect()
 }
 
 /// Whether the element has no end tag.

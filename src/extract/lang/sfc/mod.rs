@@ -16,6 +16,7 @@ use oxc_span::SourceType;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+pub use self::elements::is_native_since_vue3;
 use self::{
     tokens::{StartTag, Token, Tokens},
     writer::Writer,
@@ -42,7 +43,7 @@ pub struct Sfc {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Component {
-    /// The first use of each tag that is neither native nor built into Vue.
+    /// The first use of each tag that is not native or built in for every version of Vue.
     pub tags: Vec<Tag>,
     pub has_script_setup: bool,
     /// The name in `<script setup name="…">`, which a bundler plugin makes the `name` option.
