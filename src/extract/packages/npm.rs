@@ -6,7 +6,7 @@ use super::{
     Ecosystem, External,
     manifests::{self, Folder, Manifest},
 };
-use crate::extract::workspace::FileId;
+use crate::extract::{modules::split_package, workspace::FileId};
 
 /// Each list of dependencies, and whether it is for development only.
 const LISTS: [(&str, bool); 4] = [
@@ -18,7 +18,7 @@ const LISTS: [(&str, bool); 4] = [
 
 pub(super) fn external(folders: &[Folder], specifier: &str) -> External {
     let bare = specifier.strip_prefix("node:");
-    let package = package_of(bare.unwrap_or(specifier)).to_lowercase();
+    let package = split_package(bare.unwrap_or(specifier)).0.to_lowercase();
     let is_builtin = bare.is_some()
         || nodejs_built_in_modules::BUILTINS.contains(&specifier)
             && manifests::listing(folders, &package).is_none();
@@ -26,11 +26,6 @@ pub(super) fn external(folders: &[Folder], specifier: &str) -> External {
         return External::builtin(Ecosystem::Npm, &format!("node:{package}"));
     }
     manifests::with_status(folders, Ecosystem::Npm, &package)
-}
-
-fn package_of(specifier: &str) -> &str {
-    let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
-    end.map_or(specifier, |(end, _)| &specifier[..end])
 }
 
 pub(super) fn manifest(folder: Folder, file: FileId) -> Option<Manifest> {

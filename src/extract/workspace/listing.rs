@@ -1,12 +1,16 @@
 //! Walks a directory for the files that belong to the project.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use ignore::{DirEntry, WalkBuilder};
 use relative_path::PathExt;
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::Language;
+use super::{Language, tracked};
 use crate::facts::Diagnostic;
 
 #[derive(Default)]
@@ -19,24 +23,42 @@ pub(super) struct Listing {
 
 /// Only `.gitignore` and `.assayignore` files inside `root` count, so every machine lists the same.
 pub(super) fn list(root: &Path) -> Listing {
-    let walk = WalkBuilder::new(root)
-        .standard_filters(false)
-        .git_ignore(true)
-        .require_git(false)
-        .add_custom_ignore_filename(".assayignore")
-        .filter_entry(|entry| entry.depth() == 0 || !is_installed_or_private(entry))
-        .build();
     let mut listing = Listing::default();
-    for entry in walk {
-        match entry {
-            Ok(entry) => listing.add(root, &entry),
-            Err(error) => listing.add_error(root, &error),
-        }
+    listing.walk(root, true, |_| true);
+    let listed: FxHashSet<&str> = listing.files.iter().map(SmolStr::as_str).collect();
+    let unlisted = tracked::unlisted(root, |path| listed.contains(path));
+    if !unlisted.is_empty() {
+        let on_the_way: FxHashSet<PathBuf> =
+            unlisted.iter().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
+        listing.walk(root, false, move |path| on_the_way.contains(path));
     }
     listing
 }
 
 impl Listing {
+    fn walk(
+        &mut self,
+        root: &Path,
+        git_ignore: bool,
+        keep: impl Fn(&Path) -> bool + Send + Sync + 'static,
+    ) {
+        let walk = WalkBuilder::new(root)
+            .standard_filters(false)
+            .git_ignore(git_ignore)
+            .require_git(false)
+            .add_custom_ignore_filename(".assayignore")
+            .filter_entry(move |entry| {
+                entry.depth() == 0 || keep(entry.path()) && !is_installed_or_private(entry)
+            })
+            .build();
+        for entry in walk {
+            match entry {
+                Ok(entry) => self.add(root, &entry),
+                Err(error) => self.add_error(root, &error),
+            }
+        }
+    }
+
     fn add(&mut self, root: &Path, entry: &DirEntry) {
         let Some(file_type) = entry.file_type().filter(|file_type| !file_type.is_dir()) else {
             return;

@@ -5,6 +5,7 @@ mod listing;
 pub mod paths;
 mod reads;
 mod stamp;
+mod tracked;
 
 use std::{
     path::{Path, PathBuf},
@@ -74,9 +75,12 @@ impl Workspace {
     }
 
     fn new(storage: Storage, listing: listing::Listing) -> Self {
-        let listing::Listing { files: mut paths, mut links, diagnostics } = listing;
+        let listing::Listing { files: mut paths, mut links, mut diagnostics } = listing;
         paths.sort_unstable();
         links.sort_unstable();
+        links.dedup();
+        diagnostics.sort_unstable();
+        diagnostics.dedup();
         let ids = paths.iter().cloned().zip((0..).map(FileId)).collect();
         Self { tree: Arc::new(Tree { storage, paths, ids, links, diagnostics }), reads: None }
     }

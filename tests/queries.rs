@@ -1,0 +1,108 @@
+//! The answers to queries on a small app that spans the stack.
+
+mod support;
+
+use support::{assay, tree, write};
+
+const APP: &str = r#"
+//- composer.json
+{ "require": { "laravel/framework": "^12.0" }, "autoload": { "psr-4": { "App\\": "app/" } } }
+//- bootstrap/app.php
+<?php return Illuminate\Foundation\Application::configure()->withRouting(api: __DIR__.'/../routes/api.php')->create();
+//- routes/api.php
+<?php
+Route::post('loans/{loan}/renew', [App\LoanController::class, 'renew']);
+Route::get('loans', [App\LoanController::class, 'index']);
+//- app/Loans.php
+<?php namespace App;
+interface Loans { public function extend(int $id); }
+//- app/StoredLoans.php
+<?php namespace App;
+class StoredLoans implements Loans {
+    public function extend(int $id) {}
+}
+//- app/LoanController.php
+<?php namespace App;
+class LoanController {
+    public function __construct(private Loans $loans) {}
+    public function renew(int $id) { return $this->loans->extend($id); }
+    public function index() {}
+}
+//- js/api.ts
+import axios from 'axios'
+export function renewLoan(id: number) {
+  return axios.post(`/api/loans/${id}/renew`)
+}
+//- js/LoanRow.vue
+<script setup>
+import { renewLoan } from './api'
+</script>
+<template><button @click="renewLoan(1)" /></template>
+//- js/LoanList.vue
+<script setup>
+import LoanRow from './LoanRow.vue'
+</script>
+<template><LoanRow /></template>
+//- js/Desk.vue
+<script setup>
+import LoanList from './LoanList.vue'
+</script>
+<template><LoanList /></template>
+"#;
+
+#[test]
+fn answers() {
+    let app = tree(APP);
+    let questions = [
+        ("find extend", 0),
+        ("find 'App\\StoredLoans::extend'", 0),
+        ("refs renewLoan", 0),
+        ("outline LoanController.php", 0),
+        ("deps ./js/api.ts", 0),
+        ("impact StoredLoans.extend", 0),
+        ("impact StoredLoans.extend --limit 1", 0),
+        ("validate LoanController@renew", 0),
+        ("validate LoanController::renwe", 1),
+        ("refs nothing", 1),
+        ("map", 0),
+        ("validate renewLoans --json", 1),
+        ("refs LoanController::renew --json", 0),
+    ];
+    let answers = questions.map(|(question, code)| {
+        format!("$ assay {question}\n{}", assay(&app, question).exits(code).stdout)
+    });
+    insta::assert_snapshot!(answers.join("\n"));
+}
+
+#[test]
+fn a_file_must_be_named_without_doubt() {
+    let app = tree("//- a/index.ts\n//- b/index.ts\n");
+    assert!(assay(&app, "outline index.ts").exits(2).stderr.contains("fits several files"));
+    assert_eq!(assay(&app, "deps other.ts --json").exits(2).json()["ok"], false);
+}
+
+#[test]
+fn a_map_stays_within_its_budget_and_keeps_the_most_central_file() {
+    let app = tree("");
+    assay::bench::generate::write(app.path(), 200).unwrap();
+    for budget in [40, 300] {
+        let map = assay(&app, &format!("map --budget {budget}")).exits(0).stdout;
+        let tokens = assay::query::tokens::count(&map);
+        assert!(
+            tokens <= budget && tokens > budget / 2 && map.contains("shared.ts"),
+            "{tokens}: {map}"
+        );
+    }
+}
+
+#[test]
+fn impact_says_when_it_was_capped() {
+    let app = tree("");
+    let is_capped = |callers: usize| {
+        let callers: String =
+            (0..callers).map(|at| format!("function caller{at}() {{ target() }}\n")).collect();
+        write(&app, "a.js", format!("function target() {{}}\n{callers}"));
+        assay(&app, "impact target --json").exits(0).json()["capped"] == true
+    };
+    assert_eq!([is_capped(500), is_capped(501)], [false, true]);
+}

@@ -1,0 +1,144 @@
+//! Which files are read, and what an odd one costs.
+
+mod support;
+
+use std::{collections::BTreeSet, path::Path, process::Command};
+
+use support::{assay, tree, write};
+
+/// The files in a list of the facts; for diagnostics, those of files that were not read in full.
+fn files_in(folder: impl AsRef<Path>, list: &str) -> Vec<String> {
+    let facts = assay(folder, "extract --json").exits(0).json();
+    let rows = facts[list].as_array().unwrap().iter().filter(|row| row["kind"] != "unknown");
+    let files: BTreeSet<_> = rows.map(|row| row["file"].as_str().unwrap().to_owned()).collect();
+    files.into_iter().collect()
+}
+
+const FUNCTION: &str = "export function f() {}\n";
+
+#[test]
+fn ignored_files_count_only_when_git_tracks_them() {
+    let app = tree("//- .gitignore\ngen/\n//- .assayignore\nsamples/\n//- composer.json\n{}");
+    for folder in
+        ["src", "gen/kept", "gen/built", "samples", "vendor", "src/vendor", "node_modules/x"]
+    {
+        write(&app, &format!("{folder}/a.ts"), FUNCTION);
+    }
+    assert_eq!(files_in(&app, "symbols"), ["src/a.ts", "src/vendor/a.ts"]);
+    for arguments in ["init", "add --force gen/kept samples vendor src"] {
+        assert!(
+            Command::new("git")
+                .args(arguments.split(' '))
+                .current_dir(&app)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    }
+    assert_eq!(files_in(&app, "symbols"), ["gen/kept/a.ts", "src/a.ts", "src/vendor/a.ts"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_outside_the_tree_is_read_and_pipes_and_loops_do_not_hang() {
+    let folder = tree(
+        r#"
+//- secret/s.ts
+export const URL = '/outside'
+//- secret/routes.php
+<?php Route::get('outside', fn () => 1);
+//- app/tsconfig.json
+{ "compilerOptions": { "paths": { "far/*": ["../secret/*"] } } }
+//- app/a.ts
+import { URL as A } from '../secret/s'; import { URL as B } from 'far/s'; import { URL as C } from './linked/s'
+import { URL as D } from './inner/b'
+export function f() { fetch(A); fetch(B); fetch(C); fetch(D) }
+//- app/real/b.ts
+export const URL = '/inside'
+//- app/composer.json
+{ "require": { "laravel/framework": "^12.0" } }
+//- app/bootstrap/app.php
+<?php return Illuminate\Foundation\Application::configure()->withRouting(web: __DIR__.'/../routes/web.php')->create();
+//- app/routes/web.php
+<?php require __DIR__.'/../../secret/routes.php'; require __DIR__.'/../linked/routes.php';
+"#,
+    );
+    let app = folder.path().join("app");
+    for (target, link) in [
+        ("../secret", "linked"),
+        ("../secret/s.ts", "s.ts"),
+        ("real", "inner"),
+        (".", "loop"),
+        ("me.ts", "me.ts"),
+    ] {
+        std::os::unix::fs::symlink(target, app.join(link)).unwrap();
+    }
+    assert!(Command::new("mkfifo").arg(app.join("pipe.ts")).status().unwrap().success());
+    let facts = assay(&app, "extract --json").exits(0).stdout;
+    assert!(
+        facts.contains("\"/inside\"")
+            && !facts.contains("/outside\"")
+            && !facts.contains("\"outside"),
+        "{facts}"
+    );
+    assert_eq!(files_in(&app, "diagnostics"), ["me.ts", "pipe.ts", "s.ts"]);
+}
+
+#[test]
+fn an_odd_file_costs_only_itself() {
+    let languages = [
+        ("php", "<?php $x = "),
+        ("ts", "let x = "),
+        ("py", "x = "),
+        ("go", "package p\nvar x = "),
+        ("vue", "<script>let x = "),
+    ];
+    let app = tree("");
+    let mut odd = BTreeSet::new();
+    let mut add = |name: String, content: Vec<u8>| {
+        write(&app, &name, content);
+        odd.insert(name);
+    };
+    for (extension, opening) in languages {
+        let closing = if extension == "vue" { "</script>" } else { "" };
+        let file = |code: &[u8]| [opening.as_bytes(), code, closing.as_bytes()].concat();
+        add(
+            format!("deep.{extension}"),
+            file(format!("{}1{};", "(".repeat(200_000), ")".repeat(200_000)).as_bytes()),
+        );
+        add(format!("broken.{extension}"), file(b"{{ ) ="));
+        add(
+            format!("binary.{extension}"),
+            file(&(0..=255).cycle().take(4096).collect::<Vec<u8>>()),
+        );
+    }
+    add("huge.ts".into(), vec![b'\n'; 17 << 20]);
+    write(&app, "fine.ts", FUNCTION);
+    write(&app, "latin1.php", b"<?php // caf\xe9\nfunction f() {}");
+    assert_eq!(files_in(&app, "diagnostics"), Vec::from_iter(odd));
+    let with_symbols = files_in(&app, "symbols");
+    assert!(
+        ["fine.ts", "latin1.php"].iter().all(|file| with_symbols.iter().any(|it| it == file)),
+        "{with_symbols:?}"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_closed_pipe_is_quiet_and_a_full_disk_is_an_error() {
+    let run = |stdout: std::process::Stdio| {
+        let arguments = ["extract", "fixtures/lending-library", "--json", "--no-cache"];
+        let mut command = Command::new(env!("CARGO_BIN_EXE_assay"));
+        let output = command
+            .args(arguments)
+            .current_dir(support::repository())
+            .stdout(stdout)
+            .output()
+            .unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(run(std::io::pipe().unwrap().1.into()), (Some(0), String::new()));
+    let (code, message) = run(std::fs::File::create("/dev/full").unwrap().into());
+    assert!(code == Some(2) && message.contains("No space left"), "{message}");
+}
