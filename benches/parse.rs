@@ -10,9 +10,6 @@ use assay::extract::{
 use oxc_span::SourceType;
 use rayon::prelude::*;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> anyhow::Result<()> {
     let root = std::env::args()
         .skip(1)

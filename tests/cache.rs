@@ -17,8 +17,14 @@ fn results(root: &Path, cache: Option<&Path>) -> String {
     let project =
         Project::open(root, Options { cache: cache.map(Path::to_owned), ..Options::default() })
             .unwrap();
-    serde_json::to_string(&(project.facts(List::VARIANTS).unwrap(), project.index().unwrap()))
-        .unwrap()
+    let declarations = project.declarations().unwrap().graph;
+    let declarations = (declarations.symbols, declarations.namespaces);
+    serde_json::to_string(&(
+        declarations,
+        project.facts(List::VARIANTS).unwrap(),
+        project.index().unwrap(),
+    ))
+    .unwrap()
 }
 
 /// Each kind of file with two paths, and a text in which `#` stands for a digit, so that all versions have one size.
@@ -119,6 +125,26 @@ fn a_same_size_edit_to_a_file_at_rest_is_seen() {
     let after = results(root.path(), Some(cache.path()));
     assert_ne!(after, before);
     assert_eq!(after, results(root.path(), None));
+}
+
+#[test]
+fn each_change_to_the_listing_of_a_tree_at_rest_is_seen() {
+    let changes: [fn(&Path); 4] = [
+        |root| write(root, "go/sub/new.py", "def f(): pass"),
+        |root| apply(root, 0, 0, Change::Rename),
+        |root| apply(root, 5, 1, Change::Delete),
+        |root| write(root, "py/.gitignore", ".gitignore\nb.py"),
+    ];
+    let (roots, cache) = (changes.map(|_| full_tree()), tempfile::tempdir().unwrap());
+    roots.iter().for_each(|root| write(root, "py/.gitignore", ".gitignore\nx.py"));
+    std::thread::sleep(CLOCK_TICK + CLOCK_TICK / 10);
+    for (root, change) in roots.iter().map(tempfile::TempDir::path).zip(changes) {
+        let before = results(root, Some(cache.path()));
+        change(root);
+        let after = results(root, Some(cache.path()));
+        assert_ne!(after, before);
+        assert_eq!(after, results(root, None));
+    }
 }
 
 #[test]

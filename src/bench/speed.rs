@@ -36,7 +36,7 @@ pub struct Report {
     pub edges: usize,
     pub probe: String,
     pub probe_file: SmolStr,
-    /// Cold, unchanged and after one edit.
+    /// `refs`, which needs the whole graph: cold, unchanged and after one edit.
     pub index: Vec<Timing>,
     /// The median of three warm runs each.
     pub queries: Vec<Timing>,
@@ -84,8 +84,8 @@ pub fn run(program: &Path, subject: &Subject, probe_name: Option<&str>) -> anyho
 
     // The cache reads brand-new files again, which a tree at rest would not cost.
     std::thread::sleep(CLOCK_TICK.saturating_sub(copied.elapsed()));
-    let cold = runner.time("cold", "find", name, 1)?;
-    let unchanged = runner.time("unchanged", "find", name, 3)?;
+    let cold = runner.time("cold", "refs", name, 1)?;
+    let unchanged = runner.time("unchanged", "refs", name, 3)?;
     let questions = [
         ("definition", "find", name),
         ("references", "refs", name),
@@ -98,7 +98,7 @@ pub fn run(program: &Path, subject: &Subject, probe_name: Option<&str>) -> anyho
         .map(|(label, command, argument)| runner.time(label, command, argument, 3));
     let timings = timings.collect::<anyhow::Result<_>>()?;
     add_function(&runner.tree.join(probe.path), Language::of(probe.path), 0)?;
-    let edited = runner.time("one edit", "find", name, 1)?;
+    let edited = runner.time("one edit", "refs", name, 1)?;
 
     Ok(Report {
         version: VERSION,

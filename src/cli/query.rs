@@ -79,7 +79,12 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
     let common = command.common();
     let options = Options { cache: tree::cache_folder(common.no_cache), ..Options::default() };
     let project = Project::open(&common.path, options)?;
-    let index = project.index()?;
+    let index = match command {
+        Command::Find(_) | Command::Validate(_) | Command::Outline(_) => project.declarations()?,
+        _ => project.index()?,
+    };
+    // The process is about to end, and freeing a large graph takes longer than the query.
+    let index = std::mem::ManuallyDrop::new(index);
     let unparsed = index
         .graph
         .diagnostics

@@ -3,6 +3,7 @@
 pub mod analyses;
 pub mod arch;
 pub mod cache;
+mod declarations;
 mod export;
 pub mod graph;
 pub mod http;

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::Context;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     Options,
     analyses::Analyses,
     arch,
     cache::Cache,
-    export,
+    declarations, export,
     graph::{self, Graph},
     http::{self, CallTable},
     lang::Wanted,
@@ -20,9 +20,9 @@ use super::{
     packages::Packages,
     scripts::Scripts,
     stack_edges, vue,
-    workspace::{Language, Workspace},
+    workspace::{FileId, Language, Workspace},
 };
-use crate::facts::{Call, Facts, List, Route};
+use crate::facts::{Facts, List, Route};
 
 /// A tree to extract from.
 pub struct Project {
@@ -52,7 +52,6 @@ impl GraphNeeds<'_> {
 pub struct Index {
     pub graph: Graph,
     pub routes: Vec<Route>,
-    pub calls: Vec<Call>,
 }
 
 /// The results of the stages that ran.
@@ -65,7 +64,12 @@ pub struct Extraction {
 
 impl Project {
     pub fn open(root: &Path, options: Options) -> anyhow::Result<Self> {
-        Self::new(Workspace::open(root)?, options)
+        let workspace = match options.cache.as_deref().and_then(|folder| Cache::open(folder, root))
+        {
+            Some(cache) => on_workers(|| Workspace::listed_by(root, |root| cache.listing(root))),
+            None => Workspace::open(root),
+        };
+        Self::new(workspace?, options)
     }
 
     pub fn new(workspace: Workspace, mut options: Options) -> anyhow::Result<Self> {
@@ -76,7 +80,8 @@ impl Project {
         }
         let backend = options.backend.as_deref().map(Workspace::open).transpose()?;
         let backend = backend.filter(|backend| backend.root() != workspace.root());
-        let cache = options.cache.as_deref().and_then(|folder| Cache::open(folder, &workspace));
+        let cache =
+            options.cache.as_deref().and_then(|folder| Cache::open(folder, workspace.root()?));
         Ok(Self { workspace, options, backend, cache })
     }
 
@@ -118,31 +123,52 @@ impl Project {
 
     /// The graph, whose diagnostics include the files that could not be parsed.
     pub fn graph(&self, needs: GraphNeeds) -> anyhow::Result<Graph> {
-        on_workers(|| Ok(self.extract(needs)?.graph))
+        on_workers(|| Ok(self.extract(needs, self.cache.as_ref())?.graph))
     }
 
     /// The results of every stage.
     pub fn extraction(&self) -> anyhow::Result<Extraction> {
-        on_workers(|| self.extract(GraphNeeds::ALL))
+        on_workers(|| self.extract(GraphNeeds::ALL, self.cache.as_ref()))
     }
 
-    /// The whole graph with routes and calls. It comes from the cache when no file has changed.
+    /// The whole graph with the routes. It comes from the cache when no file has changed.
     pub fn index(&self) -> anyhow::Result<Index> {
         let build = |project: &Self| {
-            let Extraction { routes, calls, graph } = project.extraction()?;
+            let Extraction { routes, graph, .. } = project.extraction()?;
             let routes = routes.as_ref().map(RouteTable::facts).unwrap_or_default();
-            Ok(Index {
-                graph,
-                routes,
-                calls: calls.as_ref().map(CallTable::facts).unwrap_or_default(),
-            })
+            Ok(Index { graph, routes })
         };
+        self.cached("index", |_, _| None, build)
+    }
+
+    /// An index with the symbols alone, which is quicker to load and to bring up to date.
+    pub fn declarations(&self) -> anyhow::Result<Index> {
+        let mend = |earlier: Graph, edited: &[FileId]| {
+            let renewed = declarations::to_renew(&self.workspace, edited)?;
+            let needs = GraphNeeds {
+                references: true,
+                frameworks: false,
+                files: &|path| renewed.contains(path),
+            };
+            Some(declarations::merge(&earlier, &self.extract(needs, None).ok()?.graph, &renewed))
+        };
+        let build = |project: &Self| {
+            Ok(declarations::merge(&project.index()?.graph, &Graph::default(), &<_>::default()))
+        };
+        Ok(Index { graph: self.cached("declarations", mend, build)?, routes: Vec::new() })
+    }
+
+    fn cached<T: Serialize + DeserializeOwned + Send>(
+        &self,
+        name: &str,
+        mend: impl FnOnce(T, &[FileId]) -> Option<T> + Send,
+        build: impl FnOnce(&Self) -> anyhow::Result<T> + Send,
+    ) -> anyhow::Result<T> {
+        let Self { workspace, options, .. } = self;
         on_workers(|| match &self.cache {
             Some(cache) if self.backend.is_none() => {
-                let options = &self.options;
-                cache.whole(&format!("{options:?}"), &self.workspace, |workspace| {
-                    build(&Self::new(workspace, options.clone())?)
-                })
+                let build = |recording| build(&Self::new(recording, options.clone())?);
+                cache.whole(&format!("{name} {options:?}"), workspace, mend, build)
             }
             _ => build(self),
         })
@@ -155,7 +181,9 @@ impl Project {
         let mut extraction = Extraction::default();
         if needs_symbols || wants(List::Dependencies) {
             let frameworks = needs_symbols || wants(List::Calls);
-            extraction = on_workers(|| self.extract(GraphNeeds { frameworks, ..GraphNeeds::ALL }))?;
+            extraction = on_workers(|| {
+                self.extract(GraphNeeds { frameworks, ..GraphNeeds::ALL }, self.cache.as_ref())
+            })?;
         } else if wants(List::Calls) {
             let (routes, calls) = self.calls()?;
             (extraction.routes, extraction.calls) = (Some(routes), Some(calls));
@@ -182,19 +210,12 @@ impl Project {
         Ok(facts)
     }
 
-    fn extract(&self, needs: GraphNeeds) -> anyhow::Result<Extraction> {
+    fn extract(&self, needs: GraphNeeds, cache: Option<&Cache>) -> anyhow::Result<Extraction> {
         let workspace = &self.workspace;
         let wanted = Wanted { references: needs.references, scripts: needs.frameworks };
         let (routes, analyses) = rayon::join(
             || needs.frameworks.then(|| self.routes()),
-            || {
-                Analyses::cached(
-                    workspace,
-                    wanted,
-                    |path, _: Language| (needs.files)(path),
-                    self.cache.as_ref(),
-                )
-            },
+            || Analyses::cached(workspace, wanted, |path, _: Language| (needs.files)(path), cache),
         );
         let modules = Modules::new(workspace);
         let packages = Packages::new(workspace, &self.options.repos);

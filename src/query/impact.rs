@@ -7,10 +7,7 @@ use serde::Serialize;
 use smol_str::SmolStr;
 
 use super::{Definitions, Queries, node_symbol, rank::page_rank, symbol_ids};
-use crate::extract::{
-    graph::{Edge, EdgeType, Node, SymbolId},
-    workspace::Language,
-};
+use crate::extract::graph::{Edge, EdgeType, Node, SymbolId};
 
 const MAX_DEPTH: u32 = 4;
 /// The most callers of one depth whose own callers are followed.
@@ -129,9 +126,7 @@ impl Queries<'_> {
         let Some(id) = node_symbol(node) else { return Vec::new() };
         let symbol = self.graph.symbol(id);
         let mut found = vec![id];
-        if self.workspace.language(symbol.file) == Some(Language::Vue) {
-            found.extend(self.graph.symbols_in(symbol.file).next());
-        }
+        found.extend(self.component_of(symbol.file));
         let mut types: indexmap::IndexSet<SymbolId> = symbol.parent.into_iter().collect();
         let mut next = 0;
         while let Some(&holder) = types.get_index(next) {

@@ -25,7 +25,7 @@ pub use self::{
 use crate::extract::{
     Index,
     graph::{Graph, Node, SymbolId, SymbolKind},
-    workspace::{FileId, Workspace},
+    workspace::{FileId, Language, Workspace},
 };
 
 /// The most rows of each list in an answer, unless the caller says otherwise.
@@ -90,8 +90,7 @@ impl<'p> Queries<'p> {
         let mut lines = (symbol.line..=symbol.end_line.min(symbol.line + 8))
             .map(|line| self.source_line(symbol.file, line));
         let signature = lines.find(|line| line.contains(symbol.name.as_str())).unwrap_or_default();
-        let is_component =
-            symbol.details.as_ref().is_some_and(|details| details.component.is_some());
+        let is_component = self.component_of(symbol.file) == Some(id);
         Definition {
             name: self.member_name(id),
             qualified_name: self.graph.qualified_name(id),
@@ -105,6 +104,14 @@ impl<'p> Queries<'p> {
                 signature.trim_end_matches([' ', '{']).to_owned()
             },
         }
+    }
+
+    /// A Vue file's first symbol is its component.
+    fn component_of(&self, file: FileId) -> Option<SymbolId> {
+        self.graph
+            .symbols_in(file)
+            .next()
+            .filter(|_| self.workspace.language(file) == Some(Language::Vue))
     }
 
     fn member_name(&self, id: SymbolId) -> String {

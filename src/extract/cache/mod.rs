@@ -4,12 +4,12 @@ mod store;
 
 use std::path::Path;
 
-use rayon::prelude::*;
+use rayon::{iter::Either, prelude::*};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, de::DeserializeOwned};
 
 use self::store::Store;
-use super::workspace::{FileId, Stamp, Workspace};
+use super::workspace::{FileId, Listing, Stamp, Watch, Workspace};
 use crate::{
     facts::Diagnostic,
     files::{self, Decoded},
@@ -40,10 +40,27 @@ impl Serialize for Bytes<'_> {
 
 impl Cache {
     /// `None` when `folder` lies inside the tree, which a scan must leave as it is.
-    pub fn open(folder: &Path, workspace: &Workspace) -> Option<Self> {
-        let root = workspace.root()?;
-        let folder = files::real_path(folder).ok().filter(|folder| !folder.starts_with(root))?;
+    pub fn open(folder: &Path, root: &Path) -> Option<Self> {
+        let root = root.canonicalize().ok()?;
+        let folder = files::real_path(folder).ok().filter(|folder| !folder.starts_with(&root))?;
         Some(Self { store: Store::new(folder)?, tree: format!("{root:?}") })
+    }
+
+    /// The files under `root`, without a walk when no folder has changed.
+    pub fn listing(&self, root: &Path) -> Listing {
+        let key = format!("{} listing", self.tree);
+        let stored = self
+            .store
+            .load(&key)
+            .and_then(|bytes| postcard::from_bytes::<(Watch, Listing)>(&bytes).ok());
+        if let Some((_, listing)) = stored.filter(|(watch, _)| watch.holds(root)) {
+            return listing;
+        }
+        let (listing, watch) = Listing::watched(root);
+        if let Some(watch) = watch {
+            self.save(&key, &(watch, &listing));
+        }
+        listing
     }
 
     /// `compute` for each of `files`, reusing the results for those whose path and text are unchanged.
@@ -94,15 +111,22 @@ impl Cache {
     }
 
     /// The result of `compute`, reused while the listing and every file that it read are unchanged.
+    /// When some are not, `mend` may bring the earlier result up to date with the edited files.
     pub fn whole<T: Serialize + DeserializeOwned + Send>(
         &self,
         name: &str,
         workspace: &Workspace,
+        mend: impl FnOnce(T, &[FileId]) -> Option<T>,
         compute: impl FnOnce(Workspace) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
         let key = format!("{} whole {name}", self.tree);
         let listing = workspace.listing_digest();
-        if let Some(result) = self.reuse_whole(&key, listing, workspace) {
+        let reused = match self.earlier(&key, listing, workspace) {
+            Some((result, edited)) if edited.is_empty() => Some(result),
+            Some((result, edited)) => mend(result, &edited),
+            None => None,
+        };
+        if let Some(result) = reused {
             return Ok(result);
         }
         let (result, stamps) = workspace.recording(compute);
@@ -113,31 +137,33 @@ impl Cache {
         Ok(result)
     }
 
-    fn reuse_whole<T: Serialize + DeserializeOwned + Send>(
+    /// The result stored for this listing, and those of the files it read that have been edited since.
+    fn earlier<T: Serialize + DeserializeOwned + Send>(
         &self,
         key: &str,
         listing: u128,
         workspace: &Workspace,
-    ) -> Option<T> {
+    ) -> Option<(T, Vec<FileId>)> {
         let bytes = self.store.load(key)?;
         let ((earlier_listing, earlier), rest): ((u128, Vec<(FileId, Stamp)>), _) =
             postcard::take_from_bytes(&bytes).ok()?;
         if earlier_listing != listing {
             return None;
         }
-        let confirm =
-            |&(file, stamp): &(FileId, Stamp)| Some((file, workspace.confirm(file, stamp)?));
-        let (result, stamps): (Option<T>, Option<Vec<_>>) = rayon::join(
+        let confirm = |&(file, stamp): &(FileId, Stamp)| match workspace.confirm(file, stamp) {
+            Some(stamp) => Either::Left((file, stamp)),
+            None => Either::Right(file),
+        };
+        let (result, (stamps, edited)): (Option<T>, (Vec<_>, Vec<_>)) = rayon::join(
             || postcard::from_bytes(rest).ok(),
-            || earlier.par_iter().map(confirm).collect(),
+            || earlier.par_iter().partition_map(confirm),
         );
-        let (result, stamps) = (result?, stamps?);
-        if stamps.iter().zip(&earlier).filter(|(now, then)| now != then).count() * REWRITE_SHARE
-            > stamps.len()
-        {
+        let result = result?;
+        let outdated = stamps.iter().zip(&earlier).filter(|(now, then)| now != then).count();
+        if edited.is_empty() && outdated * REWRITE_SHARE > stamps.len() {
             self.save(key, &((listing, stamps), &result));
         }
-        Some(result)
+        Some((result, edited))
     }
 
     fn save(&self, key: &str, entry: &impl Serialize) {

@@ -24,9 +24,11 @@ use crate::facts::Diagnostic;
 
 pub struct Packages<'w> {
     manifests: Manifests<'w>,
-    /// By ecosystem, closest folder with a manifest, and name.
-    found: RwLock<FxHashMap<(Ecosystem, Option<&'w str>, SmolStr), External>>,
+    found: RwLock<FxHashMap<Lookup<'w>, External>>,
 }
+
+/// An ecosystem, the closest folder with a manifest of it, and a name.
+type Lookup<'w> = (Ecosystem, Option<&'w str>, SmolStr);
 
 impl<'w> Packages<'w> {
     /// Look-ups of manifests stop at the root of each of `repos`.

@@ -8,34 +8,42 @@ use std::{
 use ignore::{DirEntry, WalkBuilder};
 use relative_path::PathExt;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{Language, tracked};
 use crate::facts::Diagnostic;
 
-#[derive(Default)]
-pub(super) struct Listing {
-    pub files: Vec<SmolStr>,
-    /// Each link that stays inside the tree, with its target.
-    pub links: Vec<(SmolStr, SmolStr)>,
-    pub diagnostics: Vec<Diagnostic>,
-}
+/// The files that say what to leave out: git's, and one with the same syntax for Assay alone.
+pub(super) const IGNORE_FILES: [&str; 2] = [".gitignore", ".assayignore"];
 
-/// Only `.gitignore` and `.assayignore` files inside `root` count, so every machine lists the same.
-pub(super) fn list(root: &Path) -> Listing {
-    let mut listing = Listing::default();
-    listing.walk(root, true, |_| true);
-    let listed: FxHashSet<&str> = listing.files.iter().map(SmolStr::as_str).collect();
-    let unlisted = tracked::unlisted(root, |path| listed.contains(path));
-    if !unlisted.is_empty() {
-        let on_the_way: FxHashSet<PathBuf> =
-            unlisted.iter().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
-        listing.walk(root, false, move |path| on_the_way.contains(path));
-    }
-    listing
+#[derive(Default, Serialize, Deserialize)]
+pub struct Listing {
+    pub(super) files: Vec<SmolStr>,
+    /// Each link that stays inside the tree, with its target.
+    pub(super) links: Vec<(SmolStr, SmolStr)>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    /// The folders that were walked.
+    #[serde(skip)]
+    pub(super) folders: Vec<PathBuf>,
 }
 
 impl Listing {
+    /// Only the ignore files inside `root` count, so every machine lists the same.
+    pub(super) fn new(root: &Path) -> Self {
+        let mut listing = Self::default();
+        listing.walk(root, true, |_| true);
+        let listed: FxHashSet<&str> = listing.files.iter().map(SmolStr::as_str).collect();
+        let unlisted = tracked::unlisted(root, |path| listed.contains(path));
+        if !unlisted.is_empty() {
+            let on_the_way: FxHashSet<PathBuf> =
+                unlisted.iter().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
+            listing.walk(root, false, move |path| on_the_way.contains(path));
+        }
+        listing.files.sort_unstable();
+        listing
+    }
+
     fn walk(
         &mut self,
         root: &Path,
@@ -46,7 +54,7 @@ impl Listing {
             .standard_filters(false)
             .git_ignore(git_ignore)
             .require_git(false)
-            .add_custom_ignore_filename(".assayignore")
+            .add_custom_ignore_filename(IGNORE_FILES[1])
             .filter_entry(move |entry| {
                 entry.depth() == 0 || keep(entry.path()) && !is_installed_or_private(entry)
             })
@@ -61,7 +69,7 @@ impl Listing {
 
     fn add(&mut self, root: &Path, entry: &DirEntry) {
         let Some(file_type) = entry.file_type().filter(|file_type| !file_type.is_dir()) else {
-            return;
+            return self.folders.push(entry.path().to_owned());
         };
         let Some(path) = relative(root, entry.path()) else {
             let name = entry.path().strip_prefix(root).unwrap_or(entry.path()).to_string_lossy();

@@ -6,6 +6,7 @@ pub mod paths;
 mod reads;
 mod stamp;
 mod tracked;
+mod watch;
 
 use std::{
     path::{Path, PathBuf},
@@ -19,7 +20,9 @@ use smol_str::SmolStr;
 
 pub use self::{
     language::Language,
+    listing::Listing,
     stamp::{CLOCK_TICK, Stamp},
+    watch::Watch,
 };
 use crate::{facts::Diagnostic, files};
 
@@ -56,10 +59,15 @@ enum Storage {
 
 impl Workspace {
     pub fn open(root: &Path) -> anyhow::Result<Self> {
+        Self::listed_by(root, Listing::new)
+    }
+
+    /// Opens a tree, given the means to list it from its absolute path.
+    pub fn listed_by(root: &Path, list: impl FnOnce(&Path) -> Listing) -> anyhow::Result<Self> {
         let absolute =
             root.canonicalize().with_context(|| format!("cannot scan {}", root.display()))?;
         ensure!(absolute.is_dir(), "cannot scan {}: it is not a folder", root.display());
-        let listing = listing::list(&absolute);
+        let listing = list(&absolute);
         Ok(Self::new(Storage::Disk(absolute), listing))
     }
 
@@ -69,13 +77,12 @@ impl Workspace {
             .map(|file| file.split_once('\n').unwrap_or((file, "")))
             .map(|(path, text)| (path.trim().into(), text.to_owned()))
             .collect();
-        let listing =
-            listing::Listing { files: texts.keys().cloned().collect(), ..Default::default() };
+        let listing = Listing { files: texts.keys().cloned().collect(), ..Default::default() };
         Self::new(Storage::Memory(texts), listing)
     }
 
-    fn new(storage: Storage, listing: listing::Listing) -> Self {
-        let listing::Listing { files: mut paths, mut links, mut diagnostics } = listing;
+    fn new(storage: Storage, listing: Listing) -> Self {
+        let Listing { files: mut paths, mut links, mut diagnostics, .. } = listing;
         paths.sort_unstable();
         links.sort_unstable();
         links.dedup();

@@ -78,7 +78,7 @@ impl Workspace {
     }
 
     fn settled_metadata(&self, file: FileId) -> Option<u64> {
-        stamp::settled_metadata(&self.root()?.join(self.path(file)))
+        stamp::settled_metadata(&self.root()?.join(self.path(file)), std::time::SystemTime::now())
     }
 
     fn record(&self, file: FileId, stamp: Stamp) {

@@ -37,8 +37,8 @@ impl Stamp {
     }
 }
 
-/// A digest of a file's metadata, unless it changed within the last tick.
-pub(super) fn settled_metadata(path: &Path) -> Option<u64> {
+/// A digest of a file's metadata, unless it changed later than one tick before `now`.
+pub(super) fn settled_metadata(path: &Path, now: SystemTime) -> Option<u64> {
     let metadata = fs::metadata(path).ok()?;
     let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
     // Programs can set the modification time back, but not the change time.
@@ -52,7 +52,7 @@ pub(super) fn settled_metadata(path: &Path) -> Option<u64> {
     };
     #[cfg(not(unix))]
     let (changed, inode) = (modified, 0);
-    let age = SystemTime::now().duration_since(UNIX_EPOCH).ok()?.checked_sub(changed)?;
+    let age = now.duration_since(UNIX_EPOCH).ok()?.checked_sub(changed)?;
     let fields = [metadata.len(), modified.as_nanos() as u64, changed.as_nanos() as u64, inode];
     (age > CLOCK_TICK).then(|| xxh3_64(fields.map(u64::to_le_bytes).as_flattened()))
 }

@@ -19,9 +19,10 @@ const FRAMEWORK: &str = "laravel/framework";
 fn cold_tessera(tree: &Path) -> anyhow::Result<Runner<'_>> {
     let forget = |_| {
         let index = tree.join(".tessera");
-        Ok(if index.exists() {
-            fs::remove_dir_all(index)?
-        })
+        if index.exists() {
+            fs::remove_dir_all(index)?;
+        }
+        Ok(())
     };
     Ok(Runner::new(tree, peer("tessera")?, &["index", "."]).after(forget))
 }

@@ -6,6 +6,8 @@ mod laravel;
 pub mod syntax;
 mod types;
 
+use std::sync::Mutex;
+
 use bumpalo::Bump;
 use mago_span::{HasSpan, Span};
 use mago_syntax::{
@@ -30,8 +32,17 @@ pub const UNQUALIFIED_MARK: &str = "?";
 /// About what the tree of dense code takes. One chunk of that size is quicker than several.
 const TREE_BYTES_PER_BYTE: usize = 64;
 
+/// From this size on, a file's tree outweighs all else that a scan holds.
+const LARGE_FILE_BYTES: usize = 1 << 17;
+
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
-    let arena = Bump::with_capacity(source.text.len().min(1 << 20) * TREE_BYTES_PER_BYTE);
+    // Large trees are built one at a time, each in a chunk so big that the allocator gives it back
+    // to the system. Only the part in use takes memory.
+    static LARGE_TREE: Mutex<()> = Mutex::new(());
+    let turn = (source.text.len() > LARGE_FILE_BYTES).then(|| LARGE_TREE.lock());
+    let arena = Bump::with_capacity(
+        if turn.is_some() { 1 << 20 } else { source.text.len() } * TREE_BYTES_PER_BYTE,
+    );
     let parsed = syntax::parse(&arena, source);
     let mut front = Front {
         source,

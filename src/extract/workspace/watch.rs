@@ -1,0 +1,55 @@
+//! Tells whether a listing still holds, from the metadata of what it was made from.
+
+use std::{
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Listing, listing::IGNORE_FILES, stamp::settled_metadata, tracked};
+
+/// A folder's times change whenever an entry in it is added, removed or renamed.
+#[derive(Serialize, Deserialize)]
+pub struct Watch {
+    git_index: Option<PathBuf>,
+    /// Each folder and ignore file, and git's index.
+    watched: Vec<(PathBuf, u64)>,
+}
+
+impl Listing {
+    /// A new listing, with a watch on it unless something changed too lately for its times to prove anything.
+    pub fn watched(root: &Path) -> (Self, Option<Watch>) {
+        let (start, git_index) = (SystemTime::now(), git_index(root));
+        let listing = Self::new(root);
+        let ignore_files =
+            listing.folders.iter().flat_map(|folder| IGNORE_FILES.map(|name| folder.join(name)));
+        let paths = listing
+            .folders
+            .iter()
+            .cloned()
+            .chain(ignore_files.filter(|file| file.exists()))
+            .chain(git_index.clone());
+        let watched: Option<_> =
+            paths.map(|path| Some((path.clone(), settled_metadata(&path, start)?))).collect();
+        // What could not be listed may come right without a change inside the tree.
+        let watched = watched.filter(|_| listing.diagnostics.is_empty());
+        (listing, watched.map(|watched| Watch { git_index, watched }))
+    }
+}
+
+impl Watch {
+    pub fn holds(&self, root: &Path) -> bool {
+        let now = SystemTime::now();
+        self.git_index == git_index(root)
+            && self
+                .watched
+                .par_iter()
+                .all(|(path, digest)| settled_metadata(path, now) == Some(*digest))
+    }
+}
+
+fn git_index(root: &Path) -> Option<PathBuf> {
+    tracked::index_around(root).map(|(_, index)| index)
+}
