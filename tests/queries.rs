@@ -57,6 +57,7 @@ fn answers() {
         ("find extend", 0),
         ("find 'App\\StoredLoans::extend'", 0),
         ("refs renewLoan", 0),
+        ("refs Loans", 0),
         ("outline LoanController.php", 0),
         ("deps ./js/api.ts", 0),
         ("impact StoredLoans.extend", 0),

@@ -105,7 +105,7 @@ fn an_odd_file_costs_only_itself() {
         let file = |code: &[u8]| [opening.as_bytes(), code, closing.as_bytes()].concat();
         add(
             format!("deep.{extension}"),
-            file(format!("{}1{};", "(".repeat(200_000), ")".repeat(200_000)).as_bytes()),
+            file(format!("{}1{};", "[".repeat(200_000), "]".repeat(200_000)).as_bytes()),
         );
         add(format!("broken.{extension}"), file(b"{{ ) ="));
         add(

@@ -72,7 +72,7 @@ impl Probe<'_> {
         [without, with]
     }
 
-    /// grep and three files, against every reference.
+    /// grep and three files, against all of `refs`.
     pub fn callers(&self) -> Sides {
         let [mut without, mut with] = Sides::default();
         let others = self.grep_others(&mut without);

@@ -11,7 +11,7 @@ use super::{
     arch,
     cache::Cache,
     declarations, export,
-    graph::{self, Graph},
+    graph::{self, Graph, Node},
     http::{self, CallTable},
     lang::Wanted,
     laravel::{self, RouteTable},
@@ -22,7 +22,7 @@ use super::{
     stack_edges, vue,
     workspace::{FileId, Language, Workspace},
 };
-use crate::facts::{Facts, List, Route};
+use crate::facts::{DiagnosticKind, Facts, List, Route};
 
 /// A tree to extract from.
 pub struct Project {
@@ -47,7 +47,7 @@ impl GraphNeeds<'_> {
     pub const ALL: Self = Self { references: true, frameworks: true, files: &|_| true };
 }
 
-/// All that queries read.
+/// All that queries read: the edges inside the tree, and of the diagnostics those of unparsed files.
 #[derive(Serialize, Deserialize)]
 pub struct Index {
     pub graph: Graph,
@@ -134,7 +134,9 @@ impl Project {
     /// The whole graph with the routes. It comes from the cache when no file has changed.
     pub fn index(&self) -> anyhow::Result<Index> {
         let build = |project: &Self| {
-            let Extraction { routes, graph, .. } = project.extraction()?;
+            let Extraction { routes, mut graph, .. } = project.extraction()?;
+            graph.edges.retain(|edge| !matches!(edge.target, Node::External(_)));
+            graph.diagnostics.retain(|diagnostic| diagnostic.kind == DiagnosticKind::Unparsed);
             let routes = routes.as_ref().map(RouteTable::facts).unwrap_or_default();
             Ok(Index { graph, routes })
         };

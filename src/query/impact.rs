@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use super::{Definitions, Queries, node_symbol, rank::page_rank, symbol_ids};
+use super::{Definitions, Queries, node_symbol, rank::page_rank};
 use crate::extract::graph::{Edge, EdgeType, Node, SymbolId};
 
 const MAX_DEPTH: u32 = 4;
@@ -74,16 +74,6 @@ impl Queries<'_> {
         }
     }
 
-    fn with_members(&self, ids: &[SymbolId]) -> impl Iterator<Item = SymbolId> {
-        let ids: FxHashSet<SymbolId> = ids.iter().copied().collect();
-        symbol_ids(self.graph)
-            .filter(move |&id| self.lineage(id).any(|holder| ids.contains(&holder)))
-    }
-
-    fn lineage(&self, id: SymbolId) -> impl Iterator<Item = SymbolId> {
-        std::iter::successors(Some(id), |&id| self.graph.symbol(id).parent)
-    }
-
     /// Extends `reached` depth by depth. Returns the arcs from each node to its callers, and whether it was capped.
     fn walk_callers(&self, reached: &mut Reached) -> (Vec<(usize, usize)>, bool) {
         let (mut arcs, mut capped) = (Vec::new(), false);
@@ -96,18 +86,8 @@ impl Queries<'_> {
                     .into_iter()
                     .for_each(|target| targets.entry(target).or_default().push(at));
             }
-            let edges = self.graph.edges.iter().filter(|edge| targets.contains_key(&edge.target));
-            let (imports, uses): (Vec<&Edge>, Vec<&Edge>) = edges
-                .partition(|edge| matches!(edge.edge_type, EdgeType::Import | EdgeType::Require));
-            // An import is the only trace of a constant or type in use; where a use is known, it adds nothing.
-            let using: FxHashSet<_> =
-                uses.iter().map(|edge| self.graph.file_of(edge.source)).collect();
-            let imports = imports
-                .into_iter()
-                .filter(|edge| depth == 1 && !using.contains(&self.graph.file_of(edge.source)));
-
             let start = reached.len();
-            for edge in uses.into_iter().chain(imports) {
+            for edge in self.graph.edges.iter().filter(|edge| targets.contains_key(&edge.target)) {
                 let caller = reached.entry(edge.source);
                 arcs.extend(targets[&edge.target].iter().map(|&callee| (callee, caller.index())));
                 caller.or_insert(Some((depth, *edge)));

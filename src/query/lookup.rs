@@ -1,12 +1,13 @@
 //! Symbols by name and by file: `find`, `validate` and `outline`.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use smol_str::SmolStr;
 
 use super::{Definition, Queries, node_symbol, symbol_ids};
 use crate::extract::{
-    graph::{EdgeType, SymbolId},
+    graph::{EdgeType, SymbolId, SymbolKind},
     workspace::FileId,
 };
 
@@ -77,6 +78,21 @@ impl Queries<'_> {
         symbol_ids(self.graph).filter(fits).collect()
     }
 
+    /// The symbols, and the members of those that are types.
+    pub(super) fn with_members(&self, ids: &[SymbolId]) -> impl Iterator<Item = SymbolId> {
+        let is_type =
+            |id| !matches!(self.graph.symbol(id).kind, SymbolKind::Function | SymbolKind::Method);
+        let ids: FxHashSet<SymbolId> = ids.iter().copied().collect();
+        symbol_ids(self.graph).filter(move |id| {
+            ids.contains(id)
+                || self
+                    .graph
+                    .symbol(*id)
+                    .parent
+                    .is_some_and(|parent| ids.contains(&parent) && is_type(parent))
+        })
+    }
+
     pub(super) fn definitions(&self, name: &str, ids: &[SymbolId], limit: usize) -> Definitions {
         Definitions {
             name: name.to_owned(),
@@ -95,7 +111,7 @@ impl Queries<'_> {
         let names = self.graph.symbols.iter().map(|symbol| symbol.name.as_str());
         let close_in_length =
             names.filter(|own| own.len().abs_diff(last.len()) <= last.len() / 2).unique();
-        let close: rustc_hash::FxHashSet<&str> =
+        let close: FxHashSet<&str> =
             close_in_length.filter(|own| similarity(own, last) >= MIN_SIMILARITY).collect();
         let candidates = symbol_ids(self.graph)
             .filter(|&id| close.contains(self.graph.symbol(id).name.as_str()));

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use super::{Definitions, Queries};
-use crate::extract::graph::{EdgeType, Node};
+use super::{Definitions, Queries, node_symbol};
+use crate::extract::graph::{Edge, EdgeType, Node};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,23 +25,30 @@ pub struct Reference {
     pub symbol: Option<String>,
     #[serde(rename = "type")]
     pub edge_type: EdgeType,
-    /// The qualified name of what it refers to.
+    /// What it refers to, with the declarations around that: `Loan.renew`.
     pub target: String,
 }
 
 impl Queries<'_> {
-    /// Imports come last, as they say the least.
+    /// The uses of a type include those of its members from outside it.
     pub fn references(&self, name: &str, limit: usize) -> References {
         let ids = self.named(name);
-        let targets: FxHashSet<Node> = ids.iter().copied().map(Node::Symbol).collect();
-        let edges = self.graph.edges.iter().filter(|edge| targets.contains(&edge.target));
-        let edges = edges.sorted_by_key(|edge| {
-            (edge.edge_type == EdgeType::Import, self.graph.file_of(edge.source), edge.line, **edge)
-        });
+        let targets: FxHashSet<Node> = self.with_members(&ids).map(Node::Symbol).collect();
+        let is_named = |node| node_symbol(node).is_some_and(|id| ids.binary_search(&id).is_ok());
+        let is_use = |edge: &&Edge| {
+            targets.contains(&edge.target)
+                && (is_named(edge.target) || !targets.contains(&edge.source))
+        };
+        let edges = self
+            .graph
+            .edges
+            .iter()
+            .filter(is_use)
+            .sorted_by_key(|edge| (self.graph.file_of(edge.source), edge.line, **edge));
         let total_references = edges.len();
         let references = edges.take(limit).filter_map(|edge| {
             let (file, symbol) = self.place(edge.source);
-            let target = self.graph.qualified_name(super::node_symbol(edge.target)?);
+            let target = self.member_name(node_symbol(edge.target)?);
             Some(Reference { file, line: edge.line, symbol, edge_type: edge.edge_type, target })
         });
         References {

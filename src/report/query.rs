@@ -48,19 +48,18 @@ impl Display for Validation {
 impl Display for Outline {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         line(f, format_args!("{}: {}", self.file, counted(self.symbols.len(), "symbol")))?;
-        self.symbols.iter().try_for_each(
-            |Definition { line: start, end_line, kind, name, signature, .. }| {
-                let text =
-                    if signature.is_empty() { format!("{kind} {name}") } else { signature.clone() };
-                line(
-                    f,
-                    format_args!(
-                        "{}{start}-{end_line} {text}",
-                        " ".repeat(name.matches('.').count())
-                    ),
-                )
-            },
-        )
+        let mut shown = "";
+        for Definition { line: start, end_line, kind, name, signature, .. } in &self.symbols {
+            // Several symbols may be declared on one line.
+            let is_new =
+                !signature.is_empty() && std::mem::replace(&mut shown, signature) != signature;
+            let text = if is_new { signature.clone() } else { format!("{kind} {name}") };
+            line(
+                f,
+                format_args!("{}{start}-{end_line} {text}", " ".repeat(name.matches('.').count())),
+            )?;
+        }
+        Ok(())
     }
 }
 
@@ -74,7 +73,9 @@ impl Display for References {
         for (file, references) in &self.references.iter().chunk_by(|reference| &reference.file) {
             let mut places = references.map(|reference| {
                 let owner = reference.symbol.as_ref().and_then(|symbol| symbol.rsplit('.').next());
-                let target = if self.found.total > 1 {
+                let target = if self.found.total > 1
+                    || self.found.definitions.iter().all(|named| named.name != reference.target)
+                {
                     format!(" {}", reference.target)
                 } else {
                     String::new()
