@@ -1,9 +1,10 @@
-//! The harness, through the command line. Facts are written by hand, so no extractor is involved
+//! The harness, through the command line. Facts are written out, so no extractor is involved
 //! unless a test says so.
 
 #![cfg(unix)]
 
 mod against;
+mod docs;
 mod extractors;
 mod floors;
 mod perturb;
@@ -11,7 +12,6 @@ mod reports;
 mod start;
 #[path = "../support/mod.rs"]
 mod support;
-mod walkthrough;
 
 use std::path::Path;
 
