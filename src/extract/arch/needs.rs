@@ -41,6 +41,17 @@ pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Resu
     let references = settings.types.exceeds(EdgeTypes::IMPORTS)
         || settings.inherit_dependencies
         || config.has_test(|test| matches!(test, Selector::Type(_)));
+    // Some calls take Vue's model to resolve, and the verdict must not depend on `detail`.
+    let is_vue = |file: FileId| workspace.language(file) == Some(Language::Vue);
+    let is_script = |file: usize| {
+        workspace.language(FileId(file as u32)).is_some_and(|language| language.is_script())
+    };
+    if settings.types.exceeds(EdgeTypes::IMPORTS)
+        && workspace.files().any(is_vue)
+        && config.scope.ones().any(is_script)
+    {
+        return project.graph(GraphNeeds::ALL);
+    }
 
     // The files whose edges can be judged.
     let mut sources = config.scope.clone();

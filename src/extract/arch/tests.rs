@@ -354,3 +354,20 @@ fn an_inferred_edge_follows_its_policy() {
     check(&config(r#""inferred": "error""#), tree, &violation("error"));
     check(&config(r#""inferred": "ignore""#), tree, "");
 }
+
+#[test]
+fn a_call_that_vue_resolves_is_judged_without_smells() {
+    check(
+        &format!("{{ {TWO_LAYERS} }}"),
+        "//- a/c.vue
+<script>
+import {f} from '../b/f'
+export default { methods: { f } }
+</script>
+<template>{{ f() }}</template>
+//- b/f.ts
+export function f() {}",
+        "violation disallowed-layer error: a/c.vue#c call b/f.ts#f
+         violation disallowed-layer error: a/c.vue#c import b/f.ts#f",
+    );
+}

@@ -18,14 +18,16 @@ const LISTS: [(&str, bool); 4] = [
 
 pub(super) fn external(folders: &[Folder], specifier: &str) -> External {
     let bare = specifier.strip_prefix("node:");
-    let package = split_package(bare.unwrap_or(specifier)).0.to_lowercase();
+    let (spelled, _) = split_package(bare.unwrap_or(specifier));
+    let package = spelled.to_lowercase();
     let is_builtin = bare.is_some()
         || nodejs_built_in_modules::BUILTINS.contains(&specifier)
             && manifests::listing(folders, &package).is_none();
     if is_builtin {
         return External::builtin(Ecosystem::Npm, &format!("node:{package}"));
     }
-    manifests::with_status(folders, Ecosystem::Npm, &package)
+    let found = manifests::with_status(folders, Ecosystem::Npm, &package);
+    External { name: spelled.into(), package: Some(spelled.into()), ..found }
 }
 
 pub(super) fn manifest(folder: Folder, file: FileId) -> Option<Manifest> {

@@ -32,7 +32,7 @@ fn npm_takes_the_closest_manifest_then_the_lock() {
 { "peerDependencies": { "zod": "1" }, }"#;
     let cases = [
         ("pg/lib/x", "pg direct prod"),
-        ("@test/kit/dom", "@test/kit direct dev"),
+        ("@TEST/kit/dom", "@TEST/kit direct dev"),
         ("zod", "zod direct prod"),
         ("tiny", "tiny indirect dev"),
         ("ms", "ms indirect prod"),

@@ -24,7 +24,9 @@ pub fn deprecated_usage(&Evidence { elements, .. }: &Evidence) -> Vec<Smell> {
     };
     let usage = |edge: &Edge| {
         let (used, user) = (deprecated_around(edge.target)?, elements.shown(edge.source));
-        deprecated_around(edge.source).or(deprecated_around(user)).is_none().then_some((user, used))
+        let is_excused = elements.shown(used) == user
+            || deprecated_around(edge.source).or(deprecated_around(user)).is_some();
+        (!is_excused).then_some((user, used))
     };
     let usages: BTreeSet<(Node, Node)> = elements.edges.iter().filter_map(usage).collect();
     let describe = |(user, used)| {
