@@ -52,7 +52,9 @@ enum Verdict {
 /// Runs the command line `arguments`, whose first item is the program's name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
-    let wants_json = arguments.iter().any(|argument| argument == "--json");
+    let wants_json =
+        arguments.iter().any(|argument| argument == "--json" || argument == "--format=json")
+            || arguments.windows(2).any(|pair| pair[0] == "--format" && pair[1] == "json");
     let verdict = match Cli::try_parse_from(arguments) {
         Ok(cli) => run(cli.command).unwrap_or_else(|error| {
             output::error(&error, wants_json);

@@ -61,6 +61,9 @@ impl SuiteDiff {
     }
 }
 
+/// The aspects of a label that was not found at all, which hide what else it would miss.
+const WHOLE: [&str; 3] = ["route", "call", "symbol"];
+
 /// The faults, and the labels, that `run` has and `other` has not.
 fn only_in(run: &SuiteResult, other: &SuiteResult) -> (Vec<Fault>, Vec<SmolStr>) {
     let shared: FxHashSet<&SmolStr> = other.labels.iter().collect();
@@ -68,7 +71,14 @@ fn only_in(run: &SuiteResult, other: &SuiteResult) -> (Vec<Fault>, Vec<SmolStr>)
     for fault in other.faults() {
         *others.entry(identity(&fault)).or_default() += 1;
     }
-    let mut faults = run.faults();
+    let whole = other.misses.iter().filter(|miss| WHOLE.contains(&miss.aspect.as_str()));
+    let lost: FxHashSet<&SmolStr> = whole.map(|miss| &miss.id).collect();
+    let misses = run.misses.iter().filter(|miss| {
+        // A wrong handler is neither fixed by losing the route, nor broken by finding it.
+        WHOLE.contains(&miss.aspect.as_str()) || !lost.contains(&miss.id)
+    });
+    let mut faults: Vec<Fault> =
+        misses.map(Fault::from).chain(run.extras.iter().map(Fault::from)).collect();
     faults.retain(|fault| match others.get_mut(&identity(fault)) {
         Some(count @ 1..) => {
             *count -= 1;

@@ -133,7 +133,12 @@ fn read_facts(stdout: &[u8], folder: &Path) -> anyhow::Result<Facts> {
     // The command was given an absolute path, so it may well print such paths.
     facts.visit_places(|file, _| {
         let path = Path::new(file.as_str());
-        if let Some(relative) = path.relative_to(folder).ok().filter(|_| path.is_absolute()) {
+        // `/js/a.ts` is a path in the tree, if the tree has that file.
+        let is_in_tree = |rest: &&str| !path.starts_with(folder) && folder.join(rest).exists();
+        if let Some(rest) = file.strip_prefix('/').filter(is_in_tree).map(str::to_owned) {
+            *file = rest.into();
+        } else if let Some(relative) = path.relative_to(folder).ok().filter(|_| path.is_absolute())
+        {
             *file = relative.as_str().into();
         }
     });

@@ -23,7 +23,9 @@ pub struct Symbol {
 )]
 #[serde(default)]
 pub struct Metadata {
+    #[serde(deserialize_with = "super::or_default")]
     pub props: Vec<SmolStr>,
+    #[serde(deserialize_with = "super::or_default")]
     pub emits: Vec<SmolStr>,
 }
 

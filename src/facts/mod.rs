@@ -9,7 +9,7 @@ mod graph;
 mod route;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use smol_str::SmolStr;
 
 pub use self::{call::*, diagnostic::*, finding::*, graph::*, route::*};
@@ -36,7 +36,15 @@ pub struct Facts {
     pub findings: Option<Vec<Finding>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub smells: Option<Vec<Smell>>,
+    #[serde(deserialize_with = "or_default")]
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads `null` as a missing key, since Go and others print it for a list that is empty.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    Option::<T>::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 impl Default for Facts {

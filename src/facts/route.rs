@@ -17,12 +17,12 @@ pub struct Route {
     pub handler: Option<SmolStr>,
     pub name: Option<SmolStr>,
     pub domain: Option<SmolStr>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::or_default")]
     pub middleware: Vec<SmolStr>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::or_default")]
     pub status: RouteStatus,
     /// Part of the URI is unknown, and is written `{?}`.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::or_default")]
     pub dynamic: bool,
     pub file: Option<SmolStr>,
     pub line: Option<u32>,

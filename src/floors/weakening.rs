@@ -119,6 +119,9 @@ fn suite_changes(old: &Spec, old_labels: Option<&dyn Labels>, new: &Suite) -> Ve
     if let Some(old_labels) = old_labels {
         changes.extend(label_changes(old, old_labels, new));
         changes.extend(reach_changes(&old_labels.reach(), &new.labels.reach()));
+        for file in old_labels.files().difference(&new.labels.files()) {
+            changes.push((format!("files/{file}"), format!("`{file}` is no longer scored")));
+        }
     }
     changes
 }

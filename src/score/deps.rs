@@ -155,6 +155,10 @@ impl Labels for DepsLabels {
         self.reach.clone()
     }
 
+    fn files(&self) -> BTreeSet<SmolStr> {
+        self.sources.clone()
+    }
+
     fn unreviewed(&self) -> bool {
         self.unreviewed
     }

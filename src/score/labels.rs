@@ -32,6 +32,11 @@ pub trait Labels: Send + Sync {
         Reach::default()
     }
 
+    /// The files that are scored, where the labels list them one by one.
+    fn files(&self) -> BTreeSet<SmolStr> {
+        BTreeSet::new()
+    }
+
     /// The labels are a draft that nobody has checked.
     fn unreviewed(&self) -> bool {
         false

@@ -76,6 +76,7 @@ fn each_weakening_fails_until_it_has_a_reason() {
             r#""optional": { "a": ["b"] }, "edges": { "a": [],"#,
             "deps/labels/a -> b",
         ),
+        ("deps.json", r#", "b": []"#, "", "deps/files/b"),
     ] {
         let originals = [file, "floors.json"].map(|path| (path, crate::read(&folder, path)));
         replace(&folder, file, old, new);

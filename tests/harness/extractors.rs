@@ -94,6 +94,23 @@ echo "{\"dependencies\": [{\"from\": \"$1/a.ts\", \"to\": \"./b.ts\"}]}"
 }
 
 #[test]
+fn a_leading_slash_and_null_for_an_optional_field_are_read_as_meant() {
+    let folder = support::tree(
+        r#"
+//- app/labels.json
+{"language": "ts", "edges": {"a.ts": ["b.ts"], "b.ts": []}}
+//- app/a.ts
+//- app/b.ts
+//- facts.json
+{"dependencies": [{"from": "/a.ts", "to": "/b.ts"}], "diagnostics": null,
+ "routes": [{"method": "GET", "uri": "a", "middleware": null, "status": null, "dynamic": null}],
+ "symbols": [{"file": "a.ts", "name": "a", "kind": "class", "metadata": {"props": null}}]}
+"#,
+    );
+    support::assay(&folder, "score deps app --min-recall 1 --extractor 'cat facts.json'").exits(0);
+}
+
+#[test]
 fn every_format_has_a_schema() {
     for (name, key) in [
         ("facts", "routes"),

@@ -88,6 +88,18 @@ fn a_diff_shows_what_an_equal_total_hides() {
 }
 
 #[test]
+fn finding_a_route_with_a_wrong_handler_breaks_nothing() {
+    let folder = project(FLOORS);
+    eval(&folder, "--json --output found.json");
+    replace(&folder, "app/facts.json", r#"{"method": "GET", "uri": "admin/users""#, "// ");
+    eval(&folder, "--json --output lost.json");
+    let gain = support::assay(&folder, "diff lost.json found.json").exits(0);
+    assert!(gain.stdout.contains("0 broke, 1 fixed"), "{}", gain.stdout);
+    let loss = support::assay(&folder, "diff found.json lost.json").exits(1);
+    assert!(loss.stdout.contains("1 broke, 0 fixed"), "{}", loss.stdout);
+}
+
+#[test]
 fn a_comparison_names_what_only_one_tool_gets() {
     let folder = project(FLOORS);
     support::write(&folder, "other.json", other_facts(&folder));

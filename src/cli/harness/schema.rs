@@ -18,6 +18,9 @@ use crate::{
 pub(in crate::cli) struct Args {
     #[arg(value_parser = PossibleValuesParser::new(schemas().map(|(name, _)| name)))]
     name: String,
+    /// Changes nothing: a schema is JSON
+    #[arg(long = "json")]
+    _json: bool,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
