@@ -2,7 +2,7 @@
 
 mod support;
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, time::UNIX_EPOCH};
 
 use assay::{
     extract::{Options, Project, workspace::CLOCK_TICK},
@@ -145,6 +145,19 @@ fn each_change_to_the_listing_of_a_tree_at_rest_is_seen() {
         assert_ne!(after, before);
         assert_eq!(after, results(root, None));
     }
+}
+
+#[test]
+fn a_second_run_uses_every_entry_and_writes_none() {
+    let (root, cache) = (full_tree(), tempfile::tempdir().unwrap());
+    std::thread::sleep(CLOCK_TICK + CLOCK_TICK / 10);
+    let entries = || fs::read_dir(&cache).unwrap().map(|entry| entry.unwrap().path());
+    results(root.path(), Some(cache.path()));
+    entries().for_each(|entry| fs::File::open(entry).unwrap().set_modified(UNIX_EPOCH).unwrap());
+    results(root.path(), Some(cache.path()));
+    let written: Vec<_> =
+        entries().map(|entry| fs::metadata(entry).unwrap().modified().unwrap()).collect();
+    assert_eq!(written, [UNIX_EPOCH; 4], "the listing, the analyses, the index and the symbols");
 }
 
 #[test]

@@ -44,6 +44,10 @@ pub struct Facts {
 fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     deserializer: D,
 ) -> Result<T, D::Error> {
+    // The cache's binary form holds the value as it was written.
+    if !deserializer.is_human_readable() {
+        return T::deserialize(deserializer);
+    }
     Option::<T>::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 

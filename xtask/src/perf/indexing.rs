@@ -113,7 +113,7 @@ pub fn warm(bench: &Bench) -> anyhow::Result<()> {
         compare("outline", outlines)?;
         for &file in files {
             let language = Language::of(file);
-            for query in &queries[..3] {
+            for query in &queries[..2] {
                 let [our_run, their_run] = runners(*query);
                 let edit = |tree: &Path| {
                     let file = tree.join(file);
