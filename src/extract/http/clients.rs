@@ -59,6 +59,7 @@ fn named_library(root: &Root, name: &str) -> Option<Library> {
     let is_inertia = from.starts_with("@inertiajs/");
     Some(match name {
         "axios" if is_global => Library::Axios,
+        "http" if matches!(from.as_str(), "vue" | "Vue") => Library::Axios,
         "useAxios" if is_global || from.starts_with("@vueuse/") => Library::Axios,
         "fetch" | "$fetch" | "ofetch" | "useFetch" | "useLazyFetch" | "EventSource" => {
             let is_host = is_global || from.starts_with(['#', '@']) && name != "fetch";
@@ -99,6 +100,7 @@ pub(super) fn is_client_word(word: &str) -> bool {
                 | "fetchBaseQuery"
                 | "openapi-fetch"
                 | "wretch"
+                | "vue-resource"
                 | "Nova"
                 | "$"
                 | "jQuery"

@@ -1,4 +1,4 @@
-//! What `this` is in Vue components and Pinia stores, and where Vuex sends an action.
+//! What `this` is in Vue components and Pinia stores.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::{frontend::Engine, provided::COMPONENT};
 use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
-    scripts::{Call, Object, Part, Place, Root, Value},
+    scripts::{Call, Object, Place, Root, Value},
     workspace::{FileId, Language},
 };
 
@@ -22,8 +22,6 @@ const MAX_MIXIN_DEPTH: u32 = 6;
 pub(super) struct Components {
     /// By the place of the options or of a setup store's function, and the id that a factory gave.
     instances: FxHashMap<(Place, SmolStr), Value>,
-    /// The functions of files that speak of Vuex, by name.
-    actions: Option<FxHashMap<SmolStr, Vec<Place>>>,
 }
 
 pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> Option<Value> {
@@ -99,6 +97,7 @@ fn instance_named(engine: &mut Engine, options: &Value, id: SmolStr) -> Value {
         collect_layers(engine, options, MAX_MIXIN_DEPTH, &mut layers);
         layers.iter().for_each(|layer| add_members(engine, &instance, layer));
         layers.iter().for_each(|layer| add_state(engine, &instance, layer));
+        instance.backdate(2);
         this
     })
 }
@@ -170,8 +169,8 @@ fn add_state(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
     }
 }
 
-/// Runs the hooks that a component inherits, which may read a URL that the component supplies.
-pub(super) fn run_inherited_hooks(engine: &mut Engine, file: FileId) {
+/// Runs the hooks and methods that a component inherits, which may read a URL that the component supplies.
+pub(super) fn run_inherited(engine: &mut Engine, file: FileId) {
     let is_component = engine.scripts.workspace.language(file) == Some(Language::Vue);
     let inherits =
         |script: &Script| script.names().any(|name| matches!(name, "mixins" | "extends"));
@@ -182,16 +181,20 @@ pub(super) fn run_inherited_hooks(engine: &mut Engine, file: FileId) {
     let (this, mut layers) = (instance(engine, &options), Vec::new());
     collect_layers(engine, &options, MAX_MIXIN_DEPTH, &mut layers);
     layers.pop();
-    for (layer, hook) in itertools::iproduct!(&layers, HOOKS) {
-        let hook = engine.member(layer, hook);
-        engine.apart(|engine| engine.call_with(&hook, Some(&this), &[]));
+    for layer in &layers {
+        for hook in HOOKS {
+            let hook = engine.member(layer, hook);
+            engine.apart(|engine| engine.call_with(&hook, Some(&this), &[]));
+        }
+        for (_, method) in option(engine, layer, "methods") {
+            let arguments = [const { Value::Unknown }; 4];
+            let call = Call { is_used: false, ..Call::new(&method, Some(&this), &arguments) };
+            engine.in_passing(|engine| engine.invoke(&call));
+        }
     }
 }
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
-    if call.name == Some("dispatch") {
-        return dispatch(engine, call);
-    }
     let hook = call.callee.as_external()?;
     let arguments = hook.result_of("defineStore")?;
     let definition = arguments.iter().find(|it| it.as_object().is_some())?;
@@ -217,45 +220,4 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
         engine.domain.components.instances.insert(key.clone(), store);
     }
     engine.domain.components.instances.get(&key).cloned()
-}
-
-/// Follows `dispatch('module/action', payload)` when the payload may hold the URL.
-fn dispatch(engine: &mut Engine, call: &Call) -> Option<Value> {
-    let (path, payload) = (call.argument(0).as_str()?, call.argument(1));
-    let has_text = |value: &Value| value.parts(None).any(|part| matches!(part, Part::Literal(_)));
-    let members = payload.as_object().map(|it| it.own_entries()).unwrap_or_default();
-    if !has_text(payload) && !members.iter().any(|(_, value)| has_text(value)) {
-        return None;
-    }
-    let (module, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let (scripts, files) = (engine.scripts, engine.domain.files);
-    let actions = engine.domain.components.actions.get_or_insert_with(|| {
-        let mut actions: FxHashMap<SmolStr, Vec<Place>> = FxHashMap::default();
-        for (file, script) in files.iter().filter_map(|&file| Some((file, scripts.get(file)?))) {
-            if scripts.workspace.path(file).contains("actions")
-                || script.names().any(|it| it == "actions")
-            {
-                for (_, function) in
-                    script.functions().filter(|it| it.1.parent == Some(FunctionId::MODULE))
-                {
-                    let named =
-                        function.name.map(|name| actions.entry(script[name].into()).or_default());
-                    named.into_iter().for_each(|it| it.push(Place { file, node: function.node }));
-                }
-            }
-        }
-        actions
-    });
-    let mut candidates = actions.get(name)?.clone();
-    if candidates.len() > 1 {
-        let is_near = |it: &Place| match module.rsplit('/').next() {
-            Some("") | None => Some(it.file) == call.site.map(|site| site.file),
-            Some(module) => scripts.workspace.path(it.file).contains(module),
-        };
-        candidates.retain(is_near);
-    }
-    let [action] = candidates[..] else { return None };
-    let (action, arguments) =
-        (engine.evaluate(action.file, action.node), [Value::Unknown, payload.clone()]);
-    Some(engine.invoke(&Call { site: call.site, ..Call::new(&action, None, &arguments) }))
 }

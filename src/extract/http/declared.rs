@@ -11,7 +11,7 @@ use super::{
 };
 use crate::extract::{
     lang::sfc,
-    scripts::{Call, External, Part, Value},
+    scripts::{Call, External, Value},
 };
 
 /// What takes a path, and is known to request nothing.
@@ -69,7 +69,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) {
         |value: &Value| value.as_object().map_or(Some(value.clone()), |options| options.own("url"));
     // Maps and caches have a `get` too, so only these verbs make a bare word a path.
     let sends = matches!(call.name, Some("post" | "put" | "patch"));
-    let is_path = |url: &Value| has_slash(url) || sends && url.is_text();
+    let is_path = |url: &Value| url.has_slash() || sends && url.is_text();
     let Some(url) = call.arguments.iter().take(2).filter_map(given).find(is_path) else { return };
     let text = Url::of(engine, &url);
     if looks_like_request(engine, call.name.unwrap_or_default(), &text) {
@@ -85,10 +85,6 @@ pub(super) fn call(engine: &mut Engine, call: &Call) {
         };
         requests::note(engine, call, Sender::Untraced, &written);
     }
-}
-
-fn has_slash(url: &Value) -> bool {
-    url.is_text() && url.parts(None).any(|it| matches!(it, Part::Literal(it) if it.contains('/')))
 }
 
 fn looks_like_request(engine: &Engine, name: &str, url: &Url) -> bool {
@@ -121,8 +117,10 @@ fn widget(engine: &mut Engine, call: &Call) -> Option<()> {
         options.find(|(_, it)| it.own("ajax").is_some() || it.own("url").is_some())?;
     let is_widget = call.is_new || callee.owner().is_some_and(|it| clients::is_selection(it));
     let source = options.own("ajax").or_else(|| is_widget.then(|| given.clone()))?;
-    let url =
-        source.as_object().map_or(Some(source.clone()), |it| it.own("url")).filter(has_slash)?;
+    let url = source
+        .as_object()
+        .map_or(Some(source.clone()), |it| it.own("url"))
+        .filter(Value::has_slash)?;
     let options = if source.is_text() { Value::Undefined } else { source };
     requests::note(
         engine,

@@ -1,15 +1,15 @@
 //! The evaluator's domain for HTTP, and the order in which a frontend is run.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    clients, components,
+    bases, clients, components,
     config::Config,
     declared, named, platform, provided,
     requests::Notes,
     sources,
     summaries::{self, Summaries},
-    url,
+    url, vuex,
 };
 use crate::extract::{
     lang::script::{FunctionId, Node},
@@ -28,6 +28,9 @@ pub(super) struct Frontend<'f> {
     pub summaries: Summaries,
     pub provided: provided::Provided,
     pub components: components::Components,
+    pub stores: vuex::Stores,
+    /// Each default base of a global client, and a file that sets it.
+    pub base_setters: FxHashSet<(url::Url, FileId)>,
     /// What start-up code passed to each function and class, as far as it is not data.
     wiring: FxHashMap<Place, Vec<Value>>,
 }
@@ -42,6 +45,8 @@ impl<'f> Frontend<'f> {
             summaries: Summaries::default(),
             provided: provided::Provided::default(),
             components: components::Components::default(),
+            stores: vuex::Stores::default(),
+            base_setters: FxHashSet::default(),
             wiring: FxHashMap::default(),
         }
     }
@@ -105,7 +110,7 @@ pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
     for (file, script) in files.iter().filter_map(|&file| Some((file, scripts.get(file)?))) {
         engine.load(file);
         summaries::run_all(engine, file, script);
-        components::run_inherited_hooks(engine, file);
+        components::run_inherited(engine, file);
         engine.release(file);
     }
 }
@@ -126,6 +131,7 @@ impl Domain for Frontend<'_> {
         clients::call(engine, call)
             .or_else(|| platform::call(engine, call))
             .or_else(|| provided::call(engine, call))
+            .or_else(|| vuex::call(engine, call))
             .or_else(|| components::call(engine, call))
             .or_else(|| {
                 declared::call(engine, call);
@@ -152,7 +158,7 @@ impl Domain for Frontend<'_> {
     }
 
     fn member(engine: &mut Evaluator<Self>, object: &Value, name: &str) -> Option<Value> {
-        provided::member(engine, object, name)
+        provided::member(engine, object, name).or_else(|| vuex::member(engine, object, name))
     }
 
     fn assign(
@@ -162,6 +168,7 @@ impl Domain for Frontend<'_> {
         value: &Value,
         target: Place,
     ) {
+        bases::assign(engine, object, name, value, target);
         provided::assign(engine, object, name, value, target);
     }
 
@@ -176,9 +183,17 @@ impl Domain for Frontend<'_> {
         }
         let script = engine.scripts.get(of.file)?;
         let Node::Function(function) = script[of.node] else { return None };
-        let name = script.last_name(*script[script[function].parameters].get(index)?)?;
-        // `jQuery(function ($) {})` and its like pass jQuery itself.
-        matches!(&script[name], "$" | "jQuery")
-            .then(|| engine.external(Root::Global("jQuery".into())))
+        let parameter = *script[script[function].parameters].get(index)?;
+        match script.last_name(parameter).map(|name| &script[name]) {
+            // `jQuery(function ($) {})` and its like pass jQuery itself.
+            Some("$" | "jQuery") => Some(engine.external(Root::Global("jQuery".into()))),
+            // A navigation guard's `next(vm => …)` passes the component.
+            Some("vm") if script[function].is_arrow => {
+                let guard = script[function].parent?;
+                (&script[script[guard].name?] == "beforeRouteEnter")
+                    .then(|| components::this(engine, of.file, guard))?
+            }
+            _ => (index == 0 && vuex::is_context(script, parameter)).then(|| vuex::store(engine)),
+        }
     }
 }

@@ -3,6 +3,8 @@
 //! Every function of the frontend is run out of context. Each request that reaches a client is
 //! noted with the calls that led to it, and one of those is then picked as the site.
 
+mod bases;
+mod bundles;
 mod clients;
 mod components;
 mod config;
@@ -13,14 +15,18 @@ mod outcome;
 mod packages;
 mod pairing;
 mod platform;
+mod prefixes;
 mod provided;
 mod requests;
+mod rivals;
 mod sites;
 mod sources;
+mod spoofing;
 mod summaries;
 #[cfg(test)]
 mod tests;
 mod url;
+mod vuex;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -82,7 +88,7 @@ pub fn extract(scripts: Scripts, routes: &RouteTable) -> anyhow::Result<CallTabl
     let files = sources::frontend(scripts, &config);
     let mut evaluator = Evaluator::new(scripts, Frontend::new(routes, &config, &files));
     frontend::run(&mut evaluator, &files);
-    let requests = requests::complete(&mut evaluator);
+    let requests = bases::complete(&mut evaluator);
     let mut pairing = Pairing::new(scripts, routes, &config, &requests);
     let (mut rows, mut diagnostics) = sites::rows(scripts, &requests, &mut pairing);
     rows.sort();

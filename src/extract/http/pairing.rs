@@ -20,8 +20,8 @@ use crate::{
     facts::Call,
 };
 
-/// A host is taken for the backend when routes serve this many of its paths, and most of them.
-const MIN_SERVED_PATHS: usize = 3;
+/// A host or a prefix is taken for the backend's when routes serve this many of its paths, and most of them.
+pub(super) const MIN_SERVED_PATHS: usize = 3;
 
 pub(super) struct Pairing<'p> {
     workspace: &'p Workspace,
@@ -44,8 +44,8 @@ impl<'p> Pairing<'p> {
             _ => None,
         });
         let is_backend = |host: &str, calls: &[(&SmolStr, &SmolStr)]| {
-            let is_served = |(method, path): &&(&SmolStr, &SmolStr)| matches!(routes.dispatch(method, path), Dispatch::Served(route) if !route.uri.starts_with('{'));
-            let served = calls.iter().filter(is_served).count();
+            let served =
+                calls.iter().filter(|(method, path)| has_route(routes, method, path)).count();
             let is_given = scripts.env.values().any(|value| value.to_lowercase().contains(host));
             matches!(host, "localhost" | "127.0.0.1" | "0.0.0.0" | "10.0.2.2")
                 || [".test", ".localhost", ".local"].iter().any(|end| host.ends_with(end))
@@ -119,7 +119,7 @@ impl<'p> Pairing<'p> {
         let dispatch = self.routes.dispatch(method, path);
         let longer = || {
             let is_open = matches!(target.start, Start::Origin | Start::Anything | Start::Page);
-            let route = is_open.then(|| self.with_prefix(method, path))??;
+            let route = is_open.then(|| ending_in(self.routes, method, path).next())??.0;
             Some(match target.start {
                 Start::Page => Outcome::RelativeUrl,
                 _ => Outcome::UnknownBase { route: spell(route, method) },
@@ -155,20 +155,6 @@ impl<'p> Pairing<'p> {
         })
     }
 
-    fn serving(&self) -> impl Iterator<Item = &'p Entry> + use<'p> {
-        self.routes.routes.iter().filter(|route| route.status.serves() && !route.catch_all)
-    }
-
-    /// A route that the path is the end of.
-    fn with_prefix(&self, method: &str, path: &str) -> Option<&'p Entry> {
-        self.serving().filter(|route| route.method_for(method).is_some()).find(|route| {
-            let pairs = || route.uri.rsplit('/').zip(path[1..].rsplit('/'));
-            route.uri.split('/').count() >= path.split('/').count()
-                && pairs().all(|(own, given)| own == given || own.starts_with('{'))
-                && pairs().any(|(own, given)| own == given && url::has_own_segment(own))
-        })
-    }
-
     /// A file in a `public` folder, or what by its extension or place is one.
     fn static_file(&self, path: &str) -> Option<SmolStr> {
         let (known, is_whole) =
@@ -199,11 +185,12 @@ impl<'p> Pairing<'p> {
                 .join(RUNTIME_PART);
             (strsim::levenshtein(&pieces, path), route.method_for(method).is_none())
         };
-        self.serving().min_by_key(distance).map(|route| spell(route, method))
+        serving(self.routes).min_by_key(distance).map(|route| spell(route, method))
     }
 
     fn missing_name(&self, name: &SmolStr) -> Outcome {
-        let names = || self.serving().filter_map(|route| Some((route, route.name.as_deref()?)));
+        let names =
+            || serving(self.routes).filter_map(|route| Some((route, route.name.as_deref()?)));
         let may_be =
             |own: &str| own.split_once(UNKNOWN_PART).is_some_and(|it| name.starts_with(it.0));
         if let Some((route, _)) = names().find(|(_, own)| may_be(own)) {
@@ -217,9 +204,33 @@ impl<'p> Pairing<'p> {
     }
 }
 
+/// Whether a route serves the path, other than one that takes any first segment.
+pub(super) fn has_route(routes: &RouteTable, method: &str, path: &str) -> bool {
+    matches!(routes.dispatch(method, path), Dispatch::Served(route) if !route.uri.starts_with('{'))
+}
+
+fn serving(routes: &RouteTable) -> impl Iterator<Item = &Entry> {
+    routes.routes.iter().filter(|route| route.status.serves() && !route.catch_all)
+}
+
+/// The routes that the path is the end of, each with what comes before it.
+pub(super) fn ending_in<'r>(
+    routes: &'r RouteTable,
+    method: &str,
+    path: &str,
+) -> impl Iterator<Item = (&'r Entry, &'r str)> {
+    let length = path.split('/').count() - 1;
+    serving(routes).filter(|route| route.method_for(method).is_some()).filter_map(move |route| {
+        let pairs = || route.uri.rsplit('/').zip(path[1..].rsplit('/'));
+        let fits = pairs().all(|(own, given)| own == given || own.starts_with('{'))
+            && pairs().any(|(own, given)| own == given && url::has_own_segment(own));
+        Some((route, fits.then(|| route.uri.rsplitn(length + 1, '/').nth(length))??))
+    })
+}
+
 impl Method {
     /// The method that Laravel routes by.
-    fn dispatched(&self) -> Option<&SmolStr> {
+    pub fn dispatched(&self) -> Option<&SmolStr> {
         self.spoofed.as_ref().or(self.sent.as_ref())
     }
 }

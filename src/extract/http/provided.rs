@@ -187,7 +187,6 @@ pub(super) fn member(engine: &mut Engine, object: &Value, name: &str) -> Option<
 /// What vue-resource and Nuxt's axios module install.
 fn default_client(engine: &mut Engine, name: &str) -> Value {
     let axios = engine.external(Root::Package("axios".into()));
-    let vue = engine.external(Root::Package("vue".into()));
     let apps = engine.scripts.modules.nuxt_apps();
     let configured = apps
         .iter()
@@ -203,15 +202,6 @@ fn default_client(engine: &mut Engine, name: &str) -> Value {
             is_new: false,
         }))
     });
-    let root = ["http", "options", "root"]
-        .iter()
-        .try_fold(vue, |owner, name| owner.as_external()?.assigned(name));
-    if let Some((root, target)) =
-        root.zip(engine.domain.files.first().map(|&file| Place { file, node: Default::default() }))
-    {
-        let defaults = engine.member(&axios, "defaults");
-        engine.assign(&defaults, "baseURL", root, target);
-    }
     let client = made.unwrap_or(axios);
     if client.as_external().is_some_and(|it| it.from.is_some()) {
         add(&mut engine.domain.provided.members, name.into(), &client);

@@ -1,22 +1,17 @@
-//! Notes each request with the calls that led to it, and completes it once all has run.
-
-use std::rc::Rc;
+//! Notes each request with the calls that led to it.
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use super::{
     clients::{Client, Library, VERBS},
     frontend::Engine,
+    spoofing,
     summaries::Leaves,
-    url::{self, ORIGIN, Target, Url},
+    url::{self, Target, Url},
 };
-use crate::extract::{
-    lang::script::{Node, NodeId},
-    scripts::{Call, External, Part, Place, Value},
-};
+use crate::extract::scripts::{Call, Part, Place, Value};
 
 /// What a request is handed to.
 #[derive(Clone, Copy)]
@@ -77,19 +72,21 @@ pub(super) struct Request {
     pub has_rival_base: bool,
 }
 
-#[derive(Default)]
-pub(super) struct Notes(IndexMap<Note, Option<Client>, FxBuildHasher>);
+pub(super) type Notes = IndexMap<Note, Option<Client>, FxBuildHasher>;
 
+/// A request before its client's defaults are applied.
 #[derive(PartialEq, Eq, Hash)]
-struct Note {
-    calls: Vec<(Place, Share)>,
-    method: Method,
-    url: Url,
+pub(super) struct Note {
+    pub calls: Vec<(Place, Share)>,
+    pub method: Method,
+    pub url: Url,
+    /// The name of the unknown origin that the URL starts with, if it does.
+    pub origin: SmolStr,
     /// The base that the request or its client was given.
-    base: Option<Url>,
+    pub base: Option<Url>,
     /// Tells clients apart.
-    made_at: Option<Place>,
-    by_component: bool,
+    pub made_at: Option<Place>,
+    pub by_component: bool,
 }
 
 pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &Written) {
@@ -103,12 +100,13 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
         let is_assumed = given.is_none() && is_open(options);
         let base = option(engine, &layers, &["baseURL", "prefixUrl", "baseUrl", "prefix"])
             .unwrap_or(Value::Undefined);
-        let spoofed = spoofed_method(engine, options, &written.bodies);
+        let spoofed = spoofing::method(engine, call, options, written);
         engine.each(&given.unwrap_or(Value::Undefined), |engine, method| {
-            engine.each(&written.url, |engine, url| {
+            engine.each(&written.url, |engine, text| {
                 engine.each(&base, |engine, base| {
                     engine.each(&spoofed, |engine, spoofed| {
-                        let url = Url::of(engine, url);
+                        let url = Url::of(engine, text);
+                        let origin = url.origin_name(engine, text);
                         let sent = if method.is_nullish() {
                             Some("GET".into())
                         } else {
@@ -117,7 +115,16 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
                         let spoofed = spoofed.as_str().or(url.spoofed_method()).and_then(verb);
                         let spoofed = spoofed.filter(|_| sent.as_deref() == Some("POST"));
                         let base = (!base.is_nullish()).then(|| Url::of(engine, base));
-                        add(engine, call, sender, Method { sent, spoofed, is_assumed }, url, base);
+                        let note = Note {
+                            calls: calls(engine, call, &url),
+                            method: Method { sent, spoofed, is_assumed },
+                            url,
+                            origin,
+                            base,
+                            made_at: client.and_then(|client| client.lineage.first()?.site()),
+                            by_component: matches!(sender, Sender::Component),
+                        };
+                        add(engine, note, client);
                         Value::Unknown
                     })
                 })
@@ -126,22 +133,18 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
     });
 }
 
-fn add(
-    engine: &mut Engine,
-    call: &Call,
-    sender: Sender,
-    method: Method,
-    url: Url,
-    base: Option<Url>,
-) {
-    let client = sender.client();
+fn calls(engine: &Engine, call: &Call, url: &Url) -> Vec<(Place, Share)> {
     let outer =
         engine.frames().iter().rev().filter_map(|frame| Some((frame.site?, frame.arguments())));
-    let calls: Vec<_> = (call.site.map(|site| (site, call.arguments)).into_iter().chain(outer))
+    (call.site.map(|site| (site, call.arguments)).into_iter().chain(outer))
         .map(|(site, arguments)| {
             (site, arguments.iter().map(|it| share(it, &url.0, 2)).max().unwrap_or(Share::Nothing))
         })
-        .collect();
+        .collect()
+}
+
+fn add(engine: &mut Engine, note: Note, client: Option<&Client>) {
+    let Note { method, url, .. } = &note;
     let is_open =
         client.is_none() || method.sent.is_none() || method.is_assumed || !url.names_resource();
     engine.domain.summaries.note(match (is_open, url.0.contains(url::HOLE)) {
@@ -149,21 +152,8 @@ fn add(
         (_, true) => Leaves::Parameters,
         _ => Leaves::Nothing,
     });
-    if !calls.is_empty() {
-        let made_at = client.and_then(|client| client.lineage.first()?.site());
-        engine
-            .domain
-            .notes
-            .0
-            .entry(Note {
-                calls,
-                method,
-                url,
-                base,
-                made_at,
-                by_component: matches!(sender, Sender::Component),
-            })
-            .or_insert_with(|| client.cloned());
+    if !note.calls.is_empty() {
+        engine.domain.notes.entry(note).or_insert_with(|| client.cloned());
     }
 }
 
@@ -175,7 +165,7 @@ fn verb(text: &str) -> Option<SmolStr> {
 }
 
 /// The first of the named options that one of the objects is known to set.
-fn option(engine: &mut Engine, layers: &[&Value], names: &[&str]) -> Option<Value> {
+pub(super) fn option(engine: &mut Engine, layers: &[&Value], names: &[&str]) -> Option<Value> {
     let has = |layer: &Value, name| {
         layer
             .alternatives()
@@ -185,24 +175,6 @@ fn option(engine: &mut Engine, layers: &[&Value], names: &[&str]) -> Option<Valu
         itertools::iproduct!(layers, names).find(|(layer, name)| has(layer, name))?;
     let value = engine.member(layer, name);
     Some(engine.unref(&value))
-}
-
-fn spoofed_method(engine: &mut Engine, options: &Value, bodies: &[Value]) -> Value {
-    let parts = ["data", "body", "json", "params", "query", "headers"]
-        .map(|name| option(engine, &[options], &[name]));
-    let mut holders = bodies.iter().chain(parts.iter().flatten()).flat_map(Value::alternatives);
-    let found = holders.find_map(|holder| match holder {
-        Value::External(text) if let Some([fields, ..]) = text.result_of("stringify") => {
-            option(engine, &[fields], &["_method"])
-        }
-        Value::External(form) => form.assigned("_method"),
-        Value::Object(_) => option(engine, &[holder], &["_method", "X-HTTP-Method-Override"]),
-        text => text.parts(None).find_map(|part| match part {
-            Part::Literal(pairs) => Some(pairs.split_once("_method=")?.1.split('&').next()?.into()),
-            Part::Hole(..) => None,
-        }),
-    });
-    found.unwrap_or(Value::Undefined)
 }
 
 fn share(argument: &Value, url: &str, depth: u32) -> Share {
@@ -222,122 +194,4 @@ fn share(argument: &Value, url: &str, depth: u32) -> Share {
         _ => None,
     });
     shares.flatten().max().unwrap_or(Share::Nothing)
-}
-
-/// Applies the defaults and interceptors of each client, which any code may have set.
-pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
-    let mut requests = Vec::new();
-    for (note, client) in std::mem::take(&mut engine.domain.notes).0 {
-        let lineage = client.as_ref().map_or(&[][..], |client| &client.lineage);
-        let bases = match &note.base {
-            Some(base) => vec![base.clone()],
-            None => default_bases(engine, lineage),
-        };
-        let has_rival_base = bases.len() > 1;
-        for base in bases {
-            for (url, base) in intercept(engine, client.as_ref(), &note, base) {
-                let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Fetch)
-                    && url.0.starts_with(&base.0);
-                let whole = if is_joined { url } else { url.under(&base) };
-                let is_anchored =
-                    note.url.is_anchored() || note.url.0.is_empty() && whole.is_anchored();
-                let (calls, method) = (note.calls.clone(), note.method.clone());
-                requests.push(Request {
-                    calls,
-                    method,
-                    target: whole.target(is_anchored),
-                    is_sure: client.is_some(),
-                    by_component: note.by_component,
-                    has_rival_base,
-                });
-            }
-        }
-    }
-    requests.sort_by(|a, b| {
-        a.calls.iter().map(|it| it.0).cmp(b.calls.iter().map(|it| it.0)).then_with(|| a.cmp(b))
-    });
-    requests.dedup();
-    requests
-}
-
-fn assigned(external: &Rc<External>, path: &[&str]) -> Option<Value> {
-    path.iter().try_fold(Value::External(external.clone()), |owner, name| {
-        owner.as_external()?.assigned(name)
-    })
-}
-
-fn default_bases(engine: &mut Engine, lineage: &[Rc<External>]) -> Vec<Url> {
-    let clients = &engine.domain.config.clients;
-    let base = lineage.iter().find_map(|link| {
-        let configured = || Some(clients.iter().find(|it| it.is(link))?.base.as_deref()?.into());
-        assigned(link, &["defaults", "baseURL"]).or_else(configured)
-    });
-    let Some(base) = base else { return vec![Url(String::new())] };
-    let bases: Vec<Url> = base.alternatives().map(|base| Url::of(engine, base)).unique().collect();
-    // A setter that also ran out of context adds an unknown to what its callers gave.
-    let is_known = |base: &Url| !base.0.chars().all(|it| it == url::HOLE || it == ORIGIN);
-    if bases.iter().any(is_known) { bases.into_iter().filter(is_known).collect() } else { bases }
-}
-
-/// Each URL and base that the client's request interceptors may leave.
-fn intercept(
-    engine: &mut Engine,
-    client: Option<&Client>,
-    note: &Note,
-    base: Url,
-) -> Vec<(Url, Url)> {
-    let own = client
-        .and_then(|it| assigned(it.lineage.first()?, &["interceptors", "request", "handlers"]));
-    let hooks = client
-        .into_iter()
-        .flat_map(|it| &it.options)
-        .filter_map(|it| it.as_object()?.own("onRequest"));
-    let handlers: Vec<Value> = (own.iter().flat_map(Value::alternatives).cloned().chain(hooks))
-        .filter(|handler| rewrites_url(engine, handler))
-        .unique_by(Value::place)
-        .collect();
-    if handlers.is_empty() {
-        return vec![(note.url.clone(), base)];
-    }
-    engine.apart(|engine| {
-        let mut config = engine.new_object(None, Some(Value::Unknown));
-        config.define("url", note.url.0.as_str().into());
-        config.define("baseURL", base.0.as_str().into());
-        for handler in handlers {
-            let options = Value::Object(config.clone());
-            let is_axios = client.is_some_and(|it| it.library == Library::Axios);
-            let argument =
-                if is_axios { options } else { engine.object([("options".into(), options)]) };
-            if let Value::Object(returned) = engine.call(&handler, &[argument]) {
-                config = returned;
-            }
-        }
-        let mut results = Vec::new();
-        let [url, base] = ["url", "baseURL"].map(|name| config.own(name).unwrap_or("".into()));
-        engine.each(&url, |engine, url| {
-            engine.each(&base, |engine, base| {
-                results.push((Url::of(engine, url), Url::of(engine, base)));
-                Value::Unknown
-            })
-        });
-        results
-    })
-}
-
-fn rewrites_url(engine: &Engine, handler: &Value) -> bool {
-    let code = handler.as_object().and_then(|it| it.function());
-    let Some((script, function)) =
-        code.and_then(|(file, it)| Some((engine.scripts.get(file)?, it)))
-    else {
-        return false;
-    };
-    let mut nodes = (script[function].first_node.0..script[function].node.0).map(NodeId);
-    nodes.any(|node| {
-        let name = match script[node] {
-            Node::Assign { target, .. } => script.last_name(target).map(|name| &script[name]),
-            Node::Property { key, .. } => script.string(key),
-            _ => None,
-        };
-        matches!(name, Some("url" | "baseURL"))
-    })
 }

@@ -11,6 +11,7 @@ use super::{
     Group, Outcome, Row,
     pairing::Pairing,
     requests::{Request, Share},
+    rivals::needless,
     url::{self, Start},
 };
 use crate::{
@@ -46,70 +47,25 @@ pub(super) fn rows(
             .unique_by(|request| (&request.method, &request.target))
             .map(|request| (request, pairing.row(request, file, line)))
             .collect();
-        for (request, row) in &paired {
-            let mut row = row.clone();
-            match paired.iter().find(|(other, better)| supersedes((other, better), (request, &row)))
+        for ((_, row), is_needless) in paired.iter().zip(needless(&paired)) {
+            let is_unknown = row.outcome.group() == Group::Unknown && row.call.url.is_none();
+            if is_needless {
+                let message = "it may also request a URL that is not known";
+                diagnostics.extend(
+                    (is_unknown && !has_callers)
+                        .then(|| Diagnostic::unknown(file.clone(), line, message)),
+                );
+            } else if row.outcome == Outcome::UnknownUrl
+                && !has_callers
+                && passes_parameter(script, site.node)
             {
-                Some(_)
-                    if row.outcome.group() == Group::Unknown
-                        && !has_callers
-                        && row.call.url.is_none() =>
-                {
-                    diagnostics.push(Diagnostic::unknown(
-                        file.clone(),
-                        line,
-                        "it may also request a URL that is not known",
-                    ));
-                }
-                Some(_) => {}
-                None => {
-                    if row.outcome == Outcome::UnknownUrl
-                        && !has_callers
-                        && passes_parameter(script, site.node)
-                    {
-                        row.outcome = Outcome::UnusedWrapper;
-                    }
-                    rows.push(row);
-                }
+                rows.push(Row { outcome: Outcome::UnusedWrapper, ..row.clone() });
+            } else {
+                rows.push(row.clone());
             }
         }
     }
     (rows, diagnostics)
-}
-
-/// Whether, of two rows of one site, the first makes the second needless.
-fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)) -> bool {
-    if std::ptr::eq(first, second) {
-        return false;
-    }
-    let is_same_method = first.method.sent == second.method.sent;
-    if is_same_method && better.call.url == row.call.url {
-        return better.outcome < row.outcome;
-    }
-    // Each entry point may set its own default base.
-    if is_same_method
-        && first.has_rival_base
-        && second.has_rival_base
-        && better.outcome == Outcome::Served
-        && row.outcome != Outcome::Served
-    {
-        return true;
-    }
-    let is_vaguer = second.target.covers(&first.target) && better.call.url.is_some();
-    if second.method.sent.is_none() || second.method.is_assumed && !first.method.is_assumed {
-        return is_vaguer && first.method.sent.is_some();
-    }
-    if !is_same_method {
-        return false;
-    }
-    let is_judged = |request: &Request, row: &Row| {
-        row.outcome.group() != Group::Unknown && request.target.start != Start::Anything
-    };
-    let is_instance = first.target.covers(&second.target) && better.call.route == row.call.route;
-    if is_instance && is_judged(first, better) {
-        return true;
-    }
-    is_vaguer && !is_judged(second, row)
 }
 
 struct Sites<'r, 's, 'p> {

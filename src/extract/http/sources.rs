@@ -89,14 +89,30 @@ pub(super) fn callers(
         .collect()
 }
 
-fn imported(scripts: Scripts, file: FileId, script: &Script) -> impl Iterator<Item = FileId> {
-    let resolve = move |specifier: &str| scripts.modules.resolve(file, specifier);
-    let others = script.nodes().map(|it| it.1).filter_map(move |node| match node {
-        Node::Import(specifier) => Some(resolve(script.string(specifier)?)),
+/// What a file imports or requires.
+pub(super) fn specifiers(script: &Script) -> impl Iterator<Item = &str> {
+    let called = script.nodes().filter_map(|(_, node)| match node {
+        Node::Import(specifier) => script.string(specifier),
+        Node::Call { callee, arguments }
+            if matches!(script[callee], Node::Global(name) if &script[name] == "require") =>
+        {
+            script.string(*script[arguments].first()?)
+        }
+        _ => None,
+    });
+    script.imports.iter().map(|&it| &script[it]).chain(called)
+}
+
+pub(super) fn imported(
+    scripts: Scripts,
+    file: FileId,
+    script: &Script,
+) -> impl Iterator<Item = FileId> {
+    let automatic = script.nodes().filter_map(move |(_, node)| match node {
         Node::Global(name) => Some(scripts.modules.auto_import(file, &script[name])?.module),
         _ => None,
     });
-    let all = script.imports.iter().map(move |&it| resolve(&script[it])).chain(others);
+    let all = specifiers(script).map(move |it| scripts.modules.resolve(file, it)).chain(automatic);
     all.filter_map(|resolved| if let Resolved::File(file) = resolved { Some(file) } else { None })
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{clients, frontend::Engine};
 use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
-    scripts::{Call, Part, Value},
+    scripts::{Call, Value},
     workspace::{FileId, Language},
 };
 
@@ -115,12 +115,7 @@ enum Gives {
 
 fn gives(value: &Value, depth: u32) -> Gives {
     let each = value.alternatives().map(|value| match value {
-        Value::String(text) if text.contains('/') => Gives::Wiring,
-        Value::Text(parts)
-            if parts.iter().any(|it| matches!(it, Part::Literal(it) if it.contains('/'))) =>
-        {
-            Gives::Wiring
-        }
+        _ if value.has_slash() => Gives::Wiring,
         Value::String(_) | Value::Text(_) => Gives::Word,
         Value::External(external) if clients::is_client(external) => Gives::Wiring,
         Value::Object(object) if object.prototype().is_some() && depth > 0 => Gives::Wiring,

@@ -395,3 +395,6 @@ fn the_configuration_names_outside_clients() {
           \"hosts\": [\"app.example.com\"] }",
     );
 }
+
+mod bases;
+mod state;

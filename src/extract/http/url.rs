@@ -20,7 +20,7 @@ pub(super) const APP_ROOT: char = '\u{3}';
 pub(super) const MISSING_NAME: char = '\u{4}';
 const UNKNOWN: [char; 3] = [HOLE, ORIGIN, APP_ROOT];
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Url(pub String);
 
 /// Where a request goes.
@@ -63,6 +63,16 @@ impl Url {
             }
         }
         Self(text)
+    }
+
+    /// The name of the unknown origin that starts this URL, which is that of `value`; else empty.
+    pub fn origin_name(&self, engine: &Engine, value: &Value) -> SmolStr {
+        let parts = value.parts(None).filter(|_| self.0.contains(ORIGIN));
+        let mut holes = parts.filter_map(|part| match part {
+            Part::Hole(value, place) => Some(names(engine, &value, place).take(2).join(".")),
+            Part::Literal(_) => None,
+        });
+        holes.next().unwrap_or_default().into()
     }
 
     /// Whether a string is no more than an origin and a prefix such as `/api/v1`.
@@ -144,8 +154,12 @@ fn marked(value: &Value) -> String {
     value.parts(None).map(text).collect()
 }
 
-/// The mark for an unknown value that follows `before`.
-fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> char {
+/// What an unknown value is called, in lower case.
+fn names<'v>(
+    engine: &'v Engine,
+    value: &'v Value,
+    place: Option<Place>,
+) -> impl Iterator<Item = String> + use<'v> {
     let written = place.and_then(|place| {
         let script = engine.scripts.get(place.file)?;
         let node = match script[place.node] {
@@ -160,11 +174,12 @@ fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> c
     // A selector such as `meta[name=base-url]` is a name too.
     let selectors =
         links.clone().filter_map(|link| link.result_of("querySelector")?.first()?.as_str());
-    let mut names = links
-        .filter_map(External::name)
-        .chain(selectors)
-        .chain(written)
-        .map(str::to_ascii_lowercase);
+    links.filter_map(External::name).chain(selectors).chain(written).map(str::to_ascii_lowercase)
+}
+
+/// The mark for an unknown value that follows `before`.
+fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> char {
+    let mut names = names(engine, value, place);
     let holds = |name: &str, words: &[&str]| words.iter().any(|word| name.contains(word));
     if before.is_empty() {
         let words = [
@@ -177,7 +192,22 @@ fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> c
         let words = ["baseurl", "basepath", "base_url", "origin", "subdir"];
         return if names.any(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
     }
-    let words = ["query", "search", "params", "filter", "stringify", "serialize"];
+    // `'/' + Settings.path`: the page says where the app is mounted.
+    if before == "/" && value.as_external().is_some_and(|it| it.package().is_none()) {
+        let words = ["path", "base", "prefix"];
+        return if names.next().is_some_and(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
+    }
+    let words = [
+        "query",
+        "search",
+        "params",
+        "filter",
+        "stringify",
+        "serialize",
+        "args",
+        "sort",
+        "paginat",
+    ];
     let is_glued = !before.ends_with(['/', '-', '_', '.', '@', ':'])
         && !before.chars().all(|it| UNKNOWN.contains(&it));
     if is_glued && names.any(|name| name == "qs" || holds(&name, &words)) { '?' } else { HOLE }
@@ -207,6 +237,7 @@ fn split_origin(url: &str) -> (Start, &str) {
         return (Start::Host(name.replace(UNKNOWN, RUNTIME_PART).to_lowercase().into()), rest);
     }
     let start = match url.chars().next() {
+        Some('/') if url[1..].starts_with(ORIGIN) => Start::Origin,
         Some('/' | APP_ROOT) => Start::Root,
         Some(ORIGIN) => Start::Origin,
         Some(HOLE) => Start::Anything,

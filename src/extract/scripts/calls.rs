@@ -222,7 +222,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         };
         match &object.kind {
             Kind::Class(_) | Kind::Function(_) if call.is_new => self.construct(call),
-            Kind::Function(closure) => self.enter(closure, call),
+            Kind::Function(closure) => self.enter_with_each_path(closure, call),
             Kind::Bound { target, this, arguments } => {
                 let arguments = [arguments, call.arguments].concat();
                 let call = Call {
@@ -278,6 +278,20 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             this.invoke(&Call { is_used: false, ..Call::new(callback, None, &arguments) })
         });
         self.run.since = since;
+    }
+
+    /// A helper that tidies a path tests it and then cuts it, so it is given one path at a time.
+    fn enter_with_each_path(&mut self, closure: &Closure, call: &Call) -> Value {
+        let is_paths =
+            |it: &Value| matches!(it, Value::Either(_)) && it.alternatives().any(Value::has_slash);
+        let Some(index) = call.arguments.iter().position(is_paths).filter(|_| call.is_used) else {
+            return self.enter(closure, call);
+        };
+        let mut arguments = call.arguments.to_vec();
+        self.each(&call.arguments[index], |this, path| {
+            arguments[index] = path.clone();
+            this.enter(closure, &Call { arguments: &arguments, ..*call })
+        })
     }
 
     pub(super) fn enter(&mut self, closure: &Closure, call: &Call) -> Value {

@@ -162,6 +162,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 (0..6).map(|index| D::argument(this, place, index).unwrap_or_default()).collect();
             this.construct(&Call::new(class, None, &arguments))
         });
+        instance.as_object().inspect(|it| it.backdate(1));
         self.instances.insert(place, instance.clone());
         instance
     }

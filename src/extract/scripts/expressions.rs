@@ -52,7 +52,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Node::Member { object, name } => {
                 let object = self.eval(context, object);
-                self.member(&object, &script[name])
+                let (name, value) = (&script[name], self.member(&object, &script[name]));
+                // A blank id holds the place of one that a form or a response fills in.
+                let is_id = name == "id" || name.ends_with("_id") || name.ends_with("Id");
+                if is_id && value.as_str() == Some("") { Value::Unknown } else { value }
             }
             Node::Index { object, key } => self.eval_index(context, object, key),
             Node::Call { callee, arguments } => {

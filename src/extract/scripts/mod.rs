@@ -266,6 +266,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         self.in_run(true, work)
     }
 
+    /// As [`Self::apart`], but what it writes to objects that were there before is undone.
+    pub fn in_passing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.in_run(false, work)
+    }
+
     /// Whether the current run is one whose writes stay, such as a module's top level.
     pub fn is_lasting(&self) -> bool {
         self.run.lasting

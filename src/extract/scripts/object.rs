@@ -126,6 +126,17 @@ impl Object {
             .collect()
     }
 
+    /// Takes its members, and theirs, to be written before any run. An instance is built when a
+    /// run first asks for it, yet other code may have changed it since it was really made.
+    pub fn backdate(&self, depth: u32) {
+        for slot in self.properties.borrow_mut().values_mut() {
+            slot.written = 0;
+        }
+        for (_, member) in self.own_entries().iter().filter(|_| depth > 0) {
+            member.as_object().inspect(|it| it.backdate(depth - 1));
+        }
+    }
+
     /// Sets a member of an object that is still being built.
     pub fn define(&self, name: impl Into<SmolStr>, value: Value) {
         let slot = Slot { value: Some(value), written: self.born };

@@ -71,7 +71,8 @@ impl<D: Domain> Evaluator<'_, D> {
             _ => Value::Unknown,
         };
         let result = match (name, argument.as_str()) {
-            ("toString" | "valueOf" | "normalize", _) => return receiver.clone(),
+            // `url` is how older versions of Ziggy give their text.
+            ("toString" | "valueOf" | "normalize" | "url", _) => return receiver.clone(),
             ("toLowerCase" | "toLocaleLowerCase", _) => text.to_lowercase(),
             ("toUpperCase" | "toLocaleUpperCase", _) => text.to_uppercase(),
             ("trim", _) => text.trim().to_owned(),

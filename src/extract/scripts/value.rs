@@ -9,6 +9,8 @@ use crate::extract::{lang::script::NodeId, workspace::FileId};
 
 /// A value with more alternatives is unknown.
 pub const MAX_CHOICES: usize = 24;
+/// Further alternatives lose their query, as each optional parameter doubles their number.
+const MAX_QUERIES: usize = 4;
 /// A longer string is unknown.
 pub const MAX_TEXT_BYTES: usize = 2048;
 
@@ -130,6 +132,17 @@ impl Value {
         matches!(self, Self::String(_) | Self::Text(_))
     }
 
+    /// Whether it is text with a slash in a part that is known.
+    pub fn has_slash(&self) -> bool {
+        match self {
+            Self::String(text) => text.contains('/'),
+            Self::Text(parts) => {
+                parts.iter().any(|it| matches!(it, Part::Literal(it) if it.contains('/')))
+            }
+            _ => false,
+        }
+    }
+
     pub fn is_nullish(&self) -> bool {
         matches!(self, Self::Undefined | Self::Null)
     }
@@ -198,13 +211,14 @@ impl Value {
 
     pub(super) fn choose(choices: impl IntoIterator<Item = Choice>) -> Self {
         let mut merged: Vec<Choice> = Vec::new();
-        let mut add = |value: Self, guard: Guard| match merged
-            .iter()
-            .position(|known| known.value.is_same(&value))
-        {
-            Some(index) => merged[index].guard = merged[index].guard.or(guard),
-            None if merged.len() <= MAX_CHOICES => merged.push(Choice { value, guard }),
-            None => {}
+        let mut add = |value: Self, guard: Guard| {
+            let is_crowded = merged.len() >= MAX_QUERIES;
+            let value = is_crowded.then(|| value.with_unknown_query()).flatten().unwrap_or(value);
+            match merged.iter().position(|known| known.value.is_same(&value)) {
+                Some(index) => merged[index].guard = merged[index].guard.or(guard),
+                None if merged.len() <= MAX_CHOICES => merged.push(Choice { value, guard }),
+                None => {}
+            }
         };
         for Choice { value, guard } in choices {
             match value {
@@ -222,6 +236,24 @@ impl Value {
             count if count > MAX_CHOICES || is_counter() => Self::Unknown,
             _ => Self::Either(merged.into()),
         }
+    }
+
+    /// `None` unless it is text with a query, or with the rest of one.
+    fn with_unknown_query(&self) -> Option<Self> {
+        let mut kept = Vec::new();
+        for part in self.is_text().then(|| self.parts(None))? {
+            if let Part::Literal(text) = &part
+                && let Some(start) = text.find(['?', '&']).filter(|_| !text.contains("_method="))
+            {
+                kept.extend([
+                    Part::Literal(text[..=start].into()),
+                    Part::Hole(Self::Unknown, None),
+                ]);
+                return Some(Self::text(kept));
+            }
+            kept.push(part);
+        }
+        None
     }
 
     /// The parts of the value as a string.

@@ -1,0 +1,214 @@
+//! Completes each request with the defaults and interceptors of its client, which any code may have set.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{
+    bundles::Bundles,
+    clients::{Client, Library},
+    frontend::Engine,
+    pairing, prefixes,
+    requests::{Note, Request},
+    url::{HOLE, ORIGIN, Target, Url},
+};
+use crate::extract::{
+    lang::script::{Node, NodeId},
+    scripts::{External, Place, Root, Value},
+    workspace::FileId,
+};
+
+/// Notes which file gives the global axios a base, as each entry point may give its own.
+pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, base: &Value, target: Place) {
+    let owner = object.as_external().and_then(|it| it.owner());
+    if name == "baseURL" && owner.is_some_and(|it| it.from.is_none()) {
+        let file = engine.frames().iter().find_map(|frame| frame.site).unwrap_or(target).file;
+        let bases: Vec<_> = base.alternatives().map(|it| (Url::of(engine, it), file)).collect();
+        engine.domain.base_setters.extend(bases);
+    }
+}
+
+/// The requests, sorted by their calls.
+pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
+    let notes = std::mem::take(&mut engine.domain.notes);
+    let mut bundles = Bundles::new(engine.scripts, engine.domain.files);
+    let makers = notes.keys().map(|it| (&it.calls, it.made_at)).unique().into_group_map();
+    let mut requests = Vec::new();
+    for (note, client) in &notes {
+        // Each entry point may install its own client under one name.
+        let makers = &makers[&note.calls];
+        let mut is_foreign = |made_at: &Option<Place>| {
+            made_at.is_some_and(|it| !bundles.may_share(it.file, note.file()))
+        };
+        if makers.len() > 1 && is_foreign(&note.made_at) && !makers.iter().all(is_foreign) {
+            continue;
+        }
+        let bases = match &note.base {
+            Some(base) => vec![base.clone()],
+            None => default_bases(engine, &mut bundles, note, client.as_ref()),
+        };
+        let has_rival_base = bases.len() > 1 || makers.len() > 1 && makers.contains(&None);
+        for base in bases {
+            for (url, base) in intercept(engine, client.as_ref(), note, base) {
+                let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Fetch)
+                    && url.0.starts_with(&base.0);
+                let whole = if is_joined { url } else { url.under(&base) };
+                let request = Request {
+                    calls: note.calls.clone(),
+                    method: note.method.clone(),
+                    target: target(engine, note, &whole),
+                    is_sure: client.is_some(),
+                    by_component: note.by_component,
+                    has_rival_base,
+                };
+                let origin = (note.made_at.filter(|_| note.origin.is_empty()), &note.origin);
+                requests.push((origin, request));
+            }
+        }
+    }
+    let mut requests = prefixes::deduce(engine, requests);
+    requests.sort_by(|a, b| {
+        a.calls.iter().map(|it| it.0).cmp(b.calls.iter().map(|it| it.0)).then_with(|| a.cmp(b))
+    });
+    requests.dedup();
+    requests
+}
+
+impl Note {
+    /// The file of the outermost call.
+    fn file(&self) -> FileId {
+        self.calls[self.calls.len() - 1].0.file
+    }
+}
+
+fn target(engine: &Engine, note: &Note, whole: &Url) -> Target {
+    // A client whose base names the resource is given nothing, or only an id.
+    let is_anchored = note.url.is_anchored()
+        || whole.is_anchored() && (note.url.0.is_empty() || is_served(engine, note, whole));
+    whole.target(is_anchored)
+}
+
+fn is_served(engine: &Engine, note: &Note, url: &Url) -> bool {
+    let request = note.method.dispatched().zip(url.target(true).path);
+    request.is_some_and(|(method, path)| pairing::has_route(engine.domain.routes, method, &path))
+}
+
+fn assigned(external: &Rc<External>, path: &[&str]) -> Option<Value> {
+    path.iter().try_fold(Value::External(external.clone()), |owner, name| {
+        owner.as_external()?.assigned(name)
+    })
+}
+
+fn default_bases(
+    engine: &mut Engine,
+    bundles: &mut Bundles,
+    note: &Note,
+    client: Option<&Client>,
+) -> Vec<Url> {
+    let Some(client) = client else { return vec![Url::default()] };
+    let clients = &engine.domain.config.clients;
+    let found = client.lineage.iter().find_map(|link| {
+        let configured = || Some(clients.iter().find(|it| it.is(link))?.base.as_deref()?.into());
+        Some((assigned(link, &["defaults", "baseURL"]).or_else(configured)?, link.from.is_none()))
+    });
+    let found = found.or_else(|| Some((resource_root(engine, note, client)?, false)));
+    let Some((base, is_global)) = found else { return vec![Url::default()] };
+    let mut bases: Vec<Url> = base.alternatives().map(|it| Url::of(engine, it)).unique().collect();
+    // A setter that also ran out of context adds an unknown to what its callers gave.
+    let is_known = |base: &Url| !base.0.chars().all(|it| it == HOLE || it == ORIGIN);
+    if bases.iter().any(is_known) {
+        bases.retain(is_known);
+    }
+    if is_global { of_own_bundle(engine, bundles, note, bases) } else { bases }
+}
+
+/// vue-resource's `root`, which only a relative URL is put under.
+fn resource_root(engine: &mut Engine, note: &Note, client: &Client) -> Option<Value> {
+    let vue = engine.external(Root::Package("vue".into()));
+    assigned(vue.as_external()?, &["http", "options", "root"])
+        .filter(|_| client.library == Library::Axios && !note.url.0.starts_with('/'))
+}
+
+/// Those of the global bases that are set by the entry points that load the request's file.
+fn of_own_bundle(engine: &Engine, bundles: &mut Bundles, note: &Note, bases: Vec<Url>) -> Vec<Url> {
+    let serves = |base: &Url| is_served(engine, note, &note.url.under(base));
+    if bases.len() == 1 && !serves(&Url::default()) {
+        return bases;
+    }
+    let (mut own, foreign): (Vec<Url>, Vec<Url>) = bases.into_iter().partition(|base| {
+        let mut setters = engine.domain.base_setters.iter().filter(|it| it.0 == *base).peekable();
+        setters.peek().is_none() || setters.any(|it| bundles.may_share(it.1, note.file()))
+    });
+    if own.is_empty() && bundles.has_own_client(note.file()) {
+        own.push(Url::default());
+    }
+    // A page may load several bundles, and an import may have been missed.
+    if own.is_empty() || !own.iter().any(serves) && foreign.iter().any(serves) {
+        foreign
+    } else {
+        own
+    }
+}
+
+/// Each URL and base that the client's request interceptors may leave.
+fn intercept(
+    engine: &mut Engine,
+    client: Option<&Client>,
+    note: &Note,
+    base: Url,
+) -> Vec<(Url, Url)> {
+    let own = client
+        .and_then(|it| assigned(it.lineage.first()?, &["interceptors", "request", "handlers"]));
+    let hooks = client
+        .into_iter()
+        .flat_map(|it| &it.options)
+        .filter_map(|it| it.as_object()?.own("onRequest"));
+    let handlers: Vec<Value> = (own.iter().flat_map(Value::alternatives).cloned().chain(hooks))
+        .filter(|handler| rewrites_url(engine, handler))
+        .unique_by(Value::place)
+        .collect();
+    if handlers.is_empty() {
+        return vec![(note.url.clone(), base)];
+    }
+    engine.apart(|engine| {
+        let mut config = engine.new_object(None, Some(Value::Unknown));
+        config.define("url", note.url.0.as_str().into());
+        config.define("baseURL", base.0.as_str().into());
+        for handler in handlers {
+            let options = Value::Object(config.clone());
+            let is_axios = client.is_some_and(|it| it.library == Library::Axios);
+            let argument =
+                if is_axios { options } else { engine.object([("options".into(), options)]) };
+            if let Value::Object(returned) = engine.call(&handler, &[argument]) {
+                config = returned;
+            }
+        }
+        let mut results = Vec::new();
+        let [url, base] = ["url", "baseURL"].map(|name| config.own(name).unwrap_or("".into()));
+        engine.each(&url, |engine, url| {
+            engine.each(&base, |engine, base| {
+                results.push((Url::of(engine, url), Url::of(engine, base)));
+                Value::Unknown
+            })
+        });
+        results
+    })
+}
+
+fn rewrites_url(engine: &Engine, handler: &Value) -> bool {
+    let code = handler.as_object().and_then(|it| it.function());
+    let Some((script, function)) =
+        code.and_then(|(file, it)| Some((engine.scripts.get(file)?, it)))
+    else {
+        return false;
+    };
+    let mut nodes = (script[function].first_node.0..script[function].node.0).map(NodeId);
+    nodes.any(|node| {
+        let name = match script[node] {
+            Node::Assign { target, .. } => script.last_name(target).map(|name| &script[name]),
+            Node::Property { key, .. } => script.string(key),
+            _ => None,
+        };
+        matches!(name, Some("url" | "baseURL"))
+    })
+}
