@@ -175,7 +175,14 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let direct = client(config, callee).map(|client| (client, None));
     let found = direct.or_else(|| Some((client(config, callee.owner()?)?, callee.name())));
     let Some((client, member)) = found else { return other_request(engine, callee, call) };
-    call.arguments.first()?;
+    // With no argument, an instance requests its base.
+    let has_base = client.library == Library::Axios && !client.options.is_empty();
+    let blank = ["".into()];
+    let call = match call.arguments {
+        [] if has_base && member.is_some_and(|it| VERBS.contains(&it)) => &Call { arguments: &blank, ..*call },
+        [] => return None,
+        _ => call,
+    };
     let mut written = read(engine, &client, member, call)?;
     if client.library == Library::Fetch && written.method.is_none() {
         written.method = call.site.and_then(|site| chained_verb(engine, site));

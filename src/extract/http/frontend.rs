@@ -173,7 +173,7 @@ impl Domain for Frontend<'_> {
     }
 
     fn this(engine: &mut Evaluator<Self>, file: FileId, function: FunctionId) -> Option<Value> {
-        components::this(engine, file, function)
+        components::this(engine, file, function).or_else(|| vuex::this(engine, file, function))
     }
 
     fn argument(engine: &mut Evaluator<Self>, of: Place, index: usize) -> Option<Value> {

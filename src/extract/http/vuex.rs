@@ -7,6 +7,7 @@ use super::frontend::Engine;
 use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
     scripts::{Call, External, Part, Place, Root, Value},
+    workspace::FileId,
 };
 
 const STORE: &str = "$store";
@@ -27,13 +28,27 @@ pub(super) fn store(engine: &mut Engine) -> Value {
     engine.external(Root::Global(STORE.into()))
 }
 
-/// Whether a parameter is the context of an action, by the members that it takes.
+/// Whether a parameter is the context of an action, by its name or the members that it takes.
 pub(super) fn is_context(script: &Script, parameter: NodeId) -> bool {
-    let Node::Object(members) = script[parameter] else { return false };
+    let Node::Object(members) = script[parameter] else {
+        return script.last_name(parameter).is_some_and(|it| matches!(&script[it], "context" | "ctx"))
+            && is_module(script);
+    };
     script[members].iter().any(|&member| {
         matches!(script[member], Node::Property { key, .. }
             if matches!(script.string(key), Some("state" | "rootState" | "getters" | "rootGetters")))
     })
+}
+
+fn is_module(script: &Script) -> bool {
+    script.names().any(|name| matches!(name, "commit" | "namespaced"))
+}
+
+/// In a member of `const actions = {…}`, it is the store.
+pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> Option<Value> {
+    let (script, (holder, _)) = (engine.scripts.get(file)?, engine.holder(file, function)?);
+    let Node::Declare { target, .. } = script[engine.parent(file, holder)?] else { return None };
+    (&script[script.last_name(target)?] == "actions" && is_module(script)).then(|| store(engine))
 }
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {

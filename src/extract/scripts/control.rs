@@ -63,6 +63,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             Node::If { test, then, otherwise } => {
                 let (truth, condition) = (self.test(context, test), self.condition(context, test));
                 let arm = |this: &mut Self, holds: bool| {
+                    this.narrow(context, test, holds);
                     (Value::Undefined, this.exec(context, if holds { then } else { otherwise }))
                 };
                 return self.branch(context, truth, condition, arm).1;
@@ -230,9 +231,31 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     ) -> Value {
         let (truth, condition) = (self.test(context, test), self.condition(context, test));
         let arm = |this: &mut Self, holds: bool| {
+            this.narrow(context, test, holds);
             (this.eval(context, if holds { then } else { otherwise }), Flow::Next)
         };
         self.branch(context, truth, condition, arm).0
+    }
+
+    /// In a branch on a variable that holds one of several texts, it holds those that lead there.
+    fn narrow(&mut self, context: &Context<'p>, test: NodeId, holds: bool) {
+        let (variable, holds) = match context.script[test] {
+            Node::Not(inner) => (inner, !holds),
+            _ => (test, holds),
+        };
+        let Node::Local(id) = context.script[variable] else { return };
+        let binding = &context.script[id];
+        if binding.function != context.scope.function || !binding.reassigned {
+            return;
+        }
+        let value = self.read(context, id);
+        if let Value::Either(choices) = &value
+            && value.truth().is_none()
+            && value.alternatives().any(Value::is_text)
+        {
+            let fitting = choices.iter().filter(|it| it.value.truth() != Some(!holds));
+            self.bind_pattern(context, variable, Value::choose(fitting.cloned()), false);
+        }
     }
 
     /// Whether code that would be skipped is run all the same.

@@ -163,6 +163,7 @@ impl<D: Domain> Evaluator<'_, D> {
                 let pieces = itertools::intersperse(call.arguments.iter().cloned(), "/".into());
                 self.concatenate(&pieces.map(|it| (it, None)).collect::<Vec<_>>())
             }
+            "stringifyUrl" => self.member(first, "url"),
             "generatePath" | "withQuery" | "withTrailingSlash" | "withoutTrailingSlash" => {
                 first.clone()
             }

@@ -83,3 +83,12 @@ fn a_helper_tidies_each_path_by_itself() {
         export const load = all => fetch(under(all ? '/users' : 'posts')) //> GET /api/users, GET /api/posts",
     );
 }
+
+#[test]
+fn a_base_may_name_the_resource() {
+    check(
+        "const posts = axios.create({ baseURL: '/api/posts' })
+        export const list = () => posts.get() //> GET /api/posts
+        export const save = id => posts.put(id) //> PUT /api/posts/{}",
+    );
+}

@@ -103,3 +103,25 @@ fn two_rows_that_cover_each_other_leave_one() {
         export const start = page => mark(page, '')",
     );
 }
+
+#[test]
+fn an_action_sees_its_store_and_a_query_that_a_loop_builds() {
+    check(
+        "function tail(fields) {
+          let text = ''
+          for (const key in fields) text += key + '=' + fields[key]
+          if (text) text = '?' + text
+          return text
+        }
+        const state = { url: '/api/posts' }
+        const actions = {
+          list: (context, fields) => axios.get(context.state.url + tail(fields)), //> GET /api/posts
+          save(context) {
+            let send = axios.post, url = '/api/users'
+            if (this.state.user.id) { send = axios.put; url += `/${this.state.user.id}` }
+            send(url) //> POST /api/users, PUT /api/users/{}
+          },
+        }
+        export default { namespaced: true, state, actions }",
+    );
+}
