@@ -179,7 +179,9 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let has_base = client.library == Library::Axios && !client.options.is_empty();
     let blank = ["".into()];
     let call = match call.arguments {
-        [] if has_base && member.is_some_and(|it| VERBS.contains(&it)) => &Call { arguments: &blank, ..*call },
+        [] if has_base && member.is_some_and(|it| VERBS.contains(&it)) => {
+            &Call { arguments: &blank, ..*call }
+        }
         [] => return None,
         _ => call,
     };

@@ -31,7 +31,9 @@ pub(super) fn store(engine: &mut Engine) -> Value {
 /// Whether a parameter is the context of an action, by its name or the members that it takes.
 pub(super) fn is_context(script: &Script, parameter: NodeId) -> bool {
     let Node::Object(members) = script[parameter] else {
-        return script.last_name(parameter).is_some_and(|it| matches!(&script[it], "context" | "ctx"))
+        return script
+            .last_name(parameter)
+            .is_some_and(|it| matches!(&script[it], "context" | "ctx"))
             && is_module(script);
     };
     script[members].iter().any(|&member| {
@@ -124,8 +126,9 @@ fn members(engine: &mut Engine) -> Places {
         engine.domain.files.iter().filter_map(|&file| Some((file, scripts.get(file)?)))
     {
         let path = scripts.workspace.path(file);
-        let is_store =
-            |name: &str| matches!(name, "mutations" | "getters" | "Store" | "createStore");
+        let is_store = |name: &str| {
+            matches!(name, "mutations" | "getters" | "namespaced" | "Store" | "createStore")
+        };
         if path.ends_with(".vue") || !path.contains("store") && !script.names().any(is_store) {
             continue;
         }
