@@ -132,7 +132,7 @@ fn resource_root(engine: &mut Engine, note: &Note, client: &Client) -> Option<Va
 /// Those of the global bases that are set by the entry points that load the request's file.
 fn of_own_bundle(engine: &Engine, bundles: &mut Bundles, note: &Note, bases: Vec<Url>) -> Vec<Url> {
     let serves = |base: &Url| is_served(engine, note, &note.url.under(base));
-    if bases.len() == 1 && !serves(&Url::default()) {
+    if matches!(&bases[..], [only] if !only.has_path() || !serves(&Url::default())) {
         return bases;
     }
     let (mut own, foreign): (Vec<Url>, Vec<Url>) = bases.into_iter().partition(|base| {

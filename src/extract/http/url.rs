@@ -81,6 +81,11 @@ impl Url {
         url.0.contains('/') && !has_own_segment(split_origin(&url.0).1)
     }
 
+    /// Whether anything but slashes and dots follows the origin.
+    pub fn has_path(&self) -> bool {
+        split_origin(&self.0).1.contains(|it| !matches!(it, '/' | '.'))
+    }
+
     pub fn is_absolute(&self) -> bool {
         self.0.starts_with([ORIGIN, APP_ROOT, MISSING_NAME]) || split_host(&self.0).is_some()
     }

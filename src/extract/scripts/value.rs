@@ -212,12 +212,14 @@ impl Value {
     pub(super) fn choose(choices: impl IntoIterator<Item = Choice>) -> Self {
         let mut merged: Vec<Choice> = Vec::new();
         let mut add = |value: Self, guard: Guard| {
-            let is_crowded = merged.len() >= MAX_QUERIES;
+            if merged.len() > MAX_CHOICES {
+                return;
+            }
+            let is_crowded = merged.len() >= MAX_QUERIES && value.is_text();
             let value = is_crowded.then(|| value.with_unknown_query()).flatten().unwrap_or(value);
             match merged.iter().position(|known| known.value.is_same(&value)) {
                 Some(index) => merged[index].guard = merged[index].guard.or(guard),
-                None if merged.len() <= MAX_CHOICES => merged.push(Choice { value, guard }),
-                None => {}
+                None => merged.push(Choice { value, guard }),
             }
         };
         for Choice { value, guard } in choices {
@@ -240,20 +242,13 @@ impl Value {
 
     /// `None` unless it is text with a query, or with the rest of one.
     fn with_unknown_query(&self) -> Option<Self> {
-        let mut kept = Vec::new();
-        for part in self.is_text().then(|| self.parts(None))? {
-            if let Part::Literal(text) = &part
-                && let Some(start) = text.find(['?', '&']).filter(|_| !text.contains("_method="))
-            {
-                kept.extend([
-                    Part::Literal(text[..=start].into()),
-                    Part::Hole(Self::Unknown, None),
-                ]);
-                return Some(Self::text(kept));
-            }
-            kept.push(part);
-        }
-        None
+        let (index, start) = self.parts(None).enumerate().find_map(|(index, part)| {
+            let Part::Literal(text) = part else { return None };
+            let mark = text.find('?').or_else(|| text.find('&'))?;
+            (!text.contains("_method=")).then(|| (index, text[..=mark].into()))
+        })?;
+        let query = [Part::Literal(start), Part::Hole(Self::Unknown, None)];
+        Some(Self::text(self.parts(None).take(index).chain(query)))
     }
 
     /// The parts of the value as a string.
