@@ -8,7 +8,7 @@ use super::{
     bundles::Bundles,
     clients::{Client, Library},
     frontend::Engine,
-    pairing, prefixes,
+    pairing,
     requests::{Note, Request},
     url::{HOLE, ORIGIN, Target, Url},
 };
@@ -61,12 +61,10 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
                     by_component: note.by_component,
                     has_rival_base,
                 };
-                let origin = (note.made_at.filter(|_| note.origin.is_empty()), &note.origin);
-                requests.push((origin, request));
+                requests.push(request);
             }
         }
     }
-    let mut requests = prefixes::deduce(engine, requests);
     requests.sort_by(|a, b| {
         a.calls.iter().map(|it| it.0).cmp(b.calls.iter().map(|it| it.0)).then_with(|| a.cmp(b))
     });

@@ -15,7 +15,6 @@ mod outcome;
 mod packages;
 mod pairing;
 mod platform;
-mod prefixes;
 mod provided;
 mod requests;
 mod rivals;

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// A host or a prefix is taken for the backend's when routes serve this many of its paths, and most of them.
-pub(super) const MIN_SERVED_PATHS: usize = 3;
+const MIN_SERVED_PATHS: usize = 3;
 
 pub(super) struct Pairing<'p> {
     workspace: &'p Workspace,

@@ -80,8 +80,6 @@ pub(super) struct Note {
     pub calls: Vec<(Place, Share)>,
     pub method: Method,
     pub url: Url,
-    /// The name of the unknown origin that the URL starts with, if it does.
-    pub origin: SmolStr,
     /// The base that the request or its client was given.
     pub base: Option<Url>,
     /// Tells clients apart.
@@ -106,7 +104,6 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
                 engine.each(&base, |engine, base| {
                     engine.each(&spoofed, |engine, spoofed| {
                         let url = Url::of(engine, text);
-                        let origin = url.origin_name(engine, text);
                         let sent = if method.is_nullish() {
                             Some("GET".into())
                         } else {
@@ -119,7 +116,6 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
                             calls: calls(engine, call, &url),
                             method: Method { sent, spoofed, is_assumed },
                             url,
-                            origin,
                             base,
                             made_at: client.and_then(|client| client.lineage.first()?.site()),
                             by_component: matches!(sender, Sender::Component),

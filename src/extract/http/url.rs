@@ -65,16 +65,6 @@ impl Url {
         Self(text)
     }
 
-    /// The name of the unknown origin that starts this URL, which is that of `value`; else empty.
-    pub fn origin_name(&self, engine: &Engine, value: &Value) -> SmolStr {
-        let parts = value.parts(None).filter(|_| self.0.contains(ORIGIN));
-        let mut holes = parts.filter_map(|part| match part {
-            Part::Hole(value, place) => Some(names(engine, &value, place).take(2).join(".")),
-            Part::Literal(_) => None,
-        });
-        holes.next().unwrap_or_default().into()
-    }
-
     /// Whether a string is no more than an origin and a prefix such as `/api/v1`.
     pub fn is_base(value: &Value) -> bool {
         let url = Self(marked(value));
