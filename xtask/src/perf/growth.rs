@@ -1,6 +1,10 @@
 //! How time and memory grow with ten times the input.
 
-use std::{fs, path::Path};
+use std::{
+    fs::File,
+    io::{BufWriter, Write},
+    path::Path,
+};
 
 use serde_json::json;
 
@@ -52,9 +56,16 @@ fn write_routes(folder: &Path, count: usize) -> anyhow::Result<()> {
         );
         json!({ "id": format!("r{at}"), "pattern": format!("p{}", at % 20), "method": "GET", "uri": uri, "handler": handler, "expect": "live" })
     };
-    let labels: Vec<_> = (0..count).map(|at| route(at, "item")).collect();
-    let routes: Vec<_> =
-        (0..count).map(|at| route(at, if at % 10 == 0 { "other" } else { "item" })).collect();
-    fs::write(folder.join("labels.json"), json!({ "labels": labels }).to_string())?;
-    Ok(fs::write(folder.join("facts.json"), json!({ "version": 1, "routes": routes }).to_string())?)
+    // Row by row, since a child's peak memory starts at that of this process.
+    let write = |name: &str, list: &str, noun: fn(usize) -> &'static str| {
+        let mut file = BufWriter::new(File::create(folder.join(name))?);
+        write!(file, "{{\"{list}\": [")?;
+        for at in 0..count {
+            write!(file, "{}{}", if at == 0 { "" } else { "," }, route(at, noun(at)))?;
+        }
+        write!(file, "]}}")?;
+        file.flush()
+    };
+    write("labels.json", "labels", |_| "item")?;
+    Ok(write("facts.json", "routes", |at| if at % 10 == 0 { "other" } else { "item" })?)
 }
