@@ -2,12 +2,13 @@
 
 use std::{fmt::Display, path::PathBuf};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Verdict, output, tree};
 use crate::{
     extract::{Options, Project},
-    facts::{self, DiagnosticKind},
+    facts,
     query::{DEFAULT_BUDGET, DEFAULT_LIMIT, Queries},
     report::text::counted,
 };
@@ -85,12 +86,7 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
     };
     // The process is about to end, and freeing a large graph takes longer than the query.
     let index = std::mem::ManuallyDrop::new(index);
-    let unparsed = index
-        .graph
-        .diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unparsed);
-    let unparsed = itertools::Itertools::unique_by(unparsed, |diagnostic| &diagnostic.file).count();
+    let unparsed = index.graph.diagnostics.iter().unique_by(|diagnostic| &diagnostic.file).count();
     if unparsed > 0 {
         output::note(format_args!(
             "note: {} not read in full; `assay extract` lists them",

@@ -19,7 +19,6 @@ use self::recorder::{Made, Recorder};
 use crate::{
     extract::{
         self, GraphNeeds, Options, Project,
-        graph::Node,
         workspace::{FileId, Language, MAX_FILE_BYTES, Workspace},
     },
     facts::{Diagnostic, DiagnosticKind, Facts, List},
@@ -122,11 +121,7 @@ type Imports = Vec<(FileId, FileId)>;
 fn import_map(project: &Project) -> anyhow::Result<Made<Imports, BTreeMap<SmolStr, Vec<SmolStr>>>> {
     let graph =
         project.graph(GraphNeeds { references: false, frameworks: false, ..GraphNeeds::ALL })?;
-    let ends = graph.dependencies.iter().filter_map(|dependency| match dependency.to {
-        Node::Package(id) => Some((dependency.from, *graph.package(id).files.first()?)),
-        to => Some((dependency.from, graph.file_of(to)?)),
-    });
-    let imports: Imports = ends.sorted().dedup().collect();
+    let imports: Imports = graph.file_dependencies().sorted().dedup().collect();
     let by_path =
         imports.iter().map(|&(from, to)| (graph.path(from).clone(), graph.path(to).clone()));
     let output = by_path.into_group_map().into_iter().collect();

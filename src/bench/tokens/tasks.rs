@@ -9,7 +9,7 @@ use crate::{
     },
     extract::{
         Project,
-        graph::{Graph, Node},
+        graph::Graph,
         workspace::{FileId, Workspace, paths},
     },
     query::{DEFAULT_BUDGET, DEFAULT_LIMIT, Queries},
@@ -54,11 +54,7 @@ impl Desk<'_> {
     /// The file with the most imports, six of those and a reverse grep, against `deps`.
     fn dependencies(&self) -> Sides {
         let [mut without, mut with] = Sides::default();
-        let imports = self.graph.dependencies.iter().filter_map(|dependency| match dependency.to {
-            Node::Package(id) => Some((dependency.from, *self.graph.package(id).files.first()?)),
-            to => Some((dependency.from, self.graph.file_of(to)?)),
-        });
-        let by_file = imports.into_group_map().into_iter();
+        let by_file = self.graph.file_dependencies().into_group_map().into_iter();
         let busiest =
             by_file.max_by_key(|(file, imports)| (imports.len(), std::cmp::Reverse(*file)));
         let (file, imports) = busiest.unwrap_or_else(|| (self.shell.sample(1)[0], Vec::new()));

@@ -247,6 +247,14 @@ impl Graph {
         }
     }
 
+    /// Each dependency inside the workspace as two files. A Go package's first file stands for it.
+    pub fn file_dependencies(&self) -> impl Iterator<Item = (FileId, FileId)> {
+        self.dependencies.iter().filter_map(|dependency| match dependency.to {
+            Node::Package(id) => Some((dependency.from, *self.package(id).files.first()?)),
+            to => Some((dependency.from, self.file_of(to)?)),
+        })
+    }
+
     /// The innermost symbol that covers a line, else the file.
     pub fn node_at(&self, file: FileId, line: u32) -> Node {
         let covers =
