@@ -19,6 +19,7 @@ use super::{
 use crate::{
     extract::{
         Project,
+        graph::Graph,
         workspace::{FileId, Workspace},
     },
     facts::{Diagnostic, DiagnosticKind, FindingKind},
@@ -31,8 +32,10 @@ struct Known {
     baseline: Baseline,
 }
 
+/// Without a `graph`, it extracts the part that it needs.
 pub fn run(
     project: &Project,
+    graph: Option<&Graph>,
     name: &str,
     config: &Config,
     request: &Request,
@@ -46,8 +49,11 @@ pub fn run(
         false if request.list_uncovered || known.text.is_some() => Detail::Scope,
         false => Detail::Layers,
     };
-    let graph = needs::graph(project, config, detail)?;
-    let elements = &Elements::new(project, &graph, config);
+    let graph = match graph {
+        Some(graph) => graph,
+        None => &needs::graph(project, config, detail)?,
+    };
+    let elements = &Elements::new(project, graph, config);
     let membership = &Membership::new(elements);
     if let Some(error) = config.gave_up.get() {
         return Ok(faulty(name, vec![error.clone()], request));

@@ -34,7 +34,7 @@ pub use self::{
     explain::{Explanation, LayerExplanation, Reason},
     outcome::*,
 };
-use super::{Project, on_workers};
+use super::{Project, graph::Graph, on_workers};
 use crate::facts::{Finding, FindingKind, Smell};
 
 /// What to check, and what to report. A relative path starts at the workspace.
@@ -96,7 +96,13 @@ impl Request {
 /// Checks a project. A faulty configuration is an outcome; a missing one is an error.
 pub fn check(project: &Project, request: &Request) -> anyhow::Result<Outcome> {
     let (file, text) = read_config(project, request)?;
-    check_text(project, &file, &text, request)
+    check_text(project, None, &file, &text, request)
+}
+
+/// As [`check`], on the project's whole graph.
+pub fn check_graph(project: &Project, graph: &Graph, request: &Request) -> anyhow::Result<Outcome> {
+    let (file, text) = read_config(project, request)?;
+    check_text(project, Some(graph), &file, &text, request)
 }
 
 /// Whether the rule file that `request` names exists.
@@ -135,7 +141,7 @@ pub fn propose(project: &Project) -> anyhow::Result<String> {
     let request = Request::default();
     let file = UserFile::new(&project.workspace, &request.config_path());
     let outcome =
-        check_text(project, &file, &proposal::text(&layers, &Outcome::default()), &request)?;
+        check_text(project, None, &file, &proposal::text(&layers, &Outcome::default()), &request)?;
     ensure!(outcome.config_errors.is_empty(), "{}", outcome.config_errors.iter().join("\n"));
     Ok(proposal::text(&layers, &outcome))
 }
@@ -153,12 +159,13 @@ fn read_config(project: &Project, request: &Request) -> anyhow::Result<(UserFile
 
 fn check_text(
     project: &Project,
+    graph: Option<&Graph>,
     file: &UserFile,
     text: &str,
     request: &Request,
 ) -> anyhow::Result<Outcome> {
     on_workers(|| match Config::load(&project.workspace, file, text) {
-        Ok(config) => evaluation::run(project, &file.name, &config, request),
+        Ok(config) => evaluation::run(project, graph, &file.name, &config, request),
         Err(errors) => Ok(evaluation::faulty(&file.name, errors, request)),
     })
 }
