@@ -7,24 +7,26 @@ use std::{fs, path::Path, time::UNIX_EPOCH};
 use assay::{
     extract::{Options, Project, workspace::CLOCK_TICK},
     facts::List,
+    query::Queries,
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 use strum::VariantArray;
 use support::{tree, write};
 
-/// The facts and the index of a tree, as text.
+fn open(root: &Path, cache: Option<&Path>) -> Project {
+    Project::open(root, Options { cache: cache.map(Path::to_owned), ..Options::default() }).unwrap()
+}
+
+/// The facts of a tree and all that queries read of it, as text.
 fn results(root: &Path, cache: Option<&Path>) -> String {
-    let project =
-        Project::open(root, Options { cache: cache.map(Path::to_owned), ..Options::default() })
-            .unwrap();
-    let declarations = project.declarations().unwrap().graph;
-    let declarations = (declarations.symbols, declarations.namespaces);
-    serde_json::to_string(&(
-        declarations,
-        project.facts(List::VARIANTS).unwrap(),
-        project.index().unwrap(),
-    ))
-    .unwrap()
+    let project = open(root, cache);
+    let index = project.index().unwrap();
+    let (graph, queries) = (&index.graph, Queries::new(&project.workspace, &index));
+    let dependencies: Vec<_> =
+        project.workspace.files().map(|file| queries.dependencies(file)).collect();
+    let graph = (&graph.symbols, &graph.namespaces, &graph.edges, &graph.diagnostics);
+    let facts = project.facts(List::VARIANTS).unwrap();
+    serde_json::to_string(&(graph, dependencies, index.routes(), facts)).unwrap()
 }
 
 /// Each kind of file with two paths, and a text in which `#` stands for a digit, so that all versions have one size.
@@ -157,7 +159,7 @@ fn a_second_run_uses_every_entry_and_writes_none() {
     results(root.path(), Some(cache.path()));
     let written: Vec<_> =
         entries().map(|entry| fs::metadata(entry).unwrap().modified().unwrap()).collect();
-    assert_eq!(written, [UNIX_EPOCH; 4], "the listing, the analyses, the index and the symbols");
+    assert_eq!(written, [UNIX_EPOCH; 3], "the listing, the analyses and the index");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Verdict, output, tree};
 use crate::{
-    extract::{Options, Project},
+    extract::{FrameworkEdges, Options, Project},
     facts,
     query::{DEFAULT_BUDGET, DEFAULT_LIMIT, Queries},
     report::text::counted,
@@ -31,7 +31,7 @@ pub(super) enum Command {
     #[command(after_help = "Example:\n  assay impact LoanService::renew --limit 10")]
     Impact(NameArgs),
     /// Say whether a symbol exists, with near misses; exit 1 if it does not
-    #[command(after_help = "Example:\n  assay validate Loan::renwe")]
+    #[command(after_help = "Example:\n  assay validate Loan::renwe  # exits 1")]
     Validate(NameArgs),
     /// Show the most central files and symbols, within a token budget
     #[command(after_help = "Example:\n  assay map --budget 500")]
@@ -80,10 +80,8 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
     let common = command.common();
     let options = Options { cache: tree::cache_folder(common.no_cache), ..Options::default() };
     let project = Project::open(&common.path, options)?;
-    let index = match command {
-        Command::Find(_) | Command::Validate(_) | Command::Outline(_) => project.declarations()?,
-        _ => project.index()?,
-    };
+    let index =
+        project.index_with(|index| command.needs(&Queries::new(&project.workspace, index)))?;
     // The process is about to end, and freeing a large graph takes longer than the query.
     let index = std::mem::ManuallyDrop::new(index);
     let unparsed = index.graph.diagnostics.iter().unique_by(|diagnostic| &diagnostic.file).count();
@@ -118,6 +116,17 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
 }
 
 impl Command {
+    fn needs(&self, queries: &Queries) -> FrameworkEdges {
+        match self {
+            Self::Refs(args) => queries.needs_of_references(&args.name),
+            Self::Impact(args) => queries.needs_of_impact(&args.name),
+            Self::Map { .. } => FrameworkEdges::ALL,
+            Self::Find(_) | Self::Validate(_) | Self::Outline(_) | Self::Deps(_) => {
+                FrameworkEdges::NONE
+            }
+        }
+    }
+
     fn common(&self) -> &Common {
         match self {
             Self::Find(args) | Self::Refs(args) | Self::Impact(args) | Self::Validate(args) => {

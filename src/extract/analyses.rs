@@ -1,17 +1,28 @@
-//! Analyses the source files of a workspace, in parallel.
+//! The analyses of a workspace's source files, each made or loaded when it is first needed.
+
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
 use super::{
-    cache::Cache,
+    cache::{Cache, PerFile},
     lang::{self, Analysis, Source, Wanted},
-    workspace::{FileId, Language, Workspace},
+    workspace::{FileId, Language, Stamp, Workspace},
 };
 use crate::{facts::Diagnostic, files::Decoded};
 
-/// The analysis of each source file, by [`FileId`].
 pub struct Analyses {
-    files: Vec<Option<Box<Analysis>>>,
+    workspace: Workspace,
+    wanted: Wanted,
+    stored: Option<PerFile>,
+    /// By [`FileId`]; `None` for a file that is left out.
+    files: Vec<Option<OnceLock<Box<Loaded>>>>,
+}
+
+struct Loaded {
+    analysis: Analysis,
+    /// The file's stamp, if the cache lacks it.
+    new_stamp: Option<Stamp>,
 }
 
 impl Analyses {
@@ -19,7 +30,7 @@ impl Analyses {
     pub fn new(
         workspace: &Workspace,
         wanted: Wanted,
-        keep: impl Fn(&str, Language) -> bool + Sync,
+        keep: impl Fn(&str, Language) -> bool,
     ) -> Self {
         Self::cached(workspace, wanted, keep, None)
     }
@@ -28,43 +39,88 @@ impl Analyses {
     pub fn cached(
         workspace: &Workspace,
         wanted: Wanted,
-        keep: impl Fn(&str, Language) -> bool + Sync,
+        keep: impl Fn(&str, Language) -> bool,
         cache: Option<&Cache>,
     ) -> Self {
-        let is_kept = |&file: &FileId| {
-            workspace.language(file).is_some_and(|language| keep(workspace.path(file), language))
-        };
-        let sources: Vec<FileId> = workspace.files().filter(is_kept).collect();
-        let analyse = |file, read| Box::new(analyse_file(workspace.path(file), read, wanted));
-        let analyses = match cache {
-            Some(cache) => cache.per_file(&format!("{wanted:?}"), workspace, &sources, analyse),
-            None => sources
-                .par_iter()
-                .with_max_len(8)
-                .map(|&file| analyse(file, workspace.read_decoded(file)))
-                .collect(),
-        };
-        let mut files: Vec<_> = workspace.files().map(|_| None).collect();
-        for (file, analysis) in sources.into_iter().zip(analyses) {
-            files[file.index()] = Some(analysis);
+        let mut analyses = Self::on_demand(workspace, wanted, keep, cache);
+        analyses.load(|_| true);
+        analyses.store();
+        analyses.stored = None;
+        analyses
+    }
+
+    /// The same, with no file analysed yet.
+    pub fn on_demand(
+        workspace: &Workspace,
+        wanted: Wanted,
+        keep: impl Fn(&str, Language) -> bool,
+        cache: Option<&Cache>,
+    ) -> Self {
+        let is_kept =
+            |file| workspace.language(file).is_some_and(|it| keep(workspace.path(file), it));
+        Self {
+            workspace: workspace.clone(),
+            wanted,
+            stored: cache.map(|cache| cache.per_file(&format!("{wanted:?}"), workspace)),
+            files: workspace.files().map(|file| is_kept(file).then(OnceLock::new)).collect(),
         }
-        Self { files }
+    }
+
+    /// Analyses some of the files, in parallel.
+    pub fn load(&self, is_asked: impl Fn(FileId) -> bool) {
+        let files: Vec<_> = self.files().filter(|&file| is_asked(file)).collect();
+        files.par_iter().with_max_len(8).for_each(|&file| {
+            self.get(file);
+        });
+    }
+
+    /// Gives the cache the analyses that it lacks.
+    pub fn store(&self) {
+        let Some(stored) = &self.stored else { return };
+        let new = self.loaded().filter_map(|(file, it)| Some((file, it.new_stamp?, &it.analysis)));
+        stored.renew(&self.workspace, &new.collect::<Vec<_>>(), self.files().count());
+    }
+
+    /// The files that have an analysis or can be given one.
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        self.workspace.files().filter(|file| self.files[file.index()].is_some())
     }
 
     pub fn get(&self, file: FileId) -> Option<&Analysis> {
-        self.files[file.index()].as_deref()
+        Some(&self.files[file.index()].as_ref()?.get_or_init(|| self.fetch(file).into()).analysis)
     }
 
+    /// The files analysed so far.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Analysis)> {
-        (0..)
-            .map(FileId)
-            .zip(&self.files)
-            .filter_map(|(file, analysis)| Some((file, analysis.as_deref()?)))
+        self.loaded().map(|(file, loaded)| (file, &loaded.analysis))
     }
 
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         self.iter().flat_map(|(_, analysis)| &analysis.diagnostics)
     }
+
+    fn loaded(&self) -> impl Iterator<Item = (FileId, &Loaded)> {
+        let slots = self.workspace.files().zip(&self.files);
+        slots.filter_map(|(file, slot)| Some((file, &**slot.as_ref()?.get()?)))
+    }
+
+    fn fetch(&self, file: FileId) -> Loaded {
+        let workspace = &self.workspace;
+        let analyse = |read| analyse_file(workspace.path(file), read, self.wanted);
+        let (analysis, new_stamp) = match &self.stored {
+            None => (analyse(workspace.read_decoded(file)), None),
+            Some(stored) => stored.get(workspace, file).unwrap_or_else(|| {
+                let (read, stamp) = workspace.read_stamped(file);
+                (analyse(read), Some(stamp))
+            }),
+        };
+        Loaded { analysis, new_stamp }
+    }
+}
+
+/// Whether a file's analysis can hold a script for the evaluator.
+pub fn has_script(workspace: &Workspace, file: FileId) -> bool {
+    workspace.language(file).is_some_and(Language::is_script)
 }
 
 fn analyse_file(path: &str, read: Result<Decoded, Diagnostic>, wanted: Wanted) -> Analysis {

@@ -3,10 +3,10 @@
 pub mod analyses;
 pub mod arch;
 pub mod cache;
-mod declarations;
 mod export;
 pub mod graph;
 pub mod http;
+mod index;
 pub mod lang;
 pub mod laravel;
 pub mod modules;
@@ -21,7 +21,8 @@ pub mod workspace;
 use std::{collections::BTreeMap, path::PathBuf};
 
 pub use self::{
-    project::{Extraction, GraphNeeds, Index, Project},
+    index::{FrameworkEdges, Index},
+    project::{Extraction, GraphNeeds, Project},
     workers::{STACK_BYTES, on_threads, on_workers},
 };
 

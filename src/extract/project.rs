@@ -3,15 +3,14 @@
 use std::path::Path;
 
 use anyhow::Context;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    Options,
+    FrameworkEdges, Index, Options,
     analyses::Analyses,
     arch,
     cache::Cache,
-    declarations, export,
-    graph::{self, Graph, Node},
+    export,
+    graph::{self, Graph, Sources},
     http::{self, CallTable},
     lang::Wanted,
     laravel::{self, RouteTable},
@@ -20,9 +19,9 @@ use super::{
     packages::Packages,
     scripts::Scripts,
     stack_edges, vue,
-    workspace::{FileId, Language, Workspace},
+    workspace::{Language, Workspace},
 };
-use crate::facts::{DiagnosticKind, Facts, List, Route};
+use crate::facts::{Facts, List};
 
 /// A tree to extract from.
 pub struct Project {
@@ -47,13 +46,6 @@ impl GraphNeeds<'_> {
     pub const ALL: Self = Self { references: true, frameworks: true, files: &|_| true };
 }
 
-/// All that queries read: the edges inside the tree, and of the diagnostics those of unparsed files.
-#[derive(Serialize, Deserialize)]
-pub struct Index {
-    pub graph: Graph,
-    pub routes: Vec<Route>,
-}
-
 /// The results of the stages that ran.
 #[derive(Default)]
 pub struct Extraction {
@@ -64,14 +56,15 @@ pub struct Extraction {
 
 impl Project {
     pub fn open(root: &Path, options: Options) -> anyhow::Result<Self> {
-        let workspace = match options.cache.as_deref().and_then(|folder| Cache::open(folder, root))
-        {
+        let cache = options.cache.as_deref().and_then(|folder| Cache::open(folder, root));
+        let workspace = match &cache {
             Some(cache) => on_workers(|| Workspace::listed_by(root, |root| cache.listing(root))),
             None => Workspace::open(root),
         };
-        Self::new(workspace?, options)
+        Ok(Self { cache, ..Self::new(workspace?, options)? })
     }
 
+    /// A project that uses no cache.
     pub fn new(workspace: Workspace, mut options: Options) -> anyhow::Result<Self> {
         for repo in &mut options.repos {
             *repo = workspace.folder_named(repo).with_context(|| {
@@ -80,9 +73,7 @@ impl Project {
         }
         let backend = options.backend.as_deref().map(Workspace::open).transpose()?;
         let backend = backend.filter(|backend| backend.root() != workspace.root());
-        let cache =
-            options.cache.as_deref().and_then(|folder| Cache::open(folder, workspace.root()?));
-        Ok(Self { workspace, options, backend, cache })
+        Ok(Self { workspace, options, backend, cache: None })
     }
 
     /// The tree that holds the routes.
@@ -131,48 +122,23 @@ impl Project {
         on_workers(|| self.extract(GraphNeeds::ALL, self.cache.as_ref()))
     }
 
-    /// The whole graph with the routes. It comes from the cache when no file has changed.
+    /// All that any query reads.
     pub fn index(&self) -> anyhow::Result<Index> {
-        let build = |project: &Self| {
-            let Extraction { routes, mut graph, .. } = project.extraction()?;
-            graph.edges.retain(|edge| !matches!(edge.target, Node::External(_)));
-            graph.diagnostics.retain(|diagnostic| diagnostic.kind == DiagnosticKind::Unparsed);
-            let routes = routes.as_ref().map(RouteTable::facts).unwrap_or_default();
-            Ok(Index { graph, routes })
-        };
-        self.cached("index", |_, _| None, build)
+        self.index_with(|_| FrameworkEdges::ALL)
     }
 
-    /// An index with the symbols alone, which is quicker to load and to bring up to date.
-    pub fn declarations(&self) -> anyhow::Result<Index> {
-        let mend = |earlier: Graph, edited: &[FileId]| {
-            let renewed = declarations::to_renew(&self.workspace, edited)?;
-            let needs = GraphNeeds {
-                references: true,
-                frameworks: false,
-                files: &|path| renewed.contains(path),
-            };
-            Some(declarations::merge(&earlier, &self.extract(needs, None).ok()?.graph, &renewed))
-        };
-        let build = |project: &Self| {
-            Ok(declarations::merge(&project.index()?.graph, &Graph::default(), &<_>::default()))
-        };
-        Ok(Index { graph: self.cached("declarations", mend, build)?, routes: Vec::new() })
-    }
-
-    fn cached<T: Serialize + DeserializeOwned + Send>(
+    /// An index with the edges that `needs` asks for. It is asked again as the index grows.
+    pub fn index_with(
         &self,
-        name: &str,
-        mend: impl FnOnce(T, &[FileId]) -> Option<T> + Send,
-        build: impl FnOnce(&Self) -> anyhow::Result<T> + Send,
-    ) -> anyhow::Result<T> {
-        let Self { workspace, options, .. } = self;
-        on_workers(|| match &self.cache {
-            Some(cache) if self.backend.is_none() => {
-                let build = |recording| build(&Self::new(recording, options.clone())?);
-                cache.whole(&format!("{name} {options:?}"), workspace, mend, build)
-            }
-            _ => build(self),
+        needs: impl Fn(&Index) -> FrameworkEdges + Send,
+    ) -> anyhow::Result<Index> {
+        let Self { workspace, options, cache, .. } = self;
+        let update = move |workspace: &Workspace, earlier| {
+            Index::update(workspace, options, cache.as_ref(), earlier, needs)
+        };
+        on_workers(|| match cache {
+            Some(cache) => cache.whole(&format!("index {options:?}"), workspace, update),
+            None => Ok(update(workspace, None)?.into_inner()),
         })
     }
 
@@ -224,9 +190,14 @@ impl Project {
         let scripts = self.scripts(&analyses, &modules);
         let (mut graph, calls) = rayon::join(
             || {
-                let mut graph = graph::link(workspace, &analyses, &modules, &packages);
+                let mut graph = graph::link(Sources {
+                    workspace,
+                    analyses: &analyses,
+                    modules: &modules,
+                    packages: &packages,
+                });
                 if needs.frameworks {
-                    vue::extend(&mut graph, scripts);
+                    vue::link(&graph, scripts).add_to(&mut graph);
                 }
                 graph
             },

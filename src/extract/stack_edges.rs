@@ -45,6 +45,7 @@ pub(super) fn add(graph: &mut Graph, workspace: &Workspace, table: &RouteTable, 
     }));
     edges.sort_unstable();
     edges.dedup_by_key(|edge| (edge.source, edge.target, edge.edge_type));
+    graph.edges.reserve_exact(edges.len());
     graph.edges.append(&mut edges);
 }
 

@@ -44,8 +44,7 @@ type Reached = IndexMap<Node, Option<(u32, Edge)>, FxBuildHasher>;
 impl Queries<'_> {
     pub fn impact(&self, name: &str, limit: usize) -> Impact {
         let ids = self.named(name);
-        let mut reached: Reached =
-            self.with_members(&ids).map(|id| (Node::Symbol(id), None)).collect();
+        let mut reached = self.changed_with(&ids);
         let starts = reached.len();
         let (arcs, capped) = self.walk_callers(&mut reached);
         let ranks = page_rank(reached.len(), &arcs, starts);
@@ -72,6 +71,17 @@ impl Queries<'_> {
             routes: routes.into_iter().take(limit).collect(),
             capped,
         }
+    }
+
+    /// Every node that a change to the symbols reaches, by the edges that the index has.
+    pub(super) fn reach(&self, ids: &[SymbolId]) -> impl Iterator<Item = Node> + use<> {
+        let mut reached = self.changed_with(ids);
+        self.walk_callers(&mut reached);
+        reached.into_keys()
+    }
+
+    fn changed_with(&self, ids: &[SymbolId]) -> Reached {
+        self.with_members(ids).map(|id| (Node::Symbol(id), None)).collect()
     }
 
     /// Extends `reached` depth by depth. Returns the arcs from each node to its callers, and whether it was capped.
@@ -102,7 +112,7 @@ impl Queries<'_> {
     }
 
     /// The nodes whose users also depend on `node`: itself, the methods that it overrides, and its component.
-    fn stand_ins(&self, node: Node) -> Vec<Node> {
+    pub(super) fn stand_ins(&self, node: Node) -> Vec<Node> {
         let Some(id) = node_symbol(node) else { return Vec::new() };
         let symbol = self.graph.symbol(id);
         let mut found = vec![id];
@@ -132,7 +142,8 @@ impl Queries<'_> {
     }
 
     fn routes_to(&self, reached: &Reached) -> Vec<String> {
-        let routes = self.index.routes.iter().filter(|route| route.status.serves());
+        let routes = self.index.routes();
+        let routes = routes.iter().filter(|route| route.status.serves());
         let by_place = routes.into_group_map_by(|route| (route.file.as_ref(), route.line));
         let edges = self.graph.edges.iter().filter(|edge| edge.edge_type == EdgeType::Route);
         let edges =

@@ -58,10 +58,11 @@ impl Queries<'_> {
         let central = self.central_files();
         // No file's line takes less than a token.
         let candidates: Vec<MappedFile> = central.iter().take(budget).map(describe).collect();
+        let routes = self.index.routes().iter().filter(|route| route.status.serves()).count();
         let first = |count: usize| Map {
             source_files: central.len(),
             symbols: graph.symbols.len(),
-            routes: self.index.routes.iter().filter(|route| route.status.serves()).count(),
+            routes,
             files: candidates[..count]
                 .iter()
                 .cloned()

@@ -4,6 +4,7 @@ mod dependencies;
 mod impact;
 mod lookup;
 mod map;
+mod needs;
 mod rank;
 mod references;
 pub mod tokens;

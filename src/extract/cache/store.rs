@@ -13,6 +13,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 const MAX_BYTES: u64 = 1 << 30;
 const EXTENSION: &str = "assay-cache";
 
+#[derive(Clone)]
 pub(super) struct Store {
     folder: PathBuf,
     /// Seeds the checksums, since another build may analyse the same text differently.
@@ -52,6 +53,8 @@ impl Store {
             tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;
         draft.write_all(content)?;
         draft.write_all(&self.checksum(key, content))?;
+        // Renaming over a file makes ext4 write the new one out at once, which a cache can do without.
+        let _ = fs::remove_file(self.path(key));
         draft.persist(self.path(key))?;
         Ok(())
     }

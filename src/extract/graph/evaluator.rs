@@ -36,6 +36,8 @@ pub(super) struct Evaluator<'a> {
     depth: u32,
     steps: u32,
     pub hit_limit: bool,
+    /// Every file whose summary or symbols were looked at, with repeats.
+    pub consulted: Vec<FileId>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -53,6 +55,7 @@ impl<'a> Evaluator<'a> {
             depth: 0,
             steps: 0,
             hit_limit: false,
+            consulted: Vec::new(),
         }
     }
 
@@ -99,7 +102,22 @@ impl<'a> Evaluator<'a> {
         value
     }
 
+    fn consult(&mut self, file: FileId) {
+        if file != self.file && self.consulted.last() != Some(&file) {
+            self.consulted.push(file);
+        }
+    }
+
+    /// Notes the file of a symbol that a resolver or a look-up of members has found.
+    fn found(&mut self, value: Value) -> Value {
+        if let Value::Symbol(symbol) | Value::Bound { member: symbol, .. } = value {
+            self.consult(self.index.symbol(symbol).file);
+        }
+        value
+    }
+
     fn compute(&mut self, file: FileId, id: PathId) -> Value {
+        self.consult(file);
         let Some(summary) = self.index.summary(file) else { return Value::Unknown };
         let value = match summary.path(id) {
             Path::Declared(declaration) => Value::Symbol(self.index.symbol_id(file, declaration)),
@@ -144,7 +162,7 @@ impl<'a> Evaluator<'a> {
             // A file depends on the packages that it names, not on those that others name.
             Value::Outside if file == self.file => Value::External(id),
             Value::Outside => Value::Unknown,
-            _ => value,
+            _ => self.found(value),
         }
     }
 
@@ -170,10 +188,11 @@ impl<'a> Evaluator<'a> {
             }
             _ => this.through(of, |this, value| this.member(value, name)),
         });
-        match of {
+        let member = match of {
             Value::Unknown => Value::Unknown,
             _ => found.or_else(|| { self.resolver }.missing_member(self, of, name)),
-        }
+        };
+        self.found(member)
     }
 
     /// What a file binds to a name at its top level, or takes from a spread.
@@ -182,6 +201,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn bound(&mut self, file: FileId, object: ObjectId, name: &str) -> Value {
+        self.consult(file);
         let Some(summary) = self.index.summary(file) else { return Value::Unknown };
         let is_known = |value: &Value| *value != Value::Unknown;
         let mut bindings = summary.bound(object, Some(name)).rev().peekable();

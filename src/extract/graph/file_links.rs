@@ -31,6 +31,8 @@ pub(super) struct FileLinks {
     pub details: Vec<(SymbolId, Box<Details>)>,
     pub namespaces: Vec<(SymbolId, SmolStr)>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The other files whose content all this depends on, in order.
+    pub consulted: Vec<FileId>,
 }
 
 struct FileLinker<'a> {
@@ -47,7 +49,8 @@ struct FileLinker<'a> {
     links: FileLinks,
 }
 
-pub(super) fn link_file(resolvers: &Resolvers, file: FileId, summary: &Summary) -> FileLinks {
+pub(super) fn link_file(resolvers: &Resolvers, file: FileId) -> FileLinks {
+    let Some(summary) = resolvers.index.summary(file) else { return FileLinks::default() };
     let mut linker = FileLinker {
         index: resolvers.index,
         resolver: resolvers.of(file),
@@ -309,6 +312,10 @@ impl FileLinker<'_> {
         links.dependencies.sort_unstable();
         links.dependencies.dedup();
         links.diagnostics.dedup();
+        links.consulted = self.evaluator.consulted;
+        links.consulted.sort_unstable();
+        links.consulted.dedup();
+        links.consulted.shrink_to_fit();
         links.externals = self.externals.into_iter().collect();
         let by_symbol = |(owner, mut details): (_, Box<Details>)| {
             details.doc_tags.shrink_to_fit();

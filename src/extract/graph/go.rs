@@ -108,8 +108,7 @@ impl<'a, 'w> Go<'a, 'w> {
             let Some(summary) = index.summary(*file) else { continue };
             for &(method, receiver) in &summary.receivers {
                 let owner = self.in_own_package(index, *file, summary.name(receiver));
-                let method = index.symbol_id(*file, method);
-                index.symbols[method.0 as usize].parent = owner;
+                index.attach(index.symbol_id(*file, method), owner);
             }
         }
     }

@@ -1,9 +1,10 @@
 //! Every declaration of the workspace as a symbol, with the means to find members by name.
 
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use std::{hash::Hasher, sync::OnceLock};
 
-use super::{Symbol, SymbolId, SymbolKind};
+use rustc_hash::FxHasher;
+
+use super::{Sources, Symbol, SymbolId, SymbolKind};
 use crate::extract::{
     analyses::Analyses,
     lang::summary::{Declaration, DeclarationId, Summary},
@@ -13,66 +14,106 @@ use crate::extract::{
 pub(super) struct Index<'a> {
     pub workspace: &'a Workspace,
     pub symbols: Vec<Symbol>,
-    files: Vec<IndexedFile<'a>>,
-    /// Filled in by [`Self::index_members`], once Go methods have their parents.
-    members: FxHashMap<(SymbolId, &'a str), SymbolId>,
+    analyses: &'a Analyses,
+    files: Vec<IndexedFile>,
 }
 
-struct IndexedFile<'a> {
+#[derive(Default)]
+struct IndexedFile {
     language: Option<Language>,
-    summary: Option<&'a Summary>,
     first_symbol: u32,
+    /// The members of its types that other files declare, as Go allows.
+    attached: Vec<SymbolId>,
+    /// The members of its symbols, ordered by owner and the [`caseless_hash`] of their name.
+    members: OnceLock<Box<[(MemberKey, SymbolId)]>>,
+}
+
+type MemberKey = (SymbolId, u32);
+
+/// The symbols of a file, for a graph in which `before` others come first.
+pub(super) fn symbols_of(
+    sources: Sources,
+    file: FileId,
+    before: usize,
+) -> impl Iterator<Item = Symbol> {
+    let is_php = sources.workspace.language(file) == Some(Language::Php);
+    let summary = sources.analyses.get(file).map(|analysis| &analysis.summary);
+    summary.into_iter().flat_map(move |summary| {
+        summary.declarations.iter().map(move |declaration| {
+            // PHP properties keep their `$` until here, to tell them from methods.
+            let name = summary.name(declaration.name);
+            Symbol {
+                file,
+                name: if is_php { name.trim_start_matches('$') } else { name }.into(),
+                kind: declaration.kind,
+                line: declaration.line,
+                end_line: declaration.end_line,
+                parent: declaration.parent.map(|parent| SymbolId(before as u32 + parent.0)),
+                details: None,
+            }
+        })
+    })
 }
 
 impl<'a> Index<'a> {
-    pub fn new(workspace: &'a Workspace, analyses: &'a Analyses) -> Self {
+    pub fn new(sources: Sources<'a>, symbols: Vec<Symbol>) -> Self {
+        let Sources { workspace, analyses, .. } = sources;
         let mut count = 0;
         let index_file = |file| {
-            let summary = analyses.get(file).map(|analysis| &analysis.summary);
-            let first_symbol = count;
-            count += summary.map_or(0, |summary| summary.declarations.len() as u32);
-            IndexedFile { language: workspace.language(file), summary, first_symbol }
-        };
-        let files: Vec<_> = workspace.files().map(index_file).collect();
-        let mut index = Self {
-            workspace,
-            symbols: Vec::with_capacity(count as usize),
-            files,
-            members: FxHashMap::default(),
-        };
-        for (file, analysis) in analyses.iter() {
-            for declaration in &analysis.summary.declarations {
-                // PHP properties keep their `$` until here, to tell them from methods.
-                let name = analysis.summary.name(declaration.name);
-                let is_php = index.language(file) == Some(Language::Php);
-                index.symbols.push(Symbol {
-                    file,
-                    name: if is_php { name.trim_start_matches('$') } else { name }.into(),
-                    kind: declaration.kind,
-                    line: declaration.line,
-                    end_line: declaration.end_line,
-                    parent: declaration.parent.map(|parent| index.symbol_id(file, parent)),
-                    details: None,
-                });
+            let first_symbol = count as u32;
+            count += symbols[count..].iter().take_while(|symbol| symbol.file == file).count();
+            IndexedFile {
+                language: workspace.language(file),
+                first_symbol,
+                ..IndexedFile::default()
             }
-        }
-        index
+        };
+        let files = workspace.files().map(index_file).collect();
+        Self { workspace, symbols, analyses, files }
     }
 
-    pub fn index_members(&mut self) {
-        let mut members = FxHashMap::with_capacity_and_hasher(self.symbols.len(), <_>::default());
-        for (id, symbol) in (0..).map(SymbolId).zip(&self.symbols) {
-            let Some(parent) = symbol.parent else { continue };
-            if !matches!(self.symbol(parent).kind, SymbolKind::Function | SymbolKind::Method) {
-                members.entry((parent, self.declared_name(id))).or_insert(id);
-            }
+    /// Makes a symbol a member of `owner`, in any file.
+    pub fn attach(&mut self, member: SymbolId, owner: Option<SymbolId>) {
+        self.symbols[member.0 as usize].parent = owner;
+        let home = owner.map(|owner| self.symbol(owner).file);
+        if let Some(home) = home.filter(|&home| home != self.symbol(member).file) {
+            self.files[home.index()].attached.push(member);
         }
-        self.members = members;
     }
 
-    /// A member that `owner` itself declares.
+    /// The first member of this name that `owner` itself declares.
     pub fn member(&self, owner: SymbolId, name: &str) -> Option<SymbolId> {
-        self.members.get(&(owner, name)).copied()
+        self.members_like(owner, name).find(|&member| self.declared_name(member) == name)
+    }
+
+    /// The same for a method whose name may be written in any case.
+    pub fn method_in_any_case(&self, owner: SymbolId, name: &str) -> Option<SymbolId> {
+        self.members_like(owner, name)
+            .filter(|&member| self.symbol(member).kind == SymbolKind::Method)
+            .find(|&member| self.declared_name(member).eq_ignore_ascii_case(name))
+    }
+
+    fn members_like(&self, owner: SymbolId, name: &str) -> impl Iterator<Item = SymbolId> {
+        let file = self.symbol(owner).file;
+        let members = self.files[file.index()].members.get_or_init(|| self.members_in(file));
+        let key = (owner, caseless_hash(name));
+        let from_key = &members[members.partition_point(|member| member.0 < key)..];
+        from_key.iter().take_while(move |member| member.0 == key).map(|member| member.1)
+    }
+
+    fn members_in(&self, file: FileId) -> Box<[(MemberKey, SymbolId)]> {
+        let declared = self.summary(file).into_iter().flat_map(Summary::declarations);
+        let declared = declared.map(|(declaration, _)| self.symbol_id(file, declaration));
+        let keyed = |member| {
+            let owner = self.symbol(member).parent?;
+            let is_local =
+                matches!(self.symbol(owner).kind, SymbolKind::Function | SymbolKind::Method);
+            (!is_local).then(|| ((owner, caseless_hash(self.declared_name(member))), member))
+        };
+        let attached = self.files[file.index()].attached.iter().copied();
+        let mut members: Box<[_]> = declared.chain(attached).filter_map(keyed).collect();
+        members.sort_unstable();
+        members
     }
 
     pub fn language(&self, file: FileId) -> Option<Language> {
@@ -81,18 +122,12 @@ impl<'a> Index<'a> {
 
     /// `None` for a file that was not analysed.
     pub fn summary(&self, file: FileId) -> Option<&'a Summary> {
-        self.files[file.index()].summary
+        self.analyses.get(file).map(|analysis| &analysis.summary)
     }
 
     /// Every file of one language, analysed or not.
     pub fn files_in(&self, language: Language) -> impl Iterator<Item = FileId> {
         self.workspace.files().filter(move |&file| self.language(file) == Some(language))
-    }
-
-    /// The analysed files.
-    pub fn par_summaries(&self) -> impl ParallelIterator<Item = (FileId, &'a Summary)> {
-        (self.files.par_iter().enumerate())
-            .filter_map(|(index, file)| Some((FileId(index as u32), file.summary?)))
     }
 
     pub fn symbol(&self, id: SymbolId) -> &Symbol {
@@ -106,8 +141,8 @@ impl<'a> Index<'a> {
     /// Where a symbol is declared.
     pub fn origin(&self, id: SymbolId) -> (FileId, &'a Summary, DeclarationId) {
         let file = self.symbol(id).file;
-        let IndexedFile { summary, first_symbol, .. } = self.files[file.index()];
-        (file, summary.expect("symbols come from summaries"), DeclarationId(id.0 - first_symbol))
+        let summary = self.summary(file).expect("symbols come from summaries");
+        (file, summary, DeclarationId(id.0 - self.files[file.index()].first_symbol))
     }
 
     pub fn declaration(&self, id: SymbolId) -> &'a Declaration {
@@ -119,4 +154,10 @@ impl<'a> Index<'a> {
         let (_, summary, declaration) = self.origin(id);
         summary.name(summary.declaration(declaration).name)
     }
+}
+
+fn caseless_hash(name: &str) -> u32 {
+    let mut hasher = FxHasher::default();
+    name.bytes().for_each(|byte| hasher.write_u8(byte.to_ascii_lowercase()));
+    hasher.finish() as u32
 }

@@ -1,33 +1,43 @@
 //! Where the names of JavaScript, TypeScript and Vue files lead.
 
-use std::sync::OnceLock;
-
 use rustc_hash::FxHashMap;
 
 use super::{
     evaluator::Evaluator,
-    index::Index,
+    offers::Offers,
     resolver::{Resolver, Value},
 };
 use crate::extract::{
-    lang::js::GLOBAL_TYPE,
+    lang::{Summary, js::GLOBAL_TYPE},
     modules::{AutoImport, Modules, Resolved, is_virtual},
     packages::{Ecosystem, External, Packages},
-    workspace::{FileId, Language, paths},
+    workspace::{FileId, paths},
 };
 
 pub(super) struct Js<'a, 'm, 'p> {
     modules: &'a Modules<'m>,
     packages: &'a Packages<'p>,
-    global_types: OnceLock<GlobalTypes>,
+    /// By name, the files that declare a type for all others, each with the folder of its package.
+    global_types: FxHashMap<&'a str, Vec<(&'m str, FileId)>>,
 }
 
-/// By name, the files that declare a type for all others, each with the folder of its package.
-type GlobalTypes = FxHashMap<String, Vec<(String, FileId)>>;
+pub(super) fn offers(summary: &Summary) -> Offers {
+    let types = summary.exported_names().filter_map(|name| name.strip_prefix(GLOBAL_TYPE));
+    Offers { types: types.map(Into::into).collect(), ..Offers::default() }
+}
 
 impl<'a, 'm, 'p> Js<'a, 'm, 'p> {
-    pub fn new(modules: &'a Modules<'m>, packages: &'a Packages<'p>) -> Self {
-        Self { modules, packages, global_types: OnceLock::new() }
+    pub fn new(offers: &'a [Offers], modules: &'a Modules<'m>, packages: &'a Packages<'p>) -> Self {
+        let workspace = modules.workspace;
+        let mut global_types = FxHashMap::<_, Vec<_>>::default();
+        for (file, offers) in workspace.files().zip(offers) {
+            for name in &offers.types {
+                let manifest = workspace.nearest(workspace.path(file), "package.json");
+                let folder = manifest.map_or("", |it| paths::parent(workspace.path(it)));
+                global_types.entry(name.as_str()).or_default().push((folder, file));
+            }
+        }
+        Self { modules, packages, global_types }
     }
 
     fn auto_imported(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
@@ -43,28 +53,13 @@ impl<'a, 'm, 'p> Js<'a, 'm, 'p> {
     }
 
     fn global_type(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
-        let index = evaluator.index;
-        let declarers = self.global_types.get_or_init(|| global_types(index)).get(name);
-        let path = index.workspace.path(file);
-        let visible = declarers.into_iter().flatten();
+        let path = self.modules.workspace.path(file);
+        let visible = self.global_types.get(name).into_iter().flatten();
         let visible = visible.filter(|(folder, _)| paths::below(folder, path).is_some());
         let closest = visible.rev().max_by_key(|(folder, _)| folder.len());
         let export = |&(_, file)| evaluator.exported(file, &format!("{GLOBAL_TYPE}{name}"));
         closest.map(export).unwrap_or_default()
     }
-}
-
-fn global_types(index: &Index) -> GlobalTypes {
-    let mut types = GlobalTypes::default();
-    for file in index.files_in(Language::TypeScript) {
-        let exports = index.summary(file).into_iter().flat_map(|it| it.exported_names());
-        for name in exports.filter_map(|name| name.strip_prefix(GLOBAL_TYPE)) {
-            let manifest = index.workspace.nearest(index.workspace.path(file), "package.json");
-            let folder = manifest.map_or("", |it| paths::parent(index.workspace.path(it)));
-            types.entry(name.to_owned()).or_default().push((folder.to_owned(), file));
-        }
-    }
-    types
 }
 
 impl Resolver for Js<'_, '_, '_> {

@@ -6,8 +6,10 @@ mod go;
 mod index;
 mod js;
 mod model;
+mod offers;
 mod php;
 mod python;
+mod relink;
 mod resolver;
 #[cfg(test)]
 mod tests;
@@ -17,42 +19,72 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 pub use self::model::*;
-pub(super) use self::resolver::paths_in_common;
-use self::{file_links::FileLinks, index::Index, resolver::Resolvers};
-use super::{analyses::Analyses, modules::Modules, packages::Packages, workspace::Workspace};
+use self::{
+    file_links::FileLinks,
+    index::{Index, symbols_of},
+    offers::{Offers, offers_of},
+    resolver::Resolvers,
+};
+pub(super) use self::{
+    relink::{Traces, relink},
+    resolver::paths_in_common,
+};
+use super::{
+    analyses::Analyses,
+    modules::Modules,
+    packages::Packages,
+    workspace::{FileId, Workspace},
+};
 
-pub fn link(
-    workspace: &Workspace,
-    analyses: &Analyses,
-    modules: &Modules,
-    packages: &Packages,
-) -> Graph {
-    let mut index = Index::new(workspace, analyses);
-    let go = go::Go::new(&index, packages);
-    go.attach_methods(&mut index);
-    index.index_members();
-    let php = php::Php::new(&index, packages);
-    let python = python::Python::new(&index, packages);
-    let js = js::Js::new(modules, packages);
+/// What a graph is made from.
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'a> {
+    pub workspace: &'a Workspace,
+    pub analyses: &'a Analyses,
+    pub modules: &'a Modules<'a>,
+    pub packages: &'a Packages<'a>,
+}
 
-    let resolvers = Resolvers::new(&index, [&php, &python, &go, &js]);
-    let link_file = |(file, summary)| file_links::link_file(&resolvers, file, summary);
-    let files: Vec<_> = index.par_summaries().map(link_file).collect();
-
-    let mut graph = Graph {
-        paths: workspace.paths().to_vec(),
-        packages: go.into_packages(),
-        symbols: index.symbols,
-        ..Graph::default()
-    };
-    merge(&mut graph, files);
+pub(super) fn link(sources: Sources) -> Graph {
+    let Sources { workspace, analyses, .. } = sources;
+    let files: Vec<_> = analyses.files().collect();
+    let mut graph = Graph { paths: workspace.paths().to_vec(), ..Graph::default() };
+    graph.symbols.reserve_exact(analyses.iter().map(|it| it.1.summary.declarations.len()).sum());
+    for &file in &files {
+        graph.symbols.extend(symbols_of(sources, file, graph.symbols.len()));
+    }
+    let offers: Vec<_> = workspace.files().map(|file| offers_of(sources, file)).collect();
+    let links = link_files(&mut graph, sources, &offers, &files);
+    merge(&mut graph, links);
     name_bases(&mut graph);
     go::mark_test_only_modules(&mut graph);
     graph
 }
 
+/// Links some files of a graph that has the symbols of all. Go methods get their parents here.
+fn link_files(
+    graph: &mut Graph,
+    sources: Sources,
+    offers: &[Offers],
+    files: &[FileId],
+) -> Vec<FileLinks> {
+    let Sources { modules, packages, .. } = sources;
+    let mut index = Index::new(sources, std::mem::take(&mut graph.symbols));
+    let go = go::Go::new(&index, packages);
+    go.attach_methods(&mut index);
+    let php = php::Php::new(&index, offers, packages);
+    let python = python::Python::new(&index, packages);
+    let js = js::Js::new(offers, modules, packages);
+
+    let resolvers = Resolvers::new(&index, [&php, &python, &go, &js]);
+    let links = files.par_iter().map(|&file| file_links::link_file(&resolvers, file)).collect();
+    graph.packages = go.into_packages();
+    graph.symbols = index.symbols;
+    links
+}
+
 fn merge(graph: &mut Graph, files: Vec<FileLinks>) {
-    let mut externals = IndexSet::<_, FxBuildHasher>::default();
+    let mut externals: IndexSet<_, FxBuildHasher> = graph.externals.drain(..).collect();
     graph.edges.reserve_exact(files.iter().map(|file| file.edges.len()).sum());
     for file in files {
         let intern = |external| ExternalId(externals.insert_full(external).0 as u32);

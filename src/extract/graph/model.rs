@@ -1,5 +1,7 @@
 //! The symbol graph of a workspace, as rules and queries read it.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -234,9 +236,13 @@ impl Graph {
     }
 
     pub fn symbols_in(&self, file: FileId) -> impl Iterator<Item = SymbolId> + use<> {
+        self.symbol_range(file).map(|index| SymbolId(index as u32))
+    }
+
+    /// Where in [`Self::symbols`] those of a file are.
+    pub(super) fn symbol_range(&self, file: FileId) -> Range<usize> {
         let start = self.symbols.partition_point(|symbol| symbol.file < file);
-        let end = self.symbols.partition_point(|symbol| symbol.file <= file);
-        (start as u32..end as u32).map(SymbolId)
+        start..self.symbols.partition_point(|symbol| symbol.file <= file)
     }
 
     pub fn file_of(&self, node: Node) -> Option<FileId> {

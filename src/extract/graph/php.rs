@@ -1,9 +1,7 @@
 //! Where PHP names lead: to the declaration of that name, with Composer's roots to break ties.
 
-use std::hash::Hasher;
-
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 use smol_str::{SmolStr, StrExt};
 
@@ -11,6 +9,7 @@ use super::{
     SymbolId, SymbolKind,
     evaluator::Evaluator,
     index::Index,
+    offers::Offers,
     resolver::{Resolver, Value, paths_in_common},
 };
 use crate::extract::{
@@ -19,27 +18,25 @@ use crate::extract::{
         php::{CONSTANT_MARK, FUNCTION_MARK, UNQUALIFIED_MARK, syntax::last_segment},
     },
     packages::{Ecosystem, External, Packages},
-    workspace::{FileId, Language, Workspace, paths},
+    workspace::{FileId, Workspace, paths},
 };
 
 pub(super) struct Php<'a, 'w> {
     index: &'a Index<'a>,
     packages: &'a Packages<'w>,
     /// By full name in lower case, a function's ending in [`FUNCTION_MARK`].
-    declared: FxHashMap<String, Vec<SymbolId>>,
+    declared: FxHashMap<&'a str, Vec<SymbolId>>,
     /// The symbols that share their name with another.
     namesakes: FxHashMap<SymbolId, Namesake<'a>>,
-    /// By class and [`caseless_hash`] of the name.
-    methods: FxHashMap<(SymbolId, u64), SymbolId>,
     /// Each declared namespace and those around it, in lower case.
-    namespaces: FxHashSet<SmolStr>,
+    namespaces: FxHashSet<&'a str>,
     /// The folders of each autoload prefix, which is in lower case and has no last separator.
     roots: FxHashMap<SmolStr, Vec<Root>>,
 }
 
 struct Namesake<'a> {
     /// Its key in `declared`.
-    name: String,
+    name: &'a str,
     project: &'a str,
     /// Its project's autoloader finds another.
     is_hidden: bool,
@@ -57,62 +54,60 @@ struct Root {
     keeps_prefix: bool,
 }
 
+pub(super) fn offers(path: &str, summary: &Summary) -> Offers {
+    // Editor stubs declare again what the app and its packages declare.
+    if paths::file_name(path).starts_with("_ide_helper") {
+        return Offers::default();
+    }
+    let top_level = summary.declarations().filter(|(_, declaration)| declaration.parent.is_none());
+    let declarations = top_level.map(|(id, declaration)| {
+        let namespace = summary.namespace(id);
+        let separator = if namespace.is_empty() { "" } else { "\\" };
+        let mark = match declaration.kind {
+            SymbolKind::Function => FUNCTION_MARK,
+            SymbolKind::Constant => CONSTANT_MARK,
+            _ => "",
+        };
+        let mut key = [namespace, separator, summary.name(declaration.name), mark].concat();
+        key.make_ascii_lowercase();
+        (key.into(), id)
+    });
+    let namespaces =
+        summary.namespaces.iter().map(|&(_, name)| summary.name(name).to_ascii_lowercase().into());
+    Offers {
+        declarations: declarations.collect(),
+        namespaces: namespaces.collect(),
+        types: <_>::default(),
+    }
+}
+
 impl<'a, 'w> Php<'a, 'w> {
-    pub fn new(index: &'a Index<'a>, packages: &'a Packages<'w>) -> Self {
+    pub fn new(index: &'a Index<'a>, offers: &'a [Offers], packages: &'a Packages<'w>) -> Self {
         let mut php = Self {
             index,
             packages,
             declared: FxHashMap::default(),
             namesakes: FxHashMap::default(),
-            methods: FxHashMap::default(),
             namespaces: FxHashSet::default(),
             roots: autoload_roots(index.workspace),
         };
-        for file in index.files_in(Language::Php) {
-            // Editor stubs declare again what the app and its packages declare.
-            if !paths::file_name(index.workspace.path(file)).starts_with("_ide_helper") {
-                php.declare(file);
+        for (file, offers) in index.workspace.files().zip(offers) {
+            for namespace in &offers.namespaces {
+                if !php.namespaces.contains(namespace.as_str()) {
+                    php.namespaces.extend(prefixes(namespace));
+                }
+            }
+            for (key, declaration) in &offers.declarations {
+                php.declared.entry(key).or_default().push(index.symbol_id(file, *declaration));
             }
         }
         php.compare_namesakes();
         php
     }
 
-    fn declare(&mut self, file: FileId) {
-        let Some(summary) = self.index.summary(file) else { return };
-        for (_, namespace) in &summary.namespaces {
-            let namespace = summary.name(*namespace).to_ascii_lowercase();
-            if !self.namespaces.contains(namespace.as_str()) {
-                self.namespaces.extend(prefixes(&namespace).map(SmolStr::from));
-            }
-        }
-        for (id, declaration) in summary.declarations() {
-            let (symbol, name) = (self.index.symbol_id(file, id), summary.name(declaration.name));
-            match (declaration.parent, declaration.kind) {
-                (Some(class), SymbolKind::Method) => {
-                    let class = self.index.symbol_id(file, class);
-                    self.methods.insert((class, caseless_hash(name)), symbol);
-                }
-                (None, kind) => {
-                    let namespace = summary.namespace(id);
-                    let separator = if namespace.is_empty() { "" } else { "\\" };
-                    let mark = match kind {
-                        SymbolKind::Function => FUNCTION_MARK,
-                        SymbolKind::Constant => CONSTANT_MARK,
-                        _ => "",
-                    };
-                    let mut key = [namespace, separator, name, mark].concat();
-                    key.make_ascii_lowercase();
-                    self.declared.entry(key).or_default().push(symbol);
-                }
-                _ => {}
-            }
-        }
-    }
-
     fn find(&self, file: FileId, name: &str) -> Value {
         let key = name.to_ascii_lowercase();
-        if let Some(symbols) = self.declared.get(&key) {
+        if let Some(symbols) = self.declared.get(key.as_str()) {
             return Value::Symbol(self.likeliest(file, symbols).0);
         }
         let own_path = self.index.workspace.path(file);
@@ -131,7 +126,7 @@ impl<'a, 'w> Php<'a, 'w> {
     /// Notes what tells apart the declarations of each name that has several.
     fn compare_namesakes(&mut self) {
         let mut namesakes = FxHashMap::default();
-        for (name, symbols) in self.declared.iter().filter(|(_, symbols)| symbols.len() > 1) {
+        for (&name, symbols) in self.declared.iter().filter(|(_, symbols)| symbols.len() > 1) {
             let project = |&symbol: &SymbolId| self.project(self.index.symbol(symbol).file);
             let loaded: FxHashMap<_, _> = symbols
                 .iter()
@@ -141,7 +136,7 @@ impl<'a, 'w> Php<'a, 'w> {
             namesakes.extend(symbols.iter().map(|symbol| {
                 let project = project(symbol);
                 let is_hidden = loaded.get(project).is_some_and(|loaded| loaded != symbol);
-                (*symbol, Namesake { name: name.clone(), project, is_hidden })
+                (*symbol, Namesake { name, project, is_hidden })
             }));
         }
         self.namesakes = namesakes;
@@ -246,7 +241,7 @@ impl Resolver for Php<'_, '_> {
         };
         match self.find(file, name) {
             Value::Symbol(symbol) => Value::Module(self.index.symbol(symbol).file),
-            Value::Unknown if self.namespaces.contains(&name.to_ascii_lowercase_smolstr()) => {
+            Value::Unknown if self.namespaces.contains(&*name.to_ascii_lowercase()) => {
                 Value::Namespace(0)
             }
             other => other,
@@ -255,7 +250,7 @@ impl Resolver for Php<'_, '_> {
 
     fn global(&self, _evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
         let Some(local) = name.strip_prefix(UNQUALIFIED_MARK) else { return self.find(file, name) };
-        let declared = |name: &str| self.declared.get(&name.to_ascii_lowercase());
+        let declared = |name: &str| self.declared.get(&*name.to_ascii_lowercase());
         let symbols = declared(local).or_else(|| declared(last_segment(local)));
         symbols.map_or(Value::Outside, |symbols| Value::Symbol(self.likeliest(file, symbols).0))
     }
@@ -266,9 +261,10 @@ impl Resolver for Php<'_, '_> {
             return Value::Unknown;
         };
         let own = (of != Value::Super(class)).then_some(class);
-        let (ancestors, hash) = (evaluator.ancestors(class), caseless_hash(name));
-        let method = own.iter().chain(&*ancestors).find_map(|&it| self.methods.get(&(it, hash)));
-        method.map_or(Value::Unknown, |&member| Value::Bound { member, class })
+        let ancestors = evaluator.ancestors(class);
+        let method =
+            own.iter().chain(&*ancestors).find_map(|&it| self.index.method_in_any_case(it, name));
+        method.map_or(Value::Unknown, |member| Value::Bound { member, class })
     }
 
     fn external(&self, file: FileId, name: &str, _member: Option<&str>) -> External {
@@ -283,7 +279,7 @@ impl Resolver for Php<'_, '_> {
 
     fn is_guess(&self, file: FileId, target: SymbolId) -> bool {
         let top = self.index.symbol(target).parent.unwrap_or(target);
-        self.namesakes.get(&top).is_some_and(|it| self.likeliest(file, &self.declared[&it.name]).1)
+        self.namesakes.get(&top).is_some_and(|it| self.likeliest(file, &self.declared[it.name]).1)
     }
 }
 
@@ -314,10 +310,4 @@ fn autoload_roots(workspace: &Workspace) -> FxHashMap<SmolStr, Vec<Root>> {
 /// The name itself, then each namespace around it.
 fn prefixes(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.rsplit_once('\\')?.0))
-}
-
-fn caseless_hash(name: &str) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write(name.to_ascii_lowercase_smolstr().as_bytes());
-    hasher.finish()
 }

@@ -24,6 +24,7 @@ use rustc_hash::FxHashSet;
 use self::{application::Application, layout::Layout, php::Interpreter};
 pub use self::{
     dispatch::{Dispatch, RUNTIME_PART},
+    sweep::{candidates, is_candidate},
     table::{App, Entry, RouteTable, UNKNOWN_PART},
 };
 use super::{
@@ -33,6 +34,15 @@ use super::{
 
 /// Runs on the extractor's workers, whose stacks are deep enough for the interpreter.
 pub fn extract(workspace: &Workspace, env: &Env) -> RouteTable {
+    extract_among(workspace, env, || candidates(workspace))
+}
+
+/// As [`extract`], for a caller that keeps track of the [`candidates`]. A tree with no app needs none.
+pub fn extract_among(
+    workspace: &Workspace,
+    env: &Env,
+    find_candidates: impl Fn() -> Vec<FileId> + Sync,
+) -> RouteTable {
     let mut table = RouteTable::default();
     let layouts = layout::find(workspace, &mut table.diagnostics);
     let candidates = OnceLock::new();
@@ -41,7 +51,7 @@ pub fn extract(workspace: &Workspace, env: &Env) -> RouteTable {
         let arena = Bump::new();
         let mut app = rayon::in_place_scope(|scope| {
             if index == 0 {
-                scope.spawn(|_| drop(candidates.set(sweep::candidates(workspace))));
+                scope.spawn(|_| drop(candidates.set(find_candidates())));
             }
             let mut app =
                 Interpreter::new(workspace, &arena, Application::new(layout, env), layout.anchor);

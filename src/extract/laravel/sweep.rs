@@ -73,26 +73,21 @@ fn skip_trivia(mut text: &str) -> &str {
 
 /// The PHP files that may register routes, and the providers.
 pub fn candidates(workspace: &Workspace) -> Vec<FileId> {
-    let holds_no_code = |path: &str| {
-        let mut folders = paths::parent(path).split('/');
-        is_for_editors(path)
-            || folders.any(|folder| {
-                matches!(
-                    folder,
-                    "lang" | "migrations" | "Migrations" | "seeders" | "factories" | "storage"
-                )
-            })
-    };
-    let is_candidate = |&file: &FileId| {
-        let path = workspace.path(file);
-        let is_code = Language::of(path) == Some(Language::Php)
-            && !is_test_or_template(path)
-            && !holds_no_code(path);
-        is_code
-            && (path.ends_with("ServiceProvider.php")
-                || workspace.read(file).is_ok_and(|text| mentions_routes(&text)))
-    };
-    (0..workspace.files().len() as u32).into_par_iter().map(FileId).filter(is_candidate).collect()
+    let files = (0..workspace.files().len() as u32).into_par_iter().map(FileId);
+    files.filter(|&file| is_candidate(workspace, file)).collect()
+}
+
+pub fn is_candidate(workspace: &Workspace, file: FileId) -> bool {
+    const NO_CODE: [&str; 6] =
+        ["lang", "migrations", "Migrations", "seeders", "factories", "storage"];
+    let path = workspace.path(file);
+    let is_code = Language::of(path) == Some(Language::Php)
+        && !is_test_or_template(path)
+        && !is_for_editors(path)
+        && !paths::parent(path).split('/').any(|folder| NO_CODE.contains(&folder));
+    is_code
+        && (path.ends_with("ServiceProvider.php")
+            || workspace.read(file).is_ok_and(|text| mentions_routes(&text)))
 }
 
 impl<'a> Interpreter<'a> {

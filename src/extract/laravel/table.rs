@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use crate::facts::{Diagnostic, Route, RouteStatus};
@@ -10,7 +11,7 @@ use crate::facts::{Diagnostic, Route, RouteStatus};
 /// Stands for a part of a URI or name that could not be worked out.
 pub const UNKNOWN_PART: &str = "{?}";
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct RouteTable {
     /// In dispatch order: as registered, with fallbacks last; then the routes that nothing mounts.
     pub routes: Vec<Entry>,
@@ -21,7 +22,7 @@ pub struct RouteTable {
 }
 
 /// A Laravel app, or a package that no app in the tree loads.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct App {
     /// The folder of its `composer.json`, and so of `public/`; `""` for the root.
     pub root: SmolStr,
@@ -30,7 +31,7 @@ pub struct App {
 }
 
 /// One registered route.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Entry {
     /// Upper case, without the implied HEAD; `["ANY"]` for a route that takes every verb.
     pub methods: Vec<SmolStr>,
@@ -51,6 +52,7 @@ pub struct Entry {
     pub is_fallback: bool,
     pub file: SmolStr,
     pub line: u32,
+    #[serde(skip)]
     pub(super) matcher: super::dispatch::LazyMatcher,
 }
 

@@ -36,11 +36,19 @@ use super::{
     scripts::{Evaluator, Place, Scripts},
     workspace::FileId,
 };
+use crate::facts::{Diagnostic, Metadata};
 
-/// Adds Vue's edges, component metadata and diagnostics to the graph.
-pub fn extend(graph: &mut Graph, scripts: Scripts) {
+/// What Vue adds to a graph.
+#[derive(Default)]
+pub struct Links {
+    pub edges: Vec<Edge>,
+    diagnostics: Vec<Diagnostic>,
+    metadata: Vec<(SymbolId, Metadata)>,
+}
+
+pub fn link(graph: &Graph, scripts: Scripts) -> Links {
     if scripts.analyses.iter().all(|(_, analysis)| analysis.component.is_none()) {
-        return;
+        return Links::default();
     }
     let mut vue = Vue::new(graph, scripts);
     vue.start_up();
@@ -58,13 +66,20 @@ pub fn extend(graph: &mut Graph, scripts: Scripts) {
     let mut diagnostics = std::mem::take(&mut vue.evaluator.diagnostics);
     diagnostics.extend(vue.doubts.diagnostics(scripts.workspace));
     let mut edges = std::mem::take(&mut vue.edges);
-    drop(vue);
     edges.sort_unstable();
     edges.dedup();
-    graph.edges.extend(edges);
-    graph.diagnostics.extend(diagnostics);
-    for (symbol, metadata) in metadata {
-        graph.symbols[symbol.0 as usize].details.get_or_insert_default().component = Some(metadata);
+    Links { edges, diagnostics, metadata }
+}
+
+impl Links {
+    pub fn add_to(self, graph: &mut Graph) {
+        graph.edges.reserve_exact(self.edges.len());
+        graph.edges.extend(self.edges);
+        graph.diagnostics.extend(self.diagnostics);
+        for (symbol, metadata) in self.metadata {
+            let details = graph.symbols[symbol.0 as usize].details.get_or_insert_default();
+            details.component = Some(metadata);
+        }
     }
 }
 

@@ -30,7 +30,7 @@ pub enum Language {
 
 impl Language {
     pub fn of(path: &str) -> Option<Self> {
-        let (stem, extension) = path.rsplit_once('.')?;
+        let (stem, extension) = path.rsplit_once(['.'])?;
         Some(match extension {
             // Blade is a template language, although its files end in `.php`.
             "php" if !stem.ends_with(".blade") => Self::Php,

@@ -39,6 +39,7 @@ impl FileId {
     }
 }
 
+#[derive(Clone)]
 pub struct Workspace {
     tree: Arc<Tree>,
     reads: Option<reads::Reads>,

@@ -31,27 +31,30 @@ impl Reads {
         }
     }
 
-    /// Each file read with its stamp, unless one changed between two reads.
-    fn stamps(&self) -> Option<Vec<(FileId, Stamp)>> {
-        let stamps = (0..)
-            .map(FileId)
-            .zip(&self.0.stamps)
-            .filter_map(|(file, stamp)| Some((file, *stamp.get()?)));
-        (!self.0.torn.load(Ordering::Relaxed)).then(|| stamps.collect())
+    /// The stamp under which this or a surrounding computation has already read a file.
+    fn stamp(&self, file: FileId) -> Option<Stamp> {
+        let own = self.0.stamps[file.index()].get().copied();
+        own.or_else(|| self.0.outer.as_ref()?.stamp(file))
     }
 }
 
 impl Workspace {
-    /// Runs `work` on a view of the tree, and returns what it read, unless a file changed meanwhile.
-    pub fn recording<T>(&self, work: impl FnOnce(Self) -> T) -> (T, Option<Vec<(FileId, Stamp)>>) {
+    /// A view of the tree that notes what is read through it and its clones.
+    pub fn recording(&self) -> Self {
         let stamps = self.files().map(|_| OnceLock::new()).collect();
-        let reads = Reads(Arc::new(Log {
-            stamps,
-            torn: AtomicBool::new(false),
-            outer: self.reads.clone(),
-        }));
-        let result = work(Self { tree: Arc::clone(&self.tree), reads: Some(reads.clone()) });
-        (result, reads.stamps())
+        let log = Log { stamps, torn: AtomicBool::new(false), outer: self.reads.clone() };
+        Self { tree: Arc::clone(&self.tree), reads: Some(Reads(Arc::new(log))) }
+    }
+
+    /// What has been read through this recording view, in path order.
+    pub fn recorded(&self) -> impl Iterator<Item = (FileId, Stamp)> {
+        let stamps = self.reads.iter().flat_map(|reads| &reads.0.stamps);
+        self.files().zip(stamps).filter_map(|(file, stamp)| Some((file, *stamp.get()?)))
+    }
+
+    /// Whether a file changed between two reads through this recording view.
+    pub fn is_torn(&self) -> bool {
+        self.reads.as_ref().is_some_and(|reads| reads.0.torn.load(Ordering::Relaxed))
     }
 
     pub fn read_stamped(&self, file: FileId) -> (Result<Decoded, Diagnostic>, Stamp) {
@@ -64,11 +67,12 @@ impl Workspace {
 
     /// The file's present stamp, if it holds the same text as under `earlier`. This counts as a read.
     pub fn confirm(&self, file: FileId, earlier: Stamp) -> Option<Stamp> {
-        if earlier.metadata.is_some() && earlier.metadata == self.settled_metadata(file) {
-            self.record(file, earlier);
-            return Some(earlier);
-        }
-        Some(self.read_stamped(file).1).filter(|stamp| stamp.has_content_of(earlier))
+        let is_untouched =
+            || earlier.metadata.is_some() && earlier.metadata == self.settled_metadata(file);
+        let present = (self.reads.as_ref().and_then(|reads| reads.stamp(file)))
+            .unwrap_or_else(|| if is_untouched() { earlier } else { self.read_stamped(file).1 });
+        self.record(file, present);
+        present.has_content_of(earlier).then_some(present)
     }
 
     /// Changes whenever a file or link is added, removed or renamed.

@@ -5,6 +5,7 @@ mod laravel;
 mod limits;
 mod php;
 mod python;
+mod relink;
 
 use itertools::Itertools;
 
