@@ -1,12 +1,12 @@
 //! `assay extract`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use strum::VariantArray;
 
 use super::{Verdict, output, tree::TreeArgs};
 use crate::{
-    extract::{Project, arch},
+    extract::{arch, on_workers},
     facts::List,
     files,
     report::html,
@@ -31,18 +31,20 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let project = args.tree.open()?;
+    let extraction = project.extraction()?;
+    let request = arch::Request { files: args.html.is_some(), ..arch::Request::thorough() };
+    let checked = arch::is_configured(&project, &request)
+        .then(|| arch::check_graph(&project, &extraction.graph, &request))
+        .transpose()?;
     if let Some(path) = &args.html {
-        files::write_atomically(path, page(&project, &args.tree.dir)?)?;
+        let page = html::extract_page(&args.tree.dir, &extraction, checked.as_ref());
+        files::write_atomically(path, page)?;
         output::note(format_args!("Wrote {}", path.display()));
     }
-    if args.json || args.html.is_none() {
-        output::json_or_text(args.json, &project.facts(List::VARIANTS)?)?;
+    if args.json {
+        on_workers(|| output::json(&extraction.document(checked)))?;
+    } else if args.html.is_none() {
+        output::text(extraction.facts(List::VARIANTS, checked))?;
     }
     Ok(Verdict::Holds)
-}
-
-fn page(project: &Project, root: &Path) -> anyhow::Result<String> {
-    let request = arch::Request { files: true, ..arch::Request::thorough() };
-    let checked = arch::is_configured(project, &request).then(|| arch::check(project, &request));
-    Ok(html::extract_page(root, &project.extraction()?, checked.transpose()?.as_ref()))
 }

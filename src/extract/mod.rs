@@ -21,8 +21,9 @@ pub mod workspace;
 use std::{collections::BTreeMap, path::PathBuf};
 
 pub use self::{
+    export::Extraction,
     index::{FrameworkEdges, Index},
-    project::{Extraction, GraphNeeds, Project},
+    project::{GraphNeeds, Project},
     workers::{STACK_BYTES, on_threads, on_workers},
 };
 

@@ -5,11 +5,10 @@ use std::path::Path;
 use anyhow::Context;
 
 use super::{
-    FrameworkEdges, Index, Options,
+    Extraction, FrameworkEdges, Index, Options,
     analyses::Analyses,
     arch,
     cache::Cache,
-    export,
     graph::{self, Graph, Sources},
     http::{self, CallTable},
     lang::Wanted,
@@ -19,7 +18,7 @@ use super::{
     packages::Packages,
     scripts::Scripts,
     stack_edges, vue,
-    workspace::{Language, Workspace},
+    workspace::Workspace,
 };
 use crate::facts::{Facts, List};
 
@@ -44,14 +43,6 @@ pub struct GraphNeeds<'a> {
 
 impl GraphNeeds<'_> {
     pub const ALL: Self = Self { references: true, frameworks: true, files: &|_| true };
-}
-
-/// The results of the stages that ran.
-#[derive(Default)]
-pub struct Extraction {
-    pub routes: Option<RouteTable>,
-    pub calls: Option<CallTable>,
-    pub graph: Graph,
 }
 
 impl Project {
@@ -114,12 +105,12 @@ impl Project {
 
     /// The graph, whose diagnostics include the files that could not be parsed.
     pub fn graph(&self, needs: GraphNeeds) -> anyhow::Result<Graph> {
-        on_workers(|| Ok(self.extract(needs, self.cache.as_ref())?.graph))
+        on_workers(|| Ok(self.extract(needs)?.graph))
     }
 
     /// The results of every stage.
     pub fn extraction(&self) -> anyhow::Result<Extraction> {
-        on_workers(|| self.extract(GraphNeeds::ALL, self.cache.as_ref()))
+        on_workers(|| self.extract(GraphNeeds::ALL))
     }
 
     /// All that any query reads.
@@ -145,45 +136,30 @@ impl Project {
     /// The given lists of the facts, with the diagnostics of the stages behind them.
     pub fn facts(&self, lists: &[List]) -> anyhow::Result<Facts> {
         let wants = |list| lists.contains(&list);
-        let needs_symbols = wants(List::Symbols) || wants(List::Edges);
+        let request = arch::Request::thorough();
+        let has_rules =
+            (wants(List::Findings) || wants(List::Smells)) && arch::is_configured(self, &request);
+        let needs_symbols = has_rules || wants(List::Symbols) || wants(List::Edges);
         let mut extraction = Extraction::default();
         if needs_symbols || wants(List::Dependencies) {
             let frameworks = needs_symbols || wants(List::Calls);
-            extraction = on_workers(|| {
-                self.extract(GraphNeeds { frameworks, ..GraphNeeds::ALL }, self.cache.as_ref())
-            })?;
+            extraction = on_workers(|| self.extract(GraphNeeds { frameworks, ..GraphNeeds::ALL }))?;
         } else if wants(List::Calls) {
             let (routes, calls) = self.calls()?;
             (extraction.routes, extraction.calls) = (Some(routes), Some(calls));
         }
-        let Extraction { routes, calls, graph } = extraction;
-        let routes = routes.or_else(|| wants(List::Routes).then(|| self.routes()));
-
-        let mut facts = Facts {
-            routes: routes.as_ref().filter(|_| wants(List::Routes)).map(RouteTable::facts),
-            calls: calls.as_ref().filter(|_| wants(List::Calls)).map(CallTable::facts),
-            symbols: wants(List::Symbols).then(|| export::symbols(&graph)),
-            edges: wants(List::Edges).then(|| export::edges(&graph)),
-            dependencies: wants(List::Dependencies).then(|| export::dependencies(&graph)),
-            diagnostics: graph.diagnostics,
-            ..Facts::default()
-        };
-        if wants(List::Findings) || wants(List::Smells) {
-            (facts.findings, facts.smells) = on_workers(|| arch::facts(self))?.unzip();
-        }
-        facts.diagnostics.extend(routes.into_iter().flat_map(|routes| routes.diagnostics));
-        facts.diagnostics.extend(calls.into_iter().flat_map(|calls| calls.diagnostics));
-        facts.diagnostics.sort();
-        facts.diagnostics.dedup();
-        Ok(facts)
+        extraction.routes =
+            extraction.routes.or_else(|| wants(List::Routes).then(|| self.routes()));
+        let checked = has_rules.then(|| arch::check_graph(self, &extraction.graph, &request));
+        Ok(extraction.facts(lists, checked.transpose()?))
     }
 
-    fn extract(&self, needs: GraphNeeds, cache: Option<&Cache>) -> anyhow::Result<Extraction> {
-        let workspace = &self.workspace;
+    fn extract(&self, needs: GraphNeeds) -> anyhow::Result<Extraction> {
+        let (workspace, cache) = (&self.workspace, self.cache.as_ref());
         let wanted = Wanted { references: needs.references, scripts: needs.frameworks };
         let (routes, analyses) = rayon::join(
             || needs.frameworks.then(|| self.routes()),
-            || Analyses::cached(workspace, wanted, |path, _: Language| (needs.files)(path), cache),
+            || Analyses::cached(workspace, wanted, |path, _| (needs.files)(path), cache),
         );
         let modules = Modules::new(workspace);
         let packages = Packages::new(workspace, &self.options.repos);

@@ -26,6 +26,7 @@ pub struct Graph {
     pub externals: Vec<External>,
     pub edges: Vec<Edge>,
     /// What each file needs, as its specifiers and names resolve, without following re-exports.
+    /// Ordered by that file.
     pub dependencies: Vec<Dependency>,
     pub diagnostics: Vec<Diagnostic>,
 }
