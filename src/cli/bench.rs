@@ -15,7 +15,7 @@ use crate::{
 pub(super) enum Command {
     /// Time a cold index, re-runs and queries, and count tokens against grep
     #[command(
-        after_help = "Examples:\n  assay bench speed --scale 500\n  assay bench speed --path . --probe Loan::renew"
+        after_help = "Examples:\n  assay bench speed --scale 100\n  assay bench speed --path . --probe Loan::renew"
     )]
     Speed {
         #[command(flatten)]

@@ -24,10 +24,10 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Examples:
-  assay check --init                  Propose .assay/architecture.jsonc
-  assay check --explain src/cart.ts   Say why a file is in its layers
-  assay check --generate-baseline     Accept today's violations
-  assay check --smells                List weaknesses of the design too
+  assay check --init                  # propose .assay/architecture.jsonc
+  assay check --explain src/cart.ts   # say why a file is in its layers
+  assay check --generate-baseline     # accept today's violations
+  assay check --smells                # list weaknesses of the design too
   assay check --format sarif -o architecture.sarif";
 
 /// Check dependencies against architecture rules

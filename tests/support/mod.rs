@@ -64,11 +64,15 @@ pub fn assay(folder: impl AsRef<Path>, arguments: &str) -> Run {
 /// A scratch folder, written as one text in which a line `//- path` starts each file.
 pub fn tree(text: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
+    write_tree(folder.path(), text);
+    folder
+}
+
+pub fn write_tree(folder: &Path, text: &str) {
     let files = assay::extract::workspace::Workspace::from_text(text);
     for file in files.files() {
-        write(folder.path(), files.path(file), files.read(file).unwrap());
+        write(folder, files.path(file), files.read(file).unwrap());
     }
-    folder
 }
 
 pub fn write(folder: impl AsRef<Path>, path: &str, content: impl AsRef<[u8]>) {
