@@ -12,10 +12,7 @@ use super::{
     presets::{NUXT_PRESET, preset},
 };
 use crate::extract::{
-    lang::{
-        self, Source, Wanted,
-        summary::{ObjectId, Path},
-    },
+    lang::summary::{ObjectId, Path},
     workspace::{FileId, Language, paths},
 };
 
@@ -67,8 +64,8 @@ impl Modules<'_> {
         used.chain(["vue", NUXT_PRESET]).for_each(|name| table.add_preset(name));
         for layer in app.layers.iter().rev() {
             let (root, source, config) = (&layer.root, &layer.src_dir, &layer.config);
-            let shared = config.get("dir.shared").as_str().unwrap_or("shared");
-            let shared = ["utils", "types"].map(|name| format!("{ROOT}/{root}/{shared}/{name}"));
+            let shared =
+                ["utils", "types"].map(|name| format!("{ROOT}/{}/{name}", layer.shared_dir()));
             let mut folders = Vec::new();
             if config.get("imports.scan").as_bool() != Some(false) {
                 folders.extend(["composables", "utils"].map(str::to_owned));
@@ -182,6 +179,7 @@ impl Table<'_> {
         let modules = self.modules;
         let patterns = folders.iter().flat_map(|folder| {
             let (sign, folder) = folder.split_at(usize::from(folder.starts_with('!')));
+            // A pattern may name files or folders, so it is tried without and with this ending.
             let folder = format!("{}/*", folder.trim_end_matches('/'));
             let (start, rest) = split_pattern(&folder);
             let aliased = start.starts_with(['~', '@', '#']).then(|| modules.path(config, start));
@@ -200,12 +198,10 @@ impl Table<'_> {
         let (mut pending, mut seen) = (vec![file], FxHashSet::from_iter([file]));
         while let Some(exporter) = pending.pop() {
             let path = workspace.path(exporter);
-            let is_module =
-                |it: &Language| matches!(it, Language::JavaScript | Language::TypeScript);
-            let Some(language) = Language::of(path).filter(is_module) else { continue };
-            let text = workspace.read(exporter).unwrap_or_default();
-            let wanted = Wanted { references: false, scripts: false };
-            let summary = lang::analyse(&Source::new(path, language, &text), wanted).summary;
+            if Language::of(path) == Some(Language::Vue) {
+                continue;
+            }
+            let Some(summary) = self.modules.outline(exporter) else { continue };
             for name in summary.exported_names() {
                 match name {
                     "default" if exporter == file => self.add(&default_name(path), &module, name),

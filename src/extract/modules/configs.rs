@@ -8,11 +8,11 @@ use crate::{
     extract::{
         Env,
         analyses::Analyses,
-        lang::{self, Source, Wanted},
+        lang::Wanted,
         scripts::Scripts,
         workspace::{FileId, Language, paths},
     },
-    facts::Diagnostic,
+    facts::{Diagnostic, DiagnosticKind},
 };
 
 /// How many files one config may import, directly or not.
@@ -45,28 +45,34 @@ pub(super) struct Config<'w> {
 
 impl<'w> ConfigFile<'w> {
     pub fn at(file: FileId, path: &'w str) -> Option<Self> {
-        matches!(Language::of(path)?, Language::JavaScript | Language::TypeScript).then_some(())?;
-        let (name, folder) = (paths::file_name(path), paths::parent(path));
-        let (first, rest) = name.split_once('.')?;
-        let is_config = rest.split('.').any(|part| part == "config");
-        let (tool, is_nested) = match (first, paths::file_name(folder)) {
-            _ if rest.ends_with("d.ts") => return None,
-            ("nuxt", _) if rest.starts_with("config.") => (Tool::Nuxt, false),
-            ("vitest", _) if is_config => (Tool::TestRunner, false),
-            ("config", ".vitepress" | ".vuepress") => (Tool::Bundler, true),
-            ("webpack", home) if rest.contains('.') => {
-                (Tool::Bundler, matches!(home, "build" | "config" | "configs" | "webpack"))
-            }
-            ("quasar", _) if rest.starts_with("conf") => (Tool::Bundler, false),
-            (
-                "astro" | "babel" | "craco" | "electron" | "next" | "rollup" | "rsbuild" | "rspack"
-                | "svelte" | "vite" | "vue" | "wxt",
-                _,
-            ) if is_config => (Tool::Bundler, false),
-            _ => return None,
-        };
-        Some(Self { file, tool, root: if is_nested { paths::parent(folder) } else { folder } })
+        tool_and_root(path).map(|(tool, root)| Self { file, tool, root })
     }
+}
+
+pub(super) fn tool_and_root(path: &str) -> Option<(Tool, &str)> {
+    if !matches!(Language::of(path)?, Language::JavaScript | Language::TypeScript) {
+        return None;
+    }
+    let (name, folder) = (paths::file_name(path), paths::parent(path));
+    let (first, rest) = name.split_once('.')?;
+    let is_config = rest.split('.').any(|part| part == "config");
+    let (tool, is_nested) = match (first, paths::file_name(folder)) {
+        _ if rest.ends_with("d.ts") => return None,
+        ("nuxt", _) if rest.starts_with("config.") => (Tool::Nuxt, false),
+        ("vitest", _) if is_config => (Tool::TestRunner, false),
+        ("config", ".vitepress" | ".vuepress") => (Tool::Bundler, true),
+        ("webpack", home) if rest.contains('.') => {
+            (Tool::Bundler, matches!(home, "build" | "config" | "configs" | "webpack"))
+        }
+        ("quasar", _) if rest.starts_with("conf") => (Tool::Bundler, false),
+        (
+            "astro" | "babel" | "craco" | "electron" | "next" | "rollup" | "rsbuild" | "rspack"
+            | "svelte" | "vite" | "vue" | "wxt",
+            _,
+        ) if is_config => (Tool::Bundler, false),
+        _ => return None,
+    };
+    Some((tool, if is_nested { paths::parent(folder) } else { folder }))
 }
 
 pub(super) fn evaluate<'w>(
@@ -84,7 +90,8 @@ pub(super) fn evaluate<'w>(
     let wanted = Wanted { references: false, scripts: true };
     let analyses = Analyses::new(workspace, wanted, |path, _| needed.contains(path));
     let scripts = Scripts { workspace, analyses: &analyses, modules, env: &Env::new() };
-    let mut diagnostics = Vec::new();
+    let unparsed = analyses.diagnostics().filter(|it| it.kind == DiagnosticKind::Unparsed);
+    let mut diagnostics = unparsed.cloned().collect();
     let evaluate = |&file| host::evaluate(scripts, file, &mut diagnostics);
     let mut configs: Vec<_> = files.iter().map(evaluate).collect();
     // `vite.config.js` comes before `vite.config.worker.js`.
@@ -93,15 +100,11 @@ pub(super) fn evaluate<'w>(
 }
 
 fn with_imports(modules: &Modules, config: FileId) -> IndexSet<FileId> {
-    let workspace = modules.workspace;
     let mut files = IndexSet::from([config]);
     let mut next = 0;
     while let Some(&file) = files.get_index(next).filter(|_| next < MAX_IMPORTED_FILES) {
         next += 1;
-        let language = workspace.language(file).filter(|it| it.is_script());
-        let (Some(language), Ok(text)) = (language, workspace.read(file)) else { continue };
-        let source = Source::new(workspace.path(file), language, &text);
-        let summary = lang::analyse(&source, Wanted { references: false, scripts: false }).summary;
+        let Some(summary) = modules.outline(file) else { continue };
         for import in summary.imports.iter().filter(|import| !import.type_only) {
             if let Resolved::File(imported) = modules.resolve(file, summary.name(import.specifier))
             {

@@ -1,17 +1,16 @@
-//! What a config file finds around it: Node's paths, and the helpers of bundlers.
+//! Evaluates a config file, with the helpers and hooks of bundlers, to plain data.
 
-use relative_path::RelativePath;
 use smol_str::SmolStr;
 
 use super::{
     ConfigValue,
     configs::{Config, ConfigFile},
-    files::{ROOT, is_relative},
+    node_paths::absolute,
 };
 use crate::{
     extract::{
         scripts::{Call, Domain, Evaluator, External, Root, Scripts, Value},
-        workspace::{FileId, paths},
+        workspace::FileId,
     },
     facts::Diagnostic,
 };
@@ -35,14 +34,14 @@ const HOOKS: [&str; 8] = [
 ];
 
 #[derive(Default)]
-struct Host {
-    working_folder: String,
+pub(super) struct Host {
+    pub working_folder: String,
     additions: Vec<ConfigValue>,
     plugins: Vec<(SmolStr, ConfigValue)>,
     values: u32,
 }
 
-type Node<'p> = Evaluator<'p, Host>;
+pub(super) type Node<'p> = Evaluator<'p, Host>;
 
 pub(super) fn evaluate<'w>(
     scripts: Scripts,
@@ -60,47 +59,14 @@ pub(super) fn evaluate<'w>(
 
 impl Domain for Host {
     fn global(node: &mut Node, file: FileId, name: &str) -> Option<Value> {
-        let path = node.scripts.workspace.path(file);
-        let (file, folder) = (absolute(path), absolute(paths::parent(path)));
-        match name {
-            "__dirname" => Some(text(&folder)),
-            "__filename" => Some(text(&file)),
-            "import.meta" => Some(node.object([
-                ("dirname".into(), text(&folder)),
-                ("filename".into(), text(&file)),
-                ("url".into(), text(&format!("file://{file}"))),
-                ("env".into(), Value::Unknown),
-            ])),
-            _ => None,
-        }
+        node.path_global(file, name)
     }
 
     fn call(node: &mut Node, call: &Call) -> Option<Value> {
         let callee = call.callee.as_external()?;
         let (root, name) = (callee.root_name().trim_start_matches("node:"), callee.name()?);
         match (root, name) {
-            ("path" | "path/posix" | "pathe" | "upath", _) => Some(node.path_function(name, call)),
-            ("process", "cwd") => Some(text(&node.domain.working_folder)),
-            (_, "URL" | "fileURLToPath" | "pathToFileURL") => node.url_function(name, call),
-            ("module", "createRequire") => Some(node.external(Root::Global("require".into()))),
-            ("require", "resolve") => {
-                let (from, specifier) = (call.site?.file, call.argument(0).as_str()?);
-                let folder = absolute(paths::parent(node.scripts.workspace.path(from)));
-                Some(text(&if is_relative(specifier) {
-                    join(&folder, specifier)
-                } else {
-                    specifier.into()
-                }))
-            }
-            (_, "createResolver") => {
-                let base = node.file_path(call.argument(0))?;
-                let is_file = call.argument(0).as_str().is_some_and(|it| it.starts_with("file:"));
-                let path = node.external(Root::Package("path".into()));
-                let resolve = node.member(&path, "resolve");
-                let folder = text(if is_file { paths::parent(&base) } else { &base });
-                let resolve = node.bind(resolve, None, vec![folder]);
-                Some(node.object([("resolve".into(), resolve)]))
-            }
+            _ if let Some(path) = node.path_call(root, name, call) => Some(path),
             ("laravel-mix" | "@symfony/webpack-encore" | CHAIN, _) => {
                 node.builder_call(callee, call)
             }
@@ -119,52 +85,6 @@ impl Domain for Host {
 }
 
 impl Node<'_> {
-    fn path_function(&mut self, name: &str, call: &Call) -> Value {
-        // Of a part that may come from the environment, the default is taken.
-        let known = |part: &'_ Value| {
-            part.alternatives().find_map(Value::as_str).map(|it| it.replace('\\', "/"))
-        };
-        let Some(parts) = call.arguments.iter().map(known).collect::<Option<Vec<_>>>() else {
-            return Value::Unknown;
-        };
-        let first = parts.first().map_or("", String::as_str);
-        text(&match name {
-            "resolve" => parts.iter().fold(self.domain.working_folder.clone(), |base, part| {
-                if part.starts_with('/') { join(part, "") } else { join(&base, part) }
-            }),
-            "join" | "normalize" => {
-                let slash = if parts.last().is_some_and(|it| it.ends_with('/')) { "/" } else { "" };
-                join(first, &parts[parts.len().min(1)..].join("/")) + slash
-            }
-            "dirname" => join(first, ".."),
-            "basename" if parts.len() == 1 => paths::file_name(first).to_owned(),
-            _ => return Value::Unknown,
-        })
-    }
-
-    fn url_function(&mut self, name: &str, call: &Call) -> Option<Value> {
-        let path = match (name, call.arguments) {
-            ("URL", [relative, base]) => {
-                let (relative, base) = (relative.as_str()?, self.file_path(base)?);
-                let slash = if relative.ends_with(['/', '.']) { "/" } else { "" };
-                join(paths::parent(&base), relative) + slash
-            }
-            _ => self.file_path(call.argument(0))?,
-        };
-        if name == "fileURLToPath" {
-            return Some(text(&path));
-        }
-        let href = text(&format!("file://{path}"));
-        Some(self.object([("pathname".into(), text(&path)), ("href".into(), href)]))
-    }
-
-    /// The path of a `file:` URL, as a string or an object.
-    fn file_path(&mut self, url: &Value) -> Option<String> {
-        let url = if url.as_object().is_some() { self.member(url, "href") } else { url.clone() };
-        let path = url.as_str()?.trim_start_matches("file://");
-        path.starts_with(ROOT).then(|| path.to_owned())
-    }
-
     /// A call in the fluent interface of Mix, Encore or webpack-chain.
     fn builder_call(&mut self, callee: &External, call: &Call) -> Option<Value> {
         let first = call.argument(0);
@@ -259,23 +179,4 @@ impl Node<'_> {
         }
         self.data(value, depth)
     }
-}
-
-fn absolute(path: &str) -> String {
-    join(ROOT, path)
-}
-
-/// Joins and normalises. A path that leaves the tree keeps its `..`, and so names no file.
-fn join(base: &str, relative: &str) -> String {
-    let (start, rest) = match base.strip_prefix(ROOT) {
-        Some(rest) => (ROOT, rest),
-        None if base.starts_with('/') => ("", base),
-        None => (".", base),
-    };
-    let joined = RelativePath::new(rest).join_normalized(relative);
-    if joined.as_str().is_empty() { start.to_owned() } else { format!("{start}/{joined}") }
-}
-
-fn text(text: &str) -> Value {
-    Value::String(text.into())
 }

@@ -19,8 +19,13 @@ use crate::{
 /// The folder of each package, by name.
 pub(super) type Members = FxHashMap<SmolStr, SmolStr>;
 
-const DEPENDENCY_LISTS: [&str; 4] =
-    ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+/// Each list of a `package.json`, and whether it is for development only.
+pub const DEPENDENCY_LISTS: [(&str, bool); 4] = [
+    ("dependencies", false),
+    ("devDependencies", true),
+    ("peerDependencies", false),
+    ("optionalDependencies", false),
+];
 const ENTRY_FIELDS: [&str; 6] = ["source", "module", "main", "browser", "types", "typings"];
 /// The folders that a build writes to.
 const OUTPUTS: [&str; 9] = ["build", "cjs", "dist", "es", "esm", "lib", "mjs", "out", "types"];
@@ -33,7 +38,7 @@ pub(super) struct Manifest {
 impl Manifest {
     /// The version range that a package is listed with.
     pub fn dependency(&self, package: &str) -> Option<&str> {
-        DEPENDENCY_LISTS.iter().find_map(|&list| self.json[list][package].as_str())
+        DEPENDENCY_LISTS.iter().find_map(|&(list, _)| self.json[list][package].as_str())
     }
 
     fn name(&self) -> Option<&str> {

@@ -9,6 +9,7 @@ mod files;
 mod globs;
 mod host;
 mod manifests;
+mod node_paths;
 mod nuxt;
 mod presets;
 mod resolve;
@@ -18,6 +19,7 @@ mod tsconfig;
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -29,10 +31,13 @@ use self::{
 };
 pub use self::{
     config_value::ConfigValue,
-    manifests::split_package,
+    manifests::{DEPENDENCY_LISTS, split_package},
     nuxt::{Nuxt, NuxtLayer},
 };
-use super::workspace::{FileId, Workspace, paths};
+use super::{
+    lang::{self, Source, Summary, Wanted},
+    workspace::{FileId, Workspace, paths},
+};
 use crate::facts::Diagnostic;
 
 pub struct Modules<'w> {
@@ -138,10 +143,15 @@ impl<'w> Modules<'w> {
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let projects = self.folders.values().filter_map(|folder| folder.ts_project.get());
         let all = projects.flat_map(|project| &project.diagnostics).chain(&self.diagnostics);
-        let mut diagnostics: Vec<_> = all.cloned().collect();
-        diagnostics.sort();
-        diagnostics.dedup();
-        diagnostics
+        all.sorted().dedup().cloned().collect()
+    }
+
+    /// The imports and exports of a script, for what must be known before the tree is analysed.
+    fn outline(&self, file: FileId) -> Option<Summary> {
+        let language = self.workspace.language(file).filter(|it| it.is_script())?;
+        let text = self.workspace.read(file).ok()?;
+        let source = Source::new(self.workspace.path(file), language, &text);
+        Some(lang::analyse(&source, Wanted { references: false, scripts: false }).summary)
     }
 
     fn folder_mut(&mut self, path: &str) -> &mut Folder {
@@ -153,6 +163,15 @@ impl<'w> Modules<'w> {
         let above = paths::ancestors(self.workspace.path(file));
         above.filter_map(|path| Some((path, self.folders.get(path)?)))
     }
+}
+
+/// The folder whose specifiers a manifest or config helps to resolve; `None` for any other file.
+pub fn configured_folder(path: &str) -> Option<&str> {
+    let name = paths::file_name(path);
+    if name == "package.json" || tsconfig::is_config(name) {
+        return Some(paths::parent(path));
+    }
+    configs::tool_and_root(path).map(|(_, root)| root)
 }
 
 /// Whether a specifier that is no file names a URL or what a bundler generates, not a package.

@@ -42,6 +42,12 @@ impl Nuxt {
     }
 }
 
+impl NuxtLayer {
+    pub(super) fn shared_dir(&self) -> String {
+        format!("{}/{}", self.root, self.config.get("dir.shared").as_str().unwrap_or("shared"))
+    }
+}
+
 /// The file and the value of each config, by its folder.
 type Configs<'c> = FxHashMap<&'c str, (FileId, &'c ConfigValue)>;
 
@@ -54,10 +60,7 @@ impl Modules<'_> {
         }
         for manifest in self.folders.values().filter_map(|folder| folder.manifest.as_ref()) {
             let root = paths::parent(workspace.path(manifest.file));
-            let has = |name: &&str| {
-                paths::join(root, name)
-                    .is_some_and(|it| workspace.is_folder(&it) || workspace.find(&it).is_some())
-            };
+            let has = |name: &&str| paths::join(root, name).is_some_and(|it| self.exists(&it));
             if manifest.dependency("nuxt").is_some()
                 && ["app.vue", "app/app.vue", "pages"].iter().any(has)
             {
@@ -146,14 +149,13 @@ impl Modules<'_> {
 
 fn standard_aliases(layer: &NuxtLayer) -> Vec<Alias> {
     let (root, source) = (&layer.root, &layer.src_dir);
-    let shared = layer.config.get("dir.shared").as_str().unwrap_or("shared");
     vec![
         Alias::to_folder("~", source),
         Alias::to_folder("@", source),
         Alias::to_folder("~~", root),
         Alias::to_folder("@@", root),
         Alias::to_folder("assets", &format!("{source}/assets")),
-        Alias::to_folder("#shared", &format!("{root}/{shared}")),
+        Alias::to_folder("#shared", &layer.shared_dir()),
         Alias::to_folder("#server", &format!("{root}/server")),
     ]
 }

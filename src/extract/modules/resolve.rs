@@ -65,12 +65,13 @@ impl<'w> Modules<'w> {
 
     /// The place in the tree that a relative, aliased or absolute path names, existing or not.
     pub fn path(&self, from: FileId, specifier: &str) -> Option<String> {
-        let Candidates { mut places, is_claimed, .. } = self.candidates(from, specifier);
-        let exists =
-            |it: &String| self.workspace.is_folder(it) || self.workspace.find(it).is_some();
-        let index =
-            places.iter().position(exists).or((is_claimed && !places.is_empty()).then_some(0))?;
-        Some(places.swap_remove(index))
+        let Candidates { places, is_claimed, .. } = self.candidates(from, specifier);
+        let existing = places.iter().find(|place| self.exists(place));
+        existing.or(places.first().filter(|_| is_claimed)).cloned()
+    }
+
+    pub(super) fn exists(&self, path: &str) -> bool {
+        self.workspace.is_folder(path) || self.workspace.find(path).is_some()
     }
 
     pub(super) fn finder(&self, from: FileId) -> Finder<'w> {

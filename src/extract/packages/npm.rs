@@ -6,15 +6,10 @@ use super::{
     Ecosystem, External,
     manifests::{self, Folder, Manifest},
 };
-use crate::extract::{modules::split_package, workspace::FileId};
-
-/// Each list of dependencies, and whether it is for development only.
-const LISTS: [(&str, bool); 4] = [
-    ("dependencies", false),
-    ("peerDependencies", false),
-    ("optionalDependencies", false),
-    ("devDependencies", true),
-];
+use crate::extract::{
+    modules::{DEPENDENCY_LISTS, split_package},
+    workspace::FileId,
+};
 
 pub(super) fn external(folders: &[Folder], specifier: &str) -> External {
     let bare = specifier.strip_prefix("node:");
@@ -31,7 +26,7 @@ pub(super) fn external(folders: &[Folder], specifier: &str) -> External {
 }
 
 pub(super) fn manifest(folder: Folder, file: FileId) -> Option<Manifest> {
-    Some(json_manifest(&folder.read_json(file)?, &LISTS))
+    Some(json_manifest(&folder.read_json(file)?, &DEPENDENCY_LISTS))
 }
 
 /// A manifest whose `lists` are objects keyed by package.
