@@ -7,6 +7,11 @@ use memchr::memmem;
 pub(super) const MAX_OPEN_TOKENS: usize = 20_000;
 /// What a bracket counts for, since each takes the parser through many frames.
 const BRACKET_TOKENS: usize = 10;
+/// What a `(` counts for when the parser may read all that follows twice, in case it opens the
+/// parameters of an arrow function. Time grows with the square of the number that are open.
+const GUESS_TOKENS: usize = 100;
+/// The same for `<(`, where each one that is open may double the time.
+const TYPE_GUESS_TOKENS: usize = 1_500;
 const MINIFIED_LINE_BYTES: usize = 500;
 
 /// Whether a file is the output of a minifier or bundler.
@@ -34,8 +39,7 @@ fn is_minified(text: &str) -> bool {
 
 /// The offset at which more than [`MAX_OPEN_TOKENS`] are open.
 pub(crate) fn too_deep(text: &str) -> Option<u32> {
-    let brackets = || text.bytes().filter(|byte| matches!(byte, b'(' | b'[' | b'{' | b'<')).count();
-    if text.len() < MAX_OPEN_TOKENS && text.len() + brackets() * BRACKET_TOKENS < MAX_OPEN_TOKENS {
+    if text.len() < MAX_OPEN_TOKENS && most_tokens(text.as_bytes()) < MAX_OPEN_TOKENS {
         return None;
     }
     let mut scanner =
@@ -48,6 +52,25 @@ pub(crate) fn too_deep(text: &str) -> Option<u32> {
         }
     }
     None
+}
+
+/// What a text would count for if nothing in it were ever closed.
+fn most_tokens(text: &[u8]) -> usize {
+    let brackets = text.iter().filter(|byte| matches!(byte, b'(' | b'[' | b'{' | b'<')).count();
+    let guesses: usize = memchr::memchr_iter(b'(', text).map(|at| guess_tokens(text, at)).sum();
+    text.len() + brackets * BRACKET_TOKENS + guesses
+}
+
+/// What the `(` at an offset counts for, beyond being a bracket: in `<(`, `? (` and `(name =`.
+fn guess_tokens(text: &[u8], at: usize) -> usize {
+    let inside = text[at + 1..].trim_ascii_start();
+    let name_length = inside.iter().take_while(|&&byte| is_word(byte)).count();
+    match (text[..at].trim_ascii_end().last(), inside[name_length..].trim_ascii_start()) {
+        (Some(b'<'), _) => TYPE_GUESS_TOKENS,
+        (Some(b'?'), _) => GUESS_TOKENS,
+        (_, [b'=', next, ..]) if !matches!(next, b'=' | b'>') => GUESS_TOKENS,
+        _ => 0,
+    }
 }
 
 /// A rough lexer. Regular expressions and JSX text can mislead it, but only for a line or so.
@@ -87,9 +110,9 @@ impl Scanner<'_> {
             }
             b';' if !self.rest().trim_ascii_start().starts_with(b"else") => self.end_statement(),
             b',' => self.open = self.floor().item,
-            b'(' => self.enter(b')'),
-            b'[' => self.enter(b']'),
-            b'{' => self.enter(b'}'),
+            b'(' => self.parenthesis(),
+            b'[' => self.enter(b']', 0),
+            b'{' => self.enter(b'}', 0),
             b')' | b']' | b'}' => self.leave(byte),
             b'/' if next == Some(b'/') => {
                 self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
@@ -153,9 +176,20 @@ impl Scanner<'_> {
         self.open = floor.statement;
     }
 
-    fn enter(&mut self, closer: u8) {
+    fn parenthesis(&mut self) {
+        let guess = guess_tokens(self.text, self.at - 1);
+        // In `a ? (b) : c => …` the guess is about what follows the closing bracket.
+        if self.text[..self.at - 1].trim_ascii_end().ends_with(b"?") {
+            self.open += guess;
+            self.enter(b')', 0);
+        } else {
+            self.enter(b')', guess);
+        }
+    }
+
+    fn enter(&mut self, closer: u8, extra_tokens: usize) {
         let outside = self.open + 1;
-        self.open += BRACKET_TOKENS;
+        self.open += BRACKET_TOKENS + extra_tokens;
         self.floors.push(Floor {
             closer,
             statement: self.open,
@@ -185,7 +219,7 @@ impl Scanner<'_> {
                 b'\n' if quote != b'`' => break,
                 b'$' if quote == b'`' && self.rest().starts_with(b"{") => {
                     self.at += 1;
-                    return self.enter(b'`');
+                    return self.enter(b'`', 0);
                 }
                 _ if byte == quote => break,
                 _ => {}
@@ -211,4 +245,21 @@ fn is_word(byte: u8) -> bool {
         table
     };
     TABLE[usize::from(byte)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::too_deep;
+
+    #[test]
+    fn code_that_makes_the_parser_guess_has_a_lower_limit() {
+        let is_refused = |piece: &str, count| too_deep(&piece.repeat(count)).is_some();
+        for (piece, allowed, refused) in
+            [("a?(b):c=>", 150, 250), ("(b=", 150, 250), ("a<(b=", 10, 15)]
+        {
+            assert!(!is_refused(piece, allowed) && is_refused(piece, refused), "{piece}");
+        }
+        assert!(!is_refused("Mock<() => void> | ", 500));
+        assert!(!is_refused("{a ? (<b />) : null}\n", 500));
+    }
 }
