@@ -64,7 +64,11 @@ fn tokens_of_the_generated_repository() {
 #[test]
 fn tokens_show_a_loss_and_take_other_prices() {
     let app = tree(APP);
-    write(&app, "prices.json", r#"{ "mine": { "input": 1000000, "output": 2000000 } }"#);
+    write(
+        &app,
+        "prices.json",
+        r#"{ "$comment": "Made up.", "mine": { "input": 1000000, "output": 2000000 } }"#,
+    );
     let report = assay(&app, "bench tokens --path . --prices prices.json --model mine --json")
         .exits(0)
         .json();

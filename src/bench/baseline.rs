@@ -38,6 +38,10 @@ impl Tally {
         }
     }
 
+    pub(super) fn assay(&mut self, command: &str, argument: &str, answer: impl Display) {
+        self.call(format_args!("assay {command} {argument}"), answer);
+    }
+
     pub(super) fn call(&mut self, request: impl Display, answer: impl Display) {
         self.output_tokens += tokens::count(&request.to_string());
         self.input_tokens += tokens::count(&answer.to_string());
@@ -63,11 +67,7 @@ impl<'w> Shell<'w> {
     /// `percent` of the files, evenly spaced in path order.
     pub fn sample(&self, percent: usize) -> Vec<FileId> {
         let count = (self.texts.len() * percent).div_ceil(100);
-        (0..count)
-            .map(|at| {
-                *self.texts.get_index(at * self.texts.len() / count).expect("below the length").0
-            })
-            .collect()
+        (0..count).map(|at| self.texts.keys()[at * self.texts.len() / count]).collect()
     }
 
     pub fn list(&self, tally: &mut Tally) {
@@ -90,9 +90,9 @@ impl<'w> Shell<'w> {
     }
 
     pub fn read(&self, tally: &mut Tally, files: impl IntoIterator<Item = FileId>) {
-        files.into_iter().for_each(|file| {
-            tally.call(format_args!("read {}", self.workspace.path(file)), self.text(file))
-        });
+        for file in files {
+            tally.call(format_args!("read {}", self.workspace.path(file)), self.text(file));
+        }
     }
 
     pub fn read_lines(&self, tally: &mut Tally, file: FileId, first: u32, last: u32) {

@@ -35,12 +35,8 @@ pub(super) fn choose<'p>(
 ) -> anyhow::Result<Vec<Probe<'p>>> {
     let chosen: Vec<(String, SymbolId)> = match name {
         Some(name) => {
-            let id = queries
-                .named(name)
-                .into_iter()
-                .next()
-                .with_context(|| queries.find(name, 0).to_string())?;
-            vec![(name.to_owned(), id)]
+            let id = queries.named(name).into_iter().next();
+            vec![(name.to_owned(), id.with_context(|| queries.find(name, 0).to_string())?)]
         }
         None => queries.most_called().take(count).collect(),
     };
@@ -64,10 +60,7 @@ impl Probe<'_> {
         let [mut without, mut with] = Sides::default();
         let others = self.grep_others(&mut without);
         self.shell.read(&mut without, self.own_file_and(others, 2));
-        with.call(
-            format_args!("assay find {}", self.name),
-            self.queries.find(&self.name, DEFAULT_LIMIT),
-        );
+        with.assay("find", &self.name, self.queries.find(&self.name, DEFAULT_LIMIT));
         self.shell.read_lines(&mut with, self.symbol.file, self.symbol.line, self.symbol.end_line);
         [without, with]
     }
@@ -77,10 +70,7 @@ impl Probe<'_> {
         let [mut without, mut with] = Sides::default();
         let others = self.grep_others(&mut without);
         self.shell.read(&mut without, others.into_iter().take(3));
-        with.call(
-            format_args!("assay refs {}", self.name),
-            self.queries.references(&self.name, usize::MAX),
-        );
+        with.assay("refs", &self.name, self.queries.references(&self.name, usize::MAX));
         [without, with]
     }
 

@@ -47,7 +47,7 @@ pub(super) fn statistics(batches: &[Vec<FileId>], imports: &[(FileId, FileId)]) 
         count: batches.len(),
         min_files: size_at(0),
         median_files: size_at(sizes.len() / 2),
-        max_files: size_at(sizes.len().wrapping_sub(1)),
+        max_files: sizes.last().copied().unwrap_or(0),
         imports_within,
         imports_across: imports.len() - imports_within,
     }

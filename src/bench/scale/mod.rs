@@ -135,9 +135,8 @@ fn account(
     facts: &Facts,
     coverage: &mut BTreeMap<String, Coverage>,
 ) -> Integrity {
-    let unparsed =
-        facts.diagnostics.iter().filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unparsed);
-    let unparsed: FxHashSet<&SmolStr> = unparsed.map(|diagnostic| &diagnostic.file).collect();
+    let unparsed: FxHashSet<&SmolStr> =
+        unparsed(&facts.diagnostics).map(|diagnostic| &diagnostic.file).collect();
     let symbols = facts.symbols.iter().flatten().counts_by(|symbol| &symbol.file);
     let (mut analysed, mut degraded, mut unsupported) = (0, 0, 0);
     for path in batches.iter().flatten().map(|&file| workspace.path(file)) {
@@ -165,6 +164,10 @@ fn account(
         degraded,
         unsupported,
     }
+}
+
+fn unparsed(diagnostics: &[Diagnostic]) -> impl Iterator<Item = &Diagnostic> {
+    diagnostics.iter().filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unparsed)
 }
 
 fn language_name(path: &str) -> &'static str {

@@ -14,11 +14,7 @@ use super::{
     machine,
     model::{Stage, Status, Warnings},
 };
-use crate::{
-    bench::milliseconds,
-    facts::{Diagnostic, DiagnosticKind},
-    files,
-};
+use crate::{bench::milliseconds, facts::Diagnostic, files};
 
 const STAGES: [&str; 4] = ["scan", "importMap", "batches", "structure"];
 const MAX_MESSAGES: usize = 5;
@@ -117,9 +113,7 @@ fn unstarted(name: &'static str) -> Stage {
 }
 
 fn warnings(diagnostics: &[Diagnostic]) -> Warnings {
-    let unparsed =
-        diagnostics.iter().filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unparsed);
-    let unparsed: Vec<_> = unparsed.sorted().dedup().collect();
+    let unparsed: Vec<_> = super::unparsed(diagnostics).sorted().dedup().collect();
     let shorten =
         |message: String| message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)].to_owned();
     let messages =

@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{
     Subject, VERSION,
@@ -21,7 +22,6 @@ const NOTE: &str = "No model is run. Both sides follow a fixed script on the rea
 
 /// Dollars for a million tokens.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Price {
     pub input: f64,
     pub output: f64,
@@ -58,19 +58,22 @@ pub struct Side {
     pub cost: f64,
 }
 
-/// A model's price, from a file like `prices.json` or else from that one.
+/// A model's price, from a file like `prices.json` or else from that one. Keys that
+/// start with `$` are comments.
 pub fn price(model: &str, file: Option<&Path>) -> anyhow::Result<Price> {
-    let prices: IndexMap<String, Price> = match file {
+    let mut prices: IndexMap<String, Value> = match file {
         Some(file) => files::read_jsonc(file)?,
         None => files::parse_jsonc(include_str!("prices.json"))?,
     };
+    prices.retain(|key, _| !key.starts_with('$'));
     let known = || {
         format!(
             "no price for model {model}; choose from {}, or pass --prices FILE",
             prices.keys().join(", ")
         )
     };
-    let price = *prices.get(model).with_context(known)?;
+    let price = Price::deserialize(prices.get(model).with_context(known)?)
+        .with_context(|| format!("the price of {model} is not valid"))?;
     ensure!(price.input >= 0.0 && price.output >= 0.0, "the price of {model} is negative");
     Ok(price)
 }

@@ -60,10 +60,7 @@ impl Desk<'_> {
         let (file, imports) = busiest.unwrap_or_else(|| (self.shell.sample(1)[0], Vec::new()));
         self.shell.read(&mut without, [file].into_iter().chain(imports.into_iter().take(6)));
         self.shell.grep(&mut without, paths::stem(self.workspace.path(file)));
-        with.call(
-            format_args!("assay deps {}", self.workspace.path(file)),
-            self.queries.dependencies(file),
-        );
+        with.assay("deps", self.workspace.path(file), self.queries.dependencies(file));
         [without, with]
     }
 
@@ -75,10 +72,7 @@ impl Desk<'_> {
             self.shell.grep(&mut without, paths::stem(self.workspace.path(referrer)));
         }
         self.shell.read(&mut without, files);
-        with.call(
-            format_args!("assay impact {}", probe.name),
-            self.queries.impact(&probe.name, DEFAULT_LIMIT),
-        );
+        with.assay("impact", &probe.name, self.queries.impact(&probe.name, DEFAULT_LIMIT));
         [without, with]
     }
 
@@ -92,7 +86,7 @@ impl Desk<'_> {
             .filter_map(|used| Some((self.workspace.find(&used.file)?, used.line)));
         let uses: Vec<(FileId, u32)> =
             [(probe.symbol.file, probe.symbol.line)].into_iter().chain(uses).collect();
-        with.call(format_args!("assay refs {}", probe.name), answer);
+        with.assay("refs", &probe.name, answer);
 
         let candidates = uses.iter().map(|&(file, _)| file).chain(probe.grep_others(&mut without));
         let files = probe.own_file_and(candidates, 9);
@@ -121,14 +115,8 @@ impl Desk<'_> {
         for probe in probes.iter().cycle().take(FULL_RUN_TASKS) {
             probe.grep_others(&mut without);
             with = with.plus(probe.definition()[1]);
-            with.call(
-                format_args!("assay refs {}", probe.name),
-                self.queries.references(&probe.name, DEFAULT_LIMIT),
-            );
-            with.call(
-                format_args!("assay impact {}", probe.name),
-                self.queries.impact(&probe.name, DEFAULT_LIMIT),
-            );
+            with.assay("refs", &probe.name, self.queries.references(&probe.name, DEFAULT_LIMIT));
+            with.assay("impact", &probe.name, self.queries.impact(&probe.name, DEFAULT_LIMIT));
         }
         [without, with].map(|once| Tally {
             input_tokens: once.input_tokens * 5 / 2,
