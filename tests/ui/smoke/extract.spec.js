@@ -39,6 +39,11 @@ test("the matrix leads to the findings of a broken rule", async ({ page }) => {
   await expect(rows(part("Findings")).first()).toContainText(/violation.*Fines.*Loan\.php/);
 });
 
+test("the matrix shows a violation that only warns", async ({ page }) => {
+  await open(page, "markup#architecture");
+  await expect(page.locator(".matrix .broken.warn")).toHaveText("1");
+});
+
 test("metrics count files, packages and coupling", async ({ page }) => {
   await open(page, "library#metrics");
   await expect(page.getByRole("link", { name: "source files" })).toHaveText(/^21/);

@@ -5,11 +5,16 @@ export const MARKUP = "</script><img src=x onerror=document.body.remove()><!--";
 
 export const MARKUP_TREE = {
   [`web/${MARKUP}.js`]: `export function load() {\n  return fetch("/${MARKUP}/missing");\n}\n`,
+  "kit/dates.js": 'import "../web/broken.js";\n',
   "web/broken.js": "export const = ;\n",
   "composer.json": JSON.stringify({ require: { "laravel/framework": "^10.0" } }),
   "routes/web.php": `<?php\nRoute::get('${MARKUP}', fn () => 1)->name('<b>name</b>');\n`,
   ".assay/architecture.jsonc": JSON.stringify({
-    layers: [{ name: "Web", description: MARKUP, selectors: [{ path: "web/**" }] }],
+    layers: [
+      { name: "Web", description: MARKUP, selectors: [{ path: "web/**" }] },
+      { name: "Kit", selectors: [{ path: "kit/**" }] },
+    ],
+    rules: { Kit: [{ to: "Web", severity: "warn" }] },
   }),
   "labels.json": JSON.stringify({
     labels: [{ ...label("GET", `other/${MARKUP}`, MARKUP), file: "routes/web.php", line: 2 }],

@@ -17,6 +17,7 @@ import {
 } from "../shared/widgets.js";
 import { fileLink, tree } from "./data.js";
 
+/** @import { Column } from "../shared/table.js" */
 /** @import { Tone } from "../shared/widgets.js" */
 /** @import { Architecture, Finding, Layer, LayerEdge, Smell } from "./types.d.ts" */
 
@@ -61,7 +62,7 @@ export function architectureTab() {
 
 /** @param {Layer[]} layers */
 function layerTable(layers) {
-  /** @type {(title: string, key: "instability" | "abstractness") => import("../shared/table.js").Column<Layer>} */
+  /** @type {(title: string, key: "instability" | "abstractness") => Column<Layer>} */
   const ratio = (title, key) => {
     return { title, numeric: true, value: (it) => it[key], cell: (it) => it[key].toFixed(2) };
   };
@@ -91,7 +92,8 @@ function layerTable(layers) {
 
 /** @param {Architecture} architecture */
 function matrix({ layers, layerEdges }) {
-  const total = (/** @type {LayerEdge} */ edge) => edge.allowed + edge.violations + edge.skipped;
+  /** @param {LayerEdge} edge */
+  const total = (edge) => edge.allowed + edge.violations + edge.warnings + edge.skipped;
   const edges = new Map(layerEdges.map((edge) => [`${edge.from}\n${edge.to}`, edge]));
   const largest = Math.max(1, ...layerEdges.map(total));
   const names = layers.map(({ name }) => name);
@@ -100,10 +102,10 @@ function matrix({ layers, layerEdges }) {
   const cell = (from, to) => {
     const edge = edges.get(`${from}\n${to}`);
     if (!edge) return el("td", { class: from === to && "own" });
-    const { allowed, violations, skipped } = edge;
-    const title = `${from} → ${to}: ${allowed} allowed, ${violations} against the rules, ${skipped} in the baseline`;
+    const { allowed, violations, warnings, skipped } = edge;
+    const title = `${from} → ${to}: ${allowed} allowed, ${violations + warnings} against the rules, ${skipped} in the baseline`;
     const style = `--heat:${0.2 + 0.8 * Math.sqrt(total(edge) / largest)}`;
-    if (!violations && !skipped) {
+    if (!violations && !warnings && !skipped) {
       return el("td", { title, style }, number(total(edge)));
     }
     const link = href("architecture", { "findings.from": from, "findings.to": to });
