@@ -100,6 +100,67 @@ fn an_unparsed_file_is_unjudged_only_inside_a_layer() {
 }
 
 #[test]
+fn an_unparsed_file_that_the_layers_depend_on_is_unjudged() {
+    let code_with = |path: &str, text: &str, settings: &str| {
+        let app = app();
+        let rules =
+            format!(r#"{{ "extends": ".assay/architecture.jsonc", "$comment": "", {settings} }}"#);
+        write(&app, "rules.jsonc", rules);
+        write(&app, "storage/index.ts", "import 'pg';");
+        write(&app, "composer.json", r#"{ "require": { "laravel/framework": "^10" } }"#);
+        write(&app, path, text);
+        assay(&app, "check --config rules.jsonc").code
+    };
+    let imports = r#""scope": { "types": ["import"] }"#;
+    for config in ["tsconfig.json", "package.json", "vite.config.js"] {
+        assert_eq!(code_with(config, "{ ( ", imports), 2, "{config}");
+        assert_eq!(code_with(&format!("misc/{config}"), "{ ( ", imports), 1, "{config}");
+        let excluded = format!(r#""scope": {{ "exclude": ["{config}"] }}"#);
+        assert_eq!(code_with(config, "{ ( ", &excluded), 1, "{config}");
+    }
+    // Calls may pass through an imported file; imports end in it.
+    assert_eq!(code_with("misc/notes.ts", "export * from (", ""), 2);
+    assert_eq!(code_with("misc/notes.ts", "export * from (", imports), 1);
+    let requests = r#""scope": { "types": ["import", "http"] }"#;
+    assert_eq!(code_with("routes/web.php", "<?php Route::get(", requests), 2);
+    assert_eq!(code_with("routes/web.php", "<?php Route::get(", ""), 1);
+    let packages = r#""layers": [{ "name": "Mail", "selectors": [{ "package": "pg" }] }]"#;
+    assert_eq!(code_with("package-lock.json", "<<<<<<< HEAD", packages), 2);
+    assert_eq!(code_with("package-lock.json", "<<<<<<< HEAD", ""), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_broken_link_is_unjudged_only_inside_a_layer() {
+    let app = app();
+    for (link, code) in [("misc/gone.ts", 1), ("web/gone.ts", 2)] {
+        std::os::unix::fs::symlink("nowhere.ts", app.path().join(link)).unwrap();
+        assay(&app, "check").exits(code);
+    }
+}
+
+#[test]
+fn nothing_to_check_is_unjudged() {
+    let app = app();
+    for (rules, cause) in [
+        ("{}", "there are no layers"),
+        (
+            r#"{ "layers": [{ "name": "A", "selectors": [{ "path": "gone/**" }] }] }"#,
+            "no file in scope",
+        ),
+        (
+            r#"{ "extends": ".assay/architecture.jsonc", "scope": { "exclude": ["**"] } }"#,
+            "no file in scope",
+        ),
+        (r#"{ "extends": ".assay/architecture.jsonc", "scope": { "types": [] } }"#, "no edge type"),
+    ] {
+        write(&app, "rules.jsonc", rules);
+        let stdout = assay(&app, "check --config rules.jsonc").exits(2).stdout;
+        assert!(stdout.contains("nothing to check") && stdout.contains(cause), "{stdout}");
+    }
+}
+
+#[test]
 fn pruning_only_removes_and_keeps_comments() {
     let app = app();
     let kept = r#"{
@@ -187,6 +248,40 @@ fn init_proposes_rules_that_hold_and_overwrites_nothing() {
     assay(&app, "check --init").exits(0);
     insta::assert_snapshot!("init", read(&app, ".assay/architecture.jsonc"));
     assay(&app, "check").exits(0);
+}
+
+#[test]
+fn init_keeps_components_whole_and_judges_their_tags() {
+    let app = tree(
+        r#"//- nuxt.config.ts
+export default {}
+//- components/loan/LoanRow.vue
+<template><p /></template>
+//- components/book/BookCard.vue
+<template><p /></template>
+//- layouts/default.vue
+<template><p /></template>
+//- api/config/load.go
+package config
+//- testdata/odd.go
+package (
+"#,
+    );
+    assay(&app, "check --init").exits(0);
+    let report = assay(&app, "check --json").exits(0).json();
+    let layers = report["layers"].as_array().unwrap().iter().map(|layer| &layer["name"]);
+    assert_eq!(layers.collect::<Vec<_>>(), ["config", "components", "layouts"]);
+    write(&app, "layouts/default.vue", "<template><LoanRow /></template>");
+    assay(&app, "check").exits(1);
+}
+
+#[test]
+fn violations_that_only_warn_are_counted_apart() {
+    let app = app();
+    let rules = r#"{ "extends": ".assay/architecture.jsonc", "rules": { "Storage": [{ "to": "Web", "severity": "warn" }] } }"#;
+    write(&app, "rules.jsonc", rules);
+    let stdout = assay(&app, "check --config rules.jsonc").exits(0).stdout;
+    assert!(stdout.contains("2 violations (2 not failing), 0 skipped"), "{stdout}");
 }
 
 #[test]

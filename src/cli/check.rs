@@ -98,11 +98,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         return init(&args, &project, &request);
     }
     if let Some(path) = &args.explain {
-        // A path that exists from here is meant from here; any other starts at the scanned folder.
-        let from_here = Path::new(path).canonicalize().ok();
-        let inside = from_here
-            .filter(|path| project.workspace.root().is_some_and(|root| path.starts_with(root)));
-        let path = inside.as_deref().and_then(Path::to_str).unwrap_or(path);
         let explained = arch::explain(&project, &request, path)?;
         if args.json { output::json(&explained) } else { output::text(explanation(&explained)) }?;
         return Ok(Verdict::Holds);
@@ -168,11 +163,7 @@ impl Args {
         let file = self.output_file();
         // Whoever reads the terminal must learn why the run failed, whatever the report is.
         if file.is_some() || !matches!(format, Format::Table | Format::Github) {
-            outcome.config_errors.iter().for_each(|error| output::note(format!("error: {error}")));
-            outcome
-                .obstacles
-                .iter()
-                .for_each(|obstacle| output::note(format!("error: {obstacle}")));
+            outcome.problems().for_each(|problem| output::note(format!("error: {problem}")));
         }
         match file {
             Some(file) if format == Format::Table => {

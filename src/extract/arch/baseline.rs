@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 use jsonc_parser::cst::CstRootNode;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -17,6 +16,7 @@ use super::{
         documents,
     },
 };
+use crate::files;
 
 const VERSION: u64 = 1;
 const FINGERPRINT_DIGITS: usize = 16;
@@ -56,7 +56,7 @@ impl Identity {
         let mut parts = vec![&self.rule, &self.source, &self.target, &self.edge_type];
         parts.extend(self.repos.iter().flat_map(|repos| [&repos.source_repo, &repos.target_repo]));
         let digest = Sha256::digest(serde_json::json!(parts).to_string());
-        format!("{:02x}", digest.iter().take(FINGERPRINT_DIGITS / 2).format("")).into()
+        hex::encode(&digest[..FINGERPRINT_DIGITS / 2]).into()
     }
 }
 
@@ -116,12 +116,15 @@ impl Baseline {
 
     /// Whether a violation is known, given its identity and the ends that its finding shows.
     pub fn covers(&mut self, identity: &Identity, shown: [&SmolStr; 2]) -> bool {
-        let entry = self.entries.get_mut(&identity.fingerprint());
-        let mut covered = entry.map(|entry| entry.used = true).is_some();
+        let mut covered = false;
+        if let Some(entry) = self.entries.get_mut(&identity.fingerprint()) {
+            (entry.used, covered) = (true, true);
+        }
         for source in [&identity.source, shown[0]] {
             for target in [&identity.target, shown[1]] {
-                let pair = self.pairs.get_mut(&(source.clone(), target.clone()));
-                covered |= pair.map(|used| *used = true).is_some();
+                if let Some(used) = self.pairs.get_mut(&(source.clone(), target.clone())) {
+                    (*used, covered) = (true, true);
+                }
             }
         }
         covered
@@ -182,7 +185,7 @@ pub fn generate(violations: &BTreeSet<Identity>) -> String {
         .iter()
         .map(|identity| Written { fingerprint: identity.fingerprint(), identity })
         .collect();
-    format!("{:#}\n", serde_json::json!({ "version": VERSION, "entries": entries }))
+    files::pretty_json(&serde_json::json!({ "version": VERSION, "entries": entries }))
 }
 
 /// Whether replacing a file with this content loses nothing but a baseline, even a damaged one.

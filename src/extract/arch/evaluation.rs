@@ -9,12 +9,12 @@ use super::{
     BaselineAction, BaselineUpdate, ConfigError, FileLayers, Outcome, Request,
     baseline::{self, Baseline, Identity},
     config::{Config, documents::UserFile},
-    elements::{self, Elements},
+    elements::Elements,
     findings,
     judge::{Judge, Judgement, Skipper},
     membership::Membership,
     needs::{self, Detail},
-    profile, smells,
+    obstacles, profile, smells,
 };
 use crate::{
     extract::{
@@ -22,7 +22,7 @@ use crate::{
         graph::Graph,
         workspace::{FileId, Workspace},
     },
-    facts::{Diagnostic, DiagnosticKind, FindingKind},
+    facts::FindingKind,
 };
 
 /// The baseline file, and what it holds. Without a file it is empty.
@@ -64,7 +64,7 @@ pub fn run(
     let violations = skip_known(elements, &mut judgements, &mut known.baseline, request);
 
     let mut outcome = Outcome { codeclimate: config.settings.codeclimate, ..Outcome::new(name) };
-    add_diagnostics(&mut outcome, elements, membership);
+    obstacles::add(&mut outcome, project, elements, membership);
     let mut stale = findings::stale_baseline(elements, &known.baseline.stale(), &known.file.name);
     // A run that missed files would drop entries that are still needed.
     if request.baseline_action != BaselineAction::Use && !outcome.is_unjudged() {
@@ -182,36 +182,6 @@ fn update(
         _ => (baseline::generate(violations), violations.len()),
     };
     Ok(BaselineUpdate { name, path, text, entries })
-}
-
-fn add_diagnostics(outcome: &mut Outcome, elements: &Elements, membership: &Membership) {
-    let Elements { workspace, config, .. } = elements;
-    let is_layered = |file: usize| !membership.of(file).layers.is_empty();
-    for diagnostic in elements.graph.diagnostics.iter().collect::<BTreeSet<_>>() {
-        let source =
-            workspace.find(&diagnostic.file).filter(|_| elements::is_code(&diagnostic.file));
-        match source.map(|file| file.index()) {
-            Some(file) if !config.scope[file] => {}
-            Some(file) if diagnostic.kind == DiagnosticKind::Unparsed && is_layered(file) => {
-                let glob = serde_json::json!(globset::escape(&diagnostic.file));
-                let message = format!(
-                    "{}; fix the file, or leave it out with \"scope\": {{ \"exclude\": [{glob}] }}",
-                    diagnostic.message
-                );
-                outcome.obstacles.push(Diagnostic { message, ..diagnostic.clone() });
-            }
-            _ => outcome.diagnostics.push(diagnostic.clone()),
-        }
-    }
-    if !(0..elements.first_external()).any(is_layered) {
-        let message = match config.proper_layers().next() {
-            None => "nothing to check: there are no layers; add some, or extend a preset",
-            Some(_) => {
-                "nothing to check: no file in scope is in a layer; paths start at the scanned folder, and --explain PATH shows how one file fares"
-            }
-        };
-        outcome.obstacles.push(Diagnostic::unknown(&outcome.config_file, None, message));
-    }
 }
 
 fn file_layers(elements: &Elements, membership: &Membership) -> Vec<FileLayers> {

@@ -56,6 +56,7 @@ struct Ruling {
     rule: Option<Rule>,
     severity: Severity,
     toward: Vec<LayerId>,
+    /// An allowance serves the edge, in full or as advisory.
     is_use: bool,
 }
 
@@ -77,6 +78,7 @@ impl<'a> Judge<'a> {
     /// Judges all edges, and tells `note_use` of each that came out allowed or advisory.
     pub fn judge(&self, mut note_use: impl FnMut(Use)) -> Vec<Judgement> {
         let (elements, graph) = (self.elements, self.elements.graph);
+        // For Go: the file, the folder that it uses, and the finding, of each edge to a symbol.
         let mut on_symbols = FxHashSet::default();
         let derived = match elements.config.settings.inherit_dependencies {
             true => inheritance::derived_edges(elements),
@@ -161,14 +163,16 @@ impl<'a> Judge<'a> {
         let disallowed = |refusals: Vec<(LayerId, Access)>| {
             let advisory = refusals.iter().all(|&(_, access)| access == Access::Advisory);
             let toward: Vec<_> = refusals.into_iter().map(|(layer, _)| layer).collect();
-            (!toward.is_empty())
-                .then(|| violation(Rule::DisallowedLayer, toward, advisory).used(advisory))
+            (!toward.is_empty()).then(|| Ruling {
+                is_use: advisory,
+                ..violation(Rule::DisallowedLayer, toward, advisory)
+            })
         };
 
         let denial =
             |&overlay| Some((overlay, self.grants.denial(layer, overlay, edge.edge_type)?));
         if let Some(ruling) = disallowed(target.overlays.iter().filter_map(denial).collect()) {
-            return Some(ruling.used(false));
+            return Some(Ruling { is_use: false, ..ruling });
         }
         if target.layers.is_empty() {
             return self.reports_uncovered(edge.target).then(|| Ruling {
@@ -208,12 +212,6 @@ impl<'a> Judge<'a> {
             Origin::Package => self.reports_packages,
             Origin::Builtin | Origin::Ambient => self.elements.config.settings.uncovered_builtins,
         }
-    }
-}
-
-impl Ruling {
-    fn used(self, is_use: bool) -> Self {
-        Self { is_use, ..self }
     }
 }
 

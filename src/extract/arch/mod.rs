@@ -12,6 +12,7 @@ mod inheritance;
 mod judge;
 mod membership;
 mod needs;
+mod obstacles;
 mod outcome;
 mod profile;
 mod proposal;
@@ -29,7 +30,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use self::config::{Config, documents::UserFile};
+use self::{
+    config::{Config, documents::UserFile},
+    proposal::Proposal,
+};
 pub use self::{
     explain::{Explanation, LayerExplanation, Reason},
     outcome::*,
@@ -121,29 +125,25 @@ pub fn facts(project: &Project) -> anyhow::Result<Option<(Vec<Finding>, Vec<Smel
 pub fn explain(project: &Project, request: &Request, path: &str) -> anyhow::Result<Explanation> {
     let workspace = &project.workspace;
     let (file, text) = read_config(project, request)?;
-    let name = UserFile::new(workspace, path.replace('\\', "/").as_ref()).name;
-    let subject = workspace.find(&name).with_context(|| {
-        format!("{path} is not a file of the scanned folder, or an ignore file hides it")
-    })?;
+    let subject =
+        workspace.readings(path).find_map(|path| workspace.find(&path)).with_context(|| {
+            format!("{path} is not a file of the scanned folder, or an ignore file hides it")
+        })?;
     on_workers(|| {
-        let config = Config::load(workspace, &file, &text);
-        explain::file(
-            project,
-            &config.map_err(|errors| anyhow!(errors.iter().join("\n")))?,
-            subject,
-        )
+        let config = Config::load(workspace, &file, &text)
+            .map_err(|errors| anyhow!(errors.iter().join("\n")))?;
+        explain::file(project, &config, subject)
     })
 }
 
 /// The text of a rule file that fits the tree as it is.
 pub fn propose(project: &Project) -> anyhow::Result<String> {
-    let layers = proposal::layers(&project.workspace)?;
+    let proposal = Proposal::new(&project.workspace)?;
     let request = Request::default();
     let file = UserFile::new(&project.workspace, &request.config_path());
-    let outcome =
-        check_text(project, None, &file, &proposal::text(&layers, &Outcome::default()), &request)?;
+    let outcome = check_text(project, None, &file, &proposal.text(&Outcome::default()), &request)?;
     ensure!(outcome.config_errors.is_empty(), "{}", outcome.config_errors.iter().join("\n"));
-    Ok(proposal::text(&layers, &outcome))
+    Ok(proposal.text(&outcome))
 }
 
 fn read_config(project: &Project, request: &Request) -> anyhow::Result<(UserFile, String)> {

@@ -14,7 +14,7 @@ use crate::extract::{
     GraphNeeds, Project,
     graph::Graph,
     packages::Ecosystem,
-    workspace::{FileId, Language},
+    workspace::{FileId, Language, Workspace},
 };
 
 /// How much the caller wants to know. Each level includes the one before.
@@ -30,28 +30,12 @@ pub enum Detail {
 
 pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Result<Graph> {
     let (workspace, settings) = (&project.workspace, &config.settings);
-    if detail == Detail::Everything {
-        return project.graph(GraphNeeds::ALL);
-    }
-    if settings.types.exceeds(EdgeTypes::DEFAULT)
-        || config.has_test(|test| matches!(test, Selector::File(FileTest::Framework(..))))
-    {
+    if detail == Detail::Everything || needs_frameworks(workspace, config) {
         return project.graph(GraphNeeds::ALL);
     }
     let references = settings.types.exceeds(EdgeTypes::IMPORTS)
         || settings.inherit_dependencies
         || config.has_test(|test| matches!(test, Selector::Type(_)));
-    // Some calls take Vue's model to resolve, and the verdict must not depend on `detail`.
-    let is_vue = |file: FileId| workspace.language(file) == Some(Language::Vue);
-    let is_script = |file: usize| {
-        workspace.language(FileId(file as u32)).is_some_and(|language| language.is_script())
-    };
-    if settings.types.exceeds(EdgeTypes::IMPORTS)
-        && workspace.files().any(is_vue)
-        && config.scope.ones().any(is_script)
-    {
-        return project.graph(GraphNeeds::ALL);
-    }
 
     // The files whose edges can be judged.
     let mut sources = config.scope.clone();
@@ -75,6 +59,21 @@ pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Resu
         })
     };
     project.graph(GraphNeeds { references, frameworks: false, files: &is_needed })
+}
+
+fn needs_frameworks(workspace: &Workspace, config: &Config) -> bool {
+    let types = config.settings.types;
+    let is_vue = |file| workspace.language(file) == Some(Language::Vue);
+    let is_judged_script = |file: FileId| {
+        config.scope[file.index()] && workspace.language(file).is_some_and(Language::is_script)
+    };
+    // Some calls take Vue's model to resolve, and the verdict must not depend on the detail.
+    let judges_vue_calls = types.exceeds(EdgeTypes::IMPORTS)
+        && workspace.files().any(is_vue)
+        && workspace.files().any(is_judged_script);
+    judges_vue_calls
+        || types.exceeds(EdgeTypes::DEFAULT)
+        || config.has_test(|test| matches!(test, Selector::File(FileTest::Framework(..))))
 }
 
 fn depends_on_graph(test: &Selector) -> bool {

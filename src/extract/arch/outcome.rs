@@ -19,8 +19,8 @@ pub struct Outcome {
     /// The dependency matrix.
     pub layer_edges: Vec<LayerEdge>,
     pub config_errors: Vec<ConfigError>,
-    /// Why the findings are not the whole truth: there was nothing to check, or a file of a layer
-    /// could not be parsed.
+    /// Why the findings are not the whole truth: there was nothing to check, or a file that they
+    /// depend on could not be parsed.
     pub obstacles: Vec<Diagnostic>,
     /// What else could not be read or resolved in scope.
     pub diagnostics: Vec<Diagnostic>,
@@ -43,9 +43,14 @@ impl Outcome {
         Self { version: facts::VERSION, config_file: config_file.to_owned(), ..Self::default() }
     }
 
-    /// Whether the run could not be judged.
+    /// Why the run could not be judged.
+    pub fn problems(&self) -> impl Iterator<Item = String> {
+        let faults = self.config_errors.iter().map(ToString::to_string);
+        faults.chain(self.obstacles.iter().map(ToString::to_string))
+    }
+
     pub fn is_unjudged(&self) -> bool {
-        !self.config_errors.is_empty() || !self.obstacles.is_empty()
+        self.problems().next().is_some()
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::{Level, OBSTACLE_RULE, Report, message, rule_name};
+use super::{Level, OBSTACLE_RULE, Place, Report, message, rule_name};
 use crate::{extract::arch::Impact, facts::FindingKind};
 
 pub(super) fn render(report: &Report) -> Value {
@@ -11,7 +11,7 @@ pub(super) fn render(report: &Report) -> Value {
     // A reader keeps one issue per fingerprint, yet a source in two layers gives two findings.
     let mut seen: FxHashMap<String, usize> = FxHashMap::default();
     let mut issue = |rule: &str, description: &str, impact: Impact, fingerprint: String, place| {
-        let (path, line): (String, Option<u32>) = place;
+        let Place { file, line } = place;
         let repeats = *seen.entry(fingerprint.clone()).and_modify(|count| *count += 1).or_default();
         let line = line.unwrap_or(1);
         json!({
@@ -21,7 +21,7 @@ pub(super) fn render(report: &Report) -> Value {
             "categories": ["Complexity"],
             "severity": impact,
             "fingerprint": if repeats == 0 { fingerprint } else { format!("{fingerprint}-{repeats}") },
-            "location": { "path": path, "lines": { "begin": line, "end": line } },
+            "location": { "path": file, "lines": { "begin": line, "end": line } },
         })
     };
     let mut issues = Vec::new();
@@ -33,14 +33,12 @@ pub(super) fn render(report: &Report) -> Value {
             (_, FindingKind::Allowed) => Impact::Info,
             _ => map.warn,
         };
-        let (fingerprint, place) = (finding.fingerprint.to_string(), report.place(finding));
+        let (fingerprint, place) = (finding.fingerprint.to_string(), report.place_of(finding));
         issues.push(issue(rule_name(finding), &message(finding), impact, fingerprint, place));
     }
     for obstacle in &report.outcome.obstacles {
-        let (fingerprint, place) = (
-            format!("{OBSTACLE_RULE}:{}", obstacle.file),
-            (report.path(&obstacle.file), obstacle.line),
-        );
+        let fingerprint = format!("{OBSTACLE_RULE}:{}", obstacle.file);
+        let place = report.place(&obstacle.file, obstacle.line);
         issues.push(issue(OBSTACLE_RULE, &obstacle.message, map.error, fingerprint, place));
     }
     Value::Array(issues)

@@ -1,6 +1,6 @@
 //! Findings as GitHub annotations.
 
-use super::{Level, OBSTACLE_RULE, Report, message, rule_name, table};
+use super::{Level, OBSTACLE_RULE, Place, Report, message, rule_name, table};
 use crate::report::github::command;
 
 pub(super) fn render(report: &Report) -> String {
@@ -9,25 +9,16 @@ pub(super) fn render(report: &Report) -> String {
             Level::Note => "notice",
             level => level.into(),
         };
-        annotation(level, report.place(finding), rule_name(finding), &message(finding))
+        annotation(level, report.place_of(finding), rule_name(finding), &message(finding))
     });
     let obstacles = report.outcome.obstacles.iter().map(|obstacle| {
-        annotation(
-            "error",
-            (report.path(&obstacle.file), obstacle.line),
-            OBSTACLE_RULE,
-            &obstacle.message,
-        )
+        let place = report.place(&obstacle.file, obstacle.line);
+        annotation("error", place, OBSTACLE_RULE, &obstacle.message)
     });
-    findings.chain(obstacles).chain([table::counts(&report.outcome.counts) + "\n"]).collect()
+    findings.chain(obstacles).chain([table::counts(report) + "\n"]).collect()
 }
 
-fn annotation(
-    level: &str,
-    (file, line): (String, Option<u32>),
-    rule: &str,
-    message: &str,
-) -> String {
+fn annotation(level: &str, Place { file, line }: Place, rule: &str, message: &str) -> String {
     let mut properties = vec![("file", file)];
     properties.extend(line.map(|line| ("line", line.to_string())));
     properties.push(("title", rule.to_owned()));

@@ -4,7 +4,7 @@ use std::io;
 
 use itertools::Itertools;
 
-use super::{Level, OBSTACLE_RULE, Report, message, place_text, rule_name};
+use super::{Level, OBSTACLE_RULE, Report, message, rule_name};
 use crate::{
     facts::{Finding, FindingKind},
     report::junit::{Case, TestSuite, document},
@@ -23,7 +23,7 @@ pub(super) fn render(report: &Report) -> io::Result<String> {
             (_, FindingKind::Skipped) => Some("skipped"),
             _ => None,
         };
-        let detail = format!("{}: {}", place_text(report.place(finding)), message(finding));
+        let detail = format!("{}: {}", report.place_of(finding), message(finding));
         Case { name, problem: element.map(|element| (element, detail)) }
     };
     let suite = |name: &str, cases| TestSuite {

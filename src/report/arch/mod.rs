@@ -8,12 +8,15 @@ mod mermaid;
 mod sarif;
 mod table;
 
+use std::{fmt, path::Path};
+
 use relative_path::RelativePath;
 
 pub use self::explanation::explanation;
 use crate::{
     extract::arch::{Outcome, Strictness},
     facts::{Finding, FindingKind},
+    files::pretty_json,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -42,30 +45,32 @@ impl Report<'_> {
     pub fn render(&self, format: Format) -> anyhow::Result<String> {
         Ok(match format {
             Format::Table => table::render(self),
-            Format::Json => serde_json::to_string_pretty(self.outcome)? + "\n",
-            Format::Sarif => format!("{:#}\n", sarif::render(self)),
+            Format::Json => pretty_json(self.outcome),
+            Format::Sarif => pretty_json(&sarif::render(self)),
             Format::Github => github::render(self),
-            Format::Codeclimate => format!("{:#}\n", codeclimate::render(self)),
+            Format::Codeclimate => pretty_json(&codeclimate::render(self)),
             Format::Junit => junit::render(self)?,
             Format::Mermaid => mermaid::render(self.outcome),
         })
     }
 
     /// The file and line to show a finding at. One without a file is shown at the rule file.
-    fn place(&self, finding: &Finding) -> (String, Option<u32>) {
-        let source = finding.source.as_ref().filter(|source| !source.file.is_empty());
-        match source {
+    fn place_of(&self, finding: &Finding) -> Place {
+        match finding.source.as_ref().filter(|source| !source.file.is_empty()) {
             Some(source) => {
-                (self.path(source.line_file.as_ref().unwrap_or(&source.file)), source.line)
+                self.place(source.line_file.as_ref().unwrap_or(&source.file), source.line)
             }
-            None => (self.path(&self.outcome.config_file), None),
+            None => self.place(&self.outcome.config_file, None),
         }
     }
 
-    fn path(&self, file: &str) -> String {
-        let folder =
-            if std::path::Path::new(file).is_absolute() { None } else { Some(self.folder) };
-        folder.map_or_else(|| file.to_owned(), |folder| folder.join_normalized(file).into_string())
+    fn place(&self, file: &str, line: Option<u32>) -> Place {
+        let file = if Path::new(file).is_absolute() {
+            file.to_owned()
+        } else {
+            self.folder.join_normalized(file).into_string()
+        };
+        Place { file, line }
     }
 
     fn level(&self, finding: &Finding) -> Level {
@@ -99,6 +104,17 @@ fn message(finding: &Finding) -> String {
     }
 }
 
-fn place_text((file, line): (String, Option<u32>)) -> String {
-    line.map_or_else(|| file.clone(), |line| format!("{file}:{line}"))
+/// A file as seen from the checkout, and a line.
+struct Place {
+    file: String,
+    line: Option<u32>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}", self.file),
+            None => f.write_str(&self.file),
+        }
+    }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{OBSTACLE_RULE, Report, message, rule_name};
+use super::{OBSTACLE_RULE, Place, Report, message, rule_name};
 use crate::facts::{Finding, Rule};
 
 const SCHEMA: &str =
@@ -27,7 +27,7 @@ pub(super) fn render(report: &Report) -> Value {
             "level": "error",
             "suppressions": [],
             "message": text(&obstacle.message),
-            "locations": [location(&report.path(&obstacle.file), obstacle.line)],
+            "locations": [location(report.place(&obstacle.file, obstacle.line))],
         })
     });
     let results = outcome.findings.iter().map(|finding| result(report, finding)).chain(obstacles);
@@ -43,7 +43,6 @@ pub(super) fn render(report: &Report) -> Value {
 }
 
 fn result(report: &Report, finding: &Finding) -> Value {
-    let (file, line) = report.place(finding);
     // SARIF wants `suppressions` on all results of a run or on none.
     let suppressions = (finding.skipped_by.iter()).map(
         |skipper| json!({ "kind": "external", "justification": format!("skipped by {skipper}") }),
@@ -52,21 +51,21 @@ fn result(report: &Report, finding: &Finding) -> Value {
         "ruleId": rule_name(finding),
         "level": <&str>::from(report.level(finding)),
         "message": text(&message(finding)),
-        "locations": [location(&file, line)],
+        "locations": [location(report.place_of(finding))],
         "partialFingerprints": { "assay/v1": finding.fingerprint },
         "suppressions": suppressions.collect_vec(),
     });
     if let Some(target) = finding.target.as_ref().filter(|target| target.line.is_some()) {
-        let mut related = location(&report.path(&target.file), target.line);
+        let mut related = location(report.place(&target.file, target.line));
         related["message"] = text(&target.element);
         result["relatedLocations"] = json!([related]);
     }
     result
 }
 
-fn location(file: &str, line: Option<u32>) -> Value {
+fn location(Place { file, line }: Place) -> Value {
     let scheme = if file.starts_with('/') { "file://" } else { "" };
-    let uri = format!("{scheme}{}", utf8_percent_encode(file, UNSAFE_IN_PATH));
+    let uri = format!("{scheme}{}", utf8_percent_encode(&file, UNSAFE_IN_PATH));
     json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": line.unwrap_or(1) } } })
 }
 

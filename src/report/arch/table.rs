@@ -1,9 +1,11 @@
 //! Findings for a terminal, grouped by the layer of their source.
 
+use std::cmp::Reverse;
+
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
-use super::{Level, Report, message, place_text, rule_name};
+use super::{Level, Report, message, rule_name};
 use crate::{
     extract::arch::Counts,
     facts::{Diagnostic, Finding, FindingKind, Smell},
@@ -35,13 +37,14 @@ pub(super) fn render(report: &Report) -> String {
     if !outcome.diagnostics.is_empty() {
         let hidden = outcome.diagnostics.len().saturating_sub(MAX_DIAGNOSTICS);
         let rest = (hidden > 0).then(|| format!("  and {hidden} more, which --json lists\n"));
-        let lines = outcome.diagnostics.iter().take(MAX_DIAGNOSTICS).map(line).chain(rest);
+        let unparsed_first = outcome.diagnostics.iter().sorted_by_key(|it| Reverse(it.kind));
+        let lines = unparsed_first.take(MAX_DIAGNOSTICS).map(line).chain(rest);
         sections.push(section("Not fully understood", lines));
     }
     if !outcome.obstacles.is_empty() {
         sections.push(section("Not checked", outcome.obstacles.iter().map(line)));
     }
-    sections.push(counts(&outcome.counts) + "\n");
+    sections.push(counts(report) + "\n");
     sections.join("\n")
 }
 
@@ -57,10 +60,10 @@ fn finding_lines(report: &Report, finding: &Finding) -> String {
         (_, Level::Note) => ("allowed", AnsiColor::Green),
     };
     let style = colour.on_default();
-    let (rule, place) = (rule_name(finding), place_text(report.place(finding)));
+    let (rule, place) = (rule_name(finding), report.place_of(finding));
     format!(
         "  {style}{word:<7}{style:#}  {}  {rule}\n           {}\n",
-        printable(&place),
+        printable(&place.to_string()),
         printable(&message(finding))
     )
 }
@@ -69,12 +72,21 @@ fn smell_line(smell: &Smell) -> String {
     format!("  {:<8} {}: {}\n", smell.severity, smell.smell_type, printable(&smell.description))
 }
 
-pub(super) fn counts(counts: &Counts) -> String {
-    let Counts { violations, skipped, uncovered, allowed, warnings, errors } = *counts;
+pub(super) fn counts(report: &Report) -> String {
+    let Counts { violations, skipped, uncovered, allowed, warnings, errors } =
+        report.outcome.counts;
     let [violations, warnings, errors] =
         [(violations, "violation"), (warnings, "warning"), (errors, "error")]
             .map(|(count, noun)| counted(count, noun));
+    // Without this, a run that passes could end in hundreds of violations and no warning.
+    let findings = report.outcome.findings.iter();
+    let lenient =
+        findings.filter(|it| it.kind == FindingKind::Violation && !report.strictness.fails(it));
+    let lenient = match lenient.count() {
+        0 => String::new(),
+        count => format!(" ({count} not failing)"),
+    };
     format!(
-        "{violations}, {skipped} skipped, {uncovered} uncovered, {allowed} allowed, {warnings}, {errors}"
+        "{violations}{lenient}, {skipped} skipped, {uncovered} uncovered, {allowed} allowed, {warnings}, {errors}"
     )
 }

@@ -99,8 +99,10 @@ impl<'d> Cursor<'d> {
         items.enumerate().map(|(index, value)| self.child(&index.to_string(), value)).collect()
     }
 
+    /// JSON has no comments, so a key `$comment` is one.
     pub fn fields(&self) -> Vec<(&'d str, Self)> {
         let fields = self.expect("an object", self.value.as_object()).into_iter().flatten();
+        let fields = fields.filter(|(key, _)| *key != "$comment");
         fields.map(|(key, value)| (key.as_str(), self.child(key, value))).collect()
     }
 

@@ -25,7 +25,7 @@ const PRESETS: [(&str, &str); 5] = [
     ("laravel", include_str!("presets/laravel.jsonc")),
 ];
 
-/// A rule file, baseline or report. Ignore files do not hide it, and it may lie outside the tree.
+/// A rule file or baseline. Ignore files do not hide it, and it may lie outside the tree.
 #[derive(Clone)]
 pub struct UserFile {
     /// Relative to the workspace, when the file is inside it.

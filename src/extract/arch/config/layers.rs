@@ -151,15 +151,12 @@ pub fn groups(layers: &[Layer]) -> Vec<Vec<LayerId>> {
 }
 
 fn referred_to(layer: &Layer) -> Vec<LayerId> {
-    let mut others = Vec::new();
-    for written in &layer.selectors {
-        written.selector.each_test(false, &mut |test, _| {
-            if let Selector::Layer(layers) = test {
-                others.extend(layers);
-            }
-        });
-    }
-    others
+    let tests = layer.selectors.iter().flat_map(|written| written.selector.tests());
+    let named = tests.filter_map(|(test, _)| match test {
+        Selector::Layer(layers) => Some(layers),
+        _ => None,
+    });
+    named.flatten().copied().collect()
 }
 
 fn layer(name: &str, at: &Cursor, reader: &Reader) -> Layer {

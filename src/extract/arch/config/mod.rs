@@ -4,7 +4,7 @@ pub mod cursor;
 pub mod documents;
 pub mod layers;
 mod parameters;
-pub mod pattern;
+mod pattern;
 pub mod rules;
 pub mod selector;
 mod settings;
@@ -46,6 +46,7 @@ pub struct Config {
     pub settings: Settings,
     /// The files of the workspace that are in scope.
     pub scope: FixedBitSet,
+    exclude: Vec<Pattern>,
     pub gave_up: GaveUp,
 }
 
@@ -91,7 +92,12 @@ impl Config {
             .map(|file| paths[file].as_str());
         let (layers, names) = layers::read(&merged.layers, &parameters, sources, &gave_up);
         let rules = rules::read(&merged.rules, &layers, &names);
-        faults.or_ok(Self { layers, rules, settings: merged.settings, scope, gave_up })
+        faults.or_ok(Self { layers, rules, settings: merged.settings, scope, exclude, gave_up })
+    }
+
+    /// Whether `scope.exclude` names a path, be it of source code or not.
+    pub fn excludes(&self, path: &str) -> bool {
+        self.exclude.iter().any(|pattern| pattern.fits(path))
     }
 
     /// The layers that are not overlays.
@@ -101,26 +107,19 @@ impl Config {
 
     /// Whether any test of any layer, public or private, satisfies `predicate`.
     pub fn has_test(&self, predicate: impl Fn(&Selector) -> bool) -> bool {
-        let mut found = false;
-        for written in
-            self.layers.iter().flat_map(|layer| layer.selectors.iter().chain(&layer.private))
-        {
-            written.selector.each_test(false, &mut |test, _| found |= predicate(test));
-        }
-        found
+        let written =
+            self.layers.iter().flat_map(|layer| layer.selectors.iter().chain(&layer.private));
+        written.flat_map(|written| written.selector.tests()).any(|(test, _)| predicate(test))
     }
 
     /// Whether a package that is in no layer is reported.
     pub fn reports_uncovered_packages(&self) -> bool {
         self.settings.uncovered_externals.unwrap_or_else(|| {
-            let mut found = false;
-            for written in self.proper_layers().flat_map(|layer| &self.layers[layer].selectors) {
-                written.selector.each_test(false, &mut |test, negated| {
-                    found |= !negated
-                        && matches!(test, Selector::External(test) if test.origin == Origin::Package);
-                });
-            }
-            found
+            let written = self.proper_layers().flat_map(|layer| &self.layers[layer].selectors);
+            written.flat_map(|written| written.selector.tests()).any(|(test, negated)| {
+                !negated
+                    && matches!(test, Selector::External(test) if test.origin == Origin::Package)
+            })
         })
     }
 }

@@ -122,14 +122,14 @@ const FRAMEWORK_PARTS: [(&str, Side, &[EdgeType]); 8] = [
 ];
 
 impl Selector {
-    /// Calls `visit` with each test inside, and whether it is negated.
-    pub fn each_test<'s>(&'s self, negated: bool, visit: &mut impl FnMut(&'s Self, bool)) {
+    /// Each test inside, and whether it is negated.
+    pub fn tests(&self) -> Vec<(&Self, bool)> {
         match self {
-            Self::All(inner) | Self::Any(inner) => {
-                inner.iter().for_each(|selector| selector.each_test(negated, visit));
+            Self::All(inner) | Self::Any(inner) => inner.iter().flat_map(Self::tests).collect(),
+            Self::Not(inner) => {
+                inner.tests().into_iter().map(|(test, negated)| (test, !negated)).collect()
             }
-            Self::Not(inner) => inner.each_test(!negated, visit),
-            test => visit(test, negated),
+            test => vec![(test, false)],
         }
     }
 }

@@ -53,32 +53,19 @@ pub fn packages(&Evidence { elements, .. }: &Evidence) -> Vec<Smell> {
         {
             continue;
         }
+        let mut note = |smell_type, fault| {
+            found.insert((smell_type, file, package, external.ecosystem, fault));
+        };
         if external.direct == Some(false) {
-            found.insert((
-                SmellType::UndeclaredDependency,
-                file,
-                package,
-                external.ecosystem,
-                "no manifest lists it",
-            ));
+            note(SmellType::UndeclaredDependency, "no manifest lists it");
         }
         if external.dev == Some(true) && !roles::is_tooling(file) {
-            found.insert((
-                SmellType::DevDependencyInProd,
-                file,
-                package,
-                external.ecosystem,
-                "it is for development only",
-            ));
+            note(SmellType::DevDependencyInProd, "it is for development only");
         }
     }
     let describe = |(smell_type, file, package, ecosystem, fault)| {
-        smell(
-            smell_type,
-            format!("{file} uses {package} ({ecosystem}), but {fault}"),
-            &[file],
-            Vec::new(),
-        )
+        let description = format!("{file} uses {package} ({ecosystem}), but {fault}");
+        smell(smell_type, description, &[file], Vec::new())
     };
     found.into_iter().map(describe).collect()
 }

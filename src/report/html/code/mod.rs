@@ -102,15 +102,13 @@ impl<'a> Architecture<'a> {
         });
         let smells = (outcome.smells.iter().flatten())
             .map(|it| Smell { description: local.hide(&it.description), ..it.clone() });
-        let problems = (outcome.config_errors.iter().map(ToString::to_string))
-            .chain(outcome.obstacles.iter().map(ToString::to_string));
         Self {
             counts: &outcome.counts,
             layers: &outcome.layers,
             layer_edges: &outcome.layer_edges,
             findings: findings.collect(),
             smells: smells.collect(),
-            problems: problems.map(|problem| local.hide(&problem)).collect(),
+            problems: outcome.problems().map(|problem| local.hide(&problem)).collect(),
         }
     }
 }
