@@ -39,7 +39,7 @@ pub use self::{
     outcome::*,
 };
 use super::{Project, graph::Graph, on_workers};
-use crate::facts::{Finding, FindingKind, Smell};
+use crate::facts::FindingKind;
 
 /// What to check, and what to report. A relative path starts at the workspace.
 #[derive(Debug, Clone, Default)]
@@ -112,13 +112,6 @@ pub fn check_graph(project: &Project, graph: &Graph, request: &Request) -> anyho
 /// Whether the rule file that `request` names exists.
 pub fn is_configured(project: &Project, request: &Request) -> bool {
     UserFile::new(&project.workspace, &request.config_path()).exists(&project.workspace)
-}
-
-/// What the project's own rule file gives, or `None` when it has none.
-pub fn facts(project: &Project) -> anyhow::Result<Option<(Vec<Finding>, Vec<Smell>)>> {
-    let request = Request::thorough();
-    let outcome = is_configured(project, &request).then(|| check(project, &request)).transpose()?;
-    Ok(outcome.map(|outcome| (outcome.findings, outcome.smells.unwrap_or_default())))
 }
 
 /// Why the file at `path` is in its layers.
