@@ -10,7 +10,7 @@ use serde::Serialize;
 use smol_str::SmolStr;
 
 use super::{Fault, Results, SuiteResult};
-use crate::{facts, score::Scorer};
+use crate::facts;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Comparison {
@@ -34,7 +34,7 @@ pub struct Only {
 
 impl Comparison {
     pub fn new(tools: IndexMap<String, Results>) -> Self {
-        let ok = tools.values().all(|results| results.scan_errors.is_empty());
+        let ok = tools.values().all(Results::is_judged);
         let mut comparison = Self { version: facts::VERSION, ok, tools, only: Vec::new() };
         comparison.only = comparison.suites().flat_map(|suite| comparison.only_in(suite)).collect();
         comparison
@@ -55,10 +55,7 @@ impl Comparison {
 
     fn only_in(&self, suite: &str) -> Vec<Only> {
         // A tool that cannot attempt a suite would hand every label to the other.
-        let attempts = |run: &SuiteResult| {
-            Scorer::named(&run.scorer).is_some_and(|it| run.unsupported.len() < it.lists.len())
-        };
-        let runs = self.runs(suite).into_iter().filter(|(_, run)| attempts(run)).collect_vec();
+        let runs = self.runs(suite).into_iter().filter(|(_, run)| run.is_attempted()).collect_vec();
         let faults = runs.iter().map(|(_, run)| run.faults()).collect_vec();
         let wrong: Vec<FxHashSet<&SmolStr>> = faults
             .iter()

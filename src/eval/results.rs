@@ -12,7 +12,7 @@ use smol_str::SmolStr;
 use crate::{
     facts,
     floors::{Check, History, Measured, Raise, Suite},
-    score::{Counts, Extra, Formula, Miss, Scorer, Sighting, Standing},
+    score::{Counts, Extra, Formula, Miss, Scorer, Sighting},
 };
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -146,6 +146,11 @@ impl Results {
         }
     }
 
+    /// Whether every suite could be scanned.
+    pub fn is_judged(&self) -> bool {
+        self.scan_errors.is_empty()
+    }
+
     /// Fails each gain that the floors do not record.
     pub fn require_tight(&mut self) {
         let raises = self.scorers.iter().flat_map(|(name, suite)| {
@@ -180,7 +185,7 @@ impl SuiteResult {
             (split.to_string(), groups.iter().map(|(name, it)| (name.clone(), plain(it))).collect())
         });
         let hits = measured.score.extras.iter().filter_map(|extra| extra.id.clone());
-        let scored = labels.entries().into_iter().filter(|it| it.standing != Standing::Waived);
+        let scored = labels.entries().into_iter().filter(|it| it.standing.is_scored());
         Self {
             scorer: spec.scorer.name.to_owned(),
             fixture: spec.fixture.display().to_string(),
@@ -205,6 +210,11 @@ impl SuiteResult {
             misses: measured.score.misses,
             extras: measured.score.extras,
         }
+    }
+
+    /// Whether the extractor supports enough for any metric to have a value.
+    pub fn is_attempted(&self) -> bool {
+        self.totals.metrics.values().any(Option::is_some)
     }
 
     /// The misses, then the extras.

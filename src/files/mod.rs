@@ -1,5 +1,7 @@
 //! Reading and writing the files that users keep: text, JSON with comments, atomic replacement.
 
+pub mod git;
+
 use std::{
     fs,
     io::{self, Read, Write},

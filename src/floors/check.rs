@@ -33,7 +33,7 @@ pub struct Check {
 }
 
 impl Measured {
-    pub fn supports(&self, metric: &Metric) -> bool {
+    fn supports(&self, metric: &Metric) -> bool {
         !self.unsupported.contains(&metric.needs)
     }
 

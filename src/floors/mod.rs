@@ -6,6 +6,8 @@ mod parse;
 mod ratchet;
 mod revision;
 mod schema;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod weakening;
 

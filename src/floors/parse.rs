@@ -14,7 +14,7 @@ use crate::score::{Options, SCORERS, Scorer};
 /// The one key with a `$` that is read.
 pub(super) const REASONS: &str = "$reasons";
 
-const SUITE_KEYS: [&str; 9] =
+pub(super) const SUITE_KEYS: [&str; 9] =
     ["scorer", "fixture", "labels", "backend", "env", "strictParams", "min", "max", "patterns"];
 
 #[derive(Default)]
@@ -57,7 +57,11 @@ impl Parser<'_> {
             let spec = self.spec(suite);
             self.document.specs.extend(spec.map(|spec| (suite.start(), spec)));
         }
+        self.lend_backend();
+    }
 
+    /// The suite keyed `http` pairs its calls with the suite keyed `routes`, unless it has a backend.
+    fn lend_backend(&mut self) {
         let specs = &mut self.document.specs;
         let routes =
             specs.iter().find(|(_, it)| it.name == "routes").map(|(_, it)| it.fixture.clone());
@@ -82,7 +86,7 @@ impl Parser<'_> {
             self.problem(suite.start(), "`fixture` is missing; name the folder to scan".to_owned());
         }
 
-        let problems = self.document.problems.len();
+        let earlier_problems = self.document.problems.len();
         let mut bounds = self.bounds(scorer, Scope::Total, &members);
         let patterns = get("patterns").map(|it| self.members(&it.value, "`patterns`"));
         for pattern in patterns.unwrap_or_default() {
@@ -90,7 +94,8 @@ impl Parser<'_> {
             bounds.extend(self.bounds(scorer, Scope::of_pattern(pattern.name.as_str()), &members));
         }
         let scorer = scorer?;
-        if bounds.is_empty() && problems == self.document.problems.len() {
+        // A floor that was refused is not missing as well.
+        if bounds.is_empty() && earlier_problems == self.document.problems.len() {
             let example = format!(r#""min": {{ "{}": 0.9 }}"#, scorer.headline.recall);
             self.problem(
                 suite.start(),

@@ -1,15 +1,12 @@
 //! Reads files as they were at a git revision.
 
-use std::{
-    path::{Path, PathBuf},
-    process::{Command, Stdio},
-};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use itertools::Itertools;
 use relative_path::PathExt;
 
-use crate::files;
+use crate::files::{self, git};
 
 pub(super) struct Revision {
     repository: PathBuf,
@@ -20,11 +17,12 @@ impl Revision {
     /// Looks `name` up in the repository that holds `file`.
     pub fn find(file: &Path, name: &str) -> anyhow::Result<Self> {
         let file = file.canonicalize()?;
-        let top = git(file.parent().unwrap_or(&file), &["rev-parse", "--show-toplevel"])?;
+        let top = git::output(file.parent().unwrap_or(&file), &["rev-parse", "--show-toplevel"])?;
         let repository = Path::new(top.trim_end()).canonicalize()?;
         let spelled = format!("{name}^{{commit}}");
-        let commit = git(&repository, &["rev-parse", "--verify", "--end-of-options", &spelled])
-            .context("there is no such commit; a shallow clone may need to fetch it")?;
+        let commit =
+            git::output(&repository, &["rev-parse", "--verify", "--end-of-options", &spelled])
+                .context("there is no such commit; a shallow clone may need to fetch it")?;
         Ok(Self { repository, commit: commit.trim_end().to_owned() })
     }
 
@@ -32,10 +30,11 @@ impl Revision {
     pub fn read(&self, path: &Path) -> anyhow::Result<Option<String>> {
         let Some(inside) = self.inside(path) else { return Ok(None) };
         let listing = ["--literal-pathspecs", "ls-tree", &self.commit, "--", &inside];
-        if git(&self.repository, &listing)?.is_empty() {
+        if git::output(&self.repository, &listing)?.is_empty() {
             return Ok(None);
         }
-        git(&self.repository, &["cat-file", "blob", &format!("{}:{inside}", self.commit)]).map(Some)
+        git::output(&self.repository, &["cat-file", "blob", &format!("{}:{inside}", self.commit)])
+            .map(Some)
     }
 
     /// The latest commits up to this one that changed a file, each with its date and subject.
@@ -52,7 +51,7 @@ impl Revision {
             "--",
             &inside,
         ];
-        let log = git(&self.repository, &arguments)?;
+        let log = git::output(&self.repository, &arguments)?;
         let entries = log.lines().filter_map(|line| {
             let (commit, date, subject) = line.splitn(3, ' ').map(str::to_owned).collect_tuple()?;
             Some((Self { repository: self.repository.clone(), commit }, date, subject))
@@ -66,14 +65,4 @@ impl Revision {
         let inside = real.relative_to(&self.repository).ok()?.normalize();
         (!inside.starts_with("..")).then(|| inside.into_string())
     }
-}
-
-fn git(folder: &Path, arguments: &[&str]) -> anyhow::Result<String> {
-    let mut command = Command::new("git");
-    command.current_dir(folder).args(arguments).stdin(Stdio::null());
-    let output = command.output().context("cannot run git")?;
-    if !output.status.success() {
-        bail!("git: {}", files::decode(&output.stderr).text.trim());
-    }
-    Ok(files::decode(&output.stdout).text)
 }

@@ -1,6 +1,10 @@
 //! Finds where floors or labels ask for less than they did at an earlier revision.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    io,
+    path::Path,
+};
 
 use anyhow::Context;
 use itertools::Itertools;
@@ -61,7 +65,8 @@ impl Floors {
             .notes
             .extend(old.problems.iter().map(|it| format!("not valid then: {}", it.message)));
 
-        let read = |path: &Path| found.read(path)?.context("they were not in the repository");
+        let missing = || io::Error::new(io::ErrorKind::NotFound, "they were not in the repository");
+        let read = |path: &Path| Ok(found.read(path)?.ok_or_else(missing)?);
         for (_, spec) in &old.specs {
             let name = &spec.name;
             let changes = match self.suites.iter().find(|suite| suite.spec.name == *name) {
@@ -75,12 +80,7 @@ impl Floors {
             };
             for (key, message) in changes {
                 let key = format!("{name}/{key}");
-                // A reason that was there already explained an earlier change.
-                let mut fresh = self.reasons.iter().filter(|&(covered, reason)| {
-                    !reason.trim().is_empty() && old.reasons.get(covered) != Some(reason)
-                });
-                let reason =
-                    fresh.find(|(covered, _)| covers(covered, &key)).map(|it| it.1.clone());
+                let reason = self.reason_for(&key, &old.reasons);
                 history.weakenings.push(Weakening {
                     key,
                     message: format!("{name}: {message}"),
@@ -89,6 +89,16 @@ impl Floors {
             }
         }
         Ok(history)
+    }
+
+    /// A reason that was there already explained an earlier change, and so does not count.
+    fn reason_for(&self, key: &str, old_reasons: &BTreeMap<String, String>) -> Option<String> {
+        let (_, reason) = self.reasons.iter().find(|&(written, reason)| {
+            covers(written, key)
+                && !reason.trim().is_empty()
+                && old_reasons.get(written) != Some(reason)
+        })?;
+        Some(reason.clone())
     }
 }
 
@@ -119,9 +129,6 @@ fn suite_changes(old: &Spec, old_labels: Option<&dyn Labels>, new: &Suite) -> Ve
     if let Some(old_labels) = old_labels {
         changes.extend(label_changes(old, old_labels, new));
         changes.extend(reach_changes(&old_labels.reach(), &new.labels.reach()));
-        for file in old_labels.files().difference(&new.labels.files()) {
-            changes.push((format!("files/{file}"), format!("`{file}` is no longer scored")));
-        }
     }
     changes
 }
@@ -142,31 +149,55 @@ fn lowered<'a>(
 }
 
 fn label_changes(old: &Spec, old_labels: &dyn Labels, new: &Suite) -> Vec<Change> {
-    let current: FxHashMap<SmolStr, Entry> =
-        new.labels.entries().into_iter().map(|entry| (entry.id.clone(), entry)).collect();
-    let fate = |before: &Entry| {
-        let Some(after) = current.get(&before.id) else { return Some("was deleted".to_owned()) };
-        let scope = |entry: &Entry| Scope::Pattern(entry.pattern.clone());
-        if after.standing == Standing::Waived {
-            Some("was turned optional or ignored".to_owned())
-        } else if after.standing != before.standing {
-            Some("now expects the opposite".to_owned())
-        } else if let Some(lost) = before.aspects.iter().find(|it| !after.aspects.contains(it)) {
-            Some(format!("no longer states its {lost}"))
-        } else if after.pattern != before.pattern
-            && !lowered(old, &scope(before), &new.spec, &scope(after)).is_empty()
-        {
-            Some(format!("moved to `{}`, which has lower floors", after.pattern))
-        } else {
-            None
-        }
-    };
-    let change = |before: Entry| {
-        let message = format!("label `{}` {}", before.id, fate(&before)?);
-        Some((format!("labels/{}", before.id), message))
-    };
-    let entries = old_labels.entries().into_iter();
-    entries.filter(|entry| entry.standing != Standing::Waived).filter_map(change).collect()
+    let (old_entries, new_entries) = (old_labels.entries(), new.labels.entries());
+    let [old_by_id, new_by_id] = [&old_entries, &new_entries]
+        .map(|entries| entries.iter().map(|it| (&it.id, it)).collect::<FxHashMap<_, _>>());
+    let weakened = old_entries.iter().filter(|it| it.standing.is_scored()).filter_map(|before| {
+        let fate = match new_by_id.get(&before.id) {
+            Some(after) => {
+                loss(before, after).or_else(|| demotion(old, before, &new.spec, after))?
+            }
+            None => "was deleted".to_owned(),
+        };
+        Some((&before.id, fate))
+    });
+    let optional = new_entries.iter().filter(|it| it.standing == Standing::Optional);
+    let excusing = optional.filter_map(|after| {
+        let fate = match old_by_id.get(&after.id) {
+            None => "is new, and lets a wrong fact pass".to_owned(),
+            Some(before) if before.standing.is_scored() => return None,
+            Some(before) => edit(before, after)?,
+        };
+        Some((&after.id, fate))
+    });
+    let change = |(id, fate)| (format!("labels/{id}"), format!("label `{id}` {fate}"));
+    weakened.chain(excusing).map(change).collect()
+}
+
+/// How a label stopped asking for what it did.
+fn loss(before: &Entry, after: &Entry) -> Option<String> {
+    if !after.standing.is_scored() {
+        Some("was turned optional or ignored".to_owned())
+    } else if after.standing != before.standing {
+        Some("now expects the opposite".to_owned())
+    } else {
+        edit(before, after)
+    }
+}
+
+/// An edited value can agree with a wrong fact, so it hides as much as a deleted label.
+fn edit(before: &Entry, after: &Entry) -> Option<String> {
+    before.claims.iter().find_map(|(name, old)| match after.claims.get(name) {
+        None => Some(format!("no longer states its {name}")),
+        Some(new) => (new != old).then(|| format!("changed its {name} from `{old}` to `{new}`")),
+    })
+}
+
+fn demotion(old: &Spec, before: &Entry, new: &Spec, after: &Entry) -> Option<String> {
+    let scope = |entry: &Entry| Scope::Pattern(entry.pattern.clone());
+    let is_demoted = after.pattern != before.pattern
+        && !lowered(old, &scope(before), new, &scope(after)).is_empty();
+    is_demoted.then(|| format!("moved to `{}`, which has lower floors", after.pattern))
 }
 
 fn reach_changes(old: &Reach, new: &Reach) -> Vec<Change> {
@@ -174,6 +205,9 @@ fn reach_changes(old: &Reach, new: &Reach) -> Vec<Change> {
     let mut changes = added
         .map(|it| (format!("exempt/{it}"), format!("fewer facts are judged: {it}")))
         .collect_vec();
+    for (list, name) in old.listed.difference(&new.listed) {
+        changes.push((format!("{list}/{name}"), format!("`{name}` is no longer scored")));
+    }
     let whole_tree = [SmolStr::default()];
     let old_scope = if old.scope.is_empty() { &whole_tree[..] } else { &old.scope };
     if !old_scope.iter().all(|folder| spelling::in_scope(&new.scope, folder)) {

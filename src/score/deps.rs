@@ -2,22 +2,19 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fmt,
     path::Path,
 };
 
 use anyhow::Context;
 use relative_path::RelativePath;
 use schemars::{JsonSchema, schema_for};
-use serde::{
-    Deserialize, Deserializer,
-    de::{MapAccess, Visitor},
-};
+use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::{
     Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, labels, nearest,
+    Sighting, Standing, Tree, nearest,
+    reading::{self, Members},
     spelling::{self, Globs},
 };
 use crate::facts::{Facts, List::Dependencies};
@@ -58,37 +55,10 @@ struct DepsLabelFile {
     #[serde(default)]
     unreviewed: bool,
     /// Every scored file is a key, even one with no targets.
-    #[schemars(with = "BTreeMap<String, Vec<String>>")]
-    edges: Rows,
+    edges: Members<Vec<SmolStr>>,
     /// Dependencies that may be reported or not.
     #[serde(default)]
-    #[schemars(with = "BTreeMap<String, Vec<String>>")]
-    optional: Rows,
-}
-
-/// Each file's targets. A file that is a key twice keeps both lists, where a map would drop one.
-#[derive(Default)]
-struct Rows(Vec<(SmolStr, Vec<SmolStr>)>);
-
-impl<'de> Deserialize<'de> for Rows {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for Rows {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object with a list of targets for each file")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(row) = map.next_entry()? {
-            self.0.push(row);
-        }
-        Ok(self)
-    }
+    optional: Members<Vec<SmolStr>>,
 }
 
 /// From a file, to a file or folder.
@@ -97,7 +67,8 @@ type Link = (SmolStr, SmolStr);
 struct DepsLabels {
     language: SmolStr,
     unreviewed: bool,
-    reach: Reach,
+    scope: Vec<SmolStr>,
+    exclude: Vec<SmolStr>,
     sources: BTreeSet<SmolStr>,
     targets: BTreeSet<SmolStr>,
     required: BTreeSet<Link>,
@@ -105,27 +76,29 @@ struct DepsLabels {
 }
 
 fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-    let file: DepsLabelFile = labels::parse(path, read)?;
+    let file: DepsLabelFile = reading::parse(path, read)?;
     let scope: Vec<SmolStr> = file.scope.iter().map(|folder| spelling::path(folder)).collect();
     let exclude = Globs::of_paths(&file.exclude).with_context(|| path.display().to_string())?;
-    let sources: BTreeSet<SmolStr> =
-        (file.edges.0.iter().map(|(source, _)| spelling::path(source)))
-            .filter(|source| spelling::in_scope(&scope, source) && !exclude.matches(source))
-            .collect();
+    let sources: BTreeSet<SmolStr> = file
+        .edges
+        .names()
+        .map(|source| spelling::path(source))
+        .filter(|source| spelling::in_scope(&scope, source) && !exclude.matches(source))
+        .collect();
     let is_go = file.language.eq_ignore_ascii_case("go");
     let as_target = |source: &SmolStr| match RelativePath::new(source.as_str()).parent() {
         Some(folder) if is_go => folder.as_str().into(),
         _ => source.clone(),
     };
-    let (required, waived): (BTreeSet<Link>, _) =
+    let (required, unscored): (BTreeSet<Link>, _) =
         links(&file.edges).partition(|(from, _)| sources.contains(from));
     let optional = links(&file.optional).filter(|link| !required.contains(link));
-    let optional: BTreeSet<Link> = optional.chain(waived).collect();
-    let excluded = file.exclude.iter().map(|glob| format!("exclude {glob}"));
+    let optional: BTreeSet<Link> = optional.chain(unscored).collect();
     Ok(Box::new(DepsLabels {
-        language: file.language.clone(),
+        language: file.language,
         unreviewed: file.unreviewed,
-        reach: Reach { scope, exemptions: excluded.collect() },
+        scope,
+        exclude: file.exclude,
         targets: sources.iter().map(as_target).collect(),
         sources,
         required,
@@ -133,10 +106,16 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     }))
 }
 
-fn links(Rows(rows): &Rows) -> impl Iterator<Item = Link> {
+fn links(rows: &Members<Vec<SmolStr>>) -> impl Iterator<Item = Link> {
     rows.iter().flat_map(|(from, targets)| {
         targets.iter().map(|to| (spelling::path(from), spelling::path(to)))
     })
+}
+
+impl DepsLabels {
+    fn judges(&self, (from, to): &Link) -> bool {
+        self.sources.contains(from) && self.targets.contains(to)
+    }
 }
 
 impl Labels for DepsLabels {
@@ -145,18 +124,22 @@ impl Labels for DepsLabels {
             id: id(link),
             pattern: self.language.clone(),
             standing,
-            aspects: Vec::new(),
+            // The id says it all.
+            claims: BTreeMap::new(),
         };
         let required = self.required.iter().map(|link| entry(link, Standing::Required));
-        required.chain(self.optional.iter().map(|link| entry(link, Standing::Waived))).collect()
+        let optional = self.optional.iter().map(|link| {
+            entry(link, if self.judges(link) { Standing::Optional } else { Standing::Ignored })
+        });
+        required.chain(optional).collect()
     }
 
     fn reach(&self) -> Reach {
-        self.reach.clone()
-    }
-
-    fn files(&self) -> BTreeSet<SmolStr> {
-        self.sources.clone()
+        Reach {
+            scope: self.scope.clone(),
+            exemptions: Reach::exempting("exclude", &self.exclude).collect(),
+            listed: self.sources.iter().map(|file| ("files", file.clone())).collect(),
+        }
     }
 
     fn unreviewed(&self) -> bool {
@@ -187,8 +170,7 @@ impl Labels for DepsLabels {
             }
         }
         for link in reported.difference(&self.required) {
-            let is_scored = self.sources.contains(&link.0) && self.targets.contains(&link.1);
-            if is_scored && !self.optional.contains(link) {
+            if self.judges(link) && !self.optional.contains(link) {
                 score.count(pattern, "reported");
                 score.count(pattern, "falsePositives");
                 score.extras.push(Extra {
@@ -207,7 +189,7 @@ impl Labels for DepsLabels {
 }
 
 fn id((from, to): &Link) -> SmolStr {
-    format!("{from} -> {}", if to.is_empty() { "." } else { to }).into()
+    format!("{from} -> {}", spelling::shown(to)).into()
 }
 
 fn sighting(link: &Link) -> Sighting {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use schemars::{JsonSchema, schema_for};
@@ -11,9 +11,10 @@ use smol_str::SmolStr;
 
 use super::{
     Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, UNLABELLED, labels,
-    matching::{Matching, ranked},
-    nearest,
+    Sighting, Standing, Tree, UNLABELLED,
+    labels::{claims, or_none},
+    matching::{Matching, Traits},
+    nearest, reading,
     spelling::{self, Globs},
 };
 use crate::facts::{Call, Facts, List::Calls};
@@ -86,7 +87,15 @@ struct HttpLabels {
 }
 
 fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-    let mut file: HttpLabelFile = labels::parse(path, read)?;
+    let mut file: HttpLabelFile = reading::parse(path, read)?;
+    for label in &file.labels {
+        let Call { method, route, .. } = label.call();
+        reading::check_method(path, &label.id, &method)?;
+        if let Some((method, _)) = route.as_ref().and_then(|route| route.split_once(' ')) {
+            reading::check_method(path, &label.id, method)
+                .map_err(|error| anyhow!("{error}, since a `route` is `METHOD /uri`"))?;
+        }
+    }
     file.scope = file.scope.iter().map(|folder| spelling::path(folder)).collect();
     file.labels.sort_by(|a, b| a.id.cmp(&b.id));
     let ignore = Globs::of_paths(&file.ignore).with_context(|| path.display().to_string())?;
@@ -103,22 +112,27 @@ impl HttpLabels {
 
 impl Labels for HttpLabels {
     fn entries(&self) -> Vec<Entry> {
-        let entry = |label: &Label| Entry {
-            id: label.id.clone(),
-            pattern: label.pattern.clone(),
-            standing: if self.scores(&label.call()) {
-                Standing::Required
-            } else {
-                Standing::Waived
-            },
-            aspects: Vec::new(),
+        let entry = |label: &Label| {
+            let call = label.call();
+            Entry {
+                id: label.id.clone(),
+                pattern: label.pattern.clone(),
+                standing: if self.scores(&call) { Standing::Required } else { Standing::Ignored },
+                // The line is left out, since it moves with any edit of the fixture.
+                claims: claims([
+                    ("file", Some(call.file)),
+                    ("method", Some(call.method)),
+                    ("url", Some(or_none(call.url.as_deref()))),
+                    ("route", Some(or_none(call.route.as_deref()))),
+                ]),
+            }
         };
         self.file.labels.iter().map(entry).collect()
     }
 
     fn reach(&self) -> Reach {
-        let exemptions = self.file.ignore.iter().map(|glob| format!("ignore {glob}")).collect();
-        Reach { scope: self.file.scope.clone(), exemptions }
+        let exemptions = Reach::exempting("ignore", &self.file.ignore).collect();
+        Reach { scope: self.file.scope.clone(), exemptions, ..Reach::default() }
     }
 
     fn unreviewed(&self) -> bool {
@@ -133,18 +147,11 @@ impl Labels for HttpLabels {
         let calls = calls.map(respelled).filter(|call| self.scores(call)).sorted().collect_vec();
 
         let mut matching = Matching::new(wanted.len(), calls.len());
-        matching.extend(
+        matching.extend_by_likeness(
             |label| Some((site(&wanted[label]), &wanted[label].method)),
             |call| Some((site(&calls[call]), &calls[call].method)),
-            |label, call| {
-                let (wanted, call) = (&wanted[label], &calls[call]);
-                let same_route = wanted.route == call.route;
-                Some(ranked([
-                    same_route && call.route.is_some(),
-                    wanted.url == call.url,
-                    same_route,
-                ]))
-            },
+            &wanted.iter().map(traits).collect_vec(),
+            &calls.iter().map(traits).collect_vec(),
         );
 
         let mut score = Score::default();
@@ -220,6 +227,12 @@ impl Label {
 
 fn site(call: &Call) -> (&str, u32) {
     (&call.file, call.line)
+}
+
+/// What tells the calls of one site apart. To agree on a route says more than to agree on none.
+fn traits(call: &Call) -> Traits<3> {
+    let (url, route) = (or_none(call.url.as_deref()), or_none(call.route.as_deref()));
+    [call.route.clone(), Some(url), Some(route)]
 }
 
 fn respelled(call: &Call) -> Call {

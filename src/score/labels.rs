@@ -5,13 +5,12 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use itertools::Itertools;
-use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use smol_str::SmolStr;
 
-use super::{Options, ReadText, Score, UNLABELLED};
-use crate::{facts::Facts, files};
+use super::{Options, Score, UNLABELLED};
+use crate::facts::Facts;
 
 /// The loaded labels of one suite.
 pub trait Labels: Send + Sync {
@@ -20,7 +19,7 @@ pub trait Labels: Send + Sync {
     /// The names that a floor may bound.
     fn patterns(&self) -> BTreeSet<SmolStr> {
         let entries = self.entries().into_iter();
-        entries.filter(|it| it.standing != Standing::Waived).map(|it| it.pattern).collect()
+        entries.filter(|it| it.standing.is_scored()).map(|it| it.pattern).collect()
     }
 
     /// The projects to scan.
@@ -30,11 +29,6 @@ pub trait Labels: Send + Sync {
 
     fn reach(&self) -> Reach {
         Reach::default()
-    }
-
-    /// The files that are scored, where the labels list them one by one.
-    fn files(&self) -> BTreeSet<SmolStr> {
-        BTreeSet::new()
     }
 
     /// The labels are a draft that nobody has checked.
@@ -63,36 +57,58 @@ pub struct Entry {
     pub id: SmolStr,
     pub pattern: SmolStr,
     pub standing: Standing,
-    /// The further things that it asserts, such as `handler`.
-    pub aspects: Vec<&'static str>,
+    /// What it asserts, by name and in one spelling, so that an edit can be told from a respelling.
+    pub claims: BTreeMap<&'static str, SmolStr>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
     Required,
     Forbidden,
-    /// Optional, ignored or out of scope.
-    Waived,
+    /// Lets a fact pass that would be wrong without it.
+    Optional,
+    /// Has no effect, as outside the scope.
+    Ignored,
+}
+
+impl Standing {
+    pub fn is_scored(self) -> bool {
+        matches!(self, Self::Required | Self::Forbidden)
+    }
 }
 
 /// Which facts a label file judges.
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Reach {
     /// Folders; none stands for the whole tree.
     pub scope: Vec<SmolStr>,
     /// Each setting that lets wrong facts pass, in words.
     pub exemptions: Vec<String>,
+    /// What the labels judge only because they list it, as in `("files", "a.ts")`.
+    pub listed: BTreeSet<(&'static str, SmolStr)>,
 }
 
-pub(super) fn parse<T: DeserializeOwned>(path: &Path, read: ReadText) -> anyhow::Result<T> {
-    files::parse_jsonc(&read(path)?).with_context(|| path.display().to_string())
+impl Reach {
+    pub(super) fn exempting(setting: &str, values: &[SmolStr]) -> impl Iterator<Item = String> {
+        values.iter().map(move |value| format!("{setting} {value}"))
+    }
 }
 
-/// Tells a `null` (`Some(None)`) from a missing key (`None`).
-pub(super) fn stated<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    deserializer: D,
-) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
+/// The claims of an [`Entry`], without those that the label does not state.
+pub(super) fn claims(
+    stated: impl IntoIterator<Item = (&'static str, Option<SmolStr>)>,
+) -> BTreeMap<&'static str, SmolStr> {
+    stated.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// A value that may be null, as a claim or a trait.
+pub(super) fn or_none(value: Option<&str>) -> SmolStr {
+    value.unwrap_or("(none)").into()
+}
+
+/// Names whose order does not matter.
+pub(super) fn list_text(names: &[SmolStr]) -> SmolStr {
+    format!("[{}]", names.iter().sorted().join(", ")).into()
 }
 
 pub(super) fn check_entries(path: &Path, entries: &[Entry]) -> anyhow::Result<()> {

@@ -6,11 +6,12 @@ mod arch;
 mod deps;
 mod edges;
 mod http;
-pub mod labels;
+mod labels;
 mod matching;
 mod metric;
 mod nearest;
 mod outcome;
+mod reading;
 mod routes;
 pub mod spelling;
 #[cfg(test)]
@@ -28,7 +29,8 @@ use crate::facts::List;
 pub static SCORERS: &[&Scorer] =
     &[&routes::SCORER, &http::SCORER, &edges::SCORER, &arch::SCORER, &deps::SCORER];
 
-/// Gives the text of a label file, from the disk or from a git revision.
+/// Gives the text of a label file, from the disk or from a git revision. A missing file gives
+/// an [`std::io::Error`] that says so.
 pub type ReadText<'a> = &'a dyn Fn(&Path) -> anyhow::Result<String>;
 
 /// The JSON Schema of one label file, with its name for `assay schema`.

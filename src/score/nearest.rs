@@ -74,3 +74,48 @@ fn similarity(a: &Sighting, b: &Sighting) -> f64 {
     };
     2.0 * shared as f64 / (a.text.len() + b.text.len()).max(1) as f64 + closeness
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Sighting, fill_from, similarity};
+
+    /// `text`, `text@file` or `text@file@line`.
+    fn sighting(written: &str) -> Sighting {
+        let mut parts = written.split('@');
+        let (text, file) = (parts.next().unwrap().to_owned(), parts.next().map(Into::into));
+        Sighting { text, file, line: parts.next().map(|line| line.parse().unwrap()) }
+    }
+
+    #[test]
+    fn similarity_adds_shared_ends_and_closeness() {
+        for (a, b, expected) in [
+            ("abcde", "abcde", 1.0),
+            ("abxcd", "abycd", 0.8),
+            ("abc", "abcxabc", 0.6),
+            ("", "", 0.0),
+            ("a@f@1", "b@g@1", 0.0),
+            ("a@f", "b@f@1", 0.2),
+            ("a@f@1", "b@f@1", 0.6),
+            ("abxcd@f@5", "abycd@f@1", 1.0),
+        ] {
+            assert!((similarity(&sighting(a), &sighting(b)) - expected).abs() < 1e-9, "{a} {b}");
+        }
+    }
+
+    #[test]
+    fn the_nearest_is_found_by_place_start_or_end_among_many() {
+        let others = ('a'..='z').flat_map(|it| [1, 2].map(|n| format!("{it}{n}{it}@{it}@{n}0")));
+        for (target, nearest) in [
+            ("?@m@15", Some("!@m@15")),
+            ("market/1@m", Some("market/z@a")),
+            ("admin/form@m", Some("x/min/form@a")),
+            ("market@m", None),
+        ] {
+            let candidates = others.clone().chain(nearest.map(str::to_owned));
+            let mut found = None;
+            let wanted = [(&sighting(target), &mut found)];
+            fill_from(wanted.into_iter(), candidates.map(|it| sighting(&it)));
+            assert_eq!(found, nearest.map(sighting), "{target}");
+        }
+    }
+}

@@ -7,13 +7,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use schemars::{JsonSchema, schema_for};
 use serde::Deserialize;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
 use super::{
     Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, UNLABELLED, labels,
-    matching::{Matching, ranked},
-    nearest,
+    Sighting, Standing, Tree, UNLABELLED,
+    labels::{claims, or_none},
+    matching::{Matching, Traits},
+    nearest, reading,
     spelling::{self, Globs},
 };
 use crate::facts::{Facts, List::Routes, Route, RouteStatus};
@@ -72,9 +73,9 @@ struct Label {
     #[serde(default)]
     expect: Expect,
     /// Scored only when stated; null demands a route with no name.
-    #[serde(default, deserialize_with = "labels::stated")]
+    #[serde(default, deserialize_with = "reading::stated")]
     name: Option<Option<SmolStr>>,
-    #[serde(default, deserialize_with = "labels::stated")]
+    #[serde(default, deserialize_with = "reading::stated")]
     domain: Option<Option<SmolStr>>,
     dynamic: Option<bool>,
     file: Option<SmolStr>,
@@ -93,15 +94,19 @@ enum Expect {
     Absent,
 }
 
+/// What a label may state beside its method and URI.
+const ASPECTS: [&str; 4] = ["handler", "domain", "name", "dynamic"];
+
 struct RouteLabels {
     file: RouteLabelFile,
     ignore: Globs,
 }
 
 fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-    let mut file: RouteLabelFile = labels::parse(path, read)?;
+    let mut file: RouteLabelFile = reading::parse(path, read)?;
     for label in &mut file.labels {
         label.method = spelling::method(&label.method);
+        reading::check_method(path, &label.id, &label.method)?;
         label.uri = spelling::uri(&label.uri);
         label.handler = label.handler.as_deref().map(spelling::handler);
         label.file = label.file.as_deref().map(spelling::path);
@@ -113,18 +118,12 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
 
 impl Labels for RouteLabels {
     fn entries(&self) -> Vec<Entry> {
-        let entry = |label: &Label| Entry {
-            id: label.id.clone(),
-            pattern: label.pattern.clone(),
-            standing: label.status().map_or(Standing::Forbidden, |_| Standing::Required),
-            aspects: label.aspects(None).map(|(aspect, _)| aspect).collect(),
-        };
-        self.file.labels.iter().map(entry).collect()
+        self.file.labels.iter().map(Label::entry).collect()
     }
 
     fn reach(&self) -> Reach {
-        let exemptions = self.file.ignore.iter().map(|glob| format!("ignore {glob}")).collect();
-        Reach { scope: Vec::new(), exemptions }
+        let exemptions = Reach::exempting("ignore", &self.file.ignore).collect();
+        Reach { exemptions, ..Reach::default() }
     }
 
     fn unreviewed(&self) -> bool {
@@ -140,22 +139,33 @@ impl Labels for RouteLabels {
         };
         let label_keys = labels.iter().map(|it| key(&it.method, &it.uri)).collect_vec();
         let route_keys = routes.iter().map(|it| key(&it.method, &it.uri)).collect_vec();
+        let label_traits = labels.iter().map(|it| traits(it.aspects(), &it.route())).collect_vec();
+        let route_traits = routes.iter().map(|it| traits(aspects(it).map(Some), it)).collect_vec();
 
         let mut found = Matching::new(labels.len(), routes.len());
+        // Live and conditional routes stand in for each other.
         let class = |status: RouteStatus| (!status.serves()).then_some(status);
-        found.extend(
+        found.extend_by_likeness(
             |label| Some((&label_keys[label], class(labels[label].status()?))),
             |route| Some((&route_keys[route], class(routes[route].status))),
-            |label, route| Some(labels[label].fit(&routes[route])),
+            &label_traits,
+            &route_traits,
         );
+        let spare_key =
+            |route: usize| found.label_of[route].is_none().then_some(&route_keys[route]);
         let mut forbidden = Matching::new(labels.len(), routes.len());
-        forbidden.extend(
-            |label| (!labels[label].serves()).then_some(&label_keys[label]),
-            |route| found.label_of[route].is_none().then_some(&route_keys[route]),
-            |label, route| {
-                let (label, route) = (&labels[label], &routes[route]);
-                (route.status.serves() || label.expect == Expect::Absent).then(|| label.fit(route))
-            },
+        // Labels that forbid only a serving route go first, since an absent one takes any.
+        forbidden.extend_by_likeness(
+            |label| (!labels[label].status()?.serves()).then_some(&label_keys[label]),
+            |route| spare_key(route).filter(|_| routes[route].status.serves()),
+            &label_traits,
+            &route_traits,
+        );
+        forbidden.extend_by_likeness(
+            |label| (labels[label].expect == Expect::Absent).then_some(&label_keys[label]),
+            spare_key,
+            &label_traits,
+            &route_traits,
         );
 
         let mut score = Score::default();
@@ -205,37 +215,28 @@ impl Label {
         }
     }
 
-    fn serves(&self) -> bool {
-        self.status().is_some_and(RouteStatus::serves)
-    }
-
-    /// Each aspect that the label states, and whether the route has it.
-    fn aspects(&self, route: Option<&Route>) -> impl Iterator<Item = (&'static str, bool)> {
-        let host = |domain: &Option<SmolStr>| {
-            domain.as_ref().map(|domain| spelling::shape(&domain.to_lowercase()))
-        };
-        let has = |same: &dyn Fn(&Route) -> bool| route.is_some_and(same);
+    /// Its value for each of the [`ASPECTS`] that it states.
+    fn aspects(&self) -> [Option<SmolStr>; 4] {
+        let [handler, domain, name, dynamic] = aspects(&self.route());
         [
-            self.handler.as_ref().map(|_| ("handler", has(&|it| it.handler == self.handler))),
-            self.name.as_ref().map(|name| ("name", has(&|it| it.name == *name))),
-            self.domain.as_ref().map(|own| ("domain", has(&|it| host(&it.domain) == host(own)))),
-            self.dynamic.map(|dynamic| ("dynamic", has(&|it| it.dynamic == dynamic))),
+            self.handler.is_some().then_some(handler),
+            self.domain.is_some().then_some(domain),
+            self.name.is_some().then_some(name),
+            self.dynamic.is_some().then_some(dynamic),
         ]
-        .into_iter()
-        .flatten()
     }
 
-    fn fit(&self, route: &Route) -> u32 {
-        let has = |name| self.aspects(Some(route)).any(|aspect| aspect == (name, true));
-        ranked([
-            has("handler"),
-            has("domain"),
-            self.status() == Some(route.status),
-            has("name"),
-            has("dynamic"),
-            self.uri == route.uri,
-            (&self.file, self.line) == (&route.file, route.line),
-        ])
+    fn entry(&self) -> Entry {
+        let place = [("method", Some(self.method.clone())), ("uri", Some(self.uri.clone()))];
+        let (standing, claims) = match self.status() {
+            None => (Standing::Forbidden, claims(place)),
+            Some(status) => {
+                let aspects = ASPECTS.into_iter().zip(self.aspects());
+                let status = [("status", Some(status.to_smolstr()))];
+                (Standing::Required, claims(aspects.chain(place).chain(status)))
+            }
+        };
+        Entry { id: self.id.clone(), pattern: self.pattern.clone(), standing, claims }
     }
 
     fn score(&self, route: Option<&Route>, score: &mut Score) {
@@ -251,7 +252,11 @@ impl Label {
         };
         score.count(pattern, "labelled");
         score.count_if(status.serves(), pattern, "servingLabelled");
-        for (aspect, holds) in self.aspects(route) {
+        let reported = route.map(aspects);
+        for (index, wanted) in self.aspects().into_iter().enumerate() {
+            let Some(wanted) = wanted else { continue };
+            let aspect = ASPECTS[index];
+            let holds = reported.as_ref().is_some_and(|reported| reported[index] == wanted);
             let (labelled, found) = match aspect {
                 "handler" => ("handlerLabelled", "handlerFound"),
                 _ => ("attributesLabelled", "attributesFound"),
@@ -270,8 +275,9 @@ impl Label {
         score.count_if(status.serves(), pattern, "correct");
     }
 
-    fn sighting(&self) -> Sighting {
-        let route = Route {
+    /// The route that would satisfy it.
+    fn route(&self) -> Route {
+        Route {
             method: self.method.clone(),
             uri: self.uri.clone(),
             handler: self.handler.clone(),
@@ -282,13 +288,34 @@ impl Label {
             dynamic: self.dynamic.unwrap_or_default(),
             file: self.file.clone(),
             line: self.line,
-        };
-        let mut sighting = sighting(&route);
+        }
+    }
+
+    fn sighting(&self) -> Sighting {
+        let mut sighting = sighting(&self.route());
         if self.expect == Expect::Absent {
             sighting.text.push_str(" (absent)");
         }
         sighting
     }
+}
+
+/// Its value for each of the [`ASPECTS`].
+fn aspects(route: &Route) -> [SmolStr; 4] {
+    let host = route.domain.as_ref().map(|domain| spelling::shape(&domain.to_lowercase()));
+    [
+        or_none(route.handler.as_deref()),
+        or_none(host.as_deref()),
+        or_none(route.name.as_deref()),
+        route.dynamic.to_smolstr(),
+    ]
+}
+
+/// What tells the routes of one URI apart.
+fn traits([handler, domain, name, dynamic]: [Option<SmolStr>; 4], route: &Route) -> Traits<7> {
+    let place = format_smolstr!("{:?}", (&route.file, route.line));
+    let status = route.status.to_smolstr();
+    [handler, domain, Some(status), name, dynamic, Some(route.uri.clone()), Some(place)]
 }
 
 fn respelled(route: &Route) -> Route {

@@ -13,6 +13,11 @@ pub fn path(written: &str) -> SmolStr {
     RelativePath::new(&written).normalize().as_str().into()
 }
 
+/// A path for people to read, in which the root is `.`.
+pub(super) fn shown(path: &str) -> &str {
+    if path.is_empty() { "." } else { path }
+}
+
 /// A path in a tree, as seen from the fixture.
 pub fn path_in(folder: &str, written: &str) -> SmolStr {
     path(&format!("{folder}/{}", written.trim()))

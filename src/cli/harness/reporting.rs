@@ -66,10 +66,10 @@ impl ReportArgs {
             Format::Junit => Ok(report::junit(results)?),
             _ => Ok(report::annotations(results, root)),
         })?;
-        Ok(match results {
-            Results { ok: true, .. } => Verdict::Holds,
-            Results { scan_errors, .. } if scan_errors.is_empty() => Verdict::Broken,
-            _ => Verdict::Unjudged,
+        Ok(match (results.is_judged(), results.ok) {
+            (true, true) => Verdict::Holds,
+            (true, false) => Verdict::Broken,
+            (false, _) => Verdict::Unjudged,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use super::{options::RunArgs, reporting::ReportArgs};
@@ -92,7 +92,7 @@ impl Args {
             let mut floors: Vec<(Scope, f64)> =
                 arguments.iter().map(|it| floor(it)).try_collect().context(flag)?;
             if let Some(scope) = floors.iter().map(|(scope, _)| scope).duplicates().next() {
-                return Err(anyhow!("{flag} is given twice for `{scope}`"));
+                bail!("{flag} is given twice for `{scope}`");
             }
             let given = |wanted: Scope| floors.iter().find(|it| it.0 == wanted).map(|it| it.1);
             if let (Some(total), None) = (given(Scope::Total), given(Scope::Every))

@@ -5,7 +5,7 @@ mod from_facts;
 
 use std::path::Path;
 
-use anyhow::anyhow;
+use anyhow::Context;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
@@ -14,6 +14,7 @@ pub use self::artisan::{Import, import_artisan};
 use super::Runner;
 use crate::{
     facts::{Facts, List},
+    floors::Kind,
     score::{Scorer, Tree},
 };
 
@@ -44,13 +45,13 @@ impl Runner {
 impl Draft {
     fn new(name: String, scorer: &str, file: &Value, facts: &Facts) -> anyhow::Result<Self> {
         let scorer =
-            Scorer::named(scorer).ok_or_else(|| anyhow!("there is no scorer `{scorer}`"))?;
+            Scorer::named(scorer).with_context(|| format!("there is no scorer `{scorer}`"))?;
         let text = label_file_text(file);
         let labels = scorer.labels(Path::new(&name), &|_| Ok(text.clone()))?;
         let totals = labels.score(&[(&Tree::default(), facts)], Default::default()).totals;
         let ratios = scorer.metrics.iter().filter(|metric| metric.is_ratio());
         let min = ratios.filter_map(|metric| {
-            let floor = crate::floors::Kind::Min.rounded(metric.value(&totals)?);
+            let floor = Kind::Min.rounded(metric.value(&totals)?);
             Some((metric.name.to_owned(), json!(floor)))
         });
         Ok(Self {

@@ -14,7 +14,7 @@ pub fn comparison(comparison: &Comparison, style: Style) -> Page {
         }
         let mut rows = Vec::new();
         for (tool, run) in &runs {
-            let attempted = run.totals.metrics.values().any(Option::is_some);
+            let attempted = run.is_attempted();
             for (pattern, figures) in
                 run.rows().filter(|(pattern, _)| attempted || pattern.is_none())
             {

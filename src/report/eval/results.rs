@@ -49,10 +49,10 @@ pub fn validation(results: &Results, suites: usize) -> Page {
 }
 
 fn verdict(results: &Results) -> &'static str {
-    match results {
-        Results { ok: true, .. } => "PASS",
-        Results { scan_errors, .. } if scan_errors.is_empty() => FAIL,
-        _ => "NOT JUDGED",
+    match (results.is_judged(), results.ok) {
+        (true, true) => "PASS",
+        (true, false) => FAIL,
+        (false, _) => "NOT JUDGED",
     }
 }
 
@@ -83,7 +83,7 @@ fn add_suite(page: &mut Page, name: &str, suite: &SuiteResult, style: Style) {
     }
 
     // With nothing supported, every label is missed for the reason given above.
-    if suite.totals.metrics.values().any(Option::is_some) {
+    if suite.is_attempted() {
         page.list("Missed", suite.misses.iter().map(|it| item(it.into(), "reported", &it.nearest)));
     }
     page.list("Wrong", suite.extras.iter().map(|it| item(it.into(), "label", &it.nearest)));

@@ -11,7 +11,10 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::Apps;
 use crate::{
     facts::{End, Finding, FindingKind, Rule},
-    score::{Entry, Extra, Miss, Score, Sighting, Standing, matching::Matching, nearest, spelling},
+    score::{
+        Entry, Extra, Miss, Score, Sighting, Standing, labels::claims, matching::Matching, nearest,
+        spelling,
+    },
 };
 
 pub(super) const SCORED_KINDS: [&str; 5] =
@@ -67,7 +70,7 @@ impl FindingLabels {
             id: row.id.clone(),
             pattern: row.kind().into(),
             standing: if row.is_positive() { Standing::Required } else { Standing::Forbidden },
-            aspects: Vec::new(),
+            claims: row.claims(),
         })
     }
 
@@ -77,6 +80,7 @@ impl FindingLabels {
         let bundles = bundles(findings);
         let matching = assign(&rows, &bundles);
 
+        // Apart from those of other apps, so that only this app gives what is nearest.
         let mut faults = Score::default();
         for (row, bundle) in rows.iter().zip(&matching.fact_of) {
             let ecosystem =
@@ -88,17 +92,15 @@ impl FindingLabels {
                     score.group("category", &format!("{ecosystem} {category}")).add(counter);
                 }
             }
-            if bundle.is_some() {
-                continue;
+            if bundle.is_none() {
+                faults.misses.push(Miss {
+                    expected: row.sighting(),
+                    id: row.id.clone(),
+                    pattern: row.kind().into(),
+                    aspect: "finding".into(),
+                    nearest: None,
+                });
             }
-            let (id, pattern) = (row.id.clone(), row.kind().into());
-            faults.misses.push(Miss {
-                expected: row.sighting(),
-                id,
-                pattern,
-                aspect: "finding".into(),
-                nearest: None,
-            });
         }
         for (bundle, row) in bundles.iter().zip(&matching.label_of) {
             let finding = bundle[0];
@@ -153,12 +155,10 @@ fn assign(rows: &[&Row], bundles: &[Vec<&Finding>]) -> Matching {
     matching.extend(
         |row| key(rows[row].kind(), rows[row].source_file()),
         |bundle| {
-            key(
-                bundles[bundle][0].kind.into(),
-                bundles[bundle][0].source.as_ref().map(|end| &end.file),
-            )
+            let finding = bundles[bundle][0];
+            key(finding.kind.into(), finding.source.as_ref().map(|end| &end.file))
         },
-        |row, bundle| bundles[bundle].iter().any(|finding| rows[row].fits(finding)).then_some(0),
+        |row, bundle| bundles[bundle].iter().any(|finding| rows[row].fits(finding)),
     );
     matching
 }
@@ -184,6 +184,18 @@ impl Row {
         !matches!(self.kind, RowKind::Allowed | RowKind::None)
     }
 
+    fn claims(&self) -> BTreeMap<&'static str, SmolStr> {
+        claims([
+            ("app", Some(self.app.clone())),
+            ("kind", Some(self.kind().into())),
+            ("rule", self.rule.map(|rule| rule.to_smolstr())),
+            ("from", self.from.as_ref().map(|end| end.text().into())),
+            ("to", self.to.as_ref().map(|end| end.text().into())),
+            ("edgeType", self.edge_type.clone()),
+            ("layer", self.layer.clone()),
+        ])
+    }
+
     fn source_file(&self) -> Option<&SmolStr> {
         self.from.as_ref().filter(|from| from.external.is_none())?.file.as_ref()
     }
@@ -202,9 +214,7 @@ impl Row {
     }
 
     fn sighting(&self) -> Sighting {
-        let end =
-            |end: &RowEnd| [&end.external, &end.file, &end.symbol].into_iter().flatten().join(" ");
-        let ends = [&self.from, &self.to].map(|wanted| wanted.as_ref().map(end));
+        let ends = [&self.from, &self.to].map(|wanted| wanted.as_ref().map(RowEnd::text));
         Sighting {
             file: Some(spelling::path_in(&self.app, self.source_file().map_or("", |file| file))),
             line: None,
@@ -214,6 +224,11 @@ impl Row {
 }
 
 impl RowEnd {
+    fn text(&self) -> String {
+        let file = self.file.as_deref().map(spelling::path);
+        [&self.external, &file, &self.symbol].into_iter().flatten().join(" ")
+    }
+
     fn fits(&self, end: &End) -> bool {
         if let Some(external) = &self.external {
             return external_name(end).is_some_and(|name| name == *external);

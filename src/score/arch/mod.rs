@@ -5,10 +5,12 @@ mod smells;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    io,
     path::Path,
 };
 
 use anyhow::ensure;
+use itertools::Itertools;
 use schemars::{JsonSchema, schema_for};
 use serde::{Deserialize, de::DeserializeOwned};
 use smol_str::SmolStr;
@@ -16,7 +18,9 @@ use strum::VariantNames;
 
 use self::{findings::FindingLabels, smells::SmellLabels};
 use super::{
-    Entry, Headline, Labels, Metric, Options, ReadText, Score, Scorer, Tree, labels, spelling,
+    Entry, Headline, Labels, Metric, Options, Reach, ReadText, Score, Scorer, Tree,
+    reading::{self, Members},
+    spelling,
 };
 use crate::facts::{
     Facts,
@@ -63,7 +67,7 @@ pub(super) static SCORER: Scorer = Scorer {
 };
 
 /// Each app's folder in the fixture, with its settings.
-type Apps = BTreeMap<SmolStr, App>;
+type Apps = Members<App>;
 
 #[derive(Deserialize, JsonSchema)]
 struct App {
@@ -94,7 +98,7 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     ensure!(!apps.is_empty(), "{folder}: the labels name no app under \"apps\"");
     let named = (labels.findings.rows.iter().map(|row| &row.app))
         .chain(labels.smells.rows.iter().map(|row| &row.app))
-        .chain(labels.smells.complete.keys());
+        .chain(labels.smells.complete.names());
     for app in named {
         ensure!(
             apps.contains_key(app),
@@ -110,15 +114,18 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
 }
 
 fn optional<T: DeserializeOwned>(path: &Path, read: ReadText) -> anyhow::Result<Option<T>> {
-    if read(path).is_err() && !path.exists() {
-        return Ok(None);
+    let is_missing = |error: &io::Error| {
+        matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    };
+    match reading::parse(path, read) {
+        Err(error) if error.downcast_ref().is_some_and(is_missing) => Ok(None),
+        parsed => parsed.map(Some),
     }
-    labels::parse(path, read).map(Some)
 }
 
 impl ArchLabels {
     fn apps(&self) -> BTreeMap<&SmolStr, &App> {
-        self.smells.apps.iter().chain(&self.findings.apps).collect()
+        self.smells.apps.iter().chain(self.findings.apps.iter()).collect()
     }
 }
 
@@ -143,6 +150,14 @@ impl Labels for ArchLabels {
         self.apps().into_iter().map(tree).collect()
     }
 
+    fn reach(&self) -> Reach {
+        let apps = self.findings.apps.names().map(|app| ("apps", app.clone()));
+        let complete = self.smells.complete.iter().flat_map(|(app, types)| {
+            types.iter().map(move |it| ("complete", format!("{app}/{it}").into()))
+        });
+        Reach { listed: apps.chain(complete).collect(), ..Reach::default() }
+    }
+
     fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
         let mut score = Score::default();
         for app in self.apps().into_keys() {
@@ -152,7 +167,7 @@ impl Labels for ArchLabels {
                 continue;
             };
             // An app that only the smell labels name has no labels for its findings.
-            if self.findings.apps.contains_key(app) {
+            if self.findings.apps.names().contains(app) {
                 self.findings.score(app, facts.findings.as_deref().unwrap_or_default(), &mut score);
             }
             self.smells.score(app, facts.smells.as_deref().unwrap_or_default(), &mut score);

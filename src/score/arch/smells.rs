@@ -1,6 +1,6 @@
 //! Matches the rows of `expected-smells.json` with smells.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use schemars::JsonSchema;
@@ -10,7 +10,13 @@ use smol_str::SmolStr;
 use super::Apps;
 use crate::{
     facts::{Smell, SmellType},
-    score::{Entry, Extra, Miss, Score, Sighting, Standing, matching::Matching, spelling},
+    score::{
+        Entry, Extra, Miss, Score, Sighting, Standing,
+        labels::{claims, list_text},
+        matching::Matching,
+        reading::Members,
+        spelling,
+    },
 };
 
 /// Every smell of the listed types that each app must give.
@@ -20,7 +26,7 @@ pub(super) struct SmellLabels {
     #[serde(default)]
     pub apps: Apps,
     /// For each app, the types that are labelled in full. Other rows and smells are ignored.
-    pub complete: BTreeMap<SmolStr, Vec<SmellType>>,
+    pub complete: Members<Vec<SmellType>>,
     pub rows: Vec<Row>,
 }
 
@@ -29,7 +35,7 @@ pub(super) struct Row {
     pub id: SmolStr,
     pub app: SmolStr,
     #[serde(rename = "type")]
-    smell_type: SmolStr,
+    smell_type: SmellType,
     files: Option<Vec<SmolStr>>,
     layers: Option<Vec<SmolStr>>,
     /// A part of the description.
@@ -40,43 +46,50 @@ impl SmellLabels {
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         self.rows.iter().map(|row| Entry {
             id: row.id.clone(),
-            pattern: row.smell_type.clone(),
-            standing: match self.is_complete(&row.app, &row.smell_type) {
+            pattern: row.pattern().into(),
+            standing: match self.complete_types(&row.app).contains(row.pattern()) {
                 true => Standing::Required,
-                false => Standing::Waived,
+                false => Standing::Ignored,
             },
-            aspects: Vec::new(),
+            claims: claims([
+                ("app", Some(row.app.clone())),
+                ("type", Some(row.pattern().into())),
+                ("files", row.files.as_ref().map(|it| list_text(&Vec::from_iter(paths(it))))),
+                ("layers", row.layers.as_deref().map(list_text)),
+                ("contains", row.contains.as_ref().map(Into::into)),
+            ]),
         })
     }
 
-    fn is_complete(&self, app: &str, smell_type: &str) -> bool {
-        self.complete.get(app).into_iter().flatten().any(|known| <&str>::from(known) == smell_type)
+    fn complete_types(&self, app: &str) -> BTreeSet<&'static str> {
+        let lists = self.complete.iter().filter(|(name, _)| *name == app);
+        lists.flat_map(|(_, types)| types).map_into().collect()
     }
 
     pub fn score(&self, app: &str, smells: &[Smell], score: &mut Score) {
+        let complete = self.complete_types(app);
         let rows =
-            self.rows.iter().filter(|row| row.app == app && self.is_complete(app, &row.smell_type));
+            self.rows.iter().filter(|row| row.app == app && complete.contains(row.pattern()));
         let rows = rows.sorted_by_key(|row| &row.id).collect_vec();
         let is_scored = |smell: &&Smell| {
-            smell.source == Smell::rules() && self.is_complete(app, &smell.smell_type)
+            smell.source == Smell::rules() && complete.contains(smell.smell_type.as_str())
         };
         let smells = smells.iter().filter(is_scored).sorted().collect_vec();
         let mut matching = Matching::new(rows.len(), smells.len());
         matching.extend(
-            |row| Some(&rows[row].smell_type),
-            |smell| Some(&smells[smell].smell_type),
-            |row, smell| rows[row].fits(smells[smell]).then_some(0),
+            |row| Some(rows[row].pattern()),
+            |smell| Some(smells[smell].smell_type.as_str()),
+            |row, smell| rows[row].fits(smells[smell]),
         );
 
-        let (misses, extras) = (score.misses.len(), score.extras.len());
         for (row, smell) in rows.iter().zip(&matching.fact_of) {
-            count(score, &row.smell_type, "expected", "smellsExpected");
+            count(score, row.pattern(), "expected", "smellsExpected");
             match smell {
-                Some(_) => count(score, &row.smell_type, "matched", "smellsMatched"),
+                Some(_) => count(score, row.pattern(), "matched", "smellsMatched"),
                 None => score.misses.push(Miss {
                     expected: row.sighting(),
                     id: row.id.clone(),
-                    pattern: row.smell_type.clone(),
+                    pattern: row.pattern().into(),
                     aspect: "smell".into(),
                     nearest: None,
                 }),
@@ -96,8 +109,9 @@ impl SmellLabels {
                 });
             }
         }
-        let (missed, unclaimed) = (score.misses.len() - misses, score.extras.len() - extras);
-        if missed + unclaimed > 0 {
+        let [missed, unclaimed] = [&matching.fact_of, &matching.label_of]
+            .map(|partners| partners.iter().filter(|it| it.is_none()).count());
+        if (missed, unclaimed) != (0, 0) {
             score.failures.push(format!(
                 "{app}: smells must match exactly: {missed} missed, {unclaimed} unlabelled"
             ));
@@ -106,21 +120,17 @@ impl SmellLabels {
 }
 
 /// Under its pattern a smell counts as a finding does, but the totals keep the two apart.
-fn count(
-    score: &mut Score,
-    smell_type: &SmolStr,
-    in_pattern: &'static str,
-    in_totals: &'static str,
-) {
-    score.patterns.entry(smell_type.clone()).or_default().add(in_pattern);
+fn count(score: &mut Score, smell_type: &str, in_pattern: &'static str, in_totals: &'static str) {
+    score.patterns.entry(smell_type.into()).or_default().add(in_pattern);
     score.totals.add(in_totals);
 }
 
 impl Row {
+    fn pattern(&self) -> &'static str {
+        self.smell_type.into()
+    }
+
     fn fits(&self, smell: &Smell) -> bool {
-        let paths = |files: &[SmolStr]| {
-            files.iter().map(|file| spelling::path(file)).collect::<BTreeSet<_>>()
-        };
         self.files.as_ref().is_none_or(|files| paths(files) == paths(&smell.involved_files))
             && (self.layers.as_ref()).is_none_or(|layers| {
                 layers.iter().sorted().eq(smell.involved_layers.iter().sorted())
@@ -130,13 +140,14 @@ impl Row {
 
     fn sighting(&self) -> Sighting {
         let names = self.files.iter().chain(&self.layers).flatten().map(SmolStr::as_str);
-        let text = [self.smell_type.as_str()]
-            .into_iter()
-            .chain(names)
-            .chain(self.contains.as_deref())
-            .join(" ");
+        let text =
+            [self.pattern()].into_iter().chain(names).chain(self.contains.as_deref()).join(" ");
         sighting(&self.app, self.files.as_deref().unwrap_or_default(), text)
     }
+}
+
+fn paths(files: &[SmolStr]) -> BTreeSet<SmolStr> {
+    files.iter().map(|file| spelling::path(file)).collect()
 }
 
 fn sighting(app: &str, files: &[SmolStr], text: String) -> Sighting {

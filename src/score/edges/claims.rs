@@ -1,13 +1,18 @@
 //! Whether an edge or a symbol is what a label claims, and both in words.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use relative_path::RelativePath;
 use smol_str::SmolStr;
 
-use super::file::{EdgeClaim, Label, SymbolClaim};
+use super::file::{EdgeClaim, Expect, Label, SymbolClaim};
 use crate::{
     facts::{Edge, Symbol},
-    score::Sighting,
+    score::{
+        Sighting,
+        labels::{claims, list_text},
+    },
 };
 
 impl EdgeClaim {
@@ -32,16 +37,22 @@ impl EdgeClaim {
         ]
     }
 
+    /// Whether it omits a symbol, and so may fit several edges.
+    pub fn is_open(&self) -> bool {
+        self.source_symbol.is_none() || self.target_symbol.is_none()
+    }
+
     pub fn fits(&self, edge: &Edge) -> bool {
         Self::all_of(edge).contains(self)
     }
 
+    fn symbol_names(&self) -> [Option<SmolStr>; 2] {
+        [&self.source_symbol, &self.target_symbol]
+            .map(|stated| stated.clone().map(|name| name.unwrap_or("(file)".into())))
+    }
+
     fn text(&self) -> String {
-        let name = |symbol: &Option<Option<SmolStr>>| match symbol {
-            Some(name) => name.clone().unwrap_or("(file)".into()),
-            None => "*".into(),
-        };
-        let (source, target) = (name(&self.source_symbol), name(&self.target_symbol));
+        let [source, target] = self.symbol_names().map(|name| name.unwrap_or("*".into()));
         format!("{} {source} -> {}#{target}", self.edge_type, self.target_file)
     }
 }
@@ -73,6 +84,33 @@ impl SymbolClaim {
 }
 
 impl Label {
+    pub fn claims(&self) -> BTreeMap<&'static str, SmolStr> {
+        match (&self.edge, &self.symbol) {
+            (Some(edge), _) if self.expect == Expect::Present => {
+                let [source_symbol, target_symbol] = edge.symbol_names();
+                claims([
+                    ("source_file", Some(edge.source_file.clone())),
+                    ("source_symbol", source_symbol),
+                    ("target_file", Some(edge.target_file.clone())),
+                    ("target_symbol", target_symbol),
+                    ("edge_type", Some(edge.edge_type.clone())),
+                ])
+            }
+            // Here even a symbol that is added can ask for less, so the edge counts as a whole.
+            (Some(edge), _) => {
+                claims([("edge", Some(format!("{}: {}", edge.source_file, edge.text()).into()))])
+            }
+            (None, Some(symbol)) => claims([
+                ("file", Some(symbol.file.clone())),
+                ("name", symbol.name.clone()),
+                ("kind", symbol.kind.clone()),
+                ("props", symbol.metadata.props.as_deref().map(list_text)),
+                ("emits", symbol.metadata.emits.as_deref().map(list_text)),
+            ]),
+            (None, None) => BTreeMap::new(),
+        }
+    }
+
     pub fn sighting(&self) -> Sighting {
         let (file, text) = match (&self.edge, &self.symbol) {
             (Some(edge), _) => (Some(&edge.source_file), edge.text()),
@@ -103,6 +141,6 @@ fn symbol_text([kind, name]: [&str; 2], lists: [Option<&Vec<SmolStr>>; 2]) -> St
     let lists = ["props", "emits"]
         .into_iter()
         .zip(lists)
-        .filter_map(|(key, names)| Some(format!(" {key}=[{}]", names?.iter().sorted().join(", "))));
+        .filter_map(|(key, names)| Some(format!(" {key}={}", list_text(names?))));
     format!("{kind} {name}{}", lists.format(""))
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use smol_str::SmolStr;
 
-use crate::score::{labels, spelling};
+use crate::score::{reading, spelling};
 
 /// The symbols of a project, and the edges between them.
 #[derive(Deserialize, JsonSchema)]
@@ -65,11 +65,11 @@ pub(super) enum Expect {
 pub(super) struct EdgeClaim {
     #[serde(alias = "sourceFile")]
     pub source_file: SmolStr,
-    #[serde(alias = "sourceSymbol", default, deserialize_with = "labels::stated")]
+    #[serde(alias = "sourceSymbol", default, deserialize_with = "reading::stated")]
     pub source_symbol: Option<Option<SmolStr>>,
     #[serde(alias = "targetFile")]
     pub target_file: SmolStr,
-    #[serde(alias = "targetSymbol", default, deserialize_with = "labels::stated")]
+    #[serde(alias = "targetSymbol", default, deserialize_with = "reading::stated")]
     pub target_symbol: Option<Option<SmolStr>>,
     #[serde(alias = "type")]
     pub edge_type: SmolStr,
@@ -90,6 +90,8 @@ pub(super) struct SymbolClaim {
 pub(super) struct MetadataClaim {
     pub props: Option<Vec<SmolStr>>,
     pub emits: Option<Vec<SmolStr>>,
+    #[serde(rename = "$comment")]
+    _comment: Option<serde_json::Value>,
 }
 
 impl EdgeLabelFile {

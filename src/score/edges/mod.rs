@@ -16,9 +16,9 @@ use self::{
 };
 use super::{
     Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, UNLABELLED, labels,
+    Sighting, Standing, Tree, UNLABELLED,
     matching::Matching,
-    nearest,
+    nearest, reading,
     spelling::{self, Globs},
 };
 use crate::facts::{
@@ -63,7 +63,7 @@ struct EdgeLabels {
 }
 
 fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-    let mut file: EdgeLabelFile = labels::parse(path, read)?;
+    let mut file: EdgeLabelFile = reading::parse(path, read)?;
     file.respell();
     if let Some(label) = file.labels.iter().find(|it| it.edge.is_some() && it.symbol.is_some()) {
         bail!("{}: label `{}` has both an edge and a symbol; split it", path.display(), label.id);
@@ -76,7 +76,18 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
 
 impl Labels for EdgeLabels {
     fn entries(&self) -> Vec<Entry> {
-        self.file.labels.iter().map(Label::entry).collect()
+        let entry = |label: &Label| Entry {
+            id: label.id.clone(),
+            pattern: label.pattern.clone(),
+            standing: match (label.expect, &label.edge) {
+                (Expect::Present, _) => Standing::Required,
+                (Expect::Absent, _) => Standing::Forbidden,
+                (Expect::Optional, Some(edge)) if self.enters_precision(edge) => Standing::Optional,
+                (Expect::Optional, _) => Standing::Ignored,
+            },
+            claims: label.claims(),
+        };
+        self.file.labels.iter().map(entry).collect()
     }
 
     fn trees(&self) -> Vec<Tree> {
@@ -89,13 +100,21 @@ impl Labels for EdgeLabels {
 
     fn reach(&self) -> Reach {
         let file = &self.file;
-        let unscored =
-            default_scored_types().into_iter().filter(|it| !file.scored_types.contains(it));
-        let exemptions = (file.exclude.iter().map(|glob| format!("exclude {glob}")))
-            .chain(file.only.iter().map(|glob| format!("only {glob}")))
+        let defaults = default_scored_types();
+        let unscored = defaults.iter().filter(|it| !file.scored_types.contains(it));
+        let exemptions = Reach::exempting("exclude", &file.exclude)
+            .chain(Reach::exempting("only", file.only.as_slice()))
             .chain(unscored.map(|edge_type| format!("scoredTypes without {edge_type}")))
             .chain((!file.exact_metadata).then(|| "exactMetadata off".to_owned()));
-        Reach { scope: file.scope.clone(), exemptions: exemptions.collect() }
+        let further_types = file.scored_types.iter().filter(|it| !defaults.contains(it));
+        let roots = self.trees().into_iter().map(|tree| spelling::shown(&tree.folder).into());
+        let listed = (further_types.map(|edge_type| ("scoredTypes", edge_type.clone())))
+            .chain(roots.map(|root| ("roots", root)));
+        Reach {
+            scope: file.scope.clone(),
+            exemptions: exemptions.collect(),
+            listed: listed.collect(),
+        }
     }
 
     fn unreviewed(&self) -> bool {
@@ -145,24 +164,36 @@ impl EdgeLabels {
             label.score(edge.is_some(), split, "edge", None, score);
             score.count_if(self.enters_precision(claim), &label.pattern, "scoredLabelled");
         }
+        self.score_precision(positives, all, edges, &matching, score);
+        let missed = positives.iter().zip(&matching.fact_of).filter(|(_, edge)| edge.is_none());
+        let spare = edges.iter().zip(&matching.label_of).filter(|(_, label)| label.is_none());
+        nearest::fill(
+            score,
+            missed.map(|(label, _)| label.sighting()),
+            spare.map(|(edge, _)| edge_sighting(edge)),
+        );
+    }
 
-        let mut by_claim = all
-            .iter()
-            .filter_map(|&label| Some(((label.expect, label.edge.clone()?), label)))
-            .rev()
-            .collect::<FxHashMap<_, _>>();
-        let absent: FxHashMap<_, _> =
-            by_claim.extract_if(|key, _| key.0 == Expect::Absent).collect();
+    fn score_precision(
+        &self,
+        positives: &[&Label],
+        all: &[&Label],
+        edges: &[Edge],
+        matching: &Matching,
+        score: &mut Score,
+    ) {
+        // Reversed, so that the first of equal labels stays.
+        let by_claim: FxHashMap<_, &Label> =
+            all.iter().rev().filter_map(|&it| Some(((it.expect, it.edge.clone()?), it))).collect();
         let mut tripped = FxHashSet::default();
-        for (edge, label) in edges.iter().zip(&matching.label_of) {
+        for (edge, paired) in edges.iter().zip(&matching.label_of) {
             let claims = EdgeClaim::all_of(edge);
-            let covering = |labels: &FxHashMap<_, _>, expect| {
-                claims.iter().find_map(|claim| labels.get(&(expect, claim.clone())).copied())
+            let covering = |expect| {
+                claims.iter().find_map(|claim| by_claim.get(&(expect, claim.clone())).copied())
             };
-            let label: Option<&Label> = (label.map(|label| positives[label]))
-                .or_else(|| covering(&absent, Expect::Absent))
-                .or_else(|| covering(&by_claim, Expect::Present))
-                .or_else(|| covering(&by_claim, Expect::Optional));
+            let label = paired.map(|label| positives[label]).or_else(|| {
+                [Expect::Absent, Expect::Present, Expect::Optional].into_iter().find_map(covering)
+            });
             let is_scored = self.enters_precision(&claims[0]);
             let pattern = label.map_or(UNLABELLED, |label| &label.pattern);
             let expect = label.map(|label| label.expect);
@@ -189,13 +220,6 @@ impl EdgeLabels {
                 nearest: label.map(Label::sighting),
             });
         }
-        let missed = positives.iter().zip(&matching.fact_of).filter(|(_, edge)| edge.is_none());
-        let spare = edges.iter().zip(&matching.label_of).filter(|(_, label)| label.is_none());
-        nearest::fill(
-            score,
-            missed.map(|(label, _)| label.sighting()),
-            spare.map(|(edge, _)| edge_sighting(edge)),
-        );
     }
 
     fn score_symbols(&self, labels: &[&Label], symbols: &[Symbol], score: &mut Score) {
@@ -209,7 +233,7 @@ impl EdgeLabels {
                         Some((&claim.file, claim.name.as_ref()))
                     },
                     |it| Some((&symbols[it].file, by_name.then_some(&symbols[it].name))),
-                    |label, symbol| fits(label, symbol).then_some(0),
+                    fits,
                 );
             }
         };
@@ -235,42 +259,20 @@ fn match_edges(claims: &[&EdgeClaim], edges: &[Edge]) -> Matching {
     matching.extend(
         |claim| Some(claims[claim].clone()),
         |edge| Some(EdgeClaim::exactly(&edges[edge])),
-        |_, _| Some(0),
+        |_, _| true,
     );
     matching.extend(
-        |index| {
-            let claim = claims[index];
-            let is_open = claim.source_symbol.is_none() || claim.target_symbol.is_none();
-            is_open.then_some((&claim.source_file, &claim.target_file, &claim.edge_type))
+        |it| {
+            Some((&claims[it].source_file, &claims[it].target_file, &claims[it].edge_type))
+                .filter(|_| claims[it].is_open())
         },
         |it| Some((&edges[it].source_file, &edges[it].target_file, &edges[it].edge_type)),
-        |claim, edge| claims[claim].fits(&edges[edge]).then_some(0),
+        |claim, edge| claims[claim].fits(&edges[edge]),
     );
     matching
 }
 
 impl Label {
-    fn entry(&self) -> Entry {
-        let (edge, symbol) = (self.edge.as_ref(), self.symbol.as_ref());
-        let aspects = [
-            ("source_symbol", edge.is_some_and(|it| it.source_symbol.is_some())),
-            ("target_symbol", edge.is_some_and(|it| it.target_symbol.is_some())),
-            ("props", symbol.is_some_and(|it| it.metadata.props.is_some())),
-            ("emits", symbol.is_some_and(|it| it.metadata.emits.is_some())),
-        ];
-        let stated = aspects.into_iter().filter(|it| it.1 && self.expect == Expect::Present);
-        Entry {
-            id: self.id.clone(),
-            pattern: self.pattern.clone(),
-            standing: match self.expect {
-                Expect::Present => Standing::Required,
-                Expect::Absent => Standing::Forbidden,
-                Expect::Optional => Standing::Waived,
-            },
-            aspects: stated.map(|(aspect, _)| aspect).collect(),
-        }
-    }
-
     /// Counts under the label's version too.
     fn count(&self, counter: &'static str, score: &mut Score) {
         score.count(&self.pattern, counter);
