@@ -72,6 +72,7 @@ impl Extractor {
         timeout: Duration,
         weighs: bool,
     ) -> anyhow::Result<Scan> {
+        files::interrupt::check()?;
         let Request { folder, backend, repos, env } = request.clone();
         let mut command;
         match self {
@@ -122,6 +123,11 @@ fn with_paths(word: &str, folder: &Path, backend: &Path) -> OsString {
 fn read_facts(stdout: &[u8], folder: &Path) -> anyhow::Result<Facts> {
     let text = files::decode(stdout).text;
     ensure!(!text.trim().is_empty(), "the command printed nothing; it must print facts as JSON");
+    // A struct can also be read from a list, which would give facts that support nothing.
+    ensure!(
+        !text.trim_start().starts_with('['),
+        r#"the command printed a list, but facts are an object, such as {{"routes": [...]}}"#
+    );
     let mut facts: Facts = files::parse_jsonc(&text)
         .context("the command's output is not valid facts (see `assay schema facts`)")?;
     ensure!(

@@ -5,10 +5,7 @@ use std::{
     fmt::Display,
     io::{self, Read},
     process::{Command, ExitStatus, Stdio},
-    sync::{
-        Arc, Mutex, Once, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, Mutex, PoisonError},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -17,7 +14,7 @@ use anyhow::{Context, anyhow, ensure};
 use command_group::{CommandGroup, GroupChild};
 use itertools::Itertools;
 
-use crate::files;
+use crate::files::{self, interrupt};
 
 /// A command that prints more than this on either stream is taken to be endless.
 const MAX_OUTPUT_BYTES: usize = 512 << 20;
@@ -26,8 +23,6 @@ const STDERR_LINES_SHOWN: usize = 15;
 const POLL: Duration = Duration::from_millis(2);
 /// How long a process that left the group may hold the pipes open.
 const DRAIN: Duration = Duration::from_secs(2);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Output {
     pub stdout: Vec<u8>,
@@ -39,7 +34,8 @@ pub(super) struct Output {
 pub(super) struct StderrEnd(Vec<u8>);
 
 pub(super) fn run(mut command: Command, timeout: Duration) -> anyhow::Result<Output> {
-    stop_if_interrupted()?;
+    // The command has a process group of its own, which an interrupt does not reach.
+    let _deferral = interrupt::defer();
     let start = Instant::now();
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let program = command.get_program().display().to_string();
@@ -67,16 +63,6 @@ pub(super) fn failure(program: &OsStr, status: ExitStatus) -> Option<String> {
     (!status.success()).then(|| format!("`{}` failed ({status})", program.display()))
 }
 
-/// From its first call on, an interrupt makes this fail, in place of ending the process. That
-/// leaves time to end commands, which a terminal's interrupt does not reach, and to remove copies.
-pub(super) fn stop_if_interrupted() -> anyhow::Result<()> {
-    static HANDLER: Once = Once::new();
-    // A program that uses this library may have a handler of its own.
-    HANDLER.call_once(|| drop(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))));
-    ensure!(!INTERRUPTED.load(Ordering::Relaxed), "interrupted");
-    Ok(())
-}
-
 fn wait(group: &mut GroupChild, pipes: &[Pipe], timeout: Duration) -> anyhow::Result<ExitStatus> {
     let start = Instant::now();
     loop {
@@ -88,7 +74,7 @@ fn wait(group: &mut GroupChild, pipes: &[Pipe], timeout: Duration) -> anyhow::Re
         if let Some(ended) = group.inner().try_wait()? {
             return Ok(ended);
         }
-        stop_if_interrupted()?;
+        interrupt::check()?;
         ensure!(
             start.elapsed() < timeout,
             "the command timed out after {timeout:?}; see --timeout"

@@ -29,6 +29,7 @@ struct Receipt {
 
 /// Runs a command as [`process::run`] does, and adds its peak memory.
 pub(super) fn run(command: &Command, timeout: Duration) -> anyhow::Result<Output> {
+    let _deferral = files::interrupt::defer();
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("receipt.json");
     let mut between = Command::new(std::env::current_exe()?);

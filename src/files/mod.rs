@@ -1,6 +1,7 @@
 //! Reading and writing the files that users keep: text, JSON with comments, atomic replacement.
 
 pub mod git;
+pub mod interrupt;
 
 use std::{
     fs,
@@ -49,7 +50,7 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     Ok(decoded.text)
 }
 
-/// Parses JSON that may hold comments and trailing commas. Errors name the line and the key.
+/// Parses JSON that may hold comments and trailing commas. Errors name the line.
 pub fn parse_jsonc<T: DeserializeOwned>(text: &str) -> anyhow::Result<T> {
     jsonc_parser::parse_to_serde_value(text, &Default::default())
         .map_err(|error| anyhow!("{error}"))
@@ -75,6 +76,7 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
         if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
+    let _deferral = interrupt::defer();
     let mut draft = tempfile::Builder::new()
         .prefix(".assay-")
         .make_in(folder, |path| fs::File::create_new(path))?;
@@ -87,9 +89,10 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// The absolute path with every link resolved, also for a file that is not there yet.
+/// The absolute path with every link resolved, also for a file that is not there yet. The empty
+/// path is the current folder.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-    soft_canonicalize::soft_canonicalize(path)
+    soft_canonicalize::soft_canonicalize(Path::new(".").join(path))
 }
 
 /// A document as it is stored: indented, and ending in a line break.

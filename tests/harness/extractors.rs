@@ -15,6 +15,7 @@ fn each_way_of_failing_is_a_failed_scan() {
         ("sh -c 'echo Loading; echo careful >&2'", "| careful"),
         (r#"echo '{"routes": [{"uri": "a"}]}'"#, "missing field `method`"),
         (r#"echo '{"version": 2}'"#, "version 2"),
+        ("echo []", "printed a list"),
         ("true", "printed nothing"),
         ("./missing {}", "cannot start `./missing`"),
         ("cat /dev/zero", "printed more than 512 MiB"),

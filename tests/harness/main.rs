@@ -7,6 +7,7 @@ mod against;
 mod docs;
 mod extractors;
 mod floors;
+mod interrupts;
 mod perturb;
 mod reports;
 mod start;

@@ -66,7 +66,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     }
     summary += &format!("Wrote {}\n", printable(&floors_path.to_string_lossy()));
     written.push((floors_path, files::pretty_json(&floors)));
-    written.iter().try_for_each(|(path, text)| files::write_atomically(path, text))?;
+    write_all(&written)?;
 
     if args.json {
         let paths: Vec<_> = written.iter().map(|(path, _)| path.to_string_lossy()).collect();
@@ -82,8 +82,13 @@ The labels only repeat what the extractor said. Check them against the code, add
 and remove \"unreviewed\" from each file. `assay eval` checks the floors.
 ";
 
+/// An interrupt does not come between the files, since some of them would block the next `init`.
+fn write_all(written: &[(PathBuf, String)]) -> anyhow::Result<()> {
+    let _deferral = files::interrupt::defer();
+    written.iter().try_for_each(|(path, text)| files::write_atomically(path, text))
+}
+
 fn from_root(root: &Path, folder: &Path) -> anyhow::Result<String> {
-    let relative =
-        files::real_path(folder)?.relative_to(files::real_path(&Path::new(".").join(root))?)?;
+    let relative = files::real_path(folder)?.relative_to(files::real_path(root)?)?;
     Ok(if relative.as_str().is_empty() { ".".to_owned() } else { relative.into_string() })
 }

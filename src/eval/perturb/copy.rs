@@ -13,8 +13,8 @@ use tempfile::TempDir;
 
 use super::rewrite::{Rewrite, Rewritten};
 use crate::{
-    eval::process::stop_if_interrupted,
     extract::{on_workers, workspace::Workspace},
+    files::interrupt::{self, Deferral},
 };
 
 /// Larger files are generated or minified, and are copied as they are.
@@ -25,11 +25,13 @@ pub(super) struct RewrittenTree {
     /// For each line of each rewritten file, the line that it came from.
     lines: FxHashMap<SmolStr, Vec<u32>>,
     _scratch: TempDir,
+    _deferral: Deferral,
 }
 
 impl RewrittenTree {
     pub fn new(original: &Path, rewrite: Rewrite) -> anyhow::Result<Self> {
         let original = original.canonicalize()?;
+        let deferral = interrupt::defer();
         let scratch = private_scratch_folder()?;
         let name = match rewrite {
             Rewrite::Folder => "déjà vu (copie 2)".as_ref(),
@@ -46,7 +48,8 @@ impl RewrittenTree {
         };
         let lines: io::Result<_> =
             on_workers(|| workspace.paths().par_iter().filter_map(rewrite_file).collect());
-        Ok(Self { lines: lines.context("cannot rewrite the copy")?, root, _scratch: scratch })
+        let lines = lines.context("cannot rewrite the copy")?;
+        Ok(Self { root, lines, _scratch: scratch, _deferral: deferral })
     }
 
     pub fn original_line(&self, file: &str, line: u32) -> u32 {
@@ -86,7 +89,7 @@ fn copy_tree(original: &Path, copy: &Path) -> anyhow::Result<()> {
         .filter_entry(move |entry| entry.file_name() != ".git" && entry.path() != scratch)
         .build();
     for entry in walk {
-        stop_if_interrupted()?;
+        interrupt::check()?;
         let entry = entry?;
         let (from, to) = (entry.path(), copy.join(entry.path().strip_prefix(original)?));
         match entry.file_type() {

@@ -26,7 +26,7 @@ pub fn annotations(results: &Results, root: &Path) -> String {
         if suite.unreviewed {
             lines.push(command("warning", std::slice::from_ref(&title), words::UNREVIEWED));
         }
-        let absolute = |path: &Path| files::real_path(&Path::new(".").join(path)).ok();
+        let absolute = |path: &Path| files::real_path(path).ok();
         let fixture = (absolute(Path::new(&suite.fixture)).zip(absolute(root)))
             .and_then(|(fixture, root)| fixture.relative_to(root).ok())
             .unwrap_or_default();
