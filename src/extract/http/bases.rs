@@ -13,7 +13,7 @@ use super::{
     url::{HOLE, ORIGIN, Target, Url},
 };
 use crate::extract::{
-    lang::script::{Node, NodeId},
+    lang::script::Node,
     scripts::{External, Place, Root, Value},
     workspace::FileId,
 };
@@ -22,7 +22,7 @@ use crate::extract::{
 pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, base: &Value, target: Place) {
     let owner = object.as_external().and_then(|it| it.owner());
     if name == "baseURL" && owner.is_some_and(|it| it.from.is_none()) {
-        let file = engine.frames().iter().find_map(|frame| frame.site).unwrap_or(target).file;
+        let file = engine.outermost(target).file;
         let bases: Vec<_> = base.alternatives().map(|it| (Url::of(engine, it), file)).collect();
         engine.domain.base_setters.extend(bases);
     }
@@ -157,10 +157,7 @@ fn intercept(
 ) -> Vec<(Url, Url)> {
     let own = client
         .and_then(|it| assigned(it.lineage.first()?, &["interceptors", "request", "handlers"]));
-    let hooks = client
-        .into_iter()
-        .flat_map(|it| &it.options)
-        .filter_map(|it| it.as_object()?.own("onRequest"));
+    let hooks = client.into_iter().flat_map(|it| &it.options).filter_map(|it| it.own("onRequest"));
     let handlers: Vec<Value> = (own.iter().flat_map(Value::alternatives).cloned().chain(hooks))
         .filter(|handler| rewrites_url(engine, handler))
         .unique_by(Value::place)
@@ -194,16 +191,16 @@ fn intercept(
 }
 
 fn rewrites_url(engine: &Engine, handler: &Value) -> bool {
-    let code = handler.as_object().and_then(|it| it.function());
+    let code = handler.function();
     let Some((script, function)) =
         code.and_then(|(file, it)| Some((engine.scripts.get(file)?, it)))
     else {
         return false;
     };
-    let mut nodes = (script[function].first_node.0..script[function].node.0).map(NodeId);
+    let mut nodes = script[function].nodes();
     nodes.any(|node| {
         let name = match script[node] {
-            Node::Assign { target, .. } => script.last_name(target).map(|name| &script[name]),
+            Node::Assign { target, .. } => script.identifier(target),
             Node::Property { key, .. } => script.string(key),
             _ => None,
         };

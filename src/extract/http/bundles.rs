@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{clients, sources};
 use crate::extract::{
-    scripts::Scripts,
-    workspace::{FileId, Language},
+    scripts::{Scripts, reached},
+    workspace::FileId,
 };
 
 type Files = FxHashSet<FileId>;
@@ -71,7 +71,7 @@ impl<'p> Bundles<'p> {
 
 impl Graph {
     fn new(scripts: Scripts, files: &[FileId]) -> Self {
-        let files = || files.iter().filter_map(|&file| Some((file, scripts.get(file)?)));
+        let files = || scripts.among(files);
         let edges: Vec<(FileId, FileId)> = files()
             .flat_map(|(file, script)| {
                 sources::imported(scripts, file, script).map(move |it| (file, it))
@@ -83,7 +83,7 @@ impl Graph {
             .filter(|&(file, script)| {
                 !importers.contains_key(&file)
                     && script.exports.is_empty()
-                    && scripts.workspace.language(file) != Some(Language::Vue)
+                    && !scripts.is_component(file)
             })
             .map(|it| it.0)
             .collect();
@@ -94,13 +94,4 @@ impl Graph {
     fn loaded_with(&self, files: impl IntoIterator<Item = FileId>) -> Files {
         reached(&self.imports, reached(&self.importers, files).intersection(&self.entries).copied())
     }
-}
-
-fn reached(links: &Links, from: impl IntoIterator<Item = FileId>) -> Files {
-    let mut pending: Vec<FileId> = from.into_iter().collect();
-    let mut seen: Files = pending.iter().copied().collect();
-    while let Some(file) = pending.pop() {
-        pending.extend(links.get(&file).into_iter().flatten().filter(|&&it| seen.insert(it)));
-    }
-    seen
 }

@@ -190,7 +190,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
         written.method = call.site.and_then(|site| chained_verb(engine, site));
     }
     // Nuxt's `useFetch` can be given the client to use.
-    let custom = written.options.as_object().and_then(|options| options.own("$fetch"));
+    let custom = written.options.own("$fetch");
     let custom = custom.and_then(|custom| self::client(config, custom.as_external()?));
     requests::note(engine, call, Sender::Client(&custom.unwrap_or(client)), &written);
     engine.run_callbacks(call);
@@ -272,14 +272,8 @@ fn read(
         {
             request(&second, Some(first), none, none)
         }
-        (Library::Form, Some("submit"), _)
-            if first.as_object().is_some_and(|it| it.own("url").is_some()) =>
-        {
-            configured(engine)
-        }
-        (Library::Inertia | Library::Form, _, verb @ Some(_))
-            if first.as_object().is_some_and(|it| it.own("url").is_some()) =>
-        {
+        (Library::Form, Some("submit"), _) if first.own("url").is_some() => configured(engine),
+        (Library::Inertia | Library::Form, _, verb @ Some(_)) if first.own("url").is_some() => {
             request(&engine.member(&first, "url"), verb, none, &second)
         }
         (Library::Inertia | Library::Form | Library::Superagent, _, verb @ Some(_)) => {

@@ -1,27 +1,42 @@
 //! What `this` is in Vue components and Pinia stores.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
-use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::{frontend::Engine, provided::COMPONENT};
 use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
     scripts::{Call, Object, Place, Root, Value},
-    workspace::{FileId, Language},
+    vue::definitions::{self, GROUPS},
+    workspace::FileId,
 };
 
-/// The options whose members are functions of the instance.
-const GROUPS: [&str; 5] = ["methods", "computed", "watch", "actions", "getters"];
 const HOOKS: [&str; 4] = ["created", "beforeMount", "mounted", "activated"];
-/// How far mixins of mixins are followed.
-const MAX_MIXIN_DEPTH: u32 = 6;
 
 #[derive(Default)]
 pub(super) struct Components {
     /// By the place of the options or of a setup store's function, and the id that a factory gave.
-    instances: FxHashMap<(Place, SmolStr), Value>,
+    instances: BTreeMap<(Place, SmolStr), Value>,
+}
+
+impl Components {
+    pub fn forget(&mut self, file: FileId) {
+        let first = |file| (Place { file, node: NodeId::NONE }, SmolStr::default());
+        let own = self.instances.extract_if(first(file)..first(FileId(file.0 + 1)), |_, _| true);
+        own.for_each(|(_, instance)| free(&instance));
+    }
+}
+
+impl Drop for Components {
+    fn drop(&mut self) {
+        self.instances.values().for_each(free);
+    }
+}
+
+/// An instance and its bound methods hold one another.
+fn free(instance: &Value) {
+    instance.as_object().inspect(|it| it.clear());
 }
 
 pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> Option<Value> {
@@ -94,25 +109,12 @@ fn instance_named(engine: &mut Engine, options: &Value, id: SmolStr) -> Value {
         let this = Value::Object(instance.clone());
         engine.domain.components.instances.insert(key, this.clone());
         let mut layers = engine.domain.provided.mixins.clone();
-        collect_layers(engine, options, MAX_MIXIN_DEPTH, &mut layers);
+        layers.extend(definitions::layers(engine, options).into_iter().rev());
         layers.iter().for_each(|layer| add_members(engine, &instance, layer));
         layers.iter().for_each(|layer| add_state(engine, &instance, layer));
         instance.backdate(2);
         this
     })
-}
-
-/// The options of a component after those that it extends and mixes in.
-fn collect_layers(engine: &mut Engine, options: &Value, depth: u32, layers: &mut Vec<Value>) {
-    let (base, mixins) = (engine.member(options, "extends"), engine.member(options, "mixins"));
-    for parent in std::iter::once(base).chain(engine.items(&mixins)).filter(|_| depth > 0) {
-        if let Some(parent) = options_of(engine, &parent)
-            && !layers.iter().any(|known| known.is_same(&parent))
-        {
-            collect_layers(engine, &parent, depth - 1, layers);
-        }
-    }
-    layers.push(options.clone());
 }
 
 fn option(engine: &mut Engine, options: &Value, name: &str) -> Vec<(SmolStr, Value)> {
@@ -171,17 +173,13 @@ fn add_state(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
 
 /// Runs the hooks and methods that a component inherits, which may read a URL that the component supplies.
 pub(super) fn run_inherited(engine: &mut Engine, file: FileId) {
-    let is_component = engine.scripts.workspace.language(file) == Some(Language::Vue);
-    let inherits =
-        |script: &Script| script.names().any(|name| matches!(name, "mixins" | "extends"));
-    if !is_component || !engine.scripts.get(file).is_some_and(inherits) {
+    let inherits = |script: &Script| script.mentions(&["mixins", "extends"]);
+    if !engine.scripts.is_component(file) || !engine.scripts.get(file).is_some_and(inherits) {
         return;
     }
     let Some(options) = options_of(engine, &Value::Module(file)) else { return };
-    let (this, mut layers) = (instance(engine, &options), Vec::new());
-    collect_layers(engine, &options, MAX_MIXIN_DEPTH, &mut layers);
-    layers.pop();
-    for layer in &layers {
+    let this = instance(engine, &options);
+    for layer in definitions::layers(engine, &options).iter().skip(1).rev() {
         for hook in HOOKS {
             let hook = engine.member(layer, hook);
             engine.apart(|engine| engine.call_with(&hook, Some(&this), &[]));
@@ -194,14 +192,14 @@ pub(super) fn run_inherited(engine: &mut Engine, file: FileId) {
     }
 }
 
+/// The store that a Pinia hook returns.
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let hook = call.callee.as_external()?;
-    let arguments = hook.result_of("defineStore")?;
-    let definition = arguments.iter().find(|it| it.as_object().is_some())?;
-    let site = hook.site()?;
+    let (definition, site) = (definitions::store_definition(hook)?, hook.site()?);
     let script = engine.scripts.get(site.file)?;
-    let is_fixed = matches!(script[site.node], Node::Call { arguments, .. } if script[arguments].first().is_some_and(|&it| script.string(it).is_some()));
-    let id = arguments.first()?.as_key().filter(|_| !is_fixed).unwrap_or_default();
+    // A factory makes several stores from one definition.
+    let is_fixed = script.string(script.call(site.node)?.argument(0)).is_some();
+    let id = hook.as_call()?.1.first()?.as_key().filter(|_| !is_fixed).unwrap_or_default();
     if !definition.is_function() {
         return Some(instance_named(engine, definition, id));
     }

@@ -139,7 +139,7 @@ pub(super) fn jsx(engine: &mut Engine, tag: &Call) {
 }
 
 fn element(engine: &mut Engine, tag: &Call, props: &Value) {
-    let own = |value: &Value, name| value.as_object()?.own(name);
+    let own = |value: &Value, name| value.own(name);
     let Some(target) = own(props, "action").or_else(|| own(props, "href")) else { return };
     let method = own(props, "method").or_else(|| own(&target, "method"));
     let is_link = method

@@ -15,7 +15,7 @@ use crate::extract::{
     lang::script::{FunctionId, Node},
     laravel::RouteTable,
     scripts::{Call, Domain, Evaluator, Place, Root, Value},
-    workspace::{FileId, Language},
+    workspace::FileId,
 };
 
 pub(super) type Engine<'p, 'f> = Evaluator<'p, Frontend<'f>>;
@@ -100,18 +100,23 @@ pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
             || global.is_some_and(|it| !matches!(it, Value::Unknown))
     };
     let files = sources::callers(scripts, files, engine.domain.config, is_provided);
-    for &file in
-        files.iter().filter(|&&file| scripts.workspace.language(file) != Some(Language::Vue))
-    {
+    for &file in files.iter().filter(|&&file| !scripts.is_component(file)) {
         engine.load(file);
     }
     engine.domain.summaries.is_starting = false;
     engine.domain.summaries.clear();
-    for (file, script) in files.iter().filter_map(|&file| Some((file, scripts.get(file)?))) {
+    for (file, script) in scripts.among(&files) {
+        // Other code seldom imports more of a component than the file itself.
+        let is_private = scripts.is_component(file) && !engine.has_met(file);
         engine.load(file);
         summaries::run_all(engine, file, script);
         components::run_inherited(engine, file);
         engine.release(file);
+        if is_private {
+            engine.domain.summaries.forget(file, script);
+            engine.domain.components.forget(file);
+            engine.forget(file);
+        }
     }
 }
 
@@ -184,13 +189,13 @@ impl Domain for Frontend<'_> {
         let script = engine.scripts.get(of.file)?;
         let Node::Function(function) = script[of.node] else { return None };
         let parameter = *script[script[function].parameters].get(index)?;
-        match script.last_name(parameter).map(|name| &script[name]) {
+        match script.identifier(parameter) {
             // `jQuery(function ($) {})` and its like pass jQuery itself.
             Some("$" | "jQuery") => Some(engine.external(Root::Global("jQuery".into()))),
             // A navigation guard's `next(vm => …)` passes the component.
             Some("vm") if script[function].is_arrow => {
                 let guard = script[function].parent?;
-                (&script[script[guard].name?] == "beforeRouteEnter")
+                (script.function_name(guard)? == "beforeRouteEnter")
                     .then(|| components::this(engine, of.file, guard))?
             }
             _ => (index == 0 && vuex::is_context(script, parameter)).then(|| vuex::store(engine)),

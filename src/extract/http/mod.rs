@@ -43,7 +43,7 @@ use super::{
 use crate::facts::{Call, Diagnostic, Route};
 
 /// The method of a call that computes it at run time.
-pub const UNKNOWN_METHOD: &str = "UNKNOWN";
+const UNKNOWN_METHOD: &str = "UNKNOWN";
 
 #[derive(Default)]
 pub struct CallTable {
@@ -88,12 +88,14 @@ pub fn extract(scripts: Scripts, routes: &RouteTable) -> anyhow::Result<CallTabl
     let mut evaluator = Evaluator::new(scripts, Frontend::new(routes, &config, &files));
     frontend::run(&mut evaluator, &files);
     let requests = bases::complete(&mut evaluator);
+    let limits = std::mem::take(&mut evaluator.diagnostics);
+    drop(evaluator);
     let mut pairing = Pairing::new(scripts, routes, &config, &requests);
     let (mut rows, mut diagnostics) = sites::rows(scripts, &requests, &mut pairing);
     rows.sort();
     rows.dedup_by(|later, first| later.call == first.call);
 
-    diagnostics.append(&mut evaluator.diagnostics);
+    diagnostics.extend(limits);
     diagnostics.extend(rows.iter().filter(|row| row.outcome.group() == Group::Unknown).map(
         |row| Diagnostic::unknown(row.call.file.clone(), row.call.line, row.outcome.to_string()),
     ));

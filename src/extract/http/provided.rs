@@ -5,8 +5,8 @@ use smol_str::SmolStr;
 
 use super::{clients, frontend::Engine, platform};
 use crate::extract::{
-    lang::script::Node,
     scripts::{Call, Place, Root, Step, Value},
+    vue::definitions,
 };
 
 /// The global that stands for what every Vue component inherits.
@@ -118,10 +118,7 @@ fn install(engine: &mut Engine, call: &Call) -> Option<()> {
         }
         return Some(());
     }
-    let method = engine.member(plugin, "install");
-    let install = [&method, plugin].into_iter().find(|it| it.is_function())?;
-    engine.call_with(install, Some(plugin), &[call.this?.clone(), options.clone()]);
-    Some(())
+    definitions::install(engine, call)
 }
 
 /// `<Context.Provider value={…}>`.
@@ -143,10 +140,8 @@ pub(super) fn assign(
     value: &Value,
     target: Place,
 ) {
-    let written = engine.scripts.get(target.file).and_then(|script| match script[target.node] {
-        Node::Member { object, .. } => Some(&script[script.last_name(object)?]),
-        _ => None,
-    });
+    let script = engine.scripts.get(target.file);
+    let written = script.and_then(|script| script.identifier(script.object_of(target.node)?));
     let owner = object.as_external().and_then(|it| it.name()).or(written);
     if matches!(owner, Some("prototype" | "globalProperties")) && engine.is_lasting() {
         add(&mut engine.domain.provided.members, name.into(), value);

@@ -163,9 +163,7 @@ fn verb(text: &str) -> Option<SmolStr> {
 /// The first of the named options that one of the objects is known to set.
 pub(super) fn option(engine: &mut Engine, layers: &[&Value], names: &[&str]) -> Option<Value> {
     let has = |layer: &Value, name| {
-        layer
-            .alternatives()
-            .any(|it| it.as_object().and_then(|it| it.own(name)).is_some_and(|it| !it.is_nullish()))
+        layer.alternatives().any(|it| it.own(name).is_some_and(|it| !it.is_nullish()))
     };
     let (layer, name) =
         itertools::iproduct!(layers, names).find(|(layer, name)| has(layer, name))?;

@@ -7,13 +7,11 @@ use super::{clients, config::Config};
 use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
     modules::Resolved,
-    scripts::Scripts,
-    workspace::{FileId, Language, paths},
+    scripts::{Scripts, is_test, reached},
+    workspace::{FileId, paths},
 };
 
-const TEST_FOLDERS: [&str; 7] =
-    ["__tests__", "__mocks__", "tests", "test", "cypress", "e2e", "playwright"];
-const TOOL_MARKS: [&str; 6] = [".spec.", ".test.", ".stories.", ".cy.", ".d.ts", "webpack.mix."];
+const TOOL_MARKS: [&str; 2] = [".d.ts", "webpack.mix."];
 const LIBRARY_FOLDERS: [&str; 7] =
     ["lib", "libs", "vendor", "vendors", "plugins", "build", "bower_components"];
 
@@ -34,8 +32,8 @@ pub(super) fn frontend(scripts: Scripts, config: &Config) -> Vec<FileId> {
             reaching.insert(package);
         }
     }
-    let mut pending: Vec<&str> = reaching.iter().copied().collect();
-    let importers = (own.iter().filter(|it| !pending.is_empty() && !reaching.contains(it.0)))
+
+    let importers = (own.iter().filter(|it| !reaching.is_empty() && !reaching.contains(it.0)))
         .flat_map(|&(importer, file, script)| {
             script.imports.iter().map(move |&it| (importer, file, &script[it]))
         })
@@ -45,10 +43,7 @@ pub(super) fn frontend(scripts: Scripts, config: &Config) -> Vec<FileId> {
             _ => None,
         })
         .into_group_map();
-    while let Some(imported) = pending.pop() {
-        pending
-            .extend(importers.get(imported).into_iter().flatten().filter(|it| reaching.insert(it)));
-    }
+    let reaching = reached(&importers, reaching);
     own.into_iter().filter(|it| reaching.contains(it.0)).map(|it| it.1).collect()
 }
 
@@ -60,31 +55,26 @@ pub(super) fn callers(
     config: &Config,
     is_provided: impl Fn(&str) -> bool,
 ) -> Vec<FileId> {
-    let files = || files.iter().filter_map(|&file| Some((file, scripts.get(file)?)));
+    let files = || scripts.among(files);
     let is_door = |name: &str| {
         matches!(name, "inject" | "useContext" | "glob" | "globEager" | "require")
             || is_provided(name)
     };
     let is_source = |file, script: &Script| {
-        scripts.workspace.language(file) == Some(Language::Vue)
-            || may_request(script, config)
-            || script.names().any(is_door)
+        scripts.is_component(file) || may_request(script, config) || script.names().any(is_door)
     };
-    let mut pending: Vec<FileId> =
+    let reaching: FxHashSet<FileId> =
         files().filter(|&(file, script)| is_source(file, script)).map(|it| it.0).collect();
-    let mut reaching: FxHashSet<FileId> = pending.iter().copied().collect();
     let importers = (files().filter(|(file, _)| !reaching.contains(file)))
         .flat_map(|(file, script)| {
             imported(scripts, file, script).map(move |imported| (imported, file))
         })
         .into_group_map();
-    while let Some(file) = pending.pop() {
-        pending
-            .extend(importers.get(&file).into_iter().flatten().filter(|&&it| reaching.insert(it)));
-    }
-    let is_plain = |script: &Script| script.imports.is_empty() && script.exports.is_empty();
+    let reaching = reached(&importers, reaching);
     files()
-        .filter(|(file, script)| reaching.contains(file) || is_plain(script) || writes_path(script))
+        .filter(|(file, script)| {
+            reaching.contains(file) || !script.is_module() || writes_path(script)
+        })
         .map(|it| it.0)
         .collect()
 }
@@ -128,9 +118,9 @@ fn writes_path(script: &Script) -> bool {
                 matches!(script[it], Node::String(_) | Node::Template(_) | Node::Binary { .. })
             };
             script[arguments].first().is_some_and(is_text)
-                && script.last_name(callee).is_some_and(|it| {
-                    clients::VERBS.contains(&&script[it]) || &script[it] == "dispatch"
-                })
+                && script
+                    .identifier(callee)
+                    .is_some_and(|it| clients::VERBS.contains(&it) || it == "dispatch")
         }
         _ => false,
     })
@@ -155,24 +145,22 @@ fn may_request(script: &Script, config: &Config) -> bool {
     script.names().any(|word| is_sign(word) && (!matches!(word, "$" | "fetch") || is_host(word)))
 }
 
+/// Whether a file is neither a test, nor a tool, nor a copy of a library.
 fn is_own(path: &str, script: &Script) -> bool {
-    let folders = || paths::parent(path).split('/');
-    // Below these, a folder called `tests` is a part of the app, such as a page about tests.
-    let is_feature = |folder: &&str| matches!(*folder, "pages" | "Pages" | "views" | "components");
-    let is_test = folders().take_while(|it| !is_feature(it)).any(|it| TEST_FOLDERS.contains(&it))
-        || TOOL_MARKS.iter().any(|mark| paths::file_name(path).contains(mark));
-    let is_published =
-        folders().skip_while(|&it| it != "public").any(|it| LIBRARY_FOLDERS.contains(&it));
-    let is_module = !script.imports.is_empty() || !script.exports.is_empty();
-    let is_packaged = || script.names().any(|name| matches!(name, "amd" | "__webpack_require__"));
-    !is_test && !is_published && (is_module || !is_packaged())
+    let is_tool = TOOL_MARKS.iter().any(|mark| paths::file_name(path).contains(mark));
+    let mut published = paths::parent(path).split('/').skip_while(|&it| it != "public");
+    let is_packaged = || !script.is_module() && script.mentions(&["amd", "__webpack_require__"]);
+    !is_test(path)
+        && !is_tool
+        && !published.any(|it| LIBRARY_FOLDERS.contains(&it))
+        && !is_packaged()
 }
 
 /// The functions that hand something to code elsewhere, other than by an export: those that set
 /// globals come first, then plugins, then components that provide.
 pub(super) fn setup(scripts: Scripts, files: &[FileId]) -> Vec<(FileId, FunctionId)> {
     let mut found = Vec::new();
-    for (file, script) in files.iter().filter_map(|&file| Some((file, scripts.get(file)?))) {
+    for (file, script) in scripts.among(files) {
         let imports_client = script.names().any(clients::is_client_package);
         for (id, node) in script.nodes() {
             if let Some(rank) = setup_rank(script, node) {
@@ -185,7 +173,7 @@ pub(super) fn setup(scripts: Scripts, files: &[FileId]) -> Vec<(FileId, Function
 }
 
 fn setup_rank(script: &Script, node: Node) -> Option<u8> {
-    let name = |node: NodeId| script.last_name(node).map(|name| &script[name]);
+    let name = |node: NodeId| script.identifier(node);
     match node {
         Node::Assign { target, value } if let Node::Member { object, .. } = script[target] => {
             match name(object)? {

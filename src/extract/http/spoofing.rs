@@ -10,7 +10,7 @@ use crate::extract::{
 };
 
 /// How far back from a call its function is searched.
-const MAX_NODES_BEFORE: u32 = 1_000;
+const MAX_NODES_BEFORE: usize = 1_000;
 
 /// Undefined if the request sends none.
 pub(super) fn method(
@@ -51,13 +51,12 @@ fn written_before(engine: &Engine, site: Place) -> Option<Value> {
     let script = engine.scripts.get(site.file)?;
     let Node::Call { callee, .. } = script[site.node] else { return None };
     let function = &script[script.function_of(site.node)];
-    let arguments = || (callee.0 + 1..site.node.0).map(NodeId);
+    let arguments = || callee.until(site.node).skip(1);
     let is_sent = |holder| {
-        let name = script.last_name(holder);
-        name.is_some() && arguments().any(|it| script.last_name(it) == name)
+        let name = script.identifier(holder);
+        name.is_some() && arguments().any(|it| script.identifier(it) == name)
     };
-    let earlier = function.first_node.0.max(site.node.0.saturating_sub(MAX_NODES_BEFORE));
-    (earlier..site.node.0).rev().map(NodeId).find_map(|node| {
+    function.first_node.until(site.node).rev().take(MAX_NODES_BEFORE).find_map(|node| {
         let (holder, value) = setting(script, node)?;
         let verb = script.string(value).filter(|_| holder.map_or(node > callee, is_sent))?.into();
         let is_certain =

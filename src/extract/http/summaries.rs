@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::{clients, frontend::Engine};
 use crate::extract::{
-    lang::script::{FunctionId, Node, NodeId, Script},
+    lang::script::{FunctionId, Node, Script},
     scripts::{Call, Value},
-    workspace::{FileId, Language},
+    workspace::FileId,
 };
 
 /// How many summaries may wait for one another. Beyond that, a call is simply followed.
@@ -60,6 +60,10 @@ impl Summaries {
         }
     }
 
+    pub fn forget(&mut self, file: FileId, script: &Script) {
+        script.functions().for_each(|(function, _)| drop(self.known.remove(&(file, function))));
+    }
+
     /// Forgets what was worked out before the frontend was set up.
     pub fn clear(&mut self) {
         self.known.clear();
@@ -76,7 +80,7 @@ pub(super) fn run_all(engine: &mut Engine, file: FileId, script: &Script) {
 }
 
 fn makes_calls(script: &Script, function: FunctionId) -> bool {
-    let mut nodes = (script[function].first_node.0..script[function].node.0).map(NodeId);
+    let mut nodes = script[function].nodes();
     nodes.any(|node| matches!(script[node], Node::Call { .. } | Node::New { .. }))
 }
 
@@ -137,16 +141,16 @@ pub(super) fn shortcut(engine: &mut Engine, call: &Call) -> Option<Value> {
     let script = engine.scripts.get(file)?;
     if engine.domain.files.binary_search(&file).is_err() {
         // It cannot reach a client by itself, so only a small helper is worth following.
-        let is_small = script[function].node.0 - script[function].first_node.0 < SMALL_STEPS;
+        let is_small = script[function].nodes().len() < SMALL_STEPS as usize;
         return (!is_small
             || engine.steps() >= SPARE_STEPS
             || engine.frames().len() > MAX_HELPER_DEPTH)
             .then_some(Value::Unknown);
     }
-    let is_component = |file| engine.scripts.workspace.language(file) == Some(Language::Vue);
+
     let starts_up = engine.domain.summaries.is_starting
         && engine.is_lasting()
-        && call.site.is_some_and(|site| !is_component(site.file));
+        && call.site.is_some_and(|site| !engine.scripts.is_component(site.file));
     let has_time = engine.steps() < SPARE_STEPS;
     let is_crowded = engine.domain.summaries.pending.len() >= MAX_PENDING;
     if call.is_new || starts_up && has_time || is_crowded {

@@ -56,7 +56,7 @@ impl Url {
                 Part::Hole(Value::Object(url), _) if url.own("pathname").is_some() => {
                     for name in ["origin", "pathname"] {
                         let part = url.own(name).filter(Value::is_text).unwrap_or_default();
-                        text.push_str(&marked(&part));
+                        text.push_str(&part.spelled(HOLE));
                     }
                 }
                 Part::Hole(value, place) => text.push(mark(engine, &value, place, &text)),
@@ -67,7 +67,7 @@ impl Url {
 
     /// Whether a string is no more than an origin and a prefix such as `/api/v1`.
     pub fn is_base(value: &Value) -> bool {
-        let url = Self(marked(value));
+        let url = Self(value.spelled(HOLE));
         url.0.contains('/') && !has_own_segment(split_origin(&url.0).1)
     }
 
@@ -142,13 +142,6 @@ impl Url {
     }
 }
 
-/// A value's text with every unknown part as a plain hole.
-fn marked(value: &Value) -> String {
-    let text =
-        |part| if let Part::Literal(text) = part { text.to_string() } else { HOLE.to_string() };
-    value.parts(None).map(text).collect()
-}
-
 /// What an unknown value is called, in lower case.
 fn names<'v>(
     engine: &'v Engine,
@@ -161,7 +154,7 @@ fn names<'v>(
             Node::Call { callee, .. } => callee,
             _ => place.node,
         };
-        Some(&script[script.last_name(node)?])
+        script.identifier(node)
     });
     let external =
         value.as_external().or(value.as_object().and_then(|it| it.prototype()?.as_external()));

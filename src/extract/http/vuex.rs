@@ -1,12 +1,13 @@
 //! Vuex: where an action is sent, and the URLs that a store's state and getters hold.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::frontend::Engine;
 use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
-    scripts::{Call, External, Part, Place, Root, Value},
+    scripts::{Call, External, Part, Place, Root, Scripts, Value},
     workspace::FileId,
 };
 
@@ -30,27 +31,19 @@ pub(super) fn store(engine: &mut Engine) -> Value {
 
 /// Whether a parameter is the context of an action, by its name or the members that it takes.
 pub(super) fn is_context(script: &Script, parameter: NodeId) -> bool {
-    let Node::Object(members) = script[parameter] else {
-        return script
-            .last_name(parameter)
-            .is_some_and(|it| matches!(&script[it], "context" | "ctx"))
-            && is_module(script);
-    };
-    script[members].iter().any(|&member| {
-        matches!(script[member], Node::Property { key, .. }
-            if matches!(script.string(key), Some("state" | "rootState" | "getters" | "rootGetters")))
-    })
+    script.has_key(parameter, &["state", "rootState", "getters", "rootGetters"])
+        || matches!(script.identifier(parameter), Some("context" | "ctx")) && is_module(script)
 }
 
 fn is_module(script: &Script) -> bool {
-    script.names().any(|name| matches!(name, "commit" | "namespaced"))
+    script.mentions(&["commit", "namespaced"])
 }
 
 /// In a member of `const actions = {…}`, it is the store.
 pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> Option<Value> {
     let (script, (holder, _)) = (engine.scripts.get(file)?, engine.holder(file, function)?);
     let Node::Declare { target, .. } = script[engine.parent(file, holder)?] else { return None };
-    (&script[script.last_name(target)?] == "actions" && is_module(script)).then(|| store(engine))
+    (script.identifier(target)? == "actions" && is_module(script)).then(|| store(engine))
 }
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
@@ -106,7 +99,7 @@ fn path(engine: &mut Engine, name: &str, is_getter: bool) -> Option<Value> {
             .is_some_and(|script| matches!(script[it.node], Node::Function(_)) == is_getter)
     };
     let places = engine.domain.stores.members.as_ref()?.get(&key.0)?;
-    let &place = itertools::Itertools::exactly_one(places.iter().filter(is_of_kind)).ok()?;
+    let &place = places.iter().filter(is_of_kind).exactly_one().ok()?;
     let mut value = engine.evaluate(place.file, place.node);
     if is_getter {
         let store = store(engine);
@@ -122,9 +115,7 @@ fn path(engine: &mut Engine, name: &str, is_getter: bool) -> Option<Value> {
 /// A piece of state that a mutation assigns is listed twice, and so is not known.
 fn members(engine: &mut Engine) -> Places {
     let (scripts, mut members) = (engine.scripts, Places::default());
-    for (file, script) in
-        engine.domain.files.iter().filter_map(|&file| Some((file, scripts.get(file)?)))
-    {
+    for (file, script) in scripts.among(engine.domain.files) {
         let path = scripts.workspace.path(file);
         let is_store = |name: &str| {
             matches!(name, "mutations" | "getters" | "namespaced" | "Store" | "createStore")
@@ -132,7 +123,7 @@ fn members(engine: &mut Engine) -> Places {
         if path.ends_with(".vue") || !path.contains("store") && !script.names().any(is_store) {
             continue;
         }
-        let name = |node| script.last_name(node).map(|name| &script[name]).or(script.string(node));
+        let name = |node| script.word(node);
         for (id, node) in script.nodes() {
             let (key, value) = match node {
                 Node::Assign { target, .. } if let Node::Member { object, .. } = script[target] => {
@@ -144,7 +135,7 @@ fn members(engine: &mut Engine) -> Places {
                         Some(Node::Property { key, .. } | Node::Declare { target: key, .. }) => {
                             name(key)
                         }
-                        _ => script[script.function_of(id)].name.map(|name| &script[name]),
+                        _ => script.function_name(script.function_of(id)),
                     };
                     let group =
                         group.filter(|it| *it != "default").unwrap_or(path).to_ascii_lowercase();
@@ -173,23 +164,7 @@ fn dispatch(engine: &mut Engine, call: &Call) -> Option<Value> {
     }
     let (module, name) = path.rsplit_once('/').unwrap_or(("", path));
     let (scripts, files) = (engine.scripts, engine.domain.files);
-    let actions = engine.domain.stores.actions.get_or_insert_with(|| {
-        let mut actions: FxHashMap<SmolStr, Vec<Place>> = FxHashMap::default();
-        for (file, script) in files.iter().filter_map(|&file| Some((file, scripts.get(file)?))) {
-            if scripts.workspace.path(file).contains("actions")
-                || script.names().any(|it| it == "actions")
-            {
-                for (_, function) in
-                    script.functions().filter(|it| it.1.parent == Some(FunctionId::MODULE))
-                {
-                    let named =
-                        function.name.map(|name| actions.entry(script[name].into()).or_default());
-                    named.into_iter().for_each(|it| it.push(Place { file, node: function.node }));
-                }
-            }
-        }
-        actions
-    });
+    let actions = engine.domain.stores.actions.get_or_insert_with(|| actions(scripts, files));
     let mut candidates = actions.get(name)?.clone();
     if candidates.len() > 1 {
         let is_near = |it: &Place| match module.rsplit('/').next() {
@@ -202,4 +177,22 @@ fn dispatch(engine: &mut Engine, call: &Call) -> Option<Value> {
     let (action, arguments) =
         (engine.evaluate(action.file, action.node), [store(engine), payload.clone()]);
     Some(engine.invoke(&Call { site: call.site, ..Call::new(&action, None, &arguments) }))
+}
+
+fn actions(scripts: Scripts, files: &[FileId]) -> Places {
+    let mut actions = Places::default();
+    for (file, script) in scripts.among(files) {
+        if !scripts.workspace.path(file).contains("actions") && !script.mentions(&["actions"]) {
+            continue;
+        }
+        for function in script.functions_in(FunctionId::MODULE) {
+            if let Some(name) = script.function_name(function) {
+                actions
+                    .entry(name.into())
+                    .or_default()
+                    .push(Place { file, node: script[function].node });
+            }
+        }
+    }
+    actions
 }

@@ -13,6 +13,11 @@ impl<D: Domain> Evaluator<'_, D> {
         self.known_items(value).0
     }
 
+    /// A text alone, or else the known items of an array.
+    pub fn one_or_many(&mut self, value: &Value) -> Vec<Value> {
+        if value.is_text() { vec![value.clone()] } else { self.items(value) }
+    }
+
     /// The items, and whether there may be more.
     pub(super) fn known_items(&mut self, value: &Value) -> (Vec<Value>, bool) {
         let (mut all, mut open) = (Vec::new(), false);
@@ -25,7 +30,7 @@ impl<D: Domain> Evaluator<'_, D> {
                 _ => open = true,
             }
         }
-        self.run.steps = self.run.steps.saturating_add(all.len() as u32 / 16);
+        self.spend(all.len() / 16);
         (all, open)
     }
 
@@ -114,7 +119,7 @@ impl<D: Domain> Evaluator<'_, D> {
     fn flatten_into(&mut self, items: &mut Vec<Value>, nested: Vec<Value>) -> bool {
         let mut open = false;
         for value in nested {
-            if value.alternatives().any(|it| it.as_object().is_some_and(|it| it.is_array())) {
+            if value.alternatives().any(|it| it.is_array()) {
                 let (inner, more) = self.known_items(&value);
                 items.extend(inner.into_iter().take(MAX_ITEMS.saturating_sub(items.len())));
                 open |= more;

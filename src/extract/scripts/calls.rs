@@ -4,13 +4,16 @@ use std::rc::Rc;
 
 use super::{
     Context, Domain, Evaluator, MAX_CALL_DEPTH, Place, Step, Value,
-    object::{Closure, Kind},
+    object::{Bound, Closure, Kind},
     scopes::Scope,
 };
 use crate::extract::{
     lang::script::{FunctionId, List, Node, NodeId},
     workspace::FileId,
 };
+
+/// How often a function is followed into itself, given arguments that are partly known.
+const MAX_RECURSION: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Call<'c> {
@@ -70,6 +73,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         &self.run.frames
     }
 
+    /// The outermost call under way, or else `site`: where the code that led here is.
+    pub fn outermost(&self, site: Place) -> Place {
+        self.run.frames.iter().find_map(|frame| frame.site).unwrap_or(site)
+    }
+
     pub fn call(&mut self, function: &Value, arguments: &[Value]) -> Value {
         self.call_with(function, None, arguments)
     }
@@ -105,7 +113,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             other => {
                 let this = matches!(other, Node::Member { .. }).then(|| self.this(context));
-                let name = script.last_name(callee).map(|name| &script[name]);
+                let name = script.identifier(callee);
                 let (callee, arguments) =
                     (self.eval(context, callee), self.eval_list(context, arguments).0);
                 return self.invoke(&Call {
@@ -140,7 +148,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         callee: NodeId,
         arguments: List,
     ) -> Value {
-        let name = context.script.last_name(callee).map(|name| &context.script[name]);
+        let name = context.script.identifier(callee);
         let (callee, arguments) =
             (self.eval(context, callee), self.eval_list(context, arguments).0);
         let site = Some(context.place(node));
@@ -223,7 +231,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         match &object.kind {
             Kind::Class(_) | Kind::Function(_) if call.is_new => self.construct(call),
             Kind::Function(closure) => self.enter_with_each_path(closure, call),
-            Kind::Bound { target, this, arguments } => {
+            Kind::Bound(bound) => {
+                let Bound { target, this, arguments } = &**bound;
                 let arguments = [arguments, call.arguments].concat();
                 let call = Call {
                     callee: target,
@@ -238,13 +247,13 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                     None => self.invoke(&call),
                 }
             }
-            Kind::Proxy { target, handler } => match self.member(handler, "apply") {
+            Kind::Proxy(proxy) => match self.member(&proxy.handler, "apply") {
                 trap if trap.is_function() => {
                     let arguments =
-                        [target.clone(), Value::Unknown, self.array(call.arguments.to_vec())];
+                        [proxy.target.clone(), Value::Unknown, self.array(call.arguments.to_vec())];
                     self.invoke(&Call { callee: &trap, arguments: &arguments, ..*call })
                 }
-                _ => self.invoke(&Call { callee: target, ..*call }),
+                _ => self.invoke(&Call { callee: &proxy.target, ..*call }),
             },
             Kind::Context => self.index(call.callee, call.argument(0)),
             Kind::Constant(value) => value.clone(),
@@ -298,19 +307,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let (file, function) = (closure.scope.file, closure.function);
         let Some(script) = self.scripts.get(file) else { return Value::Unknown };
         let place = call.site.unwrap_or(Place { file, node: script[function].node });
-        if self.depth == 0 && self.run.since == 0 {
-            self.run.steps = 0;
-        }
-        let active = self.run.frames.iter().filter(|frame| frame.function() == (file, function));
-        let is_known = |value: &Value| value.is_text() || value.as_object().is_some();
-        let allowed = if call.arguments.iter().any(is_known) { MAX_RECURSION } else { 0 };
-        let mut active = active.peekable();
-        let repeats = |frame: &Frame| {
-            Rc::ptr_eq(frame.scope.parent.as_ref().unwrap_or(&frame.scope), &closure.scope)
-                && frame.arguments().len() == call.arguments.len()
-                && frame.arguments().iter().zip(call.arguments).all(|(a, b)| a.is_same(b))
-        };
-        if active.peek().is_some() && (active.clone().any(repeats) || active.count() > allowed) {
+        self.renew_steps();
+        if self.recurses_in_vain(closure, call) {
             return Value::Unknown;
         }
         if self.run.frames.len() >= MAX_CALL_DEPTH {
@@ -336,7 +334,18 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         self.run.frames.pop();
         result.unwrap_or_default()
     }
-}
 
-/// How often a function is followed into itself, given arguments that are partly known.
-const MAX_RECURSION: usize = 3;
+    /// Whether a call repeats one that is under way, or goes deeper than what it is given can tell.
+    fn recurses_in_vain(&self, closure: &Closure, call: &Call) -> bool {
+        let function = (closure.scope.file, closure.function);
+        let active = || self.run.frames.iter().filter(|frame| frame.function() == function);
+        let repeats = |frame: &Frame| {
+            Rc::ptr_eq(frame.scope.parent.as_ref().unwrap_or(&frame.scope), &closure.scope)
+                && frame.arguments().len() == call.arguments.len()
+                && frame.arguments().iter().zip(call.arguments).all(|(a, b)| a.is_same(b))
+        };
+        let is_known = |value: &Value| value.is_text() || value.as_object().is_some();
+        let allowed = if call.arguments.iter().any(is_known) { MAX_RECURSION } else { 0 };
+        active().count() > allowed || active().any(repeats)
+    }
+}

@@ -64,9 +64,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             return Value::Undefined;
         };
         let constructor = match &class.kind {
-            Kind::Class(_) => {
-                class.own("prototype").and_then(|it| it.as_object()?.own("constructor"))
-            }
+            Kind::Class(_) => class.own("prototype").and_then(|it| it.own("constructor")),
             _ => Some(call.callee.clone()),
         };
         if constructor.is_none()
@@ -119,8 +117,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             .holder(scope.file, scope.function)
             .map(|it| Place { file: scope.file, node: it.0 });
         let class = self.member(&this, "constructor");
-        let mut lineage =
-            std::iter::successors(class.as_object(), |it| it.prototype()?.as_object());
+        let mut lineage = class.as_object().into_iter().flat_map(Object::lineage);
         if let Some(class) = lineage.find(|class| class.place == own) {
             self.initialise_fields(class, Some(&this));
         }
@@ -129,7 +126,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     fn parent_class(&mut self, context: &Context<'p>) -> Value {
         let scope = context.method_scope();
-        scope.parent_class.clone().unwrap_or_else(|| {
+        scope.parent_class.as_deref().cloned().unwrap_or_else(|| {
             match self.holder(scope.file, scope.function).map(|(holder, _)| context.script[holder])
             {
                 Some(Node::Class { parent, .. }) => self.evaluate(scope.file, parent),
@@ -148,22 +145,22 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     /// An instance of a class or constructor function, built from unknown arguments.
-    pub fn open_instance(&mut self, class: &Value) -> Value {
+    pub(super) fn open_instance(&mut self, class: &Value) -> Value {
         let is_constructor = |it: &&Rc<Object>| it.is_class() || it.function().is_some();
         let Some(place) = class.as_object().filter(is_constructor).and_then(|it| it.place) else {
             return Value::Unknown;
         };
-        if let Some(instance) = self.instances.get(&place) {
+        if let Some(instance) = self.file(place.file).instances.get(&place.node) {
             return instance.clone();
         }
-        self.instances.insert(place, Value::Unknown);
+        self.file(place.file).instances.insert(place.node, Value::Unknown);
         let instance = self.apart(|this| {
             let arguments: Vec<Value> =
                 (0..6).map(|index| D::argument(this, place, index).unwrap_or_default()).collect();
             this.construct(&Call::new(class, None, &arguments))
         });
         instance.as_object().inspect(|it| it.backdate(1));
-        self.instances.insert(place, instance.clone());
+        self.file(place.file).instances.insert(place.node, instance.clone());
         instance
     }
 
@@ -190,7 +187,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     /// `this` as the place of a function implies it.
-    pub fn open_this(&mut self, file: FileId, function: FunctionId) -> Value {
+    fn open_this(&mut self, file: FileId, function: FunctionId) -> Value {
         let Some(script) = self.scripts.get(file) else { return Value::Unknown };
         if let Some((holder, member)) = self.holder(file, function) {
             let value = self.evaluate(file, holder);
@@ -219,9 +216,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                     _ => self.evaluate(file, object),
                 }
             }
-            _ if script[function]
-                .name
-                .is_some_and(|it| script[it].starts_with(char::is_uppercase)) =>
+            _ if script
+                .function_name(function)
+                .is_some_and(|it| it.starts_with(char::is_uppercase)) =>
             {
                 Value::Object(self.new_object(
                     Some(Place { file, node: script[function].node }),

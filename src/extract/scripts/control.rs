@@ -9,10 +9,10 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHasher};
 
 use super::{Choice, Context, Domain, Evaluator, Value, state::Location, value::Condition};
-use crate::extract::lang::script::{Node, NodeId};
+use crate::extract::lang::script::{Node, NodeId, Unaligned};
 
 /// A `for` or `while` loop is followed for this many rounds.
-pub const MAX_ROUNDS: usize = 512;
+const MAX_ROUNDS: usize = 512;
 const FEW_ROUNDS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -369,7 +369,7 @@ fn hash_test(context: &Context, node: NodeId, hasher: &mut FxHasher) {
             Node::Global(name) | Node::String(name) | Node::Member { name, .. } => {
                 script[name].hash(hasher);
             }
-            Node::Integer(number) => number.hash(hasher),
+            Node::Integer(Unaligned(number)) => number.hash(hasher),
             Node::Bool(value) => value.hash(hasher),
             Node::Binary { operator, .. } => operator.hash(hasher),
             Node::This => context.scope.file.hash(hasher),

@@ -7,7 +7,9 @@ use super::{
     object::{Closure, Kind},
     value::Guard,
 };
-use crate::extract::lang::script::{FunctionId, List, Node, NodeId, Origin, PropertyKind};
+use crate::extract::lang::script::{
+    FunctionId, List, Node, NodeId, Origin, PropertyKind, Unaligned,
+};
 
 impl<'p, D: Domain> Evaluator<'p, D> {
     pub(super) fn eval(&mut self, context: &Context<'p>, node: NodeId) -> Value {
@@ -15,7 +17,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             Node::Undefined => Value::Undefined,
             Node::Null => Value::Null,
             Node::Bool(value) => Value::Bool(value),
-            Node::Integer(number) => Value::Number(number),
+            Node::Integer(Unaligned(number)) => Value::Number(number),
             Node::String(text) => context.script[text].into(),
             _ => self
                 .deeper(context.place(node), |it| it.eval_compound(context, node))
@@ -133,19 +135,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     /// In a Vue template, a name may be a member of the component, and a ref stands for its value.
     fn identifier(&mut self, context: &Context<'p>, node: NodeId) -> Value {
         let (script, file) = (context.script, context.scope.file);
-        let template = script.template.map(|template| &script[template]);
-        let in_template = template.is_some_and(|it| (it.first_node..it.node).contains(&node));
-        let is_member = in_template
-            && match script[node] {
-                Node::Local(binding) => {
-                    let component =
-                        self.scripts.analyses.get(file).and_then(|it| it.component.as_ref());
-                    script[binding].function == FunctionId::MODULE
-                        && component.is_some_and(|it| !it.has_script_setup)
-                }
-                _ => true,
-            };
-        let name = script.last_name(node).map_or("", |name| &script[name]);
+        let (in_template, name) =
+            (script.is_in_template(node), script.identifier(node).unwrap_or_default());
+        let is_member = in_template && self.scripts.reads_instance(file, node);
         if is_member {
             let component = self.this(context);
             let member = self.member(&component, name);
@@ -210,7 +202,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     /// Keeps the object or class that is `this` to its methods when they run out of context.
     pub(super) fn remember(&mut self, context: &Context<'p>, node: NodeId, value: &Value) {
         if context.scope.arguments.is_none() {
-            self.values.insert(context.place(node), value.clone());
+            self.file(context.scope.file).values.insert(node, value.clone());
         }
     }
 
@@ -235,7 +227,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         function: FunctionId,
         parent_class: Option<Value>,
     ) -> Value {
-        let closure = Closure { function, scope: self.capture(&context.scope), parent_class };
+        let (scope, parent_class) = (self.capture(&context.scope), parent_class.map(Rc::new));
+        let closure = Closure { function, scope, parent_class };
         let place = context.place(context.script[function].node);
         Value::Object(self.allocate(Kind::Function(closure), Some(place), None))
     }

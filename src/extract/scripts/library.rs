@@ -2,7 +2,11 @@
 
 use heck::{ToKebabCase, ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 
-use super::{Call, Domain, Evaluator, External, Place, Value, object::Kind};
+use super::{
+    Call, Domain, Evaluator, External, Place, Value,
+    object::{Kind, Proxy},
+    strings::capitalize,
+};
 
 impl<D: Domain> Evaluator<'_, D> {
     pub(super) fn library(&mut self, call: &Call) -> Option<Value> {
@@ -16,12 +20,12 @@ impl<D: Domain> Evaluator<'_, D> {
         let is_utility = matches!(root, "_" | "$" | "jQuery" | "jquery" | "Vue" | "React")
             || callee.package().is_some_and(|it| !it.contains("axios") && it != "ky")
             || callee.from.is_none();
-        self.bundler_call(callee, call).or_else(|| self.host_function(callee, name, call)).or_else(
-            || {
-                is_utility
-                    .then(|| self.utility(name, call).or_else(|| self.reactive(name, call)))?
-            },
-        )
+        let known =
+            self.bundler_call(callee, call).or_else(|| self.host_function(callee, name, call));
+        if known.is_some() || !is_utility {
+            return known;
+        }
+        self.utility(name, call).or_else(|| self.reactive(name, call))
     }
 
     fn host_function(&mut self, callee: &External, name: &str, call: &Call) -> Option<Value> {
@@ -46,9 +50,7 @@ impl<D: Domain> Evaluator<'_, D> {
                 first.clone()
             }
             ("Reflect", "get") => self.index(first, call.argument(1)),
-            ("Array", "isArray") => {
-                first.type_name().map(|_| first.as_object().is_some_and(|it| it.is_array())).into()
-            }
+            ("Array", "isArray") => first.type_name().map(|_| first.is_array()).into(),
             ("Array", "from") if call.arguments.len() == 1 => first.clone(),
             ("Boolean", "Boolean") => first.truth().into(),
             ("String", "String") | (_, "encodeURI" | "decodeURI" | "decodeURIComponent") => {
@@ -62,9 +64,10 @@ impl<D: Domain> Evaluator<'_, D> {
                 let global = call.argument(1).as_str().is_some_and(|flags| flags.contains('g'));
                 self.make(Kind::Regex { pattern: first.as_str()?.into(), global })
             }
-            ("Proxy", "Proxy") => {
-                self.make(Kind::Proxy { target: first.clone(), handler: call.argument(1).clone() })
-            }
+            ("Proxy", "Proxy") => self.make(Kind::Proxy(Box::new(Proxy {
+                target: first.clone(),
+                handler: call.argument(1).clone(),
+            }))),
             ("console" | "Math" | "Date" | "Number" | "parseInt" | "parseFloat", _) => {
                 Value::Unknown
             }
@@ -99,10 +102,7 @@ impl<D: Domain> Evaluator<'_, D> {
             "pascalCase" => recase(str::to_upper_camel_case)?,
             "kebabCase" | "hyphenate" => recase(str::to_kebab_case)?,
             "snakeCase" => recase(str::to_snake_case)?,
-            "upperFirst" | "capitalize" => recase(|text| {
-                let mut letters = text.chars();
-                letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-            })?,
+            "upperFirst" | "capitalize" => recase(capitalize)?,
             "assign" | "merge" | "extend"
                 if first.as_object().is_some() || call.arguments.len() > 1 =>
             {
@@ -217,104 +217,5 @@ impl<D: Domain> Evaluator<'_, D> {
             }
         }
         Some(target)
-    }
-
-    /// The state of Vue and React.
-    fn reactive(&mut self, name: &str, call: &Call) -> Option<Value> {
-        let first = call.argument(0);
-        Some(match name {
-            "ref" | "shallowRef" => {
-                let value = self.as_state(first);
-                self.new_ref(value, call.site)
-            }
-            "toRef" if call.arguments.len() > 1 => {
-                let value = self.index(first, call.argument(1));
-                self.new_ref(value, None)
-            }
-            "computed" => {
-                let function =
-                    if first.is_function() { first.clone() } else { self.member(first, "get") };
-                let getter = self.getter(function);
-                self.new_ref(getter, call.site)
-            }
-            "reactive" | "shallowReactive" | "observable" => self.as_state(first),
-            "readonly" | "shallowReadonly" | "markRaw" | "toRaw" => first.clone(),
-            "toValue" if first.is_function() => self.call(first, &[]),
-            "unref" | "toValue" => self.unref(first),
-            "isRef" => first
-                .type_name()
-                .map(|_| first.as_object().is_some_and(|it| matches!(it.kind, Kind::Ref)))
-                .into(),
-            "toRefs" if first.as_object().is_some() => {
-                let entries = self.entries(first).into_iter();
-                let refs: Vec<_> =
-                    entries.map(|(key, value)| (key, self.new_ref(value, None))).collect();
-                self.object(refs)
-            }
-            "useMemo" => self.call(first, &[]),
-            "useRef" => {
-                let holder = self.new_object(call.site, None);
-                holder.define("current", self.as_state(first));
-                Value::Object(holder)
-            }
-            "useState"
-                if matches!(
-                    call.callee.as_external()?.root_name(),
-                    "react" | "React" | "preact/hooks"
-                ) =>
-            {
-                let initial =
-                    if first.is_function() { self.call(first, &[]) } else { first.clone() };
-                let is_service = |it: &Value| {
-                    it.as_external().is_some()
-                        || it.as_object().is_some_and(|it| it.prototype.is_some())
-                };
-                self.array(vec![
-                    if is_service(&initial) { initial } else { Value::Unknown },
-                    Value::Unknown,
-                ])
-            }
-            _ => return None,
-        })
-    }
-
-    fn new_ref(&mut self, value: Value, place: Option<Place>) -> Value {
-        let holder = self.allocate(Kind::Ref, place, None);
-        holder.define("value", value);
-        Value::Object(holder)
-    }
-
-    pub fn unref(&mut self, value: &Value) -> Value {
-        match value.as_object() {
-            Some(object) if matches!(object.kind, Kind::Ref) => self.member(value, "value"),
-            _ => value.clone(),
-        }
-    }
-
-    /// A first value as state that the user changes: blanks, flags and numbers are placeholders.
-    pub fn as_state(&mut self, value: &Value) -> Value {
-        loosen(value, 3)
-    }
-}
-
-fn loosen(value: &Value, depth: u32) -> Value {
-    match value {
-        Value::Object(object)
-            if depth > 0 && !object.is_function() && object.prototype.is_none() =>
-        {
-            object.open.set(true);
-            object
-                .own_entries()
-                .into_iter()
-                .for_each(|(key, it)| object.define(key, loosen(&it, depth - 1)));
-            value.clone()
-        }
-        Value::String(text) if text.is_empty() => Value::Unknown,
-        // A word may be bound to an input; a path hardly is.
-        Value::String(text) if !text.contains('/') => {
-            Value::any_of([Value::Unknown, value.clone()])
-        }
-        Value::Undefined | Value::Null | Value::Bool(_) | Value::Number(_) => Value::Unknown,
-        _ => value.clone(),
     }
 }

@@ -5,26 +5,20 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{Call, Domain, Evaluator, External, Root, Value, members::WINDOW, object::Kind};
+use super::{Domain, Evaluator, External, Root, Value, members::WINDOW};
 use crate::extract::{
     lang::script::{Binding, BindingId, FunctionId, Import, Name, Origin, Script},
     modules::{AutoImport, Resolved},
-    workspace::{FileId, Language},
+    workspace::FileId,
 };
 
-type Exports = Rc<FxHashMap<SmolStr, (FileId, BindingId)>>;
+pub(super) type Exports = Rc<FxHashMap<SmolStr, (FileId, BindingId)>>;
 
 #[derive(Default)]
 pub(super) struct Linker {
     roots: FxHashMap<Root, Rc<External>>,
-    specifiers: FxHashMap<(FileId, Name), Value>,
-    auto_imports: FxHashMap<(FileId, SmolStr), Option<AutoImport>>,
-    /// The `module` object of CommonJS.
-    common: FxHashMap<FileId, Value>,
     /// The re-exports that are being followed.
     following: FxHashSet<(FileId, SmolStr)>,
-    /// The exports that a module has through `export *`.
-    starred: FxHashMap<FileId, Exports>,
     /// What scripts that are no modules declare, which all the scripts of a page share.
     shared: Option<FxHashMap<SmolStr, Vec<(FileId, BindingId)>>>,
 }
@@ -62,11 +56,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     fn import_named(&mut self, from: FileId, script: &Script, specifier: Name) -> Value {
-        if let Some(module) = self.linker.specifiers.get(&(from, specifier)) {
+        if let Some(module) = self.file(from).specifiers.get(&specifier) {
             return module.clone();
         }
         let module = self.import(from, &script[specifier]);
-        self.linker.specifiers.insert((from, specifier), module.clone());
+        self.file(from).specifiers.insert(specifier, module.clone());
         module
     }
 
@@ -82,7 +76,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     /// An export, ES or CommonJS. The default export of a `.vue` file is the file, whose other
     /// members are those of [`Self::default_export`].
     pub fn export(&mut self, file: FileId, name: &str) -> Value {
-        let is_component = self.scripts.workspace.language(file) == Some(Language::Vue);
+        let is_component = self.scripts.is_component(file);
         if name == "default" {
             return if is_component { Value::Module(file) } else { self.default_export(file) };
         }
@@ -109,7 +103,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     pub fn default_export(&mut self, file: FileId) -> Value {
         self.declared_export(file, "default").unwrap_or_else(|| {
             let exports = self.common_exports(file);
-            exports.as_object().and_then(|it| it.own("default")).unwrap_or(exports)
+            exports.own("default").unwrap_or(exports)
         })
     }
 
@@ -138,7 +132,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     fn starred(&mut self, file: FileId) -> Exports {
-        if let Some(exports) = self.linker.starred.get(&file) {
+        if let Some(exports) = &self.file(file).starred {
             return exports.clone();
         }
         let mut exports = FxHashMap::default();
@@ -156,7 +150,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 }
             }
         }
-        self.linker.starred.entry(file).insert_entry(Rc::new(exports)).get().clone()
+        self.file(file).starred.insert(Rc::new(exports)).clone()
     }
 
     /// A name that only `export * from 'package'` can supply.
@@ -186,7 +180,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     fn common_module(&mut self, file: FileId) -> Value {
-        if let Some(module) = self.linker.common.get(&file) {
+        if let Some(module) = &self.file(file).common {
             return module.clone();
         }
         let workspace = self.scripts.workspace;
@@ -198,7 +192,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             None => Value::Unknown,
         };
         let module = self.object([("exports".into(), exports)]);
-        self.linker.common.insert(file, module.clone());
+        self.file(file).common = Some(module.clone());
         module
     }
 
@@ -225,7 +219,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     pub(super) fn common_exports(&mut self, file: FileId) -> Value {
         self.load(file);
         let module = self.common_module(file);
-        match module.as_object().and_then(|module| module.own("exports")) {
+        match module.own("exports") {
             // A module that is a bare alias of another is left to its default export.
             Some(Value::Module(other)) => self
                 .scripts
@@ -250,7 +244,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             _ => {}
         }
         let modules = self.scripts.modules;
-        let found = self.linker.auto_imports.entry((file, name.into()));
+        let found = self.file(file).auto_imports.entry(name.into());
         if let Some(AutoImport { module, export }) =
             found.or_insert_with(|| modules.auto_import(file, name)).clone()
         {
@@ -295,66 +289,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         });
         shared.get(name).cloned().unwrap_or_default()
     }
-
-    /// `require(…)`, `require.context(…)` and `import.meta.glob(…)`.
-    pub(super) fn bundler_call(&mut self, callee: &External, call: &Call) -> Option<Value> {
-        let from = call.site?.file;
-        match (callee.root_name(), callee.name()?) {
-            ("require", "require") => Some(self.each(call.argument(0), |this, specifier| {
-                match specifier.as_str().map(|specifier| this.import(from, specifier)) {
-                    Some(Value::Module(file)) if this.is_common(file) => this.common_exports(file),
-                    module => module.unwrap_or_default(),
-                }
-            })),
-            ("require", "context") => {
-                let recursive = call.arguments.len() < 2 || call.argument(1).truth() != Some(false);
-                let context = self.allocate(Kind::Context, call.site, None);
-                for (key, file) in
-                    self.scripts.modules.context(from, call.argument(0).as_str()?, recursive)
-                {
-                    if self.regex_method(call.argument(2), "test", &key.as_str().into()).truth()
-                        != Some(false)
-                    {
-                        context.define(key, Value::Module(file));
-                    }
-                }
-                Some(Value::Object(context))
-            }
-            ("import.meta", name @ ("glob" | "globEager")) => {
-                let patterns = if call.argument(0).is_text() {
-                    call.arguments[..1].to_vec()
-                } else {
-                    self.items(call.argument(0))
-                };
-                let patterns: Vec<&str> = patterns.iter().filter_map(Value::as_str).collect();
-                let eager = name == "globEager"
-                    || self.member(call.argument(1), "eager").truth() == Some(true);
-                let export = self.member(call.argument(1), "import");
-                let modules = self.new_object(call.site, None);
-                for (key, file) in self.scripts.modules.glob(from, &patterns) {
-                    let value =
-                        export.as_str().map_or(Value::Module(file), |name| self.export(file, name));
-                    modules.define(key, if eager { value } else { self.constant(value) });
-                }
-                Some(Value::Object(modules))
-            }
-            _ => None,
-        }
-    }
-
-    fn is_common(&self, file: FileId) -> bool {
-        self.scripts.workspace.language(file) != Some(Language::Vue)
-            && self
-                .scripts
-                .get(file)
-                .is_none_or(|it| it.exports.is_empty() && it.star_exports.is_empty())
-    }
 }
 
 /// Whether a file is a plain script, with no imports or exports of either kind.
 fn is_classic(script: &Script) -> bool {
-    script.imports.is_empty()
-        && script.exports.is_empty()
-        && script.template.is_none()
-        && !script.names().any(|name| matches!(name, "require" | "exports"))
+    !script.is_module() && script.template.is_none() && !script.mentions(&["require", "exports"])
 }

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use smol_str::SmolStr;
 
 use super::{
     Domain, Evaluator, External, Object, Part, Place, Root, Step, Value,
-    object::Kind,
+    object::{Kind, Proxy},
     state::{Location, any_written},
     value::MAX_CHOICES,
 };
@@ -96,7 +97,8 @@ impl<D: Domain> Evaluator<'_, D> {
                 object.define(name, prototype.clone());
                 return prototype;
             }
-            Kind::Proxy { target, handler } => {
+            Kind::Proxy(proxy) => {
+                let Proxy { target, handler } = &**proxy;
                 let trap = self.member(handler, "get");
                 if !trap.is_function() {
                     return self.member(target, name);
@@ -190,18 +192,27 @@ impl<D: Domain> Evaluator<'_, D> {
                 _ => {}
             }
             if earlier > 0 {
-                keys = itertools::Itertools::unique(keys.into_iter()).collect();
+                keys = keys.into_iter().unique().collect();
             }
         }
-        self.run.steps = self.run.steps.saturating_add(keys.len() as u32);
+        self.spend(keys.len());
         (keys.into_iter().map(Value::String).collect(), open)
     }
 
     /// `{ ...source }`, into an object that is still being built.
     pub fn copy_members(&mut self, target: &Rc<Object>, source: &Value) {
+        self.copy_members_except(target, source, &[]);
+    }
+
+    pub(super) fn copy_members_except(
+        &mut self,
+        target: &Rc<Object>,
+        source: &Value,
+        taken: &[SmolStr],
+    ) {
         let (keys, open) = self.known_keys(source);
         target.open.set(target.is_open() || open);
-        for key in keys.iter().filter_map(Value::as_key) {
+        for key in keys.iter().filter_map(Value::as_key).filter(|key| !taken.contains(key)) {
             let value = self.each(source, |this, source| match this.member(source, &key) {
                 Value::Undefined => target.own(&key).unwrap_or(Value::Undefined),
                 value => value,
@@ -216,13 +227,7 @@ impl<D: Domain> Evaluator<'_, D> {
             match object {
                 Value::Object(object) if object.is_array() => object.open.set(true),
                 Value::Object(object) => {
-                    let index = {
-                        let mut properties = object.properties.borrow_mut();
-                        let entry = properties.entry(name.into());
-                        let index = entry.index();
-                        entry.or_default();
-                        index
-                    };
+                    let index = object.properties.borrow_mut().position_for(name.into());
                     self.write(Location::Member(object.clone(), index), value.clone());
                 }
                 Value::Module(file) => {
@@ -250,16 +255,6 @@ impl<D: Domain> Evaluator<'_, D> {
         if !is_page(external.root_name()) && !is_page(name) && value.alternatives().any(is_setting)
         {
             external.assign(name, value.clone());
-        }
-    }
-}
-
-impl Object {
-    /// The number of items, or of own members.
-    fn len(&self) -> usize {
-        match &self.kind {
-            Kind::Array(items) => items.borrow().len(),
-            _ => self.properties.borrow().len(),
         }
     }
 }

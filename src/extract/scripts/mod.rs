@@ -6,17 +6,22 @@
 //! the variables around it are worked out from their declarations when they are first read.
 
 mod arrays;
+mod bundlers;
 mod calls;
 mod classes;
 mod control;
 mod expressions;
 mod external;
+mod files;
 mod library;
 mod linking;
 mod members;
 mod object;
 mod operators;
+mod properties;
+mod reactive;
 mod scopes;
+mod set;
 mod state;
 mod strings;
 #[cfg(test)]
@@ -32,48 +37,23 @@ pub use self::{
     calls::{Call, Frame},
     external::{External, Root, Step},
     object::Object,
+    set::{Scripts, is_test, is_test_by_name, reached},
+    strings::capitalize,
     value::{Choice, Part, Place, Value},
 };
-use self::{
-    linking::Linker,
-    scopes::Scope,
-    state::{Journal, Writes},
-    value::Condition,
-};
+use self::{files::FileState, linking::Linker, scopes::Scope, state::Journal, value::Condition};
 use super::{
-    Env,
-    analyses::Analyses,
     lang::script::{FunctionId, NodeId, Script},
-    modules::Modules,
-    workspace::{FileId, Workspace},
+    workspace::FileId,
 };
 use crate::facts::Diagnostic;
 
 /// The steps of one run (a module's top level, or one function) after which calls are not followed.
-pub const MAX_STEPS: u32 = 200_000;
+const MAX_STEPS: u32 = 200_000;
 /// The deepest chain of calls that is followed.
-pub const MAX_CALL_DEPTH: usize = 32;
+const MAX_CALL_DEPTH: usize = 32;
 /// The deepest evaluation, counted across calls, imports and declarations.
-pub const MAX_DEPTH: u32 = 2_000;
-
-/// The scripts of a workspace, ready to be evaluated.
-#[derive(Clone, Copy)]
-pub struct Scripts<'p> {
-    pub workspace: &'p Workspace,
-    pub analyses: &'p Analyses,
-    pub modules: &'p Modules<'p>,
-    pub env: &'p Env,
-}
-
-impl<'p> Scripts<'p> {
-    pub fn get(&self, file: FileId) -> Option<&'p Script> {
-        self.analyses.get(file)?.script.as_deref()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (FileId, &'p Script)> + use<'p> {
-        self.analyses.iter().filter_map(|(file, it)| Some((file, it.script.as_deref()?)))
-    }
-}
+const MAX_DEPTH: u32 = 2_000;
 
 /// What an extractor adds to the language. Returning `None` leaves the matter to the evaluator.
 pub trait Domain: Sized {
@@ -147,16 +127,9 @@ pub struct Evaluator<'p, D> {
     clock: u32,
     depth: u32,
     linker: Linker,
-    /// The scope of each function as it is seen out of context.
-    open_scopes: FxHashMap<(FileId, FunctionId), Rc<Scope>>,
-    /// The scopes that closures hold. Emptying them frees the cycles they are part of.
-    captured: Vec<Weak<Scope>>,
+    files: FxHashMap<FileId, Box<FileState>>,
+    /// The scopes that closures hold, of runs that are not lasting.
     captured_in_passing: Vec<Weak<Scope>>,
-    /// The results of [`Self::evaluate`], and the objects and classes that open scopes made.
-    values: FxHashMap<Place, Value>,
-    instances: FxHashMap<Place, Value>,
-    writes: FxHashMap<FileId, Rc<Writes>>,
-    parents: FxHashMap<FileId, Rc<[NodeId]>>,
     regexes: FxHashMap<SmolStr, Option<Rc<fancy_regex::Regex>>>,
 }
 
@@ -199,29 +172,23 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             clock: 1,
             depth: 0,
             linker: Linker::default(),
-            open_scopes: FxHashMap::default(),
-            captured: Vec::new(),
+            files: FxHashMap::default(),
             captured_in_passing: Vec::new(),
-            values: FxHashMap::default(),
-            instances: FxHashMap::default(),
-            writes: FxHashMap::default(),
-            parents: FxHashMap::default(),
             regexes: FxHashMap::default(),
         }
     }
 
     /// The value of any expression, out of context. The file's top level is run first.
     pub fn evaluate(&mut self, file: FileId, node: NodeId) -> Value {
-        let place = Place { file, node };
         let Some(script) = self.scripts.get(file) else { return Value::Unknown };
         let scope = self.open_scope(file, script, script.function_of(node));
-        if let Some(value) = self.values.get(&place) {
+        if let Some(value) = self.file(file).values.get(&node) {
             return value.clone();
         }
         // An expression that depends on itself is unknown.
-        self.values.insert(place, Value::Unknown);
+        self.file(file).values.insert(node, Value::Unknown);
         let value = self.apart(|this| this.eval(&Context { script, scope }, node));
-        self.values.insert(place, value.clone());
+        self.file(file).values.insert(node, value.clone());
         value
     }
 
@@ -247,18 +214,6 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             this.bind_parameters(&context);
             (this.run_body(&context), this.run.steps)
         })
-    }
-
-    /// Frees what the runs of a file's functions that were not lasting have left behind.
-    pub fn release(&mut self, file: FileId) {
-        for (function, _) in self.scripts.get(file).into_iter().flat_map(Script::functions).skip(1)
-        {
-            self.open_scopes.remove(&(file, function));
-        }
-        for scope in self.captured_in_passing.drain(..) {
-            scope.upgrade().inspect(|scope| scope.clear());
-            self.captured.extend((scope.strong_count() > 0).then_some(scope));
-        }
     }
 
     /// Does `work` as a lasting run of its own, with no calls or conditions around it.
@@ -288,14 +243,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     /// The `this` that a function was given out of context, if it asked for one.
     pub fn used_this(&self, file: FileId, function: FunctionId) -> Option<Value> {
-        self.open_scopes.get(&(file, function))?.this.borrow().clone()
-    }
-
-    /// The node that holds a node.
-    pub fn parent(&mut self, file: FileId, node: NodeId) -> Option<NodeId> {
-        let script = self.scripts.get(file)?;
-        let parents = self.parents.entry(file).or_insert_with(|| script.parents().into());
-        Some(parents[node.index()]).filter(|parent| parent.is_some() && node.is_some())
+        self.files.get(&file)?.open_scopes.get(&function)?.this.borrow().clone()
     }
 
     fn in_run<T>(&mut self, lasting: bool, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -320,23 +268,30 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             self.report_limit(place, "a value is built too deeply to follow");
             return None;
         }
-        if self.depth == 0 && self.run.since == 0 {
-            // Outside any run, each question has a budget of its own.
-            self.run.steps = 0;
-        }
-        self.run.steps = self.run.steps.saturating_add(1);
+        self.renew_steps();
+        self.spend(1);
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
         Some(result)
     }
 
+    /// Outside any run, each question has a budget of its own.
+    fn renew_steps(&mut self) {
+        if self.depth == 0 && self.run.since == 0 {
+            self.run.steps = 0;
+        }
+    }
+
+    fn spend(&mut self, steps: usize) {
+        self.run.steps = self.run.steps.saturating_add(steps as u32);
+    }
+
     /// Whether the run may go on repeating and calling.
     fn has_steps(&mut self, place: Place) -> bool {
         let has_steps = self.run.steps < MAX_STEPS;
         if !has_steps {
-            let root = self.run.frames.iter().find_map(|frame| frame.site).unwrap_or(place);
-            self.report_limit(root, "this code takes too many steps to follow");
+            self.report_limit(self.outermost(place), "this code takes too many steps to follow");
         }
         has_steps
     }
@@ -346,18 +301,6 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         if self.diagnostics.last().is_none_or(|last| last.file != *path) {
             let line = self.scripts.get(place.file).map(|script| script.line(place.node));
             self.diagnostics.push(Diagnostic::unknown(path.clone(), line, message));
-        }
-    }
-}
-
-impl<D> Drop for Evaluator<'_, D> {
-    fn drop(&mut self) {
-        let captured = self.captured.iter().chain(&self.captured_in_passing);
-        // All are held until all are empty, so that no long chain is freed by recursion.
-        let scopes: Vec<Rc<Scope>> = captured.filter_map(Weak::upgrade).collect();
-        for scope in &scopes {
-            scope.clear();
-            scope.this.take();
         }
     }
 }

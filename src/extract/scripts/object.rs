@@ -5,22 +5,20 @@ use std::{
     rc::Rc,
 };
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
-use super::{Domain, Evaluator, Place, Value, scopes::Scope, state::Slot};
+use super::{Domain, Evaluator, Place, Value, properties::Properties, scopes::Scope, state::Slot};
 use crate::extract::{lang::script::FunctionId, workspace::FileId};
 
 /// A longer array is cut off, and open.
-pub const MAX_ITEMS: usize = 50_000;
+pub(super) const MAX_ITEMS: usize = 50_000;
 
 pub struct Object {
     /// The literal, function or class that made it, or the call that did.
     pub place: Option<Place>,
     pub(super) kind: Kind,
     pub(super) born: u32,
-    pub(super) properties: RefCell<IndexMap<SmolStr, Slot, FxBuildHasher>>,
+    pub(super) properties: RefCell<Properties>,
     pub(super) prototype: Option<Value>,
     /// It may have members or items besides the known ones.
     pub(super) open: Cell<bool>,
@@ -32,19 +30,12 @@ pub(super) enum Kind {
     Function(Closure),
     /// Its `place` is the class; its prototype is the parent class.
     Class(Rc<Scope>),
-    Bound {
-        target: Value,
-        this: Option<Value>,
-        arguments: Vec<Value>,
-    },
+    Bound(Box<Bound>),
     /// As the value of a member: the function that computes it.
     Getter(Value),
     /// A Vue ref, which templates and components read without `.value`.
     Ref,
-    Proxy {
-        target: Value,
-        handler: Value,
-    },
+    Proxy(Box<Proxy>),
     Regex {
         pattern: SmolStr,
         global: bool,
@@ -55,12 +46,22 @@ pub(super) enum Kind {
     Constant(Value),
 }
 
-#[derive(Clone)]
 pub(super) struct Closure {
     pub function: FunctionId,
     pub scope: Rc<Scope>,
     /// What `super` means in it.
-    pub parent_class: Option<Value>,
+    pub parent_class: Option<Rc<Value>>,
+}
+
+pub(super) struct Bound {
+    pub target: Value,
+    pub this: Option<Value>,
+    pub arguments: Vec<Value>,
+}
+
+pub(super) struct Proxy {
+    pub target: Value,
+    pub handler: Value,
 }
 
 impl Object {
@@ -68,15 +69,15 @@ impl Object {
     pub fn function(&self) -> Option<(FileId, FunctionId)> {
         match &self.kind {
             Kind::Function(closure) => Some((closure.scope.file, closure.function)),
-            Kind::Bound { target, .. } => target.as_object()?.function(),
+            Kind::Bound(bound) => bound.target.function(),
             _ => None,
         }
     }
 
     pub fn is_function(&self) -> bool {
         match &self.kind {
-            Kind::Function(_) | Kind::Bound { .. } | Kind::Context | Kind::Constant(_) => true,
-            Kind::Proxy { target, .. } => target.is_function(),
+            Kind::Function(_) | Kind::Bound(_) | Kind::Context | Kind::Constant(_) => true,
+            Kind::Proxy(proxy) => proxy.target.is_function(),
             _ => false,
         }
     }
@@ -88,10 +89,28 @@ impl Object {
     }
 
     pub fn has_methods(&self) -> bool {
-        self.properties
-            .borrow()
-            .values()
-            .any(|slot| slot.value.as_ref().is_some_and(Value::is_function))
+        let properties = self.properties.borrow();
+        properties
+            .entries()
+            .iter()
+            .any(|(_, slot)| slot.value.as_ref().is_some_and(Value::is_function))
+    }
+
+    pub fn regex_source(&self) -> Option<&str> {
+        if let Kind::Regex { pattern, .. } = &self.kind { Some(pattern) } else { None }
+    }
+
+    /// The number of items, or of own members.
+    pub(super) fn len(&self) -> usize {
+        match &self.kind {
+            Kind::Array(items) => items.borrow().len(),
+            _ => self.properties.borrow().entries().len(),
+        }
+    }
+
+    /// This object, then its prototypes, as far as they are known.
+    pub(super) fn lineage(self: &Rc<Self>) -> impl Iterator<Item = &Rc<Self>> {
+        std::iter::successors(Some(self), |link| link.prototype()?.as_object())
     }
 
     pub fn is_array(&self) -> bool {
@@ -121,6 +140,7 @@ impl Object {
     pub fn own_entries(&self) -> Vec<(SmolStr, Value)> {
         let properties = self.properties.borrow();
         properties
+            .entries()
             .iter()
             .filter_map(|(key, slot)| Some((key.clone(), slot.value.clone()?)))
             .collect()
@@ -129,7 +149,7 @@ impl Object {
     /// Takes its members, and theirs, to be written before any run. An instance is built when a
     /// run first asks for it, yet other code may have changed it since it was really made.
     pub fn backdate(&self, depth: u32) {
-        for slot in self.properties.borrow_mut().values_mut() {
+        for slot in self.properties.borrow_mut().slots_mut() {
             slot.written = 0;
         }
         for (_, member) in self.own_entries().iter().filter(|_| depth > 0) {
@@ -140,7 +160,14 @@ impl Object {
     /// Sets a member of an object that is still being built.
     pub fn define(&self, name: impl Into<SmolStr>, value: Value) {
         let slot = Slot { value: Some(value), written: self.born };
-        self.properties.borrow_mut().insert(name.into(), slot);
+        let mut properties = self.properties.borrow_mut();
+        let position = properties.position_for(name.into());
+        *properties.slot_mut(position) = slot;
+    }
+
+    /// Drops the members, which frees an object that they refer back to.
+    pub fn clear(&self) {
+        self.properties.borrow_mut().slots_mut().for_each(|slot| slot.value = None);
     }
 }
 
@@ -182,7 +209,7 @@ impl<D: Domain> Evaluator<'_, D> {
     ) -> Value {
         let open = open || items.len() > MAX_ITEMS;
         items.truncate(MAX_ITEMS);
-        self.run.steps = self.run.steps.saturating_add(items.len() as u32 / 16);
+        self.spend(items.len() / 16);
         let array = self.allocate(Kind::Array(RefCell::new(items)), at, None);
         array.open.set(open);
         Value::Object(array)
@@ -190,7 +217,7 @@ impl<D: Domain> Evaluator<'_, D> {
 
     /// `function.bind(this, ...arguments)`.
     pub fn bind(&mut self, function: Value, this: Option<Value>, arguments: Vec<Value>) -> Value {
-        self.make(Kind::Bound { target: function, this, arguments })
+        self.make(Kind::Bound(Box::new(Bound { target: function, this, arguments })))
     }
 
     /// As the value of a member, this calls `function` on each read.

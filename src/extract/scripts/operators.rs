@@ -3,9 +3,7 @@
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
-    Choice, Context, Domain, Evaluator, Part, Place, Value,
-    control::Flow,
-    value::{Guard, MAX_CHOICES},
+    Choice, Context, Domain, Evaluator, Part, Place, Value, control::Flow, value::MAX_CHOICES,
 };
 use crate::extract::lang::script::{NodeId, Operator};
 
@@ -63,7 +61,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let mut results = Vec::with_capacity(choices.len());
         for &Choice { ref value, guard } in choices.iter() {
             if !any_fits || guard.fits(&self.run.path) {
-                self.run.steps = self.run.steps.saturating_add(1);
+                self.spend(1);
                 self.run.path.extend(guard.conditions());
                 results.push(Choice { value: work(self, value), guard });
                 self.run.path.truncate(depth);
@@ -179,11 +177,5 @@ fn operate(operator: Operator, first: &Value, second: &Value) -> Value {
         }
         (Operator::InstanceOf, ..) => Value::Bool(false),
         _ => Value::Unknown,
-    }
-}
-
-impl Choice {
-    pub(super) fn under(value: Value, conditions: &[super::Condition]) -> Self {
-        Self { value, guard: Guard::of(conditions.iter().rev().copied()) }
     }
 }

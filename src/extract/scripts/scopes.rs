@@ -10,7 +10,7 @@ use super::{
     state::{Location, Slot},
 };
 use crate::extract::{
-    lang::script::{BindingId, FunctionId, List, Node, NodeId, Origin, Script},
+    lang::script::{Binding, BindingId, FunctionId, List, Node, NodeId, Origin, Script},
     workspace::FileId,
 };
 
@@ -25,7 +25,7 @@ pub(super) struct Scope {
     pub this: RefCell<Option<Value>>,
     /// `None` out of context.
     pub arguments: Option<Box<[Value]>>,
-    pub parent_class: Option<Value>,
+    pub parent_class: Option<Rc<Value>>,
     /// Its function's statements are run, not just looked at for declarations.
     pub is_run: Cell<bool>,
     pub is_captured: Cell<bool>,
@@ -37,7 +37,7 @@ impl Scope {
             file,
             function,
             parent: None,
-            slots: RefCell::new(vec![Slot::default(); script[function].slots as usize]),
+            slots: RefCell::new(vec![Slot::default(); script[function].slot_count()]),
             born,
             this: RefCell::new(None),
             arguments: None,
@@ -60,17 +60,21 @@ impl Scope {
 }
 
 impl Context<'_> {
+    /// The scope that holds a variable. None holds an import or an ambient name.
     pub(super) fn scope_of(&self, binding: BindingId) -> Option<&Rc<Scope>> {
-        let function = self.script[binding].function;
+        let Binding { function, origin, .. } = self.script[binding];
+        if matches!(origin, Origin::Ambient | Origin::Import(_)) {
+            return None;
+        }
         self.scope.outwards().find(|scope| scope.function == function)
     }
 
     /// The scope that `this` and `arguments` belong to. A template has its own.
     pub(super) fn method_scope(&self) -> &Rc<Scope> {
-        let is_method = |function: FunctionId| {
-            !self.script[function].is_arrow || self.script.template == Some(function)
-        };
-        self.scope.outwards().find(|scope| is_method(scope.function)).unwrap_or(&self.scope)
+        self.scope
+            .outwards()
+            .find(|scope| self.script.binds_this(scope.function))
+            .unwrap_or(&self.scope)
     }
 }
 
@@ -88,7 +92,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         script: &'p Script,
         of: FunctionId,
     ) -> Rc<Scope> {
-        if let Some(scope) = self.open_scopes.get(&(file, of)) {
+        if let Some(scope) = self.file(file).open_scopes.get(&of) {
             return scope.clone();
         }
         if let Some(parent) = script[of].parent {
@@ -116,14 +120,18 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             is_run: is_run.into(),
             ..Scope::new(file, script, function, self.tick())
         });
-        self.open_scopes.insert((file, function), scope.clone());
+        self.file(file).open_scopes.insert(function, scope.clone());
         scope
     }
 
     pub(super) fn capture(&mut self, scope: &Rc<Scope>) -> Rc<Scope> {
         if !scope.is_captured.replace(true) {
             let lasts = self.run.lasting || scope.born < self.run.since;
-            let list = if lasts { &mut self.captured } else { &mut self.captured_in_passing };
+            let list = if lasts {
+                &mut self.file(scope.file).captured
+            } else {
+                &mut self.captured_in_passing
+            };
             list.push(Rc::downgrade(scope));
         }
         scope.clone()
@@ -158,10 +166,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             _ => {}
         }
         let Some(scope) = context.scope_of(id) else { return Value::Unknown };
-        let mut slot = scope.slots.borrow()[binding.slot as usize].clone();
+        let mut slot = scope.slots.borrow()[binding.slot.index()].clone();
         if slot.value.is_none() {
             self.initialise(&Context { script, scope: scope.clone() }, id);
-            slot = Slot { written: 0, ..scope.slots.borrow()[binding.slot as usize].clone() };
+            slot = Slot { written: 0, ..scope.slots.borrow()[binding.slot.index()].clone() };
         }
         let value = slot.value.unwrap_or_default();
         if binding.reassigned && (slot.written < self.run.since || !scope.is_run.get()) {
@@ -174,7 +182,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     fn initialise(&mut self, context: &Context<'p>, id: BindingId) {
         let binding = &context.script[id];
         // A value that depends on itself is unknown.
-        context.scope.slots.borrow_mut()[binding.slot as usize].value = Some(Value::Unknown);
+        context.scope.slots.borrow_mut()[binding.slot.index()].value = Some(Value::Unknown);
         let is_open = context.scope.arguments.is_none();
         match binding.origin {
             Origin::Function(function) => {
@@ -199,7 +207,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             value => value,
         };
-        let index = binding.slot as usize;
+        let index = binding.slot.index();
         if binding.reassigned && scope.slots.borrow()[index].value.is_some() {
             return self.write(Location::Variable(scope.clone(), index), value);
         }
@@ -234,12 +242,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let script = context.script;
         match script[target] {
             Node::Local(binding) if declares => self.declare(context, binding, value),
-            Node::Local(id) => match (script[id].origin, context.scope_of(id)) {
-                (Origin::Ambient | Origin::Import(_), _) | (_, None) => {}
-                (_, Some(scope)) => {
-                    self.write(Location::Variable(scope.clone(), script[id].slot as usize), value);
+            Node::Local(id) => {
+                if let Some(scope) = context.scope_of(id) {
+                    self.write(Location::Variable(scope.clone(), script[id].slot.index()), value);
                 }
-            },
+            }
             Node::Global(name) => {
                 let window = self.global(context.scope.file, "window");
                 self.assign(&window, &script[name], value, context.place(target));
@@ -258,20 +265,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             Node::Default { target, value: default } => {
                 let value = self.each(&value, |this, value| match value {
                     Value::Undefined => this.eval(context, default),
-                    Value::Unknown => match this.eval(context, default) {
-                        text if text.is_text() && text.truth() == Some(true) => {
-                            Value::any_of([Value::Unknown, text])
-                        }
-                        client @ Value::External(_) => client,
-                        service
-                            if service
-                                .as_object()
-                                .is_some_and(|it| it.is_function() || it.prototype.is_some()) =>
-                        {
-                            service
-                        }
-                        _ => Value::Unknown,
-                    },
+                    Value::Unknown => unknown_or_default(this.eval(context, default)),
                     given => given.clone(),
                 });
                 self.bind_pattern(context, target, value, declares);
@@ -300,8 +294,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 }
                 Node::Spread(target) => {
                     let rest = self.new_object(None, None);
-                    self.copy_members(&rest, value);
-                    rest.properties.borrow_mut().retain(|key, _| !taken.contains(key));
+                    self.copy_members_except(&rest, value, &taken);
                     self.bind_pattern(context, target, Value::Object(rest), declares);
                 }
                 _ => {}
@@ -320,5 +313,18 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             };
             self.bind_pattern(context, target, item, declares);
         }
+    }
+}
+
+/// What a parameter with a default is taken to be when its argument is not known.
+fn unknown_or_default(default: Value) -> Value {
+    match &default {
+        text if text.is_text() && text.truth() == Some(true) => {
+            Value::any_of([Value::Unknown, default])
+        }
+        // A client or a service is there to be replaced in tests, and nowhere else.
+        Value::External(_) => default,
+        Value::Object(service) if service.is_function() || service.prototype.is_some() => default,
+        _ => Value::Unknown,
     }
 }

@@ -38,7 +38,9 @@ impl Location {
     pub fn value(&self) -> Option<Value> {
         match self {
             Self::Variable(scope, index) => scope.slots.borrow()[*index].value.clone(),
-            Self::Member(object, index) => object.properties.borrow()[*index].value.clone(),
+            Self::Member(object, index) => {
+                object.properties.borrow().entries()[*index].1.value.clone()
+            }
         }
     }
 
@@ -48,7 +50,7 @@ impl Location {
                 std::mem::replace(&mut scope.slots.borrow_mut()[*at], slot)
             }
             Self::Member(object, at) => {
-                std::mem::replace(&mut object.properties.borrow_mut()[*at], slot)
+                std::mem::replace(object.properties.borrow_mut().slot_mut(*at), slot)
             }
         }
     }
@@ -143,7 +145,7 @@ fn initialises(script: &Script, function: FunctionId) -> bool {
                 && letters.any(char::is_lowercase)
                 && code.parent == Some(FunctionId::MODULE)
     };
-    function == FunctionId::MODULE || code.name.is_some_and(|name| is_constructor(&script[name]))
+    function == FunctionId::MODULE || script.function_name(function).is_some_and(is_constructor)
 }
 
 impl<D: Domain> Evaluator<'_, D> {
@@ -166,7 +168,7 @@ impl<D: Domain> Evaluator<'_, D> {
     }
 
     fn writes(&mut self, file: FileId, script: &Script) -> Rc<Writes> {
-        self.writes.entry(file).or_insert_with(|| Rc::new(Writes::new(script))).clone()
+        self.file(file).writes.get_or_insert_with(|| Rc::new(Writes::new(script))).clone()
     }
 
     fn written_by(&mut self, file: FileId, write: Write) -> Value {
@@ -198,10 +200,9 @@ impl<D: Domain> Evaluator<'_, D> {
 
     /// What the assignments near an object's declaration may have put in one of its members.
     pub(super) fn member_writes(&mut self, object: &Rc<Object>, name: &str) -> Vec<Value> {
-        let chain = std::iter::successors(Some(object), |link| link.prototype()?.as_object());
         let mut values = Vec::new();
         let mut previous = None;
-        for file in chain.filter_map(|link| Some(link.place?.file)) {
+        for file in object.lineage().filter_map(|link| Some(link.place?.file)) {
             let is_new = previous.replace(file) != Some(file);
             let Some(script) = self.scripts.get(file).filter(|_| is_new) else { continue };
             let writes = self.writes(file, script);
@@ -213,9 +214,8 @@ impl<D: Domain> Evaluator<'_, D> {
             for &write in writes {
                 let written = self.evaluate(file, write.object);
                 let is_kin = |other: &Value| {
-                    let mut chain =
-                        std::iter::successors(Some(object), |it| it.prototype()?.as_object());
-                    other.place().is_some() && chain.any(|link| link.place == other.place())
+                    other.place().is_some()
+                        && object.lineage().any(|link| link.place == other.place())
                 };
                 if written.alternatives().any(is_kin) {
                     values.push(self.written_by(file, write));

@@ -209,8 +209,7 @@ impl<D: Domain> Evaluator<'_, D> {
     }
 }
 
-impl super::Object {
-    pub fn regex_source(&self) -> Option<&str> {
-        if let Kind::Regex { pattern, .. } = &self.kind { Some(pattern) } else { None }
-    }
+pub fn capitalize(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }

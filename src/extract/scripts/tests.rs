@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::extract::{lang::Wanted, on_workers};
+use crate::extract::{
+    Env, analyses::Analyses, lang::Wanted, modules::Modules, on_workers, workspace::Workspace,
+};
 
 /// An exported function is run out of context. Returns the diagnostics.
 #[track_caller]

@@ -5,14 +5,17 @@ use std::rc::Rc;
 use smol_str::SmolStr;
 
 use super::{External, Object};
-use crate::extract::{lang::script::NodeId, workspace::FileId};
+use crate::extract::{
+    lang::script::{FunctionId, NodeId},
+    workspace::FileId,
+};
 
 /// A value with more alternatives is unknown.
-pub const MAX_CHOICES: usize = 24;
+pub(super) const MAX_CHOICES: usize = 24;
 /// Further alternatives lose their query, as each optional parameter doubles their number.
 const MAX_QUERIES: usize = 4;
 /// A longer string is unknown.
-pub const MAX_TEXT_BYTES: usize = 2048;
+pub(super) const MAX_TEXT_BYTES: usize = 2048;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
@@ -126,6 +129,20 @@ impl Value {
     /// Where an object, function or class is written.
     pub fn place(&self) -> Option<Place> {
         self.as_object()?.place
+    }
+
+    /// As [`Object::own`].
+    pub fn own(&self, name: &str) -> Option<Self> {
+        self.as_object()?.own(name)
+    }
+
+    /// As [`Object::function`].
+    pub fn function(&self) -> Option<(FileId, FunctionId)> {
+        self.as_object()?.function()
+    }
+
+    pub fn is_array(&self) -> bool {
+        self.as_object().is_some_and(|object| object.is_array())
     }
 
     pub fn is_text(&self) -> bool {
@@ -261,6 +278,18 @@ impl Value {
         single.into_iter().chain(parts.iter().cloned())
     }
 
+    /// The value as a string, with `hole` for each part that is not known.
+    pub fn spelled(&self, hole: char) -> String {
+        let mut text = String::new();
+        for part in self.parts(None) {
+            match part {
+                Part::Literal(literal) => text.push_str(&literal),
+                Part::Hole(..) => text.push(hole),
+            }
+        }
+        text
+    }
+
     pub fn text(parts: impl IntoIterator<Item = Part>) -> Self {
         let (mut joined, mut literal, mut size) = (Vec::new(), String::new(), 0);
         for part in parts {
@@ -301,5 +330,12 @@ impl From<&str> for Value {
 impl From<Option<bool>> for Value {
     fn from(truth: Option<bool>) -> Self {
         truth.map_or(Self::Unknown, Self::Bool)
+    }
+}
+
+impl Choice {
+    /// The innermost conditions come last, and count first.
+    pub(super) fn under(value: Value, conditions: &[Condition]) -> Self {
+        Self { value, guard: Guard::of(conditions.iter().rev().copied()) }
     }
 }

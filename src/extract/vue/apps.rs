@@ -1,32 +1,33 @@
 //! Which registrations apply to a file, in a tree that holds several apps or entry points.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
-use petgraph::{
-    Direction,
-    graph::{DiGraph, NodeIndex},
-};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use crate::extract::{
     graph::Graph,
     modules::NuxtLayer,
-    scripts::Scripts,
+    scripts::{Scripts, is_test_by_name, reached},
     workspace::{FileId, Language, Workspace, paths},
 };
 
 pub(super) struct Apps<'p> {
     graph: &'p Graph,
     scripts: Scripts<'p>,
-    imports: Option<DiGraph<(), ()>>,
+    imports: Option<Imports>,
     /// By file, the files that are not imported and that lead to it.
     entries: FxHashMap<FileId, Vec<FileId>>,
     /// By entry point, the files that it loads.
     loaded: FxHashMap<FileId, FxHashSet<FileId>>,
     packages: FxHashMap<&'p str, Option<FileId>>,
     manifests: FxHashMap<FileId, Manifest>,
+}
+
+struct Imports {
+    forward: HashMap<FileId, Vec<FileId>>,
+    backward: HashMap<FileId, Vec<FileId>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -94,17 +95,14 @@ impl<'p> Apps<'p> {
 
     fn share_entry(&mut self, origin: FileId, file: FileId) -> bool {
         let graph = self.graph;
-        let imports = self.imports.get_or_insert_with(|| imports(graph));
+        let imports = self.imports.get_or_insert_with(|| Imports::new(graph));
         let entries = self.entries.entry(origin).or_insert_with(|| {
-            let is_entry = |&it: &FileId| {
-                it == origin
-                    || imports.neighbors_directed(it.0.into(), Direction::Incoming).next().is_none()
-            };
-            reach(petgraph::visit::Reversed(&*imports), origin).filter(is_entry).collect()
+            let is_entry = |it: &FileId| *it == origin || !imports.backward.contains_key(it);
+            reached(&imports.backward, [origin]).into_iter().filter(is_entry).collect()
         });
         entries.iter().any(|&entry| {
             let loaded = self.loaded.entry(entry);
-            loaded.or_insert_with(|| reach(&*imports, entry).collect()).contains(&file)
+            loaded.or_insert_with(|| reached(&imports.forward, [entry])).contains(&file)
         })
     }
 }
@@ -121,32 +119,11 @@ pub(super) fn framework_files(workspace: &Workspace) -> FxHashSet<FileId> {
     libraries.filter(is_vue).flat_map(files).collect()
 }
 
-fn imports(graph: &Graph) -> DiGraph<(), ()> {
-    let mut imports = DiGraph::new();
-    for _ in &graph.paths {
-        imports.add_node(());
+impl Imports {
+    fn new(graph: &Graph) -> Self {
+        let own = graph.dependencies.iter().filter(|it| !is_test_by_name(graph.path(it.from)));
+        let edges = || own.clone().filter_map(|it| Some((it.from, graph.file_of(it.to)?)));
+        let backward = edges().map(|(from, to)| (to, from)).into_group_map();
+        Self { forward: edges().into_group_map(), backward }
     }
-    for dependency in graph.dependencies.iter().filter(|it| !is_test(graph.path(it.from))) {
-        if let Some(to) = graph.file_of(dependency.to) {
-            imports.add_edge(dependency.from.0.into(), to.0.into(), ());
-        }
-    }
-    imports
-}
-
-fn reach<G>(imports: G, from: FileId) -> impl Iterator<Item = FileId>
-where
-    G: petgraph::visit::IntoNeighbors<NodeId = NodeIndex> + petgraph::visit::Visitable,
-{
-    let mut walk = petgraph::visit::Dfs::new(imports, from.0.into());
-    std::iter::from_fn(move || walk.next(imports)).map(|node| FileId(node.index() as u32))
-}
-
-/// Tests and stories set up apps of their own, whose registrations are stand-ins.
-pub(super) fn is_test(path: &str) -> bool {
-    let name = paths::file_name(path);
-    [".spec.", ".test.", ".test-d.", ".stories.", ".story.", ".cy."]
-        .iter()
-        .any(|mark| name.contains(mark))
-        || path.split('/').any(|it| matches!(it, "__tests__" | "__mocks__" | ".storybook"))
 }

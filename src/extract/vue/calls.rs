@@ -1,14 +1,9 @@
 //! Call edges that go through a component's instance or a store.
 
-use super::{
-    Vue,
-    framework::Mapped,
-    options::option,
-    syntax::{self, CallSite},
-};
+use super::{Vue, framework::Mapped, options::option};
 use crate::extract::{
     graph::{EdgeType, SymbolId},
-    lang::script::{Node, Script},
+    lang::script::{CallSite, Node, Script},
     scripts::{Place, Value},
     workspace::FileId,
 };
@@ -19,10 +14,8 @@ impl Vue<'_> {
         for (node, code) in script.nodes() {
             let place = Place { file, node };
             let targets = match code {
-                Node::Call { .. } => {
-                    CallSite::at(script, node).map(|call| self.called(file, script, &call))
-                }
-                Node::Object(_) if syntax::has_key(script, node, &["methods", "computed"]) => {
+                Node::Call { .. } => script.call(node).map(|call| self.called(file, script, &call)),
+                Node::Object(_) if script.has_key(node, &["methods", "computed"]) => {
                     has_stores.then(|| self.mapped(place))
                 }
                 Node::Class { .. } if !script.attachments(node).is_empty() => {
@@ -42,7 +35,7 @@ impl Vue<'_> {
         {
             return self.targets(file, &method);
         }
-        let name = syntax::destructured_key(script, call.callee).unwrap_or(call.name);
+        let name = script.destructured_key(call.callee).unwrap_or(call.name);
         let mut targets = self.dispatched(file, script, call, name).unwrap_or_default();
         if self.pinia.may_have(name) {
             let callee = self.value(file, call.callee);

@@ -1,11 +1,6 @@
 //! The classes of vuex-module-decorators, read as the Vuex modules that they stand for.
 
-use super::{
-    Vue,
-    options::option,
-    syntax::{self, CallSite},
-    vuex::Kind,
-};
+use super::{Vue, classes::decorator_options, options::option, vuex::Kind};
 use crate::extract::{
     lang::script::{Node, NodeId, PropertyKind, Script},
     scripts::{Place, Value},
@@ -16,11 +11,11 @@ impl Vue<'_> {
     pub(super) fn add_class_modules(&mut self) {
         let scripts = self.app_scripts().into_iter();
         for (file, script) in
-            scripts.filter(|(_, script)| syntax::mentions(script, &["vuex-module-decorators"]))
+            scripts.filter(|(_, script)| script.mentions(&["vuex-module-decorators"]))
         {
             for (node, code) in script.nodes() {
                 let Node::Class { members, .. } = code else { continue };
-                let names = script[members].iter().filter_map(|&it| syntax::key(script, it));
+                let names = script[members].iter().filter_map(|&it| script.key(it));
                 self.vuex.class_methods.extend(names.map(Into::into));
                 let class = self.evaluator.evaluate(file, node);
                 let module = self.module_options(&class);
@@ -41,12 +36,12 @@ impl Vue<'_> {
     fn class_module(&mut self, class: Place) -> Option<Value> {
         let (file, script) = (class.file, self.scripts.get(class.file)?);
         let Node::Class { members, .. } = script[class.node] else { return None };
-        let options = self.decorator_options(class, script);
+        let options = decorator_options(&mut self.evaluator, class, script);
         for kind in [Kind::Action, Kind::Mutation, Kind::Getter] {
             let group = self.evaluator.new_object(Some(class), None);
             for &member in script[members].iter().filter(|&&it| kind_of(script, it) == Some(kind)) {
                 if let Node::Property { key, value, .. } = script[member]
-                    && let Some(name) = syntax::name(script, key)
+                    && let Some(name) = script.word(key)
                 {
                     group.define(name, self.evaluator.evaluate(file, value));
                 }
@@ -62,8 +57,8 @@ fn kind_of(script: &Script, member: NodeId) -> Option<Kind> {
         return Some(Kind::Getter);
     }
     script.attachments(member).iter().find_map(|&decorator| {
-        let callee = CallSite::at(script, decorator).map_or(decorator, |call| call.callee);
-        match syntax::called_name(script, callee)? {
+        let callee = script.call(decorator).map_or(decorator, |call| call.callee);
+        match script.called_name(callee)? {
             "Action" | "MutationAction" => Some(Kind::Action),
             "Mutation" => Some(Kind::Mutation),
             _ => None,

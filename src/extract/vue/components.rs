@@ -1,11 +1,7 @@
 //! The `.vue` files behind a value that is used as a component.
 
-use super::{Vue, syntax::CallSite};
-use crate::extract::{
-    lang::script::{Node, NodeId},
-    scripts::Value,
-    workspace::FileId,
-};
+use super::Vue;
+use crate::extract::{lang::script::Node, scripts::Value, workspace::FileId};
 
 /// The most loaders, wrappers and modules between a value and its component.
 const MAX_WRAPPERS: u32 = 8;
@@ -64,7 +60,7 @@ impl Vue<'_> {
     /// What a loader returns, or else the one module that it hands to a callback.
     fn load_component(&mut self, loader: &Value) -> Value {
         let returned = self.evaluator.apart(|it| it.call(loader, &[Value::Unknown]));
-        let code = loader.as_object().and_then(|loader| loader.function());
+        let code = loader.function();
         let Some(((file, function), script)) =
             code.and_then(|it| Some((it, self.scripts.get(it.0)?)))
         else {
@@ -73,11 +69,10 @@ impl Vue<'_> {
         if returned.alternatives().any(|it| matches!(it, Value::Module(_) | Value::Object(_))) {
             return returned;
         }
-        let mut loads =
-            (script[function].first_node.0..script[function].node.0).map(NodeId).filter(|&node| {
-                matches!(script[node], Node::Import(_))
-                    || CallSite::at(script, node).is_some_and(|call| call.name == "require")
-            });
+        let mut loads = script[function].nodes().filter(|&node| {
+            matches!(script[node], Node::Import(_))
+                || script.call(node).is_some_and(|call| call.name == "require")
+        });
         match (loads.next(), loads.next()) {
             (Some(only), None) => self.evaluator.evaluate(file, only),
             _ => returned,

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use super::names::{self, words};
 use crate::extract::{
     modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin, Resolved},
-    scripts::Scripts,
+    scripts::{Scripts, is_test_by_name},
     workspace::{FileId, Language, paths},
 };
 
@@ -128,7 +128,7 @@ pub(super) fn is_scanned(path: &str) -> bool {
     Language::of(path).is_some_and(Language::is_script)
         && !name.starts_with('-')
         && !name.contains(".d.")
-        && !super::apps::is_test(path)
+        && !is_test_by_name(path)
 }
 
 /// A file's stem without `.client`, `.global` and the like, and whether it is for one side only.

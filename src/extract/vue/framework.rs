@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::vuex::Kind;
+use super::{definitions, vuex::Kind};
 use crate::extract::{
     scripts::{Call, Domain, Evaluator, External, Part, Place, Root, Scripts, Step, Value},
     workspace::{FileId, paths},
@@ -61,8 +61,7 @@ type Eval<'p> = Evaluator<'p, Framework>;
 
 impl Domain for Framework {
     fn runs_top_level(scripts: Scripts, file: FileId) -> bool {
-        let component = scripts.analyses.get(file).and_then(|it| it.component.as_ref());
-        !component.is_some_and(|component| component.has_script_setup)
+        !scripts.has_script_setup(file)
     }
 
     fn call(evaluator: &mut Eval, call: &Call) -> Option<Value> {
@@ -114,7 +113,11 @@ impl Domain for Framework {
             }
             "use" | "createApp" | "createSSRApp" => {
                 evaluator.domain.reached.extend(call.site);
-                return (name == "use").then(|| install(evaluator, call));
+                if name != "use" {
+                    return None;
+                }
+                definitions::install(evaluator, call);
+                return Some(call.this.cloned().unwrap_or_default());
             }
             "component" if call.arguments.len() == 2 => Action::Component,
             "mixin" => Action::Mixin,
@@ -127,7 +130,7 @@ impl Domain for Framework {
             _ => return map_helper(evaluator, call, external?),
         };
         let site = call.site?;
-        let origin = evaluator.frames().iter().find_map(|frame| frame.site).unwrap_or(site).file;
+        let origin = evaluator.outermost(site).file;
         let receiver = call.this.cloned().unwrap_or_default();
         let arguments = [first.clone(), call.argument(1).clone()];
         evaluator.domain.reached.insert(site);
@@ -209,17 +212,6 @@ fn extend(evaluator: &mut Eval, call: &Call) -> Option<Value> {
     Some(Value::Object(extended))
 }
 
-/// `app.use(plugin, options)`, which gives the app.
-fn install(evaluator: &mut Eval, call: &Call) -> Value {
-    let (app, plugin) = (call.this.cloned().unwrap_or_default(), call.argument(0));
-    let method = evaluator.member(plugin, "install");
-    if let Some(install) = [&method, plugin].into_iter().find(|it| it.is_function()) {
-        let arguments = [app.clone(), call.argument(1).clone()];
-        evaluator.invoke(&Call { site: call.site, ..Call::new(install, Some(plugin), &arguments) });
-    }
-    app
-}
-
 fn map_helper(evaluator: &mut Eval, call: &Call, helper: &External) -> Option<Value> {
     let kind = match helper.name()? {
         "mapActions" => Kind::Action,
@@ -268,7 +260,7 @@ impl Mapped {
         Self { kind, path, store }
     }
 
-    pub fn into_value(self, evaluator: &mut Eval) -> Value {
+    pub fn into_value<D: Domain>(self, evaluator: &mut Evaluator<D>) -> Value {
         evaluator.object([
             (MAPPED.into(), self.kind.option().into()),
             ("path".into(), Value::String(self.path)),

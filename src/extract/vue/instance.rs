@@ -1,19 +1,12 @@
 //! Where code means a component's instance: `this`, its aliases, and the names in a template.
 
-use super::{
-    Vue,
-    framework::WRAPPERS,
-    options::Layers,
-    syntax::{self, CallSite},
-};
+use super::{Vue, definitions::GROUPS, framework::WRAPPERS, options::Layers};
 use crate::extract::{
-    lang::script::{FunctionId, Node, NodeId, Script},
+    lang::script::{CallSite, FunctionId, Node, NodeId, Script},
     scripts::{Place, Value},
     workspace::FileId,
 };
 
-/// Options whose members are called on the instance.
-const GROUPS: [&str; 5] = ["methods", "computed", "watch", "actions", "getters"];
 /// Options that tell a component from any other object.
 const SIGNS: [&str; 6] = ["methods", "computed", "mixins", "extends", "mounted", "created"];
 
@@ -25,19 +18,10 @@ impl<'p> Vue<'p> {
         node: NodeId,
     ) -> Option<(Layers, &'p str)> {
         let script = self.scripts.get(file)?;
-        let name = &script[script.last_name(node)?];
-        let in_template = script
-            .template
-            .map(|it| &script[it])
-            .is_some_and(|template| (template.first_node..template.node).contains(&node));
+        let name = script.identifier(node)?;
         let layers = match script[node] {
             Node::Member { object, .. } => self.instance(file, script, object)?,
-            Node::Global(_) if in_template => self.file_layers(file),
-            Node::Local(binding)
-                if in_template
-                    && script[binding].function == FunctionId::MODULE
-                    && !self.has_script_setup(file) =>
-            {
+            _ if script.is_in_template(node) && self.scripts.reads_instance(file, node) => {
                 self.file_layers(file)
             }
             _ => return None,
@@ -73,8 +57,7 @@ impl<'p> Vue<'p> {
             return self.entered_instance(file, script, node);
         }
         loop {
-            let is_own = |&it: &FunctionId| !script[it].is_arrow || script.template == Some(it);
-            let function = syntax::functions_around(script, this).find(is_own)?;
+            let function = script.functions_around(this).find(|&it| script.binds_this(it))?;
             if script.template == Some(function) {
                 return Some(self.file_layers(file));
             }
@@ -82,14 +65,14 @@ impl<'p> Vue<'p> {
             let (mut inner, mut is_wrapped) = (script[function].node, false);
             this = loop {
                 let outer = self.evaluator.parent(file, inner)?;
-                match CallSite::at(script, outer) {
+                match script.call(outer) {
                     Some(call) if WRAPPERS.contains(&call.name.trim_start_matches('_')) => {
                         (inner, is_wrapped) = (outer, true);
                     }
                     Some(call) if passes_this(script, &call) => break outer,
                     _ => match script[outer] {
                         Node::Member { name, .. } if &script[name] == "bind" => {
-                            let call = CallSite::at(script, self.evaluator.parent(file, outer)?)?;
+                            let call = script.call(self.evaluator.parent(file, outer)?)?;
                             return self.instance(file, script, call.argument(0));
                         }
                         Node::Property { .. } | Node::Array(_) => {
@@ -109,12 +92,12 @@ impl<'p> Vue<'p> {
 
     /// The component that `vm` is in the `next(vm => …)` of its `beforeRouteEnter`.
     fn entered_instance(&mut self, file: FileId, script: &Script, vm: NodeId) -> Option<Layers> {
-        let callback = &script[script[syntax::parameter(script, vm)?].function];
+        let callback = &script[script[script.parameter(vm)?].function];
         let is_first = script[*script[callback.parameters].first()?] == script[vm];
-        let call = CallSite::at(script, self.evaluator.parent(file, callback.node)?)?;
-        let guard = &script[script[syntax::parameter(script, call.callee)?].function];
+        let call = script.call(self.evaluator.parent(file, callback.node)?)?;
+        let guard = &script[script[script.parameter(call.callee)?].function];
         let member = self.evaluator.parent(file, guard.node)?;
-        if !is_first || syntax::key(script, member) != Some("beforeRouteEnter") {
+        if !is_first || script.key(member) != Some("beforeRouteEnter") {
             return None;
         }
         let node = self.options_around(file, script, member)?;
@@ -131,12 +114,12 @@ impl<'p> Vue<'p> {
                 Node::Class { .. } if holder.is_none() => {
                     return (!script.attachments(parent).is_empty()).then_some(parent);
                 }
-                Node::Object(_) if holder.is_none() && syntax::has_key(script, parent, &SIGNS) => {
+                Node::Object(_) if holder.is_none() && script.has_key(parent, &SIGNS) => {
                     holder = Some(parent);
                 }
                 Node::Object(_)
                     if node != member
-                        && syntax::key(script, node).is_some_and(|it| GROUPS.contains(&it)) =>
+                        && script.key(node).is_some_and(|it| GROUPS.contains(&it)) =>
                 {
                     break parent;
                 }
@@ -146,23 +129,23 @@ impl<'p> Vue<'p> {
                     let is_direct = self.evaluator.parent(file, member) == Some(node);
                     let is_whole_file = is_direct && script.function_of(node) == FunctionId::MODULE;
                     let exported =
-                        (is_whole_file && self.component(file).is_some()).then_some(node);
+                        (is_whole_file && self.scripts.component(file).is_some()).then_some(node);
                     break holder.filter(|it| it.is_some()).or(exported)?;
                 }
             }
             node = parent;
         };
-        let call = self.evaluator.parent(file, options).and_then(|it| CallSite::at(script, it));
+        let call = self.evaluator.parent(file, options).and_then(|it| script.call(it));
         Some(call.filter(|call| call.name == "extend").map_or(options, |call| call.node))
     }
 }
 
 /// What a variable is declared with, or else first assigned; any other expression itself.
 fn unaliased(script: &Script, node: NodeId) -> NodeId {
-    match syntax::declaration(script, node) {
+    match script.declaration(node) {
         Some((target, _)) if script[target] != script[node] => node,
         Some((_, value)) if value.is_some() => value,
-        Some(_) => syntax::assigned(script, |it| script[it] == script[node]).unwrap_or(node),
+        Some(_) => script.assigned(|it| script[it] == script[node]).unwrap_or(node),
         None => node,
     }
 }
@@ -171,7 +154,7 @@ fn unaliased(script: &Script, node: NodeId) -> NodeId {
 fn passes_this(script: &Script, call: &CallSite) -> bool {
     let is_this = |node| script[unaliased(script, node)] == Node::This;
     match call.name {
-        "$on" | "$once" | "$nextTick" | "$watch" => call.receiver(script).is_some_and(is_this),
+        "$on" | "$once" | "$nextTick" | "$watch" => call.receiver.is_some_and(is_this),
         "forEach" | "map" | "filter" | "find" | "some" | "every" => is_this(call.argument(1)),
         _ => false,
     }

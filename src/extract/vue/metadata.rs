@@ -2,14 +2,10 @@
 
 use smol_str::SmolStr;
 
-use super::{
-    Vue,
-    options::option,
-    syntax::{self, CallSite},
-};
+use super::{Vue, classes::declared_names, options::option};
 use crate::{
     extract::{
-        lang::script::Script,
+        lang::script::{CallSite, Script},
         scripts::{Place, Value},
         workspace::FileId,
     },
@@ -29,8 +25,8 @@ impl Vue<'_> {
                 names.extend(self.names_or_doubt(&declared, place, key));
             }
         }
-        let has_macros = self.has_script_setup(file);
-        for call in syntax::calls(script).filter(|_| has_macros) {
+        let has_macros = self.scripts.has_script_setup(file);
+        for call in script.calls().filter(|_| has_macros) {
             match call.name {
                 "defineProps" => {
                     metadata.props.extend(self.macro_names(file, script, &call, "props"))
@@ -78,23 +74,11 @@ impl Vue<'_> {
     }
 
     fn names_or_doubt(&mut self, declared: &Value, place: Place, what: &str) -> Vec<SmolStr> {
-        let (names, is_whole) = self.declared_names(declared);
+        let (names, is_whole) = declared_names(&mut self.evaluator, declared);
         if !is_whole {
             let message = format!("some {what} are computed in a way that is not followed");
-            self.doubts.add(place.file, self.line(place).max(1), message);
+            self.doubt(place, message);
         }
         names
-    }
-
-    /// The strings of a list or the keys of an object, and whether there are no others.
-    pub(super) fn declared_names(&mut self, declared: &Value) -> (Vec<SmolStr>, bool) {
-        let is_whole =
-            declared.is_nullish() || declared.as_object().is_some_and(|it| !it.is_open());
-        let entries = self.evaluator.entries(declared).into_iter();
-        let names = match declared.as_object().is_some_and(|it| it.is_array()) {
-            true => entries.filter_map(|(_, name)| name.as_str().map(SmolStr::from)).collect(),
-            false => entries.map(|(name, _)| name).collect(),
-        };
-        (names, is_whole)
     }
 }

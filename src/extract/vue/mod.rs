@@ -9,6 +9,7 @@ mod calls;
 mod class_modules;
 mod classes;
 mod components;
+pub(super) mod definitions;
 mod doubts;
 mod folders;
 mod framework;
@@ -24,7 +25,7 @@ mod route_table;
 mod routers;
 mod startup;
 mod symbols;
-mod syntax;
+
 #[cfg(test)]
 mod tests;
 mod types;
@@ -32,8 +33,8 @@ mod vuex;
 
 use super::{
     graph::{Edge, EdgeType, Graph, Node, SymbolId},
-    lang::sfc::Component,
-    scripts::{Evaluator, Place, Scripts},
+    lang::script,
+    scripts::{Evaluator, Place, Scripts, is_test_by_name},
     workspace::FileId,
 };
 use crate::facts::{Diagnostic, Metadata};
@@ -47,7 +48,7 @@ pub struct Links {
 }
 
 pub fn link(graph: &Graph, scripts: Scripts) -> Links {
-    if scripts.analyses.iter().all(|(_, analysis)| analysis.component.is_none()) {
+    if !has_components(scripts) {
         return Links::default();
     }
     let mut vue = Vue::new(graph, scripts);
@@ -58,7 +59,8 @@ pub fn link(graph: &Graph, scripts: Scripts) -> Links {
         vue.link_navigation(file, script);
     }
     for file in scripts.workspace.files() {
-        if let Some((component, symbol)) = vue.component(file).zip(vue.symbols.component(file)) {
+        if let Some((component, symbol)) = scripts.component(file).zip(vue.symbols.component(file))
+        {
             vue.link_tags(file, component, symbol);
             metadata.push((symbol, vue.metadata(file)));
         }
@@ -83,6 +85,26 @@ impl Links {
     }
 }
 
+/// The tests whose scripts can give no edge. No other extractor runs a test, so they can be freed.
+pub fn needless_scripts(scripts: Scripts) -> Vec<FileId> {
+    let has_components = has_components(scripts);
+    if has_components && startup::may_have_stores_or_routers(scripts) {
+        return Vec::new();
+    }
+    let needless = scripts.iter().filter(|&(file, script)| {
+        let may_hold_instance = || script.nodes().any(|(_, node)| node == script::Node::This);
+        is_test_by_name(scripts.workspace.path(file))
+            && script.exports.is_empty()
+            && !scripts.is_component(file)
+            && !(has_components && may_hold_instance())
+    });
+    needless.map(|(file, _)| file).collect()
+}
+
+fn has_components(scripts: Scripts) -> bool {
+    scripts.analyses.iter().any(|(_, analysis)| analysis.component.is_some())
+}
+
 /// What is known of the Vue apps of a tree.
 struct Vue<'p> {
     scripts: Scripts<'p>,
@@ -90,7 +112,7 @@ struct Vue<'p> {
     symbols: symbols::Symbols<'p>,
     apps: apps::Apps<'p>,
     types: types::Types<'p>,
-    definitions: options::Definitions,
+    options: options::Known,
     registry: render::Registry,
     routers: routers::Routers,
     vuex: vuex::Stores,
@@ -107,7 +129,7 @@ impl<'p> Vue<'p> {
             symbols: symbols::Symbols::new(graph),
             apps: apps::Apps::new(graph, scripts),
             types: types::Types::new(scripts),
-            definitions: Default::default(),
+            options: Default::default(),
             registry: Default::default(),
             routers: Default::default(),
             vuex: Default::default(),
@@ -117,12 +139,12 @@ impl<'p> Vue<'p> {
         }
     }
 
-    fn component(&self, file: FileId) -> Option<&'p Component> {
-        self.scripts.analyses.get(file)?.component.as_deref()
-    }
-
     fn line(&self, place: Place) -> u32 {
         self.scripts.get(place.file).map_or(1, |script| script.line(place.node))
+    }
+
+    fn doubt(&mut self, place: Place, message: impl Into<String>) {
+        self.doubts.add(place.file, self.line(place), message);
     }
 
     /// Adds an edge from the owner of the code at `from`.

@@ -1,5 +1,7 @@
 //! Component names as Vue and Nuxt spell them. Both keep capitals that case libraries fold.
 
+use crate::extract::scripts::capitalize;
+
 /// The names under which Vue looks a tag up: as written, in camelCase, in PascalCase.
 pub(super) fn spellings(tag: &str) -> [String; 3] {
     [tag.to_owned(), camelize(tag), pascalize(tag)]
@@ -13,11 +15,6 @@ fn camelize(name: &str) -> String {
 
 pub(super) fn pascalize(name: &str) -> String {
     capitalize(&camelize(name))
-}
-
-pub(super) fn capitalize(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
 
 /// Nuxt's words of a name: `ui/HTMLView2` is `ui`, `HTML`, `View2`.

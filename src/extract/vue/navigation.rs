@@ -6,15 +6,14 @@ use super::{
     Vue, framework, names,
     options::{is_store, option},
     route_table::{Destination, HOLE},
-    syntax::{self, CallSite},
 };
 use crate::extract::{
     graph::EdgeType,
     lang::{
-        script::{FunctionId, Node, NodeId, Script},
+        script::{CallSite, FunctionId, Node, NodeId, Script},
         sfc,
     },
-    scripts::{Part, Place, Value},
+    scripts::{Place, Value},
     workspace::FileId,
 };
 
@@ -34,10 +33,10 @@ impl Vue<'_> {
             {
                 self.link_guards(file, value);
             }
-            let Some(call) = CallSite::at(script, node) else { continue };
+            let Some(call) = script.call(node) else { continue };
             let (place, first) = (Place { file, node }, call.argument(0));
-            let is_given = syntax::parameter(script, call.callee).is_some();
-            match syntax::destructured_key(script, call.callee).unwrap_or(call.name) {
+            let is_given = script.parameter(call.callee).is_some();
+            match script.destructured_key(call.callee).unwrap_or(call.name) {
                 sfc::LINK if script.string(first).is_some_and(|tag| self.is_link(file, tag)) => {
                     self.navigate(place, call.argument(1), None);
                 }
@@ -55,10 +54,10 @@ impl Vue<'_> {
                     self.navigate(place, call.arguments.last().copied().unwrap_or_default(), None);
                 }
                 // Middleware that a guard hands its arguments to.
-                "next" if is_given && syntax::mentions(script, &["to"]) => {
+                "next" if is_given && script.mentions(&["to"]) => {
                     self.navigate(place, first, None);
                 }
-                "beforeEach" | "beforeResolve" if call.receiver(script).is_some() => {
+                "beforeEach" | "beforeResolve" if call.receiver.is_some() => {
                     self.link_guards(file, first);
                 }
                 "onBeforeRouteLeave" | "onBeforeRouteUpdate" | "defineNuxtRouteMiddleware" => {
@@ -73,7 +72,7 @@ impl Vue<'_> {
     fn is_link(&mut self, file: FileId, tag: &str) -> bool {
         let name = names::pascalize(tag);
         let is_component =
-            self.component(file).is_some_and(|it| it.tags.iter().any(|it| it.name == tag));
+            self.scripts.component(file).is_some_and(|it| it.tags.iter().any(|it| it.name == tag));
         matches!(name.as_str(), "RouterLink" | "NuxtLink")
             || is_component
                 && !name.contains("Portal")
@@ -83,15 +82,13 @@ impl Vue<'_> {
 
     /// The router whose method a call is.
     fn router_called(&mut self, file: FileId, script: &Script, call: &CallSite) -> Option<Value> {
-        if call.receiver(script).is_some_and(|it| syntax::name(script, it) == Some("$router")) {
+        if call.receiver.is_some_and(|it| script.word(it) == Some("$router")) {
             return Some(Value::Unknown);
         }
-        if let Some(receiver) =
-            call.receiver(script).filter(|&it| syntax::name(script, it) == Some("router"))
-        {
+        if let Some(receiver) = call.receiver.filter(|&it| script.word(it) == Some("router")) {
             let is_of_store = matches!(script[receiver], Node::Member { object, .. }
                 if self.instance(file, script, object).is_some_and(|it| is_store(&it)));
-            if is_of_store || syntax::is_handed(script, receiver, "router") {
+            if is_of_store || script.is_handed(receiver, "router") {
                 return Some(Value::Unknown);
             }
         }
@@ -108,7 +105,7 @@ impl Vue<'_> {
     fn link_guards(&mut self, file: FileId, node: NodeId) {
         let value = self.evaluator.evaluate(file, node);
         let guards = if value.is_function() { vec![value] } else { self.evaluator.items(&value) };
-        for (file, function) in guards.iter().filter_map(|it| it.as_object()?.function()) {
+        for (file, function) in guards.iter().filter_map(|it| it.function()) {
             self.link_guard(file, function);
         }
     }
@@ -117,8 +114,8 @@ impl Vue<'_> {
         let Some(script) = self.scripts.get(file) else { return };
         let guard = &script[function];
         let next = script[guard.parameters].get(2).map(|&next| script[next]);
-        for node in (guard.first_node.0..guard.node.0).map(NodeId) {
-            let destination = match (script[node], CallSite::at(script, node)) {
+        for node in guard.nodes() {
+            let destination = match (script[node], script.call(node)) {
                 (Node::Return(value), _) if script.function_of(node) == function => value,
                 (_, Some(call)) if Some(script[call.callee]) == next => call.argument(0),
                 _ => continue,
@@ -183,12 +180,7 @@ pub(super) fn destinations(value: &Value) -> Vec<Destination> {
 }
 
 fn path(value: &Value) -> Option<Destination> {
-    let parts = value.is_text().then(|| value.parts(None))?;
-    let path: String = (parts.map(|part| match part {
-        Part::Literal(text) => text.to_string(),
-        Part::Hole(..) => HOLE.into(),
-    }))
-    .collect();
+    let path = value.is_text().then(|| value.spelled(HOLE))?;
     // `/${page}` can be any route, and `/loans/${id}` only one.
     let route = path.split(['?', '#']).next().unwrap_or_default();
     let is_anchored = !route.contains(HOLE) || route.contains(|it| it != HOLE && it != '/');

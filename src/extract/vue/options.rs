@@ -6,23 +6,19 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Vue,
+    definitions::{has_default_export, layers},
     framework::{Mapped, Setup},
-    syntax::{self, CallSite},
 };
 use crate::extract::{
     scripts::{Place, Value},
     workspace::{FileId, paths},
 };
 
-/// The most option objects that make up one component.
-const MAX_LAYERS: usize = 256;
-
-/// Option objects from the highest priority to the lowest: a component's own, its mixins from last
-/// to first, then its base.
+/// As [`layers`] gives them.
 pub(super) type Layers = Rc<[Value]>;
 
 #[derive(Default)]
-pub(super) struct Definitions {
+pub(super) struct Known {
     of_files: FxHashMap<FileId, Layers>,
     of_literals: FxHashMap<Place, Layers>,
     /// What `setup` and `data` functions return.
@@ -32,82 +28,39 @@ pub(super) struct Definitions {
 
 impl Vue<'_> {
     pub(super) fn register_mixin(&mut self, setup: &Setup) {
-        let layers = self.layers(&setup.arguments[0]);
-        self.definitions.global_mixins.push((setup.origin, layers));
+        let layers = layers(&mut self.evaluator, &setup.arguments[0]).into();
+        self.options.global_mixins.push((setup.origin, layers));
     }
 
     /// The options of a `.vue` file's component.
     pub(super) fn file_layers(&mut self, file: FileId) -> Layers {
-        if !self.definitions.of_files.contains_key(&file) {
-            let layers = self.layers(&Value::Module(file));
-            self.definitions.of_files.insert(file, layers);
+        if !self.options.of_files.contains_key(&file) {
+            let layers = layers(&mut self.evaluator, &Value::Module(file)).into();
+            self.options.of_files.insert(file, layers);
         }
-        self.definitions.of_files[&file].clone()
+        self.options.of_files[&file].clone()
     }
 
     /// The options that an expression gives.
     pub(super) fn layers_at(&mut self, place: Place) -> Layers {
-        if !self.definitions.of_literals.contains_key(&place) {
+        if !self.options.of_literals.contains_key(&place) {
             let options = self.evaluator.evaluate(place.file, place.node);
-            let layers = self.layers(&options);
-            self.definitions.of_literals.insert(place, layers);
+            let layers = layers(&mut self.evaluator, &options).into();
+            self.options.of_literals.insert(place, layers);
         }
-        self.definitions.of_literals[&place].clone()
-    }
-
-    fn layers(&mut self, options: &Value) -> Layers {
-        let (mut layers, mut pending) = (Vec::new(), vec![options.clone()]);
-        for _ in 0..MAX_LAYERS {
-            match pending.pop() {
-                None => break,
-                Some(Value::Module(file)) if self.scripts.get(file).is_some() => {
-                    if self.has_default_export(file) || !self.has_script_setup(file) {
-                        pending.push(self.exported_options(file));
-                    }
-                    pending.extend(self.macro_options(file));
-                }
-                Some(either @ Value::Either(_)) => pending.extend(either.alternatives().cloned()),
-                Some(Value::Object(class)) if class.is_class() => {
-                    pending.extend(self.class_options(&class));
-                }
-                Some(options @ Value::Object(_)) => {
-                    pending.extend(option(&options, "extends"));
-                    if let Some(mixins) = option(&options, "mixins") {
-                        pending.extend(self.evaluator.items(&mixins));
-                    }
-                    layers.push(options);
-                }
-                // A wrapper from a package, such as `toNative(Page)`, keeps the options it is given.
-                Some(Value::External(wrapper)) => {
-                    pending.extend(wrapper.as_call().and_then(|(_, given)| given.last().cloned()));
-                }
-                Some(_) => {}
-            }
-        }
-        layers.into()
-    }
-
-    /// The argument of `defineOptions`.
-    fn macro_options(&mut self, file: FileId) -> Option<Value> {
-        let script = self.scripts.get(file).filter(|_| self.has_script_setup(file))?;
-        let call = syntax::calls(script).find(|call| call.name == "defineOptions")?;
-        Some(self.evaluator.evaluate(file, call.argument(0)))
-    }
-
-    pub(super) fn has_script_setup(&self, file: FileId) -> bool {
-        self.component(file).is_some_and(|component| component.has_script_setup)
+        self.options.of_literals[&place].clone()
     }
 
     /// The `name` option of a `.vue` file's component.
     pub(super) fn own_name(&mut self, file: FileId) -> Option<Value> {
         let declared = self.file_layers(file).first().and_then(|it| option(it, "name"));
-        declared.or_else(|| self.component(file)?.name.clone().map(Value::String))
+        declared.or_else(|| self.scripts.component(file)?.name.clone().map(Value::String))
     }
 
     /// Gives a `<script setup>` component the names that its compiled form has, for code that
     /// registers it under them.
     pub(super) fn name_compiled_component(&mut self, file: FileId) {
-        if !self.has_script_setup(file) || self.has_default_export(file) {
+        if !self.scripts.has_script_setup(file) || has_default_export(self.scripts, file) {
             return;
         }
         let Value::Object(compiled) = self.evaluator.default_export(file) else { return };
@@ -117,30 +70,13 @@ impl Vue<'_> {
         }
     }
 
-    fn has_default_export(&self, file: FileId) -> bool {
-        self.scripts.get(file).is_some_and(|script| script.export("default").is_some())
-    }
-
-    /// A file's default export. A wrapper that cannot be followed keeps the options it is given.
-    fn exported_options(&mut self, file: FileId) -> Value {
-        let exported = self.evaluator.default_export(file);
-        let given = self.scripts.get(file).and_then(|script| {
-            let (_, value) = syntax::declaration_of(script, script.export("default")?)?;
-            CallSite::at(script, value)?.arguments.last().copied()
-        });
-        match (exported, given) {
-            (Value::Unknown, Some(given)) => self.evaluator.evaluate(file, given),
-            (exported, _) => exported,
-        }
-    }
-
     /// What `this[name]` calls, in a component written in `file`.
     pub(super) fn method(&mut self, file: FileId, layers: &Layers, name: &str) -> Option<Value> {
         let own = self.method_in(layers, name);
         if own.as_ref().is_some_and(|it| Mapped::from_value(it).is_none()) || is_store(layers) {
             return own;
         }
-        let mixins = self.definitions.global_mixins.clone();
+        let mixins = self.options.global_mixins.clone();
         let global = mixins.iter().filter_map(|(at, it)| Some((*at, self.method_in(it, name)?)));
         let global = global.collect();
         self.apps.closest(file, global).pop().or(own)
@@ -176,10 +112,10 @@ impl Vue<'_> {
 
     /// What a member returns, if it is a function.
     pub(super) fn result(&mut self, object: &Value, key: &str) -> Option<Value> {
-        let (file, function) = option(object, key)?.as_object()?.function()?;
+        let (file, function) = option(object, key)?.function()?;
         let place = Place { file, node: self.scripts.get(file)?[function].node };
         let run = || self.evaluator.run_function(file, function, true);
-        Some(self.definitions.results.entry(place).or_insert_with(run).clone())
+        Some(self.options.results.entry(place).or_insert_with(run).clone())
     }
 }
 
@@ -190,5 +126,5 @@ pub(super) fn is_store(layers: &Layers) -> bool {
 
 /// An own member of an object, or of any of a value's alternatives.
 pub(super) fn option(object: &Value, key: &str) -> Option<Value> {
-    object.alternatives().find_map(|object| object.as_object()?.own(key))
+    object.alternatives().find_map(|object| object.own(key))
 }

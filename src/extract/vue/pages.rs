@@ -5,7 +5,7 @@ use std::{cmp::Reverse, sync::LazyLock};
 use itertools::Itertools;
 use regex::{Captures, Regex};
 
-use super::{Vue, folders, options::option, syntax};
+use super::{Vue, folders, options::option};
 use crate::extract::{
     modules::ConfigValue,
     scripts::Value,
@@ -74,8 +74,7 @@ impl Vue<'_> {
                 let text = |key| Some(option(&meta, key)?.as_str()?.to_owned());
                 let mut paths = vec![text("path").filter(|it| it.starts_with('/')).unwrap_or(path)];
                 if let Some(alias) = option(&meta, "alias") {
-                    let aliases =
-                        if alias.is_text() { vec![alias] } else { self.evaluator.items(&alias) };
+                    let aliases = self.evaluator.one_or_many(&alias);
                     paths.extend(aliases.iter().filter_map(Value::as_str).map(str::to_owned));
                 }
                 let page = self.symbols.component(file).map(|_| file);
@@ -87,7 +86,7 @@ impl Vue<'_> {
     }
 
     fn page_meta(&mut self, file: FileId) -> Option<Value> {
-        let mut calls = syntax::calls(self.scripts.get(file)?);
+        let mut calls = self.scripts.get(file)?.calls();
         let call = calls.find(|call| matches!(call.name, "definePageMeta" | "definePage"))?;
         Some(self.evaluator.evaluate(file, call.argument(0)))
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{Vue, options::option};
+use super::{Vue, definitions::store_definition, options::option};
 use crate::extract::{
     graph::SymbolId,
     scripts::{External, Place, Value},
@@ -79,8 +79,7 @@ impl Vue<'_> {
 
     /// The objects that hold the members of a hook's store.
     fn groups(&mut self, hook: &Rc<External>) -> Vec<Value> {
-        let arguments = hook.result_of("defineStore").unwrap_or_default();
-        let Some(definition) = arguments.iter().find(|it| it.as_object().is_some()) else {
+        let Some(definition) = store_definition(hook) else {
             return Vec::new();
         };
         if !definition.is_function() {

@@ -11,7 +11,6 @@ use super::{
     framework::Setup,
     names,
     options::option,
-    syntax,
 };
 use crate::extract::{
     graph::{Edge, EdgeType, Node, SymbolId},
@@ -71,7 +70,7 @@ impl Vue<'_> {
                 (Value::String(name), _) => name.to_string(),
                 (Value::Text(_), [_]) | (_, [_, _, ..]) => {
                     let message = "a component is registered under a name that is not known";
-                    self.doubts.add(setup.site.file, self.line(setup.site), message);
+                    self.doubt(setup.site, message);
                     continue;
                 }
                 (_, &[file]) => match self.own_name(file) {
@@ -179,7 +178,7 @@ impl Vue<'_> {
         self.app_wide(file, tag).or_else(|| {
             let stem = paths::stem(self.scripts.workspace.path(file));
             let is_self = names::pascalize(stem) == spellings[2]
-                && (self.has_script_setup(file) || !self.apps.is_vue2(file))
+                && (self.scripts.has_script_setup(file) || !self.apps.is_vue2(file))
                 && !self.is_from_library(file, tag);
             is_self.then(|| vec![file])
         })
@@ -207,14 +206,14 @@ impl Vue<'_> {
     /// `this.$options.components.Name = …`, with which components that render one another break
     /// their cycle of imports.
     fn registered_late(&mut self, file: FileId, spellings: &[String]) -> Option<Value> {
-        let script = self.scripts.get(file).filter(|it| syntax::mentions(it, &["$options"]))?;
-        let value = syntax::assigned(script, |target| {
+        let script = self.scripts.get(file).filter(|it| it.mentions(&["$options"]))?;
+        let value = script.assigned(|target| {
             let (object, name) = match script[target] {
                 script::Node::Member { object, name } => (object, Some(&script[name])),
                 script::Node::Index { object, key } => (object, script.string(key)),
                 _ => return false,
             };
-            syntax::name(script, object) == Some("components")
+            script.word(object) == Some("components")
                 && spellings.iter().any(|it| Some(it.as_str()) == name)
         })?;
         Some(self.evaluator.evaluate(file, value))
@@ -222,7 +221,7 @@ impl Vue<'_> {
 
     /// The variable of `<script setup>` that a tag names, or its member for a dotted tag.
     fn setup_binding(&mut self, file: FileId, tag: &str) -> Option<Value> {
-        let script = self.scripts.get(file).filter(|_| self.has_script_setup(file))?;
+        let script = self.scripts.get(file).filter(|_| self.scripts.has_script_setup(file))?;
         let mut path = tag.split('.');
         let bound = names::spellings(path.next()?).into_iter().filter_map(|spelling| {
             script.bindings().find(|(_, binding)| {
@@ -238,7 +237,7 @@ impl Vue<'_> {
         });
         // Vue prefers constants and imports to refs: `<user-card>` is `UserCard`, not a ref `userCard`.
         let values: Vec<_> = bound.map(|(id, _)| self.evaluator.variable(file, id)).collect();
-        let is_ref = |it: &Value| it.as_object().is_some_and(|it| it.own("value").is_some());
+        let is_ref = |it: &Value| it.own("value").is_some();
         let value =
             values.into_iter().min_by_key(|it| is_ref(it) || matches!(it, Value::Unknown))?;
         Some(path.fold(value, |value, member| self.evaluator.member(&value, member)))

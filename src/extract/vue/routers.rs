@@ -8,7 +8,6 @@ use super::{
     navigation::destinations,
     options::option,
     route_table::{Destination, HOLE, Outcome, RouteTable},
-    syntax,
 };
 use crate::extract::{
     graph::{Edge, EdgeType, Node},
@@ -80,24 +79,17 @@ impl Vue<'_> {
     pub(super) fn add_loose_records(&mut self) {
         let mut loose = Vec::new();
         for (file, script) in self.app_scripts() {
-            if !syntax::mentions(script, &["path"]) {
+            if !script.mentions(&["path"]) {
                 continue;
             }
             let records = script.nodes().map(|(node, _)| node).filter(|&node| {
-                syntax::has_key(script, node, &["path"])
-                    && syntax::has_key(
-                        script,
-                        node,
-                        &["component", "components", "children", "redirect"],
-                    )
+                script.has_key(node, &["path"])
+                    && script.has_key(node, &["component", "components", "children", "redirect"])
                     && !self.routers.read.contains_key(&Place { file, node })
             });
             let records: Vec<_> = records.collect();
             // A parent follows its children. Menus have `path` and `children` too, but no component.
-            if records
-                .iter()
-                .any(|&node| syntax::has_key(script, node, &["component", "components"]))
-            {
+            if records.iter().any(|&node| script.has_key(node, &["component", "components"])) {
                 loose.extend(records.into_iter().rev().map(|node| Place { file, node }));
             }
         }
@@ -148,17 +140,13 @@ impl Vue<'_> {
         let repeats = self.routers.read.entry(place).or_default();
         *repeats += 1;
         if *repeats > MAX_REPEATS {
-            return self.doubts.add(
-                place.file,
-                self.line(place),
-                "this makes too many routes to read",
-            );
+            return self.doubt(place, "this makes too many routes to read");
         }
         let mut member = |key| self.evaluator.member(record, key);
         let [path, alias, name, children, redirect, component, views] =
             ["path", "alias", "name", "children", "redirect", "component", "components"]
                 .map(&mut member);
-        let aliases = if alias.is_text() { vec![alias] } else { self.evaluator.items(&alias) };
+        let aliases = self.evaluator.one_or_many(&alias);
         let paths: Vec<_> =
             std::iter::once(&path).chain(&aliases).map(|it| join(parent, it.as_str())).collect();
         // Children go first, so that one with an empty path wins over its parent.

@@ -2,14 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    Vue, apps,
-    framework::Action,
-    syntax::{self, CallSite},
-};
+use super::{Vue, apps, framework::Action};
 use crate::extract::{
-    lang::script::{FunctionId, Node, Origin, Script},
-    scripts::Place,
+    lang::script::{CallSite, FunctionId, Node, Origin, Script},
+    scripts::{Place, Scripts, is_test_by_name},
     workspace::FileId,
 };
 
@@ -19,7 +15,7 @@ impl<'p> Vue<'p> {
         self.evaluator.domain.own_files = apps::framework_files(workspace);
         let mut sites = Vec::new();
         for (file, script) in self.app_scripts() {
-            for call in syntax::calls(script) {
+            for call in script.calls() {
                 let place = Place { file, node: call.node };
                 sites.extend(stage(script, &call).map(|stage| (stage, place)));
                 if call.name.contains("defineStore") {
@@ -62,7 +58,7 @@ impl<'p> Vue<'p> {
     /// The scripts that can be part of an app.
     pub(super) fn app_scripts(&self) -> Vec<(FileId, &'p Script)> {
         let is_foreign = |file| {
-            apps::is_test(self.scripts.workspace.path(file))
+            is_test_by_name(self.scripts.workspace.path(file))
                 || self.evaluator.domain.own_files.contains(&file)
         };
         self.scripts.iter().filter(|&(file, _)| !is_foreign(file)).collect()
@@ -71,7 +67,7 @@ impl<'p> Vue<'p> {
     /// Runs the functions around a call, from the outside in, until the call has been made.
     fn reach(&mut self, site: Place, ran: &mut FxHashSet<Place>) {
         let Some(script) = self.scripts.get(site.file) else { return };
-        let functions: Vec<_> = syntax::functions_around(script, site.node).collect();
+        let functions: Vec<_> = script.functions_around(site.node).collect();
         for function in functions.into_iter().rev().filter(|&it| it != FunctionId::MODULE) {
             if !self.evaluator.domain.reached.contains(&site)
                 && ran.insert(Place { node: script[function].node, ..site })
@@ -85,6 +81,30 @@ impl<'p> Vue<'p> {
     }
 }
 
+/// False only if start-up is sure to find neither, which is quick to tell.
+pub(super) fn may_have_stores_or_routers(scripts: Scripts) -> bool {
+    let is_sign = |name: &str| {
+        name.ends_with("defineStore")
+            || matches!(
+                name,
+                "vuex"
+                    | "Vuex"
+                    | "mutations"
+                    | "namespaced"
+                    | "registerModule"
+                    | "vuex-module-decorators"
+                    | "createRouter"
+                    | "VueRouter"
+                    | "vue-router"
+                    | "vue-router/vite"
+                    | "unplugin-vue-router/vite"
+                    | "vite-plugin-pages"
+            )
+    };
+    scripts.iter().any(|(_, script)| script.names().any(is_sign))
+        || !scripts.modules.nuxt_apps().is_empty()
+}
+
 /// Entry points run first, as they give the helpers that register things their arguments.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
@@ -94,17 +114,17 @@ enum Stage {
 }
 
 fn stage(script: &Script, call: &CallSite) -> Option<Stage> {
-    let is_method = call.receiver(script).is_some();
+    let is_method = call.receiver.is_some();
     let registers = match call.name {
         "createApp" | "createSSRApp" => return Some(Stage::Entry),
         "use" if is_method => {
             let signs = ["vue", "Vue", "vueApp", "enhanceApp", "boot", "defineBoot"];
-            return syntax::mentions(script, &signs).then_some(Stage::Plugin);
+            return script.mentions(&signs).then_some(Stage::Plugin);
         }
         "component" => is_method && call.arguments.len() == 2,
         "mixin" | "registerModule" | "addRoute" | "addRoutes" => is_method,
-        "createStore" | "Store" => syntax::mentions(script, &["vuex", "Vuex"]),
-        "addComponent" | "addComponentsDir" => syntax::mentions(script, &["@nuxt/kit", "nuxt/kit"]),
+        "createStore" | "Store" => script.mentions(&["vuex", "Vuex"]),
+        "addComponent" | "addComponentsDir" => script.mentions(&["@nuxt/kit", "nuxt/kit"]),
         "createRouter" | "VueRouter" => true,
         _ => {
             call.is_new

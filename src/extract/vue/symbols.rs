@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Vue, syntax};
+use super::Vue;
 use crate::extract::{
     graph::{self, Graph, SymbolId, SymbolKind},
     lang::script::{Node, PropertyKind},
@@ -45,8 +45,7 @@ impl Vue<'_> {
     /// The symbol of a function, or of a computed property with a `get`.
     pub(super) fn symbol_of(&mut self, value: &Value) -> Option<SymbolId> {
         let object = value.as_object()?;
-        let (file, function) =
-            object.function().or_else(|| object.own("get")?.as_object()?.function())?;
+        let (file, function) = object.function().or_else(|| object.own("get")?.function())?;
         self.named_around(Place { file, node: self.scripts.get(file)?[function].node }, 1)
     }
 
@@ -55,8 +54,8 @@ impl Vue<'_> {
         let Place { file, node } = object.place()?;
         let script = self.scripts.get(file)?;
         let Node::Object(members) = script[node] else { return None };
-        let member = *script[members].iter().find(|&&it| syntax::key(script, it) == Some(name))?;
-        self.symbols.find(file, syntax::key(script, member)?, script.line(member))
+        let member = *script[members].iter().find(|&&it| script.key(it) == Some(name))?;
+        self.symbols.find(file, script.key(member)?, script.line(member))
     }
 
     /// Looks outwards from a place, through at most so many functions.
@@ -64,7 +63,7 @@ impl Vue<'_> {
         let (file, script) = (place.file, self.scripts.get(place.file)?);
         let mut node = place.node;
         loop {
-            let named = |node| Some((syntax::name(script, node)?, script.line(node)));
+            let named = |node| Some((script.word(node)?, script.line(node)));
             let candidate = match script[node] {
                 Node::Function(function) => {
                     functions = functions.checked_sub(1)?;

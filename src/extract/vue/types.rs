@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use crate::extract::{
     lang::script::{BindingId, Import, Node, NodeId, Origin, Script, TypeDeclaration},
     modules::Resolved,
-    scripts::{Place, Scripts},
+    scripts::{Place, Scripts, capitalize},
     workspace::FileId,
 };
 
@@ -96,7 +96,7 @@ impl<'p> Types<'p> {
             }
             Node::TypeName { name, arguments } if let [first, rest @ ..] = &script[arguments] => {
                 let first = written.at(*first);
-                match (super::syntax::name(script, name).unwrap_or_default(), rest) {
+                match (script.word(name).unwrap_or_default(), rest) {
                     ("Partial" | "Required" | "Readonly" | "NonNullable", [])
                     | ("ExtractPropTypes" | "ExtractPublicPropTypes", []) => {
                         self.members_of(&first)
@@ -163,7 +163,7 @@ impl<'p> Types<'p> {
             return vec![argument.clone()];
         }
         let declarations = self.declarations(written.file, script, name).unwrap_or_else(|source| {
-            let name = super::syntax::name(script, name).unwrap_or_default();
+            let name = script.word(name).unwrap_or_default();
             self.found
                 .unread
                 .push(source.map_or(format!("the type `{name}`"), |it| format!("types of `{it}`")));
@@ -278,10 +278,10 @@ type Found<T = Vec<Declaration>> = Result<T, Option<SmolStr>>;
 
 /// What one of TypeScript's built-in string types does.
 fn recasing(script: &Script, name: NodeId) -> Option<fn(&str) -> String> {
-    match super::syntax::name(script, name)? {
+    match script.word(name)? {
         "Uppercase" => Some(str::to_uppercase),
         "Lowercase" => Some(str::to_lowercase),
-        "Capitalize" => Some(super::names::capitalize),
+        "Capitalize" => Some(capitalize),
         _ => None,
     }
 }

@@ -8,11 +8,10 @@ use super::{
     Vue,
     framework::{self, Setup},
     options::option,
-    syntax::{self, CallSite},
 };
 use crate::extract::{
     graph::SymbolId,
-    lang::script::{FunctionId, Node, Script},
+    lang::script::{CallSite, FunctionId, Node, Script},
     scripts::Value,
     workspace::{FileId, paths},
 };
@@ -95,7 +94,7 @@ impl Vue<'_> {
     }
 
     pub(super) fn register_module(&mut self, file: FileId, path: &Value, module: &Value) {
-        let keys = if path.is_text() { vec![path.clone()] } else { self.evaluator.items(path) };
+        let keys = self.evaluator.one_or_many(path);
         let Some(keys) = keys.iter().map(Value::as_str).collect::<Option<Vec<_>>>() else { return };
         let namespace =
             if self.is_namespaced(module) { keys.join("/") + "/" } else { String::new() };
@@ -163,11 +162,7 @@ impl Vue<'_> {
             self.vuex.modules.push(Module { store, namespace });
         }
         if let Some(place) = place {
-            self.doubts.add(
-                place.file,
-                self.line(place),
-                "this makes too many store modules to read",
-            );
+            self.doubt(place, "this makes too many store modules to read");
         }
     }
 
@@ -180,9 +175,7 @@ impl Vue<'_> {
         for (name, member) in self.evaluator.entries(&group) {
             let is_root = option(&member, "root").is_some_and(|it| it.truth() == Some(true));
             let member = option(&member, "handler").unwrap_or(member);
-            if let (Kind::Action, Some(code)) =
-                (kind, member.as_object().and_then(|it| it.function()))
-            {
+            if let (Kind::Action, Some(code)) = (kind, member.function()) {
                 self.vuex.actions.entry(code).or_default().push(module);
             }
             let symbol = match kind {
@@ -222,18 +215,17 @@ impl Vue<'_> {
             _ => return None,
         };
         self.add_loose_modules(file, script);
-        let mut around = syntax::functions_around(script, call.node);
+        let mut around = script.functions_around(call.node);
         let modules = around.find_map(|function| self.vuex.actions.get(&(file, function))).cloned();
-        let source =
-            call.receiver(script).or(syntax::declaration(script, call.callee).map(|it| it.1));
+        let source = call.receiver.or(script.declaration(call.callee).map(|it| it.1));
         // A class module has its context as `this.context`.
-        let is_context = syntax::parameter(script, source.unwrap_or(call.callee)).is_some()
-            || source.is_some_and(|it| syntax::name(script, it) == Some("context"));
+        let is_context = script.parameter(source.unwrap_or(call.callee)).is_some()
+            || source.is_some_and(|it| script.word(it) == Some("context"));
         let is_local = modules.is_some() && is_context;
         let is_root = |source| match script[source] {
             Node::This => modules.is_some(),
-            _ if syntax::name(script, source) == Some("$store") => true,
-            _ => syntax::is_handed(script, source, "store"),
+            _ if script.word(source) == Some("$store") => true,
+            _ => script.is_handed(source, "store"),
         };
         if !is_local && !source.is_some_and(is_root) && !self.is_of_store(file, call) {
             return None;
@@ -277,8 +269,8 @@ impl Vue<'_> {
             return;
         }
         for (node, _) in script.nodes() {
-            if syntax::has_key(script, node, &["actions"])
-                && syntax::has_key(script, node, &["mutations", "namespaced"])
+            if script.has_key(node, &["actions"])
+                && script.has_key(node, &["mutations", "namespaced"])
             {
                 let (store, module) = (self.vuex.open(None), self.evaluator.evaluate(file, node));
                 self.add_modules(store, String::new(), module);

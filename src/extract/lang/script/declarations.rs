@@ -70,7 +70,7 @@ impl<'a> Lowering<'a> {
             | Node::Spread(inner)
             | Node::Default { target: inner, .. } => self.set_origin(inner, declaration),
             Node::Array(items) | Node::Object(items) => {
-                for index in 0..items.len as usize {
+                for index in 0..items.len.get() {
                     self.set_origin(self.script[items][index], declaration);
                 }
             }
@@ -258,11 +258,11 @@ impl<'a> Lowering<'a> {
             let key = this.string(member.span, member.id.static_name().as_str());
             let value = match (&member.initializer, next) {
                 (Some(initializer), _) => this.expression(initializer),
-                (None, Some(number)) => this.add(member.span, Node::Integer(number)),
+                (None, Some(number)) => this.add(member.span, Node::Integer(Unaligned(number))),
                 (None, None) => this.opaque(member.span, &[]),
             };
             next = match this.script[value] {
-                Node::Integer(number) => number.checked_add(1),
+                Node::Integer(Unaligned(number)) => number.checked_add(1),
                 _ => None,
             };
             this.property(key, value)

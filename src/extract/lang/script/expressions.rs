@@ -23,7 +23,7 @@ impl<'a> Lowering<'a> {
             E::BooleanLiteral(literal) => Node::Bool(literal.value),
             E::NullLiteral(_) => Node::Null,
             E::NumericLiteral(number) if f64::from(number.value as i32) == number.value => {
-                Node::Integer(number.value as i32)
+                Node::Integer(Unaligned(number.value as i32))
             }
             E::StringLiteral(literal) => return self.string(span, literal.value.as_str()),
             E::RegExpLiteral(literal) => Node::Regex {
@@ -55,7 +55,7 @@ impl<'a> Lowering<'a> {
             E::AssignmentExpression(assignment) => self.assignment(assignment),
             E::UpdateExpression(update) => {
                 let target = self.simple_target(&update.argument);
-                let one = self.add(span, Node::Integer(1));
+                let one = self.add(span, Node::Integer(Unaligned(1)));
                 let operator = match update.operator.as_str() {
                     "++" => BinaryOperator::Addition,
                     _ => BinaryOperator::Subtraction,
@@ -196,7 +196,9 @@ impl<'a> Lowering<'a> {
         match (unary.operator, self.script[argument]) {
             (UnaryOperator::LogicalNot, _) => Node::Not(argument),
             (UnaryOperator::Typeof, _) => Node::TypeOf(argument),
-            (UnaryOperator::UnaryNegation, Node::Integer(number)) => Node::Integer(-number),
+            (UnaryOperator::UnaryNegation, Node::Integer(Unaligned(number))) => {
+                Node::Integer(Unaligned(number.saturating_neg()))
+            }
             (UnaryOperator::Void, _) => Node::Block(self.list_of(&[argument, NodeId::NONE])),
             _ => Node::Opaque(self.list_of(&[argument])),
         }

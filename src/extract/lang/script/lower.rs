@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::*;
 
 /// The deepest nesting of expressions, statements and types that is kept.
-pub const MAX_NESTING: u32 = 600;
+const MAX_NESTING: u32 = 600;
 /// Longer strings are markup or data, never a name or a URL.
 const MAX_STRING_BYTES: usize = 1024;
 
@@ -18,17 +18,7 @@ pub fn lower<'a>(
     scoping: &'a Scoping,
     line_of: &'a dyn Fn(u32) -> u32,
 ) -> Script {
-    let mut lowering = Lowering {
-        script: Script::default(),
-        scoping,
-        line_of,
-        names: FxHashMap::default(),
-        pending: Vec::new(),
-        function: None,
-        nesting: 0,
-        in_global: false,
-    };
-    lowering.add(Span::default(), Node::Undefined);
+    let mut lowering = Lowering::new(scoping, line_of);
     for symbol in scoping.symbol_ids() {
         let binding = lowering.new_binding(scoping.symbol_name(symbol));
         lowering.binding(binding).reassigned =
@@ -37,7 +27,15 @@ pub fn lower<'a>(
     lowering.function(program.span, None, false, |this| {
         (List::default(), this.block(program.span, &program.body))
     });
-    lowering.finish()
+    let script = lowering.script;
+    let sizes = [script.nodes.len(), script.lists.len(), script.text.len(), script.bindings.len()];
+    if sizes.iter().any(|&size| size > U24::MAX) {
+        let mut blank = Lowering::new(scoping, line_of);
+        blank.function(Span::default(), None, false, |_| Default::default());
+        return Script { too_deep: Some(1), ..blank.script };
+    }
+    // A copy has no spare capacity, and leaves whole buffers for the next file to reuse.
+    script.clone()
 }
 
 pub(super) struct Lowering<'a> {
@@ -53,16 +51,19 @@ pub(super) struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn finish(self) -> Script {
-        let mut script = self.script;
-        script.nodes.shrink_to_fit();
-        script.lines.shrink_to_fit();
-        script.lists.shrink_to_fit();
-        script.text.shrink_to_fit();
-        script.name_ends.shrink_to_fit();
-        script.bindings.shrink_to_fit();
-        script.functions.shrink_to_fit();
-        script
+    fn new(scoping: &'a Scoping, line_of: &'a dyn Fn(u32) -> u32) -> Self {
+        let mut lowering = Self {
+            script: Script::default(),
+            scoping,
+            line_of,
+            names: FxHashMap::default(),
+            pending: Vec::new(),
+            function: None,
+            nesting: 0,
+            in_global: false,
+        };
+        lowering.add(Span::default(), Node::Undefined);
+        lowering
     }
 
     pub fn add(&mut self, span: Span, node: Node) -> NodeId {
@@ -71,13 +72,13 @@ impl<'a> Lowering<'a> {
 
     pub fn add_at(&mut self, line: u32, node: Node) -> NodeId {
         self.script.nodes.push(node);
-        self.script.lines.push(line);
-        NodeId(self.script.nodes.len() as u32 - 1)
+        self.script.lines.push(U24::new(line as usize));
+        NodeId::new(self.script.nodes.len() - 1)
     }
 
     /// `node` is the one added last.
     pub fn attach(&mut self, node: NodeId, attachments: List) -> NodeId {
-        if attachments.len > 0 {
+        if attachments.len.get() > 0 {
             self.script.attachments.push((node, attachments));
         }
         node
@@ -91,8 +92,8 @@ impl<'a> Lowering<'a> {
     pub fn name(&mut self, text: &'a str) -> Name {
         *self.names.entry(text).or_insert_with(|| {
             self.script.text.push_str(text);
-            self.script.name_ends.push(self.script.text.len() as u32);
-            Name(self.script.name_ends.len() as u32 - 1)
+            self.script.name_ends.push(U24::new(self.script.text.len()));
+            Name::new(self.script.name_ends.len() - 1)
         })
     }
 
@@ -108,9 +109,9 @@ impl<'a> Lowering<'a> {
     pub fn collect(&mut self, fill: impl FnOnce(&mut Self)) -> List {
         let first = self.pending.len();
         fill(self);
-        let start = self.script.lists.len() as u32;
+        let start = self.script.lists.len();
         self.script.lists.extend(self.pending.drain(first..));
-        List { start, len: self.script.lists.len() as u32 - start }
+        List { start: U24::new(start), len: U24::new(self.script.lists.len() - start) }
     }
 
     pub fn push(&mut self, node: NodeId) {
@@ -160,23 +161,23 @@ impl<'a> Lowering<'a> {
             name,
             parent,
             node: NodeId::NONE,
-            first_node: NodeId(self.script.nodes.len() as u32),
-            end_line: (self.line_of)(span.end.saturating_sub(1)),
+            first_node: NodeId::new(self.script.nodes.len()),
+
             parameters: List::default(),
             body: NodeId::NONE,
-            slots: 0,
+            slots: U24::default(),
             is_arrow,
         });
         let (parameters, body) = inside(self);
         self.function = parent;
         let node = self.add(span, Node::Function(id));
-        let function = &mut self.script.functions[id.0 as usize];
+        let function = &mut self.script.functions[id.index()];
         (function.node, function.parameters, function.body) = (node, parameters, body);
         node
     }
 
     pub fn next_function(&self) -> FunctionId {
-        FunctionId(self.script.functions.len() as u32)
+        FunctionId::new(self.script.functions.len())
     }
 
     /// Names an anonymous function after the variable or member that it initialises.
@@ -186,7 +187,7 @@ impl<'a> Lowering<'a> {
             _ => self.script.last_name(target),
         };
         if let (Node::Function(function), Some(name)) = (self.script[value], name) {
-            self.script.functions[function.0 as usize].name.get_or_insert(name);
+            self.script.functions[function.index()].name.get_or_insert(name);
         }
     }
 
@@ -195,21 +196,21 @@ impl<'a> Lowering<'a> {
         self.script.bindings.push(Binding {
             name,
             function: FunctionId::MODULE,
-            slot: 0,
+            slot: SlotId::default(),
             origin: Origin::Ambient,
             annotation: NodeId::NONE,
             reassigned: false,
         });
-        BindingId(self.script.bindings.len() as u32 - 1)
+        BindingId::new(self.script.bindings.len() - 1)
     }
 
     pub fn binding(&mut self, binding: BindingId) -> &mut Binding {
-        &mut self.script.bindings[binding.0 as usize]
+        &mut self.script.bindings[binding.index()]
     }
 
     pub fn binding_of(&mut self, identifier: &'a ast::BindingIdentifier<'a>) -> BindingId {
         match identifier.symbol_id.get() {
-            Some(symbol) => BindingId(symbol.index() as u32),
+            Some(symbol) => BindingId::new(symbol.index()),
             None => self.new_binding(identifier.name.as_str()),
         }
     }
@@ -221,15 +222,17 @@ impl<'a> Lowering<'a> {
             return;
         }
         let function = self.function.unwrap_or_default();
-        let slot = self.script[function].slots;
-        self.script.functions[function.0 as usize].slots += 1;
+        let slot = self.script[function].slot_count();
+        if !matches!(origin, Origin::Import(_)) {
+            self.script.functions[function.index()].slots = U24::new(slot + 1);
+        }
         let binding = self.binding(binding);
-        (binding.function, binding.slot, binding.origin) = (function, slot, origin);
+        (binding.function, binding.slot, binding.origin) = (function, SlotId::new(slot), origin);
     }
 
     pub fn resolve(&self, identifier: &ast::IdentifierReference) -> Option<BindingId> {
         let symbol = self.scoping.get_reference(identifier.reference_id.get()?).symbol_id()?;
-        Some(BindingId(symbol.index() as u32))
+        Some(BindingId::new(symbol.index()))
     }
 
     pub fn reference(&mut self, identifier: &'a ast::IdentifierReference<'a>) -> NodeId {

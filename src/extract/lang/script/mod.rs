@@ -2,27 +2,32 @@
 
 mod declarations;
 mod expressions;
+mod ids;
 mod lower;
 mod node;
 mod statements;
+mod syntax;
 mod types;
 
 use serde::{Deserialize, Serialize};
 
+use self::ids::U24;
 pub use self::{
-    lower::{MAX_NESTING, lower},
+    ids::{BindingId, FunctionId, List, Name, NodeId, SlotId, Unaligned},
+    lower::lower,
     node::*,
+    syntax::CallSite,
 };
 
 /// The code of one file. Index it with a [`NodeId`], [`List`], [`Name`], [`BindingId`] or [`FunctionId`].
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Script {
     /// Children come before their parent.
     nodes: Vec<Node>,
-    lines: Vec<u32>,
+    lines: Vec<U24>,
     lists: Vec<NodeId>,
     text: String,
-    name_ends: Vec<u32>,
+    name_ends: Vec<U24>,
     bindings: Vec<Binding>,
     /// A function comes before those inside it. The first is the module's own code.
     functions: Vec<Function>,
@@ -37,16 +42,16 @@ pub struct Script {
     pub types: Vec<TypeDeclaration>,
     /// The function that holds the expressions of a Vue template.
     pub template: Option<FunctionId>,
-    /// The first line nested deeper than [`MAX_NESTING`], whose code is left out.
+    /// The first line of code that is left out, for being nested too deeply or for its size.
     pub too_deep: Option<u32>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Binding {
     pub name: Name,
-    /// The function whose variables hold it, at index `slot`.
+    /// The function whose variables hold it, at `slot`. Imports and ambient names have none.
     pub function: FunctionId,
-    pub slot: u32,
+    pub slot: SlotId,
     pub origin: Origin,
     /// Its declared type, when that is a [`Node::TypeName`].
     pub annotation: NodeId,
@@ -89,11 +94,11 @@ pub struct Function {
     /// Its [`Node::Function`]. The nodes inside it are those from `first_node` up to here.
     pub node: NodeId,
     pub first_node: NodeId,
-    pub end_line: u32,
+
     /// Patterns.
     pub parameters: List,
     pub body: NodeId,
-    pub slots: u32,
+    slots: U24,
     pub is_arrow: bool,
 }
 
@@ -108,34 +113,45 @@ pub struct TypeDeclaration {
     pub is_global: bool,
 }
 
+impl Function {
+    pub fn slot_count(&self) -> usize {
+        self.slots.get()
+    }
+
+    /// The nodes inside it, those of inner functions included.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
+        self.first_node.until(self.node)
+    }
+}
+
 impl Script {
     /// For a call or a member, the line of the member's name.
     pub fn line(&self, node: NodeId) -> u32 {
-        self.lines[node.index()]
+        self.lines[node.index()].get() as u32
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = (NodeId, Node)> {
-        (0..).map(NodeId).zip(self.nodes.iter().copied())
+        (0..).map(NodeId::new).zip(self.nodes.iter().copied())
     }
 
     pub fn functions(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
-        (0..).map(FunctionId).zip(&self.functions)
+        (0..).map(FunctionId::new).zip(&self.functions)
     }
 
     /// The functions directly inside one.
     pub fn functions_in(&self, outer: FunctionId) -> impl Iterator<Item = FunctionId> {
-        let later = (outer.0 + 1..self.functions.len() as u32).map(FunctionId);
+        let later = (outer.index() + 1..self.functions.len()).map(FunctionId::new);
         let inside = later.take_while(move |&it| self[it].node < self[outer].node);
         inside.filter(move |&it| self[it].parent == Some(outer))
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = (BindingId, &Binding)> {
-        (0..).map(BindingId).zip(&self.bindings)
+        (0..).map(BindingId::new).zip(&self.bindings)
     }
 
     /// Every distinct identifier, member name and string of the file.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        (0..self.name_ends.len() as u32).map(|name| &self[Name(name)])
+        (0..self.name_ends.len()).map(|name| &self[Name::new(name)])
     }
 
     pub fn export(&self, name: &str) -> Option<BindingId> {
@@ -148,27 +164,10 @@ impl Script {
         found.map_or(&[], |index| &self[self.attachments[index].1])
     }
 
-    /// The text of a string literal or of a plain property key.
-    pub fn string(&self, node: NodeId) -> Option<&str> {
-        match self[node] {
-            Node::String(name) => Some(&self[name]),
-            _ => None,
-        }
-    }
-
-    /// The name of an identifier, or the last name of a member chain.
-    pub fn last_name(&self, node: NodeId) -> Option<Name> {
-        match self[node] {
-            Node::Local(binding) => Some(self[binding].name),
-            Node::Global(name) | Node::Member { name, .. } => Some(name),
-            _ => None,
-        }
-    }
-
     /// The innermost function around a node.
     pub fn function_of(&self, node: NodeId) -> FunctionId {
         let started = self.functions.partition_point(|function| function.first_node <= node);
-        let mut function = FunctionId(started.saturating_sub(1) as u32);
+        let mut function = FunctionId::new(started.saturating_sub(1));
         while let Some(parent) = self[function].parent.filter(|_| self[function].node <= node) {
             function = parent;
         }
@@ -176,12 +175,12 @@ impl Script {
     }
 
     /// The parent of each node, by [`NodeId::index`]; [`NodeId::NONE`] where there is none.
-    pub fn parents(&self) -> Vec<NodeId> {
+    pub fn parents(&self) -> Box<[NodeId]> {
         let mut parents = vec![NodeId::NONE; self.nodes.len()];
         for (parent, _) in self.nodes() {
             self.each_child(parent, |child| parents[child.index()] = parent);
         }
-        parents
+        parents.into()
     }
 
     /// Visits the children of a node in source order, a function's parameters and body included.
@@ -210,28 +209,29 @@ impl std::ops::Index<NodeId> for Script {
 impl std::ops::Index<List> for Script {
     type Output = [NodeId];
     fn index(&self, list: List) -> &[NodeId] {
-        &self.lists[list.start as usize..][..list.len as usize]
+        &self.lists[list.start.get()..][..list.len.get()]
     }
 }
 
 impl std::ops::Index<Name> for Script {
     type Output = str;
     fn index(&self, name: Name) -> &str {
-        let start = name.0.checked_sub(1).map_or(0, |previous| self.name_ends[previous as usize]);
-        &self.text[start as usize..self.name_ends[name.0 as usize] as usize]
+        let start =
+            name.index().checked_sub(1).map_or(0, |previous| self.name_ends[previous].get());
+        &self.text[start..self.name_ends[name.index()].get()]
     }
 }
 
 impl std::ops::Index<BindingId> for Script {
     type Output = Binding;
     fn index(&self, binding: BindingId) -> &Binding {
-        &self.bindings[binding.0 as usize]
+        &self.bindings[binding.index()]
     }
 }
 
 impl std::ops::Index<FunctionId> for Script {
     type Output = Function;
     fn index(&self, function: FunctionId) -> &Function {
-        &self.functions[function.0 as usize]
+        &self.functions[function.index()]
     }
 }

@@ -2,46 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident),*) => {$(
-        $(#[$doc])*
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        pub struct $name(pub u32);
-    )*};
-}
-
-ids!(
-    NodeId,
-    BindingId,
-    FunctionId,
-    /// An identifier or string. Within a file, equal texts are equal names.
-    Name
-);
-
-impl NodeId {
-    /// Stands for a part that is left out, and is a [`Node::Undefined`].
-    pub const NONE: Self = Self(0);
-
-    pub fn is_some(self) -> bool {
-        self != Self::NONE
-    }
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl FunctionId {
-    /// The code at the top level of a file.
-    pub const MODULE: Self = Self(0);
-}
-
-/// A run of nodes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct List {
-    pub(super) start: u32,
-    pub(super) len: u32,
-}
+use super::{BindingId, FunctionId, List, Name, NodeId, Unaligned};
 
 /// Casts, parentheses, `await` and `?.` leave no node. `a += b` is `a = a + b`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,7 +13,7 @@ pub enum Node {
     Undefined,
     Null,
     Bool(bool),
-    Integer(i32),
+    Integer(Unaligned),
     String(Name),
     Regex { pattern: Name, global: bool, ignore_case: bool },
     /// The parts to join.
@@ -118,6 +79,8 @@ pub enum Node {
     /// `{ [K in keys]: … }`.
     Mapped { keys: NodeId },
 }
+
+const _: () = assert!(size_of::<Node>() <= 10);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PropertyKind {
