@@ -81,6 +81,15 @@ impl Analyses {
         stored.renew(&self.workspace, &new.collect::<Vec<_>>(), self.files().count());
     }
 
+    /// Frees the scripts of some files.
+    pub fn drop_scripts(&mut self, files: &[FileId]) {
+        for file in files {
+            if let Some(loaded) = self.files[file.index()].as_mut().and_then(OnceLock::get_mut) {
+                loaded.analysis.script = None;
+            }
+        }
+    }
+
     /// The files that have an analysis or can be given one.
     pub fn files(&self) -> impl Iterator<Item = FileId> {
         self.workspace.files().filter(|file| self.files[file.index()].is_some())

@@ -16,7 +16,7 @@ use super::{
     modules::Modules,
     on_workers,
     packages::Packages,
-    scripts::Scripts,
+    scripts::{Scripts, is_test_by_name},
     stack_edges, vue,
     workspace::Workspace,
 };
@@ -88,7 +88,7 @@ impl Project {
                     Analyses::cached(
                         &self.workspace,
                         wanted,
-                        |_, language| language.is_script(),
+                        |path, language| language.is_script() && !is_test_by_name(path),
                         self.cache.as_ref(),
                     )
                 },
@@ -157,12 +157,13 @@ impl Project {
     fn extract(&self, needs: GraphNeeds) -> anyhow::Result<Extraction> {
         let (workspace, cache) = (&self.workspace, self.cache.as_ref());
         let wanted = Wanted { references: needs.references, scripts: needs.frameworks };
-        let (routes, analyses) = rayon::join(
+        let (routes, mut analyses) = rayon::join(
             || needs.frameworks.then(|| self.routes()),
             || Analyses::cached(workspace, wanted, |path, _| (needs.files)(path), cache),
         );
         let modules = Modules::new(workspace);
         let packages = Packages::new(workspace, &self.options.repos);
+        analyses.drop_scripts(&vue::needless_scripts(self.scripts(&analyses, &modules)));
         let scripts = self.scripts(&analyses, &modules);
         let (mut graph, calls) = rayon::join(
             || {

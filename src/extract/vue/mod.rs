@@ -92,11 +92,15 @@ pub fn needless_scripts(scripts: Scripts) -> Vec<FileId> {
         return Vec::new();
     }
     let needless = scripts.iter().filter(|&(file, script)| {
-        let may_hold_instance = || script.nodes().any(|(_, node)| node == script::Node::This);
+        // It may define a component or a store module of its own.
+        let may_define = || {
+            script.mentions(&["actions"]) && script.mentions(&["dispatch", "commit"])
+                || script.nodes().any(|(_, node)| node == script::Node::This)
+        };
         is_test_by_name(scripts.workspace.path(file))
             && script.exports.is_empty()
             && !scripts.is_component(file)
-            && !(has_components && may_hold_instance())
+            && !(has_components && may_define())
     });
     needless.map(|(file, _)| file).collect()
 }

@@ -89,8 +89,6 @@ pub(super) fn may_have_stores_or_routers(scripts: Scripts) -> bool {
                 name,
                 "vuex"
                     | "Vuex"
-                    | "mutations"
-                    | "namespaced"
                     | "registerModule"
                     | "vuex-module-decorators"
                     | "createRouter"
