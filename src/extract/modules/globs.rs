@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use itertools::Itertools;
 use regex::{Captures, Regex};
 use relative_path::RelativePath;
@@ -75,7 +75,8 @@ impl Modules<'_> {
 
 struct Pattern {
     start: String,
-    rest: GlobMatcher,
+    /// A set of one, since a lone glob that is too large panics.
+    rest: GlobSet,
 }
 
 impl Pattern {
@@ -86,7 +87,7 @@ impl Pattern {
         let braced = |choice: &Captures| format!("{{{}}}", choice[1].replace('|', ","));
         let rest = if rest.contains('|') { CHOICE.replace_all(rest, braced) } else { rest.into() };
         let glob = GlobBuilder::new(&rest).literal_separator(true).empty_alternates(true).build();
-        Some(Self { start: locate(folder, start)?, rest: glob.ok()?.compile_matcher() })
+        Some(Self { start: locate(folder, start)?, rest: GlobSet::new([glob.ok()?]).ok()? })
     }
 
     fn fits(&self, path: &str) -> bool {

@@ -3,16 +3,16 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use smol_str::SmolStr;
-use yaml_rust2::YamlLoader;
 
 use super::{
     Modules, Resolved,
     aliases::best_pattern,
     files::{Finder, is_relative},
+    parse_yaml,
     tsconfig::strings,
 };
 use crate::{
-    extract::workspace::{FileId, paths},
+    extract::workspace::{FileId, Workspace, paths},
     facts::Diagnostic,
 };
 
@@ -26,6 +26,7 @@ pub const DEPENDENCY_LISTS: [(&str, bool); 4] = [
     ("peerDependencies", false),
     ("optionalDependencies", false),
 ];
+pub(super) const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 const ENTRY_FIELDS: [&str; 6] = ["source", "module", "main", "browser", "types", "typings"];
 /// The folders that a build writes to.
 const OUTPUTS: [&str; 9] = ["build", "cjs", "dist", "es", "esm", "lib", "mjs", "out", "types"];
@@ -63,12 +64,18 @@ impl Modules<'_> {
     pub(super) fn add_workspace_members(&mut self) {
         let workspace = self.workspace;
         let manifests = self.folders.values().filter_map(|folder| folder.manifest.as_ref());
-        let lists = manifests.map(|it| it.file).chain(workspace.files_named("pnpm-workspace.yaml"));
+        let lists = manifests.map(|it| it.file).chain(workspace.files_named(PNPM_WORKSPACE));
         let mut roots: Vec<_> = lists.map(|file| paths::parent(workspace.path(file))).collect();
         roots.sort_unstable();
         roots.dedup();
         for root in roots {
-            let patterns = self.member_patterns(root);
+            let mut patterns = self.member_patterns(root);
+            match workspace.find_in(root, PNPM_WORKSPACE).map(|file| pnpm_patterns(workspace, file))
+            {
+                Some(Ok(listed)) => patterns.extend(listed),
+                Some(Err(diagnostic)) => self.diagnostics.push(diagnostic),
+                None => {}
+            }
             let patterns =
                 patterns.iter().map(|it| format!("{}/package.json", it.trim_end_matches('/')));
             let mut members = Members::default();
@@ -88,12 +95,7 @@ impl Modules<'_> {
         let lerna =
             workspace.find_in(root, "lerna.json").and_then(|it| workspace.read_json(it).ok());
         let lerna: Value = lerna.unwrap_or_default();
-        let pnpm =
-            workspace.find_in(root, "pnpm-workspace.yaml").and_then(|it| workspace.read(it).ok());
-        let pnpm = pnpm.and_then(|text| YamlLoader::load_from_str(&text).ok()).unwrap_or_default();
-        let pnpm = pnpm.iter().filter_map(|document| document["packages"].as_vec()).flatten();
         ([listed, &listed["packages"], &lerna["packages"]].into_iter().flat_map(strings))
-            .chain(pnpm.filter_map(|pattern| pattern.as_str()))
             .map(str::to_owned)
             .collect()
     }
@@ -157,6 +159,14 @@ impl Modules<'_> {
             .or_else(|| packages.first().map(|package| self.package(from, package)))
             .or_else(|| (!files.is_empty()).then_some(Resolved::Missing))
     }
+}
+
+fn pnpm_patterns(workspace: &Workspace, file: FileId) -> Result<Vec<String>, Diagnostic> {
+    let yaml = parse_yaml(&workspace.read(file)?).map_err(|error| {
+        Diagnostic::unparsed(workspace.path(file).clone(), None, format!("not valid: {error}"))
+    })?;
+    let patterns = yaml.documents().iter().filter_map(|it| it["packages"].as_vec()).flatten();
+    Ok(patterns.filter_map(|pattern| pattern.as_str()).map(str::to_owned).collect())
 }
 
 /// A package's name, and the sub-path after it.

@@ -16,6 +16,7 @@ mod resolve;
 #[cfg(test)]
 mod tests;
 mod tsconfig;
+mod yaml;
 
 use std::sync::OnceLock;
 
@@ -33,6 +34,7 @@ pub use self::{
     config_value::ConfigValue,
     manifests::{DEPENDENCY_LISTS, split_package},
     nuxt::{Nuxt, NuxtLayer},
+    yaml::parse_yaml,
 };
 use super::{
     lang::{self, Source, Summary, Wanted},
@@ -168,7 +170,7 @@ impl<'w> Modules<'w> {
 /// The folder whose specifiers a manifest or config helps to resolve; `None` for any other file.
 pub fn configured_folder(path: &str) -> Option<&str> {
     let name = paths::file_name(path);
-    if name == "package.json" || tsconfig::is_config(name) {
+    if matches!(name, "package.json" | manifests::PNPM_WORKSPACE) || tsconfig::is_config(name) {
         return Some(paths::parent(path));
     }
     configs::tool_and_root(path).map(|(_, root)| root)

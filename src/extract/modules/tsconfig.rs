@@ -148,20 +148,32 @@ impl Reader<'_> {
         }
         for specifier in strings(&json["extends"]).rev() {
             match self.extended(file, &specifier.replace('\\', "/")) {
-                Some(base) if self.seen.len() < MAX_EXTENDED && !self.seen.contains(&base) => {
+                Some(base) if self.seen.contains(&base) => {}
+                Some(_) if self.seen.len() >= MAX_EXTENDED => {
+                    self.note(
+                        file,
+                        format!("`extends` is not followed beyond {MAX_EXTENDED} files"),
+                    );
+                }
+                Some(base) => {
                     self.read(base, config);
                 }
                 // Packages and folders such as `.nuxt` are not expected to be there.
                 None if is_relative(specifier) && !is_generated(specifier) => {
-                    let message = format!("`extends` names {specifier}, which is not in the tree");
-                    let diagnostic =
-                        Diagnostic::unknown(workspace.path(file).clone(), None, message);
-                    self.project.diagnostics.push(diagnostic);
+                    self.note(
+                        file,
+                        format!("`extends` names {specifier}, which is not in the tree"),
+                    );
                 }
-                _ => {}
+                None => {}
             }
         }
         json
+    }
+
+    fn note(&mut self, file: FileId, message: String) {
+        let path = self.modules.workspace.path(file).clone();
+        self.project.diagnostics.push(Diagnostic::unknown(path, None, message));
     }
 
     fn extended(&self, file: FileId, specifier: &str) -> Option<FileId> {

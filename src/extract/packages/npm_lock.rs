@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use yaml_rust2::{Yaml, YamlLoader};
+use yaml_rust2::Yaml;
 
 use super::{
     manifests::{Folder, Lock, Manifest},
     npm,
 };
-use crate::extract::workspace::paths;
+use crate::extract::{modules::parse_yaml, workspace::paths};
 
 pub(super) const FILE_NAMES: [&str; 4] =
     ["npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock"];
@@ -20,7 +20,7 @@ pub(super) fn read(folder: Folder) -> Option<Lock> {
     let (name, file) = FILE_NAMES.iter().find_map(|&name| Some((name, folder.file(name)?)))?;
     let mut lock = Lock::default();
     let needs = match name {
-        "pnpm-lock.yaml" => read_pnpm(&folder.parse(file, YamlLoader::load_from_str)?, &mut lock),
+        "pnpm-lock.yaml" => read_pnpm(folder.parse(file, parse_yaml)?.documents(), &mut lock),
         "yarn.lock" => read_yarn(&folder.read(file)?, &mut lock),
         _ => return Some(read_npm(&folder.parse(file, |text| serde_json::from_str(text))?)),
     };
