@@ -1,11 +1,13 @@
 //! A deterministic TypeScript repository of any size.
 
-use std::{fs, io, path::Path};
+use std::{fs, path::Path};
+
+use crate::files::interrupt;
 
 const MODULES_PER_FOLDER: usize = 25;
 
 /// Writes `files` source files: one shared helper, and modules that each call it and their two neighbours.
-pub fn write(root: &Path, files: usize) -> io::Result<()> {
+pub fn write(root: &Path, files: usize) -> anyhow::Result<()> {
     let source = root.join("src");
     fs::create_dir_all(&source)?;
     fs::write(source.join("shared.ts"), SHARED)?;
@@ -13,6 +15,7 @@ pub fn write(root: &Path, files: usize) -> io::Result<()> {
     for index in 0..modules {
         let folder = source.join(folder_of(index));
         if index % MODULES_PER_FOLDER == 0 {
+            interrupt::check()?;
             fs::create_dir_all(&folder)?;
         }
         fs::write(folder.join(format!("module{index}.ts")), module(index, modules))?;

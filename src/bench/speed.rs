@@ -23,6 +23,7 @@ use crate::{
         cache,
         workspace::{CLOCK_TICK, Language, Workspace},
     },
+    files::interrupt,
     query::{Queries, tokens::TOKENIZER},
 };
 
@@ -63,6 +64,7 @@ pub struct Question {
 /// Measures `program`, which is the `assay` binary.
 pub fn run(program: &Path, subject: &Subject, probe_name: Option<&str>) -> anyhow::Result<Report> {
     let project = subject.open()?;
+    let _deferral = interrupt::defer();
     let scratch = tempfile::tempdir()?;
     let runner =
         Runner { program, tree: scratch.path().join("tree"), cache: scratch.path().join("cache") };
@@ -118,6 +120,7 @@ pub fn run(program: &Path, subject: &Subject, probe_name: Option<&str>) -> anyho
 /// Copies the files of the workspace at `root` into a new folder.
 pub fn copy(workspace: &Workspace, root: &Path, target: &Path) -> anyhow::Result<()> {
     workspace.paths().iter().try_for_each(|path| {
+        interrupt::check()?;
         let copy = target.join(path);
         fs::create_dir_all(copy.parent().unwrap_or(target))?;
         // Not `fs::copy`, which would keep a read-only file read-only.
@@ -155,6 +158,7 @@ impl Runner<'_> {
     ) -> anyhow::Result<Timing> {
         let mut durations = Vec::new();
         for _ in 0..runs {
+            interrupt::check()?;
             let mut child = Command::new(self.program);
             child
                 .args([command, "--", argument])

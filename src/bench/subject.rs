@@ -6,13 +6,16 @@ use anyhow::Context;
 use tempfile::TempDir;
 
 use super::generate;
-use crate::extract::{Options, Project};
+use crate::{
+    extract::{Options, Project},
+    files::interrupt::{self, Deferral},
+};
 
 pub struct Subject {
     /// The folder's name, never its path.
     pub name: String,
     pub root: PathBuf,
-    _generated: Option<TempDir>,
+    _generated: Option<(TempDir, Deferral)>,
 }
 
 impl Subject {
@@ -24,12 +27,13 @@ impl Subject {
     }
 
     pub fn generated(files: usize) -> anyhow::Result<Self> {
+        let deferral = interrupt::defer();
         let folder = tempfile::tempdir()?;
         generate::write(folder.path(), files).context("cannot write the generated repository")?;
         Ok(Self {
             name: format!("generated TypeScript, {files} files"),
             root: folder.path().to_owned(),
-            _generated: Some(folder),
+            _generated: Some((folder, deferral)),
         })
     }
 

@@ -1,10 +1,11 @@
 //! What a run is measured on: the hardware, the two revisions, and the process's own use of them.
 
-use std::{path::Path, process::Command, time::Duration};
+use std::{path::Path, time::Duration};
 
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::model::{Hardware, Revision, Tool};
+use crate::files::git;
 
 pub(super) fn hardware() -> Hardware {
     let wanted = RefreshKind::nothing()
@@ -27,15 +28,7 @@ pub(super) fn tool() -> Tool {
 }
 
 pub(super) fn revision(root: &Path) -> Revision {
-    let git = |arguments: &[&str]| {
-        let output = Command::new("git")
-            .arg("--no-optional-locks")
-            .args(arguments)
-            .current_dir(root)
-            .output()
-            .ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    };
+    let git = |arguments: &[&str]| Some(git::output(root, arguments).ok()?.trim().to_owned());
     let Some(commit) = git(&["rev-parse", "--verify", "HEAD"]) else { return Revision::default() };
     // A repository's own settings can name programs for `git status` to run, so those are switched off.
     let filters =

@@ -12,7 +12,7 @@ const TOP_PARTS: usize = 3;
 
 /// The name that stands for a folder.
 pub(super) fn folder_name(folder: &Path) -> String {
-    let real = files::real_path(&folder.join(".")).unwrap_or_default();
+    let real = files::real_path(folder).unwrap_or_default();
     real.file_name().map_or("root".into(), |name| name.to_string_lossy().into_owned())
 }
 
@@ -24,7 +24,7 @@ pub(super) struct LocalPaths {
 impl LocalPaths {
     /// The folders down to `root` may have spaces in their names, which would otherwise end a path.
     pub fn new(root: &Path) -> Self {
-        let real = files::real_path(&root.join(".")).unwrap_or_default();
+        let real = files::real_path(root).unwrap_or_default();
         let spellings = real.ancestors().filter_map(Path::to_str).filter(|it| it.contains(' '));
         let spellings = spellings.map(regex::escape);
         let starts = spellings.chain([r"/|[A-Za-z]:\\".to_owned()]).join("|");
