@@ -112,7 +112,7 @@ fn an_unparsed_file_that_the_layers_depend_on_is_unjudged() {
         assay(&app, "check --config rules.jsonc").code
     };
     let imports = r#""scope": { "types": ["import"] }"#;
-    for config in ["tsconfig.json", "package.json", "vite.config.js"] {
+    for config in ["tsconfig.json", "package.json", "pnpm-workspace.yaml", "vite.config.js"] {
         assert_eq!(code_with(config, "{ ( ", imports), 2, "{config}");
         assert_eq!(code_with(&format!("misc/{config}"), "{ ( ", imports), 1, "{config}");
         let excluded = format!(r#""scope": {{ "exclude": ["{config}"] }}"#);
@@ -282,6 +282,25 @@ fn violations_that_only_warn_are_counted_apart() {
     write(&app, "rules.jsonc", rules);
     let stdout = assay(&app, "check --config rules.jsonc").exits(0).stdout;
     assert!(stdout.contains("2 violations (2 not failing), 0 skipped"), "{stdout}");
+}
+
+#[test]
+fn a_plain_folder_stands_for_what_it_holds() {
+    let app = app();
+    let layers = r#"[{ "name": "Web", "selectors": [{ "path": "./web" }] }, { "name": "Storage", "selectors": [{ "path": "storage" }] }]"#;
+    write(&app, "web-old/a.ts", "import '../storage/index';");
+    write(&app, "storage/old/a.ts", "import '../../web/desk';");
+    let rules = format!(r#"{{ "layers": {layers}, "scope": {{ "exclude": ["storage/old"] }} }}"#);
+    write(&app, "rules.jsonc", rules);
+    let report = assay(&app, "check --config rules.jsonc --json").exits(1).json();
+    assert_eq!([0, 1].map(|layer| &report["layers"][layer]["files"]), [1, 2]);
+}
+
+#[test]
+fn a_sub_folder_points_to_the_rules_above_it() {
+    let app = app();
+    let stderr = assay(app.path().join("web"), "check").exits(2).stderr;
+    assert!(stderr.contains("so check that folder"), "{stderr}");
 }
 
 #[test]

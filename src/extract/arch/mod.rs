@@ -23,9 +23,9 @@ mod smells;
 mod tests;
 mod visibility;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -141,11 +141,14 @@ pub fn propose(project: &Project) -> anyhow::Result<String> {
 
 fn read_config(project: &Project, request: &Request) -> anyhow::Result<(UserFile, String)> {
     let file = UserFile::new(&project.workspace, &request.config_path());
-    ensure!(
-        file.exists(&project.workspace),
-        "no configuration: {} does not exist; `assay check --init` proposes one",
-        file.name
-    );
+    if !file.exists(&project.workspace) {
+        let mut above = project.workspace.root().into_iter().flat_map(Path::ancestors);
+        let cure = match above.find(|folder| folder.join(request.config_path()).is_file()) {
+            Some(folder) => format!("there is one in {}, so check that folder", folder.display()),
+            None => "`assay check --init` proposes one".to_owned(),
+        };
+        bail!("no configuration: {} does not exist; {cure}", file.name);
+    }
     let text = file.read(&project.workspace).map_err(anyhow::Error::msg)?;
     Ok((file, text))
 }

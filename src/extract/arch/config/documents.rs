@@ -55,6 +55,12 @@ impl UserFile {
 
     pub fn read(&self, workspace: &Workspace) -> Result<String, String> {
         let text = match workspace.root() {
+            // Opening a pipe would wait for ever.
+            Some(root)
+                if self.path.starts_with(root) && self.path.exists() && !self.path.is_file() =>
+            {
+                Err("it is not a regular file".to_owned())
+            }
             Some(_) => files::read_decoded(&self.path, files::MAX_DOCUMENT_BYTES)
                 .map(|decoded| decoded.text)
                 .map_err(|error| error.kind().to_string()),

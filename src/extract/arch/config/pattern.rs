@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use fancy_regex::RegexBuilder;
-use globset::{Glob, GlobBuilder, GlobMatcher};
+use globset::{Glob, GlobBuilder, GlobSet};
 
 use super::cursor::Cursor;
-use crate::extract::arch::ConfigError;
+use crate::extract::{arch::ConfigError, workspace::paths};
 
 /// The steps of backtracking that one match of a regular expression may take.
 const MAX_BACKTRACKING: usize = 1_000_000;
@@ -16,7 +16,9 @@ pub type GaveUp = Arc<OnceLock<ConfigError>>;
 
 pub enum Pattern {
     /// With the literal text that it starts with, which rules out most paths at once.
-    Glob(String, GlobMatcher),
+    Glob(String, GlobSet),
+    /// A file, or a folder with all below it.
+    Place(String),
     Regex(Box<Regex>),
 }
 
@@ -27,14 +29,17 @@ pub struct Regex {
 }
 
 impl Pattern {
-    /// A glob in which `*` stops at `/`, or `/regex/flags`.
+    /// A plain path, a glob in which `*` stops at `/`, or `/regex/flags`.
     pub fn path(text: &str, at: &Cursor, gave_up: &GaveUp) -> Option<Self> {
         if is_regex(text) {
             return Self::regex(text, at, gave_up);
         }
         let text = tidy_path_glob(text);
         let prefix = text.split(['*', '?', '[', '{', '\\']).next().unwrap_or_default();
-        Some(Self::Glob(prefix.to_owned(), path_glob(&text, at)?.compile_matcher()))
+        if prefix == text && !text.is_empty() {
+            return Some(Self::Place(text));
+        }
+        Some(Self::Glob(prefix.to_owned(), matcher(path_glob(&text, at)?, at)?))
     }
 
     /// A glob in which `*` also spans `/`, or `/regex/flags`.
@@ -43,7 +48,7 @@ impl Pattern {
             return Self::regex(text, at, gave_up);
         }
         let glob = build(GlobBuilder::new(text).case_insensitive(any_case), at)?;
-        Some(Self::Glob(String::new(), glob.compile_matcher()))
+        Some(Self::Glob(String::new(), matcher(glob, at)?))
     }
 
     /// A bare regular expression, which ignores case, or `/regex/flags`.
@@ -56,6 +61,7 @@ impl Pattern {
     pub fn fits(&self, text: &str) -> bool {
         match self {
             Self::Glob(prefix, glob) => text.starts_with(prefix) && glob.is_match(text),
+            Self::Place(place) => text == place || paths::below(place, text).is_some(),
             // The run ends in an error once one gives up, so the others need not try.
             Self::Regex(regex) if regex.gave_up.get().is_some() => false,
             Self::Regex(regex) => regex.compiled.is_match(text).unwrap_or_else(|_| {
@@ -129,6 +135,13 @@ fn path_glob(text: &str, at: &Cursor) -> Option<Glob> {
 fn build(builder: &mut GlobBuilder, at: &Cursor) -> Option<Glob> {
     let glob = builder.empty_alternates(true).build();
     glob.map_err(|error| at.fault(format!("bad glob: {}", error.kind()))).ok()
+}
+
+/// A set of one, since a lone glob that is too large panics.
+fn matcher(glob: Glob, at: &Cursor) -> Option<GlobSet> {
+    GlobSet::new([glob])
+        .map_err(|_| at.fault("bad glob: it is too large or too deeply nested"))
+        .ok()
 }
 
 /// Accepts a path as people type it: with `./` or `/` first, `/` last, or Windows separators.
