@@ -1,4 +1,4 @@
-//! Which files are read, and what an odd one costs.
+//! Which files are read, and what becomes of the output.
 
 mod support;
 
@@ -83,45 +83,6 @@ export const URL = '/inside'
         "{facts}"
     );
     assert_eq!(files_in(&app, "diagnostics"), ["me.ts", "pipe.ts", "s.ts"]);
-}
-
-#[test]
-fn an_odd_file_costs_only_itself() {
-    let languages = [
-        ("php", "<?php $x = "),
-        ("ts", "let x = "),
-        ("py", "x = "),
-        ("go", "package p\nvar x = "),
-        ("vue", "<script>let x = "),
-    ];
-    let app = tree("");
-    let mut odd = BTreeSet::new();
-    let mut add = |name: String, content: Vec<u8>| {
-        write(&app, &name, content);
-        odd.insert(name);
-    };
-    for (extension, opening) in languages {
-        let closing = if extension == "vue" { "</script>" } else { "" };
-        let file = |code: &[u8]| [opening.as_bytes(), code, closing.as_bytes()].concat();
-        add(
-            format!("deep.{extension}"),
-            file(format!("{}1{};", "[".repeat(200_000), "]".repeat(200_000)).as_bytes()),
-        );
-        add(format!("broken.{extension}"), file(b"{{ ) ="));
-        add(
-            format!("binary.{extension}"),
-            file(&(0..=255).cycle().take(4096).collect::<Vec<u8>>()),
-        );
-    }
-    add("huge.ts".into(), vec![b'\n'; 17 << 20]);
-    write(&app, "fine.ts", FUNCTION);
-    write(&app, "latin1.php", b"<?php // caf\xe9\nfunction f() {}");
-    assert_eq!(files_in(&app, "diagnostics"), Vec::from_iter(odd));
-    let with_symbols = files_in(&app, "symbols");
-    assert!(
-        ["fine.ts", "latin1.php"].iter().all(|file| with_symbols.iter().any(|it| it == file)),
-        "{with_symbols:?}"
-    );
 }
 
 #[cfg(target_os = "linux")]

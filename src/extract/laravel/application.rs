@@ -79,7 +79,7 @@ impl<'a> Interpreter<'a> {
         let key = first.text();
         Some(match name {
             "config" => self.config_helper(args),
-            "env" | "getenv" => self.env(&key, args.values().nth(1).cloned()),
+            "env" | "getenv" => self.env(&key, args.nth(1)),
             "assay_raw_config" => self.raw_config(&key).unwrap_or_default(),
             "assay_root" => absolute(&self.app.root).into(),
             "assay_version" => Value::Int(self.app.layout.laravel_version),
@@ -97,8 +97,7 @@ impl<'a> Interpreter<'a> {
             "assay_setting" => first.with(Origin::Default),
             "assay_build" => {
                 let class = self.class(&key).filter(|class| class.is_concrete);
-                let mut given = Args::default();
-                given.spread(&second.to_array());
+                let given = Args::from(&*second.to_array());
                 class.map_or(Value::UNKNOWN, |class| self.instantiate(&class, given))
             }
             "assay_visit" => {
@@ -154,10 +153,10 @@ impl<'a> Interpreter<'a> {
     }
 
     fn is_first_time(&mut self, key: &str) -> bool {
-        let scopes = self.app.done.entry(fold(key)).or_default();
-        let is_first = !scopes.iter().any(|&scope| self.scopes.encloses(scope, self.scope));
+        let key = fold(key);
+        let is_first = self.app.done.get(&key).is_none_or(|scopes| !self.covers_scope(scopes));
         if is_first {
-            scopes.push(self.scope);
+            self.app.done.entry(key).or_default().push(self.scope);
         }
         is_first
     }

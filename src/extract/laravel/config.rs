@@ -5,6 +5,9 @@ use std::rc::Rc;
 use super::php::{Args, Array, Interpreter, Key, Origin, Value, is_unknown, relative};
 use crate::extract::workspace::paths;
 
+/// How many levels a dotted key may add to the config.
+const MAX_KEY_PARTS: usize = 64;
+
 impl<'a> Interpreter<'a> {
     pub fn env(&mut self, key: &str, default: Option<Value<'a>>) -> Value<'a> {
         let given = match self.app.env.get(key) {
@@ -28,7 +31,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn config_helper(&mut self, args: &Args<'a>) -> Value<'a> {
-        let (key, default) = (args.get(0, "key"), args.values().nth(1).cloned());
+        let (key, default) = (args.get(0, "key"), args.nth(1));
         match key.plain() {
             Value::Null => self.call_function("app", Args::of(["config".into()])),
             Value::Array(values) => {
@@ -67,9 +70,11 @@ impl<'a> Interpreter<'a> {
     }
 
     fn set_config(&mut self, key: &str, value: Value<'a>) {
-        let mut parts = key.split('.');
+        let mut parts = key.splitn(MAX_KEY_PARTS, '.');
         let file = parts.next().unwrap_or(key);
-        let changed = with_element(&self.config_file(file), parts, value);
+        let before = self.config_file(file);
+        self.charge_copying(&before);
+        let changed = with_element(&before, parts, value);
         self.write(&self.app.config.clone(), file, changed);
     }
 
@@ -85,10 +90,13 @@ impl<'a> Interpreter<'a> {
         let mut config = self.app.config.get(name).unwrap_or_else(|| self.load_config(name));
         for (key, file) in self.app.config_defaults.remove(name).unwrap_or_default() {
             let defaults = self.entry(|this| this.include(file, &[]));
-            let own = key.split('.').skip(1).fold(config.clone(), |value, part| value.get(part));
+            let own = key
+                .splitn(MAX_KEY_PARTS, '.')
+                .skip(1)
+                .fold(config.clone(), |value, part| value.get(part));
             let mut merged = Rc::unwrap_or_clone(defaults.to_array());
             merged.append(own.to_array().entries());
-            config = with_element(&config, key.split('.').skip(1), merged.into());
+            config = with_element(&config, key.splitn(MAX_KEY_PARTS, '.').skip(1), merged.into());
             self.app.config.set(name, config.clone());
         }
         config

@@ -112,21 +112,13 @@ impl<'a> Interpreter<'a> {
         if self.app.layout.bootstrap.is_none() && self.router.routes.is_empty() {
             self.mount_default_files();
         }
+        let unmounted = candidates.iter().filter(|&&file| !self.files.has_run(file)).collect_vec();
         // A file that another one includes is left to that one, so those that include go first.
-        let includes_nothing = |this: &mut Self, file| {
-            let contexts = this.file(file);
-            !contexts.iter().any(|context| context.file.source.text.contains(".php"))
-        };
-        let unmounted =
-            candidates.iter().copied().filter(|&file| !self.files.has_run(file)).collect_vec();
-        let depth = |file| self.workspace.path(file).matches('/').count();
-        let unmounted = unmounted.into_iter().map(|file| (depth(file), file)).collect_vec();
-        let order = unmounted
-            .into_iter()
-            .map(|(depth, file)| (includes_nothing(self, file), depth, file))
-            .sorted()
-            .collect_vec();
-        for (.., file) in order {
+        let order = unmounted.into_iter().map(|&file| {
+            let includes = self.file(file).iter().any(|it| it.file.source.text.contains(".php"));
+            (!includes, self.workspace.path(file).matches('/').count(), file)
+        });
+        for (.., file) in order.sorted() {
             if !self.files.has_run(file) {
                 self.run_unmounted(file);
             }

@@ -5,7 +5,7 @@ use mago_syntax::ast::{Call, ClassLikeMemberSelector, Expression, Node};
 
 use super::{
     php::{Context, Interpreter, Place},
-    router::is_inert,
+    router::{is_inert, is_route_facade},
     sweep::mentions_routes,
 };
 use crate::extract::{lang::php::syntax::text, workspace::FileId};
@@ -62,7 +62,7 @@ impl Interpreter<'_> {
             while let Some(node) = pending.pop() {
                 match node {
                     Node::Namespace(_) => continue,
-                    Node::Call(call) => places.extend(self.registering_call(context, call)),
+                    Node::Call(call) => places.extend(registering_call(context, call)),
                     _ => {}
                 }
                 node.visit_children(|child| pending.push(child));
@@ -71,43 +71,36 @@ impl Interpreter<'_> {
         places.retain(|place| !self.router.reached.contains(place));
         places
     }
+}
 
-    fn registering_call(&self, context: &Context, call: &Call) -> Option<Place> {
-        let (_, method) = parts(call)?;
-        let place = context.file.place(method.span().start.offset);
-        match name(method) {
-            "loadRoutesFrom" => place,
-            name if REGISTERING.contains(&name) && self.is_on_router(context, call) => place,
-            _ => None,
-        }
+fn registering_call(context: &Context, call: &Call) -> Option<Place> {
+    let (_, method) = parts(call)?;
+    let place = context.file.place(method.span().start.offset);
+    match name(method) {
+        "loadRoutesFrom" => place,
+        name if REGISTERING.contains(&name) && is_on_router(context, call) => place,
+        _ => None,
     }
+}
 
-    fn is_on_router<'c, 'a>(&self, context: &Context, mut call: &'c Call<'a>) -> bool {
-        for _ in 0..MAX_CHAIN {
-            let Some((receiver, _)) = parts(call).filter(|(_, method)| !is_inert(name(method)))
-            else {
-                break;
-            };
-            match receiver {
-                Expression::Call(inner @ (Call::Method(_) | Call::StaticMethod(_))) => call = inner,
-                Expression::Identifier(class) => {
-                    return self.is_route_facade(&context.names.class(text(class.value())));
-                }
-                _ => {
-                    let span = receiver.span();
-                    let written = context
-                        .file
-                        .source
-                        .text
-                        .get(span.start.offset as usize..span.end.offset as usize);
-                    return written.is_some_and(|written| {
-                        written.trim_end_matches(['\'', '"', ')', ']']).ends_with("router")
-                    });
-                }
+fn is_on_router<'c, 'a>(context: &Context, mut call: &'c Call<'a>) -> bool {
+    for _ in 0..MAX_CHAIN {
+        let Some((receiver, _)) = parts(call).filter(|(_, method)| !is_inert(name(method))) else {
+            break;
+        };
+        match receiver {
+            Expression::Call(inner @ (Call::Method(_) | Call::StaticMethod(_))) => call = inner,
+            Expression::Identifier(class) => {
+                return is_route_facade(&context.names.class(text(class.value())));
+            }
+            _ => {
+                let span = receiver.span();
+                let written = context.file.text(span.start.offset..span.end.offset);
+                return written.trim_end_matches(['\'', '"', ')', ']']).ends_with("router");
             }
         }
-        false
     }
+    false
 }
 
 fn parts<'c, 'a>(

@@ -69,6 +69,16 @@ impl<'a> Front<'a> {
         id
     }
 
+    fn declare_member(
+        &mut self,
+        owner: DeclarationId,
+        name: Name,
+        kind: SymbolKind,
+        field: &Field,
+    ) -> DeclarationId {
+        self.declare(name, kind, name.offset, Some(owner), &[field.docs])
+    }
+
     fn declare_type(&mut self, spec: &TypeSpec<'a>) -> DeclarationId {
         let kind = match spec.underlying {
             Expression::Struct(_) => SymbolKind::Struct,
@@ -117,13 +127,7 @@ impl<'a> Front<'a> {
                     let value = self.typed(&field.written, None);
                     let embedded = self.embed(id, field);
                     for name in field.names.iter().copied().chain(embedded) {
-                        let member = self.declare(
-                            name,
-                            SymbolKind::Field,
-                            name.offset,
-                            Some(id),
-                            &[field.docs],
-                        );
+                        let member = self.declare_member(id, name, SymbolKind::Field, field);
                         self.out.set_value(member, value);
                     }
                 }
@@ -134,13 +138,7 @@ impl<'a> Front<'a> {
                     if let (&[name], Expression::Function(signature, _)) =
                         (&method.names[..], &method.written)
                     {
-                        let member = self.declare(
-                            name,
-                            SymbolKind::Method,
-                            name.offset,
-                            Some(id),
-                            &[method.docs],
-                        );
+                        let member = self.declare_member(id, name, SymbolKind::Method, method);
                         self.owner = Some(member);
                         let result = self.in_scope(|this| this.signature(signature));
                         self.out.set_value(member, result);

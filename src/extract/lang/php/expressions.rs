@@ -14,7 +14,7 @@ use smol_str::format_smolstr;
 use super::{
     FUNCTION_MARK, Front, UNQUALIFIED_MARK,
     laravel::{Invocation, Receiver},
-    syntax::{NameKind, last_segment, text},
+    syntax::{NameKind, inclusion, last_segment, text},
 };
 use crate::extract::{
     graph::EdgeType,
@@ -309,16 +309,11 @@ impl<'a> Front<'a> {
     }
 
     fn include(&mut self, construct: &Construct<'a>) {
-        let (keyword, value) = match construct {
-            Construct::Include(it) => (&it.include, it.value),
-            Construct::IncludeOnce(it) => (&it.include_once, it.value),
-            Construct::Require(it) => (&it.require, it.value),
-            Construct::RequireOnce(it) => (&it.require_once, it.value),
-            _ => return,
-        };
-        if let Some(path) = included_path(value) {
+        if let Some((keyword, value)) = inclusion(construct)
+            && let Some(path) = included_path(value)
+        {
             let path = path.replace('\\', "/").replace("//", "/");
-            self.out.import(&path, EdgeType::Require, self.line(keyword.span));
+            self.out.import(&path, EdgeType::Require, self.line(keyword));
         }
     }
 }

@@ -1,13 +1,18 @@
 //! What Laravel makes of certain calls and properties: relations, jobs, listeners and bindings.
 
 use mago_span::{HasSpan, Span};
-use mago_syntax::ast::{Access, ArgumentList, Expression, Hint, Literal, Method};
+use mago_syntax::ast::{
+    Access, ArgumentList, ClassLikeConstantSelector, Expression, Hint, Literal, Method,
+};
 
 use super::{Front, expressions::entries, syntax::text};
 use crate::extract::{
     graph::EdgeType,
     lang::summary::{Path, PathId, Reference},
 };
+
+/// How many closures and alternatives are looked through for a class.
+const MAX_WRAPPERS: usize = 64;
 
 /// A call whose name is known.
 pub(super) struct Invocation<'a> {
@@ -202,20 +207,19 @@ impl<'a> Front<'a> {
 
     /// The class that a value is, is an instance of, or is a closure that builds.
     fn class_of(&self, value: PathId) -> Option<PathId> {
-        match self.out.path_at(value) {
-            Path::Global(_) | Path::Declared(_) => Some(value),
-            Path::Instance(inner) | Path::Function(inner) | Path::Either(inner, _) => {
-                self.class_of(inner)
-            }
+        let inner = |&outer: &PathId| match self.out.path_at(outer) {
+            Path::Instance(inner) | Path::Function(inner) | Path::Either(inner, _) => Some(inner),
             _ => None,
-        }
+        };
+        let innermost = std::iter::successors(Some(value), inner).take(MAX_WRAPPERS).last()?;
+        matches!(self.out.path_at(innermost), Path::Global(_) | Path::Declared(_))
+            .then_some(innermost)
     }
 }
 
 fn is_class_constant(expression: &Expression) -> bool {
-    use mago_syntax::ast::ClassLikeConstantSelector::Identifier;
     matches!(expression, Expression::Access(Access::ClassConstant(it))
-        if matches!(&it.constant, Identifier(name) if name.value.eq_ignore_ascii_case(b"class")))
+        if matches!(&it.constant, ClassLikeConstantSelector::Identifier(name) if name.value.eq_ignore_ascii_case(b"class")))
 }
 
 fn is_dispatching(name: &str) -> bool {

@@ -3,6 +3,7 @@
 mod declarations;
 mod expressions;
 mod laravel;
+mod limits;
 pub mod syntax;
 mod types;
 

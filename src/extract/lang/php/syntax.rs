@@ -2,18 +2,19 @@
 
 use bumpalo::Bump;
 use mago_database::file::FileId;
-use mago_span::HasSpan;
+use mago_span::{HasSpan, Span};
 use mago_syntax::{
-    ast::{Identifier, Namespace, Node, Program, Use, UseItem, UseItems, UseType},
-    error::ParseError,
+    ast::{
+        Construct, DirectVariable, Expression, Identifier, Namespace, Program, Use, UseItem,
+        UseItems, UseType,
+    },
     parser::parse_file_content,
 };
-use smol_str::{SmolStr, format_smolstr};
+use rustc_hash::FxHashMap;
+use smol_str::{SmolStr, StrExt, format_smolstr};
 
+use super::limits;
 use crate::{extract::lang::Source, facts::Diagnostic};
-
-/// The deepest tree that [`parse`] returns, so that walkers may recurse on a worker's stack.
-pub const MAX_TREE_DEPTH: usize = 40_000;
 
 /// A file's tree. After a syntax error it holds the statements that could be recovered.
 pub struct Parsed<'a> {
@@ -24,58 +25,20 @@ pub struct Parsed<'a> {
 
 /// The tree borrows from the arena alone, which gets a copy of the text.
 pub fn parse<'a>(arena: &'a Bump, source: &Source) -> Parsed<'a> {
-    let refuse = |offset| Parsed {
+    let refuse = |error| Parsed {
         program: parse_file_content(arena, FileId::zero(), b""),
-        error: Some(source.syntax_error(offset, "the code is nested too deeply; split it up")),
+        error: Some(error),
     };
-    // A level of the tree takes about a byte of text, so most files need no check.
-    let may_be_deep = source.text.len() > MAX_TREE_DEPTH;
-    if may_be_deep && let Some(offset) = endless_type_or_variable(source.text) {
-        return refuse(offset);
+    if let Err(error) = limits::check_text(source) {
+        return refuse(error);
     }
     let program = parse_file_content(arena, FileId::zero(), source.text.as_bytes());
-    let too_deep =
-        program.errors.iter().find(|error| matches!(error, ParseError::RecursionLimitExceeded(_)));
-    if let Some(error) = too_deep {
-        return refuse(error.span().start.offset);
-    }
-    if may_be_deep && let Some(offset) = too_deep_statement(program) {
-        return refuse(offset);
+    if let Err(error) = limits::check_tree(source, program) {
+        return refuse(error);
     }
     let error = (program.errors.iter().min_by_key(|error| error.span().start.offset))
         .map(|error| source.syntax_error(error.span().start.offset, error));
     Parsed { program, error }
-}
-
-/// The parser limits its own recursion, except in types (`?(A|B&C)`) and `$$name`.
-fn endless_type_or_variable(text: &str) -> Option<u32> {
-    let mut run = 0;
-    let offset = text.bytes().position(|byte| {
-        match byte {
-            b'?' | b'(' | b'|' | b'&' | b'$' => run += 1,
-            b';' | b',' | b'{' => run = 0,
-            _ => {}
-        }
-        run > MAX_TREE_DEPTH
-    })?;
-    Some(offset as u32)
-}
-
-/// Chains such as `a . b . c` are parsed in a loop, but make a tree as deep as they are long.
-fn too_deep_statement(program: &Program) -> Option<u32> {
-    let mut pending = vec![(Node::Program(program), 0)];
-    let mut offset = 0;
-    while let Some((node, depth)) = pending.pop() {
-        if depth > MAX_TREE_DEPTH {
-            return Some(offset);
-        }
-        // The span of an inner node is itself found by recursion.
-        if let Node::Terminator(terminator) = node {
-            offset = terminator.span().start.offset;
-        }
-        node.visit_children(|child| pending.push((child, depth + 1)));
-    }
-    None
 }
 
 /// The text of a name or keyword in the tree.
@@ -83,12 +46,28 @@ pub fn text(bytes: &[u8]) -> &str {
     str::from_utf8(bytes).unwrap_or_default()
 }
 
+/// A variable's name without its `$`.
+pub fn bare_name<'a>(variable: &DirectVariable<'a>) -> &'a str {
+    text(variable.name).trim_start_matches('$')
+}
+
+/// The keyword and the path of a `require` or one of its kin.
+pub fn inclusion<'a>(construct: &Construct<'a>) -> Option<(Span, &'a Expression<'a>)> {
+    Some(match construct {
+        Construct::Include(it) => (it.include.span, it.value),
+        Construct::IncludeOnce(it) => (it.include_once.span, it.value),
+        Construct::Require(it) => (it.require.span, it.value),
+        Construct::RequireOnce(it) => (it.require_once.span, it.value),
+        _ => return None,
+    })
+}
+
 /// A name without its namespace. The tree's own method cuts at the first backslash instead.
 pub fn last_segment(name: &str) -> &str {
     name.rsplit_once('\\').map_or(name, |(_, last)| last)
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum NameKind {
     /// A class, interface, trait, enum or namespace.
     Class,
@@ -146,7 +125,7 @@ pub fn imports<'a>(statement: &Use<'a>) -> Vec<Import<'a>> {
 pub struct Names<'a> {
     namespace: &'a str,
     /// By kind and alias, the alias in lower case unless it is a constant's.
-    imports: rustc_hash::FxHashMap<(u8, SmolStr), SmolStr>,
+    imports: FxHashMap<(NameKind, SmolStr), SmolStr>,
 }
 
 impl<'a> Names<'a> {
@@ -196,12 +175,12 @@ impl<'a> Names<'a> {
     }
 }
 
-fn import_key(kind: NameKind, alias: &str) -> (u8, SmolStr) {
+fn import_key(kind: NameKind, alias: &str) -> (NameKind, SmolStr) {
     let alias = match kind {
         NameKind::Constant => alias.into(),
-        _ => smol_str::StrExt::to_ascii_lowercase_smolstr(alias),
+        _ => alias.to_ascii_lowercase_smolstr(),
     };
-    (kind as u8, alias)
+    (kind, alias)
 }
 
 fn join(namespace: &str, name: &str) -> SmolStr {

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod expressions;
+mod limits;
 mod scopes;
 mod statements;
 
@@ -23,6 +24,9 @@ use crate::extract::graph::EdgeType;
 const MAX_FREED_TOKENS: usize = 500_000;
 
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
+    if limits::is_too_deep(source.text) {
+        return Analysis { diagnostics: vec![too_deep(source, 0)], ..Analysis::default() };
+    }
     let parsed = ruff_python_parser::parse_unchecked_source(source.text, PySourceType::Python);
     let has = |word: &str| memmem::find(source.text.as_bytes(), word.as_bytes()).is_some();
     let mut front = Front {

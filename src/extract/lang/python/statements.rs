@@ -3,15 +3,15 @@
 use std::ops::RangeInclusive;
 
 use ruff_python_ast::{
-    Decorator, ExceptHandler, Expr, Stmt, StmtClassDef, StmtFunctionDef, StmtIf, StmtImport,
-    StmtImportFrom, StmtTry, visitor,
+    Decorator, ExceptHandler, Expr, Identifier, Stmt, StmtClassDef, StmtFunctionDef, StmtIf,
+    StmtImport, StmtImportFrom, StmtTry, visitor,
 };
 use ruff_text_size::{Ranged, TextSize};
 
 use super::{Front, Place, expressions::last_name, scopes::ScopeKind};
 use crate::extract::{
     graph::{EdgeType, Inheritance, SymbolKind},
-    lang::summary::{DeclarationId, ObjectId, Path, PathId},
+    lang::summary::{DeclarationId, MAX_NESTING, ObjectId, Path, PathId},
 };
 
 impl<'a> Front<'a> {
@@ -94,7 +94,7 @@ impl<'a> Front<'a> {
 
     fn import(&mut self, import: &'a StmtImport) {
         for alias in &import.names {
-            let dotted = alias.name.as_str();
+            let Some(dotted) = self.module_name(&alias.name) else { continue };
             self.add_import(dotted, None, self.line(alias));
             if let Some(name) = &alias.asname {
                 let module = self.out.module(dotted);
@@ -115,7 +115,10 @@ impl<'a> Front<'a> {
     }
 
     fn import_from(&mut self, import: &'a StmtImportFrom) {
-        let dotted = import.module.as_ref().map_or("", |module| module.as_str());
+        let Some(dotted) = import.module.as_ref().map_or(Some(""), |it| self.module_name(it))
+        else {
+            return;
+        };
         let specifier = ".".repeat(import.level as usize) + dotted;
         if specifier.is_empty() {
             return;
@@ -132,6 +135,15 @@ impl<'a> Front<'a> {
                 self.bind(alias.asname.as_ref().unwrap_or(&alias.name), Some(member));
             }
         }
+    }
+
+    /// `None` for a name of so many parts that it counts as too deeply nested.
+    fn module_name(&mut self, name: &'a Identifier) -> Option<&'a str> {
+        if name.split('.').count() > MAX_NESTING as usize {
+            self.too_deep_at.get_or_insert(name.start().into());
+            return None;
+        }
+        Some(name)
     }
 
     pub(super) fn add_import(&mut self, specifier: &str, member: Option<&str>, line: u32) {

@@ -1,5 +1,7 @@
 //! PHP's ordered map.
 
+use std::ops::{Add, Sub};
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
@@ -8,6 +10,8 @@ use super::{Value, is_unknown};
 
 /// The most elements that an array holds, nested ones included. Further ones are unknown.
 pub const MAX_ARRAY_ELEMENTS: usize = 100_000;
+/// The most text that its keys and values hold together.
+const MAX_ARRAY_TEXT_BYTES: usize = 16 << 20;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Key {
@@ -54,7 +58,7 @@ impl From<usize> for Key {
 pub struct Array<'a> {
     entries: IndexMap<Key, Value<'a>, FxBuildHasher>,
     next_index: i64,
-    weight: usize,
+    weight: Weight,
     /// It may have keys that are not known.
     open: bool,
 }
@@ -103,20 +107,21 @@ impl<'a> Array<'a> {
     }
 
     pub fn insert(&mut self, key: Key, mut value: Value<'a>) {
-        let replaced = self.get(&key).map_or(0, weight);
-        if self.weight - replaced + weight(&value) > MAX_ARRAY_ELEMENTS {
+        let others = self.weight - self.weight_at(&key);
+        let total = others + Weight::of(&key, &value);
+        if total.elements > MAX_ARRAY_ELEMENTS || total.text_bytes > MAX_ARRAY_TEXT_BYTES {
             value = Value::UNKNOWN.optional(None);
         }
         if let Key::Int(index) = key {
             self.next_index = self.next_index.max(index.saturating_add(1));
         }
         self.open |= !key.is_known() || value.stands_for_many();
-        self.weight = self.weight - replaced + weight(&value);
+        self.weight = others + Weight::of(&key, &value);
         self.entries.insert(key, value);
     }
 
     pub fn push(&mut self, value: Value<'a>) {
-        if self.weight <= MAX_ARRAY_ELEMENTS {
+        if self.weight.elements <= MAX_ARRAY_ELEMENTS {
             self.insert(Key::Int(self.next_index), value);
         }
     }
@@ -132,7 +137,12 @@ impl<'a> Array<'a> {
     }
 
     pub fn remove(&mut self, key: &Key) {
-        self.weight -= self.entries.shift_remove(key).as_ref().map_or(0, weight);
+        self.weight = self.weight - self.weight_at(key);
+        self.entries.shift_remove(key);
+    }
+
+    fn weight_at(&self, key: &Key) -> Weight {
+        self.get(key).map(|value| Weight::of(key, value)).unwrap_or_default()
     }
 }
 
@@ -141,10 +151,50 @@ impl Value<'_> {
     pub fn stands_for_many(&self) -> bool {
         matches!(self, Self::Setting(value, _) if matches!(**value, Self::Unknown(_)))
     }
+
+    pub(super) fn weight(&self) -> Weight {
+        match self.plain() {
+            Self::Array(array) => array.weight,
+            Self::Str(text) => Weight { elements: 0, text_bytes: text.len() },
+            _ => Weight::default(),
+        }
+    }
 }
 
-fn weight(value: &Value) -> usize {
-    1 + value.array().map_or(0, |array| array.weight)
+/// What a value holds at any depth. An array that is nested twice counts twice.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Weight {
+    pub elements: usize,
+    pub text_bytes: usize,
+}
+
+impl Weight {
+    fn of(key: &Key, value: &Value) -> Self {
+        let text_bytes = if let Key::Str(text) = key { text.len() } else { 0 };
+        Self { elements: 1, text_bytes } + value.weight()
+    }
+}
+
+impl Add for Weight {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            elements: self.elements + other.elements,
+            text_bytes: self.text_bytes + other.text_bytes,
+        }
+    }
+}
+
+impl Sub for Weight {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self {
+            elements: self.elements - other.elements,
+            text_bytes: self.text_bytes - other.text_bytes,
+        }
+    }
 }
 
 impl<'a> FromIterator<Value<'a>> for Array<'a> {

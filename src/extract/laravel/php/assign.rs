@@ -6,7 +6,7 @@ use mago_syntax::ast::{
     Access, ArrayElement, Assignment, AssignmentOperator, BinaryOperator, Expression,
 };
 
-use super::{Args, Array, Interpreter, Key, Value};
+use super::{Args, Array, COPIED_PER_STEP, Interpreter, Key, READ_PER_STEP, Value};
 
 impl<'a> Interpreter<'a> {
     pub(super) fn assignment(&mut self, assignment: &'a Assignment<'a>) -> Value<'a> {
@@ -75,7 +75,7 @@ impl<'a> Interpreter<'a> {
     ) {
         let before = match container {
             Expression::ArrayAppend(_) => Value::Null,
-            _ => self.eval(container),
+            _ => self.eval_container(container),
         };
         if before.object().is_some() {
             let key = key.map(|key| key.value()).unwrap_or_default();
@@ -111,13 +111,14 @@ impl<'a> Interpreter<'a> {
             self.assign(container, Value::Null);
         }
         if Rc::strong_count(&array) > 1 {
-            self.charge(array.len() / 8);
+            self.charge(array.len() / COPIED_PER_STEP);
         }
         change(Rc::make_mut(&mut array));
         self.nested(|this| this.assign(container, Value::Array(array)));
     }
 
     fn destructure(&mut self, targets: &'a [ArrayElement<'a>], source: &Value<'a>) {
+        self.charge(targets.len() / READ_PER_STEP);
         for (index, target) in targets.iter().enumerate() {
             let (key, target) = match target {
                 ArrayElement::KeyValue(element) => (self.eval(element.key), element.value),

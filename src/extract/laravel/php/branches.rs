@@ -7,7 +7,10 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
-use super::{Array, Flow, Interpreter, Kind, Origin, Place, Slots, Truth, Value};
+use super::{
+    Array, COPIED_PER_STEP, Flow, Interpreter, Kind, Origin, Place, READ_PER_STEP, Slots, Truth,
+    Value,
+};
 use crate::facts::RouteStatus;
 
 /// The conditions that code runs under.
@@ -89,6 +92,11 @@ impl<'a> Interpreter<'a> {
         result
     }
 
+    /// Whether code that ran in the `earlier` scopes has surely run by now.
+    pub fn covers_scope(&self, earlier: &[ScopeId]) -> bool {
+        earlier.iter().any(|&scope| self.scopes.encloses(scope, self.scope))
+    }
+
     /// Leaves a diagnostic at each condition that a route is registered under.
     pub fn explain_scope(&mut self, mut scope: ScopeId) {
         let status = self.scopes.status(scope);
@@ -113,6 +121,11 @@ impl<'a> Interpreter<'a> {
         let (then, otherwise) = (self.side(truth, then), self.side(truth.not(), otherwise));
         self.merge_writes(truth, then.writes, otherwise.writes);
         self.merge(truth, &then.result, &otherwise.result)
+    }
+
+    /// Runs `then` as far as `truth` holds.
+    pub fn when(&mut self, truth: Truth, then: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
+        self.choose(truth, then, |_| Value::Null)
     }
 
     /// Runs one block or the other. When only one leaves early, what follows is conditional too.
@@ -162,19 +175,18 @@ impl<'a> Interpreter<'a> {
     fn side<T>(&mut self, truth: Truth, run: impl FnOnce(&mut Self) -> T) -> Side<'a, T> {
         let outer = (self.scope, self.frame.taken, self.place);
         let outer_serial = mem::replace(&mut self.branch_serial, self.serial);
-        let journal_start = self.journal.len();
+        let outer_journal = mem::take(&mut self.journal);
         let own = self.open_scope(RouteStatus::Conditional, UNDECIDED);
         (self.scope, self.frame.taken) = (own, self.frame.taken.and(truth));
         let result = run(self);
 
         let mut writes = Writes::default();
-        for change in self.journal.drain(journal_start..).rev() {
-            let written = match change.value {
-                Some(before) => change.slots.set(&change.name, before),
-                None => change.slots.remove(&change.name),
+        for (key, (slots, before)) in mem::replace(&mut self.journal, outer_journal) {
+            let written = match before {
+                Some(before) => slots.set(&key.1, before),
+                None => slots.remove(&key.1),
             };
-            let key = (change.slots.serial, change.name);
-            writes.entry(key).or_insert((change.slots, written.unwrap_or_default()));
+            writes.insert(key, (slots, written.unwrap_or_default()));
         }
         let (scope, taken) = (self.scope, self.frame.taken);
         (self.scope, self.frame.taken, self.place) = outer;
@@ -199,20 +211,20 @@ impl<'a> Interpreter<'a> {
         if truth.by_default() == Some(false) {
             return self.merge(truth.not(), otherwise, then);
         }
+        self.charge(then.nested_length().min(otherwise.nested_length()) / READ_PER_STEP);
         if then.plain().same(otherwise.plain()) {
             return then.clone().with(otherwise.origin());
         }
         match (then.plain(), otherwise.plain()) {
             (Value::Array(first), Value::Array(second)) => {
-                self.charge((first.len() + second.len()) / 8);
-                self.merge_arrays(truth, first, second).into()
+                self.merge_arrays(truth, first, second).map_or_else(|| then.clone(), Value::from)
             }
             (Value::Object(first), Value::Object(second))
                 if first.kind == Kind::Registrar && second.kind == Kind::Registrar =>
             {
                 let (first, second) = (first.slots.to_array(), second.slots.to_array());
                 let attributes = self.merge_arrays(truth, &first, &second);
-                self.object_from(Kind::Registrar, &attributes)
+                self.object_from(Kind::Registrar, &attributes.unwrap_or(first))
             }
             (closure @ Value::Closure(_), Value::Null)
             | (Value::Null, closure @ Value::Closure(_)) => closure.optional(None),
@@ -225,8 +237,24 @@ impl<'a> Interpreter<'a> {
         }
     }
 
+    /// `None` at a limit.
+    fn merge_arrays(
+        &mut self,
+        truth: Truth,
+        then: &Array<'a>,
+        otherwise: &Array<'a>,
+    ) -> Option<Array<'a>> {
+        self.charge((then.len() + otherwise.len()) / COPIED_PER_STEP);
+        self.nested(|this| this.merge_elements(truth, then, otherwise))
+    }
+
     /// Keeps the elements of both; those that only one has are optional.
-    fn merge_arrays(&mut self, truth: Truth, then: &Array<'a>, otherwise: &Array<'a>) -> Array<'a> {
+    fn merge_elements(
+        &mut self,
+        truth: Truth,
+        then: &Array<'a>,
+        otherwise: &Array<'a>,
+    ) -> Array<'a> {
         let in_then = |value: &Value<'a>| value.optional(truth.by_default());
         let in_otherwise = |value: &Value<'a>| value.optional(truth.not().by_default());
         if then.is_list() && otherwise.is_list() {

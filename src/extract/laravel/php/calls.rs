@@ -8,7 +8,10 @@ use mago_syntax::ast::{
 use smol_str::SmolStr;
 
 use super::{Array, Function, Interpreter, Key, Kind, Truth, Value, fold, is_unknown};
-use crate::extract::lang::php::syntax::{NameKind, text};
+use crate::extract::{
+    lang::php::syntax::{NameKind, text},
+    laravel::router::is_route_facade,
+};
 
 #[derive(Clone, Default)]
 pub struct Args<'a> {
@@ -25,6 +28,16 @@ impl<'a> Args<'a> {
     pub fn get(&self, index: usize, name: &str) -> Value<'a> {
         let named = || self.named.iter().find(|(given, _)| given == name).map(|(_, value)| value);
         self.positional.get(index).or_else(named).cloned().unwrap_or_default()
+    }
+
+    /// The argument at a position, counting the named ones after the others.
+    pub fn nth(&self, index: usize) -> Option<Value<'a>> {
+        self.values().nth(index).cloned()
+    }
+
+    /// The first argument under any name, else null.
+    pub fn first(&self) -> Value<'a> {
+        self.nth(0).unwrap_or_default()
     }
 
     pub fn values(&self) -> impl Iterator<Item = &Value<'a>> {
@@ -44,7 +57,7 @@ impl<'a> Args<'a> {
         Some(self.named.remove(index).1)
     }
 
-    pub fn spread(&mut self, array: &Array<'a>) {
+    fn spread(&mut self, array: &Array<'a>) {
         for (key, value) in
             array.entries().filter(|(_, value)| value.presence() != Truth::Likely(false))
         {
@@ -64,6 +77,14 @@ impl<'a> Args<'a> {
     /// The arguments of `__call`.
     fn packed(self, method: &str) -> Self {
         Self::of([method.into(), self.into_array().into()])
+    }
+}
+
+impl<'a> From<&Array<'a>> for Args<'a> {
+    fn from(array: &Array<'a>) -> Self {
+        let mut args = Self::default();
+        args.spread(array);
+        args
     }
 }
 
@@ -149,10 +170,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn member_name(&mut self, selector: &'a ClassLikeMemberSelector<'a>) -> SmolStr {
         match selector {
             ClassLikeMemberSelector::Identifier(name) => text(name.value).into(),
-            ClassLikeMemberSelector::Variable(variable) => {
-                let name = self.variable_name(variable);
-                self.variable(&name).text()
-            }
+            ClassLikeMemberSelector::Variable(variable) => self.name_held_in(variable),
             ClassLikeMemberSelector::Expression(braced) => self.eval(braced.expression).text(),
             ClassLikeMemberSelector::Missing(_) => Value::UNKNOWN.text(),
         }
@@ -194,11 +212,9 @@ impl<'a> Interpreter<'a> {
     /// Calls a callable of any form.
     pub fn call(&mut self, callable: &Value<'a>, args: Args<'a>) -> Value<'a> {
         match callable.plain() {
-            Value::Closure(closure) => self.choose(
-                callable.presence(),
-                |this| this.invoke_closure(closure, args),
-                |_| Value::Null,
-            ),
+            Value::Closure(closure) => {
+                self.when(callable.presence(), |this| this.invoke_closure(closure, args))
+            }
             Value::Object(_) => self.call_method(callable, "__invoke", args),
             Value::Array(_) => {
                 let (target, method) = (callable.get(0), callable.get(1).text());
@@ -261,7 +277,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn call_static(&mut self, class_name: &str, name: &str, args: Args<'a>) -> Value<'a> {
-        if self.is_route_facade(class_name) {
+        if is_route_facade(class_name) {
             let router = self.router_object();
             return self.call_router(&router, name, args);
         }

@@ -4,15 +4,15 @@ use std::{cmp::Reverse, rc::Rc};
 
 use itertools::Itertools;
 use mago_syntax::ast::{
-    AttributeList, ClassLikeMember, Extends, Implements, Method, MethodBody, Sequence,
-    TraitUseAdaptation, TraitUseMethodReference, TraitUseSpecification,
+    AttributeList, ClassLikeMember, Extends, Implements, Method, MethodBody, Modifier, Sequence,
+    Statement, TraitUseAdaptation, TraitUseMethodReference, TraitUseSpecification,
 };
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::{
-    Args, Context, Function, Interpreter, Place, Slots, Truth, Value, fold, functions::Body,
-    is_unknown,
+    Args, Context, Function, Interpreter, Place, READ_PER_STEP, Slots, Truth, Value, fold,
+    functions::Body, is_unknown,
 };
 use crate::extract::{
     lang::php::syntax::{last_segment, text},
@@ -94,6 +94,11 @@ impl<'a> Class<'a> {
         names.map(|name| self.context.names.class(text(name.value())))
     }
 
+    /// About how many items a search for a member goes through.
+    fn search_length(&self) -> usize {
+        self.members.len() + self.ancestry.len().pow(2)
+    }
+
     pub fn is_a(&self, name: &str) -> bool {
         self.ancestry.contains(&fold(name))
     }
@@ -115,6 +120,40 @@ impl<'a> Class<'a> {
 }
 
 impl<'a> Interpreter<'a> {
+    /// Declares the function or class that a statement holds, unless its name is taken.
+    pub(super) fn declare(&mut self, context: &Rc<Context<'a>>, statement: &'a Statement<'a>) {
+        let (name, extends, implements, members) = match statement {
+            Statement::Function(function) => {
+                let name = fold(&context.names.declared(text(function.name.value)));
+                let body = Body::Block(function.body.statements.as_slice());
+                self.functions.entry(name).or_insert_with(|| {
+                    Function::new(&function.parameter_list, body, context.clone())
+                });
+                return;
+            }
+            Statement::Class(class) => {
+                (&class.name, &class.extends, &class.implements, &class.members)
+            }
+            Statement::Interface(class) => (&class.name, &class.extends, &None, &class.members),
+            Statement::Trait(class) => (&class.name, &None, &None, &class.members),
+            Statement::Enum(class) => (&class.name, &None, &class.implements, &class.members),
+            _ => return,
+        };
+        let class = if let Statement::Class(class) = statement { Some(class) } else { None };
+        let concrete = class.filter(|class| !class.modifiers.iter().any(Modifier::is_abstract));
+        self.declare_class(Declaration {
+            name: context.names.declared(text(name.value)),
+            context: context.clone(),
+            offset: name.span.start.offset,
+            extends: extends.as_ref(),
+            implements: implements.as_ref(),
+            members,
+            attributes: class.map_or(&[], |class| class.attribute_lists.as_slice()),
+            is_enum: matches!(statement, Statement::Enum(_)),
+            is_concrete: concrete.is_some(),
+        });
+    }
+
     pub(super) fn declare_class(&mut self, declaration: Declaration<'a>) {
         let key = fold(&declaration.name);
         if !self.classes.declared.contains_key(&key) {
@@ -125,8 +164,9 @@ impl<'a> Interpreter<'a> {
 
     pub fn class(&mut self, name: &str) -> Option<Rc<Class<'a>>> {
         let key = fold(name);
-        if let Some(known) = self.classes.linked.get(&key) {
-            return known.clone();
+        if let Some(known) = self.classes.linked.get(&key).cloned() {
+            self.charge(known.as_ref().map_or(0, |class| class.search_length()) / READ_PER_STEP);
+            return known;
         }
         let name = name.trim_start_matches('\\');
         if !self.classes.declared.contains_key(&key) && !name.contains(is_unknown) {
@@ -142,7 +182,7 @@ impl<'a> Interpreter<'a> {
             None if name.contains('\\') => None,
             None => {
                 let target = self.call_function("assay_alias", Args::of([name.into()]));
-                target.known_text().and_then(|target| self.class(target))
+                target.known_text().and_then(|target| self.nested(|this| this.class(target))?)
             }
         };
         self.classes.linked.insert(key, class.clone());

@@ -10,12 +10,19 @@ use smol_str::SmolStr;
 
 use super::{Args, Array, Interpreter, Key, Origin, Truth, Value, absolute, operators::equals};
 use crate::extract::{
-    lang::php::syntax::{NameKind, text},
+    lang::php::syntax::{NameKind, bare_name, inclusion, text},
     workspace::paths,
 };
 
 impl<'a> Interpreter<'a> {
     pub fn eval(&mut self, expression: &'a Expression<'a>) -> Value<'a> {
+        let value = self.eval_container(expression);
+        self.charge_reading(&value);
+        value
+    }
+
+    /// For an array of which only one element is wanted, so that its size costs nothing.
+    pub(super) fn eval_container(&mut self, expression: &'a Expression<'a>) -> Value<'a> {
         self.nested(|this| this.expression(expression)).unwrap_or(Value::UNKNOWN)
     }
 
@@ -31,7 +38,7 @@ impl<'a> Interpreter<'a> {
                 self.variable(&name)
             }
             Expression::ArrayAccess(access) => {
-                let (array, index) = (self.eval(access.array), self.eval(access.index));
+                let (array, index) = (self.eval_container(access.array), self.eval(access.index));
                 self.element(&array, index)
             }
             // A bare word is a string in "$array[key]".
@@ -109,7 +116,7 @@ impl<'a> Interpreter<'a> {
 
     /// The elements that `foreach` meets.
     pub fn iterate(&mut self, subject: &Value<'a>) -> Rc<Array<'a>> {
-        self.charge_for(subject);
+        self.charge_copying(subject);
         match subject.object() {
             Some(object) if object.class.is_some() => {
                 let inner = self.call_method(subject, "getIterator", Args::default());
@@ -121,13 +128,20 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn variable_name(&mut self, variable: &'a Variable<'a>) -> SmolStr {
         match variable {
-            Variable::Direct(variable) => text(variable.name).trim_start_matches('$').into(),
+            Variable::Direct(variable) => bare_name(variable).into(),
             Variable::Indirect(variable) => self.eval(variable.expression).text(),
             Variable::Nested(nested) => {
-                let name = self.nested(|this| this.variable_name(nested.variable));
-                self.variable(&name.unwrap_or_default()).text()
+                self.nested(|this| this.name_held_in(nested.variable)).unwrap_or_default()
             }
         }
+    }
+
+    /// The value of the `$name` in `$$name` or `->$name`.
+    pub(super) fn name_held_in(&mut self, variable: &'a Variable<'a>) -> SmolStr {
+        let name = self.variable_name(variable);
+        let value = self.variable(&name);
+        self.charge_reading(&value);
+        value.text()
     }
 
     pub(super) fn variable(&mut self, name: &str) -> Value<'a> {
@@ -213,20 +227,18 @@ impl<'a> Interpreter<'a> {
     }
 
     fn construct(&mut self, construct: &'a Construct<'a>) -> Value<'a> {
-        let (keyword, path, once) = match construct {
+        match construct {
             Construct::Isset(isset) => {
                 let are_set = isset.values.iter().map(|value| self.eval(value).is_null().not());
                 return are_set.fold(Truth::Known(true), Truth::and).into();
             }
             Construct::Empty(empty) => return self.eval(empty.value).truth().not().into(),
-            Construct::Include(include) => (&include.include, include.value, false),
-            Construct::IncludeOnce(include) => (&include.include_once, include.value, true),
-            Construct::Require(include) => (&include.require, include.value, false),
-            Construct::RequireOnce(include) => (&include.require_once, include.value, true),
-            _ => return Value::UNKNOWN,
-        };
+            _ => {}
+        }
+        let Some((keyword, path)) = inclusion(construct) else { return Value::UNKNOWN };
+        let once = matches!(construct, Construct::IncludeOnce(_) | Construct::RequireOnce(_));
         let path = self.eval(path);
-        self.reach(keyword.span.start.offset);
+        self.reach(keyword.start.offset);
         self.for_each_path(&path, |this, path| this.include_path(path, once))
     }
 

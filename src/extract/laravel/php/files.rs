@@ -7,16 +7,13 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{
-    Flow, Function, Interpreter, Place, ScopeId, Slots, Value,
-    classes::Declaration,
-    fold,
-    functions::{Body, Frame},
-    is_unknown,
+    BYTES_PER_ELEMENT, COPIED_PER_STEP, Flow, Interpreter, Place, READ_PER_STEP, ScopeId, Value,
+    functions::Frame, is_unknown,
 };
 use crate::extract::{
     lang::{
         Source,
-        php::syntax::{self, Names, text},
+        php::syntax::{self, Names},
     },
     laravel::{prelude, sweep},
     workspace::{FileId, Language, paths},
@@ -45,14 +42,8 @@ impl File<'_> {
         Some(Place { file: self.id?, line: self.source.line(offset) })
     }
 
-    pub fn mentions_routes(&self, range: Range<u32>) -> bool {
-        let text = self.source.text.get(range.start as usize..range.end as usize);
-        let includes = |text: &str| {
-            ["require ", "require(", "require_once", "include ", "include(", "include_once"]
-                .iter()
-                .any(|word| text.contains(word))
-        };
-        self.id.is_some() && text.is_some_and(|text| sweep::mentions_routes(text) || includes(text))
+    pub fn text(&self, range: Range<u32>) -> &str {
+        self.source.text.get(range.start as usize..range.end as usize).unwrap_or_default()
     }
 }
 
@@ -145,38 +136,14 @@ impl<'a> Interpreter<'a> {
         contexts
     }
 
-    pub(super) fn declare(&mut self, context: &Rc<Context<'a>>, statement: &'a Statement<'a>) {
-        let (name, extends, implements, members) = match statement {
-            Statement::Function(function) => {
-                let name = fold(&context.names.declared(text(function.name.value)));
-                let body = Body::Block(function.body.statements.as_slice());
-                self.functions.entry(name).or_insert_with(|| {
-                    Function::new(&function.parameter_list, body, context.clone())
-                });
-                return;
-            }
-            Statement::Class(class) => {
-                (&class.name, &class.extends, &class.implements, &class.members)
-            }
-            Statement::Interface(class) => (&class.name, &class.extends, &None, &class.members),
-            Statement::Trait(class) => (&class.name, &None, &None, &class.members),
-            Statement::Enum(class) => (&class.name, &None, &class.implements, &class.members),
-            _ => return,
-        };
-        self.declare_class(Declaration {
-            name: context.names.declared(text(name.value)),
-            context: context.clone(),
-            offset: name.span.start.offset,
-            extends: extends.as_ref(),
-            implements: implements.as_ref(),
-            members,
-            attributes: match statement {
-                Statement::Class(class) => class.attribute_lists.as_slice(),
-                _ => &[],
-            },
-            is_enum: matches!(statement, Statement::Enum(_)),
-            is_concrete: matches!(statement, Statement::Class(class) if !class.modifiers.iter().any(|modifier| modifier.is_abstract())),
-        });
+    /// Whether a part of the app's code mentions the router, or includes a file.
+    pub fn may_add_routes(&mut self, context: &Context, range: Range<u32>) -> bool {
+        self.charge(range.len() / BYTES_PER_ELEMENT / READ_PER_STEP);
+        let text = context.file.text(range);
+        let words =
+            ["require ", "require(", "require_once", "include ", "include(", "include_once"];
+        context.file.id.is_some()
+            && (sweep::mentions_routes(text) || words.iter().any(|word| text.contains(word)))
     }
 
     /// The file at a path that is absolute, or relative to the running file or the app.
@@ -186,8 +153,8 @@ impl<'a> Interpreter<'a> {
         }
         let here = paths::parent(self.workspace.path(self.place.file));
         let path = path.replace('\\', "/");
-        let folders = [here, &self.app.root].into_iter().filter(|_| !path.starts_with('/'));
-        folders.filter_map(|folder| self.workspace.find_in(folder, &path)).next()
+        let mut folders = [here, &self.app.root].into_iter().filter(|_| !path.starts_with('/'));
+        folders.find_map(|folder| self.workspace.find_in(folder, &path))
     }
 
     /// `require` and its kin: the file shares the variables of the code that includes it.
@@ -204,8 +171,10 @@ impl<'a> Interpreter<'a> {
             }
             return Value::UNKNOWN;
         };
-        let mut earlier = self.files.included.get(&id).into_iter().flatten();
-        if once && earlier.any(|&scope| self.scopes.encloses(scope, self.scope)) {
+        let earlier = self.files.included.get(&id).filter(|_| once).map_or(&[][..], Vec::as_slice);
+        let (has_run, compared) = (self.covers_scope(earlier), earlier.len());
+        self.charge(compared / COPIED_PER_STEP);
+        if has_run {
             return Value::Bool(true);
         }
         let Frame { locals, this, owner, class, context, .. } = &self.frame;
@@ -218,7 +187,7 @@ impl<'a> Interpreter<'a> {
 
     /// Runs a file with the given variables, of which one may be `this`.
     pub fn include(&mut self, id: FileId, variables: &[(&str, Value<'a>)]) -> Value<'a> {
-        let locals: Slots = self.new_slots();
+        let locals = self.new_slots();
         for (name, value) in variables {
             locals.set(name, value.clone());
         }

@@ -7,15 +7,17 @@ use mago_syntax::ast::{self, Expression, FunctionLikeParameter, Hint, Statement}
 use smol_str::SmolStr;
 
 use super::{
-    ANONYMOUS, Args, Array, Class, Context, Flow, Interpreter, Key, Origin, Place, Slots, Truth,
-    Value,
+    ANONYMOUS, Args, Array, COPIED_PER_STEP, Class, Context, Flow, Interpreter, Key, Origin, Place,
+    Slots, Truth, Value,
 };
-use crate::extract::lang::php::syntax::text;
+use crate::extract::lang::php::syntax::{bare_name, text};
 
 /// How often a function may call itself under further unknown conditions.
 const MAX_UNCERTAIN_RECURSION: usize = 3;
 /// How often a function may call itself at all.
 const MAX_RECURSION: usize = 32;
+/// What making a closure costs. It keeps a chain of closures short enough to be freed by recursion.
+const CLOSURE_STEPS: usize = 16;
 
 #[derive(Clone)]
 pub struct Function<'a> {
@@ -66,17 +68,13 @@ pub struct Closure<'a> {
     /// The variables taken by reference, and where they live.
     shared: Vec<(SmolStr, Slots<'a>)>,
     pub place: Place,
-    text: Range<u32>,
+    pub text: Range<u32>,
 }
 
 impl<'a> Closure<'a> {
     pub fn bound_to(&self, this: &Value<'a>) -> Value<'a> {
         let function = Function { this: Some(this.clone()), ..self.function.clone() };
         Value::Closure(Rc::new(Self { function, ..self.clone() }))
-    }
-
-    pub fn mentions_routes(&self) -> bool {
-        self.function.context.file.mentions_routes(self.text.clone())
     }
 }
 
@@ -117,7 +115,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn closure(&mut self, closure: &'a ast::Closure<'a>) -> Value<'a> {
         let (mut captured, mut shared) = (Vec::new(), Vec::new());
         for used in closure.use_clause.iter().flat_map(|clause| clause.variables.iter()) {
-            let name = SmolStr::new(&text(used.variable.name)[1..]);
+            let name = SmolStr::new(bare_name(&used.variable));
             if used.ampersand.is_some() {
                 self.cyclic_slots.push(self.frame.locals.clone());
                 shared.push((name, self.frame.locals.clone()));
@@ -129,18 +127,26 @@ impl<'a> Interpreter<'a> {
         let body = Body::Block(closure.body.statements.as_slice());
         let function = self.inner_function(&closure.parameter_list, body);
         let text = closure.function.span.start.offset..closure.body.right_brace.end.offset;
-        let place = self.frame.context.file.place(text.start).unwrap_or(self.place);
-        Value::Closure(Rc::new(Closure { function, captured, shared, place, text }))
+        self.new_closure(function, captured, shared, text)
     }
 
     pub(super) fn arrow_function(&mut self, arrow: &'a ast::ArrowFunction<'a>) -> Value<'a> {
         let function =
             self.inner_function(&arrow.parameter_list, Body::Expression(arrow.expression));
         let text = arrow.arrow.start.offset..arrow.expression.span().end.offset;
+        self.new_closure(function, self.frame.locals.entries(), Vec::new(), text)
+    }
+
+    fn new_closure(
+        &mut self,
+        function: Function<'a>,
+        captured: Vec<(SmolStr, Value<'a>)>,
+        shared: Vec<(SmolStr, Slots<'a>)>,
+        text: Range<u32>,
+    ) -> Value<'a> {
+        self.charge(CLOSURE_STEPS + captured.len());
         let place = self.frame.context.file.place(text.start).unwrap_or(self.place);
-        let captured = self.frame.locals.entries();
-        self.charge(captured.len() / 8);
-        Value::Closure(Rc::new(Closure { function, captured, shared: Vec::new(), place, text }))
+        Value::Closure(Rc::new(Closure { function, captured, shared, place, text }))
     }
 
     fn inner_function(
@@ -154,6 +160,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn invoke_closure(&mut self, closure: &Closure<'a>, args: Args<'a>) -> Value<'a> {
+        self.charge(closure.captured.len() / COPIED_PER_STEP);
         let locals = self.new_slots();
         for (name, value) in &closure.captured {
             locals.set(name, value.clone());
@@ -204,7 +211,7 @@ impl<'a> Interpreter<'a> {
             .filter(|(_, parameter)| parameter.ampersand.is_some());
         self.changed_arguments = by_reference
             .filter_map(|(index, parameter)| {
-                Some((index, locals.get(&text(parameter.variable.name)[1..])?))
+                Some((index, locals.get(bare_name(&parameter.variable))?))
             })
             .collect();
         match result {
@@ -258,7 +265,7 @@ impl<'a> Interpreter<'a> {
 
     fn bind(&mut self, function: &Function<'a>, mut args: Args<'a>) {
         for (index, parameter) in function.parameters.iter().enumerate() {
-            let name = &text(parameter.variable.name)[1..];
+            let name = bare_name(&parameter.variable);
             let value = if parameter.ellipsis.is_some() {
                 let mut rest: Array = args.positional.iter().skip(index).cloned().collect();
                 rest.append(args.named.drain(..).map(|(name, value)| (Key::Str(name), value)));
@@ -304,7 +311,7 @@ impl<'a> Interpreter<'a> {
 
 /// A look-up such as `setting($key, $default)` gives its default until an install changes it.
 fn stated_default<'a>(function: &Function<'a>, locals: &Slots<'a>) -> Option<Value<'a>> {
-    let mut names = function.parameters.iter().skip(1).map(|it| &text(it.variable.name)[1..]);
+    let mut names = function.parameters.iter().skip(1).map(|it| bare_name(&it.variable));
     let name = names.find(|name| matches!(*name, "default" | "defaultValue" | "fallback"))?;
     let default = locals.get(name)?.known_text().filter(|text| !text.is_empty())?.clone();
     Some(Value::from(default).with(Origin::Default))

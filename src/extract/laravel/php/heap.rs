@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
-use super::{Array, Class, Interpreter, Value};
+use super::{Array, Class, Interpreter, Key, Value};
 
 /// The variables of a call, or the properties of an object.
 #[derive(Clone)]
@@ -38,6 +38,21 @@ impl<'a> Slots<'a> {
 
     pub fn remove(&self, name: &str) -> Option<Value<'a>> {
         self.values.borrow_mut().swap_remove(name)
+    }
+
+    pub fn count(&self) -> usize {
+        self.values.borrow().len()
+    }
+
+    /// The array in a slot, with more elements.
+    pub fn extended(
+        &self,
+        name: &str,
+        more: impl IntoIterator<Item = (Key, Value<'a>)>,
+    ) -> Value<'a> {
+        let mut all = Rc::unwrap_or_clone(self.get(name).unwrap_or_default().to_array());
+        all.append(more);
+        all.into()
     }
 
     pub fn entries(&self) -> Vec<(SmolStr, Value<'a>)> {
@@ -72,12 +87,8 @@ pub enum Kind {
     Resource,
 }
 
-/// A slot's value before a branch changed it.
-pub struct Change<'a> {
-    pub slots: Slots<'a>,
-    pub name: SmolStr,
-    pub value: Option<Value<'a>>,
-}
+/// The value that each slot had before the running branch first changed it, by serial and name.
+pub type Journal<'a> = IndexMap<(u32, SmolStr), (Slots<'a>, Option<Value<'a>>), FxBuildHasher>;
 
 impl<'a> Interpreter<'a> {
     pub fn new_slots(&mut self) -> Slots<'a> {
@@ -87,13 +98,14 @@ impl<'a> Interpreter<'a> {
 
     pub fn new_object(&mut self, class: Option<Rc<Class<'a>>>, kind: Kind) -> Rc<Object<'a>> {
         let slots = self.new_slots();
-        if kind == Kind::Plain {
+        if matches!(kind, Kind::Plain | Kind::Registrar) {
             self.cyclic_slots.push(slots.clone());
         }
         Rc::new(Object { class, kind, slots })
     }
 
     pub fn object_from(&mut self, kind: Kind, properties: &Array<'a>) -> Value<'a> {
+        self.charge(properties.len());
         let object = self.new_object(None, kind);
         for (key, value) in properties.iter() {
             object.slots.set(&key.value().text(), value.as_element());
@@ -104,8 +116,10 @@ impl<'a> Interpreter<'a> {
     /// Sets a value in a way that the running branch can undo.
     pub fn write(&mut self, slots: &Slots<'a>, name: &str, value: Value<'a>) {
         let before = slots.set(name, value);
-        if slots.serial <= self.branch_serial || (slots.is_ancient && self.branch_serial > 0) {
-            self.journal.push(Change { slots: slots.clone(), name: name.into(), value: before });
+        if self.branch_serial > 0 && (slots.is_ancient || slots.serial <= self.branch_serial) {
+            self.journal
+                .entry((slots.serial, name.into()))
+                .or_insert_with(|| (slots.clone(), before));
         }
     }
 }

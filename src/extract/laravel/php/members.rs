@@ -87,6 +87,7 @@ impl<'a> Interpreter<'a> {
 
     pub(super) fn clone_object(&mut self, original: &Value<'a>) -> Value<'a> {
         let Some(object) = original.object() else { return original.clone() };
+        self.charge(object.slots.count());
         let copy = self.new_object(object.class.clone(), object.kind);
         for (name, value) in object.slots.entries() {
             copy.slots.set(&name, value);

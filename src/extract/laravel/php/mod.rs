@@ -3,6 +3,7 @@
 mod array;
 mod assign;
 mod branches;
+mod budget;
 mod builtins;
 mod calls;
 mod classes;
@@ -23,8 +24,15 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, StrExt};
 
 use self::{
-    array::MAX_ARRAY_ELEMENTS, classes::Classes, files::Files, functions::Frame, heap::Change,
-    helper_files::HelperFiles, statements::Flow, value::MAX_STRING_BYTES,
+    array::MAX_ARRAY_ELEMENTS,
+    budget::{BYTES_PER_ELEMENT, COPIED_PER_STEP, READ_PER_STEP},
+    classes::Classes,
+    files::Files,
+    functions::Frame,
+    heap::Journal,
+    helper_files::HelperFiles,
+    statements::Flow,
+    value::MAX_STRING_BYTES,
 };
 pub use self::{
     array::{Array, Key},
@@ -42,12 +50,8 @@ use crate::{
     facts::Diagnostic,
 };
 
-/// The steps that one entry point may take: a provider's method, a callback or a route file.
-pub const MAX_ENTRY_STEPS: usize = 2_000_000;
-/// The steps that one app may take.
-pub const MAX_STEPS: usize = 10_000_000;
-/// How deeply statements, expressions and calls may nest.
-pub const MAX_DEPTH: u32 = 2_000;
+/// The rest of a longer note is cut off.
+const MAX_NOTE_BYTES: usize = 1_000;
 
 /// A line of the scanned tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -77,7 +81,7 @@ pub struct Interpreter<'a> {
     stack: Vec<(usize, ScopeId)>,
     /// The arguments that the last call changed by reference.
     changed_arguments: Vec<(usize, Value<'a>)>,
-    journal: Vec<Change<'a>>,
+    journal: Journal<'a>,
     serial: u32,
     /// Slots up to this serial are older than the running branch.
     branch_serial: u32,
@@ -112,25 +116,16 @@ impl<'a> Interpreter<'a> {
             frame: Frame::new(Rc::new(Context::empty()), Slots::new(1)),
             stack: Vec::new(),
             changed_arguments: Vec::new(),
-            journal: Vec::new(),
+            journal: Journal::default(),
             serial: 1,
             branch_serial: 0,
             cyclic_slots: Vec::new(),
             steps: 0,
-            step_limit: MAX_STEPS,
+            step_limit: budget::MAX_STEPS,
             depth: 0,
         };
         interpreter.load_prelude();
         interpreter
-    }
-
-    /// Runs an entry point on a budget of its own, so that one that runs away costs only itself.
-    pub fn entry<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-        let left = self.step_limit.saturating_sub(self.steps);
-        self.step_limit = MAX_STEPS.min(self.steps + MAX_ENTRY_STEPS);
-        let result = run(self);
-        self.step_limit = MAX_STEPS.min(self.steps + left);
-        result
     }
 
     pub fn note(&mut self, message: impl Into<String>) {
@@ -138,40 +133,10 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn note_at(&mut self, place: Place, message: impl Into<String>) {
-        let file = self.workspace.path(place.file).clone();
+        let (file, mut message) = (self.workspace.path(place.file).clone(), message.into());
+        message.truncate(message.floor_char_boundary(MAX_NOTE_BYTES));
+        message.shrink_to_fit();
         self.diagnostics.insert(Diagnostic::unknown(file, place.line, message));
-    }
-
-    /// Takes one step and one level of depth for `run`, unless a limit is reached.
-    fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.steps > self.step_limit {
-            return None;
-        }
-        if self.depth >= MAX_DEPTH {
-            self.note(format!("stopped at {MAX_DEPTH} levels of nesting; routes may be missing"));
-            return None;
-        }
-        self.charge(1);
-        self.depth += 1;
-        let result = run(self);
-        self.depth -= 1;
-        Some(result)
-    }
-
-    pub fn charge(&mut self, steps: usize) {
-        if (self.steps..self.steps + steps).contains(&self.step_limit) {
-            self.note("stopped at the limit of steps; routes may be missing");
-        }
-        self.steps += steps;
-    }
-
-    /// Work on a large value costs more than a step.
-    fn charge_for(&mut self, value: &Value) {
-        match value.plain() {
-            Value::Str(text) => self.charge(text.len() / 128),
-            Value::Array(array) => self.charge(array.len() / 8),
-            _ => {}
-        }
     }
 
     /// Notes that the running code has come to an offset of its file.

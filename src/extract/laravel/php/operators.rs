@@ -23,7 +23,7 @@ impl<'a> Interpreter<'a> {
                     second = this.eval(binary.rhs).truth();
                     Value::Null
                 };
-                self.choose(if is_and { first } else { first.not() }, evaluate, |_| Value::Null);
+                self.when(if is_and { first } else { first.not() }, evaluate);
                 Value::from(if is_and { first.and(second) } else { first.or(second) })
                     .with(given(&left))
             }
@@ -49,9 +49,12 @@ impl<'a> Interpreter<'a> {
         left: &Value<'a>,
         right: &Value<'a>,
     ) -> Value<'a> {
-        self.charge_for(left);
+        if let Op::StringConcat(_) = operator {
+            return self.concat(left, right);
+        }
+        self.charge_copying(left);
+        self.charge_copying(right);
         let truth = match operator {
-            Op::StringConcat(_) => return self.concat(left, right),
             Op::Equal(_) => equals(left, right, false),
             Op::NotEqual(_) | Op::AngledNotEqual(_) => equals(left, right, false).not(),
             Op::Identical(_) => equals(left, right, true),
@@ -74,7 +77,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn concat(&mut self, left: &Value<'a>, right: &Value<'a>) -> Value<'a> {
         let (left, right) = (self.stringify(left), self.stringify(right));
         let joined = Value::from(format_smolstr!("{}{}", left.text(), right.text()));
-        self.charge_for(&joined);
+        self.charge_copying(&joined);
         joined.with(left.origin().max(right.origin()))
     }
 

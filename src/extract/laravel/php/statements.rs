@@ -7,8 +7,14 @@ use mago_syntax::ast::{
     SwitchCase, Try,
 };
 
-use super::{Interpreter, Key, Truth, Value, operators::equals};
-use crate::{extract::lang::php::syntax::text, facts::RouteStatus};
+use super::{Interpreter, Key, READ_PER_STEP, Truth, Value, operators::equals};
+use crate::{
+    extract::lang::php::syntax::{bare_name, text},
+    facts::RouteStatus,
+};
+
+/// How many turns a loop takes after some path may have left it.
+const MAX_UNCERTAIN_TURNS: u32 = 100;
 
 /// Where control goes after a statement. A later variant goes further.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +96,7 @@ impl<'a> Interpreter<'a> {
                 for item in statics.items.iter() {
                     if let StaticItem::Concrete(item) = item {
                         let value = self.eval(item.value);
-                        self.set_variable(&text(item.variable.name)[1..], value);
+                        self.set_variable(bare_name(&item.variable), value);
                     }
                 }
             }
@@ -133,6 +139,7 @@ impl<'a> Interpreter<'a> {
                 }))
             }
         }
+        self.charge(clauses.len() / READ_PER_STEP);
         self.run_clauses(&clauses, statement.body.else_statements().unwrap_or_default())
     }
 
@@ -181,14 +188,10 @@ impl<'a> Interpreter<'a> {
         let mut flow = self.run(statement.block.statements.as_slice());
         for clause in statement.catch_clauses.iter() {
             let block = &clause.block;
+            let range = block.left_brace.start.offset..block.right_brace.end.offset;
             if flow == Flow::Throw {
                 flow = self.run(block.statements.as_slice());
-            } else if self
-                .frame
-                .context
-                .file
-                .mentions_routes(block.left_brace.start.offset..block.right_brace.end.offset)
-            {
+            } else if self.may_add_routes(&self.frame.context.clone(), range) {
                 self.reach(block.left_brace.start.offset);
                 let reason =
                     "these routes are registered only after an exception, so they are conditional";
@@ -265,7 +268,6 @@ impl<'a> Interpreter<'a> {
         increments: &[&'a Expression<'a>],
         mut skips_test: bool,
     ) -> Flow {
-        const MAX_UNCERTAIN_TURNS: u32 = 100;
         let mut uncertain_turns = 0;
         let mut turn = |this: &mut Self| {
             let test = if mem::take(&mut skips_test) { None } else { this.eval_all(conditions) };

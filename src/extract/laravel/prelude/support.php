@@ -254,7 +254,7 @@ class Collection
     public function keyBy(callable|string $keyBy): self { return $this->mapWithKeys(fn (mixed $item): array => [is_string($keyBy) ? Arr::get($item, $keyBy) : $keyBy($item) => $item]); }
     public function mapInto(string $class): self { return $this->map(fn (mixed $item): object => new $class($item)); }
     public function crossJoin(iterable $list): self { return $this->flatMap(fn (mixed $first): self => collect($list)->map(fn (mixed $second): array => [$first, $second])); }
-    public function take(int $limit): self { return new self(array_slice($this->items, 0, $limit)); }
+    public function take(int $limit): self { return $limit < 0 ? $this->slice($limit) : $this->slice(0, $limit); }
     public function pipe(callable $callback): mixed { return $callback($this); }
     public function keys(): self { return new self(array_keys($this->items)); }
     public function values(): self { return new self(array_values($this->items)); }

@@ -3,9 +3,12 @@
 use smol_str::{SmolStr, format_smolstr};
 
 use crate::extract::laravel::{
-    php::{Args, Array, Interpreter, Value},
+    php::{Args, Array, Interpreter, Key, Value},
     uri::without_binding_fields,
 };
+
+/// How much of a route's text one step pays for.
+pub(super) const BYTES_PER_STEP: usize = 32;
 
 /// Texts may hold unknown parts.
 #[derive(Clone, Default, PartialEq)]
@@ -51,6 +54,17 @@ impl Attributes {
         texts.chain([("middleware", middleware)]).map(|(key, value)| (key.into(), value)).collect()
     }
 
+    /// What keeping a copy costs.
+    pub(super) fn steps(&self) -> usize {
+        let pairs = self.constraints.iter().map(|(name, pattern)| name.len() + pattern.len());
+        let middleware = self.middleware.iter().chain(&self.without_middleware);
+        let listed =
+            middleware.map(SmolStr::len).chain(pairs).map(|bytes| bytes.max(BYTES_PER_STEP));
+        let single = [&self.name, &self.namespace, &self.domain, &self.controller];
+        let bytes: usize = single.into_iter().flatten().map(SmolStr::len).chain(listed).sum();
+        (self.prefix.len() + bytes) / BYTES_PER_STEP
+    }
+
     pub fn merged(&self, inner: Self) -> Self {
         let namespace = match (&self.namespace, inner.namespace) {
             (Some(outer), Some(inner)) if !inner.starts_with('\\') => {
@@ -78,6 +92,12 @@ impl Attributes {
 /// Two parts of a URI, with no slash at either end.
 pub fn join(first: &str, second: &str) -> SmolStr {
     format!("{}/{}", first.trim_matches('/'), second.trim_matches('/')).trim_matches('/').into()
+}
+
+pub(super) fn as_elements<'a>(
+    pairs: Vec<(SmolStr, SmolStr)>,
+) -> impl Iterator<Item = (Key, Value<'a>)> {
+    pairs.into_iter().map(|(name, pattern)| (Key::Str(name), pattern.into()))
 }
 
 impl<'a> Interpreter<'a> {
@@ -116,14 +136,19 @@ impl<'a> Interpreter<'a> {
     /// One text or a list of them, at any depth.
     pub(super) fn texts(&mut self, value: &Value<'a>) -> Vec<SmolStr> {
         match value.plain() {
-            Value::Array(array) => array.usual_values().flat_map(|item| self.texts(item)).collect(),
+            Value::Array(array) => {
+                self.charge(array.len());
+                array.usual_values().flat_map(|item| self.texts(item)).collect()
+            }
             Value::Closure(_) => vec!["Closure".into()],
             _ => Some(self.text(value)).into_iter().filter(|text| !text.is_empty()).collect(),
         }
     }
 
     pub(super) fn pairs(&mut self, value: &Value<'a>) -> Vec<(SmolStr, SmolStr)> {
-        value.to_array().iter().map(|(key, value)| (key.value().text(), self.text(value))).collect()
+        let array = value.to_array();
+        self.charge(array.len());
+        array.iter().map(|(key, value)| (key.value().text(), self.text(value))).collect()
     }
 
     /// What `where`, `whereNumber` or the like asks; `None` for another method.
@@ -133,7 +158,7 @@ impl<'a> Interpreter<'a> {
         args: &Args<'a>,
     ) -> Option<Vec<(SmolStr, SmolStr)>> {
         const HEX: &str = "[\\da-fA-F]";
-        let parameters = args.values().next().cloned().unwrap_or_default();
+        let parameters = args.first();
         let pattern: SmolStr = match method.strip_prefix("where")? {
             "" if parameters.array().is_some() => return Some(self.pairs(&parameters)),
             "" => self.text(&args.get(1, "expression")),

@@ -16,10 +16,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 pub use self::{attributes::Attributes, mounts::UnseenMount};
-use self::{resources::Resources, routes::Registered};
-use super::php::{
-    Args, Array, Interpreter, Key, Kind, Object, Place, Truth, Value, fold, is_unknown,
-};
+use self::{attributes::as_elements, resources::Resources, routes::Registered};
+use super::php::{Args, Interpreter, Key, Kind, Object, Place, Truth, Value, fold, is_unknown};
 
 /// The methods of the router that register nothing, in lower case and by how they start.
 const INERT: [&str; 21] = [
@@ -49,6 +47,13 @@ const INERT: [&str; 21] = [
 pub fn is_inert(method: &str) -> bool {
     let method = fold(method);
     INERT.iter().any(|start| method.starts_with(start))
+}
+
+pub fn is_route_facade(class: &str) -> bool {
+    let class = class.trim_start_matches('\\');
+    ["Route", "Illuminate\\Support\\Facades\\Route"]
+        .iter()
+        .any(|facade| facade.eq_ignore_ascii_case(class))
 }
 
 #[derive(Default)]
@@ -82,13 +87,6 @@ impl<'a> Interpreter<'a> {
         self.router.object.insert(object).clone()
     }
 
-    pub fn is_route_facade(&self, class: &str) -> bool {
-        let class = class.trim_start_matches('\\');
-        ["Route", "Illuminate\\Support\\Facades\\Route"]
-            .iter()
-            .any(|facade| facade.eq_ignore_ascii_case(class))
-    }
-
     /// Calls a method of the router or of an object that it handed out.
     pub fn call_router(
         &mut self,
@@ -115,7 +113,7 @@ impl<'a> Interpreter<'a> {
                 Value::Closure(closure) => closure.bound_to(&this),
                 _ => body,
             };
-            return self.call(&body, args);
+            return self.nested(|this| this.call(&body, args)).unwrap_or(Value::UNKNOWN);
         }
         if let Some(macros) = self.stand_ins("Assay\\VendorMacros", name) {
             let positional = [this].into_iter().chain(args.positional).collect();
@@ -210,12 +208,7 @@ impl<'a> Interpreter<'a> {
         method: &str,
         args: &Args<'a>,
     ) -> Option<Value<'a>> {
-        let first = args.values().next().cloned().unwrap_or_default();
-        let added = |key: &str, more: Array<'a>| {
-            let mut all = Rc::unwrap_or_clone(object.slots.get(key).unwrap_or_default().to_array());
-            all.append(more.entries());
-            Value::from(all)
-        };
+        let first = args.first();
         let (key, value) = match method {
             "prefix" | "domain" | "namespace" | "controller" | "as" | "missing" | "metadata" => {
                 (method, first)
@@ -225,21 +218,15 @@ impl<'a> Interpreter<'a> {
             "can" => ("can", self.ability(args).into()),
             "scopebindings" | "withoutscopedbindings" => ("scope_bindings", first),
             "withoutmiddleware" => {
-                ("excluded_middleware", added("excluded_middleware", [first].into_iter().collect()))
+                let key = "excluded_middleware";
+                (key, object.slots.extended(key, [(Key::Int(0), first)]))
             }
-            _ => {
-                let constraints = self.constraints(method, args)?.into_iter();
-                (
-                    "where",
-                    added(
-                        "where",
-                        constraints
-                            .map(|(name, pattern)| (Key::Str(name), pattern.into()))
-                            .collect(),
-                    ),
-                )
-            }
+            _ => (
+                "where",
+                object.slots.extended("where", as_elements(self.constraints(method, args)?)),
+            ),
         };
+        self.charge_copying(&value);
         let registrar = match object.kind {
             Kind::Registrar => object.clone(),
             _ => self.new_object(None, Kind::Registrar),

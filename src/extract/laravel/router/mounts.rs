@@ -4,7 +4,7 @@ use std::mem;
 
 use itertools::Itertools;
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, BYTES_PER_STEP};
 use crate::{
     extract::{
         lang::php::syntax::last_segment,
@@ -52,7 +52,7 @@ impl<'a> Interpreter<'a> {
     pub fn in_group<T>(&mut self, attributes: Attributes, run: impl FnOnce(&mut Self) -> T) -> T {
         let merged =
             self.router.group.as_ref().unwrap_or(&Attributes::default()).merged(attributes);
-        self.charge(merged.middleware.len() + merged.prefix.len() / 16);
+        self.charge(merged.steps());
         let outer = self.router.group.replace(merged);
         let result = run(self);
         self.router.group = outer;
@@ -73,7 +73,7 @@ impl<'a> Interpreter<'a> {
                     }
                     _ => this.mount(routes, router.clone()),
                 };
-                this.choose(routes.presence(), load, |_| Value::Null);
+                this.when(routes.presence(), load);
             }
         });
         self.register_released_resources();
@@ -111,6 +111,7 @@ impl<'a> Interpreter<'a> {
         load: impl Fn(&mut Self, &str) -> Value<'a>,
     ) -> Value<'a> {
         let usual = self.text(path);
+        self.charge(self.router.either_file.len());
         let choices = self.router.either_file.iter().filter(|_| path.origin().is_some());
         let others = choices
             .filter_map(|(end, other)| {
@@ -119,7 +120,7 @@ impl<'a> Interpreter<'a> {
             .collect_vec();
         let load_others = |this: &mut Self| {
             for other in &others {
-                this.choose(Truth::Unknown, |this| load(this, other), |_| Value::Null);
+                this.when(Truth::Unknown, |this| load(this, other));
             }
             Value::UNKNOWN
         };
@@ -130,7 +131,7 @@ impl<'a> Interpreter<'a> {
     pub fn mount_file(&mut self, file: FileId, this: Value<'a>) {
         let router = Value::Object(self.router_object());
         self.entry(|interpreter| interpreter.include(file, &[("router", router), ("this", this)]));
-        self.register_released_resources();
+        self.entry(Self::register_released_resources);
     }
 
     pub fn mount_unseen(&mut self, path: &str) {
@@ -140,16 +141,20 @@ impl<'a> Interpreter<'a> {
                 .note(format!("{shown} is not in the scanned tree, so its routes cannot be seen"));
         }
         self.note("the file that is mounted here is not known; route files that may be meant are conditional");
+        self.add_unseen_mount(shown);
+    }
+
+    fn add_unseen_mount(&mut self, pattern: String) {
         let group = self.router.group.clone().unwrap_or_default();
-        self.router.unseen_mounts.push(UnseenMount { pattern: shown, group });
+        self.charge(group.steps() + pattern.len() / BYTES_PER_STEP);
+        self.router.unseen_mounts.push(UnseenMount { pattern, group });
     }
 
     /// Keeps in mind a path that the run may have lost sight of.
     fn may_be_mounted(&mut self, value: &Value<'a>) {
         let Some(path) = value.known_text().and_then(|path| relative(path)) else { return };
         if path.ends_with(".php") || path.to_ascii_lowercase().contains("route") {
-            let group = self.router.group.clone().unwrap_or_default();
-            self.router.unseen_mounts.push(UnseenMount { pattern: path, group });
+            self.add_unseen_mount(path);
         }
     }
 
@@ -158,7 +163,7 @@ impl<'a> Interpreter<'a> {
         for argument in args.values() {
             self.may_be_mounted(argument);
             if let Value::Closure(closure) = argument.plain()
-                && closure.mentions_routes()
+                && self.may_add_routes(&closure.function.context, closure.text.clone())
             {
                 let reason = "code outside this tree decides whether this callback runs, and under which prefix, so its routes are conditional";
                 let callback = argument.plain();

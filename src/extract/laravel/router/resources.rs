@@ -6,7 +6,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::{attributes::Attributes, inflect};
+use super::{
+    attributes::{Attributes, as_elements},
+    inflect,
+};
 use crate::extract::laravel::php::{
     ANONYMOUS, Args, Array, Interpreter, Key, Kind, Object, Place, ScopeId, Truth, Value,
     is_unknown,
@@ -15,6 +18,9 @@ use crate::extract::laravel::php::{
 const RESOURCE_ACTIONS: [&str; 7] =
     ["index", "create", "store", "show", "edit", "update", "destroy"];
 const SINGLETON_ACTIONS: [&str; 6] = ["show", "edit", "update", "create", "store", "destroy"];
+
+/// What finding the parameter for one part of a name costs.
+const WILDCARD_STEPS: usize = 16;
 
 #[derive(Default)]
 pub struct Resources<'a> {
@@ -72,11 +78,9 @@ impl<'a> Interpreter<'a> {
                 for (name, controller) in args.get(0, kind).to_array().iter() {
                     let name =
                         if controller.stands_for_many() { Value::UNKNOWN } else { name.value() };
-                    self.choose(
-                        controller.presence(),
-                        |this| add(this, &name, controller, args.get(1, "options")),
-                        |_| Value::Null,
-                    );
+                    self.when(controller.presence(), |this| {
+                        add(this, &name, controller, args.get(1, "options"))
+                    });
                 }
                 Some(Value::Null)
             }
@@ -95,6 +99,7 @@ impl<'a> Interpreter<'a> {
         let resource = self.object_from(Kind::Resource, options);
         let (name, controller) = (self.text(name), self.text(controller));
         let (group, scope, place) = (self.router.group.clone(), self.scope, self.place);
+        self.charge(group.as_ref().map_or(0, Attributes::steps));
         let pending = resource.object().cloned().map(|options| Pending {
             options,
             name,
@@ -109,8 +114,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn configure_resources(&mut self, method: &str, args: &Args<'a>) -> Option<()> {
-        let first = args.values().next().cloned();
-        let pairs = |this: &mut Self| this.pairs(&first.clone().unwrap_or_default());
+        let pairs = |this: &mut Self| this.pairs(&args.first());
         match method {
             "resourceverbs" => {
                 let verbs = pairs(self);
@@ -121,7 +125,7 @@ impl<'a> Interpreter<'a> {
             }
             "singularresourceparameters" => {
                 self.router.resources.keeps_plurals =
-                    first.is_some_and(|first| first.truth().by_default() == Some(false));
+                    args.nth(0).is_some_and(|first| first.truth().by_default() == Some(false));
             }
             _ => return None,
         }
@@ -134,45 +138,31 @@ impl<'a> Interpreter<'a> {
         method: &str,
         args: &Args<'a>,
     ) -> Option<()> {
-        let first = args.values().next().cloned();
-        let (value, second) =
-            (first.clone().unwrap_or_default(), args.values().nth(1).cloned().unwrap_or_default());
-        let added = |key: &'static str, entries: Vec<(Key, Value<'a>)>| {
-            let mut all =
-                Rc::unwrap_or_clone(resource.slots.get(key).unwrap_or_default().to_array());
-            all.append(entries);
-            (key, Value::from(all))
-        };
+        let (value, second) = (args.first(), args.nth(1).unwrap_or_default());
+        let added = |key, entries: Vec<_>| (key, resource.slots.extended(key, entries));
         let per_action =
             || value.to_array().values().map(|action| (Key::of(action), second.clone())).collect();
         let (key, value) = match method {
             "only" | "except" => (method, args.flattened()),
             "names" | "parameters" | "middleware" => (method, value),
-            "shallow" | "creatable" | "destroyable" => (method, first.unwrap_or(Value::Bool(true))),
+            "shallow" | "creatable" | "destroyable" => (method, args.nth(0).unwrap_or(true.into())),
             "name" => added("names", per_action()),
             "parameter" => added("parameters", per_action()),
             "middlewarefor" => added("middleware_for", per_action()),
             "withoutmiddlewarefor" => added("excluded_middleware_for", per_action()),
             "withoutmiddleware" => added("excluded_middleware", vec![(Key::Int(0), value)]),
-            _ => {
-                let constraints = self.constraints(method, args)?.into_iter();
-                // Each call replaces the constraints before it.
-                (
-                    "wheres",
-                    constraints
-                        .map(|(name, pattern)| (Key::Str(name), pattern.into()))
-                        .collect::<Array>()
-                        .into(),
-                )
-            }
+            // Each call replaces the constraints before it.
+            _ => ("wheres", as_elements(self.constraints(method, args)?).collect::<Array>().into()),
         };
+        self.charge_copying(&value);
         self.write(&resource.slots, key, value);
         Some(())
     }
 
     pub(super) fn register_released_resources(&mut self) {
-        self.charge(self.router.resources.pending.len() / 16);
-        self.register_resources(|pending| Rc::strong_count(&pending.options) == 1);
+        if self.afford(self.router.resources.pending.len() / 16) {
+            self.register_resources(|pending| Rc::strong_count(&pending.options) == 1);
+        }
     }
 
     pub(super) fn register_all_resources(&mut self) {
@@ -191,23 +181,16 @@ impl<'a> Interpreter<'a> {
             let (prefix, name) = pending.name.rsplit_once('/').unwrap_or(("", &pending.name));
             let options = Value::from(pending.options.slots.to_array());
             self.in_group(Attributes::with_prefix(prefix), |this| {
-                if !pending.is_singleton && this.uses_own_registrar(&pending, name, &options) {
+                let is_singleton = pending.is_singleton;
+                if !is_singleton && this.uses_own_registrar(&pending, name, &options) {
                     return;
                 }
                 let actions: &[&str] =
-                    if pending.is_singleton { &SINGLETON_ACTIONS } else { &RESOURCE_ACTIONS };
+                    if is_singleton { &SINGLETON_ACTIONS } else { &RESOURCE_ACTIONS };
                 for action in actions {
-                    let add = |this: &mut Self| {
-                        this.add_action(
-                            name,
-                            &pending.controller,
-                            pending.is_singleton,
-                            action,
-                            &options,
-                        )
-                    };
-                    this.choose(has_action(action, &options, pending.is_singleton), add, |_| {
-                        Value::Null
+                    this.charge_copying(&options);
+                    this.when(has_action(action, &options, is_singleton), |this| {
+                        this.add_action(name, &pending.controller, is_singleton, action, &options)
                     });
                 }
             });
@@ -252,6 +235,9 @@ impl<'a> Interpreter<'a> {
             matches!(action, "edit" | "update" | "destroy") || (action == "show" && !is_singleton);
         let is_shallow = is_member && options.get("shallow").truth().by_default() == Some(true);
         let name = if is_shallow { name.rsplit('.').next().unwrap_or(name) } else { name };
+        if !self.afford(name.split('.').count() * WILDCARD_STEPS) {
+            return Value::UNKNOWN;
+        }
         let mut parts = Vec::new();
         for segment in name.split('.') {
             parts.extend([

@@ -2,13 +2,13 @@
 
 use smol_str::{SmolStr, StrExt, format_smolstr};
 
-use super::attributes::{Attributes, join};
+use super::attributes::{Attributes, BYTES_PER_STEP, join};
 use crate::extract::laravel::php::{
     Args, Interpreter, Key, Kind, Place, ScopeId, Truth, Value, is_unknown,
 };
 
 /// The most routes that one app may register.
-pub const MAX_ROUTES: usize = 200_000;
+const MAX_ROUTES: usize = 200_000;
 
 /// A route as it was registered. Its texts may hold unknown parts.
 #[derive(Clone)]
@@ -25,6 +25,12 @@ pub struct Registered {
 }
 
 impl Registered {
+    /// What it costs to keep, and to print once for each method.
+    fn steps(&self) -> usize {
+        let texts = self.methods.iter().chain(&self.handler).map(SmolStr::len).sum::<usize>();
+        self.methods.len().max(1) * (1 + self.attributes.steps() + texts / BYTES_PER_STEP)
+    }
+
     /// What one of a route's getters gives; `None` for another method.
     fn answer<'a>(&self, method: &str, argument: &Value<'a>) -> Option<Value<'a>> {
         let optional = |text: Option<SmolStr>| text.map_or(Value::Null, Value::from);
@@ -107,27 +113,19 @@ impl<'a> Interpreter<'a> {
             self.router.group.as_ref().unwrap_or(&Attributes::default()).merged(own);
         attributes.prefix = join(&own_prefix, &attributes.prefix);
         attributes.constraints.splice(..0, self.router.patterns.iter().cloned());
-        self.charge(
-            attributes.constraints.len()
-                + attributes.middleware.len()
-                + attributes.prefix.len() / 16,
-        );
         let (scope, place) = (self.scope, self.place);
         let address = (attributes.host().unwrap_or_default(), attributes.uri());
-        self.router.routes.push(Registered {
-            methods,
-            attributes,
-            address,
-            handler,
-            is_fallback: false,
-            scope,
-            place,
-        });
+        let route =
+            Registered { methods, attributes, address, handler, is_fallback: false, scope, place };
+        if !self.afford(route.steps()) {
+            return Value::UNKNOWN;
+        }
+        self.router.routes.push(route);
         Value::Object(self.new_object(None, Kind::Route(self.router.routes.len() - 1)))
     }
 
     /// `Class@method`, or nothing for a closure.
-    pub(super) fn handler(&mut self, uses: &Value<'a>) -> Option<SmolStr> {
+    pub(super) fn handler(&self, uses: &Value<'a>) -> Option<SmolStr> {
         let handler = match uses.plain() {
             Value::Null | Value::Closure(_) => return None,
             Value::Array(_) => callable_pair(uses).unwrap_or_else(|| Value::UNKNOWN.text()),
@@ -137,13 +135,13 @@ impl<'a> Interpreter<'a> {
         Some(format_smolstr!("{}{invoke}", handler.trim_start_matches('\\')))
     }
 
-    fn handler_in_group(&mut self, mut uses: SmolStr) -> SmolStr {
+    fn handler_in_group(&self, mut uses: SmolStr) -> SmolStr {
         let Some(group) = &self.router.group else { return uses };
-        let (controller, namespace) = (group.controller.clone(), group.namespace.clone());
-        if let Some(controller) = controller.filter(|_| !uses.contains(['@', '\\'])) {
+        if let Some(controller) = group.controller.as_ref().filter(|_| !uses.contains(['@', '\\']))
+        {
             uses = format_smolstr!("{controller}@{uses}");
         }
-        match namespace {
+        match &group.namespace {
             Some(namespace) if !uses.starts_with('\\') && !uses.starts_with(namespace.as_str()) => {
                 format_smolstr!("{namespace}\\{uses}")
             }
@@ -158,7 +156,7 @@ impl<'a> Interpreter<'a> {
         method: &str,
         args: &Args<'a>,
     ) -> Option<Option<Value<'a>>> {
-        let first = args.values().next().cloned().unwrap_or_default();
+        let first = args.first();
         if let Some(answer) = self.router.routes[index].answer(method, &first) {
             return Some(Some(answer));
         }
@@ -182,8 +180,9 @@ impl<'a> Interpreter<'a> {
             }
             _ => attributes.constraints.extend(self.constraints(method, args)?),
         }
-        self.charge(route.attributes.middleware.len() + route.attributes.constraints.len());
-        self.router.routes[index] = route;
+        if self.afford(route.steps()) {
+            self.router.routes[index] = route;
+        }
         Some(None)
     }
 

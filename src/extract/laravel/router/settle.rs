@@ -63,10 +63,8 @@ impl Interpreter<'_> {
     fn table_entry(&self, rows: &[Row]) -> Entry {
         let Registered { attributes, handler, is_fallback, place, .. } = rows[0].route;
         let uri = shown(&attributes.uri());
-        let middleware = attributes
-            .middleware
-            .iter()
-            .filter(|name| !attributes.without_middleware.contains(name));
+        let excluded: FxHashSet<_> = attributes.without_middleware.iter().collect();
+        let middleware = attributes.middleware.iter().filter(|name| !excluded.contains(name));
         let constraints = attributes.constraints.iter().rev().unique_by(|(name, _)| name);
         let constraints = constraints.filter(|(name, _)| uri.contains(name.as_str()));
         Entry {
@@ -161,13 +159,18 @@ fn meet<'r>(old: &mut Row<'r>, new: &mut Row<'r>, is_known: bool, scopes: &Scope
 fn mark_catch_alls(entries: &mut [Entry]) {
     let serving = entries.iter().filter(|entry| entry.status.serves());
     let uris = serving.map(|entry| entry.uri.clone()).sorted().dedup().collect_vec();
+    // Most catch-alls share a pattern, and trying one means compiling it.
+    let mut tried = FxHashMap::default();
+    let mut spans_segments = |pattern: &SmolStr| {
+        *tried.entry(pattern.clone()).or_insert_with(|| accepts_slashes(pattern))
+    };
     for entry in entries {
         let (prefix, last) = entry.uri.split_at(entry.uri.rfind('/').map_or(0, |slash| slash + 1));
         let takes_slashes = match uri::tokens(last)[..] {
             [Token::Parameter { name, .. }] => entry
                 .constraints
                 .iter()
-                .any(|(parameter, pattern)| parameter == name && accepts_slashes(pattern)),
+                .any(|(parameter, pattern)| parameter == name && spans_segments(pattern)),
             _ => false,
         };
         let from_prefix = uris[uris.partition_point(|uri| uri.as_str() < prefix)..].iter();

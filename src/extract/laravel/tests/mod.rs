@@ -233,6 +233,28 @@ fn runaway_code_costs_only_itself() {
 }
 
 #[test]
+fn string_functions_give_what_php_does() {
+    for (code, text) in [
+        ("strtr('ab-abc', ['a' => 'b', 'b' => 'a', 'abc' => 'c'])", "ba-c"),
+        ("str_ireplace('API', 'v1', 'Api/api')", "v1/v1"),
+        ("implode('-', explode('.', 'a.b.c', -1))", "a-b"),
+        ("preg_replace('/a/', 'b', 'aaa', 1)", "baa"),
+        ("preg_split('/-/', 'a-b-c', 2)[1]", "b-c"),
+        ("collect(['a', 'b', 'c'])->take(-1)->join('')", "c"),
+    ] {
+        check(&web(&format!("Route::get({code});")), &[&format!("GET {text}")], "");
+    }
+    check(&web("Route::get('a'.mb_strlen('é'));"), &["GET a{?}"], "is not known");
+}
+
+#[test]
+fn a_long_list_can_be_built_behind_a_condition() {
+    let code = "if (config('a.on', true)) { for ($i = 0; $i < 20000; $i++) $list[] = $i; }
+        Route::get('last/'.$list[19999]);";
+    check(&web(code), &["GET last/19999"], "");
+}
+
+#[test]
 fn middleware_leads_to_classes() {
     let tree = "//- bootstrap/app.php
 <?php return Illuminate\\Foundation\\Application::configure()->withMiddleware(function ($middleware) {

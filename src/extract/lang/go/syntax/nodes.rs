@@ -1,9 +1,9 @@
 //! Parses Go with tree-sitter, and copies the nodes that matter into one flat list.
 
-use std::{cell::RefCell, sync::LazyLock};
+use std::{borrow::Cow, cell::RefCell, ops::ControlFlow, sync::LazyLock};
 
 use regex::{Captures, Regex};
-use tree_sitter::{Language, Parser, Tree};
+use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
 use crate::{
     extract::lang::{
@@ -12,6 +12,11 @@ use crate::{
     },
     facts::Diagnostic,
 };
+
+/// About ten megabytes of dense code. Each step takes up to some hundred bytes.
+const MAX_PARSER_STEPS: usize = 10_000_000;
+/// How often tree-sitter reports its progress.
+const STEPS_PER_REPORT: usize = 100;
 
 /// The grammar's nodes that are kept. The children of any other take its place and its field.
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumString)]
@@ -169,14 +174,19 @@ thread_local! {
 
 /// The nodes, each before its descendants, and the first error.
 pub(super) fn entries(source: &Source) -> (Vec<Entry>, Option<Diagnostic>) {
-    let mut tree = parse(source.text);
-    if tree.root_node().has_error() {
-        tree = parse(&in_older_syntax(source.text));
-    }
-    let mut error =
-        first_error(&tree).map(|at| source.syntax_error(at, "unexpected or missing text"));
     let end = source.text.len() as u32;
     let mut entries = vec![Entry { kind: Kind::SourceFile, role: None, start: 0, end, size: 0 }];
+    let tree = match parse(source.text) {
+        Ok(tree) => tree,
+        Err(cause) => {
+            return (
+                entries,
+                Some(Diagnostic::unparsed(source.path, None, format!("not read: {cause}"))),
+            );
+        }
+    };
+    let mut error =
+        first_error(&tree).map(|at| source.syntax_error(at, "unexpected or missing text"));
     // For each node above the cursor: the closest entry, whether it is its own, and its field.
     let mut open = vec![(0, true, None)];
     let mut depth = 0;
@@ -218,13 +228,40 @@ pub(super) fn entries(source: &Source) -> (Vec<Entry>, Option<Diagnostic>) {
     (entries, error)
 }
 
-fn parse(text: &str) -> Tree {
-    PARSER.with_borrow_mut(|parser| parser.parse(text, None)).expect("nothing cancels parsing")
+fn parse(text: &str) -> Result<Tree, &'static str> {
+    // Go forbids the byte, and recovering from one error after another is slow.
+    if text.contains('\0') {
+        return Err("it is a binary file");
+    }
+    let tree = run_parser(text)?;
+    if tree.root_node().has_error()
+        && let Cow::Owned(older) = in_older_syntax(text)
+    {
+        drop(tree);
+        return run_parser(&older);
+    }
+    Ok(tree)
+}
+
+fn run_parser(text: &str) -> Result<Tree, &'static str> {
+    let mut steps = 0;
+    let mut report = |_: &ParseState| {
+        steps += STEPS_PER_REPORT;
+        if steps > MAX_PARSER_STEPS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let options = ParseOptions::new().progress_callback(&mut report);
+    let mut read = |offset, _| text.as_bytes().get(offset..).unwrap_or_default();
+    PARSER.with_borrow_mut(|parser| {
+        let tree = parser.parse_with_options(&mut read, None, Some(options));
+        // A parser that was stopped would go on from there with the next file.
+        parser.reset();
+        tree.ok_or("it holds too much code for one file; split it up")
+    })
 }
 
 /// The grammar lacks `new(value)` (Go 1.26) and generic methods (Go 1.27). This turns the one into
 /// a plain call and blanks the other's type parameters, keeping every offset.
-fn in_older_syntax(text: &str) -> String {
+fn in_older_syntax(text: &str) -> Cow<'_, str> {
     static NEWER: LazyLock<Regex> = LazyLock::new(|| {
         let new = r"\bnew\((?<type>\**(?:\[|(?:map|chan|func|struct|interface)\b))?";
         let method = r"(?m:^)func \([^()]*\) \w+(?<parameters>\[.*?\])\(";
@@ -238,7 +275,7 @@ fn in_older_syntax(text: &str) -> String {
         }
         _ => "neW(".to_owned(),
     };
-    NEWER.replace_all(text, rewrite).into_owned()
+    NEWER.replace_all(text, rewrite)
 }
 
 fn first_error(tree: &Tree) -> Option<u32> {

@@ -11,6 +11,9 @@ use super::{
 };
 use crate::{extract::lang::Source, facts::Diagnostic};
 
+/// How much of the end of a doc comment is read.
+const MAX_DOC_BYTES: usize = 16 << 10;
+
 /// The declarations that could be read, and the first error.
 pub fn parse<'a>(source: &Source<'a>) -> (File<'a>, Option<Diagnostic>) {
     let (entries, error) = entries(source);
@@ -23,31 +26,27 @@ pub fn parse<'a>(source: &Source<'a>) -> (File<'a>, Option<Diagnostic>) {
             Kind::ImportSpec => file.imports.extend(node.import()),
             Kind::Function => file.functions.extend(node.function()),
             Kind::Group => {
-                for spec in node.children() {
-                    let (docs, end) = ([node.docs(), spec.docs()], spec.last_offset());
-                    if spec.kind() == Kind::TypeSpec {
-                        file.types.extend(spec.child(Role::Name).map(|name| TypeSpec {
-                            docs,
-                            name: name.name(),
-                            parameters: spec.fields(Role::TypeParameters),
-                            underlying: expression(spec.child(Role::Type)),
-                            end,
-                        }));
-                    } else {
-                        let is_constant = spec.kind() == Kind::ConstSpec;
-                        file.values.push(ValueSpec {
-                            docs,
-                            is_constant,
-                            binding: spec.binding(),
-                            end,
-                        });
-                    }
-                }
+                node.children().for_each(|spec| file.add_spec(node, spec));
             }
             _ => {}
         }
     }
     (file, error)
+}
+
+impl<'a> File<'a> {
+    /// One line of a `type`, `var` or `const` declaration.
+    fn add_spec(&mut self, group: Node<'a, '_>, spec: Node<'a, '_>) {
+        let (docs, end) = ([group.docs(), spec.docs()], spec.last_offset());
+        if spec.kind() != Kind::TypeSpec {
+            let is_constant = spec.kind() == Kind::ConstSpec;
+            self.values.push(ValueSpec { docs, is_constant, binding: spec.binding(), end });
+        } else if let Some(name) = spec.child(Role::Name).map(Node::name) {
+            let parameters = spec.fields(Role::TypeParameters);
+            let underlying = expression(spec.child(Role::Type));
+            self.types.push(TypeSpec { docs, name, parameters, underlying, end });
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -114,6 +113,8 @@ impl<'a> Node<'a, '_> {
     /// The comments on the lines just above, if the node opens its line.
     fn docs(self) -> &'a str {
         let before = self.text.get(..self.entries[0].start as usize).unwrap_or_default();
+        let before =
+            &before[before.ceil_char_boundary(before.len().saturating_sub(MAX_DOC_BYTES))..];
         let Some(above) = before.trim_end_matches([' ', '\t']).strip_suffix('\n') else {
             return "";
         };

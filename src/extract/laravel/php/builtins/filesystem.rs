@@ -1,6 +1,6 @@
 //! File functions, answered from the workspace.
 
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobSet};
 use itertools::Itertools;
 
 use super::at;
@@ -10,6 +10,10 @@ use crate::extract::{
 };
 
 const GLOB_ONLYDIR: i64 = 8192;
+/// What compiling a glob costs, besides a step for each byte.
+const GLOB_STEPS: usize = 200;
+/// PHP refuses a longer pattern.
+const MAX_GLOB_BYTES: usize = 4096;
 
 impl<'a> Interpreter<'a> {
     /// A path from a setting is taken at its default, so that the answer is certain.
@@ -65,9 +69,8 @@ impl<'a> Interpreter<'a> {
                 Value::list(found.map(|path| format!("{}{end}", absolute(path)).into()))
             }
             "fnmatch" => {
-                let glob = GlobBuilder::new(values.first()?.known_text()?).build().ok()?;
-                self.charge(GLOB_STEPS);
-                glob.compile_matcher().is_match(values.get(1)?.known_text()?.as_str()).into()
+                let matcher = self.compile_glob(values.first()?.known_text()?, false)?;
+                matcher.is_match(values.get(1)?.known_text()?.as_str()).into()
             }
             _ => return None,
         })
@@ -87,19 +90,27 @@ impl<'a> Interpreter<'a> {
         files.filter_map(cut).dedup().sorted().collect()
     }
 
+    fn compile_glob(&mut self, pattern: &str, stops_at_slashes: bool) -> Option<GlobSet> {
+        if pattern.len() > MAX_GLOB_BYTES || !self.afford(GLOB_STEPS + pattern.len()) {
+            return None;
+        }
+        let mut glob = GlobBuilder::new(pattern);
+        // Unlike a single matcher, a set does not panic on a pattern that is too complex.
+        GlobSet::new([glob
+            .literal_separator(stops_at_slashes)
+            .empty_alternates(true)
+            .build()
+            .ok()?])
+        .ok()
+    }
+
     fn glob(&mut self, pattern: &str) -> Option<Vec<&'a str>> {
         // In PHP, `**` is no more than `*`.
         let pattern = pattern.replace("**", "*");
         let folder =
             paths::parent(&pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())]);
         let depth = paths::below(folder, &pattern)?.split('/').count();
-        let glob = GlobBuilder::new(&pattern)
-            .literal_separator(true)
-            .empty_alternates(true)
-            .build()
-            .ok()?;
-        let matcher = glob.compile_matcher();
-        self.charge(GLOB_STEPS);
+        let matcher = self.compile_glob(&pattern, true)?;
         // An alternative in braces may hold a slash.
         let least_depth = if pattern.contains('{') { 1 } else { depth };
         let mut entries =
@@ -108,9 +119,6 @@ impl<'a> Interpreter<'a> {
         Some(entries)
     }
 }
-
-/// What compiling a glob costs, in steps.
-const GLOB_STEPS: usize = 200;
 
 /// Whether a path would be in the tree if it existed, unlike what an install or a build writes.
 fn is_source(root: &str, path: &str, is_folder: bool) -> bool {

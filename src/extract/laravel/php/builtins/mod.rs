@@ -6,7 +6,9 @@ mod patterns;
 mod reflection;
 mod strings;
 
-use super::{Args, Interpreter, Value};
+use itertools::Itertools;
+
+use super::{Args, Interpreter, READ_PER_STEP, Value};
 
 impl<'a> Interpreter<'a> {
     /// `name` is in lower case.
@@ -17,7 +19,10 @@ impl<'a> Interpreter<'a> {
         }
         let origin = args.values().filter_map(Value::origin).max();
         let mut values: Vec<Value> = args.values().map(|value| value.plain().clone()).collect();
-        values.iter().for_each(|value| self.charge_for(value));
+        values.iter().for_each(|value| self.charge_copying(value));
+        if !self.afford(pairing_steps(name, &values)) {
+            return Value::UNKNOWN;
+        }
         let mut result = self.array_function(name, &values);
         if result.is_none() {
             values = values.iter().map(|value| self.stringify(value)).collect();
@@ -35,7 +40,7 @@ impl<'a> Interpreter<'a> {
                 None => self.call_unseen(&args),
             };
         };
-        self.charge_for(&result);
+        self.charge_copying(&result);
         result.with(origin)
     }
 
@@ -50,6 +55,18 @@ impl<'a> Interpreter<'a> {
             strings::inspect(name, &values).or_else(|| self.pattern_function(name, &values))?;
         Some(result.with(origins.into_iter().max().flatten()))
     }
+}
+
+/// What a function costs that compares each part of one argument with each part of another.
+fn pairing_steps(name: &str, values: &[Value]) -> usize {
+    #[rustfmt::skip]
+    let pairs_up = matches!(name.trim_start_matches("mb_"),
+        "array_diff" | "array_intersect" | "in_array" | "str_replace" | "str_ireplace" | "strtr"
+        | "trim" | "ltrim" | "rtrim" | "ucwords");
+    if !pairs_up {
+        return 0;
+    }
+    values.iter().map(Value::nested_length).k_largest(2).product::<usize>() / READ_PER_STEP
 }
 
 /// The argument at `index`, or null.

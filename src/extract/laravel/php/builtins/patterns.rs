@@ -7,6 +7,8 @@ use crate::extract::laravel::php::{Array, Interpreter, MAX_STRING_BYTES, Value};
 
 /// What compiling and running a pattern costs, in steps.
 const PATTERN_STEPS: usize = 2_000;
+/// What one costs that backtracks until the engine gives up.
+const RUNAWAY_STEPS: usize = 200_000;
 
 impl<'a> Interpreter<'a> {
     pub(super) fn pattern_function(
@@ -20,7 +22,7 @@ impl<'a> Interpreter<'a> {
         let second = at(values, 1).text();
         match name {
             "match" => {
-                let captures = regex.captures(second.as_str()).ok()?;
+                let captures = self.unless_runaway(regex.captures(second.as_str()))?;
                 let mut groups = Array::default();
                 for (group, name) in
                     captures.iter().flat_map(|captures| captures.iter()).zip(regex.capture_names())
@@ -41,16 +43,23 @@ impl<'a> Interpreter<'a> {
                         .replace(&format!("\\{group}"), &braced)
                 });
                 let is_small = subject.len() * template.len() <= MAX_STRING_BYTES;
-                let replaced =
-                    is_small.then(|| regex.try_replacen(subject.as_str(), 0, template.as_str()))?;
-                Some(replaced.ok()?.as_ref().into())
+                let limit = usize::try_from(at(values, 3).int()?).unwrap_or(0);
+                let replaced = is_small
+                    .then(|| regex.try_replacen(subject.as_str(), limit, template.as_str()))?;
+                Some(self.unless_runaway(replaced)?.as_ref().into())
             }
             "split" => {
-                let parts = regex.split(second.as_str()).map(|part| part.ok().map(Value::from));
-                parts.collect::<Option<Array>>().map(Value::from)
+                let limit = usize::try_from(at(values, 2).int()?).ok().filter(|limit| *limit > 0);
+                let parts = regex.splitn(second.as_str(), limit.unwrap_or(usize::MAX));
+                let parts: Result<Array, _> = parts.map(|part| part.map(Value::from)).collect();
+                self.unless_runaway(parts).map(Value::from)
             }
             _ => None,
         }
+    }
+
+    fn unless_runaway<T>(&mut self, result: fancy_regex::Result<T>) -> Option<T> {
+        result.inspect_err(|_| self.charge(RUNAWAY_STEPS)).ok()
     }
 }
 

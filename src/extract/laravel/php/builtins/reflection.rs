@@ -29,9 +29,8 @@ impl<'a> Interpreter<'a> {
             "is_callable" => is(|value| matches!(value, Value::Closure(_) | Value::Array(_))),
             "call_user_func" => self.call(&first, rest()),
             "call_user_func_array" => {
-                let mut spread = Args::default();
-                spread.spread(&second.to_array());
-                self.call(&first, spread)
+                self.charge_copying(&second);
+                self.call(&first, Args::from(&*second.to_array()))
             }
             "func_get_args" => Value::list(self.frame.arguments.clone()),
             "func_num_args" => self.frame.arguments.len().into(),
@@ -45,6 +44,7 @@ impl<'a> Interpreter<'a> {
                     .into()
             }
             "extract" => {
+                self.charge_copying(&first);
                 for (name, value) in first.to_array().iter() {
                     self.set_variable(&name.value().text(), value.as_element());
                 }

@@ -1,7 +1,9 @@
 //! String functions.
 
+use std::ops::Range;
+
 use itertools::Itertools;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, StrExt};
 
 use super::{at, range};
 use crate::extract::laravel::{
@@ -36,12 +38,9 @@ pub fn transform<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
         "vsprintf" => {
             sprintf(&subject, &at(values, 1).to_array().values().cloned().collect_vec())?.into()
         }
-        "str_replace" | "str_ireplace" => replace(&at(values, 0), &at(values, 1), &at(values, 2))?,
-        "strtr" => {
-            let pairs = values.get(1)?.array()?;
-            let search = Value::list(pairs.iter().map(|(key, _)| key.value()));
-            replace(&search, &at(values, 1), &at(values, 0))?
-        }
+        "str_replace" => replace(&at(values, 0), &at(values, 1), &at(values, 2), false)?,
+        "str_ireplace" => replace(&at(values, 0), &at(values, 1), &at(values, 2), true)?,
+        "strtr" => translate(&subject, values.get(1)?.array()?)?.into(),
         "str_repeat" => {
             let times = usize::try_from(at(values, 1).int()?).ok()?;
             (subject.len().checked_mul(times)? <= MAX_STRING_BYTES)
@@ -61,11 +60,15 @@ pub fn transform<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
             Value::from((length <= MAX_STRING_BYTES).then(|| texts.join(&glue))?).with(origin)
         }
         "explode" if !subject.is_empty() && !matches!(at(values, 1), Value::Unknown(_)) => {
-            let limit = at(values, 2)
-                .int()
-                .filter(|limit| *limit > 0)
-                .map_or(usize::MAX, |limit| limit as usize);
-            Value::list(text(1).splitn(limit, subject.as_str()).map(Value::from))
+            let (whole, limit) = (text(1), values.get(2).map_or(Some(i64::MAX), Value::int)?);
+            let count = usize::try_from(limit.unsigned_abs()).unwrap_or(usize::MAX);
+            if limit < 0 {
+                let kept = whole.split(subject.as_str()).count().saturating_sub(count);
+                return Some(Value::list(
+                    whole.split(subject.as_str()).take(kept).map(Value::from),
+                ));
+            }
+            Value::list(whole.splitn(count.max(1), subject.as_str()).map(Value::from))
         }
         "basename" => {
             basename(&subject).strip_suffix(text(1).as_str()).unwrap_or(basename(&subject)).into()
@@ -89,6 +92,8 @@ pub fn inspect<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
         |found: Option<usize>| found.map_or(Value::Bool(false), |start| subject[start..].into());
     let other = other.as_str();
     Some(match name.trim_start_matches("mb_") {
+        // These count characters, where all else here counts bytes.
+        _ if name.starts_with("mb_") && !subject.is_ascii() => return None,
         "strlen" => subject.len().into(),
         "str_contains" => subject.contains(other).into(),
         "str_starts_with" => subject.starts_with(other).into(),
@@ -175,16 +180,20 @@ fn replace<'a>(
     search: &Value<'a>,
     replacement: &Value<'a>,
     subject: &Value<'a>,
+    ignores_case: bool,
 ) -> Option<Value<'a>> {
     if let Some(subjects) = subject.array() {
-        let replaced = subjects
-            .entries()
-            .map(|(key, subject)| Some((key, replace(search, replacement, &subject)?)));
+        let replaced = subjects.entries().map(|(key, subject)| {
+            Some((key, replace(search, replacement, &subject, ignores_case)?))
+        });
         return replaced.collect::<Option<Array>>().map(Value::from);
     }
     let replacements =
         replacement.array().map(|array| array.values().map(Value::text).collect_vec());
     let mut text = subject.text();
+    let fold = |text: &SmolStr| {
+        if ignores_case { text.to_ascii_lowercase_smolstr() } else { text.clone() }
+    };
     for (index, search) in search.to_array().values().enumerate() {
         let search = search.settled()?.0.text();
         let replacement = match &replacements {
@@ -192,12 +201,46 @@ fn replace<'a>(
             None => replacement.text(),
         };
         if !search.is_empty() {
-            let growth = text.matches(search.as_str()).count() * replacement.len();
-            text = (text.len() + growth <= MAX_STRING_BYTES)
-                .then(|| SmolStr::new(text.replace(search.as_str(), &replacement)))?;
+            let folded = fold(&text);
+            let search = fold(&search);
+            let found = folded.match_indices(search.as_str());
+            text =
+                splice(&text, found.map(|(start, _)| (start..start + search.len(), &replacement)))?;
         }
     }
     Some(text.into())
+}
+
+/// `strtr` takes the longest key at each place, and never looks at what it has put in.
+fn translate(text: &str, pairs: &Array) -> Option<SmolStr> {
+    let closed = Some(pairs).filter(|pairs| !pairs.is_open())?;
+    let pairs = closed.iter().map(|(key, value)| (key.value().text(), value.text()));
+    let pairs = pairs.filter(|(key, _)| !key.is_empty()).collect_vec();
+    let mut end = 0;
+    let found = text.char_indices().filter_map(|(start, _)| {
+        let fitting =
+            pairs.iter().filter(|(key, _)| start >= end && text[start..].starts_with(key.as_str()));
+        let (key, value) = fitting.max_by_key(|(key, _)| key.len())?;
+        end = start + key.len();
+        Some((start..end, value))
+    });
+    splice(text, found)
+}
+
+/// Replaces ranges, which come in order. `None` if the result is too long.
+fn splice<'r>(
+    text: &str,
+    changes: impl Iterator<Item = (Range<usize>, &'r SmolStr)>,
+) -> Option<SmolStr> {
+    let (mut result, mut copied) = (String::new(), 0);
+    for (range, replacement) in changes {
+        result.extend([&text[copied..range.start], replacement]);
+        copied = range.end;
+        if result.len() > MAX_STRING_BYTES {
+            return None;
+        }
+    }
+    Some((result + &text[copied..]).into())
 }
 
 fn basename(path: &str) -> &str {

@@ -1,0 +1,103 @@
+//! Refuses the PHP that would take the parser or a walker too much stack or memory.
+
+use mago_database::file::FileId;
+use mago_span::HasSpan;
+use mago_syntax::{
+    ast::{Node, Program},
+    error::ParseError,
+    lexer::Lexer,
+    settings::LexerSettings,
+    token::{Token, TokenKind},
+};
+use mago_syntax_core::input::Input;
+
+use crate::{extract::lang::Source, facts::Diagnostic};
+
+/// The deepest tree that is kept, so that walkers may recurse on a worker's stack. A level takes
+/// about a byte of text, so a shorter file needs no check.
+const MAX_TREE_DEPTH: usize = 40_000;
+/// How many brackets may be open, or closed without being open. The parser gives up far earlier,
+/// but then makes an error of each one.
+const MAX_UNPAIRED_BRACKETS: usize = 4_000;
+/// Each takes about 300 bytes in the tree.
+const MAX_TOKENS: usize = 2_000_000;
+
+pub(super) fn check_text(source: &Source) -> Result<(), Diagnostic> {
+    let bytes = source.text.as_bytes();
+    // Taking each byte for a token clears most files at less cost than the lexer.
+    if bytes.len() <= MAX_TREE_DEPTH
+        || check_tokens(source, (0..).zip(bytes.iter().copied())).is_ok()
+    {
+        return Ok(());
+    }
+    let mut lexer = Lexer::new(Input::new(FileId::zero(), bytes), LexerSettings::default());
+    let tokens = std::iter::from_fn(|| lexer.advance()?.ok()).filter(|it| !it.kind.is_trivia());
+    check_tokens(source, tokens.map(|token| (token.start.offset, punctuation(&token))))
+}
+
+/// The byte that a token stands for in [`check_tokens`].
+fn punctuation(token: &Token) -> u8 {
+    match (token.kind, token.value) {
+        (TokenKind::StringPart | TokenKind::InlineText, _) => b' ',
+        (TokenKind::HashLeftBracket | TokenKind::DollarLeftBrace, &[_, bracket]) => bracket,
+        (_, &[byte]) => byte,
+        _ => b' ',
+    }
+}
+
+/// Each token is given by its offset and one byte.
+fn check_tokens(
+    source: &Source,
+    tokens: impl Iterator<Item = (u32, u8)>,
+) -> Result<(), Diagnostic> {
+    let (mut open, mut chained) = (0_isize, 0);
+    for (count, (offset, byte)) in tokens.enumerate() {
+        match byte {
+            b'(' | b'[' | b'{' => open += 1,
+            b')' | b']' | b'}' => open -= 1,
+            _ => {}
+        }
+        // The parser limits its own recursion, except in types (`?(A|B&C)`) and `$$name`.
+        match byte {
+            b'?' | b'(' | b'|' | b'&' | b'$' => chained += 1,
+            b';' | b',' | b'{' => chained = 0,
+            _ => {}
+        }
+        if chained > MAX_TREE_DEPTH || open.unsigned_abs() > MAX_UNPAIRED_BRACKETS {
+            return Err(too_deep(source, offset));
+        }
+        if count >= MAX_TOKENS {
+            let message = format!("not read: it has over {MAX_TOKENS} tokens; split it up");
+            return Err(Diagnostic::unparsed(source.path, None, message));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn check_tree(source: &Source, program: &Program) -> Result<(), Diagnostic> {
+    let mut errors = program.errors.iter();
+    if let Some(error) = errors.find(|it| matches!(it, ParseError::RecursionLimitExceeded(_))) {
+        return Err(too_deep(source, error.span().start.offset));
+    }
+    if source.text.len() <= MAX_TREE_DEPTH {
+        return Ok(());
+    }
+    // Chains such as `a . b . c` are parsed in a loop, but make a tree as deep as they are long.
+    let mut pending = vec![(Node::Program(program), 0)];
+    let mut offset = 0;
+    while let Some((node, depth)) = pending.pop() {
+        if depth > MAX_TREE_DEPTH {
+            return Err(too_deep(source, offset));
+        }
+        // The span of an inner node is itself found by recursion.
+        if let Node::Terminator(terminator) = node {
+            offset = terminator.span().start.offset;
+        }
+        node.visit_children(|child| pending.push((child, depth + 1)));
+    }
+    Ok(())
+}
+
+fn too_deep(source: &Source, offset: u32) -> Diagnostic {
+    source.syntax_error(offset, "the code is nested too deeply; split it up")
+}

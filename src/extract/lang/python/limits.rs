@@ -1,0 +1,37 @@
+//! Tells, without parsing, which Python would take the parser too much stack.
+
+use ruff_python_ast::token::TokenKind;
+use ruff_python_parser::{Mode, lexer};
+
+use crate::extract::lang::summary::MAX_NESTING;
+
+/// A shorter text does little harm however it is nested, so it is not lexed twice.
+const LARGE_FILE_BYTES: usize = 1 << 17;
+/// The most tokens in the unfinished expressions around one place.
+const MAX_OPEN_TOKENS: usize = 50_000;
+
+pub(super) fn is_too_deep(text: &str) -> bool {
+    if text.len() < LARGE_FILE_BYTES {
+        return false;
+    }
+    let mut lexer = lexer::lex(text, Mode::Module);
+    let mut open = 0;
+    // The count at each bracket that is open.
+    let mut brackets = Vec::new();
+    while open <= MAX_OPEN_TOKENS && brackets.len() <= MAX_NESTING as usize {
+        match lexer.next_token() {
+            TokenKind::EndOfFile => return false,
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => brackets.push(open),
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => {
+                open = brackets.pop().unwrap_or(0) + 1
+            }
+            TokenKind::Comma | TokenKind::Semi | TokenKind::Newline => {
+                open = brackets.last().copied().unwrap_or(0)
+            }
+            // Strings that stand side by side are one node.
+            TokenKind::String | TokenKind::Comment | TokenKind::NonLogicalNewline => {}
+            _ => open += 1,
+        }
+    }
+    true
+}

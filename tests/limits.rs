@@ -1,0 +1,205 @@
+//! Each limit, from below and from above, under caps on memory and processor time.
+
+#![cfg(target_os = "linux")]
+
+mod support;
+
+use assert_cmd::Command;
+use itertools::Itertools;
+use serde_json::Value;
+use support::{run, tree, write};
+
+/// A gibibyte beside the stack of one worker, and many times what the slowest case takes.
+const CAPS: &str = "ulimit -d 1310720 && ulimit -t 60";
+
+/// Code that must give its facts, whatever else the tree holds.
+const SOUND_FILES: &str = "//- sound.ts
+export const load = () => fetch('/sound')
+//- bootstrap/app.php
+<?php return Illuminate\\Foundation\\Application::configure()->withRouting(web: __DIR__.'/../routes/web.php')->create();
+//- routes/web.php
+<?php Route::group([], __DIR__.'/odd.php'); Route::get('sound');
+//- routes/odd.php
+";
+
+/// How a file in each language starts an assignment.
+const OPENINGS: [(&str, &str); 5] = [
+    ("odd.php", "<?php $x = "),
+    ("odd.ts", "let x = "),
+    ("odd.py", "x = "),
+    ("odd.go", "package p\nvar x = "),
+    ("Odd.vue", "<script>let x = "),
+];
+
+/// `message` is part of some diagnostic; when it is empty, there must be none.
+#[track_caller]
+fn check(path: &str, content: impl AsRef<[u8]>, message: &str) {
+    let (folder, content) = (tree(SOUND_FILES), content.as_ref());
+    let closing: &[u8] = if path.ends_with(".vue") { b"</script>" } else { b"" };
+    write(&folder, path, [content, closing].concat());
+    let case = format!("{path}: {}", String::from_utf8_lossy(&content[..content.len().min(200)]));
+    // A run that hits a cap ends by a signal, before any assertion could name the case.
+    println!("{case}");
+
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("{CAPS} && exec \"$0\" extract --json --no-cache")]);
+    command.arg(env!("CARGO_BIN_EXE_assay")).current_dir(&folder).env("RAYON_NUM_THREADS", "1");
+    let facts = run(&mut command).exits(0).json();
+
+    let column = |list: &str, key: &str| {
+        let rows = facts[list].as_array().unwrap().iter();
+        rows.map(|row| &row[key]).filter_map(Value::as_str).collect_vec()
+    };
+    assert!(column("routes", "uri").contains(&"sound"), "{case}");
+    assert!(column("calls", "url").contains(&"/sound"), "{case}");
+    let messages = column("diagnostics", "message").join("\n");
+    assert!(
+        messages.contains(message) && messages.is_empty() == message.is_empty(),
+        "{case}\n{messages}"
+    );
+}
+
+#[track_caller]
+fn check_routes(code: &str, message: &str) {
+    check("routes/odd.php", format!("<?php {code}"), message);
+}
+
+fn nest(opening: &str, inner: &str, closing: &str, depth: usize) -> String {
+    opening.repeat(depth) + inner + &closing.repeat(depth)
+}
+
+/// One copy of `template` for each level, in which `#` is the level and `#+` the next.
+fn levels(template: &str, count: usize) -> String {
+    let copy = |level: usize| {
+        template.replace("#+", &(level + 1).to_string()).replace('#', &level.to_string())
+    };
+    (0..count).map(copy).collect()
+}
+
+#[test]
+fn a_file_may_have_16_mib() {
+    check("odd.py", "#".repeat(16 << 20), "");
+    check("odd.py", "#".repeat((16 << 20) + 1), "larger than the limit of 16 MiB");
+}
+
+#[test]
+fn an_odd_file_costs_only_itself() {
+    let bytes = (0..=255).cycle().take(4096).collect_vec();
+    for (path, opening) in OPENINGS {
+        check(path, opening.to_owned() + &nest("(", "1", ")", 200_000), "nested");
+        check(path, opening.to_owned() + "{{ ) =", "syntax error");
+        check(path, [opening.as_bytes(), b"\"caf\xe9\";"].concat(), "not UTF-8");
+        let refusal = if path.ends_with(".go") { "binary file" } else { "syntax error" };
+        check(path, [opening.as_bytes(), &bytes].concat(), refusal);
+    }
+    check("odd.min.js", "function f(){return 1};".repeat(10_000), "built bundle");
+}
+
+#[test]
+fn nesting_is_read_up_to_each_limit() {
+    let [php, ts, python, go, _] = OPENINGS;
+    for ((path, opening), limit) in [(php, 512), (ts, 600)] {
+        check(path, format!("{opening}{};", nest("[", "1", "]", limit - 12)), "");
+        check(path, format!("{opening}{};", nest("[", "1", "]", limit + 1)), "nested");
+    }
+    for ((path, opening), link, limit) in
+        [(php, "+a", 20_000), (python, ".b", 4_000), (go, ".b", 4_000)]
+    {
+        check(path, format!("{opening}a{};", link.repeat(limit - 12)), "");
+        check(path, format!("{opening}a{};", link.repeat(limit + 1)), "nested");
+    }
+}
+
+#[test]
+fn what_a_parser_cannot_bear_is_refused_before_it() {
+    check("odd.php", format!("<?php {}", ")".repeat(2_000_000)), "nested");
+    check("odd.php", format!("<?php [{}];", "1,".repeat(1_000_001)), "over 2000000 tokens");
+    check("odd.py", "-".repeat(2_000_000), "nested");
+    check("odd.py", format!("import {}a", "a.".repeat(50_000)), "nested");
+    check("odd.py", nest("f'{", "1", "}'", 100_000), "nested");
+}
+
+#[test]
+fn long_data_is_not_taken_for_nesting() {
+    check("odd.php", format!("<?php $x = '{}';", "(".repeat(200_000)), "");
+    check(
+        "odd.php",
+        format!("<?php '{}'; {}", "(".repeat(9_000), "#[A] fn () => (int) \"($x\";".repeat(5_000)),
+        "",
+    );
+    check("odd.py", format!("x = ({})", "'('\n".repeat(60_000)), "");
+}
+
+#[test]
+fn the_interpreter_works_up_to_each_limit() {
+    let recursion = |depth| format!("function f($n) {{ if ($n) f($n - 1); }} f({depth});");
+    check_routes(&recursion(31), "");
+    check_routes(&recursion(32), "32 levels of recursion");
+    let concatenation = |length| format!("{}1;", "'a' . ".repeat(length));
+    check_routes(&concatenation(1_900), "");
+    check_routes(&concatenation(2_000), "2000 levels of nesting");
+    for (size, limit) in [("strlen(str_repeat('a', #))", 1 << 20), ("count(range(1, #))", 100_000)]
+    {
+        let route =
+            |amount: usize| format!("Route::get({});", size.replace('#', &amount.to_string()));
+        check_routes(&route(limit), "");
+        check_routes(&route(limit + 1), "is not known");
+    }
+    let turns = |count| format!("for ($i = 0; $i < {count}; $i++);");
+    check_routes(&turns(200_000), "");
+    check_routes(&turns(400_000), "limit of steps");
+}
+
+#[test]
+fn large_values_cost_steps() {
+    let values = "$text = str_repeat('a', 1000000); $list = range(1, 20000);";
+    for turn in [
+        "Route::get(++$i)->name($text);",
+        "Route::get(++$i, $text);",
+        "Route::match($list, ++$i);",
+        "Route::patterns($list);",
+        "Route::resource(str_repeat('a.', 400000), 'C');",
+        "Route::get('a')->whereIn('a', array_fill_keys($list, $text));",
+        "$kept = (object) $list;",
+        "$map[$text] = 1;",
+        "config(['a.list' => $list, 'a.turn' => ++$i]);",
+        "array_diff($list, range(-20000, 0));",
+        "str_replace($list, '', $text);",
+        "$chain = function () use ($chain) {};",
+    ] {
+        check_routes(&format!("{values} while (true) {turn}"), "limit of steps");
+    }
+    check_routes("fnmatch(str_repeat('*a', 400000), 'a');", "");
+}
+
+#[test]
+fn cycles_end() {
+    check_routes("require __FILE__;", "includes itself");
+    check_routes("Route::macro('again', 'Route::again'); Route::again();", "levels of nesting");
+    let registrar = |name| format!("${name} = Route::name('{name}'); ${name}->prefix(${name});");
+    check_routes(
+        &format!("{} {} x() ? $a : $b;", registrar("a"), registrar("b")),
+        "levels of nesting",
+    );
+    check("odd.ts", "class A extends B {}; class B extends A {}; fetch(new A().url)", "not known");
+}
+
+#[test]
+fn the_script_evaluator_works_up_to_each_limit() {
+    let calls = |depth| {
+        levels("function f#() { return f#+() }\n", depth)
+            + &format!("function f{depth}() {{ return '/a' }}\nfetch(f0())")
+    };
+    check("odd.ts", calls(30), "");
+    check("odd.ts", calls(33), "nested too deeply");
+    let choices = |count: usize| format!("fetch({}'/z')", levels("x#() ? '/a#' : ", count - 1));
+    check("odd.ts", choices(24), "");
+    check("odd.ts", choices(25), "not known");
+    check("odd.ts", format!("let s = '/a'; {} fetch(s)", "s += s;".repeat(64)), "not known");
+    let list = format!("const list = [{}];", levels("#,", 500));
+    check(
+        "odd.ts",
+        list + "for (const a of list) for (const b of list) fetch(`/${a}/${b}`)",
+        "too many steps",
+    );
+}
