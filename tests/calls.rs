@@ -70,7 +70,11 @@ fn a_bad_configuration_is_refused_with_its_cause() {
         let error = assay(&app, "calls").exits(2).stderr;
         assert!(error.contains(".assay/http.jsonc") && error.contains(cause), "{error}");
     }
-    write(&app, ".assay/http.jsonc", "\u{feff}{\r\n// None yet.\r\n\"clients\": [],\r\n}");
+    write(
+        &app,
+        ".assay/http.jsonc",
+        "\u{feff}{\r\n// None yet.\r\n\"$comment\": \"a\",\"clients\": [],\r\n}",
+    );
     assay(&app, "calls").exits(0);
 }
 
@@ -84,4 +88,24 @@ fn code_too_deep_to_follow_costs_only_itself() {
     let report = assay(&app, "calls --json").exits(0).json();
     assert!(report["diagnostics"].to_string().contains("nested too deeply"));
     assert!(report["calls"].to_string().contains("GET /api/loans"));
+}
+
+#[test]
+fn a_file_that_cannot_be_parsed_leaves_the_verdict_open() {
+    let app = tree(APP);
+    write(&app, "web/a.spec.js", "fetch(");
+    assay(&app, "calls --unserved").exits(0);
+    write(&app, "web/a.js", "fetch(");
+    assert!(assay(&app, "calls --unserved").exits(2).stderr.contains("web/a.js:1"));
+    assay(&app, "calls").exits(0);
+}
+
+#[test]
+fn a_route_that_a_view_calls_is_used() {
+    let app = tree(APP);
+    write(&app, "loan.blade.php", "<script>axios.delete('{{ url('api/loans') }}/1')</script>");
+    assert_eq!(
+        assay(&app, "calls --unused --json").exits(0).json()["unused"],
+        serde_json::json!([])
+    );
 }

@@ -3,7 +3,7 @@
 use anyhow::ensure;
 
 use super::{Verdict, output, tree::TreeArgs};
-use crate::{facts::DiagnosticKind, report::calls::Report};
+use crate::report::calls::Report;
 
 /// List frontend HTTP calls with the routes that serve them
 #[derive(clap::Args)]
@@ -13,7 +13,7 @@ use crate::{facts::DiagnosticKind, report::calls::Report};
 pub(super) struct Args {
     #[command(flatten)]
     tree: TreeArgs,
-    /// List the calls that nothing serves, and exit 1 if there are any
+    /// List the calls that nothing serves, and exit 1 if there are any, or 2 if a file could not be parsed
     #[arg(long)]
     unserved: bool,
     /// List the routes that no call reaches
@@ -41,8 +41,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         output::json(&report)?;
     } else {
         output::text(&report)?;
-        let unparsed = calls.diagnostics.iter().filter(|it| it.kind == DiagnosticKind::Unparsed);
-        unparsed.for_each(|diagnostic| output::note(format!("warning: {diagnostic}")));
     }
+    let unread = calls.unread().inspect(|it| output::note(format!("warning: {it}"))).count();
+    ensure!(
+        !args.unserved || unread == 0,
+        "some files were not read in full, so calls or routes may be missing; mend them, or list them in .assayignore"
+    );
     Ok(if report.ok { Verdict::Holds } else { Verdict::Broken })
 }

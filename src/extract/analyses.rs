@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{
     cache::{Cache, PerFile},
-    lang::{self, Analysis, Source, Wanted},
+    lang::{self, Analysis, Source, Wanted, page},
     workspace::{FileId, Language, Stamp, Workspace},
 };
 use crate::{facts::Diagnostic, files::Decoded};
@@ -56,8 +56,12 @@ impl Analyses {
         keep: impl Fn(&str, Language) -> bool,
         cache: Option<&Cache>,
     ) -> Self {
-        let is_kept =
-            |file| workspace.language(file).is_some_and(|it| keep(workspace.path(file), it));
+        let is_kept = |file| {
+            let path = workspace.path(file);
+            let of_page =
+                || (wanted.scripts && page::is_page(path)).then_some(Language::JavaScript);
+            workspace.language(file).or_else(of_page).is_some_and(|language| keep(path, language))
+        };
         Self {
             workspace: workspace.clone(),
             wanted,
@@ -129,17 +133,17 @@ impl Analyses {
 
 /// Whether a file's analysis can hold a script for the evaluator.
 pub fn has_script(workspace: &Workspace, file: FileId) -> bool {
-    workspace.language(file).is_some_and(Language::is_script)
+    workspace.language(file).is_some_and(Language::is_script) || page::is_page(workspace.path(file))
 }
 
 fn analyse_file(path: &str, read: Result<Decoded, Diagnostic>, wanted: Wanted) -> Analysis {
-    let language = Language::of(path).expect("only source files are analysed");
     let decoded = match read {
         Ok(decoded) => decoded,
         Err(diagnostic) => {
             return Analysis { diagnostics: vec![diagnostic], ..Analysis::default() };
         }
     };
+    let Some(language) = Language::of(path) else { return page::analyse(path, &decoded.text) };
     let mut analysis = lang::analyse(&Source::new(path, language, &decoded.text), wanted);
     if decoded.lossy {
         let message = "not UTF-8, so names and text outside ASCII may be wrong; save it as UTF-8";

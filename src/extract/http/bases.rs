@@ -13,7 +13,7 @@ use super::{
     url::{HOLE, ORIGIN, Target, Url},
 };
 use crate::extract::{
-    lang::script::Node,
+    lang::script::{CallSite, Node},
     scripts::{External, Place, Root, Value},
     workspace::FileId,
 };
@@ -30,10 +30,10 @@ pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, base: &Val
 
 /// The requests, sorted by their calls.
 pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
-    let notes = std::mem::take(&mut engine.domain.notes);
+    let notes = std::mem::take(&mut engine.domain.notes).all;
     let mut bundles = Bundles::new(engine.scripts, engine.domain.files);
     let makers = notes.keys().map(|it| (&it.calls, it.made_at)).unique().into_group_map();
-    let mut requests = Vec::new();
+    let (mut requests, mut angular) = (Vec::new(), None);
     for (note, client) in &notes {
         // Each entry point may install its own client under one name.
         let makers = &makers[&note.calls];
@@ -45,6 +45,9 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
         }
         let bases = match &note.base {
             Some(base) => vec![base.clone()],
+            None if client.as_ref().is_some_and(|it| it.library == Library::Angular) => {
+                angular.get_or_insert_with(|| angular_bases(engine)).clone()
+            }
             None => default_bases(engine, &mut bundles, note, client.as_ref()),
         };
         let has_rival_base = bases.len() > 1 || makers.len() > 1 && makers.contains(&None);
@@ -57,8 +60,7 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
                     calls: note.calls.clone(),
                     method: note.method.clone(),
                     target: target(engine, note, &whole),
-                    is_sure: client.is_some(),
-                    by_component: note.by_component,
+                    via: note.via,
                     has_rival_base,
                 };
                 requests.push(request);
@@ -120,6 +122,22 @@ fn default_bases(
     if is_global { of_own_bundle(engine, bundles, note, bases) } else { bases }
 }
 
+/// What Angular's interceptors put before a URL, as in `request.clone({ url: api + request.url })`.
+fn angular_bases(engine: &mut Engine) -> Vec<Url> {
+    let mut bases = Vec::new();
+    for (file, script) in engine.scripts.among(engine.domain.files) {
+        let rewrites =
+            |call: &CallSite| call.name == "clone" && script.has_key(call.argument(0), &["url"]);
+        for call in script.calls().filter(rewrites) {
+            let url = engine.evaluate(file, call.argument(0)).own("url").unwrap_or_default();
+            let urls = url.alternatives().map(|it| Url::of(engine, it).0);
+            let starts = urls.map(|it| it.strip_suffix(HOLE).map_or(ORIGIN.into(), str::to_owned));
+            bases.extend(starts.filter(|it| !it.is_empty()).map(Url));
+        }
+    }
+    if bases.is_empty() { vec![Url::default()] } else { bases.into_iter().unique().collect() }
+}
+
 /// vue-resource's `root`, which only a relative URL is put under.
 fn resource_root(engine: &mut Engine, note: &Note, client: &Client) -> Option<Value> {
     let vue = engine.external(Root::Package("vue".into()));
@@ -179,12 +197,9 @@ fn intercept(
             }
         }
         let mut results = Vec::new();
-        let [url, base] = ["url", "baseURL"].map(|name| config.own(name).unwrap_or("".into()));
-        engine.each(&url, |engine, url| {
-            engine.each(&base, |engine, base| {
-                results.push((Url::of(engine, url), Url::of(engine, base)));
-                Value::Unknown
-            })
+        let parts = ["url", "baseURL"].map(|name| config.own(name).unwrap_or("".into()));
+        engine.each_combination(&parts, &mut |engine, [url, base]| {
+            results.push((Url::of(engine, url), Url::of(engine, base)));
         });
         results
     })

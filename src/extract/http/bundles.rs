@@ -84,6 +84,7 @@ impl Graph {
                 !importers.contains_key(&file)
                     && script.exports.is_empty()
                     && !scripts.is_component(file)
+                    && !scripts.is_page(file)
             })
             .map(|it| it.0)
             .collect();

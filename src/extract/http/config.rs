@@ -1,7 +1,7 @@
 //! `.assay/http.jsonc`: clients that come from outside the repository.
 
 use anyhow::{Context, anyhow, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
     extract::{scripts::External, workspace::Workspace},
@@ -14,8 +14,12 @@ const PATH: &str = ".assay/http.jsonc";
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Config {
     pub clients: Vec<NamedClient>,
-    /// Hosts that are the backend.
+    /// Hosts that are the backend: lower case, with no scheme or port.
     pub hosts: Vec<String>,
+    #[serde(rename = "$comment")]
+    _comment: IgnoredAny,
+    #[serde(rename = "$schema")]
+    _schema: IgnoredAny,
 }
 
 /// Something that is called as axios is.
@@ -27,6 +31,8 @@ pub(super) struct NamedClient {
     /// Dotted. Empty for a package's default export.
     pub name: String,
     pub base: Option<String>,
+    #[serde(rename = "$comment")]
+    _comment: IgnoredAny,
 }
 
 impl Config {
@@ -44,6 +50,10 @@ impl Config {
                 !client.from.is_empty() || !client.name.is_empty(),
                 "{PATH}: clients[{index}] names nothing; give it \"from\" (a package), \"name\" or both"
             );
+        }
+        for host in &mut config.hosts {
+            let address = host.split_once("//").map_or(host.as_str(), |(_, address)| address);
+            *host = address.split([':', '/']).next().unwrap_or_default().trim().to_lowercase();
         }
         Ok(config)
     }

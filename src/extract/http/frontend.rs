@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     bases, clients, components,
     config::Config,
-    declared, named, platform, provided,
+    handed, named, platform, provided, queries,
     requests::Notes,
-    sources,
+    signatures, sources,
     summaries::{self, Summaries},
-    url, vuex,
+    untraced, url, vuex,
 };
 use crate::extract::{
     lang::script::{FunctionId, Node},
@@ -133,20 +133,22 @@ impl Domain for Frontend<'_> {
             }
             return summaries::shortcut(engine, call);
         }
-        clients::call(engine, call)
+        signatures::call(engine, call)
             .or_else(|| platform::call(engine, call))
+            .or_else(|| queries::call(engine, call))
             .or_else(|| provided::call(engine, call))
             .or_else(|| vuex::call(engine, call))
             .or_else(|| components::call(engine, call))
             .or_else(|| {
-                declared::call(engine, call);
+                untraced::call(engine, call);
                 None
             })
     }
 
     fn element(engine: &mut Evaluator<Self>, element: &Call) {
         provided::element(engine, element);
-        declared::jsx(engine, element);
+        queries::element(engine, element);
+        handed::element(engine, element);
     }
 
     fn global(engine: &mut Evaluator<Self>, _: FileId, name: &str) -> Option<Value> {
@@ -192,6 +194,9 @@ impl Domain for Frontend<'_> {
         match script.identifier(parameter) {
             // `jQuery(function ($) {})` and its like pass jQuery itself.
             Some("$" | "jQuery") => Some(engine.external(Root::Global("jQuery".into()))),
+            Some("$http") if script.mentions(&["angular", "$scope"]) => {
+                Some(engine.external(Root::Global(clients::ANGULAR_JS.into())))
+            }
             // A navigation guard's `next(vm => …)` passes the component.
             Some("vm") if script[function].is_arrow => {
                 let guard = script[function].parent?;

@@ -8,28 +8,30 @@ mod bundles;
 mod clients;
 mod components;
 mod config;
-mod declared;
 mod frontend;
+mod handed;
 mod named;
 mod outcome;
 mod packages;
 mod pairing;
 mod platform;
 mod provided;
+mod queries;
 mod requests;
 mod rivals;
+mod signatures;
 mod sites;
 mod sources;
 mod spoofing;
 mod summaries;
 #[cfg(test)]
 mod tests;
+mod untraced;
 mod url;
 mod vuex;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use smol_str::SmolStr;
 
 use self::{config::Config, frontend::Frontend, pairing::Pairing};
 pub use self::{
@@ -40,7 +42,7 @@ use super::{
     laravel::RouteTable,
     scripts::{Evaluator, Scripts},
 };
-use crate::facts::{Call, Diagnostic, Route};
+use crate::facts::{Call, Diagnostic, DiagnosticKind, Route};
 
 /// The method of a call that computes it at run time.
 const UNKNOWN_METHOD: &str = "UNKNOWN";
@@ -65,16 +67,26 @@ impl CallTable {
         self.rows.iter().filter(|row| row.outcome.is_call()).map(|row| row.call.clone()).collect()
     }
 
+    /// The diagnostics of the files that may hold calls or routes, and were not read in full.
+    pub fn unread(&self) -> impl Iterator<Item = &Diagnostic> {
+        let unparsed = self.diagnostics.iter().filter(|it| it.kind == DiagnosticKind::Unparsed);
+        unparsed.filter(|it| !sources::is_foreign(&it.file))
+    }
+
     /// The live and conditional routes, catch-alls aside, that no call reaches or may reach.
     pub fn unused(&self, routes: &RouteTable) -> Vec<Route> {
         let may_reach = self.rows.iter().filter(|row| row.outcome.group() != Group::Unserved);
-        let reached: FxHashSet<&str> = may_reach
-            .filter_map(|row| row.call.route.as_ref().or(row.outcome.nearest()))
-            .map(SmolStr::as_str)
-            .collect();
+        let mut reached = FxHashSet::default();
+        for Row { call, outcome } in may_reach {
+            reached.extend(call.route.as_ref().or(outcome.nearest()).cloned());
+            if let Some(path) = call.url.as_ref().filter(|_| call.method == UNKNOWN_METHOD) {
+                let any = pairing::routes_at(routes, path).into_iter();
+                reached.extend(any.map(|(method, route)| pairing::spell(route, method)));
+            }
+        }
         (routes.routes.iter().filter(|route| route.status.serves() && !route.catch_all))
             .flat_map(|route| route.methods.iter().map(move |method| (route, method)))
-            .filter(|(route, method)| !reached.contains(pairing::spell(route, method).as_str()))
+            .filter(|(route, method)| !reached.contains(&pairing::spell(route, method)))
             .map(|(route, method)| route.fact(method))
             .sorted_by(|a, b| (&a.uri, a).cmp(&(&b.uri, b)))
             .collect()
@@ -84,7 +96,7 @@ impl CallTable {
 /// Fails only when `.assay/http.jsonc` is invalid.
 pub fn extract(scripts: Scripts, routes: &RouteTable) -> anyhow::Result<CallTable> {
     let config = Config::read(scripts.workspace)?;
-    let files = sources::frontend(scripts, &config);
+    let files = sources::frontend(scripts, &config, routes);
     let mut evaluator = Evaluator::new(scripts, Frontend::new(routes, &config, &files));
     frontend::run(&mut evaluator, &files);
     let requests = bases::complete(&mut evaluator);
@@ -99,7 +111,7 @@ pub fn extract(scripts: Scripts, routes: &RouteTable) -> anyhow::Result<CallTabl
     diagnostics.extend(rows.iter().filter(|row| row.outcome.group() == Group::Unknown).map(
         |row| Diagnostic::unknown(row.call.file.clone(), row.call.line, row.outcome.to_string()),
     ));
-    diagnostics.extend(scripts.iter().filter_map(|(file, script)| {
+    diagnostics.extend(scripts.among(&files).filter_map(|(file, script)| {
         let message = "code is nested too deeply to follow";
         Some(Diagnostic::unparsed(scripts.workspace.path(file).clone(), script.too_deep?, message))
     }));

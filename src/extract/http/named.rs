@@ -6,10 +6,45 @@ use super::{
     packages,
     url::{APP_ROOT, HOLE, MISSING_NAME, Url},
 };
-use crate::extract::scripts::{Call, External, Value};
+use crate::extract::{
+    lang::page::helpers,
+    scripts::{Call, External, Value},
+};
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
-    wayfinder(engine, call).or_else(|| ziggy(engine, call))
+    blade(engine, call).or_else(|| wayfinder(engine, call)).or_else(|| ziggy(engine, call))
+}
+
+/// Laravel's own helpers, in the echoes of a Blade view.
+fn blade(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let (first, parameters) = (call.argument(0), call.argument(1));
+    Some(match call.name? {
+        helpers::ROUTE => {
+            engine.each(first, |engine, name| by_name(engine, name, parameters, true))
+        }
+        helpers::ACTION => {
+            let wanted = first.as_str().unwrap_or_default();
+            let is_wanted = |own: &str| {
+                let own = own.trim_end_matches("@__invoke").strip_suffix(wanted);
+                own.is_some_and(|namespace| namespace.is_empty() || namespace.ends_with('\\'))
+            };
+            let mut routes = engine.domain.routes.routes.iter();
+            let route = routes
+                .find(|it| it.status.serves() && it.handler.as_deref().is_some_and(is_wanted));
+            route.map_or(Value::Unknown, |route| fill(engine, &route.uri, parameters, true))
+        }
+        helpers::URL => engine.each(first, |engine, path| {
+            let url = Url::of(engine, path);
+            let path = url.0.trim_matches('/');
+            match path {
+                _ if url.is_absolute() => url.0.as_str().into(),
+                "" => APP_ROOT.to_string().as_str().into(),
+                _ if !url.is_anchored() => Value::Unknown,
+                _ => format!("{APP_ROOT}/{path}").as_str().into(),
+            }
+        }),
+        _ => return None,
+    })
 }
 
 /// Whether a specifier names a module that Wayfinder writes, and that is seldom committed.
@@ -77,42 +112,39 @@ fn ziggy(engine: &mut Engine, call: &Call) -> Option<Value> {
             return Some(result);
         }
     }
+    let is_absolute = !matches!(call.argument(2), Value::Bool(false));
     Some(engine.each(call.argument(0), |engine, name| {
-        let Some(name) = name.as_str() else { return Value::Unknown };
-        let uri = routes.named(name).map(|route| route.uri.as_str());
-        match uri.or_else(|| packages::named(routes, name)) {
-            Some(uri) => {
-                fill(engine, uri, call.argument(1), !matches!(call.argument(2), Value::Bool(false)))
-            }
-            None if name.contains('/') => Value::Unknown,
-            None => format!("{MISSING_NAME}{name}").as_str().into(),
-        }
+        by_name(engine, name, call.argument(1), is_absolute)
     }))
 }
 
-/// An optional parameter that is not given is left out.
+fn by_name(engine: &mut Engine, name: &Value, parameters: &Value, is_absolute: bool) -> Value {
+    let (routes, Some(name)) = (engine.domain.routes, name.as_str()) else { return Value::Unknown };
+    let uri = routes.named(name).map(|route| route.uri.as_str());
+    match uri.or_else(|| packages::named(routes, name)) {
+        Some(uri) => fill(engine, uri, parameters, is_absolute),
+        None if name.contains('/') => Value::Unknown,
+        None => format!("{MISSING_NAME}{name}").as_str().into(),
+    }
+}
+
+/// An optional parameter that is not given is left out, as is one that a view leaves blank.
 fn fill(engine: &mut Engine, uri: &str, parameters: &Value, is_absolute: bool) -> Value {
     let mut url = if is_absolute { format!("{APP_ROOT}/") } else { "/".to_owned() };
     let mut pieces = uri.split('{');
     url.push_str(pieces.next().unwrap_or_default());
     for (index, piece) in pieces.enumerate() {
         let (parameter, text) = piece.split_once('}').unwrap_or(("", piece));
-        let given = match (parameters, parameter.strip_suffix('?')) {
-            (_, None | Some("")) => Value::Unknown,
-            (list @ Value::Object(it), _) if it.is_array() => {
-                engine.member(list, &index.to_string())
-            }
-            (object @ Value::Object(_), Some(name)) => engine.member(object, name),
-            (Value::Unknown, _) => Value::Unknown,
-            (only, _) => {
-                if index == 0 {
-                    only.clone()
-                } else {
-                    Value::Undefined
-                }
-            }
+        let given = match parameters {
+            list if list.is_array() => engine.member(list, &index.to_string()),
+            Value::Object(_) => engine.member(parameters, parameter.trim_end_matches('?')),
+            Value::Unknown => Value::Unknown,
+            only if index == 0 => only.clone(),
+            _ => Value::Undefined,
         };
-        url.extend((!given.is_nullish()).then_some(HOLE));
+        let is_left_out = given.is_nullish() && parameter.ends_with('?')
+            || given.as_str() == Some(helpers::BLANK);
+        url.extend((!is_left_out).then_some(HOLE));
         url.push_str(text);
     }
     url.as_str().into()

@@ -8,7 +8,7 @@ use super::{
     Outcome, Row, UNKNOWN_METHOD,
     config::Config,
     packages,
-    requests::{Method, Request},
+    requests::{Method, Request, Via},
     url::{self, Start, Target},
 };
 use crate::{
@@ -49,15 +49,7 @@ impl<'p> Pairing<'p> {
             let is_given = scripts.env.values().any(|value| value.to_lowercase().contains(host));
             matches!(host, "localhost" | "127.0.0.1" | "0.0.0.0" | "10.0.2.2")
                 || [".test", ".localhost", ".local"].iter().any(|end| host.ends_with(end))
-                || config.hosts.iter().any(|own| {
-                    Some(host)
-                        == own
-                            .trim()
-                            .to_lowercase()
-                            .rsplit("//")
-                            .next()
-                            .and_then(|it| it.split([':', '/']).next())
-                })
+                || config.hosts.iter().any(|own| own == host)
                 || routes.routes.iter().any(|route| route.domain.as_deref() == Some(host))
                 || served * 2 > calls.len() && served >= MIN_SERVED_PATHS
                 || is_given && served > 0
@@ -77,12 +69,15 @@ impl<'p> Pairing<'p> {
 
     pub fn row(&mut self, request: &Request, file: &SmolStr, line: u32) -> Row {
         let method = request.method.dispatched().map_or("", SmolStr::as_str);
-        let paired = match (request.is_sure, request.by_component) {
-            (true, _) => self.pair(request),
-            (_, true) => Err(Outcome::Component {
-                route: self.pair(request).ok().map(|it| spell(it, method)),
-            }),
-            _ => Err(Outcome::UnknownClient),
+        let paired = match request.via {
+            Via::Client => self.pair(request),
+            Via::Component => {
+                let by_path =
+                    || Some(routes_at(self.routes, request.target.path.as_ref()?).first()?.1);
+                let route = if method.is_empty() { by_path() } else { self.pair(request).ok() };
+                Err(Outcome::Component { route: route.map(|it| spell(it, method)) })
+            }
+            Via::Untraced => Err(Outcome::UnknownClient),
         };
         let route = paired.as_ref().ok();
         let call = Call {
@@ -209,6 +204,17 @@ pub(super) fn has_route(routes: &RouteTable, method: &str, path: &str) -> bool {
     matches!(routes.dispatch(method, path), Dispatch::Served(route) if !route.uri.starts_with('{'))
 }
 
+/// The routes that serve a path, each with its method. Those that spell out most of it win.
+pub(super) fn routes_at<'r>(routes: &'r RouteTable, path: &str) -> Vec<(&'static str, &'r Entry)> {
+    let served = ["GET", "POST", "PUT", "PATCH", "DELETE"].into_iter().filter_map(|method| {
+        match routes.dispatch(method, path) {
+            Dispatch::Served(route) if !route.uri.starts_with('{') => Some((method, route)),
+            _ => None,
+        }
+    });
+    served.min_set_by_key(|(_, route)| route.uri.matches('{').count())
+}
+
 fn serving(routes: &RouteTable) -> impl Iterator<Item = &Entry> {
     routes.routes.iter().filter(|route| route.status.serves() && !route.catch_all)
 }
@@ -226,13 +232,6 @@ pub(super) fn ending_in<'r>(
             && pairs().any(|(own, given)| own == given && url::has_own_segment(own));
         Some((route, fits.then(|| route.uri.rsplitn(length + 1, '/').nth(length))??))
     })
-}
-
-impl Method {
-    /// The method that Laravel routes by.
-    pub fn dispatched(&self) -> Option<&SmolStr> {
-        self.spoofed.as_ref().or(self.sent.as_ref())
-    }
 }
 
 /// `METHOD /uri`, with the route's own spelling of the method, or else its first.

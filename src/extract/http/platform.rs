@@ -1,10 +1,9 @@
-//! What the browser and data libraries offer for building and passing on a request.
+//! What the browser and Nuxt offer for building a request.
 
 use super::{
-    clients::{self, Client, Library},
+    clients,
     frontend::Engine,
-    requests::{self, Sender, Written},
-    url::{APP_ROOT, HOLE, Url},
+    url::{APP_ROOT, UNKNOWN, Url},
 };
 use crate::extract::{
     modules::ConfigValue,
@@ -19,11 +18,9 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
             engine.each(second, |engine, base| new_url(engine, call, path, base))
         })),
         ("URL", "toString" | "toJSON") => Some(Url::of(engine, call.this?).0.as_str().into()),
-        ("Request", "Request")
-        | ("FormData", "FormData")
-        | ("URLSearchParams", "URLSearchParams") => {
+        (class @ ("Request" | "FormData" | "URLSearchParams"), name) if name == class => {
             let object = engine.new_object(call.site, Some(call.callee.clone()));
-            if callee.root_name() == "Request" {
+            if class == "Request" {
                 engine.copy_members(&object, second);
                 object.define("url", first.clone());
             } else if first.as_object().is_some() {
@@ -35,42 +32,8 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
             engine.assign(call.this?, "_method", second.clone(), call.site?);
             Some(Value::Undefined)
         }
-        ("swr" | "swr/immutable" | "swrv", _)
-            if second.is_function() || second.as_external().is_some() =>
-        {
-            let key = [if first.is_function() { engine.call(first, &[]) } else { first.clone() }];
-            let key =
-                engine.each(
-                    &key[0],
-                    |_, key| if key.is_nullish() { Value::Undefined } else { key.clone() },
-                );
-            engine.each(&key, |engine, key| match key {
-                Value::Undefined => Value::Unknown,
-                key => engine.invoke(&Call {
-                    site: call.site,
-                    ..Call::new(second, None, std::slice::from_ref(key))
-                }),
-            });
-            Some(Value::Unknown)
-        }
-        (root, "createApi" | "injectEndpoints") if root.starts_with("@reduxjs/") => {
-            // The builder is told apart by the API that it is a member of.
-            let api = call.symbolic();
-            let (endpoints, builder) =
-                (engine.member(first, "endpoints"), engine.member(&api, "builder"));
-            engine.perform(&Call::new(&endpoints, None, &[builder]));
-            Some(api)
-        }
-        (root, "query" | "mutation") if root.starts_with("@reduxjs/") => {
-            endpoint(engine, callee, first)
-        }
         ("Map", "set") if second.as_external().is_some_and(clients::is_client) => {
-            engine.assign(
-                call.this?,
-                &format!("[{}]", first.as_str().unwrap_or_default()),
-                second.clone(),
-                call.site?,
-            );
+            engine.assign(call.this?, &map_member(first), second.clone(), call.site?);
             None
         }
         ("Map", "get") => Some(stored_client(engine, callee.owner()?, first).unwrap_or_default()),
@@ -82,6 +45,11 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     }
 }
 
+/// The member of a `Map` that stands for its entry under a key.
+fn map_member(key: &Value) -> String {
+    format!("[{}]", key.as_str().unwrap_or_default())
+}
+
 /// What a `Map` was made with under a key, or a client that was put into it.
 fn stored_client(engine: &mut Engine, map: &External, key: &Value) -> Option<Value> {
     let pairs = engine.items(map.as_call()?.1.first().unwrap_or(&Value::Undefined));
@@ -89,43 +57,9 @@ fn stored_client(engine: &mut Engine, map: &External, key: &Value) -> Option<Val
     let given = pairs
         .into_iter()
         .find(|pair| key.is_text() && pair.first().is_some_and(|it| it.is_same(key)));
-    let set = || {
-        map.assigned(&format!("[{}]", key.as_str().unwrap_or_default()))
-            .or_else(|| map.assigned("[]"))
-    };
+    let set =
+        || map.assigned(&map_member(key)).or_else(|| map.assigned(&map_member(&Value::Unknown)));
     given.and_then(|mut pair| pair.pop()).or_else(set)
-}
-
-/// An endpoint of RTK Query, whose `query` function names the URL and so is the site.
-fn endpoint(engine: &mut Engine, builder: &External, definition: &Value) -> Option<Value> {
-    let api = builder.chain().find_map(|link| link.result_of("createApi")?.first())?;
-    let base = engine.member(api, "baseQuery");
-    let options =
-        base.as_external().and_then(|it| it.result_of("fetchBaseQuery")).unwrap_or_default();
-    let client = Client { library: Library::Fetch, options: options.to_vec(), lineage: Vec::new() };
-    let query = engine.member(definition, "query");
-    let site = query.place()?;
-    engine.apart(|engine| {
-        let options = engine.perform(&Call::new(&query, None, &[Value::Unknown]));
-        let url = if options.as_object().is_some() {
-            engine.member(&options, "url")
-        } else {
-            options.clone()
-        };
-        let written = Written {
-            url,
-            method: None,
-            options: options.as_object().map_or(Value::Undefined, |_| options.clone()),
-            bodies: Vec::new(),
-        };
-        requests::note(
-            engine,
-            &Call { site: Some(site), ..Call::new(&query, None, &[]) },
-            Sender::Client(&client),
-            &written,
-        );
-    });
-    Some(Value::Unknown)
 }
 
 /// `new URL(path, base)`.
@@ -158,7 +92,7 @@ fn new_url(engine: &mut Engine, call: &Call, path: &Value, base: &Value) -> Valu
 /// The origin and the path.
 fn split(url: &str) -> (&str, &str) {
     let host = url.find("//").map_or(0, |slashes| slashes + 2);
-    let is_marked = url.starts_with(|it| (HOLE..=APP_ROOT).contains(&it)) && host == 0;
+    let is_marked = url.starts_with(UNKNOWN) && host == 0;
     url.split_at(if is_marked {
         1
     } else {

@@ -1,7 +1,7 @@
 //! Notes each request with the calls that led to it.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::SmolStr;
 
 use super::{
@@ -13,21 +13,26 @@ use super::{
 };
 use crate::extract::scripts::{Call, Part, Place, Value};
 
+/// The most requests that are kept for one call.
+pub(super) const MAX_REQUESTS: usize = 500;
+pub(super) const TOO_MANY_REQUESTS: &str = "this call leads to too many URLs to list";
+
 /// What a request is handed to.
 #[derive(Clone, Copy)]
 pub(super) enum Sender<'c> {
     Client(&'c Client),
+    /// A component or widget, which makes the request itself.
     Component,
+    /// Something that only may be a client.
     Untraced,
 }
 
-impl<'c> Sender<'c> {
-    fn client(self) -> Option<&'c Client> {
-        match self {
-            Self::Client(client) => Some(client),
-            _ => None,
-        }
-    }
+/// A [`Sender`] without its client.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Via {
+    Untraced,
+    Component,
+    Client,
 }
 
 /// A request as it is handed to a client.
@@ -40,6 +45,22 @@ pub(super) struct Written {
     pub bodies: Vec<Value>,
 }
 
+impl Written {
+    /// With no options and no body.
+    pub fn new(url: Value, method: Option<Value>) -> Self {
+        Self { url, method, options: Value::Undefined, bodies: Vec::new() }
+    }
+
+    pub fn with_options(self, options: &Value) -> Self {
+        Self { options: options.clone(), ..self }
+    }
+
+    pub fn with_body(mut self, body: &Value) -> Self {
+        self.bodies.push(body.clone());
+        self
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Method {
     /// Upper case; `None` when it is computed at run time.
@@ -48,6 +69,13 @@ pub(super) struct Method {
     pub spoofed: Option<SmolStr>,
     /// It is the default, and options that are not known may override it.
     pub is_assumed: bool,
+}
+
+impl Method {
+    /// The method that Laravel routes by.
+    pub fn dispatched(&self) -> Option<&SmolStr> {
+        self.spoofed.as_ref().or(self.sent.as_ref())
+    }
 }
 
 /// How much of the URL the arguments of a call hold.
@@ -64,15 +92,17 @@ pub(super) struct Request {
     pub calls: Vec<(Place, Share)>,
     pub method: Method,
     pub target: Target,
-    /// What was called is known to be a client.
-    pub is_sure: bool,
-    /// If not, it is a component or widget that was given the URL.
-    pub by_component: bool,
+    pub via: Via,
     /// Its client is given several default bases, of which this is one.
     pub has_rival_base: bool,
 }
 
-pub(super) type Notes = IndexMap<Note, Option<Client>, FxBuildHasher>;
+#[derive(Default)]
+pub(super) struct Notes {
+    pub all: IndexMap<Note, Option<Client>, FxBuildHasher>,
+    /// How many there are for each outermost call.
+    counts: FxHashMap<Place, usize>,
+}
 
 /// A request before its client's defaults are applied.
 #[derive(PartialEq, Eq, Hash)]
@@ -84,11 +114,20 @@ pub(super) struct Note {
     pub base: Option<Url>,
     /// Tells clients apart.
     pub made_at: Option<Place>,
-    pub by_component: bool,
+    pub via: Via,
 }
 
 pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &Written) {
-    let client = sender.client();
+    let (client, via) = match sender {
+        Sender::Client(client) => (Some(client), Via::Client),
+        Sender::Component => (None, Via::Component),
+        Sender::Untraced => (None, Via::Untraced),
+    };
+    if let Some(outermost) = call.site.map(|site| engine.outermost(site))
+        && engine.domain.notes.counts.get(&outermost).is_some_and(|&count| count >= MAX_REQUESTS)
+    {
+        return engine.report_limit(outermost, TOO_MANY_REQUESTS);
+    }
     engine.each(&written.options, |engine, options| {
         let made_with =
             client.into_iter().filter(|it| it.library != Library::Form).flat_map(|it| &it.options);
@@ -99,33 +138,27 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
         let base = option(engine, &layers, &["baseURL", "prefixUrl", "baseUrl", "prefix"])
             .unwrap_or(Value::Undefined);
         let spoofed = spoofing::method(engine, call, options, written);
-        engine.each(&given.unwrap_or(Value::Undefined), |engine, method| {
-            engine.each(&written.url, |engine, text| {
-                engine.each(&base, |engine, base| {
-                    engine.each(&spoofed, |engine, spoofed| {
-                        let url = Url::of(engine, text);
-                        let sent = if method.is_nullish() {
-                            Some("GET".into())
-                        } else {
-                            method.as_str().and_then(verb)
-                        };
-                        let spoofed = spoofed.as_str().or(url.spoofed_method()).and_then(verb);
-                        let spoofed = spoofed.filter(|_| sent.as_deref() == Some("POST"));
-                        let base = (!base.is_nullish()).then(|| Url::of(engine, base));
-                        let note = Note {
-                            calls: calls(engine, call, &url),
-                            method: Method { sent, spoofed, is_assumed },
-                            url,
-                            base,
-                            made_at: client.and_then(|client| client.lineage.first()?.site()),
-                            by_component: matches!(sender, Sender::Component),
-                        };
-                        add(engine, note, client);
-                        Value::Unknown
-                    })
-                })
-            })
-        })
+        let parts = [given.unwrap_or(Value::Undefined), written.url.clone(), base, spoofed];
+        engine.each_combination(&parts, &mut |engine, [method, text, base, spoofed]| {
+            let url = Url::of(engine, text);
+            let sent = if method.is_nullish() {
+                Some("GET".into())
+            } else {
+                method.as_str().and_then(verb)
+            };
+            let spoofed = spoofed.as_str().or(url.spoofed_method()).and_then(verb);
+            let spoofed = spoofed.filter(|_| sent.as_deref() == Some("POST"));
+            let note = Note {
+                calls: calls(engine, call, &url),
+                method: Method { sent, spoofed, is_assumed },
+                url,
+                base: (!base.is_nullish()).then(|| Url::of(engine, base)),
+                made_at: client.and_then(|client| client.lineage.first()?.site()),
+                via,
+            };
+            add(engine, note, client);
+        });
+        Value::Unknown
     });
 }
 
@@ -148,12 +181,17 @@ fn add(engine: &mut Engine, note: Note, client: Option<&Client>) {
         (_, true) => Leaves::Parameters,
         _ => Leaves::Nothing,
     });
-    if !note.calls.is_empty() {
-        engine.domain.notes.entry(note).or_insert_with(|| client.cloned());
+    let Notes { all, counts } = &mut engine.domain.notes;
+    if let Some(&(outermost, _)) = note.calls.last() {
+        all.entry(note).or_insert_with(|| {
+            *counts.entry(outermost).or_default() += 1;
+            client.cloned()
+        });
     }
 }
 
-fn verb(text: &str) -> Option<SmolStr> {
+/// The method that a word names, in upper case.
+pub(super) fn verb(text: &str) -> Option<SmolStr> {
     VERBS
         .iter()
         .any(|verb| verb.eq_ignore_ascii_case(text))

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Group, Outcome, Row,
     pairing::Pairing,
-    requests::{Request, Share},
+    requests::{MAX_REQUESTS, Request, Share, TOO_MANY_REQUESTS, Via},
     rivals::needless,
     url::{self, Start},
 };
@@ -27,26 +27,31 @@ pub(super) fn rows(
     requests: &[Request],
     pairing: &mut Pairing,
 ) -> (Vec<Row>, Vec<Diagnostic>) {
-    let (sure, unsure): (Vec<&Request>, Vec<&Request>) = requests.iter().partition(|it| it.is_sure);
+    let (sure, unsure): (Vec<&Request>, Vec<&Request>) =
+        requests.iter().partition(|it| it.via == Via::Client);
     let mut sites = Sites { scripts, pairing, found: Vec::new() };
     sites.descend(&sure, 0);
     let traced: FxHashSet<Place> = sure.iter().flat_map(|it| &it.calls).map(|it| it.0).collect();
     let unsure: Vec<_> = unsure.into_iter().filter(|it| !traced.contains(&it.calls[0].0)).collect();
-    let sure_sites: FxHashSet<Place> = sites.found.iter().map(|it| it.0).collect();
+    let sure_sites: FxHashSet<Place> = sites.found.iter().map(|it| it.site).collect();
     sites.descend(&unsure, 0);
-    sites.found.retain(|(site, request, _)| request.is_sure || !sure_sites.contains(site));
+    sites.found.retain(|it| it.request.via == Via::Client || !sure_sites.contains(&it.site));
 
     let Sites { pairing, mut found, .. } = sites;
-    found.sort_by_key(|&(site, ..)| site);
+    found.sort_by_key(|it| it.site);
     let (mut rows, mut diagnostics) = (Vec::new(), Vec::new());
-    for group in found.chunk_by(|a, b| a.0 == b.0) {
-        let Some(script) = scripts.get(group[0].0.file) else { continue };
-        let (site, has_callers) = (group[0].0, group.iter().any(|it| it.2));
+    for group in found.chunk_by(|a, b| a.site == b.site) {
+        let Some(script) = scripts.get(group[0].site.file) else { continue };
+        let (site, has_callers) = (group[0].site, group.iter().any(|it| it.has_callers));
         let (file, line) = (scripts.workspace.path(site.file), script.line(site.node));
-        let paired: Vec<(&Request, Row)> = (group.iter().map(|it| it.1))
-            .unique_by(|request| (&request.method, &request.target))
+        let mut distinct =
+            group.iter().map(|it| it.request).unique_by(|it| (&it.method, &it.target));
+        let paired: Vec<(&Request, Row)> = (distinct.by_ref().take(MAX_REQUESTS))
             .map(|request| (request, pairing.row(request, file, line)))
             .collect();
+        if distinct.next().is_some() {
+            diagnostics.push(Diagnostic::unknown(file.clone(), line, TOO_MANY_REQUESTS));
+        }
         for ((_, row), is_needless) in paired.iter().zip(needless(&paired)) {
             let is_unknown = row.outcome.group() == Group::Unknown && row.call.url.is_none();
             if is_needless {
@@ -71,8 +76,14 @@ pub(super) fn rows(
 struct Sites<'r, 's, 'p> {
     scripts: Scripts<'s>,
     pairing: &'s mut Pairing<'p>,
-    /// Each request at its site, and whether something was seen to call the code there.
-    found: Vec<(Place, &'r Request, bool)>,
+    found: Vec<Found<'r>>,
+}
+
+struct Found<'r> {
+    site: Place,
+    request: &'r Request,
+    /// Something was seen to call the code at the site.
+    has_callers: bool,
 }
 
 impl<'r> Sites<'r, '_, '_> {
@@ -85,6 +96,7 @@ impl<'r> Sites<'r, '_, '_> {
 
     fn place(&mut self, requests: &[&'r Request], depth: usize) {
         let site = requests[0].calls[depth].0;
+        // `own` were seen with no caller; `called` came from further out.
         let (own, called) =
             requests.split_at(requests.partition_point(|it| it.calls.len() == depth + 1));
         let named: Vec<&Request> = own.iter().copied().filter(|it| is_named(it)).collect();
@@ -99,14 +111,16 @@ impl<'r> Sites<'r, '_, '_> {
         // Code that has a URL of its own to fall back on is no generic wrapper.
         let has_default = named.len() < own.len()
             && named.iter().any(|it| it.target.path.as_deref().is_some_and(url::has_own_segment));
-        let is_generic = called.iter().any(|it| is_named(it))
-            || self
-                .scripts
-                .get(site.file)
-                .is_some_and(|script| passes_parameter(script, site.node));
+        let Some(script) = self.scripts.get(site.file) else { return };
+        let is_generic =
+            called.iter().any(|it| is_named(it)) || passes_parameter(script, site.node);
+        let sends_for_others = own.is_empty() && sends_for_others(script, site.node, called);
+        // The callers are the sites of `outer`; `inner` only fill in what is written here.
         let (outer, inner): (Vec<&Request>, Vec<&Request>) = called.iter().partition(|request| {
             if own.is_empty() {
-                return !is_named(request) || share(request) > Some(Share::Nothing);
+                return sends_for_others
+                    || !is_named(request)
+                    || share(request) > Some(Share::Nothing);
             }
             if named.is_empty() {
                 return is_generic;
@@ -127,13 +141,13 @@ impl<'r> Sites<'r, '_, '_> {
             let is_complete = request.target.path.as_ref().is_some_and(|it| !it.contains('{'))
                 && self.pairing.is_served(request);
             if !is_wrapper || is_complete || is_settled && !takes_paths {
-                self.found.push((site, request, !called.is_empty()));
+                self.found.push(Found { site, request, has_callers: !called.is_empty() });
             }
         }
         for request in inner {
             // What callers put into a URL that already has its route are just its parameters.
             if !is_settled || has_default || named.iter().any(|it| it.method.is_assumed) {
-                self.found.push((site, request, true));
+                self.found.push(Found { site, request, has_callers: true });
             }
         }
         self.descend(&outer, depth + 1);
@@ -142,6 +156,14 @@ impl<'r> Sites<'r, '_, '_> {
 
 fn is_named(request: &Request) -> bool {
     request.target.path.is_some() || matches!(request.target.start, Start::MissingName(_))
+}
+
+/// Whether several paths go through a call, and its function writes no part of any.
+fn sends_for_others(script: &Script, call: NodeId, requests: &[&Request]) -> bool {
+    let paths = || requests.iter().filter_map(|it| it.target.path.as_deref());
+    let texts = script[script.function_of(call)].nodes().filter_map(|node| script.string(node));
+    let mut parts = texts.filter(|text| url::has_own_segment(text)).map(|it| it.trim_matches('/'));
+    !paths().all_equal() && !parts.any(|part| paths().any(|path| path.contains(part)))
 }
 
 fn adds_segment(general: &Request, specific: &Request) -> bool {

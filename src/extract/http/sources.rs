@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{clients, config::Config};
 use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
+    laravel::RouteTable,
     modules::Resolved,
     scripts::{Scripts, is_test, reached},
     workspace::{FileId, paths},
@@ -16,7 +17,7 @@ const LIBRARY_FOLDERS: [&str; 7] =
     ["lib", "libs", "vendor", "vendors", "plugins", "build", "bower_components"];
 
 /// The app's own browser code, in order, less the npm packages that cannot reach a client.
-pub(super) fn frontend(scripts: Scripts, config: &Config) -> Vec<FileId> {
+pub(super) fn frontend(scripts: Scripts, config: &Config, routes: &RouteTable) -> Vec<FileId> {
     let workspace = scripts.workspace;
     let roots: FxHashSet<&str> =
         workspace.files_named("package.json").map(|it| paths::parent(workspace.path(it))).collect();
@@ -28,7 +29,9 @@ pub(super) fn frontend(scripts: Scripts, config: &Config) -> Vec<FileId> {
         .collect();
     let mut reaching = FxHashSet::default();
     for &(package, _, script) in &own {
-        if !reaching.contains(package) && may_request(script, config) {
+        // Beside a backend, a path may be meant for a client that is not known.
+        let may_be_call = || !routes.routes.is_empty() && writes_path(script);
+        if !reaching.contains(package) && (may_request(script, config) || may_be_call()) {
             reaching.insert(package);
         }
     }
@@ -57,7 +60,7 @@ pub(super) fn callers(
 ) -> Vec<FileId> {
     let files = || scripts.among(files);
     let is_door = |name: &str| {
-        matches!(name, "inject" | "useContext" | "glob" | "globEager" | "require")
+        matches!(name, "inject" | "useContext" | "glob" | "globEager" | "require" | "queryKey")
             || is_provided(name)
     };
     let is_source = |file, script: &Script| {
@@ -145,15 +148,17 @@ fn may_request(script: &Script, config: &Config) -> bool {
     script.names().any(|word| is_sign(word) && (!matches!(word, "$" | "fetch") || is_host(word)))
 }
 
-/// Whether a file is neither a test, nor a tool, nor a copy of a library.
 fn is_own(path: &str, script: &Script) -> bool {
-    let is_tool = TOOL_MARKS.iter().any(|mark| paths::file_name(path).contains(mark));
-    let mut published = paths::parent(path).split('/').skip_while(|&it| it != "public");
     let is_packaged = || !script.is_module() && script.mentions(&["amd", "__webpack_require__"]);
-    !is_test(path)
-        && !is_tool
-        && !published.any(|it| LIBRARY_FOLDERS.contains(&it))
-        && !is_packaged()
+    !is_foreign(path) && !is_packaged()
+}
+
+/// Whether a file is, by its path, a test, a tool or a copy of a library.
+pub(super) fn is_foreign(path: &str) -> bool {
+    let mut published = paths::parent(path).split('/').skip_while(|&it| it != "public");
+    is_test(path)
+        || TOOL_MARKS.iter().any(|mark| paths::file_name(path).contains(mark))
+        || published.any(|it| LIBRARY_FOLDERS.contains(&it))
 }
 
 /// The functions that hand something to code elsewhere, other than by an export: those that set
@@ -198,9 +203,10 @@ fn setup_rank(script: &Script, node: Node) -> Option<u8> {
             ("provide", 2) => Some(2),
             _ => None,
         },
-        Node::Element { tag, .. } => {
-            name(tag).filter(|it| *it == "Provider" || it.ends_with("Context")).map(|_| 2)
-        }
+        Node::New { callee, .. } => (name(callee)? == "QueryClient").then_some(1),
+        Node::Element { tag, .. } => name(tag)
+            .filter(|it| matches!(*it, "Provider" | "SWRConfig") || it.ends_with("Context"))
+            .map(|_| 2),
         _ => None,
     }
 }

@@ -6,7 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::{clients, frontend::Engine};
 use crate::extract::{
-    lang::script::{FunctionId, Node, Script},
+    lang::{
+        script::{FunctionId, Node, NodeId, Script},
+        sfc,
+    },
     scripts::{Call, Value},
     workspace::FileId,
 };
@@ -79,9 +82,17 @@ pub(super) fn run_all(engine: &mut Engine, file: FileId, script: &Script) {
     }
 }
 
+/// A JSX element counts if it may be given a URL.
 fn makes_calls(script: &Script, function: FunctionId) -> bool {
-    let mut nodes = script[function].nodes();
-    nodes.any(|node| matches!(script[node], Node::Call { .. } | Node::New { .. }))
+    let takes_url = |&prop: &NodeId| {
+        script.key(prop).is_none_or(|key| matches!(key, "method" | "action") || sfc::names_url(key))
+    };
+    script[function].nodes().any(|node| match script[node] {
+        Node::Element { tag, props, .. } if let Node::Object(props) = script[props] => {
+            script.string(tag).is_none() && script[props].iter().any(takes_url)
+        }
+        other => matches!(other, Node::Call { .. } | Node::New { .. }),
+    })
 }
 
 fn summary(

@@ -28,8 +28,9 @@ Route::get('reports/{year?}', 'C@reports')->name('reports');
 []
 "#;
 
+/// Returns the diagnostics.
 #[track_caller]
-fn check(frontend: &str) {
+fn check(frontend: &str) -> Vec<String> {
     let first = if frontend.starts_with("//- ") { "" } else { "//- main.ts\n" };
     let workspace = Workspace::from_text(&format!("{first}{frontend}\n{BACKEND}"));
     let mut expected = Vec::new();
@@ -56,6 +57,7 @@ fn check(frontend: &str) {
     });
     let (found, expected) = (found.sorted().join("\n"), expected.iter().sorted().join("\n"));
     assert!(found == expected, "found:\n{found}\nexpected:\n{expected}");
+    calls.diagnostics.iter().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -287,20 +289,6 @@ fn plain_scripts_share_their_functions() {
 }
 
 #[test]
-fn an_endpoint_of_rtk_query_is_a_site() {
-    check(
-        "import { createApi, fetchBaseQuery } from '@reduxjs/toolkit/query/react'
-        export const api = createApi({
-          baseQuery: fetchBaseQuery({ baseUrl: '/api' }),
-          endpoints: build => ({
-            user: build.query({ query: id => `users/${id}` }), //> GET /api/users/{}
-            add: build.mutation({ query: body => ({ url: 'posts', method: 'POST', body }) }), //> POST /api/posts
-          }),
-        })",
-    );
-}
-
-#[test]
 fn a_row_of_an_endpoint_table_keeps_its_cells_together() {
     check(
         "const table = { list: ['get', '/api/posts'], drop: ['delete', '/api/posts/:id'] }
@@ -322,43 +310,6 @@ fn each_store_of_a_factory_has_its_own_state() {
         const usePosts = crud('posts'), useUsers = crud('users')
         export const a = () => usePosts().load() //> GET /api/posts
         export const b = () => useUsers().load() //> GET /api/users",
-    );
-}
-
-#[test]
-fn options_and_chains_can_hold_the_client_the_method_or_the_path() {
-    check(
-        "import createClient from 'openapi-fetch'
-        import wretch from 'wretch'
-        $.fn.remote = function (url) { this.click(function () { $.post(url) }) }
-        export function all() {
-          useFetch('/users', { $fetch: $fetch.create({ baseURL: '/api' }) }) //> GET /api/users
-          useFetch('/login').json().post() //> POST /login
-          createClient({ baseUrl: '/api' }).DELETE('/users/{id}') //> DELETE /api/users/{}
-          wretch('/api').url('/posts').post({}) //> POST /api/posts
-          $('a').remote('/login') //> POST /login
-          new Map([['main', axios]]).get('main').post('login') //> POST /login
-        }",
-    );
-}
-
-#[test]
-fn wayfinder_needs_no_generated_files_and_components_are_listed() {
-    check(
-        "//- Page.vue
-        <script setup>
-        import { router } from '@inertiajs/vue3'
-        import { login } from './routes'
-        import users from './routes/users'
-        const a = () => router.post(login.url()) //> POST /login
-        const b = id => router.visit(users.destroy(id)) //> DELETE /api/users/{}
-        $('table').DataTable({ ajax: '/api/users' }) //> GET /api/users (component)
-        </script>
-        <template>
-          <Link href=\"/reports\" />
-          <Link href=\"/login\" method=\"post\" /> <!-- //> POST /login (component) -->
-          <Form v-bind=\"login.form()\" /> <!-- //> POST /login (component) -->
-        </template>",
     );
 }
 
@@ -397,4 +348,6 @@ fn the_configuration_names_outside_clients() {
 }
 
 mod bases;
+mod libraries;
+mod pages;
 mod state;

@@ -18,7 +18,7 @@ pub(super) const ORIGIN: char = '\u{2}';
 pub(super) const APP_ROOT: char = '\u{3}';
 /// Starts the name of a route that the backend does not have, in place of a URL.
 pub(super) const MISSING_NAME: char = '\u{4}';
-const UNKNOWN: [char; 3] = [HOLE, ORIGIN, APP_ROOT];
+pub(super) const UNKNOWN: [char; 3] = [HOLE, ORIGIN, APP_ROOT];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Url(pub String);

@@ -2,6 +2,7 @@
 
 pub mod go;
 pub mod js;
+pub mod page;
 pub mod php;
 pub mod python;
 pub mod script;

@@ -1,15 +1,12 @@
 //! Runs statements. An unknown condition runs both branches and merges what they wrote.
 
-use std::{
-    hash::{Hash, Hasher},
-    rc::Rc,
-};
+use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHasher};
+use rustc_hash::FxBuildHasher;
 
 use super::{Choice, Context, Domain, Evaluator, Value, state::Location, value::Condition};
-use crate::extract::lang::script::{Node, NodeId, Unaligned};
+use crate::extract::lang::script::{Node, NodeId};
 
 /// A `for` or `while` loop is followed for this many rounds.
 const MAX_ROUNDS: usize = 512;
@@ -61,7 +58,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Node::Block(statements) => return self.exec_block(context, &script[statements]),
             Node::If { test, then, otherwise } => {
-                let (truth, condition) = (self.test(context, test), self.condition(context, test));
+                let (truth, condition) = self.decide(context, test);
                 let arm = |this: &mut Self, holds: bool| {
                     this.narrow(context, test, holds);
                     (Value::Undefined, this.exec(context, if holds { then } else { otherwise }))
@@ -144,8 +141,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let test = parts(cases[index]).0;
         let expected = self.eval(context, test);
         let truth = self.each(subject.1, |_, value| value.equals(&expected, true).into()).truth();
-        let mut hasher = FxHasher::default();
-        [subject.0, test].into_iter().for_each(|node| hash_test(context, node, &mut hasher));
+
         let arm = |this: &mut Self, holds: bool| {
             let rest = |this: &mut Self| this.exec_cases(context, subject, cases, index + 1);
             let flow = if holds {
@@ -155,7 +151,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             };
             (Value::Undefined, flow.unwrap_or(Flow::Break))
         };
-        self.branch(context, truth, Condition::new(hasher.finish()), arm).1
+        self.branch(context, truth, Condition::of(context, &[subject.0, test]), arm).1
     }
 
     fn exec_for_each(
@@ -229,33 +225,12 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         then: NodeId,
         otherwise: NodeId,
     ) -> Value {
-        let (truth, condition) = (self.test(context, test), self.condition(context, test));
+        let (truth, condition) = self.decide(context, test);
         let arm = |this: &mut Self, holds: bool| {
             this.narrow(context, test, holds);
             (this.eval(context, if holds { then } else { otherwise }), Flow::Next)
         };
         self.branch(context, truth, condition, arm).0
-    }
-
-    /// In a branch on a variable that holds one of several texts, it holds those that lead there.
-    fn narrow(&mut self, context: &Context<'p>, test: NodeId, holds: bool) {
-        let (variable, holds) = match context.script[test] {
-            Node::Not(inner) => (inner, !holds),
-            _ => (test, holds),
-        };
-        let Node::Local(id) = context.script[variable] else { return };
-        let binding = &context.script[id];
-        if binding.function != context.scope.function || !binding.reassigned {
-            return;
-        }
-        let value = self.read(context, id);
-        if let Value::Either(choices) = &value
-            && value.truth().is_none()
-            && value.alternatives().any(Value::is_text)
-        {
-            let fitting = choices.iter().filter(|it| it.value.truth() != Some(!holds));
-            self.bind_pattern(context, variable, Value::choose(fitting.cloned()), false);
-        }
     }
 
     /// Whether code that would be skipped is run all the same.
@@ -299,8 +274,12 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         for (location, sides) in merged.into_values() {
             let is_own =
                 matches!(&location, Location::Variable(it, _) if Rc::ptr_eq(it, &context.scope));
-            let [then, otherwise] =
-                sides.map(|side| side.or_else(|| location.value()).unwrap_or(Value::Undefined));
+            let [then, otherwise] = sides;
+            let kept = |holds| {
+                location.value().map_or(Value::Undefined, |it| it.given(condition.when(holds)))
+            };
+            let (then, otherwise) =
+                (then.unwrap_or_else(|| kept(true)), otherwise.unwrap_or_else(|| kept(false)));
             let value = match (then_flow, otherwise_flow) {
                 (Flow::Exit, _) if is_own => otherwise,
                 (_, Flow::Exit) if is_own => then,
@@ -341,47 +320,4 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }
         result
     }
-
-    /// Tests that are written alike are taken to come out alike.
-    pub(super) fn condition(&self, context: &Context<'p>, test: NodeId) -> Condition {
-        if let Node::Not(inner) = context.script[test] {
-            return self.condition(context, inner).when(false);
-        }
-        let mut hasher = FxHasher::default();
-        hash_test(context, test, &mut hasher);
-        Condition::new(hasher.finish())
-    }
-}
-
-fn hash_test(context: &Context, node: NodeId, hasher: &mut FxHasher) {
-    let script = context.script;
-    let mut pending = [node; 8];
-    let mut count = 1;
-    // Bounded, so that a long chain of `&&` stays linear.
-    for _ in 0..32 {
-        count -= 1;
-        let node = pending[count];
-        std::mem::discriminant(&script[node]).hash(hasher);
-        match script[node] {
-            Node::Local(binding) => {
-                (binding, context.scope_of(binding).map(|scope| scope.born)).hash(hasher);
-            }
-            Node::Global(name) | Node::String(name) | Node::Member { name, .. } => {
-                script[name].hash(hasher);
-            }
-            Node::Integer(Unaligned(number)) => number.hash(hasher),
-            Node::Bool(value) => value.hash(hasher),
-            Node::Binary { operator, .. } => operator.hash(hasher),
-            Node::This => context.scope.file.hash(hasher),
-            _ => {}
-        }
-        script.each_child(node, |child| match pending.get_mut(count) {
-            Some(slot) => (*slot, count) = (child, count + 1),
-            None => child.hash(hasher),
-        });
-        if count == 0 {
-            return;
-        }
-    }
-    node.hash(hasher);
 }

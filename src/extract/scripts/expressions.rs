@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{
     Choice, Context, Domain, Evaluator, Object, Value,
     object::{Closure, Kind},
-    value::Guard,
+    value::{Condition, Guard},
 };
 use crate::extract::lang::script::{
     FunctionId, List, Node, NodeId, Origin, PropertyKind, Unaligned,
@@ -124,7 +124,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }
         let mut rows = self.entries(&table);
         rows.sort_by(|a, b| a.0.cmp(&b.0));
-        let (key, count) = (self.condition(context, key), rows.len());
+        let (key, count) = (Condition::of(context, &[key]), rows.len());
         Value::choose(rows.into_iter().enumerate().map(|(index, (_, value))| {
             let bits = (0..count.next_power_of_two().ilog2())
                 .map(|bit| key.variant(count as u32 * 8 + bit).when(index >> bit & 1 == 1));

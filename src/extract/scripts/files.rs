@@ -24,6 +24,8 @@ pub(super) struct FileState {
     pub values: FxHashMap<NodeId, Value>,
     /// By class, an instance that is built from unknown arguments.
     pub instances: FxHashMap<NodeId, Value>,
+    /// How many of its functions have run out of steps.
+    pub exhausted: u32,
     pub writes: Option<Rc<Writes>>,
     parents: Option<Box<[NodeId]>>,
     pub specifiers: FxHashMap<Name, Value>,

@@ -163,6 +163,24 @@ impl<D: Domain> Evaluator<'_, D> {
                 let pieces = itertools::intersperse(call.arguments.iter().cloned(), "/".into());
                 self.concatenate(&pieces.map(|it| (it, None)).collect::<Vec<_>>())
             }
+            "sprintf" | "vsprintf" if first.is_text() => {
+                let values = if name == "sprintf" {
+                    call.arguments[1..].to_vec()
+                } else {
+                    self.items(call.argument(1))
+                };
+                let format = first.as_str()?.replace("%d", "%s");
+                let mut values = values.into_iter();
+                let pieces =
+                    itertools::intersperse_with(format.split("%s").map(Value::from), || {
+                        values.next().unwrap_or_default()
+                    });
+                self.concatenate(&pieces.map(|it| (it, None)).collect::<Vec<_>>())
+            }
+            // The pattern's `:id` already reads as a part that is filled in.
+            "compile" if call.callee.as_external()?.root_name() == "path-to-regexp" => {
+                self.constant(first.clone())
+            }
             "stringifyUrl" => self.member(first, "url"),
             "generatePath" | "withQuery" | "withTrailingSlash" | "withoutTrailingSlash" => {
                 first.clone()

@@ -252,7 +252,13 @@ impl<D: Domain> Evaluator<'_, D> {
         let is_setting = |value: &Value| {
             !matches!(value, Value::Undefined | Value::Null | Value::Bool(_) | Value::Number(_))
         };
-        if !is_page(external.root_name()) && !is_page(name) && value.alternatives().any(is_setting)
+        // A patch of the browser's own function adds a header or a spinner, and passes the call on.
+        let is_patch = external.root_name() == WINDOW[0]
+            && matches!(name, "fetch" | "XMLHttpRequest" | "EventSource");
+        if !is_patch
+            && !is_page(external.root_name())
+            && !is_page(name)
+            && value.alternatives().any(is_setting)
         {
             external.assign(name, value.clone());
         }

@@ -9,6 +9,7 @@ mod arrays;
 mod bundlers;
 mod calls;
 mod classes;
+mod conditions;
 mod control;
 mod expressions;
 mod external;
@@ -50,6 +51,9 @@ use crate::facts::Diagnostic;
 
 /// The steps of one run (a module's top level, or one function) after which calls are not followed.
 const MAX_STEPS: u32 = 200_000;
+/// Once this many functions of a file have run out of steps, the others get [`FEW_STEPS`].
+const MAX_EXHAUSTED: u32 = 10;
+const FEW_STEPS: u32 = 2_000;
 /// The deepest chain of calls that is followed.
 const MAX_CALL_DEPTH: usize = 32;
 /// The deepest evaluation, counted across calls, imports and declarations.
@@ -139,6 +143,8 @@ struct Run {
     /// Its writes stay when it ends.
     lasting: bool,
     steps: u32,
+    /// It has [`FEW_STEPS`] only.
+    is_rationed: bool,
     /// What was written before this time may have been overwritten by other code since.
     since: u32,
     frames: Vec<Frame>,
@@ -211,8 +217,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         self.in_run(lasting, |this| {
             let scope = this.new_open_scope(file, script, function, Some(parent), true);
             let context = Context { script, scope };
+            this.run.is_rationed = this.file(file).exhausted >= MAX_EXHAUSTED;
             this.bind_parameters(&context);
-            (this.run_body(&context), this.run.steps)
+            let result = this.run_body(&context);
+            this.file(file).exhausted += u32::from(this.run.steps >= MAX_STEPS);
+            (result, this.run.steps)
         })
     }
 
@@ -289,14 +298,14 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     /// Whether the run may go on repeating and calling.
     fn has_steps(&mut self, place: Place) -> bool {
-        let has_steps = self.run.steps < MAX_STEPS;
+        let has_steps = self.run.steps < if self.run.is_rationed { FEW_STEPS } else { MAX_STEPS };
         if !has_steps {
             self.report_limit(self.outermost(place), "this code takes too many steps to follow");
         }
         has_steps
     }
 
-    fn report_limit(&mut self, place: Place, message: &str) {
+    pub fn report_limit(&mut self, place: Place, message: &str) {
         let path = self.scripts.workspace.path(place.file);
         if self.diagnostics.last().is_none_or(|last| last.file != *path) {
             let line = self.scripts.get(place.file).map(|script| script.line(place.node));

@@ -3,7 +3,9 @@
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
-    Choice, Context, Domain, Evaluator, Part, Place, Value, control::Flow, value::MAX_CHOICES,
+    Choice, Context, Domain, Evaluator, Part, Place, Value,
+    control::Flow,
+    value::{Condition, MAX_CHOICES},
 };
 use crate::extract::lang::script::{NodeId, Operator};
 
@@ -70,6 +72,23 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         Value::choose(results)
     }
 
+    /// As [`Self::each`], for the alternatives of several values that can occur together.
+    pub fn each_combination<const N: usize>(
+        &mut self,
+        values: &[Value; N],
+        work: &mut dyn FnMut(&mut Self, &[Value; N]),
+    ) {
+        let Some(index) = values.iter().position(|it| matches!(it, Value::Either(_))) else {
+            return work(self, values);
+        };
+        let mut chosen = values.clone();
+        self.each(&values[index], |this, choice| {
+            chosen[index] = choice.clone();
+            this.each_combination(&chosen, work);
+            Value::Unknown
+        });
+    }
+
     /// Joins values as strings. Each comes with the expression that gave it.
     pub fn concatenate(&mut self, pieces: &[(Value, Option<Place>)]) -> Value {
         if !pieces.iter().any(|(value, _)| matches!(value, Value::Either(_))) {
@@ -90,11 +109,6 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 })
             })
         })
-    }
-
-    pub(super) fn test(&mut self, context: &Context<'p>, node: NodeId) -> Option<bool> {
-        let value = self.eval(context, node);
-        self.each(&value, |_, value| value.truth().into()).truth()
     }
 
     pub(super) fn binary(
@@ -144,7 +158,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             other => other.clone(),
         };
-        let condition = self.condition(context, left).when(operator != Operator::And);
+        let condition = Condition::of(context, &[left]).when(operator != Operator::And);
         let arm = |this: &mut Self, stops: bool| {
             (if stops { kept.clone() } else { this.eval(context, right) }, Flow::Next)
         };

@@ -55,10 +55,12 @@ impl<D: Domain> Evaluator<'_, D> {
                     it.as_external().is_some()
                         || it.as_object().is_some_and(|it| it.prototype.is_some())
                 };
-                self.array(vec![
-                    if is_service(&initial) { initial } else { Value::Unknown },
-                    Value::Unknown,
-                ])
+                let state = match initial {
+                    service if is_service(&service) => service,
+                    path if path.has_slash() => Value::any_of([path, Value::Unknown]),
+                    _ => Value::Unknown,
+                };
+                self.array(vec![state, Value::Unknown])
             }
             _ => return None,
         })

@@ -40,6 +40,11 @@ impl<'p> Scripts<'p> {
         self.workspace.language(file) == Some(Language::Vue)
     }
 
+    /// Whether its script is what a Blade view or the like holds.
+    pub fn is_page(&self, file: FileId) -> bool {
+        self.workspace.language(file).is_none()
+    }
+
     pub fn component(&self, file: FileId) -> Option<&'p Component> {
         self.analyses.get(file)?.component.as_deref()
     }

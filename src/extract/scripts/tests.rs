@@ -130,3 +130,17 @@ fn work_that_blows_up_hits_a_limit_and_says_so() {
         check(&format!("{levels} const f30 = () => 'end'; export default f0()"), "{}");
     assert!(diagnostics[0].message.contains("too many steps"), "{diagnostics:?}");
 }
+
+#[test]
+fn an_ambient_name_takes_no_value() {
+    check("declare let x; for (x of ['a']) {} export default 'b'", "b");
+}
+
+#[test]
+fn a_large_object_keeps_its_members() {
+    let members = (0..100).map(|n| format!("k{n}: 'v{n}'")).join(",");
+    check(
+        &format!("const o = {{ {members}, k3: 'w' }}; export default o.k3 + o.k24 + o.k99"),
+        "wv24v99",
+    );
+}

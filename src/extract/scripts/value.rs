@@ -63,12 +63,16 @@ pub(super) struct Condition(u32);
 
 impl Condition {
     pub fn new(hash: u64) -> Self {
-        Self((hash >> 20) as u32 | 2)
+        Self((hash >> 20) as u32 & !1 | 2)
     }
 
     /// Another test about the same thing.
     pub fn variant(self, number: u32) -> Self {
         Self(self.0 ^ (number << 2))
+    }
+
+    pub fn holds(self) -> bool {
+        self.0 & 1 == 0
     }
 
     pub fn when(self, holds: bool) -> Self {
@@ -254,6 +258,17 @@ impl Value {
             1 => merged.swap_remove(0).value,
             count if count > MAX_CHOICES || is_counter() => Self::Unknown,
             _ => Self::Either(merged.into()),
+        }
+    }
+
+    /// Without the choices that a condition rules out, unless it rules out all.
+    pub(super) fn given(self, condition: Condition) -> Self {
+        let Self::Either(choices) = &self else { return self };
+        let fitting = choices.iter().filter(|choice| choice.guard.fits(&[condition]));
+        if (1..choices.len()).contains(&fitting.clone().count()) {
+            Self::choose(fitting.cloned())
+        } else {
+            self
         }
     }
 

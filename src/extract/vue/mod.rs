@@ -54,7 +54,7 @@ pub fn link(graph: &Graph, scripts: Scripts) -> Links {
     let mut vue = Vue::new(graph, scripts);
     vue.start_up();
     let mut metadata = Vec::new();
-    for (file, script) in scripts.iter() {
+    for (file, script) in scripts.iter().filter(|&(file, _)| !scripts.is_page(file)) {
         vue.link_calls(file, script);
         vue.link_navigation(file, script);
     }

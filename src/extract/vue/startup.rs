@@ -59,6 +59,7 @@ impl<'p> Vue<'p> {
     pub(super) fn app_scripts(&self) -> Vec<(FileId, &'p Script)> {
         let is_foreign = |file| {
             is_test_by_name(self.scripts.workspace.path(file))
+                || self.scripts.is_page(file)
                 || self.evaluator.domain.own_files.contains(&file)
         };
         self.scripts.iter().filter(|&(file, _)| !is_foreign(file)).collect()

@@ -125,3 +125,32 @@ fn an_action_sees_its_store_and_a_query_that_a_loop_builds() {
         export default { namespaced: true, state, actions }",
     );
 }
+
+#[test]
+fn a_test_of_a_chosen_value_rules_its_choice_out() {
+    check(
+        "export default { props: ['tab'], methods: {
+          kind() { switch (this.tab) { case 1: return 'users'; case 2: return 'all'; default: return 'posts' } },
+          load() {
+            let url = '/api/' + this.kind()
+            if (this.kind() === 'all') url = '/reports'
+            axios.get(url) //> GET /api/users, GET /api/posts, GET /reports
+          },
+          save(id) {
+            const verb = id ? 'put' : 'post'
+            axios[verb](verb !== 'put' ? '/login' : `/api/posts/${id}`) //> POST /login, PUT /api/posts/{}
+          },
+        } }",
+    );
+}
+
+#[test]
+fn a_path_in_the_state_of_a_hook_is_kept() {
+    check(
+        "import { useState } from 'react'
+        export function Page() {
+          const [url] = useState('/api/posts')
+          fetch(url) //> GET /api/posts
+        }",
+    );
+}

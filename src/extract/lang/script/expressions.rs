@@ -32,10 +32,7 @@ impl<'a> Lowering<'a> {
                 ignore_case: literal.regex.flags.contains(ast::RegExpFlags::I),
             },
             E::TemplateLiteral(template) => return self.template(template),
-            E::TaggedTemplateExpression(tagged) => {
-                let parts = [self.expression(&tagged.tag), self.template(&tagged.quasi)];
-                return self.opaque(span, &parts);
-            }
+            E::TaggedTemplateExpression(tagged) => self.tagged(tagged),
             E::Identifier(identifier) => return self.reference(identifier),
             E::ThisExpression(_) => Node::This,
             E::Super(_) => Node::Super,
@@ -124,6 +121,22 @@ impl<'a> Lowering<'a> {
             }
         });
         self.add(template.span, Node::Template(parts))
+    }
+
+    /// A tag is called with the list of texts, and then the values between them.
+    fn tagged(&mut self, tagged: &'a ast::TaggedTemplateExpression<'a>) -> Node {
+        let callee = self.expression(&tagged.tag);
+        let arguments = self.collect(|this| {
+            let texts = this
+                .list(&tagged.quasi.quasis, |this, it| this.string(it.span, it.value.raw.as_str()));
+            let texts = this.add(tagged.span, Node::Array(texts));
+            this.push(texts);
+            for expression in &tagged.quasi.expressions {
+                let value = this.expression(expression);
+                this.push(value);
+            }
+        });
+        Node::Call { callee, arguments }
     }
 
     fn spread(&mut self, argument: &'a E<'a>) -> NodeId {

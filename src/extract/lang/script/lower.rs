@@ -6,6 +6,7 @@ use oxc_span::Span;
 use rustc_hash::FxHashMap;
 
 use super::*;
+use crate::extract::lang::page::ECHO_MARK;
 
 /// The deepest nesting of expressions, statements and types that is kept.
 const MAX_NESTING: u32 = 600;
@@ -20,7 +21,11 @@ pub fn lower<'a>(
 ) -> Script {
     let mut lowering = Lowering::new(scoping, line_of);
     for symbol in scoping.symbol_ids() {
-        let binding = lowering.new_binding(scoping.symbol_name(symbol));
+        let name = scoping.symbol_name(symbol);
+        let binding = lowering.new_binding(name);
+        if name.starts_with(ECHO_MARK) {
+            lowering.echoes.insert(name.trim_matches(ECHO_MARK), binding);
+        }
         lowering.binding(binding).reassigned =
             scoping.get_resolved_references(symbol).any(|reference| reference.is_write());
     }
@@ -43,6 +48,8 @@ pub(super) struct Lowering<'a> {
     scoping: &'a Scoping,
     line_of: &'a dyn Fn(u32) -> u32,
     names: FxHashMap<&'a str, Name>,
+    /// By number, the constants that stand for the echoes of a Blade view.
+    echoes: FxHashMap<&'a str, BindingId>,
     /// The items of the lists that are being built.
     pending: Vec<NodeId>,
     function: Option<FunctionId>,
@@ -57,6 +64,7 @@ impl<'a> Lowering<'a> {
             scoping,
             line_of,
             names: FxHashMap::default(),
+            echoes: FxHashMap::default(),
             pending: Vec::new(),
             function: None,
             nesting: 0,
@@ -101,8 +109,20 @@ impl<'a> Lowering<'a> {
         if text.len() > MAX_STRING_BYTES {
             return self.opaque(span, &[]);
         }
+        if !self.echoes.is_empty() && text.contains(ECHO_MARK) {
+            return self.with_echoes(span, text);
+        }
         let name = self.name(text);
         self.add(span, Node::String(name))
+    }
+
+    fn with_echoes(&mut self, span: Span, text: &'a str) -> NodeId {
+        let pieces = text.split(ECHO_MARK).enumerate().filter(|(_, piece)| !piece.is_empty());
+        let parts = self.list(pieces, |this, (index, piece)| match this.echoes.get(piece) {
+            Some(&echo) if index % 2 == 1 => this.add(span, Node::Local(echo)),
+            _ => this.string(span, piece),
+        });
+        self.add(span, Node::Template(parts))
     }
 
     /// The list of the nodes that `fill` pushes.

@@ -33,7 +33,7 @@ const MATH_ML: &str = "annotation annotation-xml maction maligngroup malignmark 
     none semantics";
 
 /// Letter case counts: `<Button>` is a component.
-pub(super) fn is_native(tag: &str) -> bool {
+pub fn is_native(tag: &str) -> bool {
     static NATIVE: LazyLock<FxHashSet<&str>> = LazyLock::new(|| set_of([HTML, SVG]));
     NATIVE.contains(tag)
 }
@@ -70,4 +70,13 @@ pub(super) fn is_built_in(tag: &str) -> bool {
 /// Whether the tag takes `href` as another name for `to`.
 pub(super) fn is_nuxt_link(tag: &str) -> bool {
     matches!(tag, "NuxtLink" | "nuxt-link")
+}
+
+/// Whether an attribute or option, by its name, holds a URL to request.
+pub fn names_url(name: &str) -> bool {
+    let has = |word: &str| {
+        name.as_bytes().windows(word.len()).any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    ["url", "uri", "endpoint", "api", "src", "source"].into_iter().any(has)
+        && !["base", "redirect", "back", "image"].into_iter().any(has)
 }

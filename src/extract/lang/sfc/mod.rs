@@ -7,8 +7,8 @@ mod elements;
 mod template;
 #[cfg(test)]
 mod tests;
-mod tokens;
-mod writer;
+pub(super) mod tokens;
+pub(super) mod writer;
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ use oxc_span::SourceType;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-pub use self::elements::is_native_since_vue3;
+pub use self::elements::{is_native, is_native_since_vue3, names_url};
 use self::{
     tokens::{StartTag, Token, Tokens},
     writer::Writer,
@@ -31,6 +31,8 @@ pub const LINK: &str = "__link__";
 
 /// The global called with the props of each `<Form>`, and of each `<Link>` that has a method.
 pub const SUBMIT: &str = "__submit__";
+/// The global called with each attribute that may give a component a URL to request.
+pub const GIVE: &str = "__give__";
 
 pub struct Sfc {
     pub code: String,

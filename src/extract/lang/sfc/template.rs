@@ -4,7 +4,7 @@ use html_escape::decode_html_entities as decode;
 use rustc_hash::FxHashSet;
 
 use super::{
-    LINK, SUBMIT, TEMPLATE, Tag, elements,
+    GIVE, LINK, SUBMIT, TEMPLATE, Tag, elements,
     tokens::{Span, StartTag, Token, Tokens},
     writer::Writer,
 };
@@ -112,6 +112,9 @@ impl<'a> Template<'a, '_, '_> {
             scopes += self.slot(props, tag_start);
         }
         self.submit(tag, tag_start);
+        let is_component = !elements::is_native(tag.name);
+        let takes_url =
+            |name: &str| elements::names_url(name) || name == "action" && tag.name != "Form";
         let mut slot = None;
         for &(name, value) in &tag.attributes {
             if value.text.trim().is_empty() {
@@ -126,6 +129,17 @@ impl<'a> Template<'a, '_, '_> {
                 );
             } else if name == "to" || is_href(name) {
                 self.statement(&format!("{LINK}({:?},{:?});", tag.name, decode(value.text)), value);
+            } else if is_component
+                && bound.is_some_and(takes_url)
+                && (value.text.contains('/') || value.text.contains("route("))
+            {
+                self.statement(&format!("{GIVE}(({}\r));", decode(value.text)), value);
+            } else if is_component
+                && bound.is_none()
+                && value.text.starts_with('/')
+                && takes_url(name)
+            {
+                self.statement(&format!("{GIVE}({:?});", decode(value.text)), value);
             } else if name.starts_with('#') || name == "v-slot" || name.starts_with("v-slot:") {
                 slot = Some(value);
             } else if name.starts_with('@') || name.starts_with("v-on:") {

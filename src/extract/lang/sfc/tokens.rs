@@ -4,18 +4,18 @@ use memchr::{memchr, memchr2, memmem};
 
 /// A piece of the file, and where it starts.
 #[derive(Clone, Copy)]
-pub(super) struct Span<'a> {
+pub struct Span<'a> {
     pub text: &'a str,
     pub offset: usize,
 }
 
-pub(super) enum Token<'a> {
+pub enum Token<'a> {
     Start(StartTag<'a>),
     End(&'a str),
     Interpolation(Span<'a>),
 }
 
-pub(super) struct StartTag<'a> {
+pub struct StartTag<'a> {
     pub name: &'a str,
     pub offset: usize,
     pub attributes: Vec<(&'a str, Span<'a>)>,
@@ -34,7 +34,7 @@ impl<'a> StartTag<'a> {
     }
 }
 
-pub(super) struct Tokens<'a> {
+pub struct Tokens<'a> {
     text: &'a str,
     at: usize,
     /// Where the last `}}` is, so that each unclosed `{{` does not search the rest of the file.

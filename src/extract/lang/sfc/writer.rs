@@ -13,7 +13,7 @@ use crate::{
     facts::Diagnostic,
 };
 
-pub(super) struct Writer<'a> {
+pub struct Writer<'a> {
     pub source: &'a Source<'a>,
     pub expressions: Expressions,
     pub code: String,
