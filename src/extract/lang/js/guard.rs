@@ -10,7 +10,7 @@ const BRACKET_TOKENS: usize = 10;
 /// What a `(` counts for when the parser may read all that follows twice, in case it opens the
 /// parameters of an arrow function. Time grows with the square of the number that are open.
 const GUESS_TOKENS: usize = 100;
-/// The same for `<(`, where each one that is open may double the time.
+/// The same in what may be type arguments, where each one that is open may double the time.
 const TYPE_GUESS_TOKENS: usize = 1_500;
 const MINIFIED_LINE_BYTES: usize = 500;
 
@@ -57,16 +57,24 @@ pub(crate) fn too_deep(text: &str) -> Option<u32> {
 /// What a text would count for if nothing in it were ever closed.
 fn most_tokens(text: &[u8]) -> usize {
     let brackets = text.iter().filter(|byte| matches!(byte, b'(' | b'[' | b'{' | b'<')).count();
-    let guesses: usize = memchr::memchr_iter(b'(', text).map(|at| guess_tokens(text, at)).sum();
+    let guesses: usize =
+        memchr::memchr2_iter(b'(', b'[', text).map(|at| guess_tokens(text, at)).sum();
     text.len() + brackets * BRACKET_TOKENS + guesses
 }
 
-/// What the `(` at an offset counts for, beyond being a bracket: in `<(`, `? (` and `(name =`.
+/// What the `(` or `[` at an offset counts for beyond a bracket: in `<(`, `<{[`, `? (`, `(name =`.
 fn guess_tokens(text: &[u8], at: usize) -> usize {
+    let before = text[..at].trim_ascii_end();
+    let outside = before.strip_suffix(b"{").unwrap_or(before).trim_ascii_end();
+    if outside.ends_with(b"<") {
+        return TYPE_GUESS_TOKENS;
+    }
+    if text[at] == b'[' {
+        return 0;
+    }
     let inside = text[at + 1..].trim_ascii_start();
     let name_length = inside.iter().take_while(|&&byte| is_word(byte)).count();
-    match (text[..at].trim_ascii_end().last(), inside[name_length..].trim_ascii_start()) {
-        (Some(b'<'), _) => TYPE_GUESS_TOKENS,
+    match (before.last(), inside[name_length..].trim_ascii_start()) {
         (Some(b'?'), _) => GUESS_TOKENS,
         (_, [b'=', next, ..]) if !matches!(next, b'=' | b'>') => GUESS_TOKENS,
         _ => 0,
@@ -111,7 +119,7 @@ impl Scanner<'_> {
             b';' if !self.rest().trim_ascii_start().starts_with(b"else") => self.end_statement(),
             b',' => self.open = self.floor().item,
             b'(' => self.parenthesis(),
-            b'[' => self.enter(b']', 0),
+            b'[' => self.enter(b']', guess_tokens(self.text, self.at - 1)),
             b'{' => self.enter(b'}', 0),
             b')' | b']' | b'}' => self.leave(byte),
             b'/' if next == Some(b'/') => {
@@ -254,9 +262,13 @@ mod tests {
     #[test]
     fn code_that_makes_the_parser_guess_has_a_lower_limit() {
         let is_refused = |piece: &str, count| too_deep(&piece.repeat(count)).is_some();
-        for (piece, allowed, refused) in
-            [("a?(b):c=>", 150, 250), ("(b=", 150, 250), ("a<(b=", 10, 15)]
-        {
+        for (piece, allowed, refused) in [
+            ("a?(b):c=>", 150, 250),
+            ("(b=", 150, 250),
+            ("a<(b=", 10, 15),
+            ("a<[(b=", 10, 15),
+            ("a<{[", 10, 15),
+        ] {
             assert!(!is_refused(piece, allowed) && is_refused(piece, refused), "{piece}");
         }
         assert!(!is_refused("Mock<() => void> | ", 500));
