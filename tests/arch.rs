@@ -276,6 +276,15 @@ package (
 }
 
 #[test]
+fn init_holds_where_internal_symbols_cross_layers() {
+    let app = tree(
+        "//- a/a.ts\nimport { b } from '../b/b'; b()\n//- b/b.ts\n/** @internal */\nexport function b() {}",
+    );
+    assay(&app, "check --init").exits(0);
+    assay(&app, "check").exits(0);
+}
+
+#[test]
 fn violations_that_only_warn_are_counted_apart() {
     let app = app();
     let rules = r#"{ "extends": ".assay/architecture.jsonc", "rules": { "Storage": [{ "to": "Web", "severity": "warn" }] } }"#;

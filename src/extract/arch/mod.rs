@@ -134,7 +134,7 @@ pub fn propose(project: &Project) -> anyhow::Result<String> {
     let proposal = Proposal::new(&project.workspace)?;
     let request = Request::default();
     let file = UserFile::new(&project.workspace, &request.config_path());
-    let outcome = check_text(project, None, &file, &proposal.text(&Outcome::default()), &request)?;
+    let outcome = check_text(project, None, &file, &proposal.survey_text(), &request)?;
     ensure!(outcome.config_errors.is_empty(), "{}", outcome.config_errors.iter().join("\n"));
     Ok(proposal.text(&outcome))
 }

@@ -32,6 +32,10 @@ const UNDIVIDED: [&str; 3] = ["components", "pages", "views"];
 /// Samples for tests, which the Go tools skip too.
 const TEST_DATA: &str = "**/testdata/**";
 
+const IGNORED_TAGS: &str = r#"
+  // Layers use each other's @internal symbols today. Remove this key to forbid that.
+  "visibility": { "internalTags": [] },"#;
+
 pub struct Proposal {
     /// Each layer's name and glob.
     layers: Vec<(String, String)>,
@@ -58,8 +62,17 @@ impl Proposal {
         Ok(Self { layers: names_and_globs(&main_folders(files)), judges_renders })
     }
 
-    /// The rule file. `survey` is the outcome of checking the layers with no rules.
+    /// A rule file that grants everything, so that checking it shows what each layer uses.
+    pub fn survey_text(&self) -> String {
+        self.document(&Outcome::default(), r#""*": ["*"]"#)
+    }
+
+    /// `survey` is the outcome of checking [`Self::survey_text`].
     pub fn text(&self, survey: &Outcome) -> String {
+        self.document(survey, &rules(&self.layers, survey).join(",\n    "))
+    }
+
+    fn document(&self, survey: &Outcome, rules: &str) -> String {
         let mut types = String::new();
         if self.judges_renders {
             let judged = EdgeTypes::DEFAULT.iter().chain([EdgeType::Render]);
@@ -78,7 +91,8 @@ impl Proposal {
             format!(r#"{{ "name": {name}, "selectors": [{{ "path": {glob} }}] }}"#)
         };
         let layers = self.layers.iter().map(layer).join(",\n    ");
-        let rules = rules(&self.layers, survey).join(",\n    ");
+        // With everything granted, only the use of an internal element is a violation.
+        let visibility = if survey.counts.violations > 0 { IGNORED_TAGS } else { "" };
         format!(
             r#"// Proposed by `assay check --init`. Merge, rename and remove layers until they say what you intend.
 {{
@@ -89,7 +103,7 @@ impl Proposal {
   }},
   "layers": [
     {layers}
-  ],
+  ],{visibility}
   // What each layer uses today. An entry with "warn" closes a cycle between layers.
   "rules": {{
     {rules}
@@ -174,7 +188,8 @@ fn rules(layers: &[(String, String)], survey: &Outcome) -> Vec<String> {
     let mut granted = DiGraphMap::<&str, ()>::new();
     let mut closing = DiGraphMap::<&str, ()>::new();
     let edges = survey.layer_edges.iter();
-    for edge in edges.sorted_by_key(|edge| Reverse(edge.violations + edge.warnings)) {
+    for edge in edges.sorted_by_key(|edge| Reverse(edge.allowed + edge.violations + edge.warnings))
+    {
         let (from, to) = (granted.add_node(&edge.from), granted.add_node(&edge.to));
         let closes_cycle = has_path_connecting(&granted, to, from, None);
         let graph = if closes_cycle { &mut closing } else { &mut granted };
