@@ -113,7 +113,9 @@ pub fn configs(input: &[u8]) {
         Reader::Floors => read_floors(&text),
         Reader::Facts => read_facts(&text),
         Reader::Labels(scorer) => read_labels(scorer, &text),
-        Reader::Rules => drop(arch::facts(&with_file(".assay/architecture.jsonc"))),
+        Reader::Rules => {
+            drop(with_file(".assay/architecture.jsonc").facts(&[List::Findings, List::Smells]))
+        }
         Reader::Baseline => read_baseline(&text),
         Reader::Clients => drop(with_file(".assay/http.jsonc").calls()),
         Reader::Manifest(path) => drop(with_file(path).facts(&[List::Dependencies])),
