@@ -44,7 +44,12 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
             continue;
         }
         let bases = match &note.base {
-            Some(base) => vec![base.clone()],
+            Some(base) if note.has_own_base => vec![base.clone()],
+            Some(base) => later_bases(engine, client.as_ref())
+                .into_iter()
+                .chain([base.clone()])
+                .unique()
+                .collect(),
             None if client.as_ref().is_some_and(|it| it.library == Library::Angular) => {
                 angular.get_or_insert_with(|| angular_bases(engine)).clone()
             }
@@ -99,6 +104,21 @@ fn assigned(external: &Rc<External>, path: &[&str]) -> Option<Value> {
     })
 }
 
+/// The known bases that a client is given after it was made with one.
+fn later_bases(engine: &mut Engine, client: Option<&Client>) -> Vec<Url> {
+    let later = client.and_then(|it| assigned(it.lineage.first()?, &["defaults", "baseURL"]));
+    later
+        .iter()
+        .flat_map(Value::alternatives)
+        .map(|it| Url::of(engine, it))
+        .filter(is_known)
+        .collect()
+}
+
+fn is_known(base: &Url) -> bool {
+    !base.0.chars().all(|it| it == HOLE || it == ORIGIN)
+}
+
 fn default_bases(
     engine: &mut Engine,
     bundles: &mut Bundles,
@@ -115,7 +135,7 @@ fn default_bases(
     let Some((base, is_global)) = found else { return vec![Url::default()] };
     let mut bases: Vec<Url> = base.alternatives().map(|it| Url::of(engine, it)).unique().collect();
     // A setter that also ran out of context adds an unknown to what its callers gave.
-    let is_known = |base: &Url| !base.0.chars().all(|it| it == HOLE || it == ORIGIN);
+
     if bases.iter().any(is_known) {
         bases.retain(is_known);
     }

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
+use itertools::Itertools;
 use smol_str::SmolStr;
 
 use super::{frontend::Engine, provided::COMPONENT};
@@ -18,6 +19,8 @@ const HOOKS: [&str; 4] = ["created", "beforeMount", "mounted", "activated"];
 pub(super) struct Components {
     /// By the place of the options or of a setup store's function, and the id that a factory gave.
     instances: BTreeMap<(Place, SmolStr), Value>,
+    /// What each app is created from, by the call that does so.
+    roots: BTreeMap<Place, Value>,
 }
 
 impl Components {
@@ -64,9 +67,16 @@ pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> O
             break;
         }
     }
-    let options = engine.evaluate(file, holder);
-    (is_options(script, holder) && options.as_object().is_some())
-        .then(|| instance(engine, &options))
+    if !is_options(script, holder) {
+        return None;
+    }
+    let extension = engine
+        .parent(file, holder)
+        .filter(|&it| script.call(it).is_some_and(|it| it.name == "extend"));
+    let extended =
+        extension.map(|call| engine.evaluate(file, call)).filter(|it| it.own("extends").is_some());
+    let options = extended.unwrap_or_else(|| engine.evaluate(file, holder));
+    options.as_object().is_some().then(|| instance(engine, &options))
 }
 
 fn is_options(script: &Script, node: NodeId) -> bool {
@@ -173,7 +183,7 @@ fn add_state(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
 
 /// Runs the hooks and methods that a component inherits, which may read a URL that the component supplies.
 pub(super) fn run_inherited(engine: &mut Engine, file: FileId) {
-    let inherits = |script: &Script| script.mentions(&["mixins", "extends"]);
+    let inherits = |script: &Script| script.mentions(&["mixins", "extends", "extend"]);
     if !engine.scripts.is_component(file) || !engine.scripts.get(file).is_some_and(inherits) {
         return;
     }
@@ -192,8 +202,46 @@ pub(super) fn run_inherited(engine: &mut Engine, file: FileId) {
     }
 }
 
-/// The store that a Pinia hook returns.
+/// Runs the `provide` option of each component.
+pub(super) fn provide_options(engine: &mut Engine) {
+    let files = engine.scripts.among(engine.domain.files);
+    for (file, script) in files.filter(|(_, script)| script.mentions(&["provide"])) {
+        for (node, _) in script.nodes().filter(|&(node, _)| script.has_key(node, &["provide"])) {
+            let options = engine.evaluate(file, node);
+            let mut provided = options.own("provide").unwrap_or_default();
+            if provided.is_function() {
+                let this = instance(engine, &options);
+                provided =
+                    engine.apart(|engine| engine.perform(&Call::new(&provided, Some(&this), &[])));
+            }
+            for (key, value) in engine.entries(&provided) {
+                engine.domain.provided.provide(&Value::String(key), &value);
+            }
+        }
+    }
+}
+
+/// `this.$root`, where the tree creates one app only.
+pub(super) fn root(engine: &mut Engine) -> Option<Value> {
+    let only = engine.domain.components.roots.values().exactly_one().ok()?.clone();
+    options_of(engine, &only).map(|options| instance(engine, &options))
+}
+
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let is_base = |it: &Value| {
+        matches!(it, Value::Object(_) | Value::Module(_)) || definitions::is_vue_itself(it)
+    };
+    if call.name == Some("extend") && call.arguments.len() == 1 && call.this.is_some_and(is_base) {
+        return definitions::extend(engine, call);
+    }
+    if call.name == Some("createApp") || call.is_new && definitions::is_vue_itself(call.callee) {
+        engine.domain.components.roots.insert(call.site?, call.argument(0).clone());
+    }
+    store(engine, call)
+}
+
+/// The store that a Pinia hook returns.
+fn store(engine: &mut Engine, call: &Call) -> Option<Value> {
     let hook = call.callee.as_external()?;
     let (definition, site) = (definitions::store_definition(hook)?, hook.site()?);
     let script = engine.scripts.get(site.file)?;

@@ -78,7 +78,8 @@ impl<'f> Frontend<'f> {
     }
 }
 
-fn is_service(value: &Value) -> bool {
+/// Whether a value is a client, an instance or a module, rather than data.
+pub(super) fn is_service(value: &Value) -> bool {
     match value {
         Value::External(external) => clients::is_client(external),
         Value::Object(object) => object.prototype().is_some(),
@@ -93,6 +94,7 @@ pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
     for (file, function) in sources::setup(scripts, files) {
         engine.run_function(file, function, true);
     }
+    components::provide_options(engine);
     let window = engine.host_global("window");
     let is_provided = |name: &str| {
         let global = window.as_external().and_then(|window| window.assigned(name));
@@ -118,6 +120,7 @@ pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
             engine.forget(file);
         }
     }
+    vuex::run_made_actions(engine);
 }
 
 impl Domain for Frontend<'_> {

@@ -3,7 +3,11 @@
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{clients, frontend::Engine, platform};
+use super::{
+    clients, components,
+    frontend::{Engine, is_service},
+    platform,
+};
 use crate::extract::{
     scripts::{Call, Place, Root, Step, Value},
     vue::definitions,
@@ -18,6 +22,8 @@ pub(super) struct Provided {
     members: FxHashMap<SmolStr, Value>,
     injectable: FxHashMap<Key, Value>,
     pub mixins: Vec<Value>,
+    /// What `$.ajaxSetup` was given.
+    pub ajax_defaults: Vec<Value>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -94,6 +100,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
                 engine.domain.provided.provide_member(&name, &value);
             }
         }
+        "ajaxSetup" if is_setup => engine.domain.provided.ajax_defaults.push(first.clone()),
         "use" if is_setup => install(engine, call)?,
         "mixin" if is_setup && first.as_object().is_some() => {
             let mixins = &mut engine.domain.provided.mixins;
@@ -118,7 +125,14 @@ fn install(engine: &mut Engine, call: &Call) -> Option<()> {
         }
         return Some(());
     }
-    definitions::install(engine, call)
+    let returned = definitions::install(engine, call)?;
+    // What a plugin of Pinia returns becomes a member of every store.
+    if call.callee.as_external().is_some_and(|it| it.root_name() == "pinia") {
+        for (name, value) in engine.entries(&returned) {
+            add(&mut engine.domain.provided.members, name, &value);
+        }
+    }
+    Some(())
 }
 
 /// `<Context.Provider value={…}>`.
@@ -143,7 +157,9 @@ pub(super) fn assign(
     let script = engine.scripts.get(target.file);
     let written = script.and_then(|script| script.identifier(script.object_of(target.node)?));
     let owner = object.as_external().and_then(|it| it.name()).or(written);
-    if matches!(owner, Some("prototype" | "globalProperties")) && engine.is_lasting() {
+    let is_shared = matches!(owner, Some("prototype" | "globalProperties"))
+        || owner == Some("store") && is_service(value);
+    if is_shared && engine.is_lasting() {
         add(&mut engine.domain.provided.members, name.into(), value);
     }
 }
@@ -172,6 +188,7 @@ pub(super) fn member(engine: &mut Engine, object: &Value, name: &str) -> Option<
     match name {
         _ if is_configured => Some(engine.external(Root::Global(name.into()))),
         "$http" | "$axios" | "axios" => Some(default_client(engine, name)),
+        "$root" if let Some(root) = components::root(engine) => Some(root),
         "$inertia" | "$fetch" | "$router" | "$store" => {
             Some(engine.external(Root::Global(name.into())))
         }

@@ -17,6 +17,9 @@ use crate::extract::scripts::{Call, Part, Place, Value};
 pub(super) const MAX_REQUESTS: usize = 500;
 pub(super) const TOO_MANY_REQUESTS: &str = "this call leads to too many URLs to list";
 
+const METHOD_OPTIONS: [&str; 2] = ["method", "type"];
+const BASE_OPTIONS: [&str; 4] = ["baseURL", "prefixUrl", "baseUrl", "prefix"];
+
 /// What a request is handed to.
 #[derive(Clone, Copy)]
 pub(super) enum Sender<'c> {
@@ -112,6 +115,8 @@ pub(super) struct Note {
     pub url: Url,
     /// The base that the request or its client was given.
     pub base: Option<Url>,
+    /// The base is the request's own, which no default replaces.
+    pub has_own_base: bool,
     /// Tells clients apart.
     pub made_at: Option<Place>,
     pub via: Via,
@@ -132,11 +137,16 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
         let made_with =
             client.into_iter().filter(|it| it.library != Library::Form).flat_map(|it| &it.options);
         let layers: Vec<&Value> = std::iter::once(options).chain(made_with).collect();
-        let given = written.method.clone().or_else(|| option(engine, &layers, &["method", "type"]));
+        let own_method =
+            written.method.clone().or_else(|| option(engine, &[options], &METHOD_OPTIONS));
+        let given = own_method.clone().or_else(|| option(engine, &layers[1..], &METHOD_OPTIONS));
         let is_open = |it: &Value| !it.is_nullish() && it.as_object().is_none_or(|it| it.is_open());
-        let is_assumed = given.is_none() && is_open(options);
-        let base = option(engine, &layers, &["baseURL", "prefixUrl", "baseUrl", "prefix"])
-            .unwrap_or(Value::Undefined);
+        // The defaults of jQuery may be those of another page.
+        let is_page_default =
+            own_method.is_none() && client.is_some_and(|it| it.library == Library::JQuery);
+        let is_assumed = if given.is_some() { is_page_default } else { is_open(options) };
+        let has_own_base = BASE_OPTIONS.iter().any(|name| options.own(name).is_some());
+        let base = option(engine, &layers, &BASE_OPTIONS).unwrap_or(Value::Undefined);
         let spoofed = spoofing::method(engine, call, options, written);
         let parts = [given.unwrap_or(Value::Undefined), written.url.clone(), base, spoofed];
         engine.each_combination(&parts, &mut |engine, [method, text, base, spoofed]| {
@@ -153,6 +163,7 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
                 method: Method { sent, spoofed, is_assumed },
                 url,
                 base: (!base.is_nullish()).then(|| Url::of(engine, base)),
+                has_own_base,
                 made_at: client.and_then(|client| client.lineage.first()?.site()),
                 via,
             };

@@ -15,7 +15,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let config = engine.domain.config;
     let direct = client(config, callee).map(|client| (client, None));
     let found = direct.or_else(|| Some((client(config, callee.owner()?)?, callee.name())));
-    let Some((sender, member)) = found else { return other_request(engine, callee, call) };
+    let Some((mut sender, member)) = found else { return other_request(engine, callee, call) };
     // With no argument, an instance requests its base.
     let has_base = sender.library == Library::Axios && !sender.options.is_empty();
     let blank = ["".into()];
@@ -29,6 +29,9 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let mut written = read(engine, sender.library, member, call)?;
     if sender.library == Library::Fetch && written.method.is_none() {
         written.method = call.site.and_then(|site| chained_verb(engine, site));
+    }
+    if sender.library == Library::JQuery {
+        sender.options.clone_from(&engine.domain.provided.ajax_defaults);
     }
     if sender.library == Library::Form {
         written.bodies.extend(fields(engine, &sender));

@@ -200,6 +200,9 @@ fn setup_rank(script: &Script, node: Node) -> Option<u8> {
             ("inject", 2) if matches!(script[callee], Node::Local(it) if script[it].function != FunctionId::MODULE) => {
                 Some(1)
             }
+            ("ajaxSetup", 1) if script.has_key(script[arguments][0], &["type", "method"]) => {
+                Some(1)
+            }
             ("provide", 2) => Some(2),
             _ => None,
         },

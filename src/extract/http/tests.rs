@@ -351,3 +351,4 @@ mod bases;
 mod libraries;
 mod pages;
 mod state;
+mod vue;

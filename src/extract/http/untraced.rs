@@ -55,8 +55,14 @@ pub(super) fn call(engine: &mut Engine, call: &Call) {
     }
     let given =
         |value: &Value| value.as_object().map_or(Some(value.clone()), |options| options.own("url"));
-    // Maps and caches have a `get` too, so only these verbs make a bare word a path.
-    let sends = matches!(call.name, Some("post" | "put" | "patch"));
+    // Maps and caches have a `get` too, so a bare word needs more to be taken for a path.
+    let sends = match call.name {
+        Some("post" | "put" | "patch") => true,
+        Some("get" | "delete") => {
+            receiver_name(engine, call).is_some_and(|it| suggests_client(&it.to_ascii_lowercase()))
+        }
+        _ => false,
+    };
     let is_path = |url: &Value| url.has_slash() || sends && url.is_text();
     let Some(url) = call.arguments.iter().take(2).filter_map(given).find(is_path) else { return };
     let text = Url::of(engine, &url);
@@ -69,10 +75,21 @@ pub(super) fn call(engine: &mut Engine, call: &Call) {
     }
 }
 
+fn receiver_name<'p>(engine: &Engine<'p, '_>, call: &Call) -> Option<&'p str> {
+    let site = call.site?;
+    let script = engine.scripts.get(site.file)?;
+    script.identifier(script.call(site.node)?.receiver?)
+}
+
+fn suggests_client(name: &str) -> bool {
+    ["request", "fetch", "ajax", "http", "api", "client", "submit", "send"]
+        .iter()
+        .any(|it| name.contains(it))
+}
+
 fn looks_like_request(engine: &Engine, name: &str, url: &Url) -> bool {
     let name = name.trim_start_matches('$').to_ascii_lowercase();
-    let words = ["request", "fetch", "ajax", "http", "api", "client", "submit", "send"];
-    let is_sender = VERBS.contains(&name.as_str()) || words.iter().any(|it| name.contains(it));
+    let is_sender = VERBS.contains(&name.as_str()) || suggests_client(&name);
     let target = url.target(true);
     let path = target.path.as_deref().unwrap_or_default();
     let is_routed = || {

@@ -8,10 +8,13 @@ use super::frontend::Engine;
 use crate::extract::{
     lang::script::{FunctionId, Node, NodeId, Script},
     scripts::{Call, External, Part, Place, Root, Scripts, Value},
+    vue::definitions,
     workspace::FileId,
 };
 
 const STORE: &str = "$store";
+/// The most modules whose actions are run, which bounds a module that holds itself.
+const MAX_MODULES: usize = 2_000;
 
 type Places = FxHashMap<SmolStr, Vec<Place>>;
 
@@ -23,6 +26,8 @@ pub(super) struct Stores {
     members: Option<Places>,
     /// What each of those was found to hold, by whether it is a getter; `None` if it is no path.
     paths: FxHashMap<(SmolStr, bool), Option<Value>>,
+    /// The options of each store, and each module that is registered later.
+    roots: Vec<Value>,
 }
 
 pub(super) fn store(engine: &mut Engine) -> Value {
@@ -47,28 +52,76 @@ pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> O
 }
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
-    if call.name == Some("dispatch") {
-        return dispatch(engine, call);
+    let callee = call.callee.as_external();
+    let is_vuex = callee.is_some_and(|it| matches!(it.root_name(), "vuex" | "Vuex"));
+    let name = callee.and_then(|it| it.name()).or(call.name)?;
+    match name {
+        _ if name == "dispatch" || call.name == Some("dispatch") => dispatch(engine, call),
+        "mapGetters" | "mapState" | "mapActions" if is_vuex => map(engine, call, name),
+        "createStore" | "Store" | "registerModule" if engine.is_lasting() => {
+            engine.domain.stores.roots.extend(
+                call.arguments
+                    .iter()
+                    .find(|it| it.as_object().is_some() && !it.is_array())
+                    .cloned(),
+            );
+            None
+        }
+        _ => None,
     }
-    let helper = call.callee.as_external().filter(|it| it.root_name() == "vuex")?.name()?;
-    let is_getter = helper == "mapGetters";
-    if !is_getter && helper != "mapState" {
-        return None;
-    }
-    let state = store(engine);
-    let state = engine.member(&state, "state");
-    let computed = engine.new_object(None, Some(Value::Unknown));
-    for (key, source) in engine.entries(call.arguments.last()?) {
-        match source.as_str() {
-            Some(name) if let Some(path) = path(engine, name, is_getter) => {
-                let key = if key.parse::<usize>().is_ok() { name.into() } else { key };
-                computed.define(key, engine.constant(path));
+}
+
+/// Of state and getters, only those that hold a path are given.
+fn map(engine: &mut Engine, call: &Call, helper: &str) -> Option<Value> {
+    let store = store(engine);
+    let namespace = definitions::mapped_source(call).and_then(Value::as_str).unwrap_or_default();
+    let mapped = engine.new_object(None, Some(Value::Unknown));
+    for (key, source) in definitions::mapped_members(engine, call.arguments.last()?) {
+        let member = match source.as_str() {
+            Some(name) if helper == "mapActions" => {
+                let action = format!("{}/{name}", namespace.trim_end_matches('/'));
+                let dispatch = engine.member(&store, "dispatch");
+                engine.bind(dispatch, None, vec![action.as_str().into()])
             }
-            Some(_) => {}
-            None => computed.define(key, engine.bind(source, None, vec![state.clone()])),
+            Some(name) if let Some(path) = path(engine, name, helper == "mapGetters") => {
+                engine.constant(path)
+            }
+            Some(_) => continue,
+            None => {
+                let state = engine.member(&store, "state");
+                engine.bind(source, None, vec![state])
+            }
+        };
+        mapped.define(key, member);
+    }
+    Some(Value::Object(mapped))
+}
+
+/// Runs the actions that a factory made. Out of context, they would lack what it was given.
+pub(super) fn run_made_actions(engine: &mut Engine) {
+    let mut pending = std::mem::take(&mut engine.domain.stores.roots);
+    for _ in 0..MAX_MODULES {
+        let Some(module) = pending.pop() else { return };
+        let mut group =
+            |name| engine.entries(&module.own(name).unwrap_or_default()).into_iter().map(|it| it.1);
+        pending.extend(group("modules"));
+        let is_made =
+            |it: &Value| it.as_object().and_then(|it| it.is_from_open_scope()) == Some(false);
+        for action in group("actions").filter(is_made) {
+            engine.in_passing(|engine| {
+                let state = module.own("state").unwrap_or_default();
+                let state = if state.is_function() {
+                    engine.perform(&Call::new(&state, None, &[]))
+                } else {
+                    state
+                };
+                let store = store(engine);
+                let context = engine.new_object(None, Some(store));
+                context.define("state", engine.as_state(&state));
+                engine.perform(&Call::new(&action, None, &[Value::Object(context), Value::Unknown]))
+            });
         }
     }
-    Some(Value::Object(computed))
 }
 
 /// `store.getters.name` or `store.state.module.name`, if it is a path.

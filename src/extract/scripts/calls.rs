@@ -178,12 +178,19 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             return None;
         }
         let is_callable = object.is_function() || matches!(object, Value::External(_));
+        // `Array.prototype.slice.call(arguments)`.
+        let is_slice = object.as_external().is_some_and(|it| it.name() == Some("slice"));
         let rest = call.arguments.get(1..).unwrap_or_default();
         let this = Some(call.argument(0)).filter(|this| !this.is_nullish());
         match (name, own.map(|it| &it.kind)) {
             ("bind", _) if is_callable && !call.argument(0).is_text() => {
                 Some(self.bind(object.clone(), this.cloned(), rest.to_vec()))
             }
+            ("call", _) if is_slice && call.argument(0).is_array() => Some(self.array_method(
+                call.argument(0).as_object()?,
+                "slice",
+                &Call { arguments: rest, ..*call },
+            )),
             ("call", _) if is_callable => {
                 Some(self.invoke(&Call { this, name: None, arguments: rest, ..*call }))
             }

@@ -83,6 +83,7 @@ impl<D: Domain> Evaluator<'_, D> {
         open: bool,
     ) -> Value {
         match &object.kind {
+            Kind::Array(_) if name == "slice" => return self.external(Root::Global(name.into())),
             Kind::Array(items) => {
                 let (items, open) = (items.borrow(), self.may_have_more(object));
                 return match name.parse::<usize>().map(|index| items.get(index)) {

@@ -27,6 +27,7 @@ mod state;
 mod strings;
 #[cfg(test)]
 mod tests;
+mod utilities;
 mod value;
 
 use std::rc::{Rc, Weak};

@@ -125,7 +125,7 @@ impl<D: Domain> Evaluator<'_, D> {
         holes.decode(&result)
     }
 
-    fn replace(
+    pub(super) fn replace(
         &mut self,
         receiver: &Value,
         pattern: &Value,

@@ -144,3 +144,12 @@ fn a_large_object_keeps_its_members() {
         "wv24v99",
     );
 }
+
+#[test]
+fn arguments_and_lodash_paths_are_followed() {
+    check(
+        "function f() { return [].slice.call(arguments, 1).join('') + Array.prototype.slice.call(arguments)[0] } export default f('a', 'b')",
+        "ba",
+    );
+    check("export default _.trim(_.get({ a: { b: '/x/y/' } }, 'a.b'), '/')", "x/y");
+}

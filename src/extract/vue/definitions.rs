@@ -1,5 +1,7 @@
 //! How components, plugins and Pinia stores are written, for any domain of the evaluator.
 
+use smol_str::SmolStr;
+
 use super::{classes, options::option};
 use crate::extract::{
     scripts::{Call, Domain, Evaluator, External, Scripts, Value},
@@ -70,17 +72,53 @@ fn exported_options<D: Domain>(evaluator: &mut Evaluator<D>, file: FileId) -> Va
     }
 }
 
-/// Runs `app.use(plugin, options)`; `None` if the plugin's code is not in the tree.
-pub fn install<D: Domain>(evaluator: &mut Evaluator<D>, call: &Call) -> Option<()> {
+/// What the plugin returns in `app.use(plugin, options)`; `None` if the plugin's code is not in the tree.
+pub fn install<D: Domain>(evaluator: &mut Evaluator<D>, call: &Call) -> Option<Value> {
     let plugin = call.argument(0);
     let method = evaluator.member(plugin, "install");
     let install = [&method, plugin].into_iter().find(|it| it.is_function())?;
     let arguments = [call.this.cloned().unwrap_or_default(), call.argument(1).clone()];
-    evaluator.invoke(&Call { site: call.site, ..Call::new(install, Some(plugin), &arguments) });
-    Some(())
+    Some(
+        evaluator.invoke(&Call { site: call.site, ..Call::new(install, Some(plugin), &arguments) }),
+    )
 }
 
 /// The options or the setup function behind a Pinia hook such as `useShelfStore`.
 pub fn store_definition(hook: &External) -> Option<&Value> {
     hook.result_of("defineStore")?.iter().find(|it| it.as_object().is_some())
+}
+
+/// `Vue.extend(options)` and `Base.extend(options)`.
+pub fn extend<D: Domain>(evaluator: &mut Evaluator<D>, call: &Call) -> Option<Value> {
+    let (base, options) = (call.this?, call.argument(0));
+    if !matches!(base, Value::Object(_) | Value::Module(_)) {
+        return Some(options.clone());
+    }
+    let extended = evaluator.new_object(options.place(), None);
+    evaluator.copy_members(&extended, options);
+    extended.define("extends", base.clone());
+    Some(Value::Object(extended))
+}
+
+pub fn is_vue_itself(value: &Value) -> bool {
+    value.as_external().is_some_and(|it| matches!(it.name(), Some("vue" | "Vue")))
+}
+
+/// The members that a map helper's list or object asks for, each with the name that it is given.
+pub fn mapped_members<D: Domain>(
+    evaluator: &mut Evaluator<D>,
+    names: &Value,
+) -> Vec<(SmolStr, Value)> {
+    let mut members = evaluator.entries(names);
+    for (key, member) in members.iter_mut().filter(|_| names.is_array()) {
+        *key = member.as_key().unwrap_or_default();
+    }
+    members
+}
+
+/// What a map helper is given before its members: a Vuex namespace or a Pinia hook.
+pub fn mapped_source<'c>(call: &Call<'c>) -> Option<&'c Value> {
+    let preset =
+        || call.callee.as_external()?.owner()?.result_of("createNamespacedHelpers")?.first();
+    call.arguments.split_last()?.1.first().or_else(preset)
 }

@@ -88,7 +88,7 @@ impl Domain for Framework {
             "getModule" if first.as_object().is_some_and(|it| it.is_class()) => {
                 return Some(evaluator.member(first, "prototype"));
             }
-            "extend" if call.arguments.len() == 1 => return extend(evaluator, call),
+            "extend" if call.arguments.len() == 1 => return definitions::extend(evaluator, call),
             "mixins" | "Mixins" | "vue-typed-mixins" => {
                 let mixins = evaluator.array(call.arguments.to_vec());
                 return Some(evaluator.object([("mixins".into(), mixins)]));
@@ -138,7 +138,9 @@ impl Domain for Framework {
         evaluator.domain.setups.push(setup);
         match action {
             // Vue 2's `Vue.component` gives the component, and Vue 3's `app.component` the app.
-            Action::Component if is_vue_itself(&receiver) => Some(call.argument(1).clone()),
+            Action::Component if definitions::is_vue_itself(&receiver) => {
+                Some(call.argument(1).clone())
+            }
             Action::Component | Action::Mixin => Some(receiver),
             _ => None,
         }
@@ -186,10 +188,6 @@ fn file_name(evaluator: &mut Eval, function: &str, call: &Call) -> Option<Value>
     Some(name.strip_suffix(extension).unwrap_or(name).into())
 }
 
-fn is_vue_itself(value: &Value) -> bool {
-    value.as_external().is_some_and(|it| matches!(it.name(), Some("vue" | "Vue")))
-}
-
 /// A text as it is in a production build, such as the path in `require('./load.' + NODE_ENV)`.
 fn in_production(text: &Value) -> Value {
     Value::text(text.parts(None).map(|part| match part {
@@ -198,18 +196,6 @@ fn in_production(text: &Value) -> Value {
         }
         part => part,
     }))
-}
-
-/// `Vue.extend(options)` and `Base.extend(options)`.
-fn extend(evaluator: &mut Eval, call: &Call) -> Option<Value> {
-    let (base, options) = (call.this?, call.argument(0));
-    if !matches!(base, Value::Object(_) | Value::Module(_)) {
-        return Some(options.clone());
-    }
-    let extended = evaluator.new_object(options.place(), None);
-    evaluator.copy_members(&extended, options);
-    extended.define("extends", base.clone());
-    Some(Value::Object(extended))
 }
 
 fn map_helper(evaluator: &mut Eval, call: &Call, helper: &External) -> Option<Value> {
@@ -227,19 +213,18 @@ fn map_helper(evaluator: &mut Eval, call: &Call, helper: &External) -> Option<Va
         }
         _ => return None,
     };
-    let (names, rest) = call.arguments.split_last()?;
-    let preset = helper.owner().and_then(|it| it.result_of("createNamespacedHelpers"));
-    let (namespace, store) = match rest.first().or(preset.and_then(<[Value]>::first)) {
+    let names = call.arguments.last().filter(|it| it.as_object().is_some())?;
+    let (namespace, store) = match definitions::mapped_source(call) {
         None => ("", Value::Undefined),
         Some(Value::String(namespace)) => (namespace.as_str(), Value::Undefined),
         Some(hook) => ("", store_of(hook, call)),
     };
-    let is_list = names.as_object()?.is_array();
+
     let mapped = evaluator.new_object(call.site, None);
-    for (key, member) in evaluator.entries(names) {
+    for (key, member) in definitions::mapped_members(evaluator, names) {
         if let Value::String(name) = member {
             let member = Mapped::new(kind, namespace, &name, store.clone()).into_value(evaluator);
-            mapped.define(if is_list { name } else { key }, member);
+            mapped.define(key, member);
         }
     }
     Some(Value::Object(mapped))

@@ -91,3 +91,15 @@ fn a_base_may_name_the_resource() {
         export const save = id => posts.put(id) //> PUT /api/posts/{}",
     );
 }
+
+#[test]
+fn a_later_default_replaces_the_one_that_a_client_was_made_with() {
+    check(
+        "const http = axios.create({ baseURL: '/' })
+        http.defaults.baseURL = '/api'
+        http.get('/users') //> GET /api/users
+        http.post('/login', {}, { baseURL: '' }) //> POST /login
+        $.ajaxSetup({ type: 'POST' })
+        export const a = () => $.ajax({ url: '/login' }) //> POST /login",
+    );
+}

@@ -1,0 +1,63 @@
+//! The ways in which Vue apps hand clients and paths about.
+
+use super::check;
+
+#[test]
+fn a_component_extends_another_and_reads_its_root() {
+    check(
+        "//- Base.vue
+        <script>export default Vue.extend({ methods: { load() { axios.get(`/api/${this.name}`) } } }) //> GET /api/users
+        </script>
+//- Users.vue
+        <script>
+        import Base from './Base.vue'
+        export default Base.extend({
+          data: () => ({ name: 'users' }),
+          methods: { add() { axios.post(this.$root.api + 'posts') } }, //> POST /api/posts
+        })
+        </script>
+//- app.js
+        new Vue({ data: { api: '/api/' } })",
+    );
+}
+
+#[test]
+fn actions_are_mapped_and_made_by_factories() {
+    check(
+        "//- store.js
+        import { createStore } from 'vuex'
+        const crud = name => ({
+          state: () => ({ url: `/api/${name}` }),
+          actions: { all: ({ state }) => axios.get(state.url) }, //> GET /api/posts, GET /api/users
+        })
+        export default createStore({
+          modules: { posts: crud('posts'), users: crud('users') },
+          actions: { send: (context, url) => axios.post(url) },
+        })
+//- Page.vue
+        <script>
+        import { mapActions } from 'vuex'
+        export default { methods: { ...mapActions(['send']), go() { this.send('/login') } } } //> POST /login
+        </script>",
+    );
+}
+
+#[test]
+fn clients_are_installed_by_descriptors_options_and_store_plugins() {
+    check(
+        "import { createPinia, defineStore } from 'pinia'
+        const api = axios.create({ baseURL: '/api' })
+        Vue.use({ install(Vue) { Object.defineProperties(Vue.prototype, { $axios: { get: () => api } }) } })
+        createPinia().use(({ store }) => { store.one = api; return { two: api } })
+        export const app = { provide: () => ({ rest: api }) }
+        export const page = { inject: ['rest'], mounted() {
+          this.$axios.get('users') //> GET /api/users
+          this.rest.get('posts') //> GET /api/posts
+        } }
+        defineStore('a', { actions: { load() {
+          this.one.get('users') //> GET /api/users
+          this.two.get('posts') //> GET /api/posts
+          this.apiClient.get('posts') //> GET /posts (unknown-client)
+        } } })",
+    );
+}
