@@ -18,6 +18,9 @@ use crate::extract::{
     workspace::FileId,
 };
 
+/// How far the helpers of an interceptor are searched for a change of the URL.
+const MAX_HELPER_DEPTH: u32 = 2;
+
 /// Notes which file gives the global axios a base, as each entry point may give its own.
 pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, base: &Value, target: Place) {
     let owner = object.as_external().and_then(|it| it.owner());
@@ -197,7 +200,7 @@ fn intercept(
         .and_then(|it| assigned(it.lineage.first()?, &["interceptors", "request", "handlers"]));
     let hooks = client.into_iter().flat_map(|it| &it.options).filter_map(|it| it.own("onRequest"));
     let handlers: Vec<Value> = (own.iter().flat_map(Value::alternatives).cloned().chain(hooks))
-        .filter(|handler| rewrites_url(engine, handler))
+        .filter(|handler| rewrites_url(engine, handler, MAX_HELPER_DEPTH))
         .unique_by(Value::place)
         .collect();
     if handlers.is_empty() {
@@ -225,20 +228,19 @@ fn intercept(
     })
 }
 
-fn rewrites_url(engine: &Engine, handler: &Value) -> bool {
-    let code = handler.function();
-    let Some((script, function)) =
-        code.and_then(|(file, it)| Some((engine.scripts.get(file)?, it)))
-    else {
-        return false;
-    };
-    let mut nodes = script[function].nodes();
-    nodes.any(|node| {
-        let name = match script[node] {
-            Node::Assign { target, .. } => script.identifier(target),
-            Node::Property { key, .. } => script.string(key),
-            _ => None,
-        };
-        matches!(name, Some("url" | "baseURL"))
+fn rewrites_url(engine: &mut Engine, handler: &Value, depth: u32) -> bool {
+    let Some((file, function)) = handler.function() else { return false };
+    let Some(script) = engine.scripts.get(file) else { return false };
+    script[function].nodes().any(|node| match script[node] {
+        Node::Assign { target: name, .. } | Node::Property { key: name, .. } => {
+            matches!(script.word(name), Some("url" | "baseURL"))
+        }
+        Node::Call { callee, arguments }
+            if depth > 0 && script[arguments].iter().any(|&it| script.parameter(it).is_some()) =>
+        {
+            let helper = engine.evaluate(file, callee);
+            rewrites_url(engine, &helper, depth - 1)
+        }
+        _ => false,
     })
 }

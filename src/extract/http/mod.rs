@@ -79,7 +79,8 @@ impl CallTable {
         let mut reached = FxHashSet::default();
         for Row { call, outcome } in may_reach {
             reached.extend(call.route.as_ref().or(outcome.nearest()).cloned());
-            if let Some(path) = call.url.as_ref().filter(|_| call.method == UNKNOWN_METHOD) {
+            let is_any_method = call.method == UNKNOWN_METHOD || *outcome == Outcome::UnknownMethod;
+            if let Some(path) = call.url.as_ref().filter(|_| is_any_method) {
                 let any = pairing::routes_at(routes, path).into_iter();
                 reached.extend(any.map(|(method, route)| pairing::spell(route, method)));
             }

@@ -3,6 +3,7 @@
 use super::{
     clients,
     frontend::Engine,
+    spoofing::FROM_FORM,
     url::{APP_ROOT, UNKNOWN, Url},
 };
 use crate::extract::{
@@ -25,6 +26,8 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
                 object.define("url", first.clone());
             } else if first.as_object().is_some() {
                 engine.copy_members(&object, first);
+            } else if class == "FormData" && !first.is_nullish() {
+                object.define(FROM_FORM, Value::Bool(true));
             }
             Some(Value::Object(object))
         }

@@ -70,7 +70,7 @@ pub(super) struct Method {
     pub sent: Option<SmolStr>,
     /// The `_method` of a POST.
     pub spoofed: Option<SmolStr>,
-    /// It is the default, and options that are not known may override it.
+    /// Options or fields that are not known may override it.
     pub is_assumed: bool,
 }
 
@@ -148,6 +148,7 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
         let has_own_base = BASE_OPTIONS.iter().any(|name| options.own(name).is_some());
         let base = option(engine, &layers, &BASE_OPTIONS).unwrap_or(Value::Undefined);
         let spoofed = spoofing::method(engine, call, options, written);
+        let may_be_spoofed = spoofed.is_nullish() && spoofing::may_be_hidden(options, written);
         let parts = [given.unwrap_or(Value::Undefined), written.url.clone(), base, spoofed];
         engine.each_combination(&parts, &mut |engine, [method, text, base, spoofed]| {
             let url = Url::of(engine, text);
@@ -157,7 +158,9 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
                 method.as_str().and_then(verb)
             };
             let spoofed = spoofed.as_str().or(url.spoofed_method()).and_then(verb);
-            let spoofed = spoofed.filter(|_| sent.as_deref() == Some("POST"));
+            let is_post = sent.as_deref() == Some("POST");
+            let spoofed = spoofed.filter(|_| is_post);
+            let is_assumed = is_assumed || is_post && may_be_spoofed && spoofed.is_none();
             let note = Note {
                 calls: calls(engine, call, &url),
                 method: Method { sent, spoofed, is_assumed },

@@ -9,6 +9,11 @@ use crate::extract::{
     scripts::{Call, Part, Place, Value},
 };
 
+/// The field, and the header as it is commonly spelled.
+const KEYS: [&str; 4] =
+    ["_method", "X-HTTP-Method-Override", "X-Http-Method-Override", "x-http-method-override"];
+/// The member that marks a `FormData` which was filled from a form. No code can spell it.
+pub(super) const FROM_FORM: &str = "\0form";
 /// How far back from a call its function is searched.
 const MAX_NODES_BEFORE: usize = 1_000;
 
@@ -28,6 +33,21 @@ pub(super) fn method(
     found.unwrap_or(Value::Undefined)
 }
 
+/// Whether the body holds the fields of a form on the page, which may include a `_method`.
+pub(super) fn may_be_hidden(options: &Value, written: &Written) -> bool {
+    let is_serialized = |it: &Value| {
+        it.as_external().is_some_and(|it| {
+            it.result_of("serialize").or(it.result_of("serializeArray")).is_some()
+        })
+    };
+    let is_form = |body: &Value| {
+        body.own(FROM_FORM).is_some()
+            || body.parts(None).any(|part| matches!(part, Part::Hole(it, _) if is_serialized(&it)))
+    };
+    let given = ["data", "body"].map(|name| options.own(name));
+    written.bodies.iter().chain(given.iter().flatten()).flat_map(Value::alternatives).any(is_form)
+}
+
 /// The one that the bodies or the options are known to hold.
 fn held(engine: &mut Engine, options: &Value, bodies: &[Value]) -> Option<Value> {
     let parts = ["data", "body", "json", "params", "query", "headers"]
@@ -38,7 +58,7 @@ fn held(engine: &mut Engine, options: &Value, bodies: &[Value]) -> Option<Value>
             option(engine, &[fields], &["_method"])
         }
         Value::External(form) => form.assigned("_method"),
-        Value::Object(_) => option(engine, &[holder], &["_method", "X-HTTP-Method-Override"]),
+        Value::Object(_) => option(engine, &[holder], &KEYS),
         text => text.parts(None).find_map(|part| match part {
             Part::Literal(pairs) => Some(pairs.split_once("_method=")?.1.split('&').next()?.into()),
             Part::Hole(..) => None,

@@ -268,30 +268,33 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }
     }
 
-    /// Runs the functions that a call hands to unknown code. At the root of a run there is no
-    /// need: they see the same variables when they are run out of context.
+    /// Runs the functions that a call hands to unknown code. At the root of a run, there is no need
+    /// for those written there: they see the same variables when they are run out of context.
     pub fn run_callbacks(&mut self, call: &Call) {
-        if !D::EXHAUSTIVE || self.run.frames.is_empty() {
-            return;
-        }
-        for argument in call.arguments.iter().filter_map(Value::as_object) {
-            if argument.is_function() {
-                self.call_back(&Value::Object(argument.clone()));
-            } else if argument.born >= self.run.since && argument.prototype.is_none() {
-                for (_, member) in argument.own_entries().iter().filter(|it| it.1.is_function()) {
-                    self.call_back(member);
+        let is_root = self.run.frames.is_empty();
+        for argument in call.arguments.iter().filter(|_| D::EXHAUSTIVE) {
+            let Some(object) = argument.as_object() else { continue };
+            if is_root {
+                if object.is_from_open_scope() == Some(false) {
+                    self.call_back(argument, call.site);
+                }
+            } else if object.is_function() {
+                self.call_back(argument, None);
+            } else if self.is_fresh(argument) && object.prototype.is_none() {
+                for (_, member) in object.own_entries().iter().filter(|it| it.1.is_function()) {
+                    self.call_back(member, None);
                 }
             }
         }
     }
 
     /// Calls a function as unknown code may: later, with any arguments, or not at all.
-    pub fn call_back(&mut self, callback: &Value) {
+    fn call_back(&mut self, callback: &Value, site: Option<Place>) {
         let now = self.tick();
         let since = std::mem::replace(&mut self.run.since, now);
         let arguments = [const { Value::Unknown }; 3];
         self.perhaps(|this| {
-            this.invoke(&Call { is_used: false, ..Call::new(callback, None, &arguments) })
+            this.invoke(&Call { site, is_used: false, ..Call::new(callback, None, &arguments) })
         });
         self.run.since = since;
     }

@@ -151,7 +151,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 let given = context.method_scope().arguments.as_deref();
                 self.array_at(None, given.unwrap_or_default().to_vec(), given.is_none())
             }
-            _ => self.global(file, name),
+            _ => self.read_undeclared(file, name),
         };
         if in_template { self.unref(&value) } else { value }
     }

@@ -132,6 +132,8 @@ pub struct Evaluator<'p, D> {
     clock: u32,
     depth: u32,
     linker: Linker,
+    /// What was last assigned to each name that is not declared.
+    undeclared: Rc<Object>,
     files: FxHashMap<FileId, Box<FileState>>,
     /// The scopes that closures hold, of runs that are not lasting.
     captured_in_passing: Vec<Weak<Scope>>,
@@ -179,6 +181,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             clock: 1,
             depth: 0,
             linker: Linker::default(),
+            undeclared: Rc::default(),
             files: FxHashMap::default(),
             captured_in_passing: Vec::new(),
             regexes: FxHashMap::default(),

@@ -13,6 +13,7 @@ use crate::extract::{lang::script::FunctionId, workspace::FileId};
 /// A longer array is cut off, and open.
 pub(super) const MAX_ITEMS: usize = 50_000;
 
+#[derive(Default)]
 pub struct Object {
     /// The literal, function or class that made it, or the call that did.
     pub place: Option<Place>,
@@ -24,7 +25,9 @@ pub struct Object {
     pub(super) open: Cell<bool>,
 }
 
+#[derive(Default)]
 pub(super) enum Kind {
+    #[default]
     Plain,
     Array(RefCell<Vec<Value>>),
     Function(Closure),

@@ -178,6 +178,17 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         value
     }
 
+    /// A name that is not declared. What this run assigned to it hides what other code did, as
+    /// old scripts use such names as locals.
+    pub(super) fn read_undeclared(&mut self, file: FileId, name: &str) -> Value {
+        let slot = self.undeclared.properties.borrow().get(name).cloned();
+        let own = slot.filter(|it| it.written >= self.run.since).and_then(|it| it.value);
+        self.each(&own.unwrap_or(Value::Undefined), |this, own| match own {
+            Value::Undefined => this.global(file, name),
+            own => own.clone(),
+        })
+    }
+
     /// Gives a variable its first value ahead of its declaration.
     fn initialise(&mut self, context: &Context<'p>, id: BindingId) {
         let binding = &context.script[id];
@@ -249,7 +260,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Node::Global(name) => {
                 let window = self.global(context.scope.file, "window");
-                self.assign(&window, &script[name], value, context.place(target));
+                self.assign(&window, &script[name], value.clone(), context.place(target));
+                let undeclared = Value::Object(self.undeclared.clone());
+                self.assign(&undeclared, &script[name], value, context.place(target));
             }
             Node::Member { object, name } => {
                 let object = self.eval(context, object);

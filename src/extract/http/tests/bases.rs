@@ -103,3 +103,12 @@ fn a_later_default_replaces_the_one_that_a_client_was_made_with() {
         export const a = () => $.ajax({ url: '/login' }) //> POST /login",
     );
 }
+
+#[test]
+fn an_interceptor_may_leave_the_url_to_a_helper() {
+    check(
+        "const http = axios.create(), prefix = config => { config.url = '/api' + config.url }
+        http.interceptors.request.use(config => { prefix(config); return config })
+        http.get('/users') //> GET /api/users",
+    );
+}

@@ -154,3 +154,24 @@ fn a_path_in_the_state_of_a_hook_is_kept() {
         }",
     );
 }
+
+#[test]
+fn a_form_of_the_page_may_spoof_the_method() {
+    check(
+        "export function save(id, form) {
+          $.post(`/api/users/${id}`, $(form).serialize()) //> POST /api/users/{} (unknown-method)
+          fetch(`/api/users/${id}`, { method: 'POST', body: new FormData(form) }) //> POST /api/users/{} (unknown-method)
+          axios.post(`/api/users/${id}`, new FormData()) //> POST /api/users/{} (wrong-verb)
+          axios.post(`/api/users/${id}`, {}, { headers: { 'x-http-method-override': 'PUT' } }) //> POST /api/users/{}
+          $.post('/login', $(form).serialize()) //> POST /login
+        }",
+    );
+}
+
+#[test]
+fn a_name_that_is_not_declared_may_serve_as_a_local() {
+    check(
+        "function a(id) { url = '/api/posts/' + id; axios.delete(url) } //> DELETE /api/posts/{}
+        function b() { url = '/login'; axios.post(url) } //> POST /login",
+    );
+}

@@ -61,3 +61,15 @@ fn clients_are_installed_by_descriptors_options_and_store_plugins() {
         } } })",
     );
 }
+
+#[test]
+fn a_function_of_a_composable_may_be_handed_to_a_hook() {
+    check(
+        "import { onMounted } from 'vue'
+        const useList = name => ({ load: () => axios.get(`/api/${name}`) })
+        export function setup() {
+          const { load } = useList('users')
+          onMounted(load) //> GET /api/users
+        }",
+    );
+}
