@@ -11,7 +11,7 @@ const MAX_UNINDEXED: usize = 24;
 #[derive(Default)]
 pub(super) struct Properties {
     entries: Vec<(SmolStr, Slot)>,
-    #[expect(clippy::box_collection, reason = "an absent table should take one word")]
+    /// Boxed, so that an absent table takes one word.
     positions: Option<Box<FxHashMap<SmolStr, usize>>>,
 }
 
