@@ -149,11 +149,11 @@ fn piece(text: &str, is_in_word: bool) -> (Piece<'_>, &str) {
     if let Some((raw, after)) = enclosed("@verbatim", "@endverbatim") {
         return (Piece::Text(raw), after);
     }
-    if text.starts_with("@{{") {
-        return (Piece::Text("{{"), &text[3..]);
+    if let Some(after) = text.strip_prefix("@{{") {
+        return (Piece::Text("{{"), after);
     }
-    if text.starts_with("@@") {
-        return (Piece::Text("@"), &text[2..]);
+    if let Some(after) = text.strip_prefix("@@") {
+        return (Piece::Text("@"), after);
     }
     let directive = text.strip_prefix('@').filter(|_| !is_in_word).and_then(directive);
     directive.unwrap_or((Piece::Text(&text[..1]), &text[1..]))
