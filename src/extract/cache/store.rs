@@ -48,6 +48,7 @@ impl Store {
 
     fn write(&self, key: &str, content: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
+        let _deferral = crate::files::interrupt::defer();
         // The draft is private to the user, and has the extension so that `trim` clears an abandoned one.
         let mut draft =
             tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;

@@ -1,21 +1,23 @@
 //! Walks a directory for the files that belong to the project.
 
 use std::{
-    fs,
+    fs::{self, DirEntry, FileType},
+    io,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
-use ignore::{DirEntry, WalkBuilder};
+use rayon::prelude::*;
 use relative_path::PathExt;
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::{Language, tracked};
-use crate::facts::Diagnostic;
-
-/// The files that say what to leave out: git's, and one with the same syntax for Assay alone.
-pub(super) const IGNORE_FILES: [&str; 2] = [".gitignore", ".assayignore"];
+use super::{
+    Language,
+    ignoring::{self, IGNORE_FILES, Ignored, Rules},
+    tracked::Tracked,
+};
+use crate::{extract::on_workers, facts::Diagnostic};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Listing {
@@ -23,75 +25,104 @@ pub struct Listing {
     /// Each link that stays inside the tree, with its target.
     pub(super) links: Vec<(SmolStr, SmolStr)>,
     pub(super) diagnostics: Vec<Diagnostic>,
-    /// The folders that were walked.
+    /// The folders that were walked, and the ignore files in them.
     #[serde(skip)]
-    pub(super) folders: Vec<PathBuf>,
+    pub(super) origins: Vec<PathBuf>,
+}
+
+/// The `ignore` crate's own walker opens each ignore file as it comes, a pipe or a link too.
+struct Walk<'r> {
+    root: &'r Path,
+    tracked: OnceLock<Option<Tracked>>,
+}
+
+impl Walk<'_> {
+    fn list(&self, folder: &Path, mut rules: Rules) -> Listing {
+        let mut listing = Listing { origins: vec![folder.to_owned()], ..Listing::default() };
+        let entries = entries(folder).unwrap_or_else(|error| {
+            let message = format!("not listed: {}", error.kind());
+            listing.diagnostics.push(Diagnostic::unparsed(self.name(folder), None, message));
+            Vec::new()
+        });
+        for (own, name) in rules.own.iter_mut().zip(IGNORE_FILES) {
+            let Some((file, _)) = entries.iter().find(|(path, _)| path.ends_with(name)) else {
+                continue;
+            };
+            listing.origins.push(file.clone());
+            let fault =
+                |error| Diagnostic::unknown(self.name(file), None, format!("not read: {error}"));
+            *own = ignoring::read(self.root, file)
+                .map_err(|it| listing.diagnostics.push(fault(it)))
+                .ok();
+        }
+
+        let mut folders = Vec::new();
+        for (path, file_type) in entries {
+            if is_installed_or_private(&path, file_type) {
+                continue;
+            }
+            let ignored = rules.judge(&path, file_type.is_dir());
+            if ignored == Ignored::ByAssay || ignored == Ignored::ByGit && !self.is_tracked(&path) {
+                continue;
+            }
+            if file_type.is_dir() {
+                folders.push((path, ignored == Ignored::ByGit));
+            } else {
+                self.add(&mut listing, &path, file_type);
+            }
+        }
+        let inner = folders.into_par_iter().map(|(folder, is_ignored_by_git)| {
+            self.list(&folder, Rules { outer: Some(&rules), is_ignored_by_git, ..Rules::default() })
+        });
+        inner.collect::<Vec<_>>().into_iter().for_each(|inner| listing.append(inner));
+        listing
+    }
+
+    fn is_tracked(&self, path: &Path) -> bool {
+        let tracked = self.tracked.get_or_init(|| Tracked::around(self.root));
+        tracked.as_ref().is_some_and(|tracked| tracked.holds(path))
+    }
+
+    fn add(&self, listing: &mut Listing, file: &Path, file_type: FileType) {
+        let Some(path) = relative(self.root, file) else {
+            return listing.skip(&self.name(file), "its name is not UTF-8; rename it");
+        };
+        if file_type.is_file() {
+            listing.files.push(path);
+        } else if !file_type.is_symlink() {
+            listing.skip(&path, "it is not a regular file");
+        } else if let Some(target) =
+            fs::canonicalize(file).ok().and_then(|target| relative(self.root, &target))
+        {
+            listing.links.push((path, target));
+        } else if file.is_dir() {
+            let message = "not read: the link leaves the scanned tree";
+            listing.diagnostics.push(Diagnostic::unknown(path, None, message));
+        } else {
+            listing.skip(&path, "the link is broken or leaves the scanned tree");
+        }
+    }
+
+    /// What to call a path in a diagnostic.
+    fn name(&self, path: &Path) -> SmolStr {
+        let lossy = || path.strip_prefix(self.root).unwrap_or(path).to_string_lossy().into();
+        relative(self.root, path).unwrap_or_else(lossy)
+    }
 }
 
 impl Listing {
-    /// Only the ignore files inside `root` count, so every machine lists the same.
     pub(super) fn new(root: &Path) -> Self {
-        let mut listing = Self::default();
-        listing.walk(root, true, |_| true);
-        let listed: FxHashSet<&str> = listing.files.iter().map(SmolStr::as_str).collect();
-        let unlisted = tracked::unlisted(root, |path| listed.contains(path));
-        if !unlisted.is_empty() {
-            let on_the_way: FxHashSet<PathBuf> =
-                unlisted.iter().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
-            listing.walk(root, false, move |path| on_the_way.contains(path));
-        }
+        let walk = Walk { root, tracked: OnceLock::new() };
+        let mut listing = on_workers(|| walk.list(root, Rules::default()));
         listing.files.sort_unstable();
         listing
     }
 
-    fn walk(
-        &mut self,
-        root: &Path,
-        git_ignore: bool,
-        keep: impl Fn(&Path) -> bool + Send + Sync + 'static,
-    ) {
-        let walk = WalkBuilder::new(root)
-            .standard_filters(false)
-            .git_ignore(git_ignore)
-            .require_git(false)
-            .add_custom_ignore_filename(IGNORE_FILES[1])
-            .filter_entry(move |entry| {
-                entry.depth() == 0 || keep(entry.path()) && !is_installed_or_private(entry)
-            })
-            .build();
-        for entry in walk {
-            match entry {
-                Ok(entry) => self.add(root, &entry),
-                Err(error) => self.add_error(root, &error),
-            }
-        }
-    }
-
-    fn add(&mut self, root: &Path, entry: &DirEntry) {
-        let Some(file_type) = entry.file_type().filter(|file_type| !file_type.is_dir()) else {
-            return self.folders.push(entry.path().to_owned());
-        };
-        let Some(path) = relative(root, entry.path()) else {
-            let name = entry.path().strip_prefix(root).unwrap_or(entry.path()).to_string_lossy();
-            return self.skip(&name, "its name is not UTF-8; rename it");
-        };
-        if file_type.is_file() {
-            self.files.push(path);
-        } else if !file_type.is_symlink() {
-            self.skip(&path, "it is not a regular file");
-        } else if let Some(target) =
-            fs::canonicalize(entry.path()).ok().and_then(|target| relative(root, &target))
-        {
-            self.links.push((path, target));
-        } else if entry.path().is_dir() {
-            self.diagnostics.push(Diagnostic::unknown(
-                path,
-                None,
-                "not read: the link leaves the scanned tree",
-            ));
-        } else {
-            self.skip(&path, "the link is broken or leaves the scanned tree");
-        }
+    fn append(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.links.extend(other.links);
+        self.diagnostics.extend(other.diagnostics);
+        self.origins.extend(other.origins);
     }
 
     fn skip(&mut self, path: &str, reason: &str) {
@@ -99,20 +130,11 @@ impl Listing {
             self.diagnostics.push(Diagnostic::unparsed(path, None, format!("not read: {reason}")));
         }
     }
+}
 
-    fn add_error(&mut self, root: &Path, error: &ignore::Error) {
-        let place = match error {
-            ignore::Error::WithPath { path, .. } => relative(root, path),
-            _ => None,
-        };
-        let cause =
-            error.io_error().map_or("bad ignore rule".to_owned(), |error| error.kind().to_string());
-        self.diagnostics.push(Diagnostic::unparsed(
-            place.unwrap_or_default(),
-            None,
-            format!("not listed: {cause}"),
-        ));
-    }
+fn entries(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
+    let typed = |entry: DirEntry| Ok((entry.path(), entry.file_type()?));
+    fs::read_dir(folder)?.map(|entry| typed(entry?)).collect()
 }
 
 pub(super) fn relative(root: &Path, path: &Path) -> Option<SmolStr> {
@@ -124,10 +146,9 @@ pub(super) fn relative(root: &Path, path: &Path) -> Option<SmolStr> {
 }
 
 /// Installed packages are not the project's code, and `.env` files hold secrets.
-fn is_installed_or_private(entry: &DirEntry) -> bool {
-    let path = entry.path();
-    let name = entry.file_name().to_string_lossy();
-    if !entry.file_type().is_some_and(|file_type| file_type.is_dir()) {
+fn is_installed_or_private(path: &Path, file_type: FileType) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if !file_type.is_dir() {
         return name == ".env" || name.starts_with(".env.");
     }
     match &*name {

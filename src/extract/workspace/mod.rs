@@ -1,5 +1,6 @@
 //! The files of one scanned tree. All reading goes through here, so nothing outside it is read.
 
+mod ignoring;
 mod language;
 mod listing;
 pub mod paths;

@@ -7,15 +7,26 @@ use std::{
 
 use gix_index::{File, decode::Options, hash::Kind};
 
-/// The tracked files below `root` that `is_listed` lacks, from the index of the repository around it.
-pub(super) fn unlisted(root: &Path, is_listed: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let Some((top, index)) = index_around(root) else { return Vec::new() };
-    let options = Options { thread_limit: Some(1), ..Options::default() };
-    let Ok(index) = File::at(index, Kind::Sha1, true, options) else { return Vec::new() };
-    let prefix = super::listing::relative(top, root).unwrap_or_default();
-    let paths = index.entries().iter().filter_map(|entry| str::from_utf8(entry.path(&index)).ok());
-    let below = paths.filter_map(|path| super::paths::below(&prefix, path));
-    below.filter(|path| !is_listed(path)).map(|path| root.join(path)).collect()
+/// The index of the repository around a tree.
+pub(super) struct Tracked {
+    index: File,
+    top: PathBuf,
+}
+
+impl Tracked {
+    pub fn around(root: &Path) -> Option<Self> {
+        let (top, index) = index_around(root)?;
+        let options = Options { thread_limit: Some(1), ..Options::default() };
+        Some(Self { index: File::at(index, Kind::Sha1, true, options).ok()?, top: top.to_owned() })
+    }
+
+    /// Whether git tracks this file, or one below this folder.
+    pub fn holds(&self, path: &Path) -> bool {
+        super::listing::relative(&self.top, path).is_some_and(|path| {
+            self.index.entry_index_by_path(path.as_str().into()).is_ok()
+                || self.index.prefixed_entries(format!("{path}/").as_str().into()).is_some()
+        })
+    }
 }
 
 /// The top folder of the closest repository, and the path of its index.

@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, listing::IGNORE_FILES, stamp::settled_metadata, tracked};
+use super::{Listing, stamp::settled_metadata, tracked};
 
 /// A folder's times change whenever an entry in it is added, removed or renamed.
 #[derive(Serialize, Deserialize)]
@@ -23,16 +23,9 @@ impl Listing {
     pub fn watched(root: &Path) -> (Self, Option<Watch>) {
         let (start, git_index) = (SystemTime::now(), git_index(root));
         let listing = Self::new(root);
-        let ignore_files =
-            listing.folders.iter().flat_map(|folder| IGNORE_FILES.map(|name| folder.join(name)));
-        let paths = listing
-            .folders
-            .iter()
-            .cloned()
-            .chain(ignore_files.filter(|file| file.exists()))
-            .chain(git_index.clone());
+        let paths = listing.origins.iter().chain(&git_index);
         let watched: Option<_> =
-            paths.map(|path| Some((path.clone(), settled_metadata(&path, start)?))).collect();
+            paths.map(|path| Some((path.clone(), settled_metadata(path, start)?))).collect();
         // What could not be listed may come right without a change inside the tree.
         let watched = watched.filter(|_| listing.diagnostics.is_empty());
         (listing, watched.map(|watched| Watch { git_index, watched }))
