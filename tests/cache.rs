@@ -21,12 +21,12 @@ fn open(root: &Path, cache: Option<&Path>) -> Project {
 fn results(root: &Path, cache: Option<&Path>) -> String {
     let project = open(root, cache);
     let index = project.index().unwrap();
-    let (graph, queries) = (&index.graph, Queries::new(&project.workspace, &index));
-    let dependencies: Vec<_> =
-        project.workspace.files().map(|file| queries.dependencies(file)).collect();
-    let graph = (&graph.symbols, &graph.namespaces, &graph.edges, &graph.diagnostics);
+    let (workspace, tables) = (&project.workspace, index.tables(&project.workspace));
+    let (graph, queries) = (index.graph(workspace), Queries::new(workspace, &tables));
+    let dependencies: Vec<_> = workspace.files().map(|file| queries.dependencies(file)).collect();
+    let graph = (graph.symbols, graph.namespaces, graph.edges, tables.unparsed);
     let facts = project.facts(List::VARIANTS).unwrap();
-    serde_json::to_string(&(graph, dependencies, index.routes(), facts)).unwrap()
+    format!("{:?}", (graph, dependencies, tables.served_routes(), facts))
 }
 
 /// Each kind of file with two paths, and a text in which `#` stands for a digit, so that all versions have one size.

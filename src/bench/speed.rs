@@ -72,8 +72,9 @@ pub fn run(program: &Path, subject: &Subject, probe_name: Option<&str>) -> anyho
     let copied = Instant::now();
 
     let (workspace, index) = (&project.workspace, project.index()?);
-    let (shell, queries) = (Shell::new(workspace), Queries::new(workspace, &index));
-    let probe = probe::choose(&index.graph, &queries, &shell, probe_name, 1)?.swap_remove(0);
+    let (tables, graph) = (index.tables(workspace), index.graph(workspace));
+    let (shell, queries) = (Shell::new(workspace), Queries::new(workspace, &tables));
+    let probe = probe::choose(&graph, &queries, &shell, probe_name, 1)?.swap_remove(0);
     let ask = |question: String, sides: Sides| {
         let [grep_and_read, assay] = sides.map(|tally| tally.tokens());
         Question { question, grep_and_read, assay, savings_percent: savings(grep_and_read, assay) }
@@ -106,8 +107,8 @@ pub fn run(program: &Path, subject: &Subject, probe_name: Option<&str>) -> anyho
         version: VERSION,
         subject: subject.name.clone(),
         files: workspace.files().filter_map(|file| workspace.language(file)).count(),
-        symbols: index.graph.symbols.len(),
-        edges: index.graph.edges.len(),
+        symbols: graph.symbols.len(),
+        edges: graph.edges.len(),
         probe: name.to_owned(),
         probe_file: probe.path.clone(),
         index: vec![cold, unchanged, edited],

@@ -2,12 +2,11 @@
 
 use std::{fmt::Display, path::PathBuf};
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Verdict, output, tree};
 use crate::{
-    extract::{FrameworkEdges, Options, Project},
+    extract::{Options, Project, index::FrameworkEdges},
     facts,
     query::{DEFAULT_BUDGET, DEFAULT_LIMIT, Queries},
     report::text::counted,
@@ -80,18 +79,16 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
     let common = command.common();
     let options = Options { cache: tree::cache_folder(common.no_cache), ..Options::default() };
     let project = Project::open(&common.path, options)?;
-    let index =
-        project.index_with(|index| command.needs(&Queries::new(&project.workspace, index)))?;
-    // The process is about to end, and freeing a large graph takes longer than the query.
-    let index = std::mem::ManuallyDrop::new(index);
-    let unparsed = index.graph.diagnostics.iter().unique_by(|diagnostic| &diagnostic.file).count();
-    if unparsed > 0 {
+    let workspace = &project.workspace;
+    let index = project.index_with(|tables| command.needs(&Queries::new(workspace, tables)))?;
+    let tables = index.tables(workspace);
+    if tables.unparsed > 0 {
         output::note(format_args!(
             "note: {} not read in full; `assay extract` lists them",
-            counted(unparsed, "file")
+            counted(tables.unparsed, "file")
         ));
     }
-    let queries = Queries::new(&project.workspace, &index);
+    let queries = Queries::new(workspace, &tables);
     match &command {
         Command::Find(NameArgs { name, limit, .. }) => {
             common.show(queries.find(name, *limit), |answer| answer.total > 0)

@@ -6,7 +6,7 @@ pub mod cache;
 mod export;
 pub mod graph;
 pub mod http;
-mod index;
+pub mod index;
 pub mod lang;
 pub mod laravel;
 pub mod modules;
@@ -22,7 +22,6 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 pub use self::{
     export::Extraction,
-    index::{FrameworkEdges, Index},
     project::{GraphNeeds, Project},
     workers::{STACK_BYTES, on_threads, on_workers},
 };

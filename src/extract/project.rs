@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::Context;
 
 use super::{
-    Extraction, FrameworkEdges, Index, Options,
+    Extraction, Options,
     analyses::Analyses,
     arch,
     cache::Cache,
     graph::{self, Graph, Sources},
     http::{self, CallTable},
+    index::{self, FrameworkEdges, Index, Tables},
     lang::Wanted,
     laravel::{self, RouteTable},
     modules::Modules,
@@ -121,16 +122,17 @@ impl Project {
     /// An index with the edges that `needs` asks for. It is asked again as the index grows.
     pub fn index_with(
         &self,
-        needs: impl Fn(&Index) -> FrameworkEdges + Send,
+        needs: impl Fn(&Tables) -> FrameworkEdges + Send,
     ) -> anyhow::Result<Index> {
         let Self { workspace, options, cache, .. } = self;
         let update = move |workspace: &Workspace, earlier| {
-            Index::update(workspace, options, cache.as_ref(), earlier, needs)
+            index::update(workspace, options, cache.as_ref(), earlier, needs)
         };
-        on_workers(|| match cache {
+        let bytes = on_workers(|| match cache {
             Some(cache) => cache.whole(&format!("index {options:?}"), workspace, update),
-            None => Ok(update(workspace, None)?.into_inner()),
-        })
+            None => Ok(update(workspace, None)?.into_bytes()),
+        });
+        bytes.map(Index)
     }
 
     /// The given lists of the facts, with the diagnostics of the stages behind them.

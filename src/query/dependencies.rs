@@ -5,7 +5,10 @@ use serde::Serialize;
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::Queries;
-use crate::extract::{graph::Node, workspace::FileId};
+use crate::extract::{
+    graph::{Node, PackageId},
+    workspace::FileId,
+};
 
 #[derive(Debug, Serialize)]
 pub struct Dependencies {
@@ -19,30 +22,27 @@ pub struct Dependencies {
 impl Queries<'_> {
     pub fn dependencies(&self, file: FileId) -> Dependencies {
         let graph = self.graph;
-        let (mut dependencies, mut externals, mut dependents) =
-            (Vec::new(), Vec::new(), Vec::new());
-        for dependency in &graph.dependencies {
-            match dependency.to {
-                Node::External(id) if dependency.from == file => {
-                    externals.push(graph.external(id).to_smolstr())
-                }
-                Node::Package(id) if dependency.from == file => {
-                    dependencies.push(graph.package(id).folder.clone())
-                }
-                Node::File(to) if dependency.from == file => {
-                    dependencies.push(graph.path(to).clone())
-                }
-                Node::Package(id) if graph.package(id).files.contains(&file) => {
-                    dependents.push(graph.path(dependency.from).clone())
-                }
-                Node::File(to) if to == file => {
-                    dependents.push(graph.path(dependency.from).clone())
-                }
-                _ => {}
-            }
+        let package = |id: PackageId| &graph.packages[id.0 as usize];
+        let needed = || graph.dependencies().filter(|it| it.from == file).map(|it| it.to);
+        let dependencies = needed().filter_map(|to| match to {
+            Node::Package(id) => Some(package(id).folder.clone()),
+            _ => Some(graph.path(graph.file_of(to)?).clone()),
+        });
+        let all_externals = graph.externals();
+        let externals = needed().filter_map(|to| match to {
+            Node::External(id) => Some(all_externals[id.0 as usize].to_smolstr()),
+            _ => None,
+        });
+        let dependents = graph.dependencies().filter(|it| match it.to {
+            _ if it.from == file => false,
+            Node::Package(id) => package(id).files.contains(&file),
+            to => to == Node::File(file),
+        });
+        Dependencies {
+            file: graph.path(file).clone(),
+            dependencies: dependencies.sorted().dedup().collect(),
+            externals: externals.sorted().dedup().collect(),
+            dependents: dependents.map(|it| graph.path(it.from).clone()).dedup().collect(),
         }
-        let [dependencies, externals, dependents] = [dependencies, externals, dependents]
-            .map(|names| names.into_iter().sorted().dedup().collect());
-        Dependencies { file: graph.path(file).clone(), dependencies, externals, dependents }
     }
 }

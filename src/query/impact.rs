@@ -1,12 +1,12 @@
 //! `impact`: what a change to a symbol can reach, across the stack.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use super::{Definitions, Queries, node_symbol, rank::page_rank};
+use super::{Definitions, Queries, rank::page_rank, symbol_set::SymbolSet};
 use crate::extract::graph::{Edge, EdgeType, Node, SymbolId};
 
 const MAX_DEPTH: u32 = 4;
@@ -50,8 +50,10 @@ impl Queries<'_> {
         let ranks = page_rank(reached.len(), &arcs, starts);
 
         let callers = reached.values().zip(ranks).filter_map(|(step, rank)| Some(((*step)?, rank)));
-        let callers = callers.sorted_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-        let affected = callers.take(limit).map(|((depth, edge), rank)| {
+        let first = callers.k_smallest_by(limit.min(reached.len()), |a, b| {
+            b.1.total_cmp(&a.1).then(a.0.cmp(&b.0))
+        });
+        let affected = first.map(|((depth, edge), rank)| {
             let (file, symbol) = self.place(edge.source);
             Affected {
                 file,
@@ -73,15 +75,15 @@ impl Queries<'_> {
         }
     }
 
-    /// Every node that a change to the symbols reaches, by the edges that the index has.
-    pub(super) fn reach(&self, ids: &[SymbolId]) -> impl Iterator<Item = Node> + use<> {
+    /// At least the symbols whose callers a change to these would reach, by the edges at hand.
+    pub(super) fn followed_from(&self, ids: &[SymbolId]) -> SymbolSet {
         let mut reached = self.changed_with(ids);
         self.walk_callers(&mut reached);
-        reached.into_keys()
+        SymbolSet::of(self.graph, reached.into_keys().flat_map(|node| self.stand_ins(node)))
     }
 
     fn changed_with(&self, ids: &[SymbolId]) -> Reached {
-        self.with_members(ids).map(|id| (Node::Symbol(id), None)).collect()
+        self.with_members(ids).iter().map(|id| (Node::Symbol(id), None)).collect()
     }
 
     /// Extends `reached` depth by depth. Returns the arcs from each node to its callers, and whether it was capped.
@@ -89,68 +91,60 @@ impl Queries<'_> {
         let (mut arcs, mut capped) = (Vec::new(), false);
         let mut frontier = 0..reached.len();
         for depth in 1..=MAX_DEPTH {
-            let mut targets: FxHashMap<Node, Vec<usize>> = FxHashMap::default();
-            for at in frontier {
+            let stand_ins = frontier.flat_map(|at| {
                 let (&node, _) = reached.get_index(at).expect("the frontier was reached");
-                self.stand_ins(node)
-                    .into_iter()
-                    .for_each(|target| targets.entry(target).or_default().push(at));
-            }
+                self.stand_ins(node).into_iter().map(move |id| (id, at))
+            });
+            let callees = stand_ins.sorted_unstable().collect_vec();
+            let targets = SymbolSet::of(self.graph, callees.iter().map(|&(id, _)| id));
             let start = reached.len();
-            for edge in self.graph.edges.iter().filter(|edge| targets.contains_key(&edge.target)) {
+            for edge in self.graph.edges_to(|id| targets.contains(id)) {
                 let caller = reached.entry(edge.source);
-                arcs.extend(targets[&edge.target].iter().map(|&callee| (callee, caller.index())));
-                caller.or_insert(Some((depth, *edge)));
+                let from = callees.partition_point(|&(id, _)| Node::Symbol(id) < edge.target);
+                let fitting =
+                    callees[from..].iter().take_while(|it| Node::Symbol(it.0) == edge.target);
+                arcs.extend(fitting.map(|&(_, callee)| (callee, caller.index())));
+                caller.or_insert(Some((depth, edge)));
             }
             capped |= depth < MAX_DEPTH && reached.len() - start > MAX_FRONTIER;
             frontier = start..reached.len().min(start + MAX_FRONTIER);
         }
-        (
-            arcs.into_iter().filter(|(callee, caller)| callee != caller).sorted().dedup().collect(),
-            capped,
-        )
+        arcs.retain(|(callee, caller)| callee != caller);
+        arcs.sort_unstable();
+        arcs.dedup();
+        (arcs, capped)
     }
 
-    /// The nodes whose users also depend on `node`: itself, the methods that it overrides, and its component.
-    pub(super) fn stand_ins(&self, node: Node) -> Vec<Node> {
-        let Some(id) = node_symbol(node) else { return Vec::new() };
+    /// The symbols whose users also depend on `node`: itself, the methods that it overrides, and its component.
+    fn stand_ins(&self, node: Node) -> Vec<SymbolId> {
+        let Some(id) = node.symbol() else { return Vec::new() };
         let symbol = self.graph.symbol(id);
+        if matches!(symbol.name, "__construct" | "__init__" | "constructor") {
+            return [id].into_iter().chain(symbol.parent).collect();
+        }
         let mut found = vec![id];
         found.extend(self.component_of(symbol.file));
-        let mut types: indexmap::IndexSet<SymbolId> = symbol.parent.into_iter().collect();
+        let mut types: IndexSet<_, FxBuildHasher> = symbol.parent.into_iter().collect();
         let mut next = 0;
         while let Some(&holder) = types.get_index(next) {
-            let holding = self.graph.symbol(holder);
-            types.extend(
-                holding
-                    .details
-                    .iter()
-                    .flat_map(|details| &details.bases)
-                    .filter_map(|base| base.symbol),
-            );
+            types.extend(self.graph.bases(holder));
             let is_namesake = |&id: &SymbolId| {
-                self.graph.symbol(id).parent == Some(holder)
-                    && self.graph.symbol(id).name == symbol.name
+                self.graph.parent(id) == Some(holder) && self.graph.symbol(id).name == symbol.name
             };
-            found.extend(self.graph.symbols_in(holding.file).filter(is_namesake));
+            found.extend(self.graph.symbols_in(self.graph.symbol(holder).file).filter(is_namesake));
             next += 1;
         }
-        if matches!(symbol.name.as_str(), "__construct" | "__init__" | "constructor") {
-            found = [id].into_iter().chain(symbol.parent).collect();
-        }
-        found.into_iter().unique().map(Node::Symbol).collect()
+        found
     }
 
     fn routes_to(&self, reached: &Reached) -> Vec<String> {
-        let routes = self.index.routes();
-        let routes = routes.iter().filter(|route| route.status.serves());
-        let by_place = routes.into_group_map_by(|route| (route.file.as_ref(), route.line));
-        let edges = self.graph.edges.iter().filter(|edge| edge.edge_type == EdgeType::Route);
-        let edges =
-            edges.filter_map(|edge| Some((reached.get_index_of(&edge.target)?, edge))).sorted();
+        let edges = self.graph.route_edges();
+        let edges = edges.filter_map(|it| Some((reached.get_index_of(&it.target)?, it))).sorted();
+        let routes = self.graph.served_routes();
+        let by_place = routes.iter().into_group_map_by(|route| (route.file.as_ref(), route.line));
         let served = edges.flat_map(|(_, edge)| {
             let file = self.graph.file_of(edge.source).map(|file| self.graph.path(file));
-            let method = node_symbol(edge.target).map(|id| self.graph.symbol(id).name.as_str());
+            let method = edge.target.symbol().map(|id| self.graph.symbol(id).name);
             let routes = by_place.get(&(file, Some(edge.line))).into_iter().flatten();
             routes.filter(move |route| {
                 route.handler.as_ref().and_then(|handler| handler.rsplit('@').next()) == method

@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use super::{Definition, Queries, node_symbol, symbol_ids};
+use super::{Definition, Queries, symbol_set::SymbolSet};
 use crate::extract::{
-    graph::{EdgeType, SymbolId, SymbolKind},
+    graph::{EdgeType, Naming, SymbolId, SymbolKind},
     workspace::FileId,
 };
 
@@ -55,8 +55,8 @@ impl Queries<'_> {
 
     /// Symbols by falling number of calls to them, each with a name that finds it alone.
     pub fn most_called(&self) -> impl Iterator<Item = (String, SymbolId)> {
-        let calls = self.graph.edges.iter().filter(|edge| edge.edge_type == EdgeType::Call);
-        let counts = calls.filter_map(|edge| node_symbol(edge.target)).counts();
+        let calls = self.graph.edges().filter(|edge| edge.edge_type == EdgeType::Call);
+        let counts = calls.filter_map(|edge| edge.target.symbol()).counts();
         counts.into_iter().sorted_by_key(|&(id, count)| (std::cmp::Reverse(count), id)).map(
             |(id, _)| {
                 let short = self.member_name(id);
@@ -70,27 +70,24 @@ impl Queries<'_> {
         let name = name.trim().trim_end_matches("()");
         let wanted: Vec<&str> = segments(name).collect();
         let fits = |&id: &SymbolId| {
-            let own = &self.graph.symbol(id).name;
-            name.ends_with(own.as_str())
+            let own = self.graph.symbol(id).name;
+            name.ends_with(own)
                 && (own == name
                     || segments(&self.graph.qualified_name(id)).collect_vec().ends_with(&wanted))
         };
-        symbol_ids(self.graph).filter(fits).collect()
+        self.graph.symbol_ids().filter(fits).collect()
     }
 
     /// The symbols, and the members of those that are types.
-    pub(super) fn with_members(&self, ids: &[SymbolId]) -> impl Iterator<Item = SymbolId> {
-        let is_type =
-            |id| !matches!(self.graph.symbol(id).kind, SymbolKind::Function | SymbolKind::Method);
-        let ids: FxHashSet<SymbolId> = ids.iter().copied().collect();
-        symbol_ids(self.graph).filter(move |id| {
-            ids.contains(id)
-                || self
-                    .graph
-                    .symbol(*id)
-                    .parent
-                    .is_some_and(|parent| ids.contains(&parent) && is_type(parent))
-        })
+    pub(super) fn with_members(&self, ids: &[SymbolId]) -> SymbolSet {
+        let mut found = SymbolSet::of(self.graph, ids.iter().copied());
+        let is_type = |&id: &SymbolId| {
+            !matches!(self.graph.symbol(id).kind, SymbolKind::Function | SymbolKind::Method)
+        };
+        let types = SymbolSet::of(self.graph, ids.iter().copied().filter(is_type));
+        let is_member = |&id: &SymbolId| self.graph.parent(id).is_some_and(|it| types.contains(it));
+        self.graph.symbol_ids().filter(is_member).for_each(|id| found.insert(id));
+        found
     }
 
     pub(super) fn definitions(&self, name: &str, ids: &[SymbolId], limit: usize) -> Definitions {
@@ -108,13 +105,13 @@ impl Queries<'_> {
         };
         let Some(last) = segments(name).last() else { return Vec::new() };
         let is_qualified = segments(name).count() > 1;
-        let names = self.graph.symbols.iter().map(|symbol| symbol.name.as_str());
+        let names = self.graph.symbol_ids().map(|id| self.graph.symbol(id).name);
         let close_in_length =
             names.filter(|own| own.len().abs_diff(last.len()) <= last.len() / 2).unique();
         let close: FxHashSet<&str> =
             close_in_length.filter(|own| similarity(own, last) >= MIN_SIMILARITY).collect();
-        let candidates = symbol_ids(self.graph)
-            .filter(|&id| close.contains(self.graph.symbol(id).name.as_str()));
+        let candidates =
+            self.graph.symbol_ids().filter(|&id| close.contains(self.graph.symbol(id).name));
         let spelled = candidates.map(|id| {
             if is_qualified { self.member_name(id) } else { self.graph.symbol(id).name.to_string() }
         });

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use super::{Queries, node_symbol, rank::page_rank, tokens};
+use super::{Queries, rank::page_rank, tokens};
 use crate::{
     extract::workspace::{FileId, paths},
     report::text::printable,
@@ -35,11 +35,10 @@ impl Queries<'_> {
     /// The largest map whose text has at most `budget` tokens. The first line is there at any budget.
     pub fn map(&self, budget: usize) -> Map {
         let graph = self.graph;
-        let mut uses = vec![0_u32; graph.symbols.len()];
+        let mut uses = vec![0_u32; graph.symbol_ids().len()];
         graph
-            .edges
-            .iter()
-            .filter_map(|edge| node_symbol(edge.target))
+            .edges()
+            .filter_map(|edge| edge.target.symbol())
             .for_each(|id| uses[id.0 as usize] += 1);
         let describe = |&file: &FileId| {
             let symbols = graph
@@ -49,7 +48,7 @@ impl Queries<'_> {
                 (graph.symbol(*id).parent.is_some(), Reverse(uses[id.0 as usize]))
             });
             let symbols = most_used
-                .map(|id| graph.symbol(id).name.clone())
+                .map(|id| SmolStr::new(graph.symbol(id).name))
                 .unique()
                 .take(SYMBOLS_PER_FILE)
                 .collect();
@@ -58,10 +57,10 @@ impl Queries<'_> {
         let central = self.central_files();
         // No file's line takes less than a token.
         let candidates: Vec<MappedFile> = central.iter().take(budget).map(describe).collect();
-        let routes = self.index.routes().iter().filter(|route| route.status.serves()).count();
+        let routes = graph.served_routes().len();
         let first = |count: usize| Map {
             source_files: central.len(),
-            symbols: graph.symbols.len(),
+            symbols: uses.len(),
             routes,
             files: candidates[..count]
                 .iter()
@@ -78,7 +77,7 @@ impl Queries<'_> {
     /// Source files by falling PageRank over the edges between them.
     fn central_files(&self) -> Vec<FileId> {
         let graph = self.graph;
-        let ends = graph.edges.iter().filter_map(|edge| {
+        let ends = graph.edges().filter_map(|edge| {
             Some((graph.file_of(edge.source)?.index(), graph.file_of(edge.target)?.index()))
         });
         let arcs: Vec<_> = ends.filter(|(from, to)| from != to).sorted_unstable().dedup().collect();

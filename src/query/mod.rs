@@ -7,6 +7,7 @@ mod map;
 mod needs;
 mod rank;
 mod references;
+mod symbol_set;
 pub mod tokens;
 
 use std::cell::RefCell;
@@ -24,8 +25,8 @@ pub use self::{
     references::{Reference, References},
 };
 use crate::extract::{
-    Index,
-    graph::{Graph, Node, SymbolId, SymbolKind},
+    graph::{Naming, Node, SymbolId, SymbolKind},
+    index::Tables,
     workspace::{FileId, Language, Workspace},
 };
 
@@ -39,8 +40,7 @@ const MAX_LINE_CHARS: usize = 140;
 
 pub struct Queries<'p> {
     workspace: &'p Workspace,
-    index: &'p Index,
-    graph: &'p Graph,
+    graph: &'p Tables<'p>,
     texts: RefCell<FxHashMap<FileId, Vec<String>>>,
 }
 
@@ -60,8 +60,8 @@ pub struct Definition {
 }
 
 impl<'p> Queries<'p> {
-    pub fn new(workspace: &'p Workspace, index: &'p Index) -> Self {
-        Self { workspace, index, graph: &index.graph, texts: RefCell::default() }
+    pub fn new(workspace: &'p Workspace, graph: &'p Tables<'p>) -> Self {
+        Self { workspace, graph, texts: RefCell::default() }
     }
 
     /// The file at a path relative to the tree, or the one file whose path ends with it.
@@ -90,7 +90,7 @@ impl<'p> Queries<'p> {
         // Attributes and decorators may come before the line with the name.
         let mut lines = (symbol.line..=symbol.end_line.min(symbol.line + 8))
             .map(|line| self.source_line(symbol.file, line));
-        let signature = lines.find(|line| line.contains(symbol.name.as_str())).unwrap_or_default();
+        let signature = lines.find(|line| line.contains(symbol.name)).unwrap_or_default();
         let is_component = self.component_of(symbol.file) == Some(id);
         Definition {
             name: self.member_name(id),
@@ -127,7 +127,7 @@ impl<'p> Queries<'p> {
     fn place(&self, node: Node) -> (SmolStr, Option<String>) {
         let file =
             self.graph.file_of(node).map(|file| self.graph.path(file).clone()).unwrap_or_default();
-        (file, node_symbol(node).map(|id| self.member_name(id)))
+        (file, node.symbol().map(|id| self.member_name(id)))
     }
 
     fn source_line(&self, file: FileId, line: u32) -> String {
@@ -138,15 +138,4 @@ impl<'p> Queries<'p> {
         });
         lines.get((line as usize).wrapping_sub(1)).cloned().unwrap_or_default()
     }
-}
-
-fn node_symbol(node: Node) -> Option<SymbolId> {
-    match node {
-        Node::Symbol(id) => Some(id),
-        _ => None,
-    }
-}
-
-fn symbol_ids(graph: &Graph) -> impl Iterator<Item = SymbolId> + use<> {
-    (0..graph.symbols.len() as u32).map(SymbolId)
 }

@@ -1,12 +1,11 @@
 //! `refs`: the places that use a symbol.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use super::{Definitions, Queries, node_symbol};
-use crate::extract::graph::{Edge, EdgeType, Node};
+use super::{Definitions, Queries};
+use crate::extract::graph::{Edge, EdgeType};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,22 +32,17 @@ impl Queries<'_> {
     /// The uses of a type include those of its members from outside it.
     pub fn references(&self, name: &str, limit: usize) -> References {
         let ids = self.named(name);
-        let targets: FxHashSet<Node> = self.with_members(&ids).map(Node::Symbol).collect();
-        let is_named = |node| node_symbol(node).is_some_and(|id| ids.binary_search(&id).is_ok());
-        let is_use = |edge: &&Edge| {
-            targets.contains(&edge.target)
-                && (is_named(edge.target) || !targets.contains(&edge.source))
+        let targets = self.with_members(&ids);
+        let is_use = |edge: &Edge| {
+            edge.target.symbol().is_some_and(|id| ids.binary_search(&id).is_ok())
+                || !edge.source.symbol().is_some_and(|id| targets.contains(id))
         };
-        let edges = self
-            .graph
-            .edges
-            .iter()
-            .filter(is_use)
-            .sorted_by_key(|edge| (self.graph.file_of(edge.source), edge.line, **edge));
+        let uses = self.graph.edges_to(|id| targets.contains(id)).filter(is_use);
+        let edges = uses.sorted_by_key(|&edge| (self.graph.file_of(edge.source), edge.line, edge));
         let total_references = edges.len();
         let references = edges.take(limit).filter_map(|edge| {
             let (file, symbol) = self.place(edge.source);
-            let target = self.member_name(node_symbol(edge.target)?);
+            let target = self.member_name(edge.target.symbol()?);
             Some(Reference { file, line: edge.line, symbol, edge_type: edge.edge_type, target })
         });
         References {

@@ -28,9 +28,10 @@ struct Desk<'p> {
 
 pub(super) fn perform(project: &Project) -> anyhow::Result<Vec<(&'static str, Sides)>> {
     let (workspace, index) = (&project.workspace, project.index()?);
-    let (shell, queries) = (Shell::new(workspace), Queries::new(workspace, &index));
-    let probes = probe::choose(&index.graph, &queries, &shell, None, FULL_RUN_TASKS)?;
-    let desk = Desk { workspace, graph: &index.graph, shell: &shell, queries: &queries };
+    let (tables, graph) = (index.tables(workspace), index.graph(workspace));
+    let (shell, queries) = (Shell::new(workspace), Queries::new(workspace, &tables));
+    let probes = probe::choose(&graph, &queries, &shell, None, FULL_RUN_TASKS)?;
+    let desk = Desk { workspace, graph: &graph, shell: &shell, queries: &queries };
     Ok(vec![
         ("structure", desk.structure()),
         ("definition", probes[0].definition()),

@@ -3,10 +3,10 @@
 mod per_file;
 mod store;
 
-use std::path::Path;
+use std::{ops::Deref, path::Path};
 
 use rayon::prelude::*;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
 
 pub use self::per_file::PerFile;
 use self::store::Store;
@@ -25,21 +25,41 @@ pub struct Cache {
 }
 
 /// A stored result, and those of the files that it read which have been edited since, in order.
-pub struct Earlier<T> {
-    pub result: T,
+pub struct Earlier {
+    pub bytes: Bytes,
     pub edited: Vec<FileId>,
 }
 
 /// A result that holds for the tree as it is.
-pub enum Updated<T> {
-    AsStored(T),
-    Changed(T),
+pub enum Updated {
+    AsStored(Bytes),
+    Changed(Bytes),
 }
 
-impl<T> Updated<T> {
-    pub fn into_inner(self) -> T {
-        let (Self::AsStored(result) | Self::Changed(result)) = self;
-        result
+impl Updated {
+    pub fn into_bytes(self) -> Bytes {
+        let (Self::AsStored(bytes) | Self::Changed(bytes)) = self;
+        bytes
+    }
+}
+
+/// A serialised result: the end of a buffer.
+pub struct Bytes {
+    buffer: Vec<u8>,
+    start: usize,
+}
+
+impl From<Vec<u8>> for Bytes {
+    fn from(buffer: Vec<u8>) -> Self {
+        Self { buffer, start: 0 }
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.buffer[self.start..]
     }
 }
 
@@ -63,7 +83,7 @@ impl Cache {
         }
         let (listing, watch) = Listing::watched(root);
         if let Some(watch) = watch {
-            self.save(&key, &(watch, &listing));
+            self.save(&key, &(watch, &listing), &[]);
         }
         listing
     }
@@ -75,47 +95,47 @@ impl Cache {
 
     /// A result for the whole tree. `update` gets the one stored for the same listing, if any,
     /// and a view of the tree through which it must do all its reading.
-    pub fn whole<T: Serialize + DeserializeOwned + Send>(
+    pub fn whole(
         &self,
         name: &str,
         workspace: &Workspace,
-        update: impl FnOnce(&Workspace, Option<Earlier<T>>) -> anyhow::Result<Updated<T>>,
-    ) -> anyhow::Result<T> {
+        update: impl FnOnce(&Workspace, Option<Earlier>) -> anyhow::Result<Updated>,
+    ) -> anyhow::Result<Bytes> {
         let (key, view) = (format!("{} whole {name}", self.tree), workspace.recording());
-        let (listing, bytes) = rayon::join(|| view.listing_digest(), || self.store.load(&key));
-        let (earlier, is_outdated) = bytes.and_then(|it| earlier(&it, listing, &view)).unzip();
+        let (entry, listing) = rayon::join(
+            || self.store.load(&key),
+            || {
+                view.survey_sources();
+                view.listing_digest()
+            },
+        );
+        let (earlier, is_outdated) = entry.and_then(|it| earlier(it, listing, &view)).unzip();
         let updated = update(&view, earlier)?;
         let is_new = matches!(updated, Updated::Changed(_)) || is_outdated == Some(true);
-        let result = updated.into_inner();
+        let bytes = updated.into_bytes();
         if is_new && !view.is_torn() {
-            self.save(&key, &((listing, view.recorded().collect::<Vec<_>>()), &result));
+            self.save(&key, &(listing, view.recorded().collect::<Vec<_>>()), &bytes);
         }
-        Ok(result)
+        Ok(bytes)
     }
 
-    fn save(&self, key: &str, entry: &impl Serialize) {
-        if let Ok(bytes) = postcard::to_stdvec(entry) {
-            self.store.save(key, &bytes);
+    fn save(&self, key: &str, head: &impl Serialize, tail: &[u8]) {
+        if let Ok(head) = postcard::to_stdvec(head) {
+            self.store.save(key, &[&head, tail]);
         }
     }
 }
 
 /// Also tells whether so many stamps are out of date that the entry should be written again.
-fn earlier<T: DeserializeOwned + Send>(
-    entry: &[u8],
-    listing: u128,
-    workspace: &Workspace,
-) -> Option<(Earlier<T>, bool)> {
-    let ((earlier_listing, stamps), rest): ((u128, Vec<(FileId, Stamp)>), _) =
-        postcard::take_from_bytes(entry).ok()?;
+fn earlier(entry: Vec<u8>, listing: u128, workspace: &Workspace) -> Option<(Earlier, bool)> {
+    let ((earlier_listing, stamps), result): ((u128, Vec<(FileId, Stamp)>), _) =
+        postcard::take_from_bytes(&entry).ok()?;
     if earlier_listing != listing {
         return None;
     }
     let is_edited = |&&(file, stamp): &&(FileId, Stamp)| workspace.confirm(file, stamp).is_none();
-    let (result, edited) = rayon::join(
-        || postcard::from_bytes(rest).ok(),
-        || stamps.par_iter().filter(is_edited).map(|&(file, _)| file).collect(),
-    );
+    let edited = stamps.par_iter().filter(is_edited).map(|&(file, _)| file).collect();
     let outdated = workspace.recorded().zip(&stamps).filter(|(now, then)| now != *then).count();
-    Some((Earlier { result: result?, edited }, outdated * REWRITE_SHARE > stamps.len()))
+    let bytes = Bytes { start: entry.len() - result.len(), buffer: entry };
+    Some((Earlier { bytes, edited }, outdated * REWRITE_SHARE > stamps.len()))
 }

@@ -67,8 +67,8 @@ impl PerFile {
         let header: Header = (workspace.paths().iter().zip(&results))
             .filter_map(|(path, it)| it.map(|(stamp, result)| (&**path, stamp, result.len())))
             .collect();
-        let Ok(mut entry) = postcard::to_stdvec(&header) else { return };
-        results.iter().flatten().for_each(|(_, result)| entry.extend_from_slice(result));
-        self.store.save(&self.key, &entry);
+        let Ok(header) = postcard::to_stdvec(&header) else { return };
+        let results: Vec<_> = results.iter().flatten().map(|&(_, result)| result).collect();
+        self.store.save(&self.key, &[&header, &results.concat()]);
     }
 }

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// The most that the cache holds. The entries written longest ago go first.
 const MAX_BYTES: u64 = 1 << 30;
@@ -36,24 +36,24 @@ impl Store {
     pub fn load(&self, key: &str) -> Option<Vec<u8>> {
         let mut bytes = fs::read(self.path(key)).ok()?;
         let (content, checksum) = bytes.split_last_chunk()?;
-        let length = (*checksum == self.checksum(key, content)).then_some(content.len())?;
+        let length = (*checksum == self.checksum(key, &[content])).then_some(content.len())?;
         bytes.truncate(length);
         Some(bytes)
     }
 
     /// A cache that cannot be written only costs time, so failures are dropped.
-    pub fn save(&self, key: &str, content: &[u8]) {
-        let _ = self.write(key, content).and_then(|()| self.trim());
+    pub fn save(&self, key: &str, parts: &[&[u8]]) {
+        let _ = self.write(key, parts).and_then(|()| self.trim());
     }
 
-    fn write(&self, key: &str, content: &[u8]) -> io::Result<()> {
+    fn write(&self, key: &str, parts: &[&[u8]]) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
         let _deferral = crate::files::interrupt::defer();
         // The draft is private to the user, and has the extension so that `trim` clears an abandoned one.
         let mut draft =
             tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;
-        draft.write_all(content)?;
-        draft.write_all(&self.checksum(key, content))?;
+        parts.iter().try_for_each(|part| draft.write_all(part))?;
+        draft.write_all(&self.checksum(key, parts))?;
         // Renaming over a file makes ext4 write the new one out at once, which a cache can do without.
         let _ = fs::remove_file(self.path(key));
         draft.persist(self.path(key))?;
@@ -80,8 +80,10 @@ impl Store {
         Ok(())
     }
 
-    fn checksum(&self, key: &str, content: &[u8]) -> [u8; 16] {
-        xxh3_128_with_seed(content, self.build ^ xxh3_64(key.as_bytes())).to_le_bytes()
+    fn checksum(&self, key: &str, parts: &[&[u8]]) -> [u8; 16] {
+        let mut hasher = Xxh3::with_seed(self.build ^ xxh3_64(key.as_bytes()));
+        parts.iter().for_each(|part| hasher.update(part));
+        hasher.digest128().to_le_bytes()
     }
 
     fn path(&self, key: &str) -> PathBuf {
@@ -97,7 +99,7 @@ mod tests {
     fn an_entry_of_another_build_is_not_used() {
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::new(folder.path().to_owned()).unwrap();
-        store.save("key", b"value");
+        store.save("key", &[b"val", b"ue"]);
         assert_eq!(store.load("key").unwrap(), b"value");
         store.build += 1;
         assert_eq!(store.load("key"), None);
@@ -108,16 +110,16 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("notes.txt"), [0; 500]).unwrap();
         let store = Store { max_bytes: 250, ..Store::new(folder.path().to_owned()).unwrap() };
-        store.save("old", &[0; 100]);
+        store.save("old", &[&[0; 100]]);
         fs::File::options()
             .write(true)
             .open(store.path("old"))
             .unwrap()
             .set_modified(std::time::UNIX_EPOCH)
             .unwrap();
-        store.save("new", &[1; 100]);
+        store.save("new", &[&[1; 100]]);
         assert!(store.load("old").is_some());
-        store.save("newest", &[2; 100]);
+        store.save("newest", &[&[2; 100]]);
         assert_eq!(
             ["old", "new", "newest"].map(|key| store.load(key).is_some()),
             [false, true, true]

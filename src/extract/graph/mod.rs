@@ -6,6 +6,7 @@ mod go;
 mod index;
 mod js;
 mod model;
+mod naming;
 mod offers;
 mod php;
 mod python;
@@ -18,15 +19,15 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-pub use self::model::*;
 use self::{
     file_links::FileLinks,
     index::{Index, symbols_of},
     offers::{Offers, offers_of},
     resolver::Resolvers,
 };
+pub use self::{model::*, naming::Naming};
 pub(super) use self::{
-    relink::{Traces, relink},
+    relink::{Renumbering, Traces, relink},
     resolver::paths_in_common,
 };
 use super::{

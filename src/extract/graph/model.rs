@@ -5,15 +5,13 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
+use super::Naming;
 use crate::{
-    extract::{
-        packages::External,
-        workspace::{FileId, Language},
-    },
+    extract::{packages::External, workspace::FileId},
     facts::{Diagnostic, Metadata},
 };
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Graph {
     /// The path of every file of the workspace, by [`FileId`].
     pub paths: Vec<SmolStr>,
@@ -49,7 +47,24 @@ pub enum Node {
     External(ExternalId),
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+impl Node {
+    pub fn symbol(self) -> Option<SymbolId> {
+        match self {
+            Self::Symbol(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The file that it is or lies in, given the means to find that of a symbol.
+    pub fn file(self, file_of: impl FnOnce(SymbolId) -> FileId) -> Option<FileId> {
+        match self {
+            Self::File(file) => Some(file),
+            _ => self.symbol().map(file_of),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
 pub struct Symbol {
     pub file: FileId,
     pub name: SmolStr,
@@ -62,7 +77,7 @@ pub struct Symbol {
 }
 
 /// What few symbols have.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Details {
     /// Each doc comment line that opens with a tag: the tag in lower case without `@`, and its text.
     pub doc_tags: Vec<(SmolStr, SmolStr)>,
@@ -74,7 +89,7 @@ pub struct Details {
     pub component: Option<Metadata>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone)]
 pub struct Base {
     pub relation: Inheritance,
     /// The qualified name, as far as it resolves.
@@ -112,6 +127,7 @@ impl Inheritance {
     Deserialize,
     strum::Display,
     strum::EnumString,
+    strum::FromRepr,
     strum::IntoStaticStr,
     strum::VariantNames,
 )]
@@ -186,6 +202,7 @@ impl Edge {
     Deserialize,
     strum::Display,
     strum::EnumString,
+    strum::FromRepr,
     strum::IntoStaticStr,
     strum::VariantNames,
     strum::VariantArray,
@@ -212,7 +229,7 @@ pub enum EdgeType {
     Binding,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Dependency {
     pub from: FileId,
     /// A file, a Go package or an external.
@@ -247,11 +264,7 @@ impl Graph {
     }
 
     pub fn file_of(&self, node: Node) -> Option<FileId> {
-        match node {
-            Node::File(file) => Some(file),
-            Node::Symbol(symbol) => Some(self.symbol(symbol).file),
-            Node::Package(_) | Node::External(_) => None,
-        }
+        node.file(|id| self.symbol(id).file)
     }
 
     /// Each dependency inside the workspace as two files. A Go package's first file stands for it.
@@ -269,24 +282,26 @@ impl Graph {
         self.symbols_in(file).filter(covers).last().map_or(Node::File(file), Node::Symbol)
     }
 
-    /// `Acme\Loan::renew`, `acme.loan.Loan.renew`, `example.com/m/lending.Loan.Renew` or `lib/loan.ts#Loan.renew`.
+    /// As [`Naming::qualified_name`].
     pub fn qualified_name(&self, id: SymbolId) -> String {
-        let symbol = self.symbol(id);
-        let (path, name) = (self.path(symbol.file), &symbol.name);
-        let is_php = Language::of(path) == Some(Language::Php);
-        match (symbol.parent, self.namespace(id)) {
-            (Some(parent), Some(_)) if is_php => format!("{}::{name}", self.qualified_name(parent)),
-            (Some(parent), _) => format!("{}.{name}", self.qualified_name(parent)),
-            (None, Some(namespace)) if is_php => format!("{namespace}\\{name}"),
-            (None, Some(namespace)) => format!("{namespace}.{name}"),
-            (None, None) => format!("{path}#{name}"),
-        }
+        Naming::qualified_name(self, id)
     }
 
-    /// The PHP namespace, Python module or Go import path that holds a symbol.
+    /// As [`Naming::namespace`].
     pub fn namespace(&self, id: SymbolId) -> Option<&str> {
-        let started = self.namespaces.partition_point(|&(first, _)| first <= id);
-        let (first, name) = self.namespaces[..started].last()?;
-        (self.symbol(*first).file == self.symbol(id).file && !name.is_empty()).then_some(name)
+        Naming::namespace(self, id)
+    }
+}
+
+impl Naming for Graph {
+    type Text = SmolStr;
+
+    fn namespaces(&self) -> &[(SymbolId, SmolStr)] {
+        &self.namespaces
+    }
+
+    fn place(&self, id: SymbolId) -> (&str, Option<SymbolId>, &str) {
+        let symbol = self.symbol(id);
+        (self.path(symbol.file), symbol.parent, &symbol.name)
     }
 }

@@ -3,7 +3,7 @@
 //! A file's links depend on the files that were consulted for them, and on what is offered under
 //! the names that it and those files seek. Both are kept as its trace.
 
-use std::mem;
+use std::{collections::VecDeque, mem, ops::Range};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -13,8 +13,7 @@ use smol_str::StrExt;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Details, Edge, Graph, Node, Sources, SymbolId,
-    file_links::FileLinks,
+    Edge, Graph, Node, Sources, SymbolId,
     index::symbols_of,
     link_files, merge,
     offers::{Offers, offers_of},
@@ -40,9 +39,8 @@ struct Trace {
     edges: usize,
 }
 
-/// Updates a graph for the `edited` source files, which are in order. From an empty graph and all
-/// source files it makes a first one. Such a graph has no diagnostics and no edges to externals,
-/// and of the details only the bases that the workspace declares.
+/// Updates a graph for the `edited` files, which are in order. From an empty graph and all files it
+/// makes a first one. It has no diagnostics and no edges to externals, and its bases are not named.
 pub fn relink(
     graph: &mut Graph,
     traces: &mut Traces,
@@ -54,6 +52,8 @@ pub fn relink(
         traces.offers.resize_with(graph.paths.len(), Offers::default);
         traces.files.resize_with(graph.paths.len(), Trace::default);
     }
+    let edited =
+        &sources.analyses.files().filter(|it| edited.binary_search(it).is_ok()).collect_vec();
     let changed = traces.renew(graph, sources, edited);
     let is_stale: Vec<bool> = (traces.files.iter().zip(&changed))
         .map(|(trace, &own)| own || trace.consulted.iter().any(|file| changed[file.index()]))
@@ -63,23 +63,23 @@ pub fn relink(
     forget(graph, &is_stale);
     let renumbering = replace_symbols(graph, sources, edited);
     let mut links = link_files(graph, sources, &traces.offers, &stale);
-    links.iter_mut().for_each(trim);
+    for links in &mut links {
+        links.edges.retain(|edge| !matches!(edge.target, Node::External(_)));
+        links.diagnostics.clear();
+    }
 
-    let mut earlier = &graph.edges[..];
-    let mut edges = Vec::with_capacity(earlier.len());
+    let (mut places, mut start) = (Vec::with_capacity(stale.len()), 0);
     let mut fresh = stale.iter().zip(&mut links).peekable();
     for (file, trace) in sources.workspace.files().zip(&mut traces.files) {
-        let kept = earlier.split_off(..trace.edges).expect("the traces count the edges");
-        match fresh.next_if(|(stale, _)| **stale == file) {
-            Some((_, links)) => {
-                (trace.edges, trace.consulted) =
-                    (links.edges.len(), mem::take(&mut links.consulted));
-                edges.extend(mem::take(&mut links.edges));
-            }
-            None => edges.extend(kept.iter().map(|&edge| renumbering.edge(edge))),
+        let place = start..start + trace.edges;
+        start = place.end;
+        if let Some((_, links)) = fresh.next_if(|(stale, _)| **stale == file) {
+            (trace.edges, trace.consulted) = (links.edges.len(), mem::take(&mut links.consulted));
+            places.push((place, mem::take(&mut links.edges)));
         }
     }
-    graph.edges = edges;
+    graph.edges.iter_mut().for_each(|edge| *edge = renumbering.edge(*edge));
+    replace_runs(&mut graph.edges, places);
     merge(graph, links);
     graph.dependencies.sort_by_key(|dependency| dependency.from);
     graph.namespaces.sort_by_key(|&(first, _)| first);
@@ -156,27 +156,17 @@ fn forget(graph: &mut Graph, is_stale: &[bool]) {
     symbols.iter_mut().filter(|it| is_stale[it.file.index()]).for_each(|it| it.details = None);
 }
 
-fn trim(links: &mut FileLinks) {
-    links.edges.retain(|edge| !matches!(edge.target, Node::External(_)));
-    links.diagnostics.clear();
-    links.details.retain_mut(|(_, details)| {
-        let mut bases = mem::take(&mut details.bases);
-        bases.retain(|base| base.symbol.is_some());
-        bases.iter_mut().for_each(|base| base.name = <_>::default());
-        **details = Details { bases, ..Details::default() };
-        !details.bases.is_empty()
-    });
-}
-
 /// Gives the edited files their new symbols, and renumbers those of the others, except in edges.
 fn replace_symbols(graph: &mut Graph, sources: Sources, edited: &[FileId]) -> Renumbering {
     let mut renumbering = Renumbering::default();
-    let mut shift = 0;
-    let places: Vec<_> = edited.iter().map(|&file| (file, graph.symbol_range(file))).collect();
-    for (file, earlier) in &places {
-        let count = sources.analyses.get(*file).map_or(0, |it| it.summary.declarations.len());
-        shift += count as i32 - earlier.len() as i32;
-        renumbering.shifts.push((SymbolId(earlier.end as u32), shift));
+    let (mut places, mut shift) = (Vec::with_capacity(edited.len()), 0);
+    for &file in edited {
+        let place = graph.symbol_range(file);
+        let symbols = symbols_of(sources, file, place.start.wrapping_add_signed(shift as isize));
+        let symbols = symbols.collect_vec();
+        shift += symbols.len() as i32 - place.len() as i32;
+        renumbering.shifts.push((SymbolId(place.end as u32), shift));
+        places.push((place, symbols));
     }
     for symbol in &mut graph.symbols {
         let bases = symbol.details.iter_mut().flat_map(|details| &mut details.bases);
@@ -185,18 +175,23 @@ fn replace_symbols(graph: &mut Graph, sources: Sources, edited: &[FileId]) -> Re
         }
     }
     graph.namespaces.iter_mut().for_each(|(first, _)| *first = renumbering.symbol(*first));
-
-    let count = graph.symbols.len().saturating_add_signed(shift as isize);
-    let mut earlier = mem::replace(&mut graph.symbols, Vec::with_capacity(count)).into_iter();
-    let mut passed = 0;
-    for (file, replaced) in places {
-        graph.symbols.extend(earlier.by_ref().take(replaced.start - passed));
-        earlier.by_ref().take(replaced.len()).for_each(drop);
-        graph.symbols.extend(symbols_of(sources, file, graph.symbols.len()));
-        passed = replaced.end;
-    }
-    graph.symbols.extend(earlier);
+    replace_runs(&mut graph.symbols, places);
     renumbering
+}
+
+/// Replaces runs of a list, which are in order. It works in place, as fresh memory is slow to get.
+fn replace_runs<T>(list: &mut Vec<T>, runs: Vec<(Range<usize>, Vec<T>)>) {
+    let (length, mut passed) = (list.len(), 0);
+    let mut queue = VecDeque::from(mem::take(list));
+    queue.reserve_exact(runs.iter().map(|(_, items)| items.len()).sum());
+    for (place, items) in runs {
+        queue.rotate_left(place.start - passed);
+        queue.drain(..place.len());
+        queue.extend(items);
+        passed = place.end;
+    }
+    queue.rotate_left(length - passed);
+    *list = queue.into();
 }
 
 /// The new ids of the symbols in files that were not edited.

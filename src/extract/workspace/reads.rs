@@ -5,6 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
+use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{FileId, Stamp, Workspace, stamp};
@@ -13,8 +14,11 @@ use crate::{facts::Diagnostic, files::Decoded};
 #[derive(Clone)]
 pub(super) struct Reads(Arc<Log>);
 
+#[derive(Default)]
 struct Log {
     stamps: Vec<OnceLock<Stamp>>,
+    /// The metadata of the files that were surveyed, by [`FileId`].
+    surveyed: OnceLock<Vec<Option<u64>>>,
     /// Some file gave two different texts.
     torn: AtomicBool,
     /// The computation that this one is a part of.
@@ -42,7 +46,7 @@ impl Workspace {
     /// A view of the tree that notes what is read through it and its clones.
     pub fn recording(&self) -> Self {
         let stamps = self.files().map(|_| OnceLock::new()).collect();
-        let log = Log { stamps, torn: AtomicBool::new(false), outer: self.reads.clone() };
+        let log = Log { stamps, outer: self.reads.clone(), ..Log::default() };
         Self { tree: Arc::clone(&self.tree), reads: Some(Reads(Arc::new(log))) }
     }
 
@@ -65,10 +69,22 @@ impl Workspace {
         (read, stamp)
     }
 
+    /// Takes the metadata of the source files for [`Self::confirm`], ahead of their earlier stamps.
+    pub fn survey_sources(&self) {
+        let Some(reads) = &self.reads else { return };
+        let files = (0..self.files().len() as u32).into_par_iter().map(FileId);
+        let metadata =
+            files.map(|file| self.language(file).and_then(|_| self.settled_metadata(file)));
+        let _ = reads.0.surveyed.set(metadata.collect());
+    }
+
     /// The file's present stamp, if it holds the same text as under `earlier`. This counts as a read.
     pub fn confirm(&self, file: FileId, earlier: Stamp) -> Option<Stamp> {
-        let is_untouched =
-            || earlier.metadata.is_some() && earlier.metadata == self.settled_metadata(file);
+        let surveyed = self.reads.as_ref().and_then(|it| it.0.surveyed.get()?[file.index()]);
+        let is_untouched = || {
+            earlier.metadata.is_some()
+                && earlier.metadata == surveyed.or_else(|| self.settled_metadata(file))
+        };
         let present = (self.reads.as_ref().and_then(|reads| reads.stamp(file)))
             .unwrap_or_else(|| if is_untouched() { earlier } else { self.read_stamped(file).1 });
         self.record(file, present);

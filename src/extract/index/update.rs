@@ -1,0 +1,126 @@
+//! Makes an index, or brings an earlier one up to date.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FrameworkEdges, Index, Tables, packing, stages::Stages};
+use crate::{
+    extract::{
+        Options,
+        analyses::Analyses,
+        cache::{Cache, Earlier, Updated},
+        graph::{self, Graph, Sources, Traces},
+        lang::Wanted,
+        modules::Modules,
+        packages::Packages,
+        scripts::Scripts,
+        workspace::{FileId, Workspace},
+    },
+    facts::{Diagnostic, DiagnosticKind},
+};
+
+/// What an index holds for the next update alone.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Upkeep {
+    traces: Traces,
+    /// The manifests and configs that were read, in order. An edit to one can change anything.
+    configs: Vec<FileId>,
+    /// In order.
+    pub unparsed: Vec<Diagnostic>,
+    pub stages: Stages,
+}
+
+/// An index of the tree as it is, with the edges that `needs` asks for when it sees those so far.
+pub fn update(
+    workspace: &Workspace,
+    options: &Options,
+    cache: Option<&Cache>,
+    earlier: Option<Earlier>,
+    needs: impl Fn(&Tables) -> FrameworkEdges,
+) -> anyhow::Result<Updated> {
+    let lacking = |tables: &Tables| {
+        let needed = (tables.at_hand != FrameworkEdges::ALL).then(|| needs(tables));
+        needed.filter(|&needed| !tables.at_hand.includes(needed))
+    };
+    let (earlier, edited) = earlier.map(|it| (Index(it.bytes), it.edited)).unzip();
+    let tables = earlier.as_ref().map(|index| index.tables(workspace));
+    if edited.as_ref().is_some_and(Vec::is_empty) && tables.as_ref().and_then(lacking).is_none() {
+        return Ok(Updated::AsStored(earlier.expect("it has the edits").0));
+    }
+    // An edit seldom changes what a question needs, so work on that can start before linking.
+    let mut needed = needs(tables.as_ref().unwrap_or(&Tables::default()));
+    let usable = tables.zip(edited).and_then(|(tables, edited)| {
+        let upkeep: Upkeep = postcard::from_bytes(tables.upkeep).ok()?;
+        let in_config = edited.iter().any(|file| upkeep.configs.binary_search(file).is_ok());
+        (!in_config).then_some((Some(tables), upkeep, edited))
+    });
+    let (tables, mut upkeep, edited) =
+        usable.unwrap_or_else(|| (None, Upkeep::default(), workspace.files().collect()));
+    upkeep.stages.forget(workspace, &edited);
+
+    let configs = workspace.recording();
+    // It is lazy so that the routes, which take longest, start first.
+    let analyses =
+        LazyLock::new(|| Analyses::on_demand(workspace, Wanted::ALL, |_, _| true, cache));
+    let (modules, packages) = (Modules::new(&configs), Packages::new(&configs, &options.repos));
+    let link = || {
+        let (mut graph, sources) = rayon::join(
+            || tables.as_ref().map(packing::unpack).unwrap_or_default(),
+            || Sources {
+                workspace: &configs,
+                analyses: &analyses,
+                modules: &modules,
+                packages: &packages,
+            },
+        );
+        (graph::relink(&mut graph, &mut upkeep.traces, sources, &edited), graph)
+    };
+    let run_backend = || upkeep.stages.run_backend(workspace, &options.env, needed);
+    let ((), (renumbering, mut graph)) = rayon::join(run_backend, link);
+    upkeep.stages.renumber(&renumbering);
+    let of_configs = modules.diagnostics().into_iter().chain(packages.diagnostics());
+    let of_files = analyses.diagnostics().chain(workspace.diagnostics()).cloned();
+    upkeep.note_unparsed(workspace, &edited, of_configs.chain(of_files));
+
+    let scripts = Scripts { workspace, analyses: &analyses, modules: &modules, env: &options.env };
+    let index = loop {
+        upkeep.stages.run_frontend(&graph, scripts, needed)?;
+        let index = upkeep.pack(&mut graph, &configs);
+        let Some(more) = lacking(&index.tables(workspace)) else { break index };
+        needed = more;
+        upkeep.stages.run_backend(workspace, &options.env, needed);
+    };
+    analyses.store();
+    // Freeing these need not delay the answer.
+    rayon::spawn(move || drop((graph, upkeep)));
+    Ok(Updated::Changed(index.0))
+}
+
+impl Upkeep {
+    fn note_unparsed(
+        &mut self,
+        workspace: &Workspace,
+        edited: &[FileId],
+        diagnostics: impl Iterator<Item = Diagnostic>,
+    ) {
+        let is_edited =
+            |path: &str| workspace.find(path).is_some_and(|it| edited.binary_search(&it).is_ok());
+        self.unparsed.retain(|diagnostic| !is_edited(&diagnostic.file));
+        self.unparsed.extend(diagnostics.filter(|it| it.kind == DiagnosticKind::Unparsed));
+        self.unparsed.sort();
+        self.unparsed.dedup();
+    }
+
+    /// `configs` is the view through which the manifests and configs were read.
+    fn pack(&mut self, graph: &mut Graph, configs: &Workspace) -> Index {
+        self.configs.extend(configs.recorded().map(|(file, _)| file));
+        self.configs.sort_unstable();
+        self.configs.dedup();
+        let linked_edges = graph.edges.len();
+        self.stages.add_edges(graph, configs);
+        let index = packing::pack(graph, linked_edges, self);
+        graph.edges.truncate(linked_edges);
+        index
+    }
+}
