@@ -159,7 +159,7 @@ fn a_second_run_uses_every_entry_and_writes_none() {
     results(root.path(), Some(cache.path()));
     let written: Vec<_> =
         entries().map(|entry| fs::metadata(entry).unwrap().modified().unwrap()).collect();
-    assert_eq!(written, [UNIX_EPOCH; 3], "the listing, the analyses and the index");
+    assert_eq!(written, [UNIX_EPOCH; 4], "the listing, two halves of analyses and the index");
 }
 
 #[test]

@@ -14,7 +14,9 @@ use crate::{facts::Diagnostic, files::Decoded};
 pub struct Analyses {
     workspace: Workspace,
     wanted: Wanted,
-    stored: Option<PerFile>,
+    cache: Option<Cache>,
+    /// The cache's entry for each [`Half`].
+    stored: [OnceLock<PerFile>; 2],
     /// By [`FileId`]; `None` for a file that is left out.
     files: Vec<Option<OnceLock<Box<Loaded>>>>,
 }
@@ -22,7 +24,24 @@ pub struct Analyses {
 struct Loaded {
     analysis: Analysis,
     /// The file's stamp, if the cache lacks it.
-    new_stamp: Option<Stamp>,
+    new_stamp: Option<Box<Stamp>>,
+}
+
+/// The files of the two halves are analysed and cached apart, as much work needs only one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Half {
+    /// The files whose analysis can hold a script for the evaluator.
+    Scripts,
+    Others,
+}
+
+impl Half {
+    pub const BOTH: [Self; 2] = [Self::Scripts, Self::Others];
+
+    pub fn of(workspace: &Workspace, file: FileId) -> Self {
+        let is_script = workspace.language(file).is_some_and(Language::is_script);
+        if is_script || page::is_page(workspace.path(file)) { Self::Scripts } else { Self::Others }
+    }
 }
 
 impl Analyses {
@@ -32,24 +51,12 @@ impl Analyses {
         wanted: Wanted,
         keep: impl Fn(&str, Language) -> bool,
     ) -> Self {
-        Self::cached(workspace, wanted, keep, None)
-    }
-
-    /// The same, taking from `cache` the analyses of files that have not changed.
-    pub fn cached(
-        workspace: &Workspace,
-        wanted: Wanted,
-        keep: impl Fn(&str, Language) -> bool,
-        cache: Option<&Cache>,
-    ) -> Self {
-        let mut analyses = Self::on_demand(workspace, wanted, keep, cache);
-        analyses.load(|_| true);
-        analyses.store();
-        analyses.stored = None;
+        let analyses = Self::on_demand(workspace, wanted, keep, None);
+        Half::BOTH.into_iter().for_each(|half| analyses.load(half));
         analyses
     }
 
-    /// The same, with no file analysed yet.
+    /// The same, with no file analysed yet. Those that have not changed will come from `cache`.
     pub fn on_demand(
         workspace: &Workspace,
         wanted: Wanted,
@@ -65,31 +72,39 @@ impl Analyses {
         Self {
             workspace: workspace.clone(),
             wanted,
-            stored: cache.map(|cache| cache.per_file(&format!("{wanted:?}"), workspace)),
+            cache: cache.cloned(),
+            stored: Default::default(),
             files: workspace.files().map(|file| is_kept(file).then(OnceLock::new)).collect(),
         }
     }
 
-    /// Analyses some of the files, in parallel.
-    pub fn load(&self, is_asked: impl Fn(FileId) -> bool) {
-        let files: Vec<_> = self.files().filter(|&file| is_asked(file)).collect();
+    /// Analyses the files of one half, in parallel.
+    pub fn load(&self, half: Half) {
+        self.load_files(&self.files_in(half).collect::<Vec<_>>());
+    }
+
+    pub fn load_files(&self, files: &[FileId]) {
         files.par_iter().with_max_len(8).for_each(|&file| {
             self.get(file);
         });
     }
 
-    /// Gives the cache the analyses that it lacks.
-    pub fn store(&self) {
-        let Some(stored) = &self.stored else { return };
-        let new = self.loaded().filter_map(|(file, it)| Some((file, it.new_stamp?, &it.analysis)));
-        stored.renew(&self.workspace, &new.collect::<Vec<_>>(), self.files().count());
+    /// Gives the cache the analyses of one half that it lacks.
+    pub fn store(&self, half: Half) {
+        let Some(stored) = self.stored[half as usize].get() else { return };
+        let new = self
+            .loaded()
+            .filter_map(|(file, it)| Some((file, **it.new_stamp.as_ref()?, &it.analysis)));
+        let new: Vec<_> = new.filter(|it| Half::of(&self.workspace, it.0) == half).collect();
+        stored.renew(&self.workspace, &new, self.files_in(half).count());
     }
 
     /// Frees the scripts of some files.
     pub fn drop_scripts(&mut self, files: &[FileId]) {
         for file in files {
             if let Some(loaded) = self.files[file.index()].as_mut().and_then(OnceLock::get_mut) {
-                loaded.analysis.script = None;
+                // What is left of the analysis must not reach the cache.
+                (loaded.analysis.script, loaded.new_stamp) = (None, None);
             }
         }
     }
@@ -112,6 +127,10 @@ impl Analyses {
         self.iter().flat_map(|(_, analysis)| &analysis.diagnostics)
     }
 
+    fn files_in(&self, half: Half) -> impl Iterator<Item = FileId> {
+        self.files().filter(move |&file| Half::of(&self.workspace, file) == half)
+    }
+
     fn loaded(&self) -> impl Iterator<Item = (FileId, &Loaded)> {
         let slots = self.workspace.files().zip(&self.files);
         slots.filter_map(|(file, slot)| Some((file, &**slot.as_ref()?.get()?)))
@@ -120,20 +139,20 @@ impl Analyses {
     fn fetch(&self, file: FileId) -> Loaded {
         let workspace = &self.workspace;
         let analyse = |read| analyse_file(workspace.path(file), read, self.wanted);
-        let (analysis, new_stamp) = match &self.stored {
+        let stored = self.cache.as_ref().map(|cache| {
+            let half = Half::of(workspace, file);
+            let load = || cache.per_file(&format!("{half:?} {:?}", self.wanted), workspace);
+            self.stored[half as usize].get_or_init(load)
+        });
+        let (analysis, new_stamp) = match stored {
             None => (analyse(workspace.read_decoded(file)), None),
             Some(stored) => stored.get(workspace, file).unwrap_or_else(|| {
                 let (read, stamp) = workspace.read_stamped(file);
                 (analyse(read), Some(stamp))
             }),
         };
-        Loaded { analysis, new_stamp }
+        Loaded { analysis, new_stamp: new_stamp.map(Box::new) }
     }
-}
-
-/// Whether a file's analysis can hold a script for the evaluator.
-pub fn has_script(workspace: &Workspace, file: FileId) -> bool {
-    workspace.language(file).is_some_and(Language::is_script) || page::is_page(workspace.path(file))
 }
 
 fn analyse_file(path: &str, read: Result<Decoded, Diagnostic>, wanted: Wanted) -> Analysis {

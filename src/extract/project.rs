@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use super::{
     Extraction, Options,
-    analyses::Analyses,
+    analyses::{Analyses, Half},
     arch,
     cache::Cache,
     graph::{self, Graph, Sources},
@@ -19,7 +19,7 @@ use super::{
     packages::Packages,
     scripts::{Scripts, is_test_by_name},
     stack_edges, vue,
-    workspace::Workspace,
+    workspace::{Language, Workspace},
 };
 use crate::facts::{Facts, List};
 
@@ -83,18 +83,11 @@ impl Project {
     pub fn calls(&self) -> anyhow::Result<(RouteTable, CallTable)> {
         on_workers(|| {
             let wanted = Wanted { references: false, scripts: true };
-            let (routes, analyses) = rayon::join(
-                || self.routes(),
-                || {
-                    Analyses::cached(
-                        &self.workspace,
-                        wanted,
-                        |path, language| language.is_script() && !is_test_by_name(path),
-                        self.cache.as_ref(),
-                    )
-                },
-            );
-            let modules = Modules::new(&self.workspace);
+            let is_kept =
+                |path: &str, language: Language| language.is_script() && !is_test_by_name(path);
+            let analyses =
+                Analyses::on_demand(&self.workspace, wanted, is_kept, self.cache.as_ref());
+            let (routes, modules) = rayon::join(|| self.routes(), || self.load_scripts(&analyses));
             let mut calls = http::extract(self.scripts(&analyses, &modules), &routes)?;
             calls
                 .diagnostics
@@ -159,36 +152,44 @@ impl Project {
     fn extract(&self, needs: GraphNeeds) -> anyhow::Result<Extraction> {
         let (workspace, cache) = (&self.workspace, self.cache.as_ref());
         let wanted = Wanted { references: needs.references, scripts: needs.frameworks };
-        let (routes, mut analyses) = rayon::join(
-            || needs.frameworks.then(|| self.routes()),
-            || Analyses::cached(workspace, wanted, |path, _| (needs.files)(path), cache),
-        );
-        let modules = Modules::new(workspace);
+        let mut analyses =
+            Analyses::on_demand(workspace, wanted, |path, _| (needs.files)(path), cache);
+        let modules = self.load_scripts(&analyses);
         let packages = Packages::new(workspace, &self.options.repos);
         analyses.drop_scripts(&vue::needless_scripts(self.scripts(&analyses, &modules)));
         let scripts = self.scripts(&analyses, &modules);
-        let (mut graph, calls) = rayon::join(
-            || {
-                let mut graph = graph::link(Sources {
-                    workspace,
-                    analyses: &analyses,
-                    modules: &modules,
-                    packages: &packages,
-                });
-                if needs.frameworks {
-                    vue::link(&graph, scripts).add_to(&mut graph);
-                }
-                graph
-            },
-            || routes.as_ref().map(|routes| http::extract(scripts, routes)).transpose(),
-        );
-        let calls = calls?;
+        // Routes and calls each take one thread, so all else is done beside them.
+        let pair = || {
+            let routes = self.routes();
+            http::extract(scripts, &routes).map(|calls| (routes, calls))
+        };
+        let link = || {
+            analyses.load(Half::Others);
+            analyses.store(Half::Others);
+            let sources =
+                Sources { workspace, analyses: &analyses, modules: &modules, packages: &packages };
+            let mut graph = graph::link(sources);
+            if needs.frameworks {
+                vue::link(&graph, scripts).add_to(&mut graph);
+            }
+            graph
+        };
+        let (paired, mut graph) = rayon::join(|| needs.frameworks.then(pair), link);
+        let (routes, calls) = paired.transpose()?.unzip();
         if let (Some(routes), Some(calls), None) = (&routes, &calls, &self.backend) {
             stack_edges::add(&mut graph, workspace, routes, &calls.facts());
         }
         graph.diagnostics.extend(analyses.diagnostics().chain(workspace.diagnostics()).cloned());
         graph.diagnostics.extend(modules.diagnostics().into_iter().chain(packages.diagnostics()));
         Ok(Extraction { routes, calls, graph })
+    }
+
+    /// Analyses the scripts, and reads the configs that say where their imports lead.
+    fn load_scripts(&self, analyses: &Analyses) -> Modules<'_> {
+        let (modules, ()) =
+            rayon::join(|| Modules::new(&self.workspace), || analyses.load(Half::Scripts));
+        analyses.store(Half::Scripts);
+        modules
     }
 
     fn scripts<'p>(&'p self, analyses: &'p Analyses, modules: &'p Modules<'p>) -> Scripts<'p> {

@@ -1,9 +1,12 @@
 //! Edges that cross the stack: from a route or an HTTP call to the PHP that handles it.
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::StrExt;
 
 use super::{
     graph::{Edge, EdgeType, Graph, Node, SymbolId, SymbolKind, paths_in_common},
+    lang::php::syntax::last_segment,
     laravel::RouteTable,
     workspace::{Language, Workspace},
 };
@@ -14,7 +17,15 @@ pub(super) fn add(graph: &mut Graph, workspace: &Workspace, table: &RouteTable, 
     if routes.is_empty() {
         return;
     }
-    let classes = Classes::new(graph);
+    let middleware_names = routes.iter().flat_map(|route| &route.middleware).unique();
+    let middleware_classes: FxHashMap<_, _> =
+        middleware_names.map(|name| (name, table.middleware_classes(name))).collect();
+    let handler_classes =
+        routes.iter().filter_map(|it| Some(it.handler.as_ref()?.split_once('@')?.0));
+    let classes = Classes::new(
+        graph,
+        handler_classes.chain(middleware_classes.values().flatten().map(|it| &**it)),
+    );
     let mut edges = Vec::new();
     let mut handlers = FxHashMap::default();
     let mut middleware = FxHashMap::default();
@@ -32,8 +43,10 @@ pub(super) fn add(graph: &mut Graph, workspace: &Workspace, table: &RouteTable, 
         }
         for name in &route.middleware {
             let found = middleware.entry((file, name)).or_insert_with(|| {
-                let names = table.middleware_classes(name);
-                names.iter().filter_map(|name| classes.find(name, path)).collect::<Vec<_>>()
+                middleware_classes[name]
+                    .iter()
+                    .filter_map(|name| classes.find(name, path))
+                    .collect::<Vec<_>>()
             });
             found.iter().for_each(|&class| add(class, EdgeType::Middleware));
         }
@@ -49,7 +62,7 @@ pub(super) fn add(graph: &mut Graph, workspace: &Workspace, table: &RouteTable, 
     graph.edges.append(&mut edges);
 }
 
-/// The PHP classes of a graph.
+/// Some PHP classes of a graph.
 struct Classes<'g> {
     graph: &'g Graph,
     /// By full name in lower case.
@@ -57,10 +70,14 @@ struct Classes<'g> {
 }
 
 impl<'g> Classes<'g> {
-    fn new(graph: &'g Graph) -> Self {
+    /// At least those that have one of the `wanted` names.
+    fn new<'n>(graph: &'g Graph, wanted: impl Iterator<Item = &'n str>) -> Self {
+        let wanted: FxHashSet<_> =
+            wanted.map(|it| last_segment(it).to_ascii_lowercase_smolstr()).collect();
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
         for (id, symbol) in (0..).map(SymbolId).zip(&graph.symbols) {
             if symbol.kind == SymbolKind::Class
+                && wanted.contains(&symbol.name.to_ascii_lowercase_smolstr())
                 && Language::of(graph.path(symbol.file)) == Some(Language::Php)
             {
                 let name = graph.namespace(id).map(|_| graph.qualified_name(id));

@@ -19,6 +19,7 @@ pub const FOLDER_VARIABLE: &str = "ASSAY_CACHE_DIR";
 /// An entry is written again once one file in this many is out of date. Until then, redoing those costs less.
 const REWRITE_SHARE: usize = 50;
 
+#[derive(Clone)]
 pub struct Cache {
     store: Store,
     tree: String,

@@ -9,7 +9,7 @@ use super::{FrameworkEdges, packing::encode};
 use crate::{
     extract::{
         Env,
-        analyses::has_script,
+        analyses::Half,
         graph::{Edge, Graph, Renumbering},
         http,
         laravel::{self, RouteTable},
@@ -77,7 +77,7 @@ impl Stages {
             self.routes.take_if(|_| *candidates != earlier);
         }
         self.routes.take_if(|stage| stage.has_read(edited));
-        let in_script = edited.iter().any(|&file| has_script(workspace, file));
+        let in_script = edited.iter().any(|&file| Half::of(workspace, file) == Half::Scripts);
         self.calls.take_if(|stage| in_script || stage.has_read(edited));
         self.components.take_if(|stage| in_script || stage.has_read(edited));
     }
@@ -115,7 +115,7 @@ impl Stages {
         if routes.is_none() && !needs_components {
             return Ok(());
         }
-        scripts.analyses.load(|file| has_script(scripts.workspace, file));
+        scripts.analyses.load(Half::Scripts);
         let pair = |routes: &Stage<RouteTable>| {
             Stage::run(scripts.workspace, |workspace| {
                 http::extract(Scripts { workspace, ..scripts }, &routes.result)

@@ -1,14 +1,12 @@
 //! Makes an index, or brings an earlier one up to date.
 
-use std::sync::LazyLock;
-
 use serde::{Deserialize, Serialize};
 
 use super::{FrameworkEdges, Index, Tables, packing, stages::Stages};
 use crate::{
     extract::{
         Options,
-        analyses::Analyses,
+        analyses::{Analyses, Half},
         cache::{Cache, Earlier, Updated},
         graph::{self, Graph, Sources, Traces},
         lang::Wanted,
@@ -60,19 +58,18 @@ pub fn update(
     upkeep.stages.forget(workspace, &edited);
 
     let configs = workspace.recording();
-    // It is lazy so that the routes, which take longest, start first.
-    let analyses =
-        LazyLock::new(|| Analyses::on_demand(workspace, Wanted::ALL, |_, _| true, cache));
+    let analyses = Analyses::on_demand(workspace, Wanted::ALL, |_, _| true, cache);
     let (modules, packages) = (Modules::new(&configs), Packages::new(&configs, &options.repos));
+    let sources = Sources {
+        workspace: &configs,
+        analyses: &analyses,
+        modules: &modules,
+        packages: &packages,
+    };
     let link = || {
-        let (mut graph, sources) = rayon::join(
+        let (mut graph, ()) = rayon::join(
             || tables.as_ref().map(packing::unpack).unwrap_or_default(),
-            || Sources {
-                workspace: &configs,
-                analyses: &analyses,
-                modules: &modules,
-                packages: &packages,
-            },
+            || analyses.load_files(&edited),
         );
         (graph::relink(&mut graph, &mut upkeep.traces, sources, &edited), graph)
     };
@@ -91,7 +88,7 @@ pub fn update(
         needed = more;
         upkeep.stages.run_backend(workspace, &options.env, needed);
     };
-    analyses.store();
+    Half::BOTH.into_iter().for_each(|half| analyses.store(half));
     // Freeing these need not delay the answer.
     rayon::spawn(move || drop((graph, upkeep)));
     Ok(Updated::Changed(index.0))

@@ -58,7 +58,7 @@ pub fn link(graph: &Graph, scripts: Scripts) -> Links {
         vue.link_calls(file, script);
         vue.link_navigation(file, script);
     }
-    for file in scripts.workspace.files() {
+    for (file, _) in scripts.analyses.iter() {
         if let Some((component, symbol)) = scripts.component(file).zip(vue.symbols.component(file))
         {
             vue.link_tags(file, component, symbol);
