@@ -52,8 +52,9 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
 
 /// Parses JSON that may hold comments and trailing commas. Errors name the line.
 pub fn parse_jsonc<T: DeserializeOwned>(text: &str) -> anyhow::Result<T> {
-    jsonc_parser::parse_to_serde_value(text, &Default::default())
-        .map_err(|error| anyhow!("{error}"))
+    jsonc_parser::parse_to_serde_value(text, &Default::default()).map_err(|error| {
+        if text.trim().is_empty() { anyhow!("the file is empty") } else { anyhow!("{error}") }
+    })
 }
 
 pub fn read_jsonc<T: DeserializeOwned>(path: &Path) -> anyhow::Result<T> {

@@ -27,9 +27,7 @@ pub trait Labels: Send + Sync {
         vec![Tree::default()]
     }
 
-    fn reach(&self) -> Reach {
-        Reach::default()
-    }
+    fn reach(&self) -> Reach;
 
     /// The labels are a draft that nobody has checked.
     fn unreviewed(&self) -> bool {

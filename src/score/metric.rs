@@ -85,3 +85,25 @@ impl Counts {
         self.0.iter().map(|(&counter, &count)| (counter, count))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Counts, List, Metric};
+
+    #[test]
+    fn a_ratio_has_a_value_with_facts_and_applies_with_labels_too() {
+        let ratio = Metric::precision("precision", List::Routes, "right", "fact", "label");
+        let count = Metric::count("fact", List::Routes);
+        for (counters, value, applies, facts) in [
+            ("", None, false, 0.0),
+            ("label", None, true, 0.0),
+            ("fact", Some(0.0), true, 1.0),
+            ("right fact fact label label", Some(0.5), true, 2.0),
+        ] {
+            let mut counts = Counts::default();
+            counters.split_whitespace().for_each(|counter| counts.add(counter));
+            assert_eq!((ratio.value(&counts), ratio.applies_to(&counts)), (value, applies));
+            assert_eq!((count.value(&counts), count.applies_to(&counts)), (Some(facts), true));
+        }
+    }
+}

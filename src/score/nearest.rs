@@ -106,7 +106,7 @@ mod tests {
     fn the_nearest_is_found_by_place_start_or_end_among_many() {
         let others = ('a'..='z').flat_map(|it| [1, 2].map(|n| format!("{it}{n}{it}@{it}@{n}0")));
         for (target, nearest) in [
-            ("?@m@15", Some("!@m@15")),
+            ("?@m@15", Some("other@m@15")),
             ("market/1@m", Some("market/z@a")),
             ("admin/form@m", Some("x/min/form@a")),
             ("market@m", None),

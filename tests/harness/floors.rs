@@ -165,6 +165,8 @@ fn files_as_people_save_them_give_the_clean_result_or_the_cause() {
     }
     replace(&folder, "app/labels.json", "group", "Group ");
     assert_has(&eval(&folder, "").exits(2).stderr, "differ only in case or spaces");
+    support::write(&folder, "app/labels.json", "\n");
+    assert_has(&eval(&folder, "").exits(2).stderr, "labels.json: the file is empty");
 }
 
 #[test]

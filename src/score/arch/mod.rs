@@ -93,6 +93,7 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     );
     let mut labels =
         ArchLabels { findings: findings.unwrap_or_default(), smells: smells.unwrap_or_default() };
+    labels.smells.respell();
 
     let apps = labels.apps();
     ensure!(!apps.is_empty(), "{folder}: the labels name no app under \"apps\"");

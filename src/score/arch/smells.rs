@@ -43,6 +43,12 @@ pub(super) struct Row {
 }
 
 impl SmellLabels {
+    pub fn respell(&mut self) {
+        for layer in self.rows.iter_mut().flat_map(|row| &mut row.layers).flatten() {
+            *layer = layer.trim().into();
+        }
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         self.rows.iter().map(|row| Entry {
             id: row.id.clone(),

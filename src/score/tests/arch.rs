@@ -117,7 +117,7 @@ fn smells() {
     labels["expected-smells.json"] = smell_labels(json!([
         row(
             "a",
-            json!({ "type": "layer-cycle", "layers": ["B", "A"], "files": ["./b", "a"], "contains": "A → B" })
+            json!({ "type": "layer-cycle", "layers": ["B", " A "], "files": ["./b", "a"], "contains": "A → B" })
         ),
         row("b", json!({ "type": "vendor-leak", "files": ["a"] })),
         row("c", json!({ "type": "vendor-leak", "layers": ["A"] })),

@@ -153,6 +153,20 @@ fn the_labels_of_a_root_that_was_not_scanned_do_not_count() {
 }
 
 #[test]
+fn symbols_are_prefixed_with_their_root() {
+    let symbol = label("a", json!({ "symbol": { "file": "x/a", "name": "f" } }));
+    let facts = json!({ "symbols": [{ "file": "./a", "name": "f", "kind": "function" }] });
+    let totals = "recall 1/1, symbolRecall 1/1, labelled 1, found 1";
+    check("edges", json!({ "roots": ["x"], "labels": [symbol] }), facts, totals, "");
+}
+
+#[test]
+fn a_pattern_with_only_optional_labels_takes_no_floor() {
+    let labels = json!({ "labels": [edge_label("a", "optional", "a * call b *")] });
+    assert!(load("edges", &labels).unwrap().patterns().is_empty());
+}
+
+#[test]
 fn unclear_labels_are_refused() {
     let mut both = edge_label("a", "present", "a * call b *");
     both["symbol"] = json!({ "file": "a" });

@@ -96,6 +96,17 @@ fn each_trait_outweighs_those_after_it() {
 }
 
 #[test]
+fn a_label_leaves_a_route_to_another_that_needs_it() {
+    let labels = json!({ "labels": [
+        label("1", get("x", json!({ "domain": "d" }))),
+        label("2", get("x", json!({ "name": "a" }))),
+    ]});
+    let routes = ["a", "z"].map(|name| get("x", json!({ "domain": "d", "name": name })));
+    let score = score_with("routes", &labels, &json!({ "routes": routes }), Options::default());
+    assert_eq!(score.misses, []);
+}
+
+#[test]
 fn a_crowd_of_equal_uris_pairs_up_too() {
     let crowd = 0..=CROWD;
     let route = |handler: Option<&str>, name: Option<String>| {
