@@ -19,6 +19,7 @@ fn random_case(
     facts: &[[usize; 3]],
 ) -> (Vec<Value>, Vec<Value>) {
     const NAMES: [&str; 3] = ["a", "b", "c"];
+    const ROUTES: [&str; 3] = ["GET /a", "GET /b", "GET /c"];
     let labels = labels.iter().enumerate().map(|(id, &[x, y, z])| match scorer {
         "routes" => {
             let expect = ["live", "overridden", "absent"][z];
@@ -30,7 +31,9 @@ fn random_case(
                 ),
             )
         }
-        "http" => label(&id.to_string(), call(x as u32 / 2, "GET", Some(NAMES[y]), Some(NAMES[z]))),
+        "http" => {
+            label(&id.to_string(), call(x as u32 / 2, "GET", Some(NAMES[y]), Some(ROUTES[z])))
+        }
         _ => {
             let words = format!("a {} call b {}", ["a", "b", "*"][x], ["a", "b", "*"][y]);
             edge_label(&id.to_string(), ["present", "present", "absent"][z], &words)
@@ -41,7 +44,7 @@ fn random_case(
             let status = ["live", "conditional", "overridden"][z];
             get(NAMES[x / 2], json!({ "handler": NAMES[y], "status": status }))
         }
-        "http" => call(x as u32 / 2, "GET", Some(NAMES[y]), Some(NAMES[z])),
+        "http" => call(x as u32 / 2, "GET", Some(NAMES[y]), Some(ROUTES[z])),
         _ => edge(&format!("a {} call b {}", NAMES[x], NAMES[y]), z as u32),
     });
     (labels.collect(), facts.collect())
