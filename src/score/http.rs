@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use schemars::{JsonSchema, schema_for};
@@ -88,14 +88,6 @@ struct HttpLabels {
 
 fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     let mut file: HttpLabelFile = reading::parse(path, read)?;
-    for label in &file.labels {
-        let Call { method, route, .. } = label.call();
-        reading::check_method(path, &label.id, &method)?;
-        if let Some((method, _)) = route.as_ref().and_then(|route| route.split_once(' ')) {
-            reading::check_method(path, &label.id, method)
-                .map_err(|error| anyhow!("{error}, since a `route` is `METHOD /uri`"))?;
-        }
-    }
     file.scope = file.scope.iter().map(|folder| spelling::path(folder)).collect();
     file.labels.sort_by(|a, b| a.id.cmp(&b.id));
     let ignore = Globs::of_paths(&file.ignore).with_context(|| path.display().to_string())?;
@@ -133,6 +125,10 @@ impl Labels for HttpLabels {
     fn reach(&self) -> Reach {
         let exemptions = Reach::exempting("ignore", &self.file.ignore).collect();
         Reach { scope: self.file.scope.clone(), exemptions, ..Reach::default() }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.file.labels.iter().filter_map(Label::warning).collect()
     }
 
     fn unreviewed(&self) -> bool {
@@ -189,6 +185,14 @@ impl Label {
             url: self.url.clone(),
             route: self.route.clone(),
             handler: None,
+        })
+    }
+
+    fn warning(&self) -> Option<String> {
+        let Call { method, route, .. } = self.call();
+        reading::method_warning(&self.id, &method).or_else(|| {
+            let warning = reading::method_warning(&self.id, route?.split_once(' ')?.0)?;
+            Some(format!("{warning}, since a `route` is `METHOD /uri`"))
         })
     }
 

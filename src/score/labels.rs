@@ -29,6 +29,11 @@ pub trait Labels: Send + Sync {
 
     fn reach(&self) -> Reach;
 
+    /// Each label that is scored as it stands, but is likely a slip.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The labels are a draft that nobody has checked.
     fn unreviewed(&self) -> bool {
         false

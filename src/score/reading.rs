@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt, marker::PhantomData, path::Path};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{
     Deserialize, Deserializer,
@@ -24,15 +24,12 @@ pub(super) fn stated<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     T::deserialize(deserializer).map(Some)
 }
 
-/// Refuses a method that no fact can have, since a label that forbids it could never fail.
-pub(super) fn check_method(path: &Path, id: &str, method: &str) -> anyhow::Result<()> {
+/// Warns of a method that is no verb, since a label that forbids it could never fail.
+pub(super) fn method_warning(id: &str, method: &str) -> Option<String> {
     let is_word = method.chars().all(|it| it.is_ascii_uppercase() || "-_*".contains(it));
-    ensure!(
-        is_word && !method.is_empty(),
-        "{}: label `{id}` has the method `{method}`; write one verb, such as GET or ANY",
-        path.display()
-    );
-    Ok(())
+    (method.is_empty() || !is_word).then(|| {
+        format!("label `{id}` has the method `{method}`; write one verb, such as GET or ANY")
+    })
 }
 
 /// An object whose keys are names, without its comments. A key that stands twice keeps both

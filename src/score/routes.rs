@@ -106,7 +106,6 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     let mut file: RouteLabelFile = reading::parse(path, read)?;
     for label in &mut file.labels {
         label.method = spelling::method(&label.method);
-        reading::check_method(path, &label.id, &label.method)?;
         label.uri = spelling::uri(&label.uri);
         label.handler = label.handler.as_deref().map(spelling::handler);
         label.file = label.file.as_deref().map(spelling::path);
@@ -124,6 +123,14 @@ impl Labels for RouteLabels {
     fn reach(&self) -> Reach {
         let exemptions = Reach::exempting("ignore", &self.file.ignore).collect();
         Reach { exemptions, ..Reach::default() }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.file
+            .labels
+            .iter()
+            .filter_map(|it| reading::method_warning(&it.id, &it.method))
+            .collect()
     }
 
     fn unreviewed(&self) -> bool {

@@ -170,6 +170,16 @@ fn files_as_people_save_them_give_the_clean_result_or_the_cause() {
 }
 
 #[test]
+fn a_label_that_is_likely_a_slip_gets_a_warning() {
+    let folder = project(r#""min": {"uriRecall": 0}"#);
+    replace(&folder, "app/labels.json", "GET", "GET.");
+    for command in ["eval", "score routes app"] {
+        let run = support::assay(&folder, &format!("{command} {}", crate::CAT)).exits(0);
+        assert_has(&run.stderr, "warning: app/labels.json: label `home` has the method `GET.`");
+    }
+}
+
+#[test]
 fn a_file_listed_twice_keeps_all_its_dependencies() {
     let folder = project("");
     support::write(

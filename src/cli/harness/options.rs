@@ -9,6 +9,7 @@ use std::{
 use anyhow::ensure;
 
 use crate::{
+    cli::output,
     eval::{Extractor, Results, Runner},
     floors::{Bases, Floors, Suite},
 };
@@ -56,7 +57,9 @@ impl FloorsArgs {
             path.display()
         );
         let fixtures = self.fixtures.clone().unwrap_or_else(|| root.clone());
-        Floors::load(&path, Bases { root, fixtures })
+        let floors = Floors::load(&path, Bases { root, fixtures })?;
+        floors.suites.iter().for_each(print_warnings);
+        Ok(floors)
     }
 }
 
@@ -111,6 +114,12 @@ impl RunArgs {
             runner.perturb(suites, &mut results);
         }
         results
+    }
+}
+
+pub(super) fn print_warnings(suite: &Suite) {
+    for warning in suite.labels.warnings() {
+        output::note(format_args!("warning: {}: {warning}", suite.spec.labels.display()));
     }
 }
 

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
 
-use super::{options::RunArgs, reporting::ReportArgs};
+use super::{
+    options::{RunArgs, print_warnings},
+    reporting::ReportArgs,
+};
 use crate::{
     cli::{Verdict, tree::key_and_value},
     floors::{Bound, Kind, Scope, Spec, Suite, unknown},
@@ -66,6 +69,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         env: args.env.into_iter().collect(),
         options: score::Options { strict_params: args.strict_params },
     })?;
+    print_warnings(&suite);
     suite.check_patterns()?;
     if let Some(app) = &args.app {
         let apps = suite.trees.iter().map(|tree| tree.folder.as_str()).filter(|it| !it.is_empty());

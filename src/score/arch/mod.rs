@@ -151,6 +151,10 @@ impl Labels for ArchLabels {
         self.apps().into_iter().map(tree).collect()
     }
 
+    fn warnings(&self) -> Vec<String> {
+        self.smells.warnings()
+    }
+
     fn reach(&self) -> Reach {
         let apps = self.findings.apps.names().map(|app| ("apps", app.clone()));
         let complete = self.smells.complete.iter().flat_map(|(app, types)| {

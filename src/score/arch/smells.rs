@@ -6,6 +6,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use smol_str::SmolStr;
+use strum::VariantNames;
 
 use super::Apps;
 use crate::{
@@ -35,7 +36,7 @@ pub(super) struct Row {
     pub id: SmolStr,
     pub app: SmolStr,
     #[serde(rename = "type")]
-    smell_type: SmellType,
+    smell_type: SmolStr,
     files: Option<Vec<SmolStr>>,
     layers: Option<Vec<SmolStr>>,
     /// A part of the description.
@@ -52,19 +53,28 @@ impl SmellLabels {
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         self.rows.iter().map(|row| Entry {
             id: row.id.clone(),
-            pattern: row.pattern().into(),
-            standing: match self.complete_types(&row.app).contains(row.pattern()) {
+            pattern: row.smell_type.clone(),
+            standing: match self.complete_types(&row.app).contains(row.smell_type.as_str()) {
                 true => Standing::Required,
                 false => Standing::Ignored,
             },
             claims: claims([
                 ("app", Some(row.app.clone())),
-                ("type", Some(row.pattern().into())),
+                ("type", Some(row.smell_type.clone())),
                 ("files", row.files.as_ref().map(|it| list_text(&Vec::from_iter(paths(it))))),
                 ("layers", row.layers.as_deref().map(list_text)),
                 ("contains", row.contains.as_ref().map(Into::into)),
             ]),
         })
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let unknown =
+            self.rows.iter().filter(|row| !SmellType::VARIANTS.contains(&&*row.smell_type));
+        let warning = |Row { id, smell_type, .. }: &Row| {
+            format!("label `{id}` is never scored, since `{smell_type}` is no type of smell")
+        };
+        unknown.map(warning).collect()
     }
 
     fn complete_types(&self, app: &str) -> BTreeSet<&'static str> {
@@ -74,8 +84,10 @@ impl SmellLabels {
 
     pub fn score(&self, app: &str, smells: &[Smell], score: &mut Score) {
         let complete = self.complete_types(app);
-        let rows =
-            self.rows.iter().filter(|row| row.app == app && complete.contains(row.pattern()));
+        let rows = self
+            .rows
+            .iter()
+            .filter(|row| row.app == app && complete.contains(row.smell_type.as_str()));
         let rows = rows.sorted_by_key(|row| &row.id).collect_vec();
         let is_scored = |smell: &&Smell| {
             smell.source == Smell::rules() && complete.contains(smell.smell_type.as_str())
@@ -83,19 +95,19 @@ impl SmellLabels {
         let smells = smells.iter().filter(is_scored).sorted().collect_vec();
         let mut matching = Matching::new(rows.len(), smells.len());
         matching.extend(
-            |row| Some(rows[row].pattern()),
-            |smell| Some(smells[smell].smell_type.as_str()),
+            |row| Some(&rows[row].smell_type),
+            |smell| Some(&smells[smell].smell_type),
             |row, smell| rows[row].fits(smells[smell]),
         );
 
         for (row, smell) in rows.iter().zip(&matching.fact_of) {
-            count(score, row.pattern(), "expected", "smellsExpected");
+            count(score, &row.smell_type, "expected", "smellsExpected");
             match smell {
-                Some(_) => count(score, row.pattern(), "matched", "smellsMatched"),
+                Some(_) => count(score, &row.smell_type, "matched", "smellsMatched"),
                 None => score.misses.push(Miss {
                     expected: row.sighting(),
                     id: row.id.clone(),
-                    pattern: row.pattern().into(),
+                    pattern: row.smell_type.clone(),
                     aspect: "smell".into(),
                     nearest: None,
                 }),
@@ -132,10 +144,6 @@ fn count(score: &mut Score, smell_type: &str, in_pattern: &'static str, in_total
 }
 
 impl Row {
-    fn pattern(&self) -> &'static str {
-        self.smell_type.into()
-    }
-
     fn fits(&self, smell: &Smell) -> bool {
         self.files.as_ref().is_none_or(|files| paths(files) == paths(&smell.involved_files))
             && (self.layers.as_ref()).is_none_or(|layers| {
@@ -146,8 +154,11 @@ impl Row {
 
     fn sighting(&self) -> Sighting {
         let names = self.files.iter().chain(&self.layers).flatten().map(SmolStr::as_str);
-        let text =
-            [self.pattern()].into_iter().chain(names).chain(self.contains.as_deref()).join(" ");
+        let text = [self.smell_type.as_str()]
+            .into_iter()
+            .chain(names)
+            .chain(self.contains.as_deref())
+            .join(" ");
         sighting(&self.app, self.files.as_deref().unwrap_or_default(), text)
     }
 }

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use super::{check, check_refused, load, score_with};
+use super::{check, check_refused, check_warned, load, score_with};
 use crate::score::{Options, Scorer};
 
 fn finding_labels(rows: Value) -> Value {
@@ -159,7 +159,13 @@ fn naming_one_file_means_its_folder() {
 }
 
 #[test]
-fn labels_that_could_never_be_scored_are_refused() {
+fn a_row_of_an_unknown_type_gets_a_warning() {
+    let smells = smell_labels(json!([row("a", json!({ "type": "layer-cycel" }))]));
+    check_warned("arch", json!({ "expected-smells.json": smells }), "`layer-cycel` is no type");
+}
+
+#[test]
+fn labels_without_their_apps_are_refused() {
     let smells = |file: Value| json!({ "expected-smells.json": file });
     for (labels, cause) in [
         (json!({}), "holds neither"),
@@ -170,10 +176,6 @@ fn labels_that_could_never_be_scored_are_refused() {
             "the app `z`",
         ),
         (finding_labels(json!([{ "id": "a", "app": "z", "kind": "error" }])), "the app `z`"),
-        (
-            smells(smell_labels(json!([row("a", json!({ "type": "layer-cycel" }))]))),
-            "`layer-cycel`",
-        ),
     ] {
         check_refused("arch", labels, cause);
     }

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use super::{check, check_refused, label};
+use super::{check, check_warned, label};
 
 pub(super) fn call(line: u32, method: &str, url: Option<&str>, route: Option<&str>) -> Value {
     json!({ "file": "js/a.js", "line": line, "method": method, "url": url, "route": route })
@@ -67,6 +67,6 @@ fn the_call_and_its_route_each_have_one_verb() {
         ("GET", "/a", "`METHOD /uri`"),
     ] {
         let labels = json!({ "labels": [label("a", call(1, method, None, Some(route)))] });
-        check_refused("http", labels, cause);
+        check_warned("http", labels, cause);
     }
 }

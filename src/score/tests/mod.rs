@@ -44,13 +44,21 @@ fn check(scorer: &str, labels: Value, facts: Value, totals: &str, misses: &str) 
     assert_eq!(figures(scorer, &score.totals), totals);
     let missed = score.misses.iter().map(|miss| format!("{}:{}", miss.id, miss.aspect));
     assert_eq!(missed.sorted().join(" "), misses);
-    format!("{}\n\n{}", labels_text(&*load(scorer, &labels).unwrap()), score_text(&score))
+    let labels = load(scorer, &labels).unwrap();
+    assert_eq!(labels.warnings(), [""; 0]);
+    format!("{}\n\n{}", labels_text(&*labels), score_text(&score))
 }
 
 #[track_caller]
 fn check_refused(scorer: &str, labels: Value, cause: &str) {
     let error = format!("{:#}", load(scorer, &labels).err().expect("the labels are refused"));
     assert!(error.contains("labels") && error.contains(cause), "{error}");
+}
+
+#[track_caller]
+fn check_warned(scorer: &str, labels: Value, cause: &str) {
+    let warning = load(scorer, &labels).unwrap().warnings().into_iter().exactly_one().unwrap();
+    assert!(warning.contains(cause), "{warning}");
 }
 
 /// The ratios as fractions and the counts, without those that are zero.

@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{check, check_refused, label, score_with};
+use super::{check, check_warned, label, score_with};
 use crate::score::{Options, matching::CROWD};
 
 pub(super) fn get(uri: &str, mut fields: Value) -> Value {
@@ -148,7 +148,7 @@ fn a_method_is_one_verb() {
     let labels =
         |method| json!({ "labels": [label("a", json!({ "method": method, "uri": "/a/" }))] });
     for method in ["GET.", "GET|POST", "GET POST", ""] {
-        check_refused("routes", labels(method), &format!("label `a` has the method `{method}`"));
+        check_warned("routes", labels(method), &format!("label `a` has the method `{method}`"));
     }
     for (written, reported) in [(" get|head", "GET"), ("m-search", "M-SEARCH"), ("*", "*")] {
         let facts = json!({ "routes": [{ "method": reported, "uri": "a" }] });
