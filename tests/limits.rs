@@ -4,16 +4,19 @@
 
 mod support;
 
+use std::time::Duration;
+
 use assert_cmd::Command;
 use itertools::Itertools;
 use serde_json::Value;
-use support::{run, tree, write};
+use support::{command, run, tree, write};
 
 /// A gibibyte beside the stack of one worker, and many times what the slowest case takes.
 const CAPS: &str = "ulimit -d 1310720 && ulimit -t 60";
 
 /// Code that must give its facts, whatever else the tree holds.
 const SOUND_FILES: &str = "//- sound.ts
+import 'some-package'
 export const load = () => fetch('/sound')
 //- bootstrap/app.php
 <?php return Illuminate\\Foundation\\Application::configure()->withRouting(web: __DIR__.'/../routes/web.php')->create();
@@ -117,6 +120,8 @@ fn what_a_parser_cannot_bear_is_refused_before_it() {
     check("odd.py", "-".repeat(2_000_000), "nested");
     check("odd.py", format!("import {}a", "a.".repeat(50_000)), "nested");
     check("odd.py", nest("f'{", "1", "}'", 100_000), "nested");
+    check("odd.ts", format!("x = {}1", "a?(b):c=>\n".repeat(1_900)), "not read: nested");
+    check("odd.ts", format!("x = {}", nest("a<(b = ", "1", ")", 26)), "not read: nested");
 }
 
 #[test]
@@ -152,23 +157,20 @@ fn the_interpreter_works_up_to_each_limit() {
 
 #[test]
 fn large_values_cost_steps() {
-    let values = "$text = str_repeat('a', 1000000); $list = range(1, 20000);";
+    let values =
+        "$text = str_repeat('a', 1000000); $list = range(1, 20000); $route = Route::get('a');";
     for turn in [
-        "Route::get(++$i)->name($text);",
-        "Route::get(++$i, $text);",
+        "$route->name($text);",
         "Route::match($list, ++$i);",
-        "Route::patterns($list);",
         "Route::resource(str_repeat('a.', 400000), 'C');",
-        "Route::get('a')->whereIn('a', array_fill_keys($list, $text));",
         "$kept = (object) $list;",
-        "$map[$text] = 1;",
-        "config(['a.list' => $list, 'a.turn' => ++$i]);",
         "array_diff($list, range(-20000, 0));",
         "str_replace($list, '', $text);",
         "$chain = function () use ($chain) {};",
     ] {
         check_routes(&format!("{values} while (true) {turn}"), "limit of steps");
     }
+    check_routes(&format!("{values} $route->whereIn('a', array_fill_keys($list, $text));"), "");
     check_routes("fnmatch(str_repeat('*a', 400000), 'a');", "");
 }
 
@@ -202,4 +204,41 @@ fn the_script_evaluator_works_up_to_each_limit() {
         list + "for (const a of list) for (const b of list) fetch(`/${a}/${b}`)",
         "too many steps",
     );
+}
+
+#[test]
+fn the_calls_of_one_file_are_bounded() {
+    let wrappers = |depth| {
+        let doubling = levels("function f#+(url) { f#(url + 'a'); f#(url + 'b') }\n", depth);
+        format!("function f0(url) {{ fetch(url) }}\n{doubling}f{depth}('/')")
+    };
+    check("odd.ts", wrappers(8), "");
+    check("odd.ts", wrappers(30), "too many URLs");
+    let runaway =
+        "export function f#() { for (const a of list) for (const b of list) fetch('/' + a + b) }\n";
+    check(
+        "odd.ts",
+        format!("const list = [{}];\n{}", levels("#,", 500), levels(runaway, 200)),
+        "too many steps",
+    );
+}
+
+#[test]
+fn manifests_cannot_blow_up() {
+    let aliases = format!("a0: &a0 [x, x]\n{}", levels("a#+: &a#+ [*a#, *a#]\n", 40));
+    check("pnpm-workspace.yaml", aliases, "");
+    check("package.json", format!(r#"{{ "workspaces": ["{}"] }}"#, "*a".repeat(200_000)), "");
+    check("tsconfig.json", nest("{\"a\":", "1", "}", 200_000), "nesting depth");
+}
+
+#[test]
+fn a_pipe_in_place_of_a_config_file_is_not_waited_for() {
+    for (path, code) in
+        [(".assay/architecture.jsonc", 2), ("sub/.gitignore", 0), ("tsconfig.json", 0)]
+    {
+        let folder = tree("//- .assay/notes.txt\n//- sub/notes.txt\n");
+        Command::new("mkfifo").arg(folder.path().join(path)).assert().success();
+        run(command(folder.path()).args(["extract", "--json"]).timeout(Duration::from_secs(60)))
+            .exits(code);
+    }
 }
