@@ -5,7 +5,7 @@ mod support;
 use std::{fs, path::Path, time::UNIX_EPOCH};
 
 use assay::{
-    extract::{Options, Project, workspace::CLOCK_TICK},
+    extract::{Options, Project, index::FrameworkEdges, workspace::CLOCK_TICK},
     facts::List,
     query::Queries,
 };
@@ -30,7 +30,7 @@ fn results(root: &Path, cache: Option<&Path>) -> String {
 }
 
 /// Each kind of file with two paths, and a text in which `#` stands for a digit, so that all versions have one size.
-const KINDS: [([&str; 2], &str); 9] = [
+const KINDS: [([&str; 2], &str); 10] = [
     (
         ["js/a.ts", "js/b.ts"],
         "import { f1 } from './b'; import { f2 } from '@/a'; export function f#() { f1(); f2(); fetch('/r#') }",
@@ -52,6 +52,10 @@ const KINDS: [([&str; 2], &str); 9] = [
     (["requirements.txt", "requirements-dev.txt"], "lib#\n"),
     (["go/a.go", "go/sub/b.go"], "package p\nimport \"m1/go/sub\"\nfunc F#() { sub.F1() }\n"),
     (["go.mod", "go/go.mod"], "module m#\n"),
+    (
+        ["resources/views/a.blade.php", "resources/views/b.blade.php"],
+        "<script>fetch('/r#')</script>",
+    ),
 ];
 
 const BOOTSTRAP: &str = r#"
@@ -105,12 +109,17 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 16, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn any_sequence_of_changes_gives_the_results_of_a_cold_run(changes in changes()) {
+    fn any_sequence_of_changes_gives_the_results_of_a_cold_run(changes in changes(), asked: u8) {
         let (root, cache) = (full_tree(), tempfile::tempdir().unwrap());
         results(root.path(), Some(cache.path()));
-        for (kind, side, change) in changes {
+        for (turn, (kind, side, change)) in changes.into_iter().enumerate() {
             apply(root.path(), kind, side, change);
-            prop_assert_eq!(results(root.path(), Some(cache.path())), results(root.path(), None));
+            // A question that needs no framework leaves their results to be renewed after later changes.
+            if asked >> turn & 3 == 0 {
+                open(root.path(), Some(cache.path())).index_with(|_| FrameworkEdges::NONE).unwrap();
+            } else {
+                prop_assert_eq!(results(root.path(), Some(cache.path())), results(root.path(), None));
+            }
         }
     }
 }

@@ -2,6 +2,14 @@
 
 mod support;
 
+use assay::{
+    extract::{
+        Options, Project,
+        index::{FrameworkEdges, Tables},
+        workspace::Workspace,
+    },
+    query::Queries,
+};
 use support::{assay, tree, write};
 
 const APP: &str = r#"
@@ -106,4 +114,28 @@ fn impact_says_when_it_was_capped() {
         assay(&app, "impact target --json").exits(0).json()["capped"] == true
     };
     assert_eq!([is_capped(500), is_capped(501)], [false, true]);
+}
+
+#[test]
+fn an_answer_needs_no_more_edges_than_it_asks_for() {
+    let project = Project::new(Workspace::from_text(APP), Options::default()).unwrap();
+    let (workspace, whole) = (&project.workspace, project.index().unwrap());
+    let graph = whole.graph(workspace);
+    let mut spared = 0;
+    for name in graph.symbols.iter().map(|symbol| &symbol.name) {
+        let references =
+            |it: &Tables| format!("{:?}", Queries::new(workspace, it).references(name, 99));
+        let index = project.index_with(|it| Queries::new(workspace, it).needs_of_references(name));
+        assert_eq!(
+            references(&index.unwrap().tables(workspace)),
+            references(&whole.tables(workspace))
+        );
+
+        let impact = |it: &Tables| format!("{:?}", Queries::new(workspace, it).impact(name, 99));
+        let index =
+            project.index_with(|it| Queries::new(workspace, it).needs_of_impact(name)).unwrap();
+        assert_eq!(impact(&index.tables(workspace)), impact(&whole.tables(workspace)));
+        spared += usize::from(index.tables(workspace).at_hand != FrameworkEdges::ALL);
+    }
+    assert!(0 < spared && spared < graph.symbols.len());
 }

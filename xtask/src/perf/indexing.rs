@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use assay::{
     bench::speed::add_function,
-    extract::workspace::{CLOCK_TICK, Language},
+    extract::workspace::{CLOCK_TICK, Language, paths::file_name},
 };
 
 use super::{
@@ -70,58 +70,65 @@ pub fn cold(bench: &Bench) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// A repository, the symbol to ask for, and the edits to time: each a file and a symbol to ask for then.
+type Questions = (&'static str, &'static str, &'static [(&'static str, &'static str)]);
+
+const QUESTIONS: [Questions; 2] = [
+    (
+        KOEL,
+        "SongRepository",
+        &[
+            ("app/Repositories/SongRepository.php", "SongRepository"),
+            ("resources/assets/js/stores/albumStore.ts", "albumStore"),
+            ("resources/assets/js/stores/albumStore.ts", "SongRepository"),
+        ],
+    ),
+    (
+        FRAMEWORK,
+        "RouteRegistrar",
+        &[
+            ("src/Illuminate/Routing/RouteRegistrar.php", "RouteRegistrar"),
+            ("src/Illuminate/Database/Query/Builder.php", "Builder"),
+            ("src/Illuminate/Mail/Mailer.php", "Mailer"),
+        ],
+    ),
+];
+
+/// Each query with tessera's nearest command.
+const QUERIES: [(&str, &str); 4] =
+    [("find", "find"), ("refs", "refs"), ("impact", "blast"), ("validate", "verify")];
+
 pub fn warm(bench: &Bench) -> anyhow::Result<()> {
-    heading("Warm queries", &["repository", "query", "assay", "tessera", "as fast"]);
+    let queries = QUERIES.map(|(query, _)| query);
+    heading(
+        "Warm queries",
+        &[&["repository", "edited", "symbol"], &queries[..], &["outline"]].concat(),
+    );
     let tessera = peer("tessera")?;
-    let subjects: [(_, _, &[&str]); 2] = [
-        (
-            KOEL,
-            "SongRepository",
-            &["app/Repositories/SongRepository.php", "resources/assets/js/stores/albumStore.ts"],
-        ),
-        (FRAMEWORK, "RouteRegistrar", &["src/Illuminate/Routing/RouteRegistrar.php"]),
-    ];
-    for (name, symbol, files) in subjects {
+    for (name, symbol, edits) in QUESTIONS {
         let (ours, theirs) = (bench.copy_of(name)?, bench.copy_of(name)?);
         shell::output(&mut cold_tessera(&theirs)?.command)?;
         std::thread::sleep(CLOCK_TICK);
-        let compare = |query: &str, runners| {
-            let [ours, theirs] = race(bench.rounds, runners)?;
-            println!(
-                "| {name} | {query} | {:.1} ms | {:.1} ms | {:.1}x |",
-                ours.ms,
-                theirs.ms,
-                theirs.ms / ours.ms
-            );
-            anyhow::Ok(())
-        };
-        let queries =
-            [("find", "find"), ("refs", "refs"), ("impact", "blast"), ("validate", "verify")];
-        let runners = |(query, their_query)| {
-            [
-                bench.assay(&ours, &[query, symbol]),
-                Runner::new(&theirs, &tessera, &[their_query, symbol]),
-            ]
-        };
-        for query in queries {
-            compare(query.0, runners(query))?;
-        }
-        let outlines = [
-            bench.assay(&ours, &["outline", files[0]]),
-            Runner::new(&theirs, &tessera, &["find", "--path", files[0]]),
-        ];
-        compare("outline", outlines)?;
-        for &file in files {
-            let language = Language::of(file);
-            for query in &queries[..2] {
-                let [our_run, their_run] = runners(*query);
-                let edit = |tree: &Path| {
-                    let file = tree.join(file);
-                    move |round| add_function(&file, language, round)
-                };
-                let label = format!("{} after a {} edit", query.0, language.map_or("", Into::into));
-                compare(&label, [our_run.after(edit(&ours)), their_run.after(edit(&theirs))])?;
+        let after_edits = edits.iter().map(|&(file, symbol)| (Some(file), symbol));
+        for (edited, symbol) in [(None, symbol)].into_iter().chain(after_edits) {
+            let edit = |tree: &Path| {
+                let file = edited.map(|file| (tree.join(file), Language::of(file)));
+                move |round| file.iter().try_for_each(|(file, it)| add_function(file, *it, round))
+            };
+            let compare = |query: &[&str], their_query: &[&str]| {
+                let our_run = bench.assay(&ours, query).after(edit(&ours));
+                let their_run = Runner::new(&theirs, &tessera, their_query).after(edit(&theirs));
+                let [ours, theirs] = race(bench.rounds, [our_run, their_run])?;
+                anyhow::Ok(format!("{:.0} ms, {:.1}x", ours.ms, theirs.ms / ours.ms))
+            };
+            let mut cells =
+                vec![name.to_owned(), edited.map_or("nothing", file_name).into(), symbol.into()];
+            for (query, their_query) in QUERIES {
+                cells.push(compare(&[query, symbol], &[their_query, symbol])?);
             }
+            let file = edited.unwrap_or(edits[0].0);
+            cells.push(compare(&["outline", file], &["find", "--path", file])?);
+            println!("| {} |", cells.join(" | "));
         }
     }
     Ok(())
