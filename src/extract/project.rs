@@ -154,15 +154,15 @@ impl Project {
         let wanted = Wanted { references: needs.references, scripts: needs.frameworks };
         let mut analyses =
             Analyses::on_demand(workspace, wanted, |path, _| (needs.files)(path), cache);
-        let modules = self.load_scripts(&analyses);
+        // The rest is parsed later, into the memory that the routes' syntax trees and the tests leave.
+        let (routes, modules) = rayon::join(
+            || needs.frameworks.then(|| self.routes()),
+            || self.load_scripts(&analyses),
+        );
         let packages = Packages::new(workspace, &self.options.repos);
         analyses.drop_scripts(&vue::needless_scripts(self.scripts(&analyses, &modules)));
         let scripts = self.scripts(&analyses, &modules);
-        // Routes and calls each take one thread, so all else is done beside them.
-        let pair = || {
-            let routes = self.routes();
-            http::extract(scripts, &routes).map(|calls| (routes, calls))
-        };
+        let pair = |routes| http::extract(scripts, routes);
         let link = || {
             analyses.load(Half::Others);
             analyses.store(Half::Others);
@@ -174,8 +174,8 @@ impl Project {
             }
             graph
         };
-        let (paired, mut graph) = rayon::join(|| needs.frameworks.then(pair), link);
-        let (routes, calls) = paired.transpose()?.unzip();
+        let (calls, mut graph) = rayon::join(|| routes.as_ref().map(pair), link);
+        let calls = calls.transpose()?;
         if let (Some(routes), Some(calls), None) = (&routes, &calls, &self.backend) {
             stack_edges::add(&mut graph, workspace, routes, &calls.facts());
         }
