@@ -159,6 +159,50 @@ fn each_change_to_the_listing_of_a_tree_at_rest_is_seen() {
 }
 
 #[test]
+fn edits_whose_reach_is_easy_to_miss_give_the_answer_of_a_cold_run() {
+    let namesakes = r"
+//- app/User.php
+<?php namespace App; class user {}
+//- legacy/User.php
+<?php namespace App; class User {}
+//- legacy/job.php
+<?php new App\User();
+";
+    let faulty_config = "//- tsconfig.json\n{\n//- a.ts\nimport '@/b'; function f() {}";
+    let handler = r"
+//- routes/web.php
+<?php Route::get('a', [App\A::class, 'show']);
+//- app/A.php
+<?php namespace App; class A { function show() {} }
+//- .assay/http.jsonc
+{}
+";
+    let cases: [(_, &[_], &[_]); 3] = [
+        (
+            namesakes,
+            &["deps", "job.php"],
+            &[("app/User.php", "<?php namespace App; class User {}")],
+        ),
+        (faulty_config, &["find", "f"], &[("a.ts", "function f() {}")]),
+        (handler, &["refs", "show"], &[("routes/web.php", "<?php"), (".assay/http.jsonc", "{")]),
+    ];
+    for (files, question, edits) in cases {
+        let (root, cache) = (tree(&format!("{BOOTSTRAP}{files}")), tempfile::tempdir().unwrap());
+        let ask = |flags: &[&str]| {
+            let mut command = support::command(root.path());
+            command.env("ASSAY_CACHE_DIR", cache.path()).args(question).args(flags);
+            let run = support::run(&mut command).exits(0);
+            (run.stdout, run.stderr)
+        };
+        let before = ask(&[]);
+        edits.iter().for_each(|(path, text)| write(&root, path, text));
+        let after = ask(&[]);
+        assert_ne!(after, before);
+        assert_eq!(after, ask(&["--no-cache"]));
+    }
+}
+
+#[test]
 fn a_second_run_uses_every_entry_and_writes_none() {
     let (root, cache) = (full_tree(), tempfile::tempdir().unwrap());
     std::thread::sleep(CLOCK_TICK + CLOCK_TICK / 10);

@@ -39,6 +39,13 @@ fn ignored_files_count_only_when_git_tracks_them() {
     assert_eq!(files_in(&app, "symbols"), ["gen/kept/a.ts", "src/a.ts", "src/vendor/a.ts"]);
 }
 
+#[test]
+fn braces_in_ignore_files_are_plain_text() {
+    let app = tree("//- .gitignore\n*.{ts,js}\n{{name}}/\n\\{b}/\n");
+    ["a.ts", "{{name}}/a.ts", "{b}/a.ts"].iter().for_each(|path| write(&app, path, FUNCTION));
+    assert_eq!(files_in(&app, "symbols"), ["a.ts"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn nothing_outside_the_tree_is_read_and_pipes_and_loops_do_not_hang() {

@@ -107,6 +107,12 @@ impl Traces {
             changed[file.index()] = true;
         }
 
+        // Which of several namesakes is autoloaded depends on how each is spelled, even in case.
+        let offered = self.offers.iter().flat_map(Offers::names);
+        let shared: FxHashSet<_> = offered.duplicates().collect();
+        let own = edited.iter().flat_map(|file| self.offers[file.index()].names());
+        names.extend(own.filter(|name| shared.contains(name)).map(|name| digest(name)));
+
         // The files of a Go package share their names, with each other and with its importers.
         let packages: Vec<bool> = (graph.packages.iter())
             .map(|package| package.files.iter().any(|file| changed[file.index()]))

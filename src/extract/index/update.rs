@@ -24,6 +24,8 @@ pub(super) struct Upkeep {
     traces: Traces,
     /// The manifests and configs that were read, in order. An edit to one can change anything.
     configs: Vec<FileId>,
+    /// Linking came upon a config that cannot be parsed. Whether it still would takes linking it all.
+    met_faulty_config: bool,
     /// In order.
     pub unparsed: Vec<Diagnostic>,
     pub stages: Stages,
@@ -47,11 +49,11 @@ pub fn update(
         return Ok(Updated::AsStored(earlier.expect("it has the edits").0));
     }
     // An edit seldom changes what a question needs, so work on that can start before linking.
-    let mut needed = needs(tables.as_ref().unwrap_or(&Tables::default()));
+    let expected = needs(tables.as_ref().unwrap_or(&Tables::default()));
     let usable = tables.zip(edited).and_then(|(tables, edited)| {
         let upkeep: Upkeep = postcard::from_bytes(tables.upkeep).ok()?;
         let in_config = edited.iter().any(|file| upkeep.configs.binary_search(file).is_ok());
-        (!in_config).then_some((Some(tables), upkeep, edited))
+        (!in_config && !upkeep.met_faulty_config).then_some((Some(tables), upkeep, edited))
     });
     let (tables, mut upkeep, edited) =
         usable.unwrap_or_else(|| (None, Upkeep::default(), workspace.files().collect()));
@@ -66,6 +68,11 @@ pub fn update(
         modules: &modules,
         packages: &packages,
     };
+    let config_faults = || {
+        let diagnostics = modules.diagnostics().into_iter().chain(packages.diagnostics());
+        diagnostics.filter(|diagnostic| diagnostic.kind == DiagnosticKind::Unparsed)
+    };
+    let faults_before_linking = config_faults().count();
     let link = || {
         let (mut graph, ()) = rayon::join(
             || tables.as_ref().map(packing::unpack).unwrap_or_default(),
@@ -73,21 +80,22 @@ pub fn update(
         );
         (graph::relink(&mut graph, &mut upkeep.traces, sources, &edited), graph)
     };
-    let run_backend = || upkeep.stages.run_backend(workspace, &options.env, needed);
+    let run_backend = || upkeep.stages.run_backend(workspace, &options.env, expected);
     let ((), (renumbering, mut graph)) = rayon::join(run_backend, link);
     upkeep.stages.renumber(&renumbering);
-    let of_configs = modules.diagnostics().into_iter().chain(packages.diagnostics());
+    upkeep.met_faulty_config = config_faults().count() > faults_before_linking;
     let of_files = analyses.diagnostics().chain(workspace.diagnostics()).cloned();
-    upkeep.note_unparsed(workspace, &edited, of_configs.chain(of_files));
+    upkeep.note_unparsed(workspace, &edited, config_faults().chain(of_files));
 
     let scripts = Scripts { workspace, analyses: &analyses, modules: &modules, env: &options.env };
-    let index = loop {
-        upkeep.stages.run_frontend(&graph, scripts, needed)?;
-        let index = upkeep.pack(&mut graph, &configs);
-        let Some(more) = lacking(&index.tables(workspace)) else { break index };
-        needed = more;
+    // If this fails and does turn out to be needed, it fails again below.
+    let _ = upkeep.stages.run_frontend(&graph, scripts, expected);
+    let mut index = upkeep.pack(&mut graph, &configs);
+    while let Some(needed) = lacking(&index.tables(workspace)) {
         upkeep.stages.run_backend(workspace, &options.env, needed);
-    };
+        upkeep.stages.run_frontend(&graph, scripts, needed)?;
+        index = upkeep.pack(&mut graph, &configs);
+    }
     Half::BOTH.into_iter().for_each(|half| analyses.store(half));
     // Freeing these need not delay the answer.
     rayon::spawn(move || drop((graph, upkeep)));

@@ -50,7 +50,9 @@ pub(super) fn read(root: &Path, file: &Path) -> anyhow::Result<Gitignore> {
     anyhow::ensure!(target.is_file(), "it is not a regular file");
     let mut builder = GitignoreBuilder::new(file.parent().unwrap_or(root));
     for line in files::read_decoded(&target, MAX_FILE_BYTES)?.text.lines() {
-        let _ = builder.add_line(None, line);
+        // The builder would read braces as alternatives, which git does not.
+        let unescaped = line.replace(r"\{", "{").replace(r"\}", "}");
+        let _ = builder.add_line(None, &unescaped.replace('{', r"\{").replace('}', r"\}"));
     }
     Ok(builder.build()?)
 }
