@@ -32,7 +32,9 @@ pub fn results(results: &Results, style: Style) -> Page {
         0 => format!("{suites} scored, with no floor to hold"),
         all => format!("{held} of {} held in {suites}", counted(all, "check")),
     };
-    page.text(format!("{}: {summary}", verdict(results)));
+    let is_failing_otherwise = held == checks.len() && !results.failures.is_empty();
+    let rest = if is_failing_otherwise { ", but see the failures above" } else { "" };
+    page.text(format!("{}: {summary}{rest}", verdict(results)));
     page
 }
 
