@@ -16,7 +16,10 @@ use super::{
 };
 use crate::{
     extract::{
-        lang::script::{Node, NodeId, Origin, Script},
+        lang::{
+            script::{Node, NodeId, Origin, Script},
+            sfc::MARKUP,
+        },
         scripts::{Place, Scripts},
     },
     facts::Diagnostic,
@@ -63,6 +66,7 @@ pub(super) fn rows(
             } else if row.outcome == Outcome::UnknownUrl
                 && !has_callers
                 && passes_parameter(script, site.node)
+                && !is_named_by_markup(script, site.node)
             {
                 rows.push(Row { outcome: Outcome::UnusedWrapper, ..row.clone() });
             } else {
@@ -184,6 +188,15 @@ fn names_resource(general: &Request, specific: &Request) -> bool {
             .map(str::to_owned)
     };
     first(general) != first(specific)
+}
+
+/// Whether a handler in the view names a function around a call.
+fn is_named_by_markup(script: &Script, call: NodeId) -> bool {
+    let names = script.functions_around(call).filter_map(|it| script[it].name).collect_vec();
+    script.nodes().any(|(_, node)| {
+        matches!(node, Node::Member { object, name }
+            if names.contains(&name) && script.identifier(object) == Some(MARKUP))
+    })
 }
 
 /// Whether a call hands on a parameter of a named function whole, as a wrapper does.

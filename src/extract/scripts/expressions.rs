@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{
     Choice, Context, Domain, Evaluator, Object, Value,
     object::{Closure, Kind},
-    value::{Condition, Guard},
+    value::{Condition, Guard, MAX_CHOICES},
 };
 use crate::extract::lang::script::{
     FunctionId, List, Node, NodeId, Origin, PropertyKind, Unaligned,
@@ -108,12 +108,18 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     fn eval_index(&mut self, context: &Context<'p>, object: NodeId, key: NodeId) -> Value {
         let (table, selector) = (self.eval(context, object), self.eval(context, key));
         let selected = self.index(&table, &selector);
+        let is_given = matches!(context.script[key], Node::Local(it) if context.script[it].origin == Origin::Given);
+        if !is_given
+            && selector.alternatives().any(|it| matches!(it, Value::Unknown))
+            && let Some(rows) = open_table_of_paths(&table)
+        {
+            return Value::any_of(rows.into_iter().chain([selected]));
+        }
         let is_table =
             table.as_object().is_some() && !selector.alternatives().any(|it| it.as_key().is_some());
         if !is_table || !matches!(selected, Value::Either(_)) {
             return selected;
         }
-        let is_given = matches!(context.script[key], Node::Local(it) if context.script[it].origin == Origin::Given);
         if is_given
             && selected
                 .alternatives()
@@ -232,4 +238,17 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let place = context.place(context.script[function].node);
         Value::Object(self.allocate(Kind::Function(closure), Some(place), None))
     }
+}
+
+/// The known rows of a table that may have more, as one in state may, if each holds a path.
+fn open_table_of_paths(table: &Value) -> Option<Vec<Value>> {
+    let table = table.as_object().filter(|it| {
+        it.is_open() && it.prototype.is_none() && (1..MAX_CHOICES).contains(&it.len())
+    })?;
+    let holds_path = |row: &Value| {
+        row.has_slash()
+            || row.as_object().is_some_and(|it| it.own_entries().iter().any(|it| it.1.has_slash()))
+    };
+    let rows: Vec<Value> = table.own_entries().into_iter().map(|(_, row)| row).collect();
+    (!rows.is_empty() && rows.iter().all(holds_path)).then_some(rows)
 }

@@ -66,11 +66,12 @@ impl<D: Domain> Evaluator<'_, D> {
             value if slot.written >= self.run.since || value.is_function() => value,
             value => {
                 let written = self.member_writes(object, name);
-                if written.is_empty() {
+                let value = if written.is_empty() {
                     value
                 } else {
                     any_written([vec![value], written].concat())
-                }
+                };
+                self.with_markup_writes(object, name, value)
             }
         }
     }

@@ -16,6 +16,7 @@ mod external;
 mod files;
 mod library;
 mod linking;
+mod markup;
 mod members;
 mod object;
 mod operators;

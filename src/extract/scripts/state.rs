@@ -6,7 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Domain, Evaluator, Object, Value, scopes::Scope};
 use crate::extract::{
-    lang::script::{BindingId, FunctionId, Node, NodeId, Script},
+    lang::{
+        script::{BindingId, FunctionId, Node, NodeId, Script},
+        sfc::MARKUP,
+    },
     workspace::FileId,
 };
 
@@ -81,15 +84,17 @@ impl Journal {
 pub(super) struct Writes {
     variables: FxHashMap<BindingId, Vec<Write>>,
     members: FxHashMap<Box<str>, Vec<Write>>,
+    /// Those of the template or view, by the last name of their target.
+    pub in_markup: FxHashMap<Box<str>, Vec<Write>>,
 }
 
 #[derive(Clone, Copy)]
-struct Write {
+pub(super) struct Write {
     function: FunctionId,
     /// What the member belongs to.
-    object: NodeId,
+    pub object: NodeId,
     /// `None` in a destructuring assignment.
-    value: Option<NodeId>,
+    pub value: Option<NodeId>,
 }
 
 impl Writes {
@@ -118,7 +123,10 @@ impl Writes {
             // What the top level and constructors write is already there.
             Node::Member { object, name } if !initialises(script, function) => {
                 let write = Write { function, object, value };
-                self.members.entry(script[name].into()).or_default().push(write);
+                let root = script.object_of(object).unwrap_or(object);
+                let is_markup = script.identifier(root) == Some(MARKUP);
+                let members = if is_markup { &mut self.in_markup } else { &mut self.members };
+                members.entry(script[name].into()).or_default().push(write);
             }
             Node::Array(_) | Node::Object(_) | Node::Property { .. } | Node::Default { .. } => {
                 script.each_child(target, |child| self.add(script, function, child, None));
@@ -167,7 +175,7 @@ impl<D: Domain> Evaluator<'_, D> {
             .collect()
     }
 
-    fn writes(&mut self, file: FileId, script: &Script) -> Rc<Writes> {
+    pub(super) fn writes(&mut self, file: FileId, script: &Script) -> Rc<Writes> {
         self.file(file).writes.get_or_insert_with(|| Rc::new(Writes::new(script))).clone()
     }
 

@@ -3,10 +3,15 @@
 use super::{Vue, framework::Mapped, options::option};
 use crate::extract::{
     graph::{EdgeType, SymbolId},
-    lang::script::{CallSite, Node, Script},
+    lang::script::{CallSite, Node, NodeId, Operator, Script},
     scripts::{Place, Value},
     workspace::FileId,
 };
+
+/// How many variables and conditions a callee is followed through.
+const MAX_ALIAS_DEPTH: u32 = 4;
+/// How many of the values of one variable are followed.
+const MAX_ASSIGNMENTS: usize = 8;
 
 impl Vue<'_> {
     pub(super) fn link_calls(&mut self, file: FileId, script: &Script) {
@@ -41,11 +46,23 @@ impl Vue<'_> {
             let callee = self.value(file, call.callee);
             targets.extend(self.pinia_target(&callee));
         }
+        if !self.pinia.is_empty() {
+            for member in chosen_members(script, call.callee, MAX_ALIAS_DEPTH) {
+                targets.extend(self.chosen_action(file, script, member));
+            }
+        }
         if self.vuex.class_methods.contains(name) {
             let callee = self.value(file, call.callee);
             targets.extend(self.symbol_of(&callee));
         }
         targets
+    }
+
+    /// The Pinia action that one of the values of a callee is.
+    fn chosen_action(&mut self, file: FileId, script: &Script, node: NodeId) -> Option<SymbolId> {
+        let name = script.destructured_key(node).or_else(|| script.identifier(node))?;
+        let action = self.pinia.may_have(name).then(|| self.value(file, node))?;
+        self.pinia_target(&action)
     }
 
     /// The store members that some options take in through map helpers.
@@ -74,4 +91,28 @@ impl Vue<'_> {
         };
         target.into_iter().collect()
     }
+}
+
+/// What a variable or a condition may stand for, as `a.b` and `c` in `const run = ok ? a.b : c`.
+fn chosen_members(script: &Script, node: NodeId, depth: u32) -> Vec<NodeId> {
+    let choices = match script[node] {
+        _ if depth == 0 => Vec::new(),
+        Node::If { then, otherwise, .. } => vec![then, otherwise],
+        Node::Binary { operator: Operator::Or | Operator::Coalesce, left, right } => {
+            vec![left, right]
+        }
+        Node::Local(binding) => {
+            let declared = script.declaration(node).filter(|it| script[it.0] == script[node]);
+            let scope = script[binding].reassigned.then(|| &script[script[binding].function]);
+            let assigned =
+                scope.into_iter().flat_map(|it| it.nodes()).filter_map(|it| match script[it] {
+                    Node::Assign { target, value } if script[target] == script[node] => Some(value),
+                    _ => None,
+                });
+            declared.map(|it| it.1).into_iter().chain(assigned).take(MAX_ASSIGNMENTS).collect()
+        }
+        _ => Vec::new(),
+    };
+    let with_further = |it| chosen_members(script, it, depth - 1).into_iter().chain([it]);
+    choices.into_iter().filter(|it| it.is_some()).flat_map(with_further).collect()
 }

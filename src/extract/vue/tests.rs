@@ -477,3 +477,27 @@ fn names_and_loaders_pass_through_host_functions() {
         &["Page > icons/Star.vue"],
     );
 }
+
+#[test]
+fn an_action_is_called_through_a_variable() {
+    check(
+        "//- cart.js
+         import { defineStore } from 'pinia'
+         export const useCart = defineStore('cart', { actions: { add() {}, edit() {}, drop() {} } })
+         //- Till.vue
+         <script setup>
+         import { useCart } from './cart'
+         const cart = useCart()
+         function save(isNew) { const action = isNew ? cart.add : cart.edit; action() }
+         function undo(ok) { let action; if (ok) action = cart.drop; action() }
+         </script>",
+        "",
+        "call",
+        &[
+            "Till > cart.js#useCart",
+            "save > cart.js#add",
+            "save > cart.js#edit",
+            "undo > cart.js#drop",
+        ],
+    );
+}

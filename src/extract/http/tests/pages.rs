@@ -85,3 +85,21 @@ fn a_svelte_component_has_scripts() {
         </script>",
     );
 }
+
+#[test]
+fn handlers_write_the_state_and_call_the_methods_of_a_view() {
+    check(
+        r#"//- page.blade.php
+        <a @click="tab = each.key; kind = 'posts'; edit(row.url)"></a>
+        <script>app.component('v-page', {
+          data: () => ({ kind: 'users', tab: 'a',
+            tabs: { a: { url: "{{ route('posts.index') }}" }, b: { url: '/reports' } } }),
+          methods: {
+            go() { fetch(this.tabs[this.tab].url) }, //> GET /api/posts, GET /reports
+            list() { fetch(`/api/${this.kind}`) }, //> GET /api/posts, GET /api/users
+            edit(url) { fetch(url) }, //> GET ? (unknown-url)
+            spare(url) { fetch(url) }, //> GET ? (unused-wrapper)
+          },
+        })</script>"#,
+    );
+}

@@ -73,3 +73,30 @@ fn a_function_of_a_composable_may_be_handed_to_a_hook() {
         }",
     );
 }
+
+#[test]
+fn what_a_template_writes_is_not_constant() {
+    check(
+        r#"//- Options.vue
+        <template><a @click="tab = 'posts'; go()"/><input v-model="form.url"></template>
+        <script>export default {
+          data: () => ({ tab: 'users', urls: { users: '/api/users', posts: '/api/posts' },
+            form: { url: '/reports' }, url: '/login' }),
+          methods: {
+            go() { fetch(this.urls[this.tab]) }, //> GET /api/posts, GET /api/users
+            list() { fetch(`/api/${this.tab}`) }, //> GET /api/posts, GET /api/users
+            open() { fetch(this.form.url) }, //> GET ? (unknown-url)
+            enter() { axios.post(this.url) }, //> POST /login
+          },
+        }</script>
+//- Setup.vue
+        <template><a @click="url = '/api/posts'" @keyup="kept == 'a'"/><Pick v-model:to="typed"/></template>
+        <script setup>
+        import { ref } from 'vue'
+        const url = ref('/api/users'), typed = ref('/reports'), kept = ref('/reports')
+        const go = () => fetch(url.value) //> GET /api/posts, GET /api/users
+        const open = () => fetch(typed.value) //> GET ? (unknown-url)
+        const stay = () => fetch(kept.value) //> GET /reports
+        </script>"#,
+    );
+}

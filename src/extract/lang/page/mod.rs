@@ -14,6 +14,7 @@ use super::{
     Analysis, Source, Wanted, js,
     sfc::{
         self, Expressions,
+        markup::is_handler,
         tokens::{Span, StartTag, Token, Tokens},
         writer::Writer,
     },
@@ -47,6 +48,7 @@ pub fn analyse(path: &str, text: &str) -> Analysis {
     if is_cut_short {
         page.writer.report(markup.len(), "an echo or directive is never closed".into());
     }
+    page.writer.finish();
     let Page { writer: Writer { mut code, mut diagnostics, .. }, echoes } = page;
     diagnostics.extend(unread_request(&source, &code));
     let mut script = None;
@@ -105,6 +107,8 @@ impl Page<'_> {
 
     fn attributes(&mut self, tag: &StartTag) {
         for &(name, value) in &tag.attributes {
+            self.writer.markup.note_writes(name, value.text);
+            self.writer.markup.note_calls(name, value.text);
             let code = self.handler(name, value).or_else(|| self.url(tag, name, value));
             if let Some(code) = code {
                 self.writer.expression(&code, "", value);
@@ -116,13 +120,10 @@ impl Page<'_> {
     fn handler(&self, name: &str, value: Span) -> Option<String> {
         let may_request = value.text.contains('(')
             && (value.text.contains('/') || self.echoes.has_url(value.text));
-        let is_handler = ["@", "on", "x-on:", "v-on:", "x-init", "x-effect", "x-intersect"]
-            .iter()
-            .any(|it| name.starts_with(it));
         let code = may_request.then(|| decode(value.text))?;
         match name {
             "x-data" => Some(format!("(async function(){{return({code}\r)}});")),
-            _ => is_handler.then(|| format!("(async function(){{{code}\r}});")),
+            _ => is_handler(name).then(|| format!("(async function(){{{code}\r}});")),
         }
     }
 

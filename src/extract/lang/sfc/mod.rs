@@ -4,6 +4,7 @@
 //! `__template__(() => { … })`, so that one parse gives scopes for both.
 
 mod elements;
+pub(super) mod markup;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,10 @@ use oxc_span::SourceType;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-pub use self::elements::{is_native, is_native_since_vue3, names_url};
+pub use self::{
+    elements::{is_native, is_native_since_vue3, names_url},
+    markup::MARKUP,
+};
 use self::{
     tokens::{StartTag, Token, Tokens},
     writer::Writer,
@@ -83,7 +87,8 @@ pub fn split(source: &Source, expressions: Expressions) -> Sfc {
             blocks.read(&tag);
         }
     }
-    let Blocks { writer, mut component, source_type, template, .. } = blocks;
+    let Blocks { mut writer, mut component, source_type, template, .. } = blocks;
+    writer.finish();
     component.tags.shrink_to_fit();
     let opaque = if component.has_script_setup { 0..0 } else { template };
     Sfc { code: writer.code, source_type, component, opaque, diagnostics: writer.diagnostics }

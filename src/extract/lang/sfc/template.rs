@@ -120,6 +120,7 @@ impl<'a> Template<'a, '_, '_> {
             if value.text.trim().is_empty() {
                 continue;
             }
+            self.writer.markup.note_writes(name, value.text);
             let is_href = |name| name == "href" && elements::is_nuxt_link(tag.name);
             let bound = name.strip_prefix(':').or_else(|| name.strip_prefix("v-bind:"));
             if bound.is_some_and(|name| name == "to" || is_href(name)) {

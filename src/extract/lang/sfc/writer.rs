@@ -7,7 +7,7 @@ use oxc_allocator::Allocator;
 use oxc_parser::Parser;
 use oxc_span::SourceType;
 
-use super::{Expressions, tokens::Span};
+use super::{Expressions, markup::Markup, tokens::Span};
 use crate::{
     extract::lang::{Source, js},
     facts::Diagnostic,
@@ -18,13 +18,21 @@ pub struct Writer<'a> {
     pub expressions: Expressions,
     pub code: String,
     pub diagnostics: Vec<Diagnostic>,
+    pub markup: Markup,
     line: u32,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(source: &'a Source<'a>, expressions: Expressions) -> Self {
         let code = String::with_capacity(source.text.len());
-        Self { source, expressions, code, diagnostics: Vec::new(), line: 1 }
+        Self {
+            source,
+            expressions,
+            code,
+            diagnostics: Vec::new(),
+            markup: Markup::default(),
+            line: 1,
+        }
     }
 
     pub fn report(&mut self, offset: usize, message: String) {
@@ -35,6 +43,13 @@ impl<'a> Writer<'a> {
     /// Adds code that has no line break.
     pub fn push(&mut self, code: &str) {
         self.code.push_str(code);
+    }
+
+    /// Adds what the markup does to the scripts, if there are any.
+    pub fn finish(&mut self) {
+        if self.expressions != Expressions::Omit && !self.code.is_empty() {
+            self.code.push_str(&self.markup.code());
+        }
     }
 
     /// Goes down to the line that holds `offset` in the file.
