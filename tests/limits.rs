@@ -117,6 +117,8 @@ fn nesting_is_read_up_to_each_limit() {
 fn what_a_parser_cannot_bear_is_refused_before_it() {
     check("odd.php", format!("<?php {}", ")".repeat(2_000_000)), "nested");
     check("odd.php", format!("<?php [{}];", "1,".repeat(1_000_001)), "over 2000000 tokens");
+    check("odd.php", format!("<?php {};", nest("\"{$a[", "1", "]}\"", 50_000)), "nested");
+    check("odd.go", format!("package p\n{}", "//\n".repeat(4_000_000)), "too many comments");
     check("odd.py", "-".repeat(2_000_000), "nested");
     check("odd.py", format!("import {}a", "a.".repeat(50_000)), "nested");
     check("odd.py", nest("f'{", "1", "}'", 100_000), "nested");
@@ -132,6 +134,7 @@ fn long_data_is_not_taken_for_nesting() {
         format!("<?php '{}'; {}", "(".repeat(9_000), "#[A] fn () => (int) \"($x\";".repeat(5_000)),
         "",
     );
+    check("odd.php", format!("<?php {}", "\"{$a[\"${b}\"]}\";".repeat(20_000)), "");
     check("odd.py", format!("x = ({})", "'('\n".repeat(60_000)), "");
 }
 
@@ -164,6 +167,8 @@ fn large_values_cost_steps() {
         "Route::match($list, ++$i);",
         "Route::resource(str_repeat('a.', 400000), 'C');",
         "$kept = (object) $list;",
+        "(array) ($object ??= (object) $list);",
+        "$text();",
         "array_diff($list, range(-20000, 0));",
         "str_replace($list, '', $text);",
         "$chain = function () use ($chain) {};",
@@ -172,6 +177,36 @@ fn large_values_cost_steps() {
     }
     check_routes(&format!("{values} $route->whereIn('a', array_fill_keys($list, $text));"), "");
     check_routes("fnmatch(str_repeat('*a', 400000), 'a');", "");
+}
+
+#[test]
+fn a_large_enum_costs_steps_in_proportion() {
+    let declaration = format!("enum E {{ {} }}", levels("case C#;", 20_000));
+    check_routes(&format!("{declaration} Route::get(E::cases()[19999]->name);"), "");
+    check_routes(&format!("{declaration} while (true) E::cases();"), "limit of steps");
+}
+
+#[test]
+fn slow_patterns_cost_steps() {
+    let large = r"preg_match('/(\w{20}){9}/', 'a')";
+    check_routes(&format!("Route::get('a' . {large});"), "");
+    check_routes(&format!("for ($i = 0; $i < 100; $i++) {large};"), "limit of steps");
+    let route = |call: &str, length: usize| {
+        format!("$text = str_repeat('a', {length}); Route::get('a' . strlen({call}));")
+    };
+    check_routes(&route("preg_replace('/a/', 'b', $text)", 32 << 10), "");
+    check_routes(&route("preg_match('/b/', $text)", 1_000_000), "");
+    for call in ["preg_replace('/.*b|a/', 'b', $text)", "preg_match('/(?=.*b)a/', $text)"] {
+        check_routes(&route(call, 1_000_000), "is not known");
+    }
+}
+
+#[test]
+fn a_shared_go_comment_counts_for_each_name() {
+    let comment = format!("// {}\n", "a".repeat(16_000));
+    let group = |names| format!("package p\n{comment}var (\n{})", levels("a# int\n", names));
+    check("odd.go", group(1_000), "");
+    check("odd.go", group(1_100), "too many names share");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    Front,
+    Front, MAX_FILE_DOC_BYTES,
     syntax::{Expression, Field, File, Function, Name, Signature, TypeSpec, ValueSpec},
 };
 use crate::extract::{
@@ -45,6 +45,10 @@ impl<'a> Front<'a> {
         let lines = self.source.line(name.offset)..=self.source.line(end);
         let id = self.out.declare(name.text, kind, lines, parent);
         for comment in docs.iter().filter(|comment| !comment.is_empty()) {
+            self.doc_bytes += comment.len();
+            if self.doc_bytes > MAX_FILE_DOC_BYTES {
+                break;
+            }
             self.out.doc_comment(id, comment);
             let lines = comment.lines().map(|line| line.trim_matches(['/', '*', ' ', '\t', '\r']));
             for (before, line) in [""].into_iter().chain(lines).tuple_windows() {

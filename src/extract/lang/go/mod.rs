@@ -12,7 +12,10 @@ use super::{
     Analysis, Source, Wanted,
     summary::{DeclarationId, ObjectId, PathId, SummaryBuilder},
 };
-use crate::extract::graph::EdgeType;
+use crate::{extract::graph::EdgeType, facts::Diagnostic};
+
+/// How much doc text is read in one file. A comment counts once for each name that shares it.
+const MAX_FILE_DOC_BYTES: usize = 16 << 20;
 
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     let (file, error) = syntax::parse(source);
@@ -23,6 +26,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         names: FxHashMap::default(),
         shadowed: Vec::new(),
         owner: None,
+        doc_bytes: 0,
     };
     front.out.namespace(file.package);
     file.imports.iter().for_each(|import| front.import(import));
@@ -30,8 +34,12 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     if !wanted.references {
         front.out.drop_references();
     }
-    let summary = front.out.finish();
-    Analysis { summary, diagnostics: Vec::from_iter(error), ..Analysis::default() }
+    let mut diagnostics = Vec::from_iter(error);
+    if front.doc_bytes > MAX_FILE_DOC_BYTES {
+        let message = "some doc tags were not read: too many names share a long comment";
+        diagnostics.push(Diagnostic::unparsed(source.path, None, message));
+    }
+    Analysis { summary: front.out.finish(), diagnostics, ..Analysis::default() }
 }
 
 struct Front<'a> {
@@ -43,6 +51,7 @@ struct Front<'a> {
     /// What each binding replaced, to restore when its scope ends.
     shadowed: Vec<(&'a str, Option<Option<PathId>>)>,
     owner: Option<DeclarationId>,
+    doc_bytes: usize,
 }
 
 impl<'a> Front<'a> {

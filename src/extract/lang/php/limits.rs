@@ -21,18 +21,45 @@ const MAX_TREE_DEPTH: usize = 40_000;
 const MAX_UNPAIRED_BRACKETS: usize = 4_000;
 /// Each takes about 300 bytes in the tree.
 const MAX_TOKENS: usize = 2_000_000;
+/// The lexer reads to the end of each `{$…}` in a string before it reads what is nested inside.
+const MAX_INTERPOLATED_BYTES: usize = 200_000_000;
 
 pub(super) fn check_text(source: &Source) -> Result<(), Diagnostic> {
     let bytes = source.text.as_bytes();
+    if bytes.len() <= MAX_TREE_DEPTH {
+        return Ok(());
+    }
+    check_interpolations(source)?;
     // Taking each byte for a token clears most files at less cost than the lexer.
-    if bytes.len() <= MAX_TREE_DEPTH
-        || check_tokens(source, (0..).zip(bytes.iter().copied())).is_ok()
-    {
+    if check_tokens(source, (0..).zip(bytes.iter().copied())).is_ok() {
         return Ok(());
     }
     let mut lexer = Lexer::new(Input::new(FileId::zero(), bytes), LexerSettings::default());
     let tokens = std::iter::from_fn(|| lexer.advance()?.ok()).filter(|it| !it.kind.is_trivia());
     check_tokens(source, tokens.map(|token| (token.start.offset, punctuation(&token))))
+}
+
+/// Goes by bytes, since the lexer reads all of an interpolation before it gives a token of it.
+fn check_interpolations(source: &Source) -> Result<(), Diagnostic> {
+    let bytes = source.text.as_bytes();
+    // For each open brace, how many interpolations are open inside it.
+    let mut depths: Vec<usize> = Vec::new();
+    let (mut read, mut previous) = (0, 0);
+    for offset in memchr::memchr2_iter(b'{', b'}', bytes).chain([bytes.len()]) {
+        let depth = depths.last().copied().unwrap_or(0);
+        read += depth * (offset - previous);
+        if read > MAX_INTERPOLATED_BYTES {
+            return Err(too_deep(source, previous as u32));
+        }
+        previous = offset;
+        let (before, rest) = bytes.split_at(offset);
+        if rest.starts_with(b"{") {
+            depths.push(depth + usize::from(rest.starts_with(b"{$") || before.ends_with(b"$")));
+        } else {
+            depths.pop();
+        }
+    }
+    Ok(())
 }
 
 /// The byte that a token stands for in [`check_tokens`].

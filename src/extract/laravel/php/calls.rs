@@ -7,7 +7,10 @@ use mago_syntax::ast::{
 };
 use smol_str::SmolStr;
 
-use super::{Array, Function, Interpreter, Key, Kind, Truth, Value, fold, is_unknown};
+use super::{
+    Array, BYTES_PER_ELEMENT, COPIED_PER_STEP, Function, Interpreter, Key, Kind, Truth, Value,
+    fold, is_unknown,
+};
 use crate::extract::{
     lang::php::syntax::{NameKind, text},
     laravel::router::is_route_facade,
@@ -232,6 +235,7 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn call_function(&mut self, name: &str, args: Args<'a>) -> Value<'a> {
+        self.charge(name.len() / BYTES_PER_ELEMENT / COPIED_PER_STEP);
         let name = fold(name);
         match self.functions.get(&name).cloned() {
             Some(function) => self.invoke(&function, args),

@@ -1,6 +1,6 @@
 //! Objects and classes at work: `new`, properties, constants and enum cases.
 
-use std::rc::Rc;
+use std::{rc::Rc, slice};
 
 use mago_span::HasSpan;
 use mago_syntax::ast::{
@@ -213,14 +213,20 @@ impl<'a> Interpreter<'a> {
             return class.into();
         }
         let lineage = self.class(class).map(|class| class.lineage()).unwrap_or_default();
-        lineage.iter().find_map(|owner| self.own_constant(owner, name)).unwrap_or(Value::UNKNOWN)
+        let own = |owner: &Rc<Class<'a>>| self.constant_among(owner, owner.members, name);
+        lineage.iter().find_map(own).unwrap_or(Value::UNKNOWN)
     }
 
-    fn own_constant(&mut self, class: &Rc<Class<'a>>, name: &str) -> Option<Value<'a>> {
+    fn constant_among(
+        &mut self,
+        class: &Rc<Class<'a>>,
+        members: &'a [ClassLikeMember<'a>],
+        name: &str,
+    ) -> Option<Value<'a>> {
         if let Some(value) = class.statics.get(name) {
             return Some(value);
         }
-        let (is_case, expression) = class.members.iter().find_map(|member| match member {
+        let (is_case, expression) = members.iter().find_map(|member| match member {
             ClassLikeMember::Constant(constants) => {
                 let item = constants.items.iter().find(|item| text(item.name.value) == name)?;
                 Some((false, Some(item.value)))
@@ -256,11 +262,12 @@ impl<'a> Interpreter<'a> {
     ) -> Value<'a> {
         let cases = class.members.iter().filter_map(|member| match member {
             ClassLikeMember::EnumCase(case) => {
-                self.own_constant(class, text(case.item.name().value))
+                self.constant_among(class, slice::from_ref(member), text(case.item.name().value))
             }
             _ => None,
         });
         let cases: Vec<Value> = cases.collect();
+        self.charge(cases.len());
         match fold(method).as_str() {
             "cases" => Value::list(cases),
             "from" | "tryfrom" => cases.iter().rfold(Value::Null, |later, case| {

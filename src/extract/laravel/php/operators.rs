@@ -114,7 +114,10 @@ impl<'a> Interpreter<'a> {
             }
             Prefix::Negation(_) => numeric(|number| -number),
             Prefix::StringCast(..) => self.stringify(&operand).text().into(),
-            Prefix::ArrayCast(..) => Value::Array(operand.to_array()),
+            Prefix::ArrayCast(..) => {
+                self.charge(operand.object().map_or(0, |object| object.slots.count()));
+                Value::Array(operand.to_array())
+            }
             Prefix::ObjectCast(..) => match operand.array() {
                 Some(array) => self.object_from(Kind::Plain, array),
                 None => operand.clone(),

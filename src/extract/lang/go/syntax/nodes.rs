@@ -15,6 +15,8 @@ use crate::{
 
 /// About ten megabytes of dense code. Each step takes up to some hundred bytes.
 const MAX_PARSER_STEPS: usize = 10_000_000;
+/// A comment is one step, but takes about 500 bytes.
+const MAX_COMMENTS: usize = 500_000;
 /// How often tree-sitter reports its progress.
 const STEPS_PER_REPORT: usize = 100;
 
@@ -233,6 +235,9 @@ fn parse(text: &str) -> Result<Tree, &'static str> {
     if text.contains('\0') {
         return Err("it is a binary file");
     }
+    if has_too_many_comments(text) {
+        return Err("it holds too many comments for one file; split it up");
+    }
     let tree = run_parser(text)?;
     if tree.root_node().has_error()
         && let Cow::Owned(older) = in_older_syntax(text)
@@ -241,6 +246,13 @@ fn parse(text: &str) -> Result<Tree, &'static str> {
         return run_parser(&older);
     }
     Ok(tree)
+}
+
+/// Counts what looks like a comment, inside strings too.
+fn has_too_many_comments(text: &str) -> bool {
+    let line_comments = || text.lines().filter(|line| line.contains("//")).count();
+    text.len() > MAX_COMMENTS * "//\n".len()
+        && line_comments() + text.matches("/*").count() > MAX_COMMENTS
 }
 
 fn run_parser(text: &str) -> Result<Tree, &'static str> {

@@ -26,7 +26,8 @@ pub fn parse<'a>(source: &Source<'a>) -> (File<'a>, Option<Diagnostic>) {
             Kind::ImportSpec => file.imports.extend(node.import()),
             Kind::Function => file.functions.extend(node.function()),
             Kind::Group => {
-                node.children().for_each(|spec| file.add_spec(node, spec));
+                let docs = node.docs();
+                node.children().for_each(|spec| file.add_spec(docs, spec));
             }
             _ => {}
         }
@@ -36,8 +37,8 @@ pub fn parse<'a>(source: &Source<'a>) -> (File<'a>, Option<Diagnostic>) {
 
 impl<'a> File<'a> {
     /// One line of a `type`, `var` or `const` declaration.
-    fn add_spec(&mut self, group: Node<'a, '_>, spec: Node<'a, '_>) {
-        let (docs, end) = ([group.docs(), spec.docs()], spec.last_offset());
+    fn add_spec(&mut self, group_docs: &'a str, spec: Node<'a, '_>) {
+        let (docs, end) = ([group_docs, spec.docs()], spec.last_offset());
         if spec.kind() != Kind::TypeSpec {
             let is_constant = spec.kind() == Kind::ConstSpec;
             self.values.push(ValueSpec { docs, is_constant, binding: spec.binding(), end });

@@ -1,12 +1,16 @@
 //! The `preg_` functions, on known text.
 
-use fancy_regex::Regex;
+use fancy_regex::{CompileError, Error, Regex, RegexBuilder};
 
 use super::at;
 use crate::extract::laravel::php::{Array, Interpreter, MAX_STRING_BYTES, Value};
 
-/// What compiling and running a pattern costs, in steps.
-const PATTERN_STEPS: usize = 2_000;
+/// The sizes in bytes within which a pattern is compiled in turn, and the steps that each try costs.
+const COMPILED_SIZES: [(usize, usize); 3] =
+    [(512 << 10, 2_000), (2 << 20, 10_000), (10 << 20, 80_000)];
+/// The longest text for a search that may read all of it again from each position.
+const MAX_RESCANNED_BYTES: usize = 32 << 10;
+const RESCANNED_PER_STEP: usize = 1_024;
 /// What one costs that backtracks until the engine gives up.
 const RUNAWAY_STEPS: usize = 200_000;
 
@@ -17,9 +21,14 @@ impl<'a> Interpreter<'a> {
         values: &[Value<'a>],
     ) -> Option<Value<'a>> {
         let name = name.strip_prefix("preg_")?;
-        self.charge(PATTERN_STEPS);
-        let regex = compile(values.first()?.known_text()?)?;
+        let regex = self.compile(values.first()?.known_text()?)?;
         let second = at(values, 1).text();
+        if name != "match" || looks_around(regex.as_str()) {
+            let length = at(values, if name == "replace" { 2 } else { 1 }).text().len();
+            if length > MAX_RESCANNED_BYTES || !self.afford(length * length / RESCANNED_PER_STEP) {
+                return None;
+            }
+        }
         match name {
             "match" => {
                 let captures = self.unless_runaway(regex.captures(second.as_str()))?;
@@ -58,13 +67,37 @@ impl<'a> Interpreter<'a> {
         }
     }
 
+    /// The engine does not tell a pattern's size, only whether it keeps within a given one.
+    fn compile(&mut self, written: &str) -> Option<Regex> {
+        let mut builder = RegexBuilder::new(&without_delimiters(written)?);
+        for (size, steps) in COMPILED_SIZES {
+            if !self.afford(steps + written.len()) {
+                break;
+            }
+            match builder.delegate_size_limit(size).build() {
+                Err(error) if is_too_large(&error) => {}
+                result => return result.ok(),
+            }
+        }
+        None
+    }
+
     fn unless_runaway<T>(&mut self, result: fancy_regex::Result<T>) -> Option<T> {
         result.inspect_err(|_| self.charge(RUNAWAY_STEPS)).ok()
     }
 }
 
-/// `/pattern/flags`, with any delimiter.
-fn compile(written: &str) -> Option<Regex> {
+fn is_too_large(error: &Error) -> bool {
+    let Error::CompileError(error) = error else { return false };
+    matches!(&**error, CompileError::InnerError(inner) if inner.size_limit().is_some())
+}
+
+fn looks_around(pattern: &str) -> bool {
+    ["(?=", "(?!", "(?<=", "(?<!", "(?>"].iter().any(|opening| pattern.contains(opening))
+}
+
+/// `/pattern/flags`, with any delimiter, as the engine writes it.
+fn without_delimiters(written: &str) -> Option<String> {
     let mut characters = written.chars();
     let closing = match characters.next()? {
         '(' => ')',
@@ -74,5 +107,5 @@ fn compile(written: &str) -> Option<Regex> {
     let (pattern, flags) = characters.as_str().rsplit_once(closing)?;
     let flags: String =
         flags.matches(['i', 'm', 's', 'x']).map(|flag| format!("(?{flag})")).collect();
-    Regex::new(&(flags + pattern)).ok()
+    Some(flags + pattern)
 }
