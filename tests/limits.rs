@@ -210,6 +210,12 @@ fn a_shared_go_comment_counts_for_each_name() {
 }
 
 #[test]
+fn a_go_file_may_end_without_a_line_break() {
+    check("odd.go", "package p\ntype T struct{}", "");
+    check("odd.go", "package p\ntype T interface{ A |", "syntax error");
+}
+
+#[test]
 fn cycles_end() {
     check_routes("require __FILE__;", "includes itself");
     check_routes("Route::macro('again', 'Route::again'); Route::again();", "levels of nesting");

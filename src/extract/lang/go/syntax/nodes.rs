@@ -188,7 +188,7 @@ pub(super) fn entries(source: &Source) -> (Vec<Entry>, Option<Diagnostic>) {
         }
     };
     let mut error =
-        first_error(&tree).map(|at| source.syntax_error(at, "unexpected or missing text"));
+        first_error(&tree).map(|at| source.syntax_error(end.min(at), "unexpected or missing text"));
     // For each node above the cursor: the closest entry, whether it is its own, and its field.
     let mut open = vec![(0, true, None)];
     let mut depth = 0;
@@ -214,7 +214,8 @@ pub(super) fn entries(source: &Source) -> (Vec<Entry>, Option<Diagnostic>) {
             let own_role = || GRAMMAR.roles[usize::from(cursor.field_id()?.get())];
             let role = inherited.or_else(own_role);
             if let Some(kind) = kind {
-                let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
+                let [start, end] =
+                    [node.start_byte(), node.end_byte()].map(|at| end.min(at as u32));
                 entries.push(Entry { kind, role, start, end, size: 1 });
             }
             if depth >= MAX_NESTING as i32 {
@@ -262,7 +263,12 @@ fn run_parser(text: &str) -> Result<Tree, &'static str> {
         if steps > MAX_PARSER_STEPS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let options = ParseOptions::new().progress_callback(&mut report);
-    let mut read = |offset, _| text.as_bytes().get(offset..).unwrap_or_default();
+    // Go lets a file end without a line break; the grammar does not.
+    let ending: &[u8] = if text.ends_with('\n') { b"" } else { b"\n" };
+    let mut read = |offset, _| match text.as_bytes().get(offset..) {
+        Some([]) => ending,
+        rest => rest.unwrap_or_default(),
+    };
     PARSER.with_borrow_mut(|parser| {
         let tree = parser.parse_with_options(&mut read, None, Some(options));
         // A parser that was stopped would go on from there with the next file.
