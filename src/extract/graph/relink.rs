@@ -100,7 +100,7 @@ impl Traces {
             let earlier = &self.offers[file.index()];
             let (before, after) = (earlier.names().counts(), offers.names().counts());
             let differ = |name: &_| before.get(name) != after.get(name);
-            names.extend(earlier.names().chain(offers.names()).filter(differ).map(|it| digest(it)));
+            names.extend(earlier.names().chain(offers.names()).filter(differ).cloned());
             namespaces_changed |= earlier.namespaces != offers.namespaces;
             self.offers[file.index()] = offers;
             self.files[file.index()].sought = sought;
@@ -111,7 +111,7 @@ impl Traces {
         let offered = self.offers.iter().flat_map(Offers::names);
         let shared: FxHashSet<_> = offered.duplicates().collect();
         let own = edited.iter().flat_map(|file| self.offers[file.index()].names());
-        names.extend(own.filter(|name| shared.contains(name)).map(|name| digest(name)));
+        names.extend(own.filter(|name| shared.contains(name)).cloned());
 
         // The files of a Go package share their names, with each other and with its importers.
         let packages: Vec<bool> = (graph.packages.iter())
@@ -124,13 +124,13 @@ impl Traces {
             changed[file.index()] = true;
         }
 
+        let digests: FxHashSet<_> = names.iter().map(|name| digest(name)).collect();
         for (file, (trace, offers)) in workspace.files().zip(self.files.iter().zip(&self.offers)) {
+            let is_php = || workspace.language(file) == Some(Language::Php);
+            let seeks_one = trace.sought.iter().any(|sought| digests.contains(sought));
             // A namesake in another file can make the choice of this one a guess.
-            let offered = offers.names().map(|name| digest(name));
-            changed[file.index()] |= (namespaces_changed
-                && workspace.language(file) == Some(Language::Php))
-                || (!names.is_empty()
-                    && trace.sought.iter().copied().chain(offered).any(|it| names.contains(&it)));
+            let offers_one = offers.names().any(|name| names.contains(name));
+            changed[file.index()] |= seeks_one || offers_one || (namespaces_changed && is_php());
         }
         changed
     }
