@@ -68,7 +68,7 @@ impl PerFile {
             .filter_map(|(path, it)| it.map(|(stamp, result)| (&**path, stamp, result.len())))
             .collect();
         let Ok(header) = postcard::to_stdvec(&header) else { return };
-        let results: Vec<_> = results.iter().flatten().map(|&(_, result)| result).collect();
-        self.store.save(&self.key, &[&header, &results.concat()]);
+        let results = results.iter().flatten().map(|&(_, result)| result);
+        self.store.save(&self.key, &[&header[..]].into_iter().chain(results).collect::<Vec<_>>());
     }
 }

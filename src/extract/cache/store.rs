@@ -3,7 +3,7 @@
 use std::{
     cmp::Reverse,
     fs,
-    io::{self, Write},
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
@@ -50,10 +50,12 @@ impl Store {
         fs::create_dir_all(&self.folder)?;
         let _deferral = crate::files::interrupt::defer();
         // The draft is private to the user, and has the extension so that `trim` clears an abandoned one.
-        let mut draft =
+        let draft =
             tempfile::Builder::new().suffix(&format!(".{EXTENSION}")).tempfile_in(&self.folder)?;
-        parts.iter().try_for_each(|part| draft.write_all(part))?;
-        draft.write_all(&self.checksum(key, parts))?;
+        let mut writer = BufWriter::with_capacity(1 << 16, draft);
+        parts.iter().try_for_each(|part| writer.write_all(part))?;
+        writer.write_all(&self.checksum(key, parts))?;
+        let draft = writer.into_inner()?;
         // Renaming over a file makes ext4 write the new one out at once, which a cache can do without.
         let _ = fs::remove_file(self.path(key));
         draft.persist(self.path(key))?;
