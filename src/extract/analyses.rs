@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{
     cache::{Cache, PerFile},
-    lang::{self, Analysis, Source, Wanted, page},
+    lang::{self, Analysis, Source, Summary, Wanted, page},
     workspace::{FileId, Language, Stamp, Workspace},
 };
 use crate::{facts::Diagnostic, files::Decoded};
@@ -52,7 +52,7 @@ impl Analyses {
         keep: impl Fn(&str, Language) -> bool,
     ) -> Self {
         let analyses = Self::on_demand(workspace, wanted, keep, None);
-        Half::BOTH.into_iter().for_each(|half| analyses.load(half));
+        analyses.load_files(&analyses.files().collect::<Vec<_>>());
         analyses
     }
 
@@ -116,6 +116,10 @@ impl Analyses {
 
     pub fn get(&self, file: FileId) -> Option<&Analysis> {
         Some(&self.files[file.index()].as_ref()?.get_or_init(|| self.fetch(file).into()).analysis)
+    }
+
+    pub fn summary(&self, file: FileId) -> Option<&Summary> {
+        self.get(file).map(|analysis| &analysis.summary)
     }
 
     /// The files analysed so far.

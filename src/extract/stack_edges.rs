@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::StrExt;
 
 use super::{
-    graph::{Edge, EdgeType, Graph, Node, SymbolId, SymbolKind, paths_in_common},
+    graph::{Edge, EdgeType, Graph, Naming, Node, SymbolId, SymbolKind, paths_in_common},
     lang::php::syntax::last_segment,
     laravel::RouteTable,
     workspace::{Language, Workspace},

@@ -10,7 +10,7 @@ use super::config::{Config, EdgeTypes, Inferred};
 use crate::{
     extract::{
         Project,
-        graph::{Edge, ExternalId, Graph, Node, PackageId, SymbolId},
+        graph::{Edge, ExternalId, Graph, Naming, Node, PackageId, SymbolId},
         packages::Packages,
         workspace::{FileId, Language, Workspace, paths},
     },

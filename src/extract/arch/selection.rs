@@ -11,7 +11,7 @@ use super::{
     roles,
 };
 use crate::extract::{
-    graph::{Base, Node, SymbolId},
+    graph::{Base, Naming, Node, SymbolId},
     packages::{Ecosystem, External, Origin, normalise_pypi_name},
     workspace::{FileId, paths},
 };

@@ -37,7 +37,7 @@ pub(super) fn symbols_of(
     before: usize,
 ) -> impl Iterator<Item = Symbol> {
     let is_php = sources.workspace.language(file) == Some(Language::Php);
-    let summary = sources.analyses.get(file).map(|analysis| &analysis.summary);
+    let summary = sources.analyses.summary(file);
     summary.into_iter().flat_map(move |summary| {
         summary.declarations.iter().map(move |declaration| {
             // PHP properties keep their `$` until here, to tell them from methods.
@@ -122,7 +122,7 @@ impl<'a> Index<'a> {
 
     /// `None` for a file that was not analysed.
     pub fn summary(&self, file: FileId) -> Option<&'a Summary> {
-        self.analyses.get(file).map(|analysis| &analysis.summary)
+        self.analyses.summary(file)
     }
 
     /// Every file of one language, analysed or not.

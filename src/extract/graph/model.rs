@@ -281,16 +281,6 @@ impl Graph {
             |&id: &SymbolId| (self.symbol(id).line..=self.symbol(id).end_line).contains(&line);
         self.symbols_in(file).filter(covers).last().map_or(Node::File(file), Node::Symbol)
     }
-
-    /// As [`Naming::qualified_name`].
-    pub fn qualified_name(&self, id: SymbolId) -> String {
-        Naming::qualified_name(self, id)
-    }
-
-    /// As [`Naming::namespace`].
-    pub fn namespace(&self, id: SymbolId) -> Option<&str> {
-        Naming::namespace(self, id)
-    }
 }
 
 impl Naming for Graph {

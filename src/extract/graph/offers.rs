@@ -20,10 +20,10 @@ pub(super) struct Offers {
 }
 
 pub(super) fn offers_of(sources: Sources, file: FileId) -> Offers {
-    let Some(analysis) = sources.analyses.get(file) else { return Offers::default() };
+    let Some(summary) = sources.analyses.summary(file) else { return Offers::default() };
     match sources.workspace.language(file) {
-        Some(Language::Php) => php::offers(sources.workspace.path(file), &analysis.summary),
-        Some(Language::TypeScript) => js::offers(&analysis.summary),
+        Some(Language::Php) => php::offers(sources.workspace.path(file), summary),
+        Some(Language::TypeScript) => js::offers(summary),
         _ => Offers::default(),
     }
 }

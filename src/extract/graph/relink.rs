@@ -137,8 +137,7 @@ impl Traces {
 }
 
 fn sought(sources: Sources, file: FileId) -> Vec<u32> {
-    let Some(analysis) = sources.analyses.get(file) else { return Vec::new() };
-    let summary = &analysis.summary;
+    let Some(summary) = sources.analyses.summary(file) else { return Vec::new() };
     let roots = summary.paths.iter().filter_map(|path| match *path {
         Path::Module(name) | Path::Global(name) => Some(name),
         _ => None,
@@ -149,8 +148,8 @@ fn sought(sources: Sources, file: FileId) -> Vec<u32> {
 
 /// Is the same for all spellings of a name: with or without its namespace, in any case.
 fn digest(name: &str) -> u32 {
-    let words = name.rsplit(|it: char| it.is_ascii_punctuation() && it != '_');
-    let last = words.into_iter().find(|word| !word.is_empty()).unwrap_or_default();
+    let mut words = name.rsplit(|it: char| it.is_ascii_punctuation() && it != '_');
+    let last = words.find(|word| !word.is_empty()).unwrap_or_default();
     xxh3_64(last.to_ascii_lowercase_smolstr().as_bytes()) as u32
 }
 

@@ -30,9 +30,9 @@ impl Rules<'_> {
     pub fn judge(&self, path: &Path, is_folder: bool) -> Ignored {
         let [by_git, by_assay] = [0, 1].map(|kind| {
             let folders = std::iter::successors(Some(self), |rules| rules.outer);
-            let matches =
+            let mut matches =
                 folders.flat_map(|it| &it.own[kind]).map(|it| it.matched(path, is_folder));
-            matches.into_iter().find(|found| !found.is_none()).map(|found| found.is_ignore())
+            matches.find(|found| !found.is_none()).map(|found| found.is_ignore())
         });
         match (by_assay, by_git) {
             (Some(true), _) => Ignored::ByAssay,

@@ -30,6 +30,7 @@ pub enum Language {
 
 impl Language {
     pub fn of(path: &str) -> Option<Self> {
+        // A lone `char` would be sought with `memrchr`, which is slow to start for so few bytes.
         let (stem, extension) = path.rsplit_once(['.'])?;
         Some(match extension {
             // Blade is a template language, although its files end in `.php`.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::extract::{
     GraphNeeds, Options, Project,
-    graph::{EdgeType, Graph, Node},
+    graph::{EdgeType, Graph, Naming, Node},
     workspace::Workspace,
 };
 

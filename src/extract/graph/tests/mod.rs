@@ -9,7 +9,7 @@ mod relink;
 
 use itertools::Itertools;
 
-use super::{EdgeType, Graph, Node};
+use super::{EdgeType, Graph, Naming, Node};
 use crate::extract::{GraphNeeds, Options, Project, workspace::Workspace};
 
 fn link(tree: &str, needs: GraphNeeds) -> Graph {
