@@ -17,6 +17,8 @@
 //! ```
 
 #[doc(hidden)]
+pub mod arch;
+#[doc(hidden)]
 pub mod bench;
 #[doc(hidden)]
 pub mod cli;

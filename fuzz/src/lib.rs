@@ -5,7 +5,8 @@
 use std::{fs, path::Path, sync::LazyLock};
 
 use assay::{
-    extract::{Options, Project, arch, on_workers, workspace::Workspace},
+    arch,
+    extract::{Options, Project, on_workers, workspace::Workspace},
     facts::{Facts, List},
     files,
     floors::{Bases, Floors},

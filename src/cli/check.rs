@@ -13,10 +13,8 @@ use smol_str::SmolStr;
 
 use super::{Verdict, output, tree::TreeArgs};
 use crate::{
-    extract::{
-        Project,
-        arch::{self, BaselineAction, BaselineUpdate, Outcome, Request, Strictness},
-    },
+    arch::{self, BaselineAction, BaselineUpdate, Outcome, Request, Strictness},
+    extract::Project,
     facts::{self, Finding},
     files,
     report::arch::{Format, Report, explanation},

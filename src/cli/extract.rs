@@ -5,12 +5,7 @@ use std::path::PathBuf;
 use strum::VariantArray;
 
 use super::{Verdict, output, tree::TreeArgs};
-use crate::{
-    extract::{arch, on_workers},
-    facts::List,
-    files,
-    report::html,
-};
+use crate::{arch, extract::on_workers, facts::List, files, report::html};
 
 /// Extract the facts of one tree
 #[derive(clap::Args)]

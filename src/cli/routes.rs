@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::{Verdict, output, tree::TreeArgs};
 use crate::{
     extract::{
-        http,
-        laravel::{Entry, RouteTable},
+        frameworks::laravel::{Entry, RouteTable},
+        frontend::clients,
     },
     facts::{Facts, RouteStatus},
     report::text::{cell, counted, table},
@@ -43,7 +43,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     } else {
         output::text(render(&table, total))?;
         table.diagnostics.iter().for_each(|diagnostic| output::note(format!("note: {diagnostic}")));
-        let packages = http::packages_with_routes(&table).join(", ");
+        let packages = clients::packages_with_routes(&table).join(", ");
         if !packages.is_empty() {
             output::note(format!(
                 "note: these packages add routes that cannot be seen: {packages}"

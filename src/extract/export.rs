@@ -6,12 +6,14 @@ use serde::{Serialize, Serializer};
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
-    arch,
+    frameworks::laravel::RouteTable,
+    frontend::clients::CallTable,
     graph::{Edge, Graph, Node},
-    http::CallTable,
-    laravel::RouteTable,
 };
-use crate::facts::{self, Diagnostic, Facts, List};
+use crate::{
+    arch,
+    facts::{self, Diagnostic, Facts, List},
+};
 
 /// The results of the stages that ran.
 #[derive(Default)]

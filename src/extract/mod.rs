@@ -1,20 +1,18 @@
 //! Assay's own extractor: a source tree to facts. It never runs the code that it reads.
 
 pub mod analyses;
-pub mod arch;
 pub mod cache;
 mod export;
+pub mod frameworks;
+pub mod frontend;
 pub mod graph;
-pub mod http;
 pub mod index;
+pub mod interpret;
 pub mod lang;
-pub mod laravel;
 pub mod modules;
 pub mod packages;
 mod project;
-pub mod scripts;
 mod stack_edges;
-pub mod vue;
 mod workers;
 pub mod workspace;
 

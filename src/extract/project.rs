@@ -7,21 +7,26 @@ use anyhow::Context;
 use super::{
     Extraction, Options,
     analyses::{Analyses, Half},
-    arch,
     cache::Cache,
+    frameworks::laravel::{self, RouteTable},
+    frontend::{
+        clients::{self, CallTable},
+        vue,
+    },
     graph::{self, Graph, Sources},
-    http::{self, CallTable},
     index::{self, FrameworkEdges, Index, Tables},
+    interpret::{Scripts, is_test_by_name},
     lang::Wanted,
-    laravel::{self, RouteTable},
     modules::Modules,
     on_workers,
     packages::Packages,
-    scripts::{Scripts, is_test_by_name},
-    stack_edges, vue,
+    stack_edges,
     workspace::{Language, Workspace},
 };
-use crate::facts::{Facts, List};
+use crate::{
+    arch,
+    facts::{Facts, List},
+};
 
 /// A tree to extract from.
 pub struct Project {
@@ -88,7 +93,7 @@ impl Project {
             let analyses =
                 Analyses::on_demand(&self.workspace, wanted, is_kept, self.cache.as_ref());
             let (routes, modules) = rayon::join(|| self.routes(), || self.load_scripts(&analyses));
-            let mut calls = http::extract(self.scripts(&analyses, &modules), &routes)?;
+            let mut calls = clients::extract(self.scripts(&analyses, &modules), &routes)?;
             calls
                 .diagnostics
                 .extend(analyses.diagnostics().chain(self.workspace.diagnostics()).cloned());
@@ -162,7 +167,7 @@ impl Project {
         let packages = Packages::new(workspace, &self.options.repos);
         analyses.drop_scripts(&vue::needless_scripts(self.scripts(&analyses, &modules)));
         let scripts = self.scripts(&analyses, &modules);
-        let pair = |routes| http::extract(scripts, routes);
+        let pair = |routes| clients::extract(scripts, routes);
         let link = || {
             analyses.load(Half::Others);
             analyses.store(Half::Others);

@@ -5,9 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::StrExt;
 
 use super::{
+    frameworks::laravel::RouteTable,
     graph::{Edge, EdgeType, Graph, Naming, Node, SymbolId, SymbolKind, paths_in_common},
     lang::php::syntax::last_segment,
-    laravel::RouteTable,
     workspace::{Language, Workspace},
 };
 use crate::facts::Call;

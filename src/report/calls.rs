@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::text::{cell, counted, table};
 use crate::{
-    extract::http::{CallTable, Group, Row},
+    extract::frontend::clients::{CallTable, Group, Row},
     facts::{self, Call, Diagnostic, Route},
 };
 

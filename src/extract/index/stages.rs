@@ -10,11 +10,11 @@ use crate::{
     extract::{
         Env,
         analyses::Half,
+        frameworks::laravel::{self, RouteTable},
+        frontend::{clients, vue},
         graph::{Edge, Graph, Renumbering},
-        http,
-        laravel::{self, RouteTable},
-        scripts::Scripts,
-        stack_edges, vue,
+        interpret::Scripts,
+        stack_edges,
         workspace::{FileId, Workspace},
     },
     facts::{Call, Route},
@@ -118,7 +118,7 @@ impl Stages {
         scripts.analyses.load(Half::Scripts);
         let pair = |routes: &Stage<RouteTable>| {
             Stage::run(scripts.workspace, |workspace| {
-                http::extract(Scripts { workspace, ..scripts }, &routes.result)
+                clients::extract(Scripts { workspace, ..scripts }, &routes.result)
             })
         };
         let link = || {

@@ -8,8 +8,8 @@ use crate::{
     extract::{
         Env,
         analyses::Analyses,
+        interpret::Scripts,
         lang::Wanted,
-        scripts::Scripts,
         workspace::{FileId, Language, paths},
     },
     facts::{Diagnostic, DiagnosticKind},

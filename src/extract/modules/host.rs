@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     extract::{
-        scripts::{Call, Domain, Evaluator, External, Root, Scripts, Value},
+        interpret::{Call, Domain, Evaluator, External, Root, Scripts, Value},
         workspace::FileId,
     },
     facts::Diagnostic,

@@ -7,7 +7,7 @@ use super::{
     host::Node,
 };
 use crate::extract::{
-    scripts::{Call, Root, Value},
+    interpret::{Call, Root, Value},
     workspace::{FileId, paths},
 };
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::{Level, OBSTACLE_RULE, Place, Report, message, rule_name};
-use crate::{extract::arch::Impact, facts::FindingKind};
+use crate::{arch::Impact, facts::FindingKind};
 
 pub(super) fn render(report: &Report) -> Value {
     let map = report.outcome.codeclimate;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::{
-    extract::arch::{Explanation, LayerExplanation, Reason},
+    arch::{Explanation, LayerExplanation, Reason},
     report::text::printable,
 };
 

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use crate::{
-    extract::arch::{LayerEdge, Outcome},
+    arch::{LayerEdge, Outcome},
     report::text::{counted, printable},
 };
 

@@ -14,7 +14,7 @@ use relative_path::RelativePath;
 
 pub use self::explanation::explanation;
 use crate::{
-    extract::arch::{Outcome, Strictness},
+    arch::{Outcome, Strictness},
     facts::{Finding, FindingKind},
     files::pretty_json,
 };

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Level, Report, message, rule_name};
 use crate::{
-    extract::arch::Counts,
+    arch::Counts,
     facts::{Diagnostic, Finding, FindingKind, Smell},
     report::text::{counted, printable},
 };

@@ -17,7 +17,8 @@ use super::{
     local_paths::{self, LocalPaths},
 };
 use crate::{
-    extract::{Extraction, arch, graph::EdgeType, http},
+    arch,
+    extract::{Extraction, frontend::clients, graph::EdgeType},
     facts::{Call, Diagnostic, Finding, FindingKind, Route, Smell},
 };
 
@@ -40,7 +41,7 @@ struct Data<'a> {
 struct ShownCall<'a> {
     #[serde(flatten)]
     call: &'a Call,
-    state: http::Group,
+    state: clients::Group,
     /// Why no route serves it.
     reason: Option<String>,
 }
@@ -85,9 +86,9 @@ pub fn extract_page(root: &Path, extraction: &Extraction, rules: Option<&arch::O
 }
 
 impl<'a> ShownCall<'a> {
-    fn new(http::Row { call, outcome }: &'a http::Row) -> Self {
+    fn new(clients::Row { call, outcome }: &'a clients::Row) -> Self {
         let state = outcome.group();
-        Self { call, state, reason: (state != http::Group::Served).then(|| outcome.to_string()) }
+        Self { call, state, reason: (state != clients::Group::Served).then(|| outcome.to_string()) }
     }
 }
 

@@ -1,0 +1,298 @@
+//! Finds what a call refers to.
+
+use mago_span::HasSpan;
+use mago_syntax::ast::{
+    Argument, ArgumentList, Call, ClassLikeMemberSelector, Expression, PartialApplication,
+    StaticMethodCall,
+};
+use smol_str::SmolStr;
+
+use super::{
+    Array, BYTES_PER_ELEMENT, COPIED_PER_STEP, Function, Interpreter, Key, Kind, Truth, Value,
+    fold, is_unknown,
+};
+use crate::extract::{
+    frameworks::laravel::router::is_route_facade,
+    lang::php::syntax::{NameKind, text},
+};
+
+#[derive(Clone, Default)]
+pub struct Args<'a> {
+    pub positional: Vec<Value<'a>>,
+    pub named: Vec<(SmolStr, Value<'a>)>,
+}
+
+impl<'a> Args<'a> {
+    pub fn of(values: impl IntoIterator<Item = Value<'a>>) -> Self {
+        Self { positional: values.into_iter().collect(), named: Vec::new() }
+    }
+
+    /// The argument at a position or with a name, else null.
+    pub fn get(&self, index: usize, name: &str) -> Value<'a> {
+        let named = || self.named.iter().find(|(given, _)| given == name).map(|(_, value)| value);
+        self.positional.get(index).or_else(named).cloned().unwrap_or_default()
+    }
+
+    /// The argument at a position, counting the named ones after the others.
+    pub fn nth(&self, index: usize) -> Option<Value<'a>> {
+        self.values().nth(index).cloned()
+    }
+
+    /// The first argument under any name, else null.
+    pub fn first(&self) -> Value<'a> {
+        self.nth(0).unwrap_or_default()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Value<'a>> {
+        self.positional.iter().chain(self.named.iter().map(|(_, value)| value))
+    }
+
+    /// For a method that takes one array or several values.
+    pub fn flattened(&self) -> Value<'a> {
+        match self.values().next() {
+            Some(first) if first.array().is_some() => first.clone(),
+            _ => Value::list(self.values().cloned()),
+        }
+    }
+
+    pub(super) fn take_named(&mut self, name: &str) -> Option<Value<'a>> {
+        let index = self.named.iter().position(|(given, _)| given == name)?;
+        Some(self.named.remove(index).1)
+    }
+
+    fn spread(&mut self, array: &Array<'a>) {
+        for (key, value) in
+            array.entries().filter(|(_, value)| value.presence() != Truth::Likely(false))
+        {
+            match key {
+                Key::Int(_) => self.positional.push(value),
+                Key::Str(name) => self.named.push((name, value)),
+            }
+        }
+    }
+
+    pub(super) fn into_array(self) -> Array<'a> {
+        let mut all: Array = self.positional.into_iter().collect();
+        all.append(self.named.into_iter().map(|(name, value)| (Key::Str(name), value)));
+        all
+    }
+
+    /// The arguments of `__call`.
+    fn packed(self, method: &str) -> Self {
+        Self::of([method.into(), self.into_array().into()])
+    }
+}
+
+impl<'a> From<&Array<'a>> for Args<'a> {
+    fn from(array: &Array<'a>) -> Self {
+        let mut args = Self::default();
+        args.spread(array);
+        args
+    }
+}
+
+impl<'a> Interpreter<'a> {
+    pub(super) fn call_expression(&mut self, call: &'a Call<'a>) -> Value<'a> {
+        let (result, list) = match call {
+            Call::Function(call) => {
+                let callable = self.function_value(call.function);
+                let args = self.arguments(&call.argument_list);
+                self.reach(call.argument_list.left_parenthesis.start.offset);
+                (self.call(&callable, args), &call.argument_list)
+            }
+            Call::Method(call) => (
+                self.method_call(call.object, &call.method, &call.argument_list),
+                &call.argument_list,
+            ),
+            Call::NullSafeMethod(call) => (
+                self.method_call(call.object, &call.method, &call.argument_list),
+                &call.argument_list,
+            ),
+            Call::StaticMethod(call) => (self.static_call(call), &call.argument_list),
+        };
+        for (index, value) in std::mem::take(&mut self.changed_arguments) {
+            if let Some(Argument::Positional(argument)) = list.arguments.get(index) {
+                self.assign(argument.value, value);
+            }
+        }
+        result
+    }
+
+    fn function_value(&mut self, function: &'a Expression<'a>) -> Value<'a> {
+        let written = match function {
+            Expression::Identifier(name) => name,
+            Expression::ConstantAccess(constant) => &constant.name,
+            _ => return self.eval(function),
+        };
+        let (name, global) =
+            self.frame.context.names.resolve(NameKind::Function, text(written.value()));
+        match global {
+            Some(global) if !self.functions.contains_key(&fold(&name)) => global.into(),
+            _ => name.into(),
+        }
+    }
+
+    fn method_call(
+        &mut self,
+        object: &'a Expression<'a>,
+        method: &'a ClassLikeMemberSelector<'a>,
+        list: &'a ArgumentList<'a>,
+    ) -> Value<'a> {
+        let (receiver, name, args) =
+            (self.eval(object), self.member_name(method), self.arguments(list));
+        self.reach(method.span().start.offset);
+        match receiver.plain() {
+            Value::Null => receiver,
+            _ => self.call_method(&receiver, &name, args),
+        }
+    }
+
+    fn static_call(&mut self, call: &'a StaticMethodCall<'a>) -> Value<'a> {
+        let (class, name) = (self.class_name(call.class), self.member_name(&call.method));
+        let args = self.arguments(&call.argument_list);
+        self.reach(call.method.span().start.offset);
+        if !matches!(
+            call.class,
+            Expression::Self_(_) | Expression::Static(_) | Expression::Parent(_)
+        ) {
+            return self.call_static(&class, &name, args);
+        }
+        // These keep `$this` and `static` as they are.
+        let start = match call.class {
+            Expression::Static(_) => self.frame.class.clone(),
+            Expression::Self_(_) => self.frame.owner.clone(),
+            _ => self.frame.owner.as_ref().and_then(|owner| owner.parent.clone()),
+        };
+        let (this, class_in_use) = (self.frame.this.clone(), self.frame.class.clone());
+        match start.and_then(|start| start.method(&name)) {
+            Some(method) => self.invoke(&Function { this, class: class_in_use, ..method }, args),
+            None => self.call_static(&class, &name, args),
+        }
+    }
+
+    pub(super) fn member_name(&mut self, selector: &'a ClassLikeMemberSelector<'a>) -> SmolStr {
+        match selector {
+            ClassLikeMemberSelector::Identifier(name) => text(name.value).into(),
+            ClassLikeMemberSelector::Variable(variable) => self.name_held_in(variable),
+            ClassLikeMemberSelector::Expression(braced) => self.eval(braced.expression).text(),
+            ClassLikeMemberSelector::Missing(_) => Value::UNKNOWN.text(),
+        }
+    }
+
+    pub(super) fn arguments(&mut self, list: &'a ArgumentList<'a>) -> Args<'a> {
+        let mut args = Args::default();
+        for argument in list.arguments.iter() {
+            let value = self.eval(argument.value());
+            match argument {
+                Argument::Named(argument) => {
+                    args.named.push((text(argument.name.value).into(), value))
+                }
+                Argument::Positional(argument) if argument.ellipsis.is_some() => {
+                    args.spread(&self.iterate(&value))
+                }
+                Argument::Positional(_) => args.positional.push(value),
+            }
+        }
+        args
+    }
+
+    pub(super) fn first_class_callable(
+        &mut self,
+        callable: &'a PartialApplication<'a>,
+    ) -> Value<'a> {
+        match callable {
+            PartialApplication::Function(call) => self.function_value(call.function),
+            PartialApplication::Method(call) => {
+                Value::list([self.eval(call.object), self.member_name(&call.method).into()])
+            }
+            PartialApplication::StaticMethod(call) => Value::list([
+                self.class_name(call.class).into(),
+                self.member_name(&call.method).into(),
+            ]),
+        }
+    }
+
+    /// Calls a callable of any form.
+    pub fn call(&mut self, callable: &Value<'a>, args: Args<'a>) -> Value<'a> {
+        match callable.plain() {
+            Value::Closure(closure) => {
+                self.when(callable.presence(), |this| this.invoke_closure(closure, args))
+            }
+            Value::Object(_) => self.call_method(callable, "__invoke", args),
+            Value::Array(_) => {
+                let (target, method) = (callable.get(0), callable.get(1).text());
+                match target.plain() {
+                    Value::Str(class) => self.call_static(class, &method, args),
+                    _ => self.call_method(&target, &method, args),
+                }
+            }
+            Value::Str(name) => match name.split_once("::") {
+                Some((class, method)) => self.call_static(class, method, args),
+                None => self.call_function(name, args),
+            },
+            _ => self.call_unseen(&args),
+        }
+    }
+
+    pub fn call_function(&mut self, name: &str, args: Args<'a>) -> Value<'a> {
+        self.charge(name.len() / BYTES_PER_ELEMENT / COPIED_PER_STEP);
+        let name = fold(name);
+        match self.functions.get(&name).cloned() {
+            Some(function) => self.invoke(&function, args),
+            None => self.nested(|this| this.call_builtin(&name, args)).unwrap_or(Value::UNKNOWN),
+        }
+    }
+
+    pub fn call_method(&mut self, receiver: &Value<'a>, name: &str, args: Args<'a>) -> Value<'a> {
+        let object = match receiver.plain() {
+            Value::Object(object) => object,
+            Value::Closure(closure) => {
+                return match fold(name).as_str() {
+                    "bindto" => closure.bound_to(&args.get(0, "newThis")),
+                    "call" => {
+                        let bound = closure.bound_to(&args.get(0, "newThis"));
+                        self.call(&bound, Args::of(args.positional.into_iter().skip(1)))
+                    }
+                    _ => self.call(receiver, args),
+                };
+            }
+            _ => return self.call_unseen(&args),
+        };
+        if object.kind != Kind::Plain {
+            return self.call_router(object, name, args);
+        }
+        let Some(class) = object.class.clone().filter(|_| !name.contains(is_unknown)) else {
+            return self.call_unseen(&args);
+        };
+        let (method, args) = match (class.method(name), class.method("__call")) {
+            (Some(method), _) => (method, args),
+            (None, Some(method)) => (method, args.packed(name)),
+            (None, None) => return self.call_unseen(&args),
+        };
+        self.invoke(
+            &Function { this: Some(receiver.plain().clone()), class: Some(class), ..method },
+            args,
+        )
+    }
+
+    /// The prelude's class of stand-ins, if it has one of this name.
+    pub fn stand_ins(&mut self, class: &'static str, name: &str) -> Option<&'static str> {
+        self.class(class)?.method(name).map(|_| class)
+    }
+
+    pub fn call_static(&mut self, class_name: &str, name: &str, args: Args<'a>) -> Value<'a> {
+        if is_route_facade(class_name) {
+            let router = self.router_object();
+            return self.call_router(&router, name, args);
+        }
+        self.note_vendor_routes(class_name, name);
+        let Some(class) = self.class(class_name) else { return self.call_unseen(&args) };
+        let (method, args) = match (class.method(name), class.method("__callStatic")) {
+            (Some(method), _) => (method, args),
+            _ if class.is_enum => return self.enum_call(&class, name, &args),
+            (None, Some(method)) => (method, args.packed(name)),
+            (None, None) => return self.call_unseen(&args),
+        };
+        self.invoke(&Function { class: Some(class), ..method }, args)
+    }
+}

@@ -1,0 +1,3 @@
+//! The models of backend frameworks.
+
+pub mod laravel;

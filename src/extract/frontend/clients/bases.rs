@@ -1,0 +1,246 @@
+//! Completes each request with the defaults and interceptors of its client, which any code may have set.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{
+    bundles::Bundles,
+    frontend::Engine,
+    libraries::{Client, Library},
+    pairing,
+    requests::{Note, Request},
+    url::{HOLE, ORIGIN, Target, Url},
+};
+use crate::extract::{
+    interpret::{External, Place, Root, Value},
+    lang::script::{CallSite, Node},
+    workspace::FileId,
+};
+
+/// How far the helpers of an interceptor are searched for a change of the URL.
+const MAX_HELPER_DEPTH: u32 = 2;
+
+/// Notes which file gives the global axios a base, as each entry point may give its own.
+pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, base: &Value, target: Place) {
+    let owner = object.as_external().and_then(|it| it.owner());
+    if name == "baseURL" && owner.is_some_and(|it| it.from.is_none()) {
+        let file = engine.outermost(target).file;
+        let bases: Vec<_> = base.alternatives().map(|it| (Url::of(engine, it), file)).collect();
+        engine.domain.base_setters.extend(bases);
+    }
+}
+
+/// The requests, sorted by their calls.
+pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
+    let notes = std::mem::take(&mut engine.domain.notes).all;
+    let mut bundles = Bundles::new(engine.scripts, engine.domain.files);
+    let makers = notes.keys().map(|it| (&it.calls, it.made_at)).unique().into_group_map();
+    let (mut requests, mut angular) = (Vec::new(), None);
+    for (note, client) in &notes {
+        // Each entry point may install its own client under one name.
+        let makers = &makers[&note.calls];
+        let mut is_foreign = |made_at: &Option<Place>| {
+            made_at.is_some_and(|it| !bundles.may_share(it.file, note.file()))
+        };
+        if makers.len() > 1 && is_foreign(&note.made_at) && !makers.iter().all(is_foreign) {
+            continue;
+        }
+        let bases = match &note.base {
+            Some(base) if note.has_own_base => vec![base.clone()],
+            Some(base) => later_bases(engine, client.as_ref())
+                .into_iter()
+                .chain([base.clone()])
+                .unique()
+                .collect(),
+            None if client.as_ref().is_some_and(|it| it.library == Library::Angular) => {
+                angular.get_or_insert_with(|| angular_bases(engine)).clone()
+            }
+            None => default_bases(engine, &mut bundles, note, client.as_ref()),
+        };
+        let has_rival_base = bases.len() > 1 || makers.len() > 1 && makers.contains(&None);
+        for base in bases {
+            for (url, base) in intercept(engine, client.as_ref(), note, base) {
+                let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Fetch)
+                    && url.0.starts_with(&base.0);
+                let whole = if is_joined { url } else { url.under(&base) };
+                let request = Request {
+                    calls: note.calls.clone(),
+                    method: note.method.clone(),
+                    target: target(engine, note, &whole),
+                    via: note.via,
+                    has_rival_base,
+                };
+                requests.push(request);
+            }
+        }
+    }
+    requests.sort_by(|a, b| {
+        a.calls.iter().map(|it| it.0).cmp(b.calls.iter().map(|it| it.0)).then_with(|| a.cmp(b))
+    });
+    requests.dedup();
+    requests
+}
+
+impl Note {
+    /// The file of the outermost call.
+    fn file(&self) -> FileId {
+        self.calls[self.calls.len() - 1].0.file
+    }
+}
+
+fn target(engine: &Engine, note: &Note, whole: &Url) -> Target {
+    // A client whose base names the resource is given nothing, or only an id.
+    let is_anchored = note.url.is_anchored()
+        || whole.is_anchored() && (note.url.0.is_empty() || is_served(engine, note, whole));
+    whole.target(is_anchored)
+}
+
+fn is_served(engine: &Engine, note: &Note, url: &Url) -> bool {
+    let request = note.method.dispatched().zip(url.target(true).path);
+    request.is_some_and(|(method, path)| pairing::has_route(engine.domain.routes, method, &path))
+}
+
+fn assigned(external: &Rc<External>, path: &[&str]) -> Option<Value> {
+    path.iter().try_fold(Value::External(external.clone()), |owner, name| {
+        owner.as_external()?.assigned(name)
+    })
+}
+
+/// The known bases that a client is given after it was made with one.
+fn later_bases(engine: &mut Engine, client: Option<&Client>) -> Vec<Url> {
+    let later = client.and_then(|it| assigned(it.lineage.first()?, &["defaults", "baseURL"]));
+    later
+        .iter()
+        .flat_map(Value::alternatives)
+        .map(|it| Url::of(engine, it))
+        .filter(is_known)
+        .collect()
+}
+
+fn is_known(base: &Url) -> bool {
+    !base.0.chars().all(|it| it == HOLE || it == ORIGIN)
+}
+
+fn default_bases(
+    engine: &mut Engine,
+    bundles: &mut Bundles,
+    note: &Note,
+    client: Option<&Client>,
+) -> Vec<Url> {
+    let Some(client) = client else { return vec![Url::default()] };
+    let clients = &engine.domain.config.clients;
+    let found = client.lineage.iter().find_map(|link| {
+        let configured = || Some(clients.iter().find(|it| it.is(link))?.base.as_deref()?.into());
+        Some((assigned(link, &["defaults", "baseURL"]).or_else(configured)?, link.from.is_none()))
+    });
+    let found = found.or_else(|| Some((resource_root(engine, note, client)?, false)));
+    let Some((base, is_global)) = found else { return vec![Url::default()] };
+    let mut bases: Vec<Url> = base.alternatives().map(|it| Url::of(engine, it)).unique().collect();
+    // A setter that also ran out of context adds an unknown to what its callers gave.
+
+    if bases.iter().any(is_known) {
+        bases.retain(is_known);
+    }
+    if is_global { of_own_bundle(engine, bundles, note, bases) } else { bases }
+}
+
+/// What Angular's interceptors put before a URL, as in `request.clone({ url: api + request.url })`.
+fn angular_bases(engine: &mut Engine) -> Vec<Url> {
+    let mut bases = Vec::new();
+    for (file, script) in engine.scripts.among(engine.domain.files) {
+        let rewrites =
+            |call: &CallSite| call.name == "clone" && script.has_key(call.argument(0), &["url"]);
+        for call in script.calls().filter(rewrites) {
+            let url = engine.evaluate(file, call.argument(0)).own("url").unwrap_or_default();
+            let urls = url.alternatives().map(|it| Url::of(engine, it).0);
+            let starts = urls.map(|it| it.strip_suffix(HOLE).map_or(ORIGIN.into(), str::to_owned));
+            bases.extend(starts.filter(|it| !it.is_empty()).map(Url));
+        }
+    }
+    if bases.is_empty() { vec![Url::default()] } else { bases.into_iter().unique().collect() }
+}
+
+/// vue-resource's `root`, which only a relative URL is put under.
+fn resource_root(engine: &mut Engine, note: &Note, client: &Client) -> Option<Value> {
+    let vue = engine.external(Root::Package("vue".into()));
+    assigned(vue.as_external()?, &["http", "options", "root"])
+        .filter(|_| client.library == Library::Axios && !note.url.0.starts_with('/'))
+}
+
+/// Those of the global bases that are set by the entry points that load the request's file.
+fn of_own_bundle(engine: &Engine, bundles: &mut Bundles, note: &Note, bases: Vec<Url>) -> Vec<Url> {
+    let serves = |base: &Url| is_served(engine, note, &note.url.under(base));
+    if matches!(&bases[..], [only] if !only.has_path() || !serves(&Url::default())) {
+        return bases;
+    }
+    let (mut own, foreign): (Vec<Url>, Vec<Url>) = bases.into_iter().partition(|base| {
+        let mut setters = engine.domain.base_setters.iter().filter(|it| it.0 == *base).peekable();
+        setters.peek().is_none() || setters.any(|it| bundles.may_share(it.1, note.file()))
+    });
+    if own.is_empty() && bundles.has_own_client(note.file()) {
+        own.push(Url::default());
+    }
+    // A page may load several bundles, and an import may have been missed.
+    if own.is_empty() || !own.iter().any(serves) && foreign.iter().any(serves) {
+        foreign
+    } else {
+        own
+    }
+}
+
+/// Each URL and base that the client's request interceptors may leave.
+fn intercept(
+    engine: &mut Engine,
+    client: Option<&Client>,
+    note: &Note,
+    base: Url,
+) -> Vec<(Url, Url)> {
+    let own = client
+        .and_then(|it| assigned(it.lineage.first()?, &["interceptors", "request", "handlers"]));
+    let hooks = client.into_iter().flat_map(|it| &it.options).filter_map(|it| it.own("onRequest"));
+    let handlers: Vec<Value> = (own.iter().flat_map(Value::alternatives).cloned().chain(hooks))
+        .filter(|handler| rewrites_url(engine, handler, MAX_HELPER_DEPTH))
+        .unique_by(Value::place)
+        .collect();
+    if handlers.is_empty() {
+        return vec![(note.url.clone(), base)];
+    }
+    engine.apart(|engine| {
+        let mut config = engine.new_object(None, Some(Value::Unknown));
+        config.define("url", note.url.0.as_str().into());
+        config.define("baseURL", base.0.as_str().into());
+        for handler in handlers {
+            let options = Value::Object(config.clone());
+            let is_axios = client.is_some_and(|it| it.library == Library::Axios);
+            let argument =
+                if is_axios { options } else { engine.object([("options".into(), options)]) };
+            if let Value::Object(returned) = engine.call(&handler, &[argument]) {
+                config = returned;
+            }
+        }
+        let mut results = Vec::new();
+        let parts = ["url", "baseURL"].map(|name| config.own(name).unwrap_or("".into()));
+        engine.each_combination(&parts, &mut |engine, [url, base]| {
+            results.push((Url::of(engine, url), Url::of(engine, base)));
+        });
+        results
+    })
+}
+
+fn rewrites_url(engine: &mut Engine, handler: &Value, depth: u32) -> bool {
+    let Some((file, function)) = handler.function() else { return false };
+    let Some(script) = engine.scripts.get(file) else { return false };
+    script[function].nodes().any(|node| match script[node] {
+        Node::Assign { target: name, .. } | Node::Property { key: name, .. } => {
+            matches!(script.word(name), Some("url" | "baseURL"))
+        }
+        Node::Call { callee, arguments }
+            if depth > 0 && script[arguments].iter().any(|&it| script.parameter(it).is_some()) =>
+        {
+            let helper = engine.evaluate(file, callee);
+            rewrites_url(engine, &helper, depth - 1)
+        }
+        _ => false,
+    })
+}

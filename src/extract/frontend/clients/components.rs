@@ -1,0 +1,269 @@
+//! What `this` is in Vue components and Pinia stores.
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use itertools::Itertools;
+use smol_str::SmolStr;
+
+use super::{frontend::Engine, provided::COMPONENT};
+use crate::extract::{
+    frontend::vue::definitions::{self, GROUPS},
+    interpret::{Call, Object, Place, Root, Value},
+    lang::script::{FunctionId, Node, NodeId, Script},
+    workspace::FileId,
+};
+
+const HOOKS: [&str; 4] = ["created", "beforeMount", "mounted", "activated"];
+
+#[derive(Default)]
+pub(super) struct Components {
+    /// By the place of the options or of a setup store's function, and the id that a factory gave.
+    instances: BTreeMap<(Place, SmolStr), Value>,
+    /// What each app is created from, by the call that does so.
+    roots: BTreeMap<Place, Value>,
+}
+
+impl Components {
+    pub fn forget(&mut self, file: FileId) {
+        let first = |file| (Place { file, node: NodeId::NONE }, SmolStr::default());
+        let own = self.instances.extract_if(first(file)..first(FileId(file.0 + 1)), |_, _| true);
+        own.for_each(|(_, instance)| free(&instance));
+    }
+}
+
+impl Drop for Components {
+    fn drop(&mut self) {
+        self.instances.values().for_each(free);
+    }
+}
+
+/// An instance and its bound methods hold one another.
+fn free(instance: &Value) {
+    instance.as_object().inspect(|it| it.clear());
+}
+
+pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> Option<Value> {
+    let script = engine.scripts.get(file)?;
+    if script.template == Some(function) {
+        let exported = engine.default_export(file);
+        let options = options_of(engine, &exported);
+        return Some(options.map(|it| instance(engine, &it)).unwrap_or_else(|| inherited(engine)));
+    }
+    let (mut holder, _) = engine.holder(file, function)?;
+    // A watcher's `handler` and a computed `get` sit one level deeper than a method.
+    for level in 0..3 {
+        let key = engine.parent(file, holder).and_then(|property| match script[property] {
+            Node::Property { key, .. } => {
+                Some((script.string(key)?, engine.parent(file, property)?))
+            }
+            _ => None,
+        });
+        if level == 0 && is_options(script, holder) {
+            break;
+        }
+        let (key, outer) = key?;
+        holder = outer;
+        if GROUPS.contains(&key) {
+            break;
+        }
+    }
+    if !is_options(script, holder) {
+        return None;
+    }
+    let extension = engine
+        .parent(file, holder)
+        .filter(|&it| script.call(it).is_some_and(|it| it.name == "extend"));
+    let extended =
+        extension.map(|call| engine.evaluate(file, call)).filter(|it| it.own("extends").is_some());
+    let options = extended.unwrap_or_else(|| engine.evaluate(file, holder));
+    options.as_object().is_some().then(|| instance(engine, &options))
+}
+
+fn is_options(script: &Script, node: NodeId) -> bool {
+    let Node::Object(members) = script[node] else { return false };
+    script[members].iter().any(|&member| match script[member] {
+        Node::Property { key, value, .. } => script.string(key).is_some_and(|key| {
+            let is_function = matches!(script[value], Node::Function(_));
+            GROUPS.contains(&key) && !is_function
+                || HOOKS.contains(&key) && is_function
+                || matches!(key, "mixins" | "extends" | "props" | "inject")
+        }),
+        _ => false,
+    })
+}
+
+/// The options object behind `defineComponent(…)`, `Vue.extend(…)` or an imported component.
+fn options_of(engine: &mut Engine, value: &Value) -> Option<Value> {
+    let value = if let Value::Module(file) = value { &engine.default_export(*file) } else { value };
+    let wrapped = value.as_external().and_then(|it| it.as_call()?.1.last());
+    Some(wrapped.unwrap_or(value).clone()).filter(|it| it.place().is_some() && !it.is_function())
+}
+
+fn inherited(engine: &mut Engine) -> Value {
+    engine.external(Root::Global(COMPONENT.into()))
+}
+
+fn instance(engine: &mut Engine, options: &Value) -> Value {
+    instance_named(engine, options, SmolStr::default())
+}
+
+fn instance_named(engine: &mut Engine, options: &Value, id: SmolStr) -> Value {
+    let Some(place) = options.place() else { return Value::Unknown };
+    let key = (place, id);
+    if let Some(instance) = engine.domain.components.instances.get(&key) {
+        return instance.clone();
+    }
+    engine.apart(|engine| {
+        let prototype = inherited(engine);
+        let instance = engine.new_object(Some(place), Some(prototype));
+        let this = Value::Object(instance.clone());
+        engine.domain.components.instances.insert(key, this.clone());
+        let mut layers = engine.domain.provided.mixins.clone();
+        layers.extend(definitions::layers(engine, options).into_iter().rev());
+        layers.iter().for_each(|layer| add_members(engine, &instance, layer));
+        layers.iter().for_each(|layer| add_state(engine, &instance, layer));
+        instance.backdate(2);
+        this
+    })
+}
+
+fn option(engine: &mut Engine, options: &Value, name: &str) -> Vec<(SmolStr, Value)> {
+    let group = engine.member(options, name);
+    engine.entries(&group)
+}
+
+fn add_members(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
+    let this = Value::Object(instance.clone());
+    for (name, declared) in option(engine, options, "props") {
+        let default = engine.member(&declared, "default");
+        let default = Some(default).filter(|it| it.as_str().is_some_and(|it| it.contains('/')));
+        let name = declared.as_str().map_or(name, SmolStr::from);
+        instance.define(name, Value::any_of(default.into_iter().chain([Value::Unknown])));
+    }
+    for (name, key) in option(engine, options, "inject") {
+        let name = if name.parse::<usize>().is_ok() { key.as_key().unwrap_or(name) } else { name };
+        let key = if key.as_object().is_some() { engine.member(&key, "from") } else { key };
+        let provided = &engine.domain.provided;
+        let value = provided.inject(&key).or_else(|| provided.inject(&name.as_str().into()));
+        instance.define(name, value.unwrap_or_default());
+    }
+    for group in ["methods", "actions"] {
+        for (name, method) in option(engine, options, group) {
+            let bound = method
+                .is_function()
+                .then(|| engine.bind(method.clone(), Some(this.clone()), Vec::new()));
+            instance.define(name, bound.unwrap_or(method));
+        }
+    }
+    for group in ["computed", "getters"] {
+        for (name, computed) in option(engine, options, group) {
+            let function =
+                if computed.is_function() { computed } else { engine.member(&computed, "get") };
+            let function = engine.bind(function, None, vec![this.clone()]);
+            instance.define(name, engine.getter(function));
+        }
+    }
+}
+
+fn add_state(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
+    let this = Value::Object(instance.clone());
+    for name in ["setup", "data", "state"] {
+        let mut state = engine.member(options, name);
+        if state.is_function() {
+            state = engine.call_with(&state, Some(&this), &[this.clone(), Value::Unknown]);
+        }
+        if name != "setup" {
+            engine.as_state(&state);
+        }
+        for (key, value) in engine.entries(&state) {
+            instance.define(key, engine.unref(&value));
+        }
+    }
+}
+
+/// Runs the hooks and methods that a component inherits, which may read a URL that the component supplies.
+pub(super) fn run_inherited(engine: &mut Engine, file: FileId) {
+    let inherits = |script: &Script| script.mentions(&["mixins", "extends", "extend"]);
+    if !engine.scripts.is_component(file) || !engine.scripts.get(file).is_some_and(inherits) {
+        return;
+    }
+    let Some(options) = options_of(engine, &Value::Module(file)) else { return };
+    let this = instance(engine, &options);
+    for layer in definitions::layers(engine, &options).iter().skip(1).rev() {
+        for hook in HOOKS {
+            let hook = engine.member(layer, hook);
+            engine.apart(|engine| engine.call_with(&hook, Some(&this), &[]));
+        }
+        for (_, method) in option(engine, layer, "methods") {
+            let arguments = [const { Value::Unknown }; 4];
+            let call = Call { is_used: false, ..Call::new(&method, Some(&this), &arguments) };
+            engine.in_passing(|engine| engine.invoke(&call));
+        }
+    }
+}
+
+/// Runs the `provide` option of each component.
+pub(super) fn provide_options(engine: &mut Engine) {
+    let files = engine.scripts.among(engine.domain.files);
+    for (file, script) in files.filter(|(_, script)| script.mentions(&["provide"])) {
+        for (node, _) in script.nodes().filter(|&(node, _)| script.has_key(node, &["provide"])) {
+            let options = engine.evaluate(file, node);
+            let mut provided = options.own("provide").unwrap_or_default();
+            if provided.is_function() {
+                let this = instance(engine, &options);
+                provided =
+                    engine.apart(|engine| engine.perform(&Call::new(&provided, Some(&this), &[])));
+            }
+            for (key, value) in engine.entries(&provided) {
+                engine.domain.provided.provide(&Value::String(key), &value);
+            }
+        }
+    }
+}
+
+/// `this.$root`, where the tree creates one app only.
+pub(super) fn root(engine: &mut Engine) -> Option<Value> {
+    let only = engine.domain.components.roots.values().exactly_one().ok()?.clone();
+    options_of(engine, &only).map(|options| instance(engine, &options))
+}
+
+pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let is_base = |it: &Value| {
+        matches!(it, Value::Object(_) | Value::Module(_)) || definitions::is_vue_itself(it)
+    };
+    if call.name == Some("extend") && call.arguments.len() == 1 && call.this.is_some_and(is_base) {
+        return definitions::extend(engine, call);
+    }
+    if call.name == Some("createApp") || call.is_new && definitions::is_vue_itself(call.callee) {
+        engine.domain.components.roots.insert(call.site?, call.argument(0).clone());
+    }
+    store(engine, call)
+}
+
+/// The store that a Pinia hook returns.
+fn store(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let hook = call.callee.as_external()?;
+    let (definition, site) = (definitions::store_definition(hook)?, hook.site()?);
+    let script = engine.scripts.get(site.file)?;
+    // A factory makes several stores from one definition.
+    let is_fixed = script.string(script.call(site.node)?.argument(0)).is_some();
+    let id = hook.as_call()?.1.first()?.as_key().filter(|_| !is_fixed).unwrap_or_default();
+    if !definition.is_function() {
+        return Some(instance_named(engine, definition, id));
+    }
+    let key = (definition.place()?, id);
+    if !engine.domain.components.instances.contains_key(&key) {
+        engine.domain.components.instances.insert(key.clone(), Value::Unknown);
+        let store = engine.apart(|engine| {
+            let returned = engine.perform(&Call::new(definition, None, &[]));
+            let store = engine.new_object(None, Some(Value::Unknown));
+            engine
+                .entries(&returned)
+                .into_iter()
+                .for_each(|(key, it)| store.define(key, engine.unref(&it)));
+            Value::Object(store)
+        });
+        engine.domain.components.instances.insert(key.clone(), store);
+    }
+    engine.domain.components.instances.get(&key).cloned()
+}

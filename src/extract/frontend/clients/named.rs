@@ -1,0 +1,151 @@
+//! URLs that are asked for by the name of their route, as with Ziggy's `route('users.show', id)`.
+
+use super::{
+    frontend::Engine,
+    libraries::VERBS,
+    packages,
+    url::{APP_ROOT, HOLE, MISSING_NAME, Url},
+};
+use crate::extract::{
+    interpret::{Call, External, Value},
+    lang::page::helpers,
+};
+
+pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
+    blade(engine, call).or_else(|| wayfinder(engine, call)).or_else(|| ziggy(engine, call))
+}
+
+/// Laravel's own helpers, in the echoes of a Blade view.
+fn blade(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let (first, parameters) = (call.argument(0), call.argument(1));
+    Some(match call.name? {
+        helpers::ROUTE => {
+            engine.each(first, |engine, name| by_name(engine, name, parameters, true))
+        }
+        helpers::ACTION => {
+            let wanted = first.as_str().unwrap_or_default();
+            let is_wanted = |own: &str| {
+                let own = own.trim_end_matches("@__invoke").strip_suffix(wanted);
+                own.is_some_and(|namespace| namespace.is_empty() || namespace.ends_with('\\'))
+            };
+            let mut routes = engine.domain.routes.routes.iter();
+            let route = routes
+                .find(|it| it.status.serves() && it.handler.as_deref().is_some_and(is_wanted));
+            route.map_or(Value::Unknown, |route| fill(engine, &route.uri, parameters, true))
+        }
+        helpers::URL => engine.each(first, |engine, path| {
+            let url = Url::of(engine, path);
+            let path = url.0.trim_matches('/');
+            match path {
+                _ if url.is_absolute() => url.0.as_str().into(),
+                "" => APP_ROOT.to_string().as_str().into(),
+                _ if !url.is_anchored() => Value::Unknown,
+                _ => format!("{APP_ROOT}/{path}").as_str().into(),
+            }
+        }),
+        _ => return None,
+    })
+}
+
+/// Whether a specifier names a module that Wayfinder writes, and that is seldom committed.
+pub(super) fn is_generated(specifier: &str) -> bool {
+    specifier.starts_with(['@', '.', '~'])
+        && specifier.split('/').any(|it| matches!(it, "routes" | "actions"))
+}
+
+/// `show(id)`, `show.url(id)` and `show.form(id)`, from `@/routes/users` or from the module of a controller.
+fn wayfinder(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let callee = call.callee.as_external()?;
+    let specifier = callee.package().filter(|it| is_generated(it))?;
+    let members: Vec<&str> =
+        callee.chain().filter(|it| it.from.is_some()).map(External::name).collect::<Option<_>>()?;
+    let mut path = specifier.split('/').skip_while(|it| !matches!(*it, "routes" | "actions"));
+    let is_named = path.next()? == "routes";
+    let words: Vec<&str> =
+        path.filter(|it| *it != "index").chain(members.into_iter().rev()).collect();
+    let plain = |words: &mut dyn Iterator<Item = &str>| -> String {
+        words
+            .flat_map(|it| it.trim_end_matches("Method").chars())
+            .filter(|it| it.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect()
+    };
+    let routes = engine.domain.routes;
+    let find = |words: &[&str]| {
+        let wanted = plain(&mut words.iter().copied());
+        routes.routes.iter().filter(|route| route.status.serves()).find(|route| {
+            let own = if is_named { route.name.as_deref() } else { route.handler.as_deref() };
+            own.is_some_and(|own| {
+                plain(&mut std::iter::once(own.trim_end_matches("@__invoke"))) == wanted
+            })
+        })
+    };
+    let (route, variant) = find(&words).map(|route| (route, "")).or_else(|| {
+        let (last, rest) = words.split_last()?;
+        Some((find(rest)?, *last))
+    })?;
+    let url = fill(engine, &route.uri, call.argument(0), false);
+    let method = if VERBS.contains(&variant) { variant } else { route.methods.first()? };
+    let key = if variant == "form" { "action" } else { "url" };
+    Some(if variant == "url" {
+        url
+    } else {
+        engine.object([(key.into(), url), ("method".into(), method.into())])
+    })
+}
+
+fn ziggy(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let is_ziggy = call.callee.as_external().is_some_and(|it| {
+        it.root_name().contains("ziggy")
+            && it.name().is_none_or(|name| name == "route" || name.contains("ziggy"))
+    });
+    if !is_ziggy && !matches!(call.name, Some("route" | "$route")) || call.arguments.is_empty() {
+        return None;
+    }
+    let routes = engine.domain.routes;
+    let is_known = |name: &Value| name.as_str().is_some_and(|name| routes.named(name).is_some());
+    // A helper of the app's own is believed, unless it looks the name up in data that is not there.
+    if call.callee.as_object().is_some() {
+        let result = engine.perform(call);
+        let is_url = |it: &Value| it.is_text() && Url::of(engine, it).is_anchored();
+        if result.alternatives().any(is_url) || !call.argument(0).alternatives().any(is_known) {
+            return Some(result);
+        }
+    }
+    let is_absolute = !matches!(call.argument(2), Value::Bool(false));
+    Some(engine.each(call.argument(0), |engine, name| {
+        by_name(engine, name, call.argument(1), is_absolute)
+    }))
+}
+
+fn by_name(engine: &mut Engine, name: &Value, parameters: &Value, is_absolute: bool) -> Value {
+    let (routes, Some(name)) = (engine.domain.routes, name.as_str()) else { return Value::Unknown };
+    let uri = routes.named(name).map(|route| route.uri.as_str());
+    match uri.or_else(|| packages::named(routes, name)) {
+        Some(uri) => fill(engine, uri, parameters, is_absolute),
+        None if name.contains('/') => Value::Unknown,
+        None => format!("{MISSING_NAME}{name}").as_str().into(),
+    }
+}
+
+/// An optional parameter that is not given is left out, as is one that a view leaves blank.
+fn fill(engine: &mut Engine, uri: &str, parameters: &Value, is_absolute: bool) -> Value {
+    let mut url = if is_absolute { format!("{APP_ROOT}/") } else { "/".to_owned() };
+    let mut pieces = uri.split('{');
+    url.push_str(pieces.next().unwrap_or_default());
+    for (index, piece) in pieces.enumerate() {
+        let (parameter, text) = piece.split_once('}').unwrap_or(("", piece));
+        let given = match parameters {
+            list if list.is_array() => engine.member(list, &index.to_string()),
+            Value::Object(_) => engine.member(parameters, parameter.trim_end_matches('?')),
+            Value::Unknown => Value::Unknown,
+            only if index == 0 => only.clone(),
+            _ => Value::Undefined,
+        };
+        let is_left_out = given.is_nullish() && parameter.ends_with('?')
+            || given.as_str() == Some(helpers::BLANK);
+        url.extend((!is_left_out).then_some(HOLE));
+        url.push_str(text);
+    }
+    url.as_str().into()
+}

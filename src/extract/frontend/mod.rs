@@ -1,0 +1,4 @@
+//! What runs in the browser: components, and the requests that clients send.
+
+pub mod clients;
+pub mod vue;

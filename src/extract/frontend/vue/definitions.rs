@@ -1,0 +1,124 @@
+//! How components, plugins and Pinia stores are written, for any domain of the evaluator.
+
+use smol_str::SmolStr;
+
+use super::{classes, options::option};
+use crate::extract::{
+    interpret::{Call, Domain, Evaluator, External, Scripts, Value},
+    workspace::FileId,
+};
+
+/// The options whose members are functions of the instance.
+pub const GROUPS: [&str; 5] = ["methods", "computed", "watch", "actions", "getters"];
+/// The most option objects that make up one component.
+const MAX_LAYERS: usize = 256;
+
+/// The option objects of a component, from the highest priority to the lowest: its own, its mixins
+/// from last to first, then its base.
+pub fn layers<D: Domain>(evaluator: &mut Evaluator<D>, component: &Value) -> Vec<Value> {
+    let scripts = evaluator.scripts;
+    let (mut layers, mut pending) = (Vec::<Value>::new(), vec![component.clone()]);
+    for _ in 0..MAX_LAYERS {
+        match pending.pop() {
+            None => break,
+            Some(Value::Module(file)) if scripts.get(file).is_some() => {
+                if has_default_export(scripts, file) || !scripts.has_script_setup(file) {
+                    pending.push(exported_options(evaluator, file));
+                }
+                pending.extend(macro_options(evaluator, file));
+            }
+            Some(either @ Value::Either(_)) => pending.extend(either.alternatives().cloned()),
+            Some(Value::Object(class)) if class.is_class() => {
+                pending.extend(classes::options(evaluator, &class));
+            }
+            Some(options @ Value::Object(_)) if !layers.iter().any(|it| it.is_same(&options)) => {
+                pending.extend(option(&options, "extends"));
+                if let Some(mixins) = option(&options, "mixins") {
+                    pending.extend(evaluator.items(&mixins));
+                }
+                layers.push(options);
+            }
+            // A wrapper from a package, such as `toNative(Page)`, keeps the options it is given.
+            Some(Value::External(wrapper)) => {
+                pending.extend(wrapper.as_call().and_then(|(_, given)| given.last().cloned()));
+            }
+            Some(_) => {}
+        }
+    }
+    layers
+}
+
+pub(super) fn has_default_export(scripts: Scripts, file: FileId) -> bool {
+    scripts.get(file).is_some_and(|script| script.export("default").is_some())
+}
+
+/// The argument of `defineOptions`.
+fn macro_options<D: Domain>(evaluator: &mut Evaluator<D>, file: FileId) -> Option<Value> {
+    let script =
+        evaluator.scripts.get(file).filter(|_| evaluator.scripts.has_script_setup(file))?;
+    let call = script.calls().find(|call| call.name == "defineOptions")?;
+    Some(evaluator.evaluate(file, call.argument(0)))
+}
+
+/// A file's default export. A wrapper that cannot be followed keeps the options it is given.
+fn exported_options<D: Domain>(evaluator: &mut Evaluator<D>, file: FileId) -> Value {
+    let given = evaluator.scripts.get(file).and_then(|script| {
+        let (_, value) = script.declaration_of(script.export("default")?)?;
+        script.call(value)?.arguments.last().copied()
+    });
+    match (evaluator.default_export(file), given) {
+        (Value::Unknown, Some(given)) => evaluator.evaluate(file, given),
+        (exported, _) => exported,
+    }
+}
+
+/// What the plugin returns in `app.use(plugin, options)`; `None` if the plugin's code is not in the tree.
+pub fn install<D: Domain>(evaluator: &mut Evaluator<D>, call: &Call) -> Option<Value> {
+    let plugin = call.argument(0);
+    let method = evaluator.member(plugin, "install");
+    let install = [&method, plugin].into_iter().find(|it| it.is_function())?;
+    let arguments = [call.this.cloned().unwrap_or_default(), call.argument(1).clone()];
+    Some(
+        evaluator.invoke(&Call { site: call.site, ..Call::new(install, Some(plugin), &arguments) }),
+    )
+}
+
+/// The options or the setup function behind a Pinia hook such as `useShelfStore`.
+pub fn store_definition(hook: &External) -> Option<&Value> {
+    hook.result_of("defineStore")?.iter().find(|it| it.as_object().is_some())
+}
+
+/// `Vue.extend(options)` and `Base.extend(options)`.
+pub fn extend<D: Domain>(evaluator: &mut Evaluator<D>, call: &Call) -> Option<Value> {
+    let (base, options) = (call.this?, call.argument(0));
+    if !matches!(base, Value::Object(_) | Value::Module(_)) {
+        return Some(options.clone());
+    }
+    let extended = evaluator.new_object(options.place(), None);
+    evaluator.copy_members(&extended, options);
+    extended.define("extends", base.clone());
+    Some(Value::Object(extended))
+}
+
+pub fn is_vue_itself(value: &Value) -> bool {
+    value.as_external().is_some_and(|it| matches!(it.name(), Some("vue" | "Vue")))
+}
+
+/// The members that a map helper's list or object asks for, each with the name that it is given.
+pub fn mapped_members<D: Domain>(
+    evaluator: &mut Evaluator<D>,
+    names: &Value,
+) -> Vec<(SmolStr, Value)> {
+    let mut members = evaluator.entries(names);
+    for (key, member) in members.iter_mut().filter(|_| names.is_array()) {
+        *key = member.as_key().unwrap_or_default();
+    }
+    members
+}
+
+/// What a map helper is given before its members: a Vuex namespace or a Pinia hook.
+pub fn mapped_source<'c>(call: &Call<'c>) -> Option<&'c Value> {
+    let preset =
+        || call.callee.as_external()?.owner()?.result_of("createNamespacedHelpers")?.first();
+    call.arguments.split_last()?.1.first().or_else(preset)
+}

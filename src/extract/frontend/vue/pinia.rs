@@ -1,0 +1,91 @@
+//! Pinia stores. A store stays the symbolic result of `defineStore(…)()` until a member is needed.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::{Vue, definitions::store_definition, options::option};
+use crate::extract::{
+    graph::SymbolId,
+    interpret::{External, Place, Value},
+};
+
+#[derive(Default)]
+pub(super) struct Stores {
+    /// The actions and getters of all stores, which tell the calls that are worth evaluating.
+    names: FxHashSet<SmolStr>,
+    /// By the address of a setup store's hook: the hook, to hold that address, and its members.
+    set_up: FxHashMap<*const External, (Rc<External>, Value)>,
+    exists: bool,
+}
+
+impl Stores {
+    pub fn is_empty(&self) -> bool {
+        !self.exists
+    }
+
+    pub fn may_have(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+}
+
+/// The id of the store that a hook gives.
+pub(super) fn id(hook: &Value) -> Option<SmolStr> {
+    let first = hook.as_external()?.result_of("defineStore")?.first()?;
+    Some(option(first, "id").as_ref().unwrap_or(first).as_str()?.into())
+}
+
+impl Vue<'_> {
+    /// Reads a call of `defineStore`.
+    pub(super) fn note_pinia_store(&mut self, call: Place) {
+        self.pinia.exists = true;
+        let hooks = self.evaluator.evaluate(call.file, call.node);
+        for hook in hooks.alternatives().filter_map(Value::as_external) {
+            for group in self.groups(hook) {
+                let members = self.evaluator.entries(&group);
+                self.pinia.names.extend(members.into_iter().map(|(name, _)| name));
+            }
+        }
+    }
+
+    /// The symbol of a value such as `useShelfStore().restock`.
+    pub(super) fn pinia_target(&mut self, member: &Value) -> Option<SymbolId> {
+        member.alternatives().filter_map(Value::as_external).find_map(|member| {
+            self.store_member(&Value::External(member.owner()?.clone()), member.name()?)
+        })
+    }
+
+    pub(super) fn store_member(&mut self, store: &Value, name: &str) -> Option<SymbolId> {
+        let (callee, arguments) = store.as_external()?.as_call()?;
+        let hook = match callee.name() {
+            Some("storeToRefs") => arguments.first()?.as_external()?.as_call()?.0,
+            _ => callee,
+        };
+        let groups = self.groups(hook);
+        let member = groups.iter().find_map(|group| match self.evaluator.member(group, name) {
+            Value::Undefined => None,
+            member => Some(member),
+        });
+        match member {
+            Some(member) => self.symbol_of(&member),
+            None => {
+                let options = hook.result_of("defineStore")?.last()?;
+                let state = self.result(options, "state")?;
+                self.symbol_of_key(&state, name)
+            }
+        }
+    }
+
+    /// The objects that hold the members of a hook's store.
+    fn groups(&mut self, hook: &Rc<External>) -> Vec<Value> {
+        let Some(definition) = store_definition(hook) else {
+            return Vec::new();
+        };
+        if !definition.is_function() {
+            return ["actions", "getters"].iter().filter_map(|it| option(definition, it)).collect();
+        }
+        let set_up = || (hook.clone(), self.evaluator.apart(|it| it.call(definition, &[])));
+        vec![self.pinia.set_up.entry(Rc::as_ptr(hook)).or_insert_with(set_up).1.clone()]
+    }
+}
