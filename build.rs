@@ -3,6 +3,11 @@
 use std::{path::Path, process::Command};
 
 fn main() {
+    // Only a release build is worth timing, and a new stamp recompiles the crate after each commit.
+    if std::env::var("PROFILE").as_deref() != Ok("release") {
+        println!("cargo::rerun-if-changed=build.rs");
+        return;
+    }
     println!("cargo::rerun-if-changed=src");
     // A copy of the package inside some other repository must not take that one's commit.
     if !Path::new(".git").exists() {
