@@ -37,6 +37,8 @@ pub mod query;
 pub mod report;
 #[doc(hidden)]
 pub mod score;
+#[doc(hidden)]
+pub mod text;
 
 /// Extracts the given lists of facts from a tree. It runs none of the code, and writes nothing.
 ///

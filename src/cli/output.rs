@@ -9,7 +9,7 @@ use anyhow::Context;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::{facts, report::text::printable};
+use crate::{facts, text::printable};
 
 /// Prints text as it is. Colour is dropped unless standard output is a terminal.
 pub(super) fn text(text: impl Display) -> anyhow::Result<()> {

@@ -9,7 +9,7 @@ use crate::{
     extract::{Options, Project, index::FrameworkEdges},
     facts,
     query::{DEFAULT_BUDGET, DEFAULT_LIMIT, Queries},
-    report::text::counted,
+    text::counted,
 };
 
 #[derive(clap::Subcommand)]

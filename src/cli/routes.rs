@@ -9,7 +9,7 @@ use crate::{
         frontend::clients,
     },
     facts::{Facts, RouteStatus},
-    report::text::{cell, counted, table},
+    text::{cell, counted, table},
 };
 
 /// List a Laravel app's routes, without running it

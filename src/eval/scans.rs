@@ -19,7 +19,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 
 use super::extractor::{Extractor, Request, Scan};
-use crate::{facts::List, floors::Suite, report::text::printable, score::Tree};
+use crate::{facts::List, floors::Suite, score::Tree, text::printable};
 
 /// How suites are run.
 pub struct Runner {

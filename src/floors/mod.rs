@@ -30,6 +30,7 @@ pub use self::{
 use crate::{
     files,
     score::{self, Labels, Scorer, Tree},
+    text,
 };
 
 /// A valid floors file, with the labels that it names.
@@ -150,13 +151,7 @@ impl Suite {
 
 /// Says that a name is not known, and which valid one is nearest.
 pub fn unknown<'a>(noun: &str, name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
-    let likeness = |valid: &&str| {
-        let (valid, name) = (valid.to_lowercase(), name.to_lowercase());
-        // Jaro-Winkler misses swapped letters in a short name.
-        let one_slip = strsim::osa_distance(&valid, &name) <= 1;
-        strsim::jaro_winkler(&valid, &name) + f64::from(u8::from(one_slip))
-    };
-    match valid.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    match text::most_alike(name, valid, 1).pop() {
         Some(nearest) => format!("unknown {noun} `{name}`; the nearest is `{nearest}`"),
         None => format!("unknown {noun} `{name}`; there is none"),
     }

@@ -6,13 +6,15 @@ use serde::Serialize;
 use smol_str::SmolStr;
 
 use super::{Definition, Queries, symbol_set::SymbolSet};
-use crate::extract::{
-    graph::{EdgeType, Naming, SymbolId, SymbolKind},
-    workspace::FileId,
+use crate::{
+    extract::{
+        graph::{EdgeType, Naming, SymbolId, SymbolKind},
+        workspace::FileId,
+    },
+    text,
 };
 
 const NEAR_MISSES: usize = 5;
-const MIN_SIMILARITY: f64 = 0.6;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -100,27 +102,20 @@ impl Queries<'_> {
     }
 
     fn near_misses(&self, name: &str) -> Vec<String> {
-        let similarity = |a: &str, b: &str| {
-            strsim::normalized_damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase())
-        };
         let Some(last) = segments(name).last() else { return Vec::new() };
         let is_qualified = segments(name).count() > 1;
         let names = self.graph.symbol_ids().map(|id| self.graph.symbol(id).name);
         let close_in_length =
             names.filter(|own| own.len().abs_diff(last.len()) <= last.len() / 2).unique();
         let close: FxHashSet<&str> =
-            close_in_length.filter(|own| similarity(own, last) >= MIN_SIMILARITY).collect();
+            close_in_length.filter(|own| text::is_near(own, last)).collect();
         let candidates =
             self.graph.symbol_ids().filter(|&id| close.contains(self.graph.symbol(id).name));
         let spelled = candidates.map(|id| {
             if is_qualified { self.member_name(id) } else { self.graph.symbol(id).name.to_string() }
         });
         let written = segments(name).tail(2).join(".");
-        let scored =
-            spelled.unique().map(|candidate| (similarity(&candidate, &written), candidate));
-        let best = scored
-            .k_smallest_by(NEAR_MISSES, |a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
-        best.map(|(_, candidate)| candidate).collect()
+        text::most_alike(&written, spelled.unique(), NEAR_MISSES)
     }
 }
 

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use super::{Queries, rank::page_rank, tokens};
 use crate::{
     extract::workspace::{FileId, paths},
-    report::text::printable,
+    text::printable,
 };
 
 const SYMBOLS_PER_FILE: usize = 5;

@@ -4,8 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use super::text::{cell, markdown, printable, table};
-use crate::bench::{scale, speed, tokens};
+use crate::{
+    bench::{scale, speed, tokens},
+    text::{cell, markdown, printable, table},
+};
 
 const BAR_WIDTH: f64 = 40.0;
 

@@ -5,10 +5,10 @@ use std::fmt;
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use super::text::{cell, counted, table};
 use crate::{
     extract::frontend::clients::{CallTable, Group, Row},
     facts::{self, Call, Diagnostic, Route},
+    text::{cell, counted, table},
 };
 
 #[derive(Serialize)]

@@ -4,8 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::text::{counted, printable, table};
-use crate::facts::{DiagnosticKind, Facts};
+use crate::{
+    facts::{DiagnosticKind, Facts},
+    text::{counted, printable, table},
+};
 
 /// Files that could not be parsed are always listed; of the other diagnostics, this many.
 const UNKNOWNS_SHOWN: usize = 10;

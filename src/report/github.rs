@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::text::printable;
+use crate::text::printable;
 
 pub(super) fn command(level: &str, properties: &[(&str, String)], message: &str) -> String {
     let data =

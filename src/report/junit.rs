@@ -8,7 +8,7 @@ use quick_xml::{
     events::{BytesDecl, BytesText, Event},
 };
 
-use super::text::printable;
+use crate::text::printable;
 
 pub(super) struct TestSuite {
     pub name: String,

@@ -9,4 +9,3 @@ mod github;
 pub mod html;
 mod junit;
 mod query;
-pub mod text;

@@ -4,9 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::text::{counted, printable};
-use crate::query::{
-    Definition, Definitions, Dependencies, Impact, Outline, References, Validation,
+use crate::{
+    query::{Definition, Definitions, Dependencies, Impact, Outline, References, Validation},
+    text::{counted, printable},
 };
 
 fn line(f: &mut Formatter<'_>, text: impl Display) -> fmt::Result {

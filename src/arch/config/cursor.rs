@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::Value;
 use strum::VariantNames;
 
-use crate::{arch::ConfigError, facts::Rule};
+use crate::{arch::ConfigError, facts::Rule, text};
 
 /// The faults found so far.
 #[derive(Default)]
@@ -53,10 +53,7 @@ impl<'d> Cursor<'d> {
 
     /// Notes that `name` is none of `known`, and suggests the nearest.
     pub fn unknown(&self, what: &str, name: &str, known: &[&str]) {
-        let distance =
-            |known: &str| strsim::damerau_levenshtein(&known.to_lowercase(), &name.to_lowercase());
-        let nearest = known.iter().min_by_key(|known| distance(known));
-        let cure = match nearest.filter(|nearest| distance(nearest) <= 2) {
+        let cure = match text::near_miss(name, known) {
             Some(nearest) => format!("; did you mean \"{nearest}\"?"),
             None if known.is_empty() => String::new(),
             None => format!("; use one of {}", known.iter().take(30).join(", ")),

@@ -11,7 +11,8 @@ use crate::{
     eval::Results,
     files,
     floors::{self, Floors},
-    report::{eval as report, html, text::counted},
+    report::{eval as report, html},
+    text::counted,
 };
 
 /// Run every suite in the floors file, and check every floor

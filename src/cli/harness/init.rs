@@ -10,7 +10,7 @@ use super::options::{ExtractorArgs, RootArg, refuse_to_replace};
 use crate::{
     cli::{Verdict, output},
     facts, files,
-    report::text::{counted, printable},
+    text::{counted, printable},
 };
 
 /// Write a first floors file, and draft labels from what the extractor finds

@@ -10,7 +10,7 @@ use crate::{
     cli::{Verdict, output},
     eval::draft::import_artisan,
     facts, files,
-    report::text::{counted, printable},
+    text::{counted, printable},
 };
 
 /// Make label files

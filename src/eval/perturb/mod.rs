@@ -15,7 +15,7 @@ use strum::VariantArray;
 
 use self::{copy::RewrittenTree, rewrite::Rewrite};
 use super::{Flip, Results, Runner, SuiteResult, diff::SuiteDiff, measure};
-use crate::{floors::Suite, report::text::counted, score::spelling};
+use crate::{floors::Suite, score::spelling, text::counted};
 
 impl Runner {
     /// Adds the flips to the results of an ordinary run. Any flip is a failure.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::Naming;
+pub use crate::extract::lang::summary::{EdgeType, Inheritance, SymbolKind};
 use crate::{
     extract::{packages::External, workspace::FileId},
     facts::{Diagnostic, Metadata},
@@ -97,72 +98,6 @@ pub struct Base {
     pub symbol: Option<SymbolId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Inheritance {
-    Extends,
-    Implements,
-    /// A PHP trait.
-    Mixes,
-}
-
-impl Inheritance {
-    pub fn edge_type(self) -> EdgeType {
-        match self {
-            Self::Implements => EdgeType::Implements,
-            Self::Extends | Self::Mixes => EdgeType::Extends,
-        }
-    }
-}
-
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::FromRepr,
-    strum::IntoStaticStr,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum SymbolKind {
-    Class,
-    Interface,
-    Trait,
-    Struct,
-    Enum,
-    /// A type alias, or a Go type that is neither struct nor interface.
-    Type,
-    Function,
-    Method,
-    Property,
-    Field,
-    Constant,
-    Variable,
-    Namespace,
-    Module,
-}
-
-impl SymbolKind {
-    /// Whether a symbol of this kind has instances.
-    pub fn is_type(self) -> bool {
-        use SymbolKind::{Class, Enum, Interface, Struct, Trait, Type};
-        matches!(self, Class | Interface | Trait | Struct | Enum | Type)
-    }
-
-    pub fn holds_value(self) -> bool {
-        matches!(self, Self::Property | Self::Field | Self::Constant | Self::Variable)
-    }
-}
-
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct GoPackage {
     pub import_path: SmolStr,
@@ -187,46 +122,6 @@ impl Edge {
     pub fn new(source: Node, target: Node, edge_type: EdgeType, line: u32) -> Self {
         Self { source, target, edge_type, line, type_only: false, inferred: false }
     }
-}
-
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::FromRepr,
-    strum::IntoStaticStr,
-    strum::VariantNames,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum EdgeType {
-    Import,
-    Require,
-    Extends,
-    Implements,
-    Call,
-    Instantiation,
-    ParamType,
-    ReturnType,
-    Http,
-    Route,
-    Render,
-    Navigate,
-    Middleware,
-    Relation,
-    Dispatch,
-    Notify,
-    Binding,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::{
     arch::{Explanation, LayerExplanation, Reason},
-    report::text::printable,
+    text::printable,
 };
 
 pub fn explanation(explanation: &Explanation) -> String {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::{
     arch::{LayerEdge, Outcome},
-    report::text::{counted, printable},
+    text::{counted, printable},
 };
 
 pub(super) fn render(outcome: &Outcome) -> String {

@@ -9,7 +9,7 @@ use super::{Level, Report, message, rule_name};
 use crate::{
     arch::Counts,
     facts::{Diagnostic, Finding, FindingKind, Smell},
-    report::text::{counted, printable},
+    text::{counted, printable},
 };
 
 const BOLD: Style = Style::new().bold();

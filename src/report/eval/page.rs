@@ -3,7 +3,7 @@
 use comfy_table::{Color, presets};
 use itertools::Itertools;
 
-use crate::report::text::{self, markdown, printable};
+use crate::text::{self, markdown, printable};
 
 /// A job summary has a size limit, so Markdown shows only the start of a list.
 const MARKDOWN_ITEMS: usize = 25;

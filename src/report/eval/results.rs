@@ -9,8 +9,8 @@ use super::{
 use crate::{
     eval::{Fault, Results, SuiteResult},
     floors::{Check, Kind},
-    report::text::counted,
     score::Sighting,
+    text::counted,
 };
 
 #[derive(Debug, Clone, Copy, Default)]

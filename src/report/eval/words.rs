@@ -4,8 +4,8 @@ use super::Style;
 use crate::{
     eval::{Fault, Figures, Flip, SuiteResult},
     floors::Kind,
-    report::text::printable,
     score::{Metric, Scorer, Sighting},
+    text::printable,
 };
 
 pub(super) const UNREVIEWED: &str =

@@ -6,9 +6,8 @@ use super::{
     Front, MAX_FILE_DOC_BYTES,
     syntax::{Expression, Field, File, Function, Name, Signature, TypeSpec, ValueSpec},
 };
-use crate::extract::{
-    graph::{EdgeType, Inheritance, SymbolKind},
-    lang::summary::{DeclarationId, Path, PathId, Reference},
+use crate::extract::lang::summary::{
+    DeclarationId, EdgeType, Inheritance, Path, PathId, Reference, SymbolKind,
 };
 
 impl<'a> Front<'a> {

@@ -4,10 +4,7 @@ use super::{
     Front,
     syntax::{Binding, Expression, Name, Statement},
 };
-use crate::extract::{
-    graph::EdgeType,
-    lang::summary::{Path, PathId},
-};
+use crate::extract::lang::summary::{EdgeType, Path, PathId};
 
 impl<'a> Front<'a> {
     pub(super) fn block(&mut self, statements: &[Statement<'a>]) {

@@ -12,7 +12,7 @@ use super::{
     Analysis, Source, Wanted,
     summary::{DeclarationId, ObjectId, PathId, SummaryBuilder},
 };
-use crate::{extract::graph::EdgeType, facts::Diagnostic};
+use crate::{extract::lang::summary::EdgeType, facts::Diagnostic};
 
 /// How much doc text is read in one file. A comment counts once for each name that shares it.
 const MAX_FILE_DOC_BYTES: usize = 16 << 20;

@@ -13,10 +13,7 @@ use super::{
     terms::{Fact, Term},
     values::member_key,
 };
-use crate::extract::{
-    graph::{Inheritance, SymbolKind},
-    lang::summary::DeclarationId,
-};
+use crate::extract::lang::summary::{DeclarationId, Inheritance, SymbolKind};
 
 /// The members that a class has declared so far.
 type Members<'a> = FxHashMap<&'a str, DeclarationId>;

@@ -11,10 +11,9 @@ use rustc_hash::FxHashMap;
 use super::terms::{Fact, Term, TermId, Terms};
 use crate::{
     extract::{
-        graph::{EdgeType, SymbolKind},
         lang::{
             Source, Summary,
-            summary::{DeclarationId, ObjectId, SummaryBuilder},
+            summary::{DeclarationId, EdgeType, ObjectId, SummaryBuilder, SymbolKind},
         },
         workspace::paths,
     },

@@ -10,7 +10,7 @@ use super::{
     terms::{Fact, Local, Term, TermId, key_name},
     types::PARAMETERS,
 };
-use crate::extract::{graph::SymbolKind, lang::summary::DeclarationId};
+use crate::extract::lang::summary::{DeclarationId, SymbolKind};
 
 /// Functions whose results are targets of calls, as if the file had declared them.
 const CALLABLE_MAKERS: [&str; 2] = ["defineEmits", "defineStore"];

@@ -9,10 +9,7 @@ use super::{
     declarations::Named,
     terms::{Fact, Term, TermId},
 };
-use crate::extract::{
-    graph::{EdgeType, SymbolKind},
-    lang::summary::DeclarationId,
-};
+use crate::extract::lang::summary::{DeclarationId, EdgeType, SymbolKind};
 
 /// Functions that return their first argument, changed only in when or how often it runs.
 const WRAPPERS: [&str; 12] = [

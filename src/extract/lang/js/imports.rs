@@ -11,10 +11,7 @@ use super::{
     terms::{Fact, Local, Term, constant_text},
 };
 use crate::{
-    extract::{
-        graph::{EdgeType, SymbolKind},
-        lang::summary::{ObjectId, PathId},
-    },
+    extract::lang::summary::{EdgeType, ObjectId, PathId, SymbolKind},
     facts::Diagnostic,
 };
 

@@ -10,7 +10,10 @@ use super::{
     functions::{Callable, wrapped_function},
     terms::{Fact, Term, TermId, key_name},
 };
-use crate::extract::{graph::SymbolKind, lang::summary::DeclarationId, workspace::paths};
+use crate::extract::{
+    lang::summary::{DeclarationId, SymbolKind},
+    workspace::paths,
+};
 
 /// Options that only group members. In those, `this` is the component or store.
 const GROUPS: [&str; 8] =

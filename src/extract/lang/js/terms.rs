@@ -8,10 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::collector::Collector;
-use crate::extract::{
-    graph::{EdgeType, Inheritance},
-    lang::summary::{DeclarationId, ObjectId, Path, PathId},
-};
+use crate::extract::lang::summary::{DeclarationId, EdgeType, Inheritance, ObjectId, Path, PathId};
 
 /// How many steps, from a name to its value or from a member to its object, one value may take.
 const MAX_VALUE_DEPTH: u32 = 128;

@@ -14,9 +14,8 @@ use mago_syntax::{
 };
 
 use super::{Class, Front, syntax::text, types::tagged};
-use crate::extract::{
-    graph::{EdgeType, Inheritance, SymbolKind},
-    lang::summary::{DeclarationId, Path, PathId},
+use crate::extract::lang::summary::{
+    DeclarationId, EdgeType, Inheritance, Path, PathId, SymbolKind,
 };
 
 type Attributes<'a> = Sequence<'a, AttributeList<'a>>;

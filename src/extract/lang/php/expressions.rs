@@ -16,10 +16,7 @@ use super::{
     laravel::{Invocation, Receiver},
     syntax::{NameKind, inclusion, last_segment, text},
 };
-use crate::extract::{
-    graph::EdgeType,
-    lang::summary::{Path, PathId},
-};
+use crate::extract::lang::summary::{EdgeType, Path, PathId};
 
 impl<'a> Front<'a> {
     pub(super) fn expression(&mut self, expression: &'a Expression<'a>) -> Option<PathId> {

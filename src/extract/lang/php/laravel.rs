@@ -6,10 +6,7 @@ use mago_syntax::ast::{
 };
 
 use super::{Front, expressions::entries, syntax::text};
-use crate::extract::{
-    graph::EdgeType,
-    lang::summary::{Path, PathId, Reference},
-};
+use crate::extract::lang::summary::{EdgeType, Path, PathId, Reference};
 
 /// How many closures and alternatives are looked through for a class.
 const MAX_WRAPPERS: usize = 64;

@@ -22,7 +22,7 @@ use super::{
     Analysis, Source, Wanted,
     summary::{DeclarationId, ObjectId, Path, PathId, SummaryBuilder},
 };
-use crate::extract::graph::EdgeType;
+use crate::extract::lang::summary::EdgeType;
 
 /// Ends the name of a function, which may also be the name of a class.
 pub const FUNCTION_MARK: &str = "()";

@@ -7,10 +7,7 @@ use mago_syntax::{
 };
 
 use super::{Front, syntax::text};
-use crate::extract::{
-    graph::EdgeType,
-    lang::summary::{ObjectId, Path, PathId, doc_tags},
-};
+use crate::extract::lang::summary::{EdgeType, ObjectId, Path, PathId, doc_tags};
 
 /// The longest type in a docblock that is read.
 const MAX_DOC_TYPE_BYTES: usize = 512;

@@ -3,10 +3,7 @@
 use ruff_python_ast::{Expr, ExprSubscript};
 
 use super::{Front, expressions::last_name};
-use crate::extract::{
-    graph::EdgeType,
-    lang::summary::{Path, PathId},
-};
+use crate::extract::lang::summary::{EdgeType, Path, PathId};
 
 /// The longest quoted annotation that is read.
 const MAX_QUOTED_BYTES: usize = 4096;

@@ -7,10 +7,7 @@ use ruff_python_ast::{
 use ruff_text_size::Ranged;
 
 use super::{Front, Place, scopes::ScopeKind};
-use crate::extract::{
-    graph::EdgeType,
-    lang::summary::{Path, PathId},
-};
+use crate::extract::lang::summary::{EdgeType, Path, PathId};
 
 impl<'a> Visitor<'a> for Front<'a> {
     fn visit_stmt(&mut self, statement: &'a Stmt) {

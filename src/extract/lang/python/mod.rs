@@ -18,7 +18,7 @@ use super::{
     Analysis, Source, Wanted,
     summary::{DeclarationId, MAX_NESTING, ObjectId, PathId, SummaryBuilder, too_deep},
 };
-use crate::extract::graph::EdgeType;
+use crate::extract::lang::summary::EdgeType;
 
 /// A tree of more tokens may be too deep to free, since that recurses.
 const MAX_FREED_TOKENS: usize = 500_000;

@@ -9,9 +9,8 @@ use ruff_python_ast::{
 use ruff_text_size::{Ranged, TextSize};
 
 use super::{Front, Place, expressions::last_name, scopes::ScopeKind};
-use crate::extract::{
-    graph::{EdgeType, Inheritance, SymbolKind},
-    lang::summary::{DeclarationId, MAX_NESTING, ObjectId, Path, PathId},
+use crate::extract::lang::summary::{
+    DeclarationId, EdgeType, Inheritance, MAX_NESTING, ObjectId, Path, PathId, SymbolKind,
 };
 
 impl<'a> Front<'a> {

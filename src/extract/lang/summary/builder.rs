@@ -7,10 +7,9 @@ use rustc_hash::FxBuildHasher;
 use smol_str::{SmolStr, StrExt};
 
 use super::{
-    Base, Binding, Declaration, DeclarationId, Decorator, Import, Link, Name, ObjectId, Path,
-    PathId, Reference, Summary, doc_tags::doc_tags,
+    Base, Binding, Declaration, DeclarationId, Decorator, EdgeType, Import, Inheritance, Link,
+    Name, ObjectId, Path, PathId, Reference, Summary, SymbolKind, doc_tags::doc_tags,
 };
-use crate::extract::graph::{EdgeType, Inheritance, SymbolKind};
 
 #[derive(Default)]
 pub struct SummaryBuilder {

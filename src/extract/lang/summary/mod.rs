@@ -7,15 +7,13 @@
 
 mod builder;
 mod doc_tags;
+mod kinds;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{builder::SummaryBuilder, doc_tags::doc_tags};
+pub use self::{builder::SummaryBuilder, doc_tags::doc_tags, kinds::*};
 use super::Source;
-use crate::{
-    extract::graph::{EdgeType, Inheritance, SymbolKind},
-    facts::Diagnostic,
-};
+use crate::facts::Diagnostic;
 
 /// How deeply nested an expression or statement the Python and Go fronts read.
 pub const MAX_NESTING: u32 = 4_000;

@@ -1,8 +1,12 @@
-//! Scanned text made safe to show, and the look of terminal tables.
+//! Scanned text made safe to show, the look of terminal tables, and names that are alike.
+
+mod likeness;
 
 use std::{borrow::Cow, fmt::Display};
 
 use comfy_table::{Cell, Table, presets};
+
+pub use self::likeness::{is_near, most_alike, near_miss};
 
 /// Escapes control characters, so that text from scanned code cannot drive a terminal or start a line.
 pub fn printable(text: &str) -> Cow<'_, str> {
