@@ -62,13 +62,13 @@ impl Identity {
 
 #[derive(Default)]
 pub struct Baseline {
-    entries: IndexMap<SmolStr, Entry>,
+    entries: IndexMap<SmolStr, Acceptance>,
     /// Each `skip_violations` pair, and whether a violation used it.
     pairs: IndexMap<(SmolStr, SmolStr), bool>,
 }
 
 #[derive(Default)]
-struct Entry {
+struct Acceptance {
     identity: Option<Identity>,
     /// Where it stands in `entries`; several places when it is repeated.
     places: Vec<usize>,

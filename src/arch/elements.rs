@@ -11,6 +11,7 @@ use crate::{
     extract::{
         Project,
         graph::{Edge, ExternalId, Graph, Naming, Node, PackageId, SymbolId},
+        manifests::is_test_by_name,
         packages::Packages,
         workspace::{FileId, Language, Workspace, paths},
     },
@@ -160,8 +161,7 @@ impl<'a> Elements<'a> {
     /// The files in scope that importing a Go package brings in, which leaves out its tests.
     pub fn package_files(&self, package: PackageId) -> impl Iterator<Item = FileId> {
         self.graph.package(package).files.iter().copied().filter(|&file| {
-            self.config.scope.contains(file.index())
-                && !self.workspace.path(file).ends_with("_test.go")
+            self.config.scope.contains(file.index()) && !is_test_by_name(self.workspace.path(file))
         })
     }
 

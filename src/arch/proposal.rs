@@ -14,6 +14,7 @@ use super::{
 };
 use crate::extract::{
     graph::EdgeType,
+    manifests::TEST_GLOBS,
     workspace::{Language, Workspace, paths},
 };
 
@@ -84,7 +85,7 @@ impl Proposal {
         let unparsed: String = unparsed
             .map(|file| format!("{}, // cannot be parsed\n      ", json!(globset::escape(file))))
             .collect();
-        let tests = roles::TEST_GLOBS.iter().chain([&TEST_DATA]);
+        let tests = TEST_GLOBS.iter().chain([&TEST_DATA]);
         let tests = tests.map(|glob| json!(glob)).join(",\n      ");
         let layer = |(name, glob): &(String, String)| {
             let (name, glob) = (json!(name), json!(glob));

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobSet};
 
+use crate::extract::manifests::TEST_GLOBS;
+
 /// A file has the first role that fits it.
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -14,12 +16,6 @@ pub enum Role {
     Scripts,
     Entry,
 }
-
-pub const TEST_GLOBS: [&str; 3] = [
-    "**/{tests,test,__tests__,spec,specs,e2e,testing,cypress,__mocks__,__fixtures__}/**",
-    "**/*.{test,spec,cy,e2e}.*",
-    "**/{*_test.go,*_test.py,test_*.py,tests.py,conftest.py,*Test.php}",
-];
 
 pub fn role(path: &str) -> Option<Role> {
     static ROLES: LazyLock<[(Role, GlobSet); 5]> = LazyLock::new(|| {

@@ -9,6 +9,7 @@ pub mod graph;
 pub mod index;
 pub mod interpret;
 pub mod lang;
+pub mod manifests;
 pub mod modules;
 pub mod packages;
 mod project;

@@ -12,7 +12,8 @@ use super::{
     resolver::{Resolver, Value, paths_in_common},
 };
 use crate::extract::{
-    lang::{go::manifest, summary::DeclarationId},
+    lang::summary::DeclarationId,
+    manifests::{GoManifest, is_test_by_name},
     packages::{Ecosystem, External, Origin, Packages},
     workspace::{FileId, Language, Workspace, paths},
 };
@@ -74,7 +75,7 @@ impl<'a, 'w> Go<'a, 'w> {
         folder.package.files.push(file);
         let Some(summary) = index.summary(file) else { return };
         let package = summary.namespace(DeclarationId(0));
-        if matches!(folder.name, "" | "main") && !is_test(path) {
+        if matches!(folder.name, "" | "main") && !is_test_by_name(path) {
             folder.name = package;
         }
         for (declaration, it) in summary.declarations() {
@@ -203,7 +204,7 @@ impl Resolver for Go<'_, '_> {
 
     fn namespace(&self, file: FileId, stated: &str) -> SmolStr {
         let import_path = &self.folder(self.folder_of(file)).package.import_path;
-        let is_apart = stated.ends_with("_test") && is_test(self.workspace.path(file));
+        let is_apart = stated.ends_with("_test") && is_test_by_name(self.workspace.path(file));
         if is_apart { format_smolstr!("{import_path}_test") } else { import_path.clone() }
     }
 }
@@ -214,7 +215,7 @@ pub(super) fn mark_test_only_modules(graph: &mut Graph) {
     for dependency in &graph.dependencies {
         if let Node::External(id) = dependency.to
             && graph.external(id).ecosystem == Ecosystem::Go
-            && !is_test(graph.path(dependency.from))
+            && !is_test_by_name(graph.path(dependency.from))
         {
             in_production.insert(graph.external(id).name.clone());
         }
@@ -226,53 +227,30 @@ pub(super) fn mark_test_only_modules(graph: &mut Graph) {
     }
 }
 
-fn is_test(path: &str) -> bool {
-    path.ends_with("_test.go")
-}
-
 fn with_ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::once(path).chain(paths::ancestors(path))
 }
 
 /// `Packages` reports the manifests that cannot be read.
 fn read_modules(workspace: &Workspace) -> FxHashMap<&str, Module> {
+    let read = |file| {
+        let folder = paths::parent(workspace.path(file));
+        (folder, GoManifest::parse(folder, &workspace.read(file).unwrap_or_default()))
+    };
     let mut modules = FxHashMap::default();
-    for file in workspace.files_named("go.mod") {
-        let folder = paths::parent(workspace.path(file));
-        let text = workspace.read(file).unwrap_or_default();
-        let mut module = Module::default();
-        for directive in manifest::directives(&text) {
-            if let ("module", [path]) = (directive.verb, &directive.words[..]) {
-                module.path = (*path).into();
-            }
-            module.redirects.extend(replacement(folder, &directive));
-        }
-        modules.insert(folder, module);
+    for (folder, manifest) in workspace.files_named("go.mod").map(read) {
+        let redirects = manifest.replacements.into_iter().collect();
+        modules.insert(folder, Module { path: manifest.module.unwrap_or_default(), redirects });
     }
-    for file in workspace.files_named("go.work") {
-        let folder = paths::parent(workspace.path(file));
-        let text = workspace.read(file).unwrap_or_default();
-        let (mut members, mut redirects) = (Vec::new(), Vec::new());
-        for directive in manifest::directives(&text) {
-            redirects.extend(replacement(folder, &directive));
-            if let ("use", [path]) = (directive.verb, &directive.words[..])
-                && let Some(member) = paths::join(folder, &path.replace('\\', "/"))
-                && let Some((&member, module)) = modules.get_key_value(member.as_str())
-            {
-                redirects.push((module.path.clone(), Some(member.to_owned())));
-                members.push(member);
+    for (_, work) in workspace.files_named("go.work").map(read) {
+        let place = |it: &String| Some((modules.get(it.as_str())?.path.clone(), Some(it.clone())));
+        let redirects: Vec<_> =
+            work.members.iter().filter_map(place).chain(work.replacements).collect();
+        for member in &work.members {
+            if let Some(module) = modules.get_mut(member.as_str()) {
+                module.redirects.extend(redirects.iter().cloned());
             }
-        }
-        for member in members {
-            modules.entry(member).or_default().redirects.extend(redirects.iter().cloned());
         }
     }
     modules
-}
-
-fn replacement(folder: &str, directive: &manifest::Directive) -> Option<(SmolStr, Option<String>)> {
-    let arrow = directive.words.iter().position(|&word| word == "=>");
-    let target = directive.words.get(arrow.filter(|_| directive.verb == "replace")? + 1)?;
-    let local = target.starts_with('.').then(|| paths::join(folder, &target.replace('\\', "/")));
-    Some((directive.words[0].into(), local.flatten()))
 }

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value as Json;
 use smol_str::{SmolStr, StrExt};
 
 use super::{
@@ -17,6 +16,7 @@ use crate::extract::{
         Summary,
         php::{CONSTANT_MARK, FUNCTION_MARK, UNQUALIFIED_MARK, syntax::last_segment},
     },
+    manifests::{AutoloadRoot, ComposerJson},
     packages::{Ecosystem, External, Packages},
     workspace::{FileId, Workspace, paths},
 };
@@ -286,22 +286,15 @@ impl Resolver for Php<'_, '_> {
 /// `Packages` reports the manifests that cannot be read.
 fn autoload_roots(workspace: &Workspace) -> FxHashMap<SmolStr, Vec<Root>> {
     let mut roots = FxHashMap::<_, Vec<_>>::default();
-    for manifest in workspace.files_named("composer.json") {
-        let Ok(document) = workspace.read_json::<Json>(manifest) else { continue };
-        let project = paths::parent(workspace.path(manifest));
-        for (section, standard) in
-            ["autoload", "autoload-dev"].into_iter().cartesian_product(["psr-4", "psr-0"])
-        {
-            for (prefix, folders) in document[section][standard].as_object().into_iter().flatten() {
-                let folders =
-                    folders.as_array().map_or(std::slice::from_ref(folders), Vec::as_slice);
-                let root = |folder: &Json| {
-                    let folder = paths::join(project, &folder.as_str()?.replace('\\', "/"))?;
-                    Some(Root { folder, keeps_prefix: standard == "psr-0" })
-                };
-                let prefix = prefix.trim_matches('\\').to_ascii_lowercase_smolstr();
-                roots.entry(prefix).or_default().extend(folders.iter().filter_map(root));
-            }
+    let files = workspace.files_named("composer.json");
+    for manifest in files.flat_map(|file| ComposerJson::read(workspace, file)) {
+        for AutoloadRoot { prefix, folder, keeps_prefix } in manifest.autoload_roots() {
+            let folder = paths::join(&manifest.folder, &folder.replace('\\', "/"));
+            let prefix = prefix.trim_matches('\\').to_ascii_lowercase_smolstr();
+            roots
+                .entry(prefix)
+                .or_default()
+                .extend(folder.map(|folder| Root { folder, keeps_prefix }));
         }
     }
     roots

@@ -40,7 +40,7 @@ pub use self::{
     calls::{Call, Frame},
     external::{External, Root, Step},
     object::Object,
-    set::{Scripts, is_test, is_test_by_name, reached},
+    set::{Scripts, reached},
     strings::capitalize,
     value::{Choice, Part, Place, Value},
 };

@@ -10,7 +10,7 @@ use crate::extract::{
         sfc::Component,
     },
     modules::Modules,
-    workspace::{FileId, Language, Workspace, paths},
+    workspace::{FileId, Language, Workspace},
 };
 
 /// The scripts of a workspace, ready to be evaluated.
@@ -62,24 +62,6 @@ impl<'p> Scripts<'p> {
             other => matches!(other, Node::Global(_)),
         })
     }
-}
-
-/// Whether a file is a test, a story or a mock, by a name that no app code has.
-pub fn is_test_by_name(path: &str) -> bool {
-    let name = paths::file_name(path);
-    [".spec.", ".test.", ".test-d.", ".stories.", ".story.", ".cy."]
-        .iter()
-        .any(|mark| name.contains(mark))
-        || path.split('/').any(|it| matches!(it, "__tests__" | "__mocks__" | ".storybook"))
-}
-
-/// As [`is_test_by_name`], or by lying in a folder of tests.
-pub fn is_test(path: &str) -> bool {
-    // Below these, a folder called `tests` is a part of the app, such as a page about tests.
-    let is_feature = |folder: &&str| matches!(*folder, "pages" | "Pages" | "views" | "components");
-    let mut folders = paths::parent(path).split('/').take_while(|it| !is_feature(it));
-    is_test_by_name(path)
-        || folders.any(|it| matches!(it, "tests" | "test" | "cypress" | "e2e" | "playwright"))
 }
 
 /// `starts`, and all that `links` leads to from them.

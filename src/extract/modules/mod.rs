@@ -8,7 +8,7 @@ mod configs;
 mod files;
 mod globs;
 mod host;
-mod manifests;
+mod members;
 mod node_paths;
 mod nuxt;
 mod presets;
@@ -16,7 +16,6 @@ mod resolve;
 #[cfg(test)]
 mod tests;
 mod tsconfig;
-mod yaml;
 
 use std::sync::OnceLock;
 
@@ -24,20 +23,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use self::{
-    aliases::Alias,
-    auto_imports::AutoImports,
-    manifests::{Manifest, Members},
-    tsconfig::TsProject,
-};
+use self::{aliases::Alias, auto_imports::AutoImports, members::Members, tsconfig::TsProject};
 pub use self::{
     config_value::ConfigValue,
-    manifests::{DEPENDENCY_LISTS, split_package},
     nuxt::{Nuxt, NuxtLayer},
-    yaml::parse_yaml,
 };
 use super::{
     lang::{self, Source, Summary, Wanted},
+    manifests::PackageJson,
     workspace::{FileId, Workspace, paths},
 };
 use crate::facts::Diagnostic;
@@ -53,7 +46,7 @@ pub struct Modules<'w> {
 /// What the files of one folder say of the specifiers below it.
 #[derive(Default)]
 struct Folder {
-    manifest: Option<Manifest>,
+    manifest: Option<PackageJson>,
     /// The packages of the workspace that has its root here.
     members: Members,
     tsconfigs: Vec<FileId>,
@@ -170,7 +163,7 @@ impl<'w> Modules<'w> {
 /// The folder whose specifiers a manifest or config helps to resolve; `None` for any other file.
 pub fn configured_folder(path: &str) -> Option<&str> {
     let name = paths::file_name(path);
-    if matches!(name, "package.json" | manifests::PNPM_WORKSPACE) || tsconfig::is_config(name) {
+    if matches!(name, "package.json" | members::PNPM_WORKSPACE) || tsconfig::is_config(name) {
         return Some(paths::parent(path));
     }
     configs::tool_and_root(path).map(|(_, root)| root)

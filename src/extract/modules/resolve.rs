@@ -4,9 +4,11 @@ use super::{
     Modules, Resolved,
     aliases::Alias,
     files::{Finder, ROOT, is_relative, locate},
-    manifests::split_package,
 };
-use crate::extract::workspace::{FileId, Language, paths};
+use crate::extract::{
+    manifests::split_package,
+    workspace::{FileId, Language, paths},
+};
 
 /// How many aliases may lead to one another.
 const MAX_ALIAS_CHAIN: u32 = 4;
@@ -98,8 +100,8 @@ impl<'w> Modules<'w> {
     /// What a specifier that starts with `/` is relative to.
     pub(super) fn web_root(&self, from: FileId) -> &str {
         let by_config = self.folders_above(from).find_map(|(_, it)| it.web_root.as_deref());
-        let by_manifest = || self.folders_above(from).find(|(_, it)| it.manifest.is_some());
-        by_config.or_else(|| Some(by_manifest()?.0)).unwrap_or_default()
+        let by_manifest = || Some(self.manifests_above(from).next()?.folder.as_str());
+        by_config.or_else(by_manifest).unwrap_or_default()
     }
 
     fn candidates(&self, from: FileId, specifier: &str) -> Candidates {

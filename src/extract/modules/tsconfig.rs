@@ -8,7 +8,10 @@ use super::{
     files::{ROOT, is_relative, locate},
 };
 use crate::{
-    extract::workspace::{FileId, paths},
+    extract::{
+        manifests::strings,
+        workspace::{FileId, paths},
+    },
     facts::Diagnostic,
 };
 
@@ -191,10 +194,4 @@ impl Reader<'_> {
 fn is_generated(specifier: &str) -> bool {
     let is_hidden = |segment: &str| segment.starts_with('.') && !is_relative(segment);
     specifier.split('/').any(|segment| segment == "node_modules" || is_hidden(segment))
-}
-
-/// The items of an option that takes one string or a list.
-pub(super) fn strings(option: &Value) -> impl DoubleEndedIterator<Item = &str> {
-    let items = option.as_array().map_or(std::slice::from_ref(option), Vec::as_slice);
-    items.iter().filter_map(Value::as_str)
 }

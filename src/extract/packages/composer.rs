@@ -4,15 +4,13 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
-use serde_json::{Map, Value};
 use smol_str::SmolStr;
 
 use super::{
     Ecosystem, External,
     manifests::{self, Folder, Lock, Manifest},
-    npm,
 };
+use crate::extract::manifests::{ComposerJson, ComposerLock};
 
 /// How the locked packages load their classes.
 #[derive(Default)]
@@ -91,44 +89,21 @@ fn named_like<'p>(name: &str, packages: impl Iterator<Item = &'p SmolStr>) -> Op
 }
 
 pub(super) fn manifest(folder: Folder) -> Option<Manifest> {
-    let document = folder.read_json(folder.file("composer.json")?)?;
-    Some(npm::json_manifest(&document, &[("require", false), ("require-dev", true)]))
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct LockDocument {
-    packages: Option<Vec<Locked>>,
-    packages_dev: Option<Vec<Locked>>,
-}
-
-#[derive(Deserialize)]
-struct Locked {
-    name: String,
-    #[serde(default)]
-    autoload: Value,
+    let manifest = folder.read_with(folder.file("composer.json")?, ComposerJson::read)?;
+    Some(Manifest::new(manifest.name(), manifest.requirements()))
 }
 
 pub(super) fn lock(folder: Folder) -> Option<Lock> {
-    let document: LockDocument =
-        folder.parse(folder.file("composer.lock")?, |text| serde_json::from_str(text))?;
+    let document = folder.parse(folder.file("composer.lock")?, ComposerLock::parse)?;
     let mut lock = Lock::default();
     for (list, dev) in [(document.packages, false), (document.packages_dev, true)] {
-        for Locked { name, autoload } in list.into_iter().flatten() {
-            let package = SmolStr::from(name.to_lowercase());
-            let maps = ["psr-4", "psr-0"]
-                .into_iter()
-                .filter_map(|standard| autoload[standard].as_object());
-            for prefix in
-                maps.flat_map(Map::keys).map(|prefix| prefix.trim_matches(['\\', '_'])).unique()
-            {
-                lock.autoload
-                    .prefixes
-                    .entry(prefix.to_ascii_lowercase())
-                    .or_default()
-                    .push(package.clone());
+        for locked in list.into_iter().flatten() {
+            let package = SmolStr::from(locked.name.to_lowercase());
+            let prefixes = locked.autoload_roots().map(|it| it.prefix.trim_matches(['\\', '_']));
+            for prefix in prefixes.unique().map(str::to_ascii_lowercase) {
+                lock.autoload.prefixes.entry(prefix).or_default().push(package.clone());
             }
-            if autoload["classmap"].is_array() || autoload["files"].is_array() {
+            if locked.has_unmapped_names() {
                 lock.autoload.unmapped.push(package.clone());
             }
             lock.hold(package, Some(dev));

@@ -4,10 +4,7 @@ use super::{
     Ecosystem, External,
     manifests::{Folder, Listing, Manifest},
 };
-use crate::extract::{
-    lang::go::manifest::{Directive, directives},
-    workspace::paths,
-};
+use crate::extract::{manifests::GoManifest, workspace::paths};
 
 pub(super) fn external(folders: &[Folder], import_path: &str) -> External {
     if import_path == "C" {
@@ -36,15 +33,7 @@ fn names_other_major_version(rest: &str) -> bool {
 
 pub(super) fn manifest(folder: Folder) -> Option<Manifest> {
     let text = folder.read(folder.file("go.mod")?)?;
-    let mut manifest = Manifest::default();
-    for Directive { verb, words, comment } in directives(&text) {
-        let module = words[0].into();
-        if verb == "module" {
-            manifest.name = Some(module);
-        } else if verb == "require" {
-            let direct = comment.split(';').next().map(str::trim) != Some("indirect");
-            manifest.listed.insert(module, Listing { direct, dev: None });
-        }
-    }
-    Some(manifest)
+    let GoManifest { module, requirements, .. } = GoManifest::parse(folder.path(), &text);
+    let listed = requirements.into_iter().map(|(it, direct)| (it, Listing { direct, dev: None }));
+    Some(Manifest { name: module, listed: listed.collect() })
 }

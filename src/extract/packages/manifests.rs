@@ -5,7 +5,6 @@ use std::sync::{Mutex, OnceLock};
 use itertools::Itertools;
 use petgraph::{prelude::DiGraphMap, visit::Dfs};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::de::DeserializeOwned;
 use smol_str::SmolStr;
 
 use super::{Ecosystem, External, composer, go, npm, npm_lock, pypi_files};
@@ -28,6 +27,12 @@ pub(super) struct Listing {
 }
 
 impl Manifest {
+    pub fn new(name: Option<&str>, packages: impl Iterator<Item = (SmolStr, bool)>) -> Self {
+        let mut manifest = Self { name: name.map(Into::into), ..Self::default() };
+        packages.for_each(|(package, dev)| manifest.list(package, dev));
+        manifest
+    }
+
     /// Production wins when a package is listed twice.
     pub fn list(&mut self, package: impl Into<SmolStr>, dev: bool) {
         let listing =
@@ -195,9 +200,13 @@ impl<'m, 'w> Folder<'m, 'w> {
         self.reported(self.workspace().read(file))
     }
 
-    /// A manifest, which people write and may hold comments.
-    pub fn read_json<T: DeserializeOwned>(self, file: FileId) -> Option<T> {
-        self.reported(self.workspace().read_json(file))
+    /// What a reader makes of a file; a fault is noted.
+    pub fn read_with<T>(
+        self,
+        file: FileId,
+        read: impl FnOnce(&Workspace, FileId) -> Result<T, Diagnostic>,
+    ) -> Option<T> {
+        self.reported(read(self.workspace(), file))
     }
 
     pub fn parse<T, E: std::fmt::Display>(

@@ -1,13 +1,11 @@
 //! npm packages and Node's built-in modules.
 
-use serde_json::Value;
-
 use super::{
     Ecosystem, External,
     manifests::{self, Folder, Manifest},
 };
 use crate::extract::{
-    modules::{DEPENDENCY_LISTS, split_package},
+    manifests::{PackageJson, split_package},
     workspace::FileId,
 };
 
@@ -16,8 +14,8 @@ pub(super) fn external(folders: &[Folder], specifier: &str) -> External {
     let (spelled, _) = split_package(bare.unwrap_or(specifier));
     let package = spelled.to_lowercase();
     let is_builtin = bare.is_some()
-        || nodejs_built_in_modules::BUILTINS.contains(&specifier)
-            && manifests::listing(folders, &package).is_none();
+        || (nodejs_built_in_modules::BUILTINS.contains(&specifier)
+            && manifests::listing(folders, &package).is_none());
     if is_builtin {
         return External::builtin(Ecosystem::Npm, &format!("node:{package}"));
     }
@@ -26,17 +24,6 @@ pub(super) fn external(folders: &[Folder], specifier: &str) -> External {
 }
 
 pub(super) fn manifest(folder: Folder, file: FileId) -> Option<Manifest> {
-    Some(json_manifest(&folder.read_json(file)?, &DEPENDENCY_LISTS))
-}
-
-/// A manifest whose `lists` are objects keyed by package.
-pub(super) fn json_manifest(document: &Value, lists: &[(&str, bool)]) -> Manifest {
-    let mut manifest =
-        Manifest { name: document["name"].as_str().map(Into::into), ..Manifest::default() };
-    for &(list, dev) in lists {
-        for package in document[list].as_object().into_iter().flat_map(|list| list.keys()) {
-            manifest.list(package.to_lowercase(), dev);
-        }
-    }
-    manifest
+    let manifest = folder.read_with(file, PackageJson::read)?;
+    Some(Manifest::new(manifest.name(), manifest.dependencies()))
 }

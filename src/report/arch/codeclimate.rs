@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::{Level, OBSTACLE_RULE, Place, Report, message, rule_name};
+use super::{Level, Location, OBSTACLE_RULE, Report, message, rule_name};
 use crate::{arch::Impact, facts::FindingKind};
 
 pub(super) fn render(report: &Report) -> Value {
@@ -11,7 +11,7 @@ pub(super) fn render(report: &Report) -> Value {
     // A reader keeps one issue per fingerprint, yet a source in two layers gives two findings.
     let mut seen: FxHashMap<String, usize> = FxHashMap::default();
     let mut issue = |rule: &str, description: &str, impact: Impact, fingerprint: String, place| {
-        let Place { file, line } = place;
+        let Location { file, line } = place;
         let repeats = *seen.entry(fingerprint.clone()).and_modify(|count| *count += 1).or_default();
         let line = line.unwrap_or(1);
         json!({

@@ -1,6 +1,6 @@
 //! Findings as GitHub annotations.
 
-use super::{Level, OBSTACLE_RULE, Place, Report, message, rule_name, table};
+use super::{Level, Location, OBSTACLE_RULE, Report, message, rule_name, table};
 use crate::report::github::command;
 
 pub(super) fn render(report: &Report) -> String {
@@ -18,7 +18,7 @@ pub(super) fn render(report: &Report) -> String {
     findings.chain(obstacles).chain([table::counts(report) + "\n"]).collect()
 }
 
-fn annotation(level: &str, Place { file, line }: Place, rule: &str, message: &str) -> String {
+fn annotation(level: &str, Location { file, line }: Location, rule: &str, message: &str) -> String {
     let mut properties = vec![("file", file)];
     properties.extend(line.map(|line| ("line", line.to_string())));
     properties.push(("title", rule.to_owned()));

@@ -55,7 +55,7 @@ impl Report<'_> {
     }
 
     /// The file and line to show a finding at. One without a file is shown at the rule file.
-    fn place_of(&self, finding: &Finding) -> Place {
+    fn place_of(&self, finding: &Finding) -> Location {
         match finding.source.as_ref().filter(|source| !source.file.is_empty()) {
             Some(source) => {
                 self.place(source.line_file.as_ref().unwrap_or(&source.file), source.line)
@@ -64,13 +64,13 @@ impl Report<'_> {
         }
     }
 
-    fn place(&self, file: &str, line: Option<u32>) -> Place {
+    fn place(&self, file: &str, line: Option<u32>) -> Location {
         let file = if Path::new(file).is_absolute() {
             file.to_owned()
         } else {
             self.folder.join_normalized(file).into_string()
         };
-        Place { file, line }
+        Location { file, line }
     }
 
     fn level(&self, finding: &Finding) -> Level {
@@ -105,12 +105,12 @@ fn message(finding: &Finding) -> String {
 }
 
 /// A file as seen from the checkout, and a line.
-struct Place {
+struct Location {
     file: String,
     line: Option<u32>,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
             Some(line) => write!(f, "{}:{line}", self.file),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{OBSTACLE_RULE, Place, Report, message, rule_name};
+use super::{Location, OBSTACLE_RULE, Report, message, rule_name};
 use crate::facts::{Finding, Rule};
 
 const SCHEMA: &str =
@@ -63,7 +63,7 @@ fn result(report: &Report, finding: &Finding) -> Value {
     result
 }
 
-fn location(Place { file, line }: Place) -> Value {
+fn location(Location { file, line }: Location) -> Value {
     let scheme = if file.starts_with('/') { "file://" } else { "" };
     let uri = format!("{scheme}{}", utf8_percent_encode(&file, UNSAFE_IN_PATH));
     json!({ "physicalLocation": { "artifactLocation": { "uri": uri }, "region": { "startLine": line.unwrap_or(1) } } })

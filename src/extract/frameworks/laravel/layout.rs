@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use serde::Deserialize;
 use serde_json::Value as Json;
 use smol_str::SmolStr;
 
 use crate::{
-    extract::workspace::{FileId, Workspace, paths},
+    extract::{
+        manifests::{ComposerJson, ComposerLock, JsonManifest, is_test},
+        workspace::{FileId, Workspace, paths},
+    },
     facts::Diagnostic,
 };
 
@@ -25,72 +27,40 @@ pub struct Layout {
     /// Required or locked.
     pub packages: BTreeSet<SmolStr>,
     /// The app's own manifest, then those of the in-repo packages that it installs.
-    pub installed: Vec<Manifest>,
+    pub installed: Vec<ComposerJson>,
     /// The namespaces whose classes are all in the tree.
     pub namespaces: Vec<String>,
     pub modules: Vec<Module>,
 }
 
-#[derive(Clone)]
-pub struct Manifest {
-    pub file: FileId,
-    pub folder: SmolStr,
-    pub json: Json,
-}
-
 /// A folder with a `module.json`, as nwidart/laravel-modules and its forks load them.
 pub struct Module {
-    pub manifest: Manifest,
+    pub manifest: JsonManifest,
     pub is_enabled: bool,
 }
 
-impl Manifest {
-    /// The strings of the list at a JSON pointer.
-    pub fn list(&self, pointer: &str) -> impl Iterator<Item = &str> {
-        self.json
-            .pointer(pointer)
-            .and_then(Json::as_array)
-            .into_iter()
-            .flatten()
-            .filter_map(Json::as_str)
-    }
+fn is_for_laravel(manifest: &ComposerJson) -> bool {
+    let is_laravel = |name: SmolStr| name.contains("laravel") || name.starts_with("illuminate/");
+    manifest.json.pointer("/extra/laravel").is_some() || requirements(manifest).any(is_laravel)
+}
 
-    pub fn map(&self, pointer: &str) -> impl Iterator<Item = (&String, &Json)> {
-        self.json.pointer(pointer).and_then(Json::as_object).into_iter().flatten()
-    }
+fn requirements(manifest: &ComposerJson) -> impl Iterator<Item = SmolStr> {
+    manifest.requirements().map(|(package, _)| package)
+}
 
-    pub fn name(&self) -> &str {
-        self.json["name"].as_str().unwrap_or_default()
-    }
-
-    fn requirements(&self) -> impl Iterator<Item = SmolStr> {
-        self.map("/require")
-            .chain(self.map("/require-dev"))
-            .map(|(name, _)| name.to_lowercase().into())
-    }
-
-    fn is_for_laravel(&self) -> bool {
-        let is_laravel =
-            |name: SmolStr| name.contains("laravel") || name.starts_with("illuminate/");
-        self.json.pointer("/extra/laravel").is_some() || self.requirements().any(is_laravel)
-    }
-
-    /// The highest major version that the constraint on the framework allows.
-    fn laravel_version(&self) -> Option<i64> {
-        let names = ["laravel/framework", "illuminate/routing", "illuminate/support"];
-        let constraint = names.iter().find_map(|name| self.json["require"][name].as_str())?;
-        let major = |range: &str| {
-            range.split(|c: char| !c.is_ascii_digit()).find_map(|part| part.parse().ok())
-        };
-        constraint.split('|').filter(|range| !range.starts_with('>')).filter_map(major).max()
-    }
+/// The highest major version that the constraint on the framework allows.
+fn laravel_version(manifest: &ComposerJson) -> Option<i64> {
+    let names = ["laravel/framework", "illuminate/routing", "illuminate/support"];
+    let constraint = names.iter().find_map(|name| manifest.json["require"][name].as_str())?;
+    let major =
+        |range: &str| range.split(|c: char| !c.is_ascii_digit()).find_map(|part| part.parse().ok());
+    constraint.split('|').filter(|range| !range.starts_with('>')).filter_map(major).max()
 }
 
 /// Tests, templates and samples hold route calls that belong to no running app.
 pub fn is_test_or_template(path: &str) -> bool {
-    paths::parent(path).split('/').any(|folder| {
-        matches!(folder, "tests" | "Tests" | "test" | "stubs" | "Stubs" | "workbench" | "testbench")
-    })
+    let is_sample = |folder| matches!(folder, "stubs" | "Stubs" | "workbench" | "testbench");
+    is_test(path) || paths::parent(path).split('/').any(is_sample)
 }
 
 /// Hidden files and IDE helpers declare again what the framework does.
@@ -99,24 +69,23 @@ pub fn is_for_editors(path: &str) -> bool {
 }
 
 pub fn find(workspace: &Workspace, diagnostics: &mut Vec<Diagnostic>) -> Vec<Layout> {
-    let mut manifests = |name| -> Vec<Manifest> {
-        let files =
-            workspace.files_named(name).filter(|&file| !is_test_or_template(workspace.path(file)));
-        let read = |file| {
-            let json = workspace.read_json(file).map_err(|error| diagnostics.push(error)).ok()?;
-            Some(Manifest { file, folder: paths::parent(workspace.path(file)).into(), json })
-        };
-        files.filter_map(read).collect()
+    let files = |name| {
+        workspace.files_named(name).filter(|&file| !is_test_or_template(workspace.path(file)))
     };
-    let composer = manifests("composer.json");
+    let (composer, faults): (Vec<_>, Vec<_>) =
+        files("composer.json").map(|file| ComposerJson::read(workspace, file)).partition_result();
+    diagnostics.extend(faults);
     let roots = roots(workspace, &composer);
-    let modules = if roots.is_empty() { Vec::new() } else { manifests("module.json") };
+    let modules = files("module.json").take_while(|_| !roots.is_empty());
+    let (modules, faults): (Vec<_>, Vec<_>) =
+        modules.map(|file| JsonManifest::read(workspace, file)).partition_result();
+    diagnostics.extend(faults);
     let layout = |(root, anchor)| Layout::new(workspace, root, anchor, &composer, &modules);
     roots.into_iter().map(layout).collect()
 }
 
 /// The folders with a bootstrap file; failing those, the outermost that look like Laravel code.
-fn roots<'w>(workspace: &'w Workspace, manifests: &'w [Manifest]) -> Vec<(&'w str, FileId)> {
+fn roots<'w>(workspace: &'w Workspace, manifests: &'w [ComposerJson]) -> Vec<(&'w str, FileId)> {
     let holding = |folder: &'static str, is_wanted: fn(&str) -> bool| {
         workspace.files().filter_map(move |file| {
             let path = workspace.path(file);
@@ -129,7 +98,7 @@ fn roots<'w>(workspace: &'w Workspace, manifests: &'w [Manifest]) -> Vec<(&'w st
     if !apps.is_empty() {
         return apps;
     }
-    let packages = manifests.iter().filter(|manifest| manifest.is_for_laravel());
+    let packages = manifests.iter().filter(|manifest| is_for_laravel(manifest));
     let packages = packages.map(|manifest| (manifest.folder.as_str(), manifest.file));
     let mut roots: Vec<(&str, FileId)> = Vec::new();
     for (root, anchor) in packages
@@ -148,16 +117,17 @@ impl Layout {
         workspace: &Workspace,
         root: &str,
         anchor: FileId,
-        manifests: &[Manifest],
-        modules: &[Manifest],
+        manifests: &[ComposerJson],
+        modules: &[JsonManifest],
     ) -> Self {
         let (own, mut others): (Vec<_>, Vec<_>) =
             manifests.iter().partition(|manifest| manifest.folder == root);
         let mut installed = own.into_iter().cloned().collect_vec();
-        let mut packages: BTreeSet<_> = installed.iter().flat_map(Manifest::requirements).collect();
+        let mut packages: BTreeSet<_> = installed.iter().flat_map(requirements).collect();
         packages.extend(locked_packages(workspace, root).unwrap_or_default());
-        while let Some(index) =
-            others.iter().position(|other| packages.contains(other.name().to_lowercase().as_str()))
+        while let Some(index) = others
+            .iter()
+            .position(|other| other.name().is_some_and(|it| packages.contains(&*it.to_lowercase())))
         {
             let package = others.remove(index);
             packages.extend(package.map("/require").map(|(name, _)| name.to_lowercase().into()));
@@ -168,10 +138,7 @@ impl Layout {
             root: root.into(),
             anchor,
             bootstrap: workspace.find_in(root, "bootstrap/app.php"),
-            laravel_version: installed
-                .first()
-                .and_then(Manifest::laravel_version)
-                .unwrap_or(NEWEST_LARAVEL),
+            laravel_version: installed.first().and_then(laravel_version).unwrap_or(NEWEST_LARAVEL),
             namespaces: namespaces
                 .map(|(namespace, _)| namespace.clone())
                 .filter(|namespace| !namespace.is_empty())
@@ -182,36 +149,33 @@ impl Layout {
         }
     }
 
-    pub fn own_manifest(&self) -> Option<&Manifest> {
+    pub fn own_manifest(&self) -> Option<&ComposerJson> {
         self.installed.first().filter(|manifest| manifest.folder == self.root)
     }
 }
 
 fn locked_packages(workspace: &Workspace, root: &str) -> Option<Vec<SmolStr>> {
-    #[derive(Deserialize)]
-    struct Lock {
-        packages: Vec<Package>,
-    }
-    #[derive(Deserialize)]
-    struct Package {
-        name: SmolStr,
-    }
-    // Composer writes this file, so the quicker, strict parser will do.
     let text = workspace.read(workspace.find_in(root, "composer.lock")?).ok()?;
-    let lock: Lock = serde_json::from_str(&text).ok()?;
-    Some(lock.packages.into_iter().map(|package| package.name).collect())
+    Some(
+        ComposerLock::parse(&text)
+            .ok()?
+            .packages?
+            .into_iter()
+            .map(|package| package.name)
+            .collect(),
+    )
 }
 
-fn find_modules(workspace: &Workspace, root: &str, manifests: &[Manifest]) -> Vec<Module> {
+fn find_modules(workspace: &Workspace, root: &str, manifests: &[JsonManifest]) -> Vec<Module> {
     let statuses = workspace.find_in(root, "modules_statuses.json");
     let statuses: Json =
         statuses.and_then(|file| workspace.read_json(file).ok()).unwrap_or_default();
     let own = manifests.iter().filter(|manifest| paths::below(root, &manifest.folder).is_some());
-    let priority = |manifest: &&Manifest| {
+    let priority = |manifest: &&JsonManifest| {
         manifest.json["priority"].as_i64().or(manifest.json["order"].as_i64())
     };
-    let module = |manifest: &Manifest| Module {
-        is_enabled: statuses[manifest.name()]
+    let module = |manifest: &JsonManifest| Module {
+        is_enabled: statuses[manifest.name().unwrap_or_default()]
             .as_bool()
             .unwrap_or(statuses.is_null() && manifest.json["active"] == 1),
         manifest: manifest.clone(),

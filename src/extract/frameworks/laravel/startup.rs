@@ -1,10 +1,10 @@
 //! Starts an app as Laravel does: autoloaded files, the bootstrap file, then every provider.
 
-use super::{
-    layout::Manifest,
-    php::{Args, Interpreter, Place, Value},
+use super::php::{Args, Interpreter, Place, Value};
+use crate::{
+    extract::{manifests::JsonManifest, workspace::FileId},
+    facts::RouteStatus,
 };
-use crate::{extract::workspace::FileId, facts::RouteStatus};
 
 /// Laravel's version in which module packages began to register before the app's own providers.
 const MODULES_COME_FIRST: i64 = 11;
@@ -49,7 +49,7 @@ impl<'a> Interpreter<'a> {
         self.call_method(&app, method, args)
     }
 
-    fn load_manifest(&mut self, manifest: &Manifest, files: &str, aliases: &str) {
+    fn load_manifest(&mut self, manifest: &JsonManifest, files: &str, aliases: &str) {
         for (alias, class) in manifest.map(aliases) {
             self.call_function("class_alias", Args::of([class.into(), alias.as_str().into()]));
         }
@@ -70,7 +70,8 @@ impl<'a> Interpreter<'a> {
         for manifest in &layout.installed {
             // Laravel discovers the providers of packages, and not those in the app's own manifest.
             let is_app = layout.bootstrap.is_some() && manifest.folder == layout.root;
-            if !is_app && !skipped.iter().any(|name| *name == "*" || *name == manifest.name()) {
+            if !is_app && !skipped.iter().any(|name| *name == "*" || Some(*name) == manifest.name())
+            {
                 self.at_file(manifest.file);
                 manifest
                     .list("/extra/laravel/providers")

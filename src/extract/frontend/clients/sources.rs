@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 use super::{config::Config, libraries};
 use crate::extract::{
     frameworks::laravel::RouteTable,
-    interpret::{Scripts, is_test, reached},
+    interpret::{Scripts, reached},
     lang::script::{FunctionId, Node, NodeId, Script},
+    manifests::is_test,
     modules::Resolved,
     workspace::{FileId, paths},
 };

@@ -1,14 +1,14 @@
 //! Which registrations apply to a file, in a tree that holds several apps or entry points.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
 
 use crate::extract::{
     graph::Graph,
-    interpret::{Scripts, is_test_by_name, reached},
+    interpret::{Scripts, reached},
+    manifests::{PackageJson, is_test_by_name},
     modules::NuxtLayer,
     workspace::{FileId, Language, Workspace, paths},
 };
@@ -22,7 +22,6 @@ pub(super) struct Apps<'p> {
     /// By entry point, the files that it loads.
     loaded: FxHashMap<FileId, FxHashSet<FileId>>,
     packages: FxHashMap<&'p str, Option<FileId>>,
-    manifests: FxHashMap<FileId, Manifest>,
 }
 
 struct Imports {
@@ -30,18 +29,10 @@ struct Imports {
     backward: HashMap<FileId, Vec<FileId>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Manifest {
-    name: String,
-    dependencies: BTreeMap<String, String>,
-    dev_dependencies: BTreeMap<String, String>,
-}
-
 impl<'p> Apps<'p> {
     pub fn new(graph: &'p Graph, scripts: Scripts<'p>) -> Self {
-        let (entries, loaded, packages, manifests) = Default::default();
-        Self { graph, scripts, imports: None, entries, loaded, packages, manifests }
+        let (entries, loaded, packages) = Default::default();
+        Self { graph, scripts, imports: None, entries, loaded, packages }
     }
 
     /// Whether what `origin` registers can be in force in `file`.
@@ -72,18 +63,12 @@ impl<'p> Apps<'p> {
     }
 
     /// The version range of a dependency of the packages around a file.
-    pub fn dependency(&mut self, file: FileId, name: &str) -> Option<String> {
-        let workspace = self.scripts.workspace;
-        paths::ancestors(workspace.path(file)).find_map(|folder| {
-            let manifest = workspace.find_in(folder, "package.json")?;
-            let read = || workspace.read_json(manifest).unwrap_or_default();
-            let manifest = self.manifests.entry(manifest).or_insert_with(read);
-            manifest.dependencies.get(name).or(manifest.dev_dependencies.get(name)).cloned()
-        })
+    pub fn dependency(&self, file: FileId, name: &str) -> Option<&'p str> {
+        self.scripts.modules.manifests_above(file).find_map(|manifest| manifest.installed(name))
     }
 
-    pub fn is_vue2(&mut self, file: FileId) -> bool {
-        let is_2 = |range: String| range.trim_start_matches(['^', '~', '=', 'v']).starts_with('2');
+    pub fn is_vue2(&self, file: FileId) -> bool {
+        let is_2 = |range: &str| range.trim_start_matches(['^', '~', '=', 'v']).starts_with('2');
         self.dependency(file, "vue").or_else(|| self.dependency(file, "nuxt")).is_some_and(is_2)
     }
 
@@ -110,8 +95,8 @@ impl<'p> Apps<'p> {
 /// The files of Vue's own packages, where the tree holds them. They are modelled, not run.
 pub(super) fn framework_files(workspace: &Workspace) -> FxHashSet<FileId> {
     let is_vue = |&manifest: &FileId| {
-        let Manifest { name, .. } = workspace.read_json(manifest).unwrap_or_default();
-        name == "vue" || name.starts_with("@vue/")
+        let is_vue = |name: &str| name == "vue" || name.starts_with("@vue/");
+        PackageJson::read(workspace, manifest).is_ok_and(|it| it.name().is_some_and(is_vue))
     };
     let files = |manifest| workspace.files_under(paths::parent(workspace.path(manifest)));
     let is_app = |manifest| files(manifest).any(|it| workspace.language(it) == Some(Language::Vue));

@@ -8,7 +8,8 @@ use smol_str::SmolStr;
 
 use super::names::{self, words};
 use crate::extract::{
-    interpret::{Scripts, is_test_by_name},
+    interpret::Scripts,
+    manifests::is_test_by_name,
     modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin, Resolved},
     workspace::{FileId, Language, paths},
 };

@@ -34,8 +34,9 @@ mod vuex;
 use crate::{
     extract::{
         graph::{Edge, EdgeType, Graph, Node, SymbolId},
-        interpret::{Evaluator, Place, Scripts, is_test_by_name},
+        interpret::{Evaluator, Place, Scripts},
         lang::script,
+        manifests::is_test_by_name,
         workspace::FileId,
     },
     facts::{Diagnostic, Metadata},

@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Vue, apps, framework::Action};
 use crate::extract::{
-    interpret::{Place, Scripts, is_test_by_name},
+    interpret::{Place, Scripts},
     lang::script::{CallSite, FunctionId, Node, Origin, Script},
+    manifests::is_test_by_name,
     workspace::FileId,
 };
 

@@ -2,7 +2,6 @@
 
 mod declarations;
 mod expressions;
-pub mod manifest;
 mod syntax;
 
 use rustc_hash::FxHashMap;

@@ -54,7 +54,7 @@ enum Branch {
 }
 
 /// The parts of a file's path that are left to sort it by, and its number.
-type Entry<'a> = (&'a [&'a str], usize);
+type PathSegments<'a> = (&'a [&'a str], usize);
 
 impl Folding {
     pub fn by_folder(sources: &Sources) -> Self {
@@ -99,7 +99,7 @@ impl Folding {
 }
 
 /// The members of a folder: at most [`MAX_CIRCLES`], folders first.
-fn branches(entries: &[Entry], joins_chains: bool) -> Vec<Branch> {
+fn branches(entries: &[PathSegments], joins_chains: bool) -> Vec<Branch> {
     let (mut folders, mut files) = (Vec::new(), Vec::new());
     for inside in entries.chunk_by(|a, b| a.0[0] == b.0[0]) {
         match *inside {
@@ -118,7 +118,7 @@ fn branches(entries: &[Entry], joins_chains: bool) -> Vec<Branch> {
 }
 
 /// With `joins_chains`, a folder that holds only another folder is one item with it.
-fn folder(entries: &[Entry], joins_chains: bool) -> Branch {
+fn folder(entries: &[PathSegments], joins_chains: bool) -> Branch {
     let (first, last) = (entries[0].0, entries[entries.len() - 1].0);
     let shared = first[..first.len() - 1].iter().zip(last).take_while(|(a, b)| a == b).count();
     let depth = if joins_chains { shared } else { 1 };

@@ -8,51 +8,29 @@ use super::{
     Modules, Resolved,
     aliases::best_pattern,
     files::{Finder, is_relative},
-    parse_yaml,
-    tsconfig::strings,
 };
 use crate::{
-    extract::workspace::{FileId, Workspace, paths},
+    extract::{
+        manifests::{PackageJson, parse_yaml, split_package, strings},
+        workspace::{FileId, Workspace, paths},
+    },
     facts::Diagnostic,
 };
 
 /// The folder of each package, by name.
 pub(super) type Members = FxHashMap<SmolStr, SmolStr>;
 
-/// Each list of a `package.json`, and whether it is for development only.
-pub const DEPENDENCY_LISTS: [(&str, bool); 4] = [
-    ("dependencies", false),
-    ("devDependencies", true),
-    ("peerDependencies", false),
-    ("optionalDependencies", false),
-];
 pub(super) const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 const ENTRY_FIELDS: [&str; 6] = ["source", "module", "main", "browser", "types", "typings"];
 /// The folders that a build writes to.
 const OUTPUTS: [&str; 9] = ["build", "cjs", "dist", "es", "esm", "lib", "mjs", "out", "types"];
 
-pub(super) struct Manifest {
-    pub file: FileId,
-    json: Value,
-}
-
-impl Manifest {
-    /// The version range that a package is listed with.
-    pub fn dependency(&self, package: &str) -> Option<&str> {
-        DEPENDENCY_LISTS.iter().find_map(|&(list, _)| self.json[list][package].as_str())
-    }
-
-    fn name(&self) -> Option<&str> {
-        self.json["name"].as_str()
-    }
-}
-
 impl Modules<'_> {
     pub(super) fn add_manifest(&mut self, file: FileId) {
-        match self.workspace.read_json(file) {
-            Ok(json) => {
+        match PackageJson::read(self.workspace, file) {
+            Ok(manifest) => {
                 let folder = paths::parent(self.workspace.path(file));
-                self.folder_mut(folder).manifest = Some(Manifest { file, json });
+                self.folder_mut(folder).manifest = Some(manifest);
             }
             // It may be a template or test data that no code depends on.
             Err(error) => {
@@ -81,7 +59,7 @@ impl Modules<'_> {
             let mut members = Members::default();
             for file in self.matching(root, patterns) {
                 let folder = paths::parent(workspace.path(file));
-                if let Some(name) = self.manifest(folder).and_then(Manifest::name) {
+                if let Some(name) = self.manifest(folder).and_then(|it| it.name()) {
                     members.entry(name.into()).or_insert(folder.into());
                 }
             }
@@ -100,13 +78,18 @@ impl Modules<'_> {
             .collect()
     }
 
-    pub(super) fn manifest(&self, folder: &str) -> Option<&Manifest> {
+    pub(super) fn manifest(&self, folder: &str) -> Option<&PackageJson> {
         self.folders.get(folder)?.manifest.as_ref()
+    }
+
+    /// The manifests around a file, closest first.
+    pub fn manifests_above(&self, file: FileId) -> impl Iterator<Item = &PackageJson> {
+        self.folders_above(file).filter_map(|(_, folder)| folder.manifest.as_ref())
     }
 
     /// The version range of a package in the closest manifest that lists it.
     pub(super) fn dependency(&self, from: FileId, package: &str) -> Option<&str> {
-        self.folders_above(from).find_map(|(_, it)| it.manifest.as_ref()?.dependency(package))
+        self.manifests_above(from).find_map(|manifest| manifest.dependency(package))
     }
 
     /// The folder of the package that a specifier names, if it is in the tree, and the sub-path.
@@ -150,12 +133,11 @@ impl Modules<'_> {
 
     /// Resolves `#name` through the `imports` of the closest manifest.
     pub(super) fn package_import(&self, from: FileId, specifier: &str) -> Option<Resolved> {
-        let (folder, manifest) =
-            self.folders_above(from).find_map(|(path, it)| Some((path, it.manifest.as_ref()?)))?;
+        let manifest = self.manifests_above(from).next()?;
         let (files, packages): (Vec<_>, _) = mapped(&manifest.json["imports"], specifier)
             .into_iter()
             .partition(|it| is_relative(it));
-        (first_file(self.finder(from), folder, &files).map(Resolved::File))
+        (first_file(self.finder(from), &manifest.folder, &files).map(Resolved::File))
             .or_else(|| packages.first().map(|package| self.package(from, package)))
             .or_else(|| (!files.is_empty()).then_some(Resolved::Missing))
     }
@@ -167,12 +149,6 @@ fn pnpm_patterns(workspace: &Workspace, file: FileId) -> Result<Vec<String>, Dia
     })?;
     let patterns = yaml.documents().iter().filter_map(|it| it["packages"].as_vec()).flatten();
     Ok(patterns.filter_map(|pattern| pattern.as_str()).map(str::to_owned).collect())
-}
-
-/// A package's name, and the sub-path after it.
-pub fn split_package(specifier: &str) -> (&str, &str) {
-    let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
-    end.map_or((specifier, ""), |(end, _)| (&specifier[..end], &specifier[end + 1..]))
 }
 
 /// The targets that `exports` or `imports` gives a key.
