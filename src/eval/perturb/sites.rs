@@ -13,7 +13,7 @@ use ruff_python_ast::{Alias, PySourceType, Stmt, token::TokenKind};
 use ruff_text_size::Ranged;
 
 use crate::extract::{
-    lang::{Source, js, php},
+    lang::{Source, js_guard, php},
     workspace::Language,
 };
 
@@ -128,7 +128,7 @@ impl Sites {
     }
 
     fn add_script(&mut self, code: &str, start: usize, source_type: SourceType) -> Option<()> {
-        js::too_deep(code).is_none().then_some(())?;
+        js_guard::too_deep(code).is_none().then_some(())?;
         let arena = oxc_allocator::Allocator::new();
         let parsed = oxc_parser::Parser::new(&arena, code, source_type).parse();
         (!parsed.diagnostics.has_errors()).then_some(())?;

@@ -2,6 +2,7 @@
 
 pub mod go;
 pub mod js;
+pub mod js_guard;
 pub mod page;
 pub mod php;
 pub mod python;

@@ -4,7 +4,6 @@ mod classes;
 mod collector;
 mod declarations;
 mod functions;
-mod guard;
 mod imports;
 mod objects;
 mod parse;
@@ -18,11 +17,10 @@ use oxc_allocator::Allocator;
 use oxc_semantic::{SemanticBuilder, Stats};
 use oxc_span::SourceType;
 
-pub(crate) use self::guard::too_deep;
 pub use self::imports::GLOBAL_TYPE;
 use self::{collector::Collector, parse::Parsed};
 use super::{
-    Analysis, Source, Wanted, script,
+    Analysis, Source, Wanted, js_guard, script,
     sfc::{self, Expressions},
 };
 use crate::{extract::workspace::Language, facts::Diagnostic};
@@ -47,7 +45,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
 }
 
 fn analyse_module(arena: &Allocator, source: &Source, wanted: Wanted) -> Analysis {
-    if source.language == Language::JavaScript && guard::is_bundle(source.path, source.text) {
+    if source.language == Language::JavaScript && js_guard::is_bundle(source.path, source.text) {
         let skipped = Diagnostic::unknown(source.path, None, "not read: it is a built bundle");
         return Analysis { diagnostics: vec![skipped], ..Analysis::default() };
     }

@@ -7,8 +7,13 @@ use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
-use super::{guard::MAX_OPEN_TOKENS, too_deep};
-use crate::{extract::lang::Source, facts::Diagnostic};
+use crate::{
+    extract::lang::{
+        Source,
+        js_guard::{MAX_OPEN_TOKENS, too_deep},
+    },
+    facts::Diagnostic,
+};
 
 /// How many more times a file that has syntax errors may be parsed.
 const MAX_REPAIR_PARSES: u32 = 40;

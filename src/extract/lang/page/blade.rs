@@ -10,9 +10,7 @@ use itertools::Itertools;
 use memchr::memchr3;
 
 use super::helpers;
-
-/// The letter on both sides of an echo's number, which together make its name.
-pub const ECHO_MARK: char = 'ǂ';
+use crate::extract::lang::script::ECHO_MARK;
 
 /// How far back from an echo the code before it is looked for.
 const MAX_GAP: usize = 512;

@@ -8,10 +8,10 @@ pub mod helpers;
 
 use html_escape::decode_html_entities as decode;
 
-pub(super) use self::blade::ECHO_MARK;
 use self::blade::{Echoes, Rendered};
 use super::{
     Analysis, Source, Wanted, js,
+    script::ECHO_MARK,
     sfc::{
         self, Expressions,
         markup::is_handler,

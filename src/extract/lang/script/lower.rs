@@ -6,7 +6,6 @@ use oxc_span::Span;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::extract::lang::page::ECHO_MARK;
 
 /// The deepest nesting of expressions, statements and types that is kept.
 const MAX_NESTING: u32 = 600;

@@ -19,6 +19,9 @@ pub use self::{
     syntax::CallSite,
 };
 
+/// In a Blade view's code, each echo is a name: its number with this letter on both sides.
+pub(super) const ECHO_MARK: char = 'ǂ';
+
 /// The code of one file. Index it with a [`NodeId`], [`List`], [`Name`], [`BindingId`] or [`FunctionId`].
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Script {

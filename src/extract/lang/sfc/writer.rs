@@ -9,7 +9,7 @@ use oxc_span::SourceType;
 
 use super::{Expressions, markup::Markup, tokens::Span};
 use crate::{
-    extract::lang::{Source, js},
+    extract::lang::{Source, js_guard},
     facts::Diagnostic,
 };
 
@@ -93,6 +93,6 @@ impl<'a> Writer<'a> {
 
 fn parses(code: &str) -> bool {
     let allocator = Allocator::default();
-    js::too_deep(code).is_none()
+    js_guard::too_deep(code).is_none()
         && Parser::new(&allocator, code, SourceType::ts()).parse().diagnostics.is_empty()
 }

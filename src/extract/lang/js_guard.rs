@@ -1,4 +1,4 @@
-//! Tells, without parsing, which texts must not reach the parser.
+//! Tells, without parsing, which texts must not reach the JS parser.
 
 use memchr::memmem;
 
