@@ -1,4 +1,6 @@
 //! What runs in the browser: components, and the requests that clients send.
 
 pub mod clients;
+mod conventions;
+mod files;
 pub mod vue;

@@ -13,7 +13,7 @@ use crate::{
         frameworks::laravel::{self, RouteTable},
         frontend::{clients, vue},
         graph::{Edge, Graph, Renumbering},
-        interpret::Scripts,
+        modules::Scripts,
         stack_edges,
         workspace::{FileId, Workspace},
     },

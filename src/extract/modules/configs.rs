@@ -3,12 +3,11 @@
 use indexmap::IndexSet;
 use smol_str::SmolStr;
 
-use super::{ConfigValue, Modules, Resolved, host};
+use super::{ConfigValue, Modules, Resolved, Scripts, host};
 use crate::{
     extract::{
         Env,
         analyses::Analyses,
-        interpret::Scripts,
         lang::Wanted,
         workspace::{FileId, Language, paths},
     },

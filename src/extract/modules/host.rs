@@ -3,13 +3,13 @@
 use smol_str::SmolStr;
 
 use super::{
-    ConfigValue,
+    ConfigValue, Scripts,
     configs::{Config, ConfigFile},
     node_paths::absolute,
 };
 use crate::{
     extract::{
-        interpret::{Call, Domain, Evaluator, External, Root, Scripts, Value},
+        interpret::{Call, Domain, Evaluator, External, Js, Root, Value, js::REGEX},
         workspace::FileId,
     },
     facts::Diagnostic,
@@ -58,6 +58,9 @@ pub(super) fn evaluate<'w>(
 }
 
 impl Domain for Host {
+    type Dialect = Js;
+    type Conventions = ();
+
     fn global(node: &mut Node, file: FileId, name: &str) -> Option<Value> {
         node.path_global(file, name)
     }
@@ -73,6 +76,7 @@ impl Domain for Host {
             _ if name.starts_with("define") && name.ends_with("Config") => {
                 Some(call.argument(0).clone())
             }
+            _ if let Some(result) = node.utility(call) => Some(result),
             _ => {
                 let is_export = callee.chain().all(|link| link.as_call().is_none());
                 let package = callee.package().filter(|it| is_export && it.contains("plugin"))?;
@@ -154,8 +158,10 @@ impl Node<'_> {
             Value::Object(object) if object.is_array() => ConfigValue::Array(
                 self.items(value).iter().map(|it| self.data(it, depth)).collect(),
             ),
-            Value::Object(object) if let Some(source) = object.regex_source() => {
-                ConfigValue::Regex(source.into())
+            Value::Object(object)
+                if let Some([Value::String(source), _]) = object.native(REGEX) =>
+            {
+                ConfigValue::Regex(source.as_str().into())
             }
             Value::Object(object) if !object.is_function() => {
                 let entries = self.entries(value).into_iter();

@@ -13,9 +13,11 @@ mod node_paths;
 mod nuxt;
 mod presets;
 mod resolve;
+mod resolver;
 #[cfg(test)]
 mod tests;
 mod tsconfig;
+pub mod utilities;
 
 use std::sync::OnceLock;
 
@@ -27,7 +29,9 @@ use self::{aliases::Alias, auto_imports::AutoImports, members::Members, tsconfig
 pub use self::{
     config_value::ConfigValue,
     nuxt::{Nuxt, NuxtLayer},
+    resolver::Scripts,
 };
+pub use super::interpret::{AutoImport, Resolved};
 use super::{
     lang::{self, Source, Summary, Wanted},
     manifests::PackageJson,
@@ -61,23 +65,6 @@ struct Folder {
     /// Indexes in `plugins`.
     auto_import_plugins: Vec<usize>,
     auto_imports: OnceLock<AutoImports>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Resolved {
-    File(FileId),
-    /// A package or built-in, with its sub-path: `axios`, `lodash/get`, `node:fs`, `#app`.
-    Package(SmolStr),
-    /// A path or alias that leads to no file of the tree.
-    Missing,
-}
-
-/// Where a name that needs no import comes from.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct AutoImport {
-    pub module: Resolved,
-    /// The exported name: `default`, or `*` for the whole module.
-    pub export: SmolStr,
 }
 
 /// One use of a bundler plugin.

@@ -34,7 +34,7 @@ pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, base: &Val
 /// The requests, sorted by their calls.
 pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
     let notes = std::mem::take(&mut engine.domain.notes).all;
-    let mut bundles = Bundles::new(engine.scripts, engine.domain.files);
+    let mut bundles = Bundles::new(engine.domain.scripts, engine.domain.files);
     let makers = notes.keys().map(|it| (&it.calls, it.made_at)).unique().into_group_map();
     let (mut requests, mut angular) = (Vec::new(), None);
     for (note, client) in &notes {

@@ -6,10 +6,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{libraries, sources};
-use crate::extract::{
-    interpret::{Scripts, reached},
-    workspace::FileId,
-};
+use crate::extract::{interpret::reached, modules::Scripts, workspace::FileId};
 
 type Files = FxHashSet<FileId>;
 type Links = std::collections::HashMap<FileId, Vec<FileId>>;

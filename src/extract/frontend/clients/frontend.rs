@@ -13,14 +13,17 @@ use super::{
 };
 use crate::extract::{
     frameworks::laravel::RouteTable,
-    interpret::{Call, Domain, Evaluator, Place, Root, Value},
+    frontend::conventions::{self, Browser},
+    interpret::{Call, Domain, Evaluator, Js, Place, Root, Value},
     lang::script::{FunctionId, Node},
+    modules::Scripts,
     workspace::FileId,
 };
 
 pub(super) type Engine<'p, 'f> = Evaluator<'p, Frontend<'f>>;
 
 pub(super) struct Frontend<'f> {
+    pub scripts: Scripts<'f>,
     pub routes: &'f RouteTable,
     pub config: &'f Config,
     pub files: &'f [FileId],
@@ -36,8 +39,14 @@ pub(super) struct Frontend<'f> {
 }
 
 impl<'f> Frontend<'f> {
-    pub fn new(routes: &'f RouteTable, config: &'f Config, files: &'f [FileId]) -> Self {
+    pub fn new(
+        scripts: Scripts<'f>,
+        routes: &'f RouteTable,
+        config: &'f Config,
+        files: &'f [FileId],
+    ) -> Self {
         Self {
+            scripts,
             routes,
             config,
             files,
@@ -89,7 +98,7 @@ pub(super) fn is_service(value: &Value) -> bool {
 
 /// Runs what sets the frontend up, then each file's top level, then each function that calls.
 pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
-    let scripts = engine.scripts;
+    let scripts = engine.domain.scripts;
     engine.domain.summaries.is_starting = true;
     for (file, function) in sources::setup(scripts, files) {
         engine.run_function(file, function, true);
@@ -124,6 +133,9 @@ pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
 }
 
 impl Domain for Frontend<'_> {
+    type Dialect = Js;
+    type Conventions = Browser;
+
     const EXHAUSTIVE: bool = true;
 
     fn call(engine: &mut Evaluator<Self>, call: &Call) -> Option<Value> {
@@ -144,7 +156,7 @@ impl Domain for Frontend<'_> {
             .or_else(|| components::call(engine, call))
             .or_else(|| {
                 untraced::call(engine, call);
-                None
+                conventions::helper(engine, call)
             })
     }
 
@@ -168,6 +180,10 @@ impl Domain for Frontend<'_> {
     }
 
     fn member(engine: &mut Evaluator<Self>, object: &Value, name: &str) -> Option<Value> {
+        if object.is_text() {
+            // Older versions of Ziggy give their text through `.url()`.
+            return (name == "url").then(|| engine.constant(object.clone()));
+        }
         provided::member(engine, object, name).or_else(|| vuex::member(engine, object, name))
     }
 
@@ -177,9 +193,12 @@ impl Domain for Frontend<'_> {
         name: &str,
         value: &Value,
         target: Place,
-    ) {
+    ) -> Option<()> {
         bases::assign(engine, object, name, value, target);
         provided::assign(engine, object, name, value, target);
+        // A patch of the browser's own function adds a header or a spinner, and passes the call on.
+        let is_patch = matches!(name, "fetch" | "XMLHttpRequest" | "EventSource");
+        (is_patch && object.as_external()?.root_name() == "window").then_some(())
     }
 
     fn this(engine: &mut Evaluator<Self>, file: FileId, function: FunctionId) -> Option<Value> {

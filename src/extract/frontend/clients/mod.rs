@@ -39,10 +39,7 @@ pub use self::{
     packages::packages_with_routes,
 };
 use crate::{
-    extract::{
-        frameworks::laravel::RouteTable,
-        interpret::{Evaluator, Scripts},
-    },
+    extract::{frameworks::laravel::RouteTable, interpret::Evaluator, modules::Scripts},
     facts::{Call, Diagnostic, DiagnosticKind, Route},
 };
 
@@ -100,7 +97,7 @@ impl CallTable {
 pub fn extract(scripts: Scripts, routes: &RouteTable) -> anyhow::Result<CallTable> {
     let config = Config::read(scripts.workspace)?;
     let files = sources::frontend(scripts, &config, routes);
-    let mut evaluator = Evaluator::new(scripts, Frontend::new(routes, &config, &files));
+    let mut evaluator = Evaluator::new(scripts, Frontend::new(scripts, routes, &config, &files));
     frontend::run(&mut evaluator, &files);
     let requests = bases::complete(&mut evaluator);
     let limits = std::mem::take(&mut evaluator.diagnostics);

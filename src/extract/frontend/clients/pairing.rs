@@ -14,7 +14,7 @@ use super::{
 use crate::{
     extract::{
         frameworks::laravel::{Dispatch, Entry, RUNTIME_PART, RouteTable, UNKNOWN_PART},
-        interpret::Scripts,
+        modules::Scripts,
         workspace::{Workspace, paths},
     },
     facts::Call,

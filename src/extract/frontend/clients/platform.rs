@@ -41,7 +41,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
         }
         ("Map", "get") => Some(stored_client(engine, callee.owner()?, first).unwrap_or_default()),
         (_, "useRuntimeConfig") => {
-            let app = engine.scripts.modules.nuxt(call.site?.file)?;
+            let app = engine.domain.scripts.modules.nuxt(call.site?.file)?;
             Some(setting(engine, app.layers.first()?.config.get("runtimeConfig"), "NUXT"))
         }
         _ => None,

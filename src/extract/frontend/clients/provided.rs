@@ -199,7 +199,7 @@ pub(super) fn member(engine: &mut Engine, object: &Value, name: &str) -> Option<
 /// What vue-resource and Nuxt's axios module install.
 fn default_client(engine: &mut Engine, name: &str) -> Value {
     let axios = engine.external(Root::Package("axios".into()));
-    let apps = engine.scripts.modules.nuxt_apps();
+    let apps = engine.domain.scripts.modules.nuxt_apps();
     let configured = apps
         .iter()
         .filter_map(|app| app.layers.first())

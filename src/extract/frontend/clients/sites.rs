@@ -16,11 +16,12 @@ use super::{
 };
 use crate::{
     extract::{
-        interpret::{Place, Scripts},
+        interpret::Place,
         lang::{
             script::{Node, NodeId, Origin, Script},
             sfc::MARKUP,
         },
+        modules::Scripts,
     },
     facts::Diagnostic,
 };

@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 use super::{config::Config, libraries};
 use crate::extract::{
     frameworks::laravel::RouteTable,
-    interpret::{Scripts, reached},
+    interpret::reached,
     lang::script::{FunctionId, Node, NodeId, Script},
     manifests::is_test,
-    modules::Resolved,
+    modules::{Resolved, Scripts},
     workspace::{FileId, paths},
 };
 

@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::extract::{
     graph::Graph,
-    interpret::{Scripts, reached},
+    interpret::reached,
     manifests::{PackageJson, is_test_by_name},
-    modules::NuxtLayer,
+    modules::{NuxtLayer, Scripts},
     workspace::{FileId, Language, Workspace, paths},
 };
 

@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::{classes, options::option};
 use crate::extract::{
-    interpret::{Call, Domain, Evaluator, External, Scripts, Value},
+    interpret::{Call, Domain, Evaluator, External, Js, Value},
     workspace::FileId,
 };
 
@@ -15,14 +15,17 @@ const MAX_LAYERS: usize = 256;
 
 /// The option objects of a component, from the highest priority to the lowest: its own, its mixins
 /// from last to first, then its base.
-pub fn layers<D: Domain>(evaluator: &mut Evaluator<D>, component: &Value) -> Vec<Value> {
+pub fn layers<D: Domain<Dialect = Js>>(
+    evaluator: &mut Evaluator<D>,
+    component: &Value,
+) -> Vec<Value> {
     let scripts = evaluator.scripts;
     let (mut layers, mut pending) = (Vec::<Value>::new(), vec![component.clone()]);
     for _ in 0..MAX_LAYERS {
         match pending.pop() {
             None => break,
             Some(Value::Module(file)) if scripts.get(file).is_some() => {
-                if has_default_export(scripts, file) || !scripts.has_script_setup(file) {
+                if evaluator.declares_default(file) || !scripts.has_script_setup(file) {
                     pending.push(exported_options(evaluator, file));
                 }
                 pending.extend(macro_options(evaluator, file));
@@ -48,12 +51,11 @@ pub fn layers<D: Domain>(evaluator: &mut Evaluator<D>, component: &Value) -> Vec
     layers
 }
 
-pub(super) fn has_default_export(scripts: Scripts, file: FileId) -> bool {
-    scripts.get(file).is_some_and(|script| script.export("default").is_some())
-}
-
 /// The argument of `defineOptions`.
-fn macro_options<D: Domain>(evaluator: &mut Evaluator<D>, file: FileId) -> Option<Value> {
+fn macro_options<D: Domain<Dialect = Js>>(
+    evaluator: &mut Evaluator<D>,
+    file: FileId,
+) -> Option<Value> {
     let script =
         evaluator.scripts.get(file).filter(|_| evaluator.scripts.has_script_setup(file))?;
     let call = script.calls().find(|call| call.name == "defineOptions")?;
@@ -61,7 +63,7 @@ fn macro_options<D: Domain>(evaluator: &mut Evaluator<D>, file: FileId) -> Optio
 }
 
 /// A file's default export. A wrapper that cannot be followed keeps the options it is given.
-fn exported_options<D: Domain>(evaluator: &mut Evaluator<D>, file: FileId) -> Value {
+fn exported_options<D: Domain<Dialect = Js>>(evaluator: &mut Evaluator<D>, file: FileId) -> Value {
     let given = evaluator.scripts.get(file).and_then(|script| {
         let (_, value) = script.declaration_of(script.export("default")?)?;
         script.call(value)?.arguments.last().copied()
@@ -73,7 +75,10 @@ fn exported_options<D: Domain>(evaluator: &mut Evaluator<D>, file: FileId) -> Va
 }
 
 /// What the plugin returns in `app.use(plugin, options)`; `None` if the plugin's code is not in the tree.
-pub fn install<D: Domain>(evaluator: &mut Evaluator<D>, call: &Call) -> Option<Value> {
+pub fn install<D: Domain<Dialect = Js>>(
+    evaluator: &mut Evaluator<D>,
+    call: &Call,
+) -> Option<Value> {
     let plugin = call.argument(0);
     let method = evaluator.member(plugin, "install");
     let install = [&method, plugin].into_iter().find(|it| it.is_function())?;
@@ -89,7 +94,7 @@ pub fn store_definition(hook: &External) -> Option<&Value> {
 }
 
 /// `Vue.extend(options)` and `Base.extend(options)`.
-pub fn extend<D: Domain>(evaluator: &mut Evaluator<D>, call: &Call) -> Option<Value> {
+pub fn extend<D: Domain<Dialect = Js>>(evaluator: &mut Evaluator<D>, call: &Call) -> Option<Value> {
     let (base, options) = (call.this?, call.argument(0));
     if !matches!(base, Value::Object(_) | Value::Module(_)) {
         return Some(options.clone());
@@ -105,7 +110,7 @@ pub fn is_vue_itself(value: &Value) -> bool {
 }
 
 /// The members that a map helper's list or object asks for, each with the name that it is given.
-pub fn mapped_members<D: Domain>(
+pub fn mapped_members<D: Domain<Dialect = Js>>(
     evaluator: &mut Evaluator<D>,
     names: &Value,
 ) -> Vec<(SmolStr, Value)> {

@@ -8,9 +8,8 @@ use smol_str::SmolStr;
 
 use super::names::{self, words};
 use crate::extract::{
-    interpret::Scripts,
     manifests::is_test_by_name,
-    modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin, Resolved},
+    modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin, Resolved, Scripts},
     workspace::{FileId, Language, paths},
 };
 

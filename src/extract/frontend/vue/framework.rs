@@ -5,7 +5,8 @@ use smol_str::SmolStr;
 
 use super::{definitions, vuex::Kind};
 use crate::extract::{
-    interpret::{Call, Domain, Evaluator, External, Part, Place, Root, Scripts, Step, Value},
+    frontend::conventions::{self, Browser},
+    interpret::{Call, Domain, Evaluator, External, Js, Part, Place, Root, Scripts, Step, Value},
     workspace::{FileId, paths},
 };
 
@@ -60,6 +61,9 @@ pub(super) struct Mapped {
 type Eval<'p> = Evaluator<'p, Framework>;
 
 impl Domain for Framework {
+    type Dialect = Js;
+    type Conventions = Browser;
+
     fn runs_top_level(scripts: Scripts, file: FileId) -> bool {
         !scripts.has_script_setup(file)
     }
@@ -127,7 +131,10 @@ impl Domain for Framework {
             "addRoute" | "addRoutes" => Action::Routes,
             _ if makes_router(external?) => Action::Router,
             _ if makes_store(external?) => Action::Store,
-            _ => return map_helper(evaluator, call, external?),
+            _ => {
+                return map_helper(evaluator, call, external?)
+                    .or_else(|| conventions::helper(evaluator, call));
+            }
         };
         let site = call.site?;
         let origin = evaluator.outermost(site).file;

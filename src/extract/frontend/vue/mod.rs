@@ -14,12 +14,14 @@ mod doubts;
 mod folders;
 mod framework;
 mod instance;
+pub(super) mod markup;
 mod metadata;
 mod names;
 mod navigation;
 mod options;
 mod pages;
 mod pinia;
+mod reactive;
 mod render;
 mod route_table;
 mod routers;
@@ -34,9 +36,10 @@ mod vuex;
 use crate::{
     extract::{
         graph::{Edge, EdgeType, Graph, Node, SymbolId},
-        interpret::{Evaluator, Place, Scripts},
+        interpret::{Evaluator, Place},
         lang::script,
         manifests::is_test_by_name,
+        modules::Scripts,
         workspace::FileId,
     },
     facts::{Diagnostic, Metadata},

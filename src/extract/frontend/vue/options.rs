@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Vue,
-    definitions::{has_default_export, layers},
+    definitions::layers,
     framework::{Mapped, Setup},
 };
 use crate::extract::{
@@ -60,7 +60,7 @@ impl Vue<'_> {
     /// Gives a `<script setup>` component the names that its compiled form has, for code that
     /// registers it under them.
     pub(super) fn name_compiled_component(&mut self, file: FileId) {
-        if !self.scripts.has_script_setup(file) || has_default_export(self.scripts, file) {
+        if !self.scripts.has_script_setup(file) || self.evaluator.declares_default(file) {
             return;
         }
         let Value::Object(compiled) = self.evaluator.default_export(file) else { return };

@@ -4,9 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Vue, apps, framework::Action};
 use crate::extract::{
-    interpret::{Place, Scripts},
+    interpret::Place,
     lang::script::{CallSite, FunctionId, Node, Origin, Script},
     manifests::is_test_by_name,
+    modules::Scripts,
     workspace::FileId,
 };
 

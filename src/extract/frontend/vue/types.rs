@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use crate::extract::{
-    interpret::{Place, Scripts, capitalize},
+    interpret::{Place, capitalize},
     lang::script::{BindingId, Import, Node, NodeId, Origin, Script, TypeDeclaration},
-    modules::Resolved,
+    modules::{Resolved, Scripts},
     workspace::FileId,
 };
 

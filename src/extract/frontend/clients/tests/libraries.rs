@@ -109,6 +109,8 @@ fn urls_are_made_by_formats_and_tags() {
         export function all(id) {
           fetch(sprintf('/api/%s/%d', 'posts', id)) //> GET /api/posts/{}
           fetch(compile('/api/users/:id')({ id })) //> GET /api/users/{}
+          fetch('/api/' + _.trim(_.get({ a: { b: '/posts/' } }, 'a.b'), '/')) //> GET /api/posts
+          fetch('/api/' + _.camelCase('Users')) //> GET /api/users
           axios.post(api`/users/${id}/ban`) //> POST /api/users/{}/ban
         }",
     );

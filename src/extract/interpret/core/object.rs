@@ -10,9 +10,6 @@ use smol_str::SmolStr;
 use super::{Domain, Evaluator, Place, Value, properties::Properties, scopes::Scope, state::Slot};
 use crate::extract::{lang::script::FunctionId, workspace::FileId};
 
-/// A longer array is cut off, and open.
-pub(super) const MAX_ITEMS: usize = 50_000;
-
 #[derive(Default)]
 pub struct Object {
     /// The literal, function or class that made it, or the call that did.
@@ -36,15 +33,7 @@ pub(super) enum Kind {
     Bound(Box<Bound>),
     /// As the value of a member: the function that computes it.
     Getter(Value),
-    /// A Vue ref, which templates and components read without `.value`.
-    Ref,
-    Proxy(Box<Proxy>),
-    Regex {
-        pattern: SmolStr,
-        global: bool,
-    },
-    /// The result of `require.context`, whose properties are the modules.
-    Context,
+    Native(Box<Native>),
     /// A function that returns this value.
     Constant(Value),
 }
@@ -62,9 +51,12 @@ pub(super) struct Bound {
     pub arguments: Vec<Value>,
 }
 
-pub(super) struct Proxy {
-    pub target: Value,
-    pub handler: Value,
+/// An object whose meaning a dialect or a domain knows, such as a regular expression.
+pub struct Native {
+    pub tag: &'static str,
+    /// What it was made from, which code cannot read.
+    pub parts: Vec<Value>,
+    pub is_function: bool,
 }
 
 impl Object {
@@ -79,8 +71,8 @@ impl Object {
 
     pub fn is_function(&self) -> bool {
         match &self.kind {
-            Kind::Function(_) | Kind::Bound(_) | Kind::Context | Kind::Constant(_) => true,
-            Kind::Proxy(proxy) => proxy.target.is_function(),
+            Kind::Function(_) | Kind::Bound(_) | Kind::Constant(_) => true,
+            Kind::Native(native) => native.is_function,
             _ => false,
         }
     }
@@ -99,8 +91,12 @@ impl Object {
             .any(|(_, slot)| slot.value.as_ref().is_some_and(Value::is_function))
     }
 
-    pub fn regex_source(&self) -> Option<&str> {
-        if let Kind::Regex { pattern, .. } = &self.kind { Some(pattern) } else { None }
+    /// What it was made from, if it is a [`Native`] with this tag.
+    pub fn native(&self, tag: &str) -> Option<&[Value]> {
+        match &self.kind {
+            Kind::Native(native) if native.tag == tag => Some(&native.parts),
+            _ => None,
+        }
     }
 
     /// The number of items, or of own members.
@@ -127,6 +123,11 @@ impl Object {
     /// Whether it may have members or items besides the known ones.
     pub fn is_open(&self) -> bool {
         self.open.get()
+    }
+
+    /// From now on it may have members or items besides the known ones.
+    pub fn leave_open(&self) {
+        self.open.set(true);
     }
 
     /// The parent of a class, or the prototype of an instance.
@@ -185,7 +186,11 @@ impl<D: Domain> Evaluator<'_, D> {
         Rc::new(Object { place, kind, born, properties, prototype, open: Cell::new(false) })
     }
 
-    pub(super) fn make(&mut self, kind: Kind) -> Value {
+    pub fn new_native(&mut self, native: Native, place: Option<Place>) -> Rc<Object> {
+        self.allocate(Kind::Native(Box::new(native)), place, None)
+    }
+
+    fn make(&mut self, kind: Kind) -> Value {
         Value::Object(self.allocate(kind, None, None))
     }
 
@@ -198,24 +203,6 @@ impl<D: Domain> Evaluator<'_, D> {
         let object = self.new_object(None, None);
         entries.into_iter().for_each(|(key, value)| object.define(key, value));
         Value::Object(object)
-    }
-
-    pub fn array(&mut self, items: Vec<Value>) -> Value {
-        self.array_at(None, items, false)
-    }
-
-    pub(super) fn array_at(
-        &mut self,
-        at: Option<Place>,
-        mut items: Vec<Value>,
-        open: bool,
-    ) -> Value {
-        let open = open || items.len() > MAX_ITEMS;
-        items.truncate(MAX_ITEMS);
-        self.spend(items.len() / 16);
-        let array = self.allocate(Kind::Array(RefCell::new(items)), at, None);
-        array.open.set(open);
-        Value::Object(array)
     }
 
     /// `function.bind(this, ...arguments)`.

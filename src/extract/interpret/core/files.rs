@@ -7,15 +7,18 @@ use std::rc::{Rc, Weak};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{Domain, Evaluator, Value, linking::Exports, scopes::Scope, state::Writes};
+use super::{
+    AutoImport, Dialect, Domain, Evaluator, Value, linking::Exports, scopes::Scope, state::Writes,
+};
 use crate::extract::{
     lang::script::{FunctionId, Name, NodeId},
-    modules::AutoImport,
     workspace::FileId,
 };
 
+pub(super) type FileState<D> = State<<<D as Domain>::Dialect as Dialect<D>>::File>;
+
 #[derive(Default)]
-pub(super) struct FileState {
+pub(super) struct State<F> {
     /// The scope of each function as it is seen out of context.
     pub open_scopes: FxHashMap<FunctionId, Rc<Scope>>,
     /// The scopes that lasting closures hold.
@@ -30,15 +33,19 @@ pub(super) struct FileState {
     parents: Option<Box<[NodeId]>>,
     pub specifiers: FxHashMap<Name, Value>,
     pub auto_imports: FxHashMap<SmolStr, Option<AutoImport>>,
-    /// The `module` object of CommonJS.
-    pub common: Option<Value>,
+    of_dialect: F,
     /// The exports that it has through `export *`.
     pub starred: Option<Exports>,
 }
 
 impl<D: Domain> Evaluator<'_, D> {
-    pub(super) fn file(&mut self, file: FileId) -> &mut FileState {
+    pub(super) fn file(&mut self, file: FileId) -> &mut FileState<D> {
         self.files.entry(file).or_default()
+    }
+
+    /// What the dialect keeps for a file.
+    pub fn dialect_file(&mut self, file: FileId) -> &mut <D::Dialect as Dialect<D>>::File {
+        &mut self.file(file).of_dialect
     }
 
     /// The node that holds a node.
@@ -71,7 +78,7 @@ impl<D: Domain> Evaluator<'_, D> {
     }
 }
 
-impl<D> Drop for Evaluator<'_, D> {
+impl<D: Domain> Drop for Evaluator<'_, D> {
     fn drop(&mut self) {
         empty(
             self.files.values().flat_map(|state| &state.captured).chain(&self.captured_in_passing),

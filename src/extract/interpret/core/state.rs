@@ -4,12 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Domain, Evaluator, Object, Value, scopes::Scope};
+use super::{Dialect, Domain, Evaluator, Object, Value, scopes::Scope};
 use crate::extract::{
-    lang::{
-        script::{BindingId, FunctionId, Node, NodeId, Script},
-        sfc::MARKUP,
-    },
+    lang::script::{BindingId, FunctionId, Node, NodeId, Script},
     workspace::FileId,
 };
 
@@ -84,12 +81,10 @@ impl Journal {
 pub(super) struct Writes {
     variables: FxHashMap<BindingId, Vec<Write>>,
     members: FxHashMap<Box<str>, Vec<Write>>,
-    /// Those of the template or view, by the last name of their target.
-    pub in_markup: FxHashMap<Box<str>, Vec<Write>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Write {
+pub struct Write {
     function: FunctionId,
     /// What the member belongs to.
     pub object: NodeId,
@@ -98,17 +93,17 @@ pub(super) struct Write {
 }
 
 impl Writes {
-    fn new(script: &Script) -> Self {
+    fn new<D: Domain>(script: &Script) -> Self {
         let mut writes = Self::default();
         for (id, node) in script.nodes() {
             if let Node::Assign { target, value } = node {
-                writes.add(script, script.function_of(id), target, Some(value));
+                writes.add::<D>(script, script.function_of(id), target, Some(value));
             }
         }
         writes
     }
 
-    fn add(
+    fn add<D: Domain>(
         &mut self,
         script: &Script,
         function: FunctionId,
@@ -121,15 +116,15 @@ impl Writes {
                 self.variables.entry(binding).or_default().push(write);
             }
             // What the top level and constructors write is already there.
-            Node::Member { object, name } if !initialises(script, function) => {
+            Node::Member { object, name }
+                if function != FunctionId::MODULE
+                    && !D::Dialect::is_constructor(script, function) =>
+            {
                 let write = Write { function, object, value };
-                let root = script.object_of(object).unwrap_or(object);
-                let is_markup = script.identifier(root) == Some(MARKUP);
-                let members = if is_markup { &mut self.in_markup } else { &mut self.members };
-                members.entry(script[name].into()).or_default().push(write);
+                self.members.entry(script[name].into()).or_default().push(write);
             }
             Node::Array(_) | Node::Object(_) | Node::Property { .. } | Node::Default { .. } => {
-                script.each_child(target, |child| self.add(script, function, child, None));
+                script.each_child(target, |child| self.add::<D>(script, function, child, None));
             }
             _ => {}
         }
@@ -137,23 +132,11 @@ impl Writes {
 }
 
 /// One of the values that are written to a place. A blank is a placeholder for an unknown one.
-pub(super) fn any_written(mut values: Vec<Value>) -> Value {
+pub fn any_written(mut values: Vec<Value>) -> Value {
     if values.iter().any(|value| value.as_str().is_none() && !value.is_nullish()) {
         values.retain(|value| value.as_str() != Some(""));
     }
     Value::any_of(values)
-}
-
-fn initialises(script: &Script, function: FunctionId) -> bool {
-    let code = &script[function];
-    let is_constructor = |name: &str| {
-        let mut letters = name.chars();
-        name == "constructor"
-            || letters.next().is_some_and(char::is_uppercase)
-                && letters.any(char::is_lowercase)
-                && code.parent == Some(FunctionId::MODULE)
-    };
-    function == FunctionId::MODULE || script.function_name(function).is_some_and(is_constructor)
 }
 
 impl<D: Domain> Evaluator<'_, D> {
@@ -175,8 +158,14 @@ impl<D: Domain> Evaluator<'_, D> {
             .collect()
     }
 
-    pub(super) fn writes(&mut self, file: FileId, script: &Script) -> Rc<Writes> {
-        self.file(file).writes.get_or_insert_with(|| Rc::new(Writes::new(script))).clone()
+    /// The assignments of a file's functions to any member of that name.
+    pub fn writes_to(&mut self, file: FileId, name: &str) -> Vec<Write> {
+        let writes = self.scripts.get(file).map(|script| self.writes(file, script));
+        writes.and_then(|writes| writes.members.get(name).cloned()).unwrap_or_default()
+    }
+
+    fn writes(&mut self, file: FileId, script: &Script) -> Rc<Writes> {
+        self.file(file).writes.get_or_insert_with(|| Rc::new(Writes::new::<D>(script))).clone()
     }
 
     fn written_by(&mut self, file: FileId, write: Write) -> Value {
@@ -211,15 +200,15 @@ impl<D: Domain> Evaluator<'_, D> {
         let mut values = Vec::new();
         let mut previous = None;
         for file in object.lineage().filter_map(|link| Some(link.place?.file)) {
-            let is_new = previous.replace(file) != Some(file);
-            let Some(script) = self.scripts.get(file).filter(|_| is_new) else { continue };
-            let writes = self.writes(file, script);
-            let writes = writes.members.get(name).map_or(&[][..], Vec::as_slice);
+            if previous.replace(file) == Some(file) {
+                continue;
+            }
+            let writes = self.writes_to(file, name);
             if writes.len() > MAX_WRITES {
                 values.push(Value::Unknown);
                 continue;
             }
-            for &write in writes {
+            for write in writes {
                 let written = self.evaluate(file, write.object);
                 let is_kin = |other: &Value| {
                     other.place().is_some()

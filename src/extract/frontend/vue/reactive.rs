@@ -1,12 +1,15 @@
 //! The state of Vue and React: refs, reactive objects and hooks.
 
-use super::{Call, Domain, Evaluator, Place, Value, object::Kind};
+use crate::extract::interpret::{Call, Domain, Evaluator, Native, Place, Value};
+
+/// The tag of a Vue ref, which templates and components read without `.value`.
+pub(super) const REF: &str = "ref";
 
 /// How deep into an object its first values are taken for placeholders.
 const STATE_DEPTH: u32 = 3;
 
 impl<D: Domain> Evaluator<'_, D> {
-    pub(super) fn reactive(&mut self, name: &str, call: &Call) -> Option<Value> {
+    pub fn reactive(&mut self, name: &str, call: &Call) -> Option<Value> {
         let first = call.argument(0);
         Some(match name {
             "ref" | "shallowRef" => {
@@ -29,7 +32,7 @@ impl<D: Domain> Evaluator<'_, D> {
             "unref" | "toValue" => self.unref(first),
             "isRef" => first
                 .type_name()
-                .map(|_| first.as_object().is_some_and(|it| matches!(it.kind, Kind::Ref)))
+                .map(|_| first.as_object().is_some_and(|it| it.native(REF).is_some()))
                 .into(),
             "toRefs" if first.as_object().is_some() => {
                 let entries = self.entries(first).into_iter();
@@ -53,7 +56,7 @@ impl<D: Domain> Evaluator<'_, D> {
                     if first.is_function() { self.call(first, &[]) } else { first.clone() };
                 let is_service = |it: &Value| {
                     it.as_external().is_some()
-                        || it.as_object().is_some_and(|it| it.prototype.is_some())
+                        || it.as_object().is_some_and(|it| it.prototype().is_some())
                 };
                 let state = match initial {
                     service if is_service(&service) => service,
@@ -67,14 +70,15 @@ impl<D: Domain> Evaluator<'_, D> {
     }
 
     fn new_ref(&mut self, value: Value, place: Option<Place>) -> Value {
-        let holder = self.allocate(Kind::Ref, place, None);
+        let holder =
+            self.new_native(Native { tag: REF, parts: Vec::new(), is_function: false }, place);
         holder.define("value", value);
         Value::Object(holder)
     }
 
     pub fn unref(&mut self, value: &Value) -> Value {
         match value.as_object() {
-            Some(object) if matches!(object.kind, Kind::Ref) => self.member(value, "value"),
+            Some(object) if object.native(REF).is_some() => self.member(value, "value"),
             _ => value.clone(),
         }
     }
@@ -88,9 +92,9 @@ impl<D: Domain> Evaluator<'_, D> {
 fn loosen(value: &Value, depth: u32) -> Value {
     match value {
         Value::Object(object)
-            if depth > 0 && !object.is_function() && object.prototype.is_none() =>
+            if depth > 0 && !object.is_function() && object.prototype().is_none() =>
         {
-            object.open.set(true);
+            object.leave_open();
             object
                 .own_entries()
                 .into_iter()
@@ -98,7 +102,7 @@ fn loosen(value: &Value, depth: u32) -> Value {
             value.clone()
         }
         Value::String(text) if text.is_empty() => Value::Unknown,
-        // A word may be bound to an input; a path hardly is.
+        // The user may change text through an input, but is seldom offered a path to edit.
         Value::String(text) if !text.contains('/') => {
             Value::any_of([Value::Unknown, value.clone()])
         }

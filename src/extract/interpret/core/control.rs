@@ -37,7 +37,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         if self.run.returned.len() == first_return + 1 {
             return self.run.returned.pop().map(|only| only.value).unwrap_or_default();
         }
-        Value::choose(self.run.returned.drain(first_return..))
+        Self::choose(self.run.returned.drain(first_return..))
     }
 
     fn note_return(&mut self, value: Value) {
@@ -170,7 +170,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             this.run.path.truncate(depth);
             flow
         };
-        let runs_blind = open || items.is_empty() && self.explores();
+        let runs_blind = open || (items.is_empty() && self.explores());
         for item in items {
             match round(self, item) {
                 Flow::Exit => return Flow::Exit,
@@ -196,7 +196,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         for round in 0..if D::EXHAUSTIVE { FEW_ROUNDS } else { MAX_ROUNDS } {
             let truth = if test.is_some() { self.test(context, test) } else { None };
             if truth != Some(true) {
-                if truth.is_none() || round == 0 && self.explores() {
+                if truth.is_none() || (round == 0 && self.explores()) {
                     self.perhaps(|this| {
                         [body, update].into_iter().for_each(|it| _ = this.exec(context, it))
                     });
@@ -267,7 +267,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         });
         let either = |then, otherwise| {
             let choices = [(then, true), (otherwise, false)];
-            Value::choose(
+            Self::choose(
                 choices.map(|(value, holds)| Choice::under(value, &[condition.when(holds)])),
             )
         };
@@ -315,7 +315,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     pub(super) fn perhaps<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let (result, writes) = self.tentatively(work);
         for (location, value) in writes {
-            let value = Value::any_of([location.value().unwrap_or(Value::Undefined), value]);
+            let value = Self::choose(
+                [location.value().unwrap_or(Value::Undefined), value]
+                    .map(|it| Choice::under(it, &[])),
+            );
             self.write(location, value);
         }
         result

@@ -6,14 +6,11 @@ use itertools::Itertools;
 use smol_str::SmolStr;
 
 use super::{
-    Domain, Evaluator, External, Object, Part, Place, Root, Step, Value,
-    object::{Kind, Proxy},
+    Conventions, Dialect, Domain, Evaluator, Object, Part, Place, Step, Value,
+    object::Kind,
     state::{Location, any_written},
     value::MAX_CHOICES,
 };
-
-/// Names of the global object.
-pub(super) const WINDOW: [&str; 4] = ["window", "globalThis", "self", "global"];
 
 impl<D: Domain> Evaluator<'_, D> {
     pub fn member(&mut self, object: &Value, name: &str) -> Value {
@@ -25,21 +22,15 @@ impl<D: Domain> Evaluator<'_, D> {
                 object => this.member(object, name),
             }),
             Value::External(external) => D::member(self, object, name)
-                .unwrap_or_else(|| self.external_member(external, name)),
+                .or_else(|| D::Dialect::member(self, object, name, object))
+                .unwrap_or_else(|| external.member(name)),
             Value::Unknown => D::member(self, object, name).unwrap_or_default(),
-            Value::String(text) if name == "length" => Value::Number(text.len() as i32),
-            Value::Text(_) if name == "length" => Value::Unknown,
-            _ => Value::Undefined,
+            _ => D::Dialect::member(self, object, name, object).unwrap_or(Value::Undefined),
         }
     }
 
     /// A member of `object` or of its prototypes. Getters run on `receiver`.
-    pub(super) fn member_for(
-        &mut self,
-        object: &Rc<Object>,
-        name: &str,
-        receiver: &Value,
-    ) -> Value {
+    pub fn member_for(&mut self, object: &Rc<Object>, name: &str, receiver: &Value) -> Value {
         let (mut holder, mut open) = (object, false);
         let slot = loop {
             let slot =
@@ -71,7 +62,7 @@ impl<D: Domain> Evaluator<'_, D> {
                 } else {
                     any_written([vec![value], written].concat())
                 };
-                self.with_markup_writes(object, name, value)
+                D::Conventions::overwritten(self, object, name, value)
             }
         }
     }
@@ -83,35 +74,19 @@ impl<D: Domain> Evaluator<'_, D> {
         receiver: &Value,
         open: bool,
     ) -> Value {
-        match &object.kind {
-            Kind::Array(_) if name == "slice" => return self.external(Root::Global(name.into())),
-            Kind::Array(items) => {
-                let (items, open) = (items.borrow(), self.may_have_more(object));
-                return match name.parse::<usize>().map(|index| items.get(index)) {
-                    Ok(Some(item)) => item.clone(),
-                    Err(_) if name == "length" && !open => Value::Number(items.len() as i32),
-                    _ if open => Value::Unknown,
-                    _ => Value::Undefined,
-                };
-            }
-            Kind::Function(_) if name == "prototype" => {
-                let prototype = Value::Object(self.new_object(object.place, None));
-                object.define(name, prototype.clone());
-                return prototype;
-            }
-            Kind::Proxy(proxy) => {
-                let Proxy { target, handler } = &**proxy;
-                let trap = self.member(handler, "get");
-                if !trap.is_function() {
-                    return self.member(target, name);
-                }
-                return self.call_with(
-                    &trap,
-                    Some(handler),
-                    &[target.clone(), name.into(), receiver.clone()],
-                );
-            }
-            _ => {}
+        if let Some(value) =
+            D::Dialect::member(self, &Value::Object(object.clone()), name, receiver)
+        {
+            return value;
+        }
+        if let Kind::Array(items) = &object.kind {
+            let item =
+                name.parse::<usize>().ok().and_then(|index| items.borrow().get(index).cloned());
+            return item.unwrap_or(if self.may_have_more(object) {
+                Value::Unknown
+            } else {
+                Value::Undefined
+            });
         }
         let written = if object.born < self.run.since {
             self.member_writes(object, name)
@@ -126,20 +101,6 @@ impl<D: Domain> Evaluator<'_, D> {
             None if open => Value::Unknown,
             None => Value::Undefined,
         }
-    }
-
-    fn external_member(&mut self, external: &Rc<External>, name: &str) -> Value {
-        if external.from.is_none() {
-            match &external.root {
-                Root::Global(global) if global == WINDOW[0] => return self.host_global(name),
-                Root::Package(_) if name == "default" => return Value::External(external.clone()),
-                _ => {}
-            }
-        }
-        let member =
-            external.assigned(name).unwrap_or_else(|| external.then(Step::Member(name.into())));
-        let setting = member.as_external().and_then(|it| self.scripts.env.get(it.env_key()?));
-        setting.map_or(member, |setting| setting.as_str().into())
     }
 
     /// `object[key]`. An unknown key selects any member of a small table.
@@ -175,7 +136,7 @@ impl<D: Domain> Evaluator<'_, D> {
     }
 
     /// The keys of a value, and whether there may be more.
-    pub(super) fn known_keys(&mut self, value: &Value) -> (Vec<Value>, bool) {
+    pub fn known_keys(&mut self, value: &Value) -> (Vec<Value>, bool) {
         let mut keys: Vec<SmolStr> = Vec::new();
         let mut open = false;
         for value in value.alternatives() {
@@ -189,7 +150,7 @@ impl<D: Domain> Evaluator<'_, D> {
                     keys.extend(object.own_entries().into_iter().map(|(key, _)| key));
                     open |= object.is_open();
                 }
-                Value::Module(file) => keys.extend(self.export_names(*file)),
+                Value::Module(file) => keys.extend(D::Dialect::export_names(self, *file)),
                 Value::Unknown | Value::External(_) => open = true,
                 _ => {}
             }
@@ -223,6 +184,17 @@ impl<D: Domain> Evaluator<'_, D> {
         }
     }
 
+    /// An own member, if the current run has set it.
+    pub fn set_in_run(&self, object: &Object, name: &str) -> Option<Value> {
+        object
+            .properties
+            .borrow()
+            .get(name)
+            .filter(|it| it.written >= self.run.since)?
+            .value
+            .clone()
+    }
+
     /// `object[name] = value`.
     pub fn assign(&mut self, object: &Value, name: &str, value: Value, target: Place) {
         for object in object.alternatives() {
@@ -232,37 +204,14 @@ impl<D: Domain> Evaluator<'_, D> {
                     let index = object.properties.borrow_mut().position_for(name.into());
                     self.write(Location::Member(object.clone(), index), value.clone());
                 }
-                Value::Module(file) => {
-                    let exports = self.common_exports(*file);
-                    if exports.as_object().is_some() {
-                        self.assign(&exports, name, value.clone(), target);
+                Value::Module(_) => D::Dialect::assign(self, object, name, &value, target),
+                Value::External(_) | Value::Unknown => {
+                    if D::assign(self, object, name, &value, target).is_none() {
+                        D::Dialect::assign(self, object, name, &value, target);
                     }
                 }
-                Value::External(external) => {
-                    D::assign(self, object, name, &value, target);
-                    self.assign_external(external, name, &value);
-                }
-                Value::Unknown => D::assign(self, object, name, &value, target),
                 _ => {}
             }
-        }
-    }
-
-    fn assign_external(&mut self, external: &Rc<External>, name: &str, value: &Value) {
-        // Writing to the page navigates or draws; flags and counters are set again at run time.
-        let is_page = |name: &str| matches!(name, "location" | "document");
-        let is_setting = |value: &Value| {
-            !matches!(value, Value::Undefined | Value::Null | Value::Bool(_) | Value::Number(_))
-        };
-        // A patch of the browser's own function adds a header or a spinner, and passes the call on.
-        let is_patch = external.root_name() == WINDOW[0]
-            && matches!(name, "fetch" | "XMLHttpRequest" | "EventSource");
-        if !is_patch
-            && !is_page(external.root_name())
-            && !is_page(name)
-            && value.alternatives().any(is_setting)
-        {
-            external.assign(name, value.clone());
         }
     }
 }

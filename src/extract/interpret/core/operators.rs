@@ -3,9 +3,8 @@
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
-    Choice, Context, Domain, Evaluator, Part, Place, Value,
-    control::Flow,
-    value::{Condition, MAX_CHOICES},
+    Choice, Context, Conventions, Dialect, Domain, Evaluator, Part, Value, control::Flow,
+    value::Condition,
 };
 use crate::extract::lang::script::{NodeId, Operator};
 
@@ -20,7 +19,8 @@ impl Value {
         }
     }
 
-    pub(super) fn type_name(&self) -> Option<&'static str> {
+    /// `None` unless the kind of value is known.
+    pub fn type_name(&self) -> Option<&'static str> {
         Some(match self {
             Self::Undefined => "undefined",
             Self::Bool(_) => "boolean",
@@ -32,11 +32,11 @@ impl Value {
         })
     }
 
-    pub(super) fn equals(&self, other: &Self, strict: bool) -> Option<bool> {
+    pub fn equals(&self, other: &Self, strict: bool) -> Option<bool> {
         let (own_type, other_type) = (self.type_name()?, other.type_name()?);
         match (self, other) {
             _ if self.is_nullish() || other.is_nullish() => {
-                Some(self.is_same(other) || !strict && self.is_nullish() && other.is_nullish())
+                Some(self.is_same(other) || (!strict && self.is_nullish() && other.is_nullish()))
             }
             _ if own_type != other_type => strict.then_some(false),
             (Self::Text(parts), Self::String(text)) | (Self::String(text), Self::Text(parts)) => {
@@ -69,7 +69,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 self.run.path.truncate(depth);
             }
         }
-        Value::choose(results)
+        Self::choose(results)
+    }
+
+    pub(super) fn choose(choices: impl IntoIterator<Item = Choice>) -> Value {
+        Value::choose_blurring(choices, D::Conventions::blur)
     }
 
     /// As [`Self::each`], for the alternatives of several values that can occur together.
@@ -87,28 +91,6 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             this.each_combination(&chosen, work);
             Value::Unknown
         });
-    }
-
-    /// Joins values as strings. Each comes with the expression that gave it.
-    pub fn concatenate(&mut self, pieces: &[(Value, Option<Place>)]) -> Value {
-        if !pieces.iter().any(|(value, _)| matches!(value, Value::Either(_))) {
-            return Value::text(pieces.iter().flat_map(|(value, place)| value.parts(*place)));
-        }
-        pieces.iter().fold("".into(), |text: Value, (piece, place)| {
-            let is_too_many =
-                text.alternatives().count() * piece.alternatives().count() > MAX_CHOICES;
-            let has_text = piece.alternatives().any(Value::is_text);
-            let piece = if is_too_many || !has_text && matches!(piece, Value::Either(_)) {
-                &Value::Unknown
-            } else {
-                piece
-            };
-            self.each(&text, |this, text| {
-                this.each(piece, |_, piece| {
-                    Value::text(text.parts(None).chain(piece.parts(*place)))
-                })
-            })
-        })
     }
 
     pub(super) fn binary(
@@ -130,7 +112,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             return self.concatenate(&[(first, places[0]), (second, places[1])]);
         }
         self.each(&first, |this, first| {
-            this.each(&second, |_, second| operate(operator, first, second))
+            this.each(&second, |this, second| {
+                D::Dialect::operate(this, operator, first, second)
+                    .unwrap_or_else(|| operate(operator, first, second))
+            })
         })
     }
 
@@ -143,13 +128,12 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         right: NodeId,
     ) -> Value {
         let stops = |value: &Value| match (operator, value) {
-            // A setting that is not given takes its default.
-            (Operator::Or | Operator::Coalesce, Value::External(it)) if it.env_key().is_some() => {
+            (Operator::Or | Operator::Coalesce, _) if D::Dialect::is_unset_setting(value) => {
                 Some(false)
             }
-            (Operator::And, _) => value.truth().map(|truth| !truth),
-            (Operator::Or, _) => value.truth(),
-            _ => value.type_name().map(|_| !value.is_nullish()).or(value.truth()),
+            (Operator::And, _) => D::Dialect::truth(value).map(|truth| !truth),
+            (Operator::Or, _) => D::Dialect::truth(value),
+            _ => value.type_name().map(|_| !value.is_nullish()).or(D::Dialect::truth(value)),
         };
         let decided = self.each(first, |_, value| stops(value).into()).truth();
         let kept = match first {
@@ -178,18 +162,6 @@ fn operate(operator: Operator, first: &Value, second: &Value) -> Value {
         (Operator::Less, Value::Number(a), Value::Number(b)) => Value::Bool(a < b),
         (Operator::Equal, ..) => first.equals(second, false).into(),
         (Operator::StrictEqual, ..) => first.equals(second, true).into(),
-        (Operator::In, Value::String(key), Value::Object(object)) => {
-            let is_closed = !object.is_open() && object.prototype().is_none();
-            object.own(key).map(|_| true).or(is_closed.then_some(false)).into()
-        }
-        (Operator::InstanceOf, Value::Unknown | Value::External(_), _) => Value::Unknown,
-        (Operator::InstanceOf, Value::Object(object), class) => {
-            let is_builtin = class.as_external().is_some_and(|it| {
-                !matches!(it.name(), Some("Object" | "Array" | "Function" | "RegExp" | "Promise"))
-            });
-            (is_builtin && object.prototype().is_none()).then_some(false).into()
-        }
-        (Operator::InstanceOf, ..) => Value::Bool(false),
         _ => Value::Unknown,
     }
 }

@@ -13,7 +13,7 @@ const MAX_STEPS: u8 = 16;
 pub enum Root {
     /// By its specifier. A package's default export is the package itself.
     Package(SmolStr),
-    /// Also reached as a member of `window`. `import.meta` is one.
+    /// A name that the host provides.
     Global(SmolStr),
 }
 
@@ -27,7 +27,7 @@ pub enum Step {
     },
 }
 
-/// `axios.create({})` is a call of the member `create` of the package `axios`.
+/// `shop.open({})` is a call of the member `open` of the package `shop`.
 pub struct External {
     pub root: Root,
     /// What this is a member or a result of; `None` for the root itself.
@@ -109,12 +109,9 @@ impl External {
         std::iter::successors(Some(self), |link| link.from.as_ref().map(|(from, _)| &**from))
     }
 
-    /// The key, if this is read from `process.env` or `import.meta.env`.
-    pub fn env_key(&self) -> Option<&str> {
-        let is_env = self.length == 2
-            && matches!(self.root_name(), "process" | "import.meta")
-            && self.owner()?.name() == Some("env");
-        self.name().filter(|_| is_env)
+    /// What the code assigned to a member, or else that member, kept symbolic.
+    pub fn member(self: &Rc<Self>, name: &str) -> Value {
+        self.assigned(name).unwrap_or_else(|| self.then(Step::Member(name.into())))
     }
 
     /// What the code assigned to a member.
@@ -123,7 +120,7 @@ impl External {
     }
 
     /// Assignments add up, as their order at run time is not known.
-    pub(super) fn assign(self: &Rc<Self>, name: &str, value: Value) {
+    pub fn assign(self: &Rc<Self>, name: &str, value: Value) {
         {
             let mut members = self.members.borrow_mut();
             match members.iter_mut().find(|(key, _)| key == name) {

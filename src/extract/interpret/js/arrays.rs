@@ -2,56 +2,21 @@
 
 use std::rc::Rc;
 
-use super::{
-    Call, Domain, Evaluator, Object, Value,
-    object::{Kind, MAX_ITEMS},
-};
+use super::Js;
+use crate::extract::interpret::{Call, Domain, Evaluator, MAX_ITEMS, Object, Value};
 
-impl<D: Domain> Evaluator<'_, D> {
-    /// The known items of an array, or of each array that the value may be.
-    pub fn items(&mut self, value: &Value) -> Vec<Value> {
-        self.known_items(value).0
-    }
-
-    /// A text alone, or else the known items of an array.
-    pub fn one_or_many(&mut self, value: &Value) -> Vec<Value> {
-        if value.is_text() { vec![value.clone()] } else { self.items(value) }
-    }
-
-    /// The items, and whether there may be more.
-    pub(super) fn known_items(&mut self, value: &Value) -> (Vec<Value>, bool) {
-        let (mut all, mut open) = (Vec::new(), false);
-        for value in value.alternatives().filter(|value| !value.is_nullish()) {
-            match value.as_object().map(|object| (object, &object.kind)) {
-                Some((array, Kind::Array(items))) => {
-                    open |= !all.is_empty() || self.may_have_more(array);
-                    all.extend(items.borrow().iter().take(MAX_ITEMS - all.len()).cloned());
-                }
-                _ => open = true,
-            }
-        }
-        self.spend(all.len() / 16);
-        (all, open)
-    }
-
-    /// An array that was left empty is there to be filled.
-    pub(super) fn may_have_more(&self, array: &Object) -> bool {
-        let is_empty = matches!(&array.kind, Kind::Array(items) if items.borrow().is_empty());
-        array.is_open() || is_empty && array.born < self.run.since
-    }
-
+impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
     pub(super) fn array_method(&mut self, array: &Rc<Object>, name: &str, call: &Call) -> Value {
-        let Kind::Array(stored) = &array.kind else { return Value::Unknown };
         if matches!(name, "push" | "unshift" | "pop" | "shift" | "splice") {
-            let is_certain = array.born >= self.run.journal.barrier;
-            array.open.set(array.is_open() || !is_certain || name == "splice");
-            let mut items = stored.borrow_mut();
-            let may_grow = items.len() < MAX_ITEMS && (is_certain || self.run.lasting);
+            let Some((mut items, may_grow)) = self.items_to_change(array) else {
+                return Value::Unknown;
+            };
             match name {
                 "push" if may_grow => items.extend_from_slice(call.arguments),
                 "unshift" if may_grow => drop(items.splice(..0, call.arguments.iter().cloned())),
                 "pop" if !array.is_open() => return items.pop().unwrap_or(Value::Undefined),
                 "shift" if !array.is_open() && !items.is_empty() => return items.remove(0),
+                "splice" => array.leave_open(),
                 _ => {}
             }
             return Value::Unknown;

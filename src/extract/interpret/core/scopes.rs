@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    Context, Domain, Evaluator, Step, Value,
+    Context, Dialect, Domain, Evaluator, Step, Value,
     state::{Location, Slot},
 };
 use crate::extract::{
@@ -60,6 +60,15 @@ impl Scope {
 }
 
 impl Context<'_> {
+    pub fn file(&self) -> FileId {
+        self.scope.file
+    }
+
+    /// What the enclosing function, arrows aside, was called with; `None` out of context.
+    pub fn arguments(&self) -> Option<&[Value]> {
+        self.method_scope().arguments.as_deref()
+    }
+
     /// The scope that holds a variable. None holds an import or an ambient name.
     pub(super) fn scope_of(&self, binding: BindingId) -> Option<&Rc<Scope>> {
         let Binding { function, origin, .. } = self.script[binding];
@@ -178,17 +187,6 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         value
     }
 
-    /// A name that is not declared. What this run assigned to it hides what other code did, as
-    /// old scripts use such names as locals.
-    pub(super) fn read_undeclared(&mut self, file: FileId, name: &str) -> Value {
-        let slot = self.undeclared.properties.borrow().get(name).cloned();
-        let own = slot.filter(|it| it.written >= self.run.since).and_then(|it| it.value);
-        self.each(&own.unwrap_or(Value::Undefined), |this, own| match own {
-            Value::Undefined => this.global(file, name),
-            own => own.clone(),
-        })
-    }
-
     /// Gives a variable its first value ahead of its declaration.
     fn initialise(&mut self, context: &Context<'p>, id: BindingId) {
         let binding = &context.script[id];
@@ -259,10 +257,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 }
             }
             Node::Global(name) => {
-                let window = self.global(context.scope.file, "window");
-                self.assign(&window, &script[name], value.clone(), context.place(target));
-                let undeclared = Value::Object(self.undeclared.clone());
-                self.assign(&undeclared, &script[name], value, context.place(target));
+                D::Dialect::assign_undeclared(self, &script[name], value, context.place(target))
             }
             Node::Member { object, name } => {
                 let object = self.eval(context, object);
@@ -272,7 +267,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 let (object, key) = (self.eval(context, object), self.eval(context, key));
                 match key.as_key() {
                     Some(key) => self.assign(&object, &key, value, context.place(target)),
-                    None => object.as_object().into_iter().for_each(|it| it.open.set(true)),
+                    None => object.as_object().into_iter().for_each(|it| it.leave_open()),
                 }
             }
             Node::Default { target, value: default } => {

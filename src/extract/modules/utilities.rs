@@ -1,11 +1,24 @@
-//! Functions of lodash, jQuery and their like that only move values about.
+//! Functions of lodash, jQuery and their like that only move values about, for any domain.
 
 use heck::{ToKebabCase, ToLowerCamelCase, ToSnakeCase, ToUpperCamelCase};
 
-use super::{Call, Domain, Evaluator, Place, Value, object::Kind, strings::capitalize};
+use crate::extract::interpret::{Call, Domain, Evaluator, Js, Value, capitalize};
 
-impl<D: Domain> Evaluator<'_, D> {
-    pub(super) fn utility(&mut self, name: &str, call: &Call) -> Option<Value> {
+/// The name of what a call calls, if that is a global or is offered by a library itself. A member of
+/// a result, as in `$(x).each`, is neither, and a client's `extend` is no utility.
+pub fn function_name<'c>(call: &Call<'c>) -> Option<&'c str> {
+    let callee = call.callee.as_external()?;
+    let is_of_result = callee.owner().is_some_and(|it| it.from.is_some() && it.name() != Some("_"));
+    let is_of_library =
+        matches!(callee.root_name(), "_" | "$" | "jQuery" | "jquery" | "Vue" | "React")
+            || callee.package().is_some_and(|it| !it.contains("axios") && it != "ky")
+            || callee.from.is_none();
+    callee.name().filter(|_| is_of_library && !is_of_result)
+}
+
+impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
+    pub fn utility(&mut self, call: &Call) -> Option<Value> {
+        let name = function_name(call)?;
         let first = call.argument(0);
         let root = call.callee.as_external()?.root_name();
         let is_lodash = root == "_" || root.starts_with("lodash");
@@ -44,35 +57,9 @@ impl<D: Domain> Evaluator<'_, D> {
                 let sources = call.arguments.iter().cloned().chain([self.object([])]).rev();
                 self.merge(&sources.collect::<Vec<_>>(), call.site?)?
             }
-            "keys" => {
-                let (keys, open) = self.known_keys(first);
-                self.array_at(None, keys, open)
-            }
-            "values" | "entries" | "toPairs" => {
-                let open = self.known_keys(first).1;
-                let entries = self.entries(first).into_iter();
-                let items = entries.map(|(key, value)| {
-                    if name == "values" {
-                        value
-                    } else {
-                        self.array(vec![Value::String(key), value])
-                    }
-                });
-                let items = items.collect();
-                self.array_at(None, items, open)
-            }
-            "fromEntries" | "fromPairs" => {
-                let (pairs, open) = self.known_items(first);
-                let object = self.new_object(call.site, None);
-                object.open.set(open);
-                for pair in pairs {
-                    match self.member(&pair, "0").as_key() {
-                        Some(key) => object.define(key, self.member(&pair, "1")),
-                        None => object.open.set(true),
-                    }
-                }
-                Value::Object(object)
-            }
+            "keys" | "values" | "entries" | "fromEntries" => self.object_function(name, call)?,
+            "toPairs" => self.object_function("entries", call)?,
+            "fromPairs" => self.object_function("fromEntries", call)?,
             "pick" | "omit" | "mapValues" if first.as_object().is_some() => {
                 self.reshape(name, call)?
             }
@@ -89,10 +76,6 @@ impl<D: Domain> Evaluator<'_, D> {
                 }
                 first.clone()
             }
-            "joinURL" | "urlJoin" | "url-join" | "urljoin" => {
-                let pieces = itertools::intersperse(call.arguments.iter().cloned(), "/".into());
-                self.concatenate(&pieces.map(|it| (it, None)).collect::<Vec<_>>())
-            }
             "sprintf" | "vsprintf" if first.is_text() => {
                 let values = if name == "sprintf" {
                     call.arguments[1..].to_vec()
@@ -107,8 +90,6 @@ impl<D: Domain> Evaluator<'_, D> {
                     });
                 self.concatenate(&pieces.map(|it| (it, None)).collect::<Vec<_>>())
             }
-            // The pattern's `:id` already reads as a part that is filled in.
-            "compile" if root == "path-to-regexp" => self.constant(first.clone()),
             "get" if is_lodash && first.as_object().is_some() && call.arguments.len() == 2 => {
                 let keys = call.argument(1).as_str()?.split('.');
                 keys.fold(first.clone(), |object, key| self.member(&object, key))
@@ -121,14 +102,10 @@ impl<D: Domain> Evaluator<'_, D> {
                     "trimEnd" => "/+$",
                     _ => "^/+|/+$",
                 };
-                let slashes = self.make(Kind::Regex { pattern: pattern.into(), global: true });
+                let slashes = self.new_regex(pattern, true);
                 self.each(first, |this, text| {
                     this.replace(text, &slashes, &"".into(), true).unwrap_or_default()
                 })
-            }
-            "stringifyUrl" => self.member(first, "url"),
-            "generatePath" | "withQuery" | "withTrailingSlash" | "withoutTrailingSlash" => {
-                first.clone()
             }
             _ => return None,
         })
@@ -155,30 +132,10 @@ impl<D: Domain> Evaluator<'_, D> {
             entries.retain(|(key, _)| keys.contains(key) == (name == "pick"));
         }
         let object = self.new_object(call.site, None);
-        object.open.set(self.known_keys(call.argument(0)).1);
+        if self.known_keys(call.argument(0)).1 {
+            object.leave_open();
+        }
         entries.into_iter().for_each(|(key, value)| object.define(key, value));
         Some(Value::Object(object))
-    }
-
-    fn merge(&mut self, objects: &[Value], site: Place) -> Option<Value> {
-        let (target, sources) = objects.split_first()?;
-        // Merged into something unknown, the sources are still what the result is known to hold.
-        let target = match target {
-            Value::Unknown | Value::Undefined => {
-                let stand_in = self.new_object(Some(site), None);
-                stand_in.open.set(true);
-                Value::Object(stand_in)
-            }
-            known => known.clone(),
-        };
-        for source in sources {
-            if let (Some(target), true) = (target.as_object(), self.known_keys(source).1) {
-                target.open.set(true);
-            }
-            for (key, value) in self.entries(source) {
-                self.assign(&target, &key, value, site);
-            }
-        }
-        Some(target)
     }
 }

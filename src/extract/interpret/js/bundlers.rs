@@ -1,9 +1,12 @@
 //! The imports that bundlers add to the language.
 
-use super::{Call, Domain, Evaluator, External, Value, object::Kind};
-use crate::extract::workspace::FileId;
+use super::{CONTEXT, Js};
+use crate::extract::{
+    interpret::{Call, Conventions, Domain, Evaluator, External, Native, Value},
+    workspace::FileId,
+};
 
-impl<D: Domain> Evaluator<'_, D> {
+impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
     /// `require(…)`, `require.context(…)` and `import.meta.glob(…)`.
     pub(super) fn bundler_call(&mut self, callee: &External, call: &Call) -> Option<Value> {
         let from = call.site?.file;
@@ -16,9 +19,12 @@ impl<D: Domain> Evaluator<'_, D> {
             })),
             ("require", "context") => {
                 let recursive = call.arguments.len() < 2 || call.argument(1).truth() != Some(false);
-                let context = self.allocate(Kind::Context, call.site, None);
+                let context = self.new_native(
+                    Native { tag: CONTEXT, parts: Vec::new(), is_function: true },
+                    call.site,
+                );
                 for (key, file) in
-                    self.scripts.modules.context(from, call.argument(0).as_str()?, recursive)
+                    self.scripts.modules.folder(from, call.argument(0).as_str()?, recursive)
                 {
                     if self.regex_method(call.argument(2), "test", &key.as_str().into()).truth()
                         != Some(false)
@@ -47,7 +53,7 @@ impl<D: Domain> Evaluator<'_, D> {
     }
 
     fn is_common(&self, file: FileId) -> bool {
-        !self.scripts.is_component(file)
+        !D::Conventions::exports_itself(self.scripts, file)
             && self
                 .scripts
                 .get(file)

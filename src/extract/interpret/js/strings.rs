@@ -4,43 +4,8 @@ use std::rc::Rc;
 
 use fancy_regex::Regex;
 
-use super::{
-    Call, Domain, Evaluator, Part, Value, arrays::range, object::Kind, value::MAX_TEXT_BYTES,
-};
-
-/// The first of the private characters that stand for holes.
-const FIRST_HOLE: u32 = 0xF0000;
-
-/// Writes texts as plain strings, each hole as one character, and reads them back.
-#[derive(Default)]
-struct Holes(Vec<Part>);
-
-impl Holes {
-    fn encode(&mut self, value: &Value) -> String {
-        let mut text = String::new();
-        for part in value.parts(None) {
-            if let Part::Literal(literal) = part {
-                text.push_str(&literal);
-            } else {
-                text.extend(char::from_u32(FIRST_HOLE + self.0.len() as u32));
-                self.0.push(part);
-            }
-        }
-        text
-    }
-
-    fn decode(&self, text: &str) -> Value {
-        Value::text(text.chars().map(|letter| {
-            let hole =
-                u32::from(letter).checked_sub(FIRST_HOLE).and_then(|it| self.0.get(it as usize));
-            hole.cloned().unwrap_or_else(|| Part::Literal(letter.encode_utf8(&mut [0; 4]).into()))
-        }))
-    }
-}
-
-fn is_hole(letter: char) -> bool {
-    u32::from(letter) >= FIRST_HOLE
-}
+use super::{Js, REGEX, arrays::range};
+use crate::extract::interpret::{Call, Domain, Evaluator, Holes, MAX_TEXT_BYTES, Value};
 
 /// Whether a string starts with another, unless a hole gets in the way.
 fn starts_with(
@@ -49,7 +14,7 @@ fn starts_with(
 ) -> Option<bool> {
     for expected in prefix {
         match text.next() {
-            Some(letter) if is_hole(letter) || is_hole(expected) => return None,
+            Some(letter) if Holes::is_hole(letter) || Holes::is_hole(expected) => return None,
             letter if letter != Some(expected) => return Some(false),
             _ => {}
         }
@@ -57,22 +22,21 @@ fn starts_with(
     Some(true)
 }
 
-impl<D: Domain> Evaluator<'_, D> {
+impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
     pub(super) fn string_method(&mut self, receiver: &Value, name: &str, call: &Call) -> Value {
-        let mut holes = Holes::default();
+        let mut holes = self.holes();
         let text = holes.encode(receiver);
-        let is_whole = holes.0.is_empty();
+        let is_whole = holes.is_empty();
         let argument = call.argument(0);
         let position = |found: Option<usize>| match found {
-            Some(at) if !text[..at].contains(is_hole) => {
+            Some(at) if !text[..at].contains(Holes::is_hole) => {
                 Value::Number(text[..at].chars().count() as i32)
             }
             None if is_whole => Value::Number(-1),
             _ => Value::Unknown,
         };
         let result = match (name, argument.as_str()) {
-            // `url` is how older versions of Ziggy give their text.
-            ("toString" | "valueOf" | "normalize" | "url", _) => return receiver.clone(),
+            ("toString" | "valueOf" | "normalize", _) => return receiver.clone(),
             ("toLowerCase" | "toLocaleLowerCase", _) => text.to_lowercase(),
             ("toUpperCase" | "toLocaleUpperCase", _) => text.to_uppercase(),
             ("trim", _) => text.trim().to_owned(),
@@ -100,7 +64,7 @@ impl<D: Domain> Evaluator<'_, D> {
                     ("substr", Value::Number(length)) => usize::try_from(*length).unwrap_or(0),
                     _ => range.len(),
                 };
-                if text.chars().take(range.start).any(is_hole) {
+                if text.chars().take(range.start).any(Holes::is_hole) {
                     return Value::Unknown;
                 }
                 text.chars().skip(range.start).take(length).collect()
@@ -120,19 +84,23 @@ impl<D: Domain> Evaluator<'_, D> {
                         .unwrap_or_default()
                 });
             }
-            _ => return Value::Unknown,
+            _ => {
+                return D::member(self, receiver, name)
+                    .map_or(Value::Unknown, |it| self.call(&it, call.arguments));
+            }
         };
         holes.decode(&result)
     }
 
-    pub(super) fn replace(
+    /// `receiver.replace(pattern, replacement)`, or with `all`, `replaceAll`.
+    pub fn replace(
         &mut self,
         receiver: &Value,
         pattern: &Value,
         replacement: &Value,
         all: bool,
     ) -> Option<Value> {
-        let mut holes = Holes::default();
+        let mut holes = self.holes();
         let text = holes.encode(receiver);
         // Each match is where it starts, and its groups.
         let (mut matches, all): (Vec<(usize, Vec<&str>)>, bool) = match pattern.as_str() {
@@ -174,10 +142,10 @@ impl<D: Domain> Evaluator<'_, D> {
             else {
                 return Value::Unknown;
             };
-            let mut holes = Holes::default();
+            let mut holes = this.holes();
             let text = holes.encode(subject);
             let is_anchored = regex.as_str().trim_start_matches("(?i)").starts_with('^');
-            let is_sure = holes.0.is_empty() || is_anchored && !text.starts_with(is_hole);
+            let is_sure = holes.is_empty() || (is_anchored && !text.starts_with(Holes::is_hole));
             let groups: Vec<Value> = match (name, regex.captures(&text)) {
                 ("test", Ok(found)) => return is_sure.then_some(found.is_some()).into(),
                 ("exec", Ok(None)) if is_sure => return Value::Null,
@@ -198,18 +166,19 @@ impl<D: Domain> Evaluator<'_, D> {
 
     /// The compiled pattern, and whether it is global.
     fn regex(&mut self, value: &Value) -> Option<(Rc<Regex>, bool)> {
-        let Kind::Regex { pattern, global } = &value.as_object()?.kind else { return None };
+        let [Value::String(pattern), Value::Bool(global)] = value.as_object()?.native(REGEX)?
+        else {
+            return None;
+        };
         // These classes are ASCII in JS, and much quicker to compile so.
         let compile = || {
             Regex::new(&pattern.replace("\\w", "[0-9A-Za-z_]").replace("\\d", "[0-9]"))
                 .ok()
                 .map(Rc::new)
         };
-        Some((self.regexes.entry(pattern.clone()).or_insert_with(compile).clone()?, *global))
+        Some((
+            self.dialect.regexes.entry(pattern.clone()).or_insert_with(compile).clone()?,
+            *global,
+        ))
     }
-}
-
-pub fn capitalize(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }

@@ -1,9 +1,9 @@
-//! Calls: into the tree's own functions, or out to the domain and the library.
+//! Calls: into the tree's own functions, or out to the domain and the dialect.
 
 use std::rc::Rc;
 
 use super::{
-    Context, Domain, Evaluator, MAX_CALL_DEPTH, Place, Step, Value,
+    Context, Conventions, Dialect, Domain, Evaluator, MAX_CALL_DEPTH, Place, Step, Value,
     object::{Bound, Closure, Kind},
     scopes::Scope,
 };
@@ -133,7 +133,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                     is_used,
                     ..Call::new(object, Some(object), &arguments)
                 };
-                this.builtin_method(object, &call).unwrap_or_else(|| {
+                D::Dialect::method(this, object, &call).unwrap_or_else(|| {
                     let callee = this.index(object, key);
                     this.invoke(&Call { callee: &callee, ..call })
                 })
@@ -171,55 +171,6 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         })
     }
 
-    fn builtin_method(&mut self, object: &Value, call: &Call) -> Option<Value> {
-        let name = call.name?;
-        let own = object.as_object();
-        if own.is_some_and(|it| it.own(name).is_some()) {
-            return None;
-        }
-        let is_callable = object.is_function() || matches!(object, Value::External(_));
-        // `Array.prototype.slice.call(arguments)`.
-        let is_slice = object.as_external().is_some_and(|it| it.name() == Some("slice"));
-        let rest = call.arguments.get(1..).unwrap_or_default();
-        let this = Some(call.argument(0)).filter(|this| !this.is_nullish());
-        match (name, own.map(|it| &it.kind)) {
-            ("bind", _) if is_callable && !call.argument(0).is_text() => {
-                Some(self.bind(object.clone(), this.cloned(), rest.to_vec()))
-            }
-            ("call", _) if is_slice && call.argument(0).is_array() => Some(self.array_method(
-                call.argument(0).as_object()?,
-                "slice",
-                &Call { arguments: rest, ..*call },
-            )),
-            ("call", _) if is_callable => {
-                Some(self.invoke(&Call { this, name: None, arguments: rest, ..*call }))
-            }
-            ("apply", _) if is_callable => {
-                let (mut arguments, open) = self.known_items(call.argument(1));
-                arguments.extend(open.then_some(Value::Unknown));
-                Some(self.invoke(&Call { this, name: None, arguments: &arguments, ..*call }))
-            }
-            ("then" | "catch" | "finally", _) if object.type_name().is_some() => {
-                let callback =
-                    |this: &mut Self| this.call(call.argument(0), std::slice::from_ref(object));
-                Some(if name == "then" { callback(self) } else { object.clone() })
-            }
-            (_, Some(Kind::Array(_))) => Some(self.array_method(own?, name, call)),
-            ("keys", Some(Kind::Context)) => {
-                let keys = self.known_keys(object).0;
-                Some(self.array(keys))
-            }
-            (_, Some(Kind::Regex { .. })) => {
-                Some(self.regex_method(object, name, call.argument(0)))
-            }
-            ("hasOwnProperty", Some(_)) => {
-                Some(own?.own(call.argument(0).as_str()?).map(|_| true).into())
-            }
-            _ if object.is_text() => Some(self.string_method(object, name, call)),
-            _ => None,
-        }
-    }
-
     pub fn invoke(&mut self, call: &Call) -> Value {
         self.each(call.callee, |this, callee| {
             let call = &Call { callee, ..*call };
@@ -229,15 +180,16 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     /// Makes a call without asking the domain. The callee is no `Either`.
     pub fn perform(&mut self, call: &Call) -> Value {
+        if let Some(result) = D::Dialect::call(self, call) {
+            return result;
+        }
         let Value::Object(object) = call.callee else {
-            return self.library(call).unwrap_or_else(|| {
-                self.run_callbacks(call);
-                call.symbolic()
-            });
+            self.run_callbacks(call);
+            return call.symbolic();
         };
         match &object.kind {
             Kind::Class(_) | Kind::Function(_) if call.is_new => self.construct(call),
-            Kind::Function(closure) => self.enter_with_each_path(closure, call),
+            Kind::Function(closure) => self.enter_with_each(closure, call),
             Kind::Bound(bound) => {
                 let Bound { target, this, arguments } = &**bound;
                 let arguments = [arguments, call.arguments].concat();
@@ -254,15 +206,6 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                     None => self.invoke(&call),
                 }
             }
-            Kind::Proxy(proxy) => match self.member(&proxy.handler, "apply") {
-                trap if trap.is_function() => {
-                    let arguments =
-                        [proxy.target.clone(), Value::Unknown, self.array(call.arguments.to_vec())];
-                    self.invoke(&Call { callee: &trap, arguments: &arguments, ..*call })
-                }
-                _ => self.invoke(&Call { callee: &proxy.target, ..*call }),
-            },
-            Kind::Context => self.index(call.callee, call.argument(0)),
             Kind::Constant(value) => value.clone(),
             _ => Value::Unknown,
         }
@@ -299,16 +242,18 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         self.run.since = since;
     }
 
-    /// A helper that tidies a path tests it and then cuts it, so it is given one path at a time.
-    fn enter_with_each_path(&mut self, closure: &Closure, call: &Call) -> Value {
-        let is_paths =
-            |it: &Value| matches!(it, Value::Either(_)) && it.alternatives().any(Value::has_slash);
-        let Some(index) = call.arguments.iter().position(is_paths).filter(|_| call.is_used) else {
+    /// A helper that tidies text tests it and then cuts it, so it is given one alternative at a time.
+    fn enter_with_each(&mut self, closure: &Closure, call: &Call) -> Value {
+        let is_several = |it: &Value| {
+            matches!(it, Value::Either(_)) && it.alternatives().any(D::Conventions::is_sought)
+        };
+        let Some(index) = call.arguments.iter().position(is_several).filter(|_| call.is_used)
+        else {
             return self.enter(closure, call);
         };
         let mut arguments = call.arguments.to_vec();
-        self.each(&call.arguments[index], |this, path| {
-            arguments[index] = path.clone();
+        self.each(&call.arguments[index], |this, text| {
+            arguments[index] = text.clone();
             this.enter(closure, &Call { arguments: &arguments, ..*call })
         })
     }
@@ -331,7 +276,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let scope = Rc::new(Scope {
             parent: Some(closure.scope.clone()),
             this: call.this.cloned().into(),
-            arguments: Some(call.arguments.into()),
+            arguments: Some(D::Dialect::arguments(self, (file, function), call)),
             parent_class: closure.parent_class.clone(),
             ..Scope::new(file, script, function, self.tick())
         });

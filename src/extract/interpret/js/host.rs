@@ -1,28 +1,34 @@
-//! Calls of what comes from outside the tree, and the functions of the host among them.
+//! The functions that the language and its hosts have built in.
 
-use super::{
-    Call, Domain, Evaluator, External, Place, Value,
-    object::{Kind, Proxy},
-};
+use super::{CONTEXT, Js, PROXY, REGEX};
+use crate::extract::interpret::{Call, Domain, Evaluator, External, Native, Place, Value};
 
-impl<D: Domain> Evaluator<'_, D> {
-    pub(super) fn library(&mut self, call: &Call) -> Option<Value> {
-        let callee = call.callee.as_external()?;
-        let name = callee.name()?;
-        // What is a member of a result, as in `$(x).each`, is not the library's function.
-        if callee.owner().is_some_and(|owner| owner.from.is_some() && owner.name() != Some("_")) {
-            return None;
+impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
+    pub(super) fn builtin_call(&mut self, call: &Call) -> Option<Value> {
+        if let Some(object) = call.callee.as_object() {
+            if let Some([target, handler]) = object.native(PROXY) {
+                return Some(self.call_proxy(target, handler, call));
+            }
+            return object.native(CONTEXT).map(|_| self.index(call.callee, call.argument(0)));
         }
-        let root = callee.root_name();
-        let is_utility = matches!(root, "_" | "$" | "jQuery" | "jquery" | "Vue" | "React")
-            || callee.package().is_some_and(|it| !it.contains("axios") && it != "ky")
-            || callee.from.is_none();
-        let known =
-            self.bundler_call(callee, call).or_else(|| self.host_function(callee, name, call));
-        if known.is_some() || !is_utility {
-            return known;
+        // A member of a result, as in `require('a').context()`, is not built in.
+        let callee =
+            call.callee.as_external().filter(|it| it.owner().is_none_or(|it| it.from.is_none()))?;
+        self.bundler_call(callee, call).or_else(|| self.host_function(callee, callee.name()?, call))
+    }
+
+    fn call_proxy(&mut self, target: &Value, handler: &Value, call: &Call) -> Value {
+        let trap = self.member(handler, "apply");
+        if !trap.is_function() {
+            return self.invoke(&Call { callee: target, ..*call });
         }
-        self.utility(name, call).or_else(|| self.reactive(name, call))
+        let arguments = [target.clone(), Value::Unknown, self.array(call.arguments.to_vec())];
+        self.invoke(&Call { callee: &trap, arguments: &arguments, ..*call })
+    }
+
+    pub fn new_regex(&mut self, pattern: &str, is_global: bool) -> Value {
+        let parts = vec![pattern.into(), Value::Bool(is_global)];
+        Value::Object(self.new_native(Native { tag: REGEX, parts, is_function: false }, None))
     }
 
     fn host_function(&mut self, callee: &External, name: &str, call: &Call) -> Option<Value> {
@@ -31,8 +37,9 @@ impl<D: Domain> Evaluator<'_, D> {
             ("Object", "freeze" | "seal")
             | ("Promise", "resolve" | "all")
             | (_, "structuredClone") => first.clone(),
-            ("Object", "assign" | "keys" | "values" | "entries" | "fromEntries") => {
-                self.utility(name, call)?
+            ("Object", "assign") => self.merge(call.arguments, call.site?)?,
+            ("Object", "keys" | "values" | "entries" | "fromEntries") => {
+                self.object_function(name, call)?
             }
             ("Object", "create") => Value::Object(self.new_object(call.site, Some(first.clone()))),
             ("Object", "defineProperty") => {
@@ -63,12 +70,13 @@ impl<D: Domain> Evaluator<'_, D> {
             }),
             ("RegExp", "RegExp") => {
                 let global = call.argument(1).as_str().is_some_and(|flags| flags.contains('g'));
-                self.make(Kind::Regex { pattern: first.as_str()?.into(), global })
+                self.new_regex(first.as_str()?, global)
             }
-            ("Proxy", "Proxy") => self.make(Kind::Proxy(Box::new(Proxy {
-                target: first.clone(),
-                handler: call.argument(1).clone(),
-            }))),
+            ("Proxy", "Proxy") => {
+                let parts = vec![first.clone(), call.argument(1).clone()];
+                let proxy = Native { tag: PROXY, parts, is_function: first.is_function() };
+                Value::Object(self.new_native(proxy, None))
+            }
             ("console" | "Math" | "Date" | "Number" | "parseInt" | "parseFloat", _) => {
                 Value::Unknown
             }

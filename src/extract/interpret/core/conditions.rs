@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use itertools::Itertools;
 use rustc_hash::FxHasher;
 
-use super::{Choice, Context, Domain, Evaluator, Value, value::Condition};
+use super::{Choice, Context, Dialect, Domain, Evaluator, Value, value::Condition};
 use crate::extract::lang::script::{Node, NodeId, Operator, Unaligned};
 
 impl Condition {
@@ -25,7 +25,7 @@ impl Condition {
 impl<'p, D: Domain> Evaluator<'p, D> {
     pub(super) fn test(&mut self, context: &Context<'p>, node: NodeId) -> Option<bool> {
         let value = self.eval(context, node);
-        self.each(&value, |_, value| value.truth().into()).truth()
+        self.each(&value, |_, value| D::Dialect::truth(value).into()).truth()
     }
 
     /// How a test comes out, if that is known, and the condition that stands for it.
@@ -76,7 +76,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             && value.truth().is_none()
             && value.alternatives().any(Value::is_text)
         {
-            let fitting = choices.iter().filter(|it| it.value.truth() != Some(!holds));
+            let fitting = choices.iter().filter(|it| D::Dialect::truth(&it.value) != Some(!holds));
             self.bind_pattern(context, variable, Value::choose(fitting.cloned()), false);
         }
     }

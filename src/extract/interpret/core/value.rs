@@ -12,10 +12,8 @@ use crate::extract::{
 
 /// A value with more alternatives is unknown.
 pub(super) const MAX_CHOICES: usize = 24;
-/// Further alternatives lose their query, as each optional parameter doubles their number.
-const MAX_QUERIES: usize = 4;
-/// A longer string is unknown.
-pub(super) const MAX_TEXT_BYTES: usize = 2048;
+/// From this many alternatives on, further texts are blurred.
+const MAX_SHARP_CHOICES: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
@@ -37,7 +35,7 @@ pub enum Value {
     Text(Rc<[Part]>),
     /// Also arrays, functions, classes and regular expressions.
     Object(Rc<Object>),
-    /// A file's namespace. A `.vue` file is also its own default export.
+    /// A file's namespace.
     Module(FileId),
     External(Rc<External>),
     /// One of several values, none of which is an `Either`.
@@ -80,7 +78,8 @@ impl Condition {
     }
 }
 
-/// The first few conditions under which a choice is taken. They keep a URL with its method.
+/// The first few conditions under which a choice is taken. They keep together the values that
+/// one test chose.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Guard([Condition; 4]);
 
@@ -153,17 +152,6 @@ impl Value {
         matches!(self, Self::String(_) | Self::Text(_))
     }
 
-    /// Whether it is text with a slash in a part that is known.
-    pub fn has_slash(&self) -> bool {
-        match self {
-            Self::String(text) => text.contains('/'),
-            Self::Text(parts) => {
-                parts.iter().any(|it| matches!(it, Part::Literal(it) if it.contains('/')))
-            }
-            _ => false,
-        }
-    }
-
     pub fn is_nullish(&self) -> bool {
         matches!(self, Self::Undefined | Self::Null)
     }
@@ -231,13 +219,20 @@ impl Value {
     }
 
     pub(super) fn choose(choices: impl IntoIterator<Item = Choice>) -> Self {
+        Self::choose_blurring(choices, |_| None)
+    }
+
+    pub(super) fn choose_blurring(
+        choices: impl IntoIterator<Item = Choice>,
+        blur: fn(&Self) -> Option<Self>,
+    ) -> Self {
         let mut merged: Vec<Choice> = Vec::new();
         let mut add = |value: Self, guard: Guard| {
             if merged.len() > MAX_CHOICES {
                 return;
             }
-            let is_crowded = merged.len() >= MAX_QUERIES && value.is_text();
-            let value = is_crowded.then(|| value.with_unknown_query()).flatten().unwrap_or(value);
+            let is_crowded = merged.len() >= MAX_SHARP_CHOICES && value.is_text();
+            let value = is_crowded.then(|| blur(&value)).flatten().unwrap_or(value);
             match merged.iter().position(|known| known.value.is_same(&value)) {
                 Some(index) => merged[index].guard = merged[index].guard.or(guard),
                 None => merged.push(Choice { value, guard }),
@@ -270,69 +265,6 @@ impl Value {
         } else {
             self
         }
-    }
-
-    /// `None` unless it is text with a query, or with the rest of one.
-    fn with_unknown_query(&self) -> Option<Self> {
-        let (index, start) = self.parts(None).enumerate().find_map(|(index, part)| {
-            let Part::Literal(text) = part else { return None };
-            let mark = text.find('?').or_else(|| text.find('&'))?;
-            (!text.contains("_method=")).then(|| (index, text[..=mark].into()))
-        })?;
-        let query = [Part::Literal(start), Part::Hole(Self::Unknown, None)];
-        Some(Self::text(self.parts(None).take(index).chain(query)))
-    }
-
-    /// The parts of the value as a string.
-    pub fn parts(&self, place: Option<Place>) -> impl Iterator<Item = Part> {
-        let (single, parts) = match self {
-            Self::String(text) => (Some(Part::Literal(text.clone())), &[][..]),
-            Self::Text(parts) => (None, &parts[..]),
-            other => (Some(Part::Hole(other.clone(), place)), &[][..]),
-        };
-        single.into_iter().chain(parts.iter().cloned())
-    }
-
-    /// The value as a string, with `hole` for each part that is not known.
-    pub fn spelled(&self, hole: char) -> String {
-        let mut text = String::new();
-        for part in self.parts(None) {
-            match part {
-                Part::Literal(literal) => text.push_str(&literal),
-                Part::Hole(..) => text.push(hole),
-            }
-        }
-        text
-    }
-
-    pub fn text(parts: impl IntoIterator<Item = Part>) -> Self {
-        let (mut joined, mut literal, mut size) = (Vec::new(), String::new(), 0);
-        for part in parts {
-            let before = literal.len();
-            match part {
-                Part::Literal(text) => literal.push_str(&text),
-                // A number that stands alone is an id or a counter; in `v${2}` it is spelling.
-                Part::Hole(Self::Number(number), _)
-                    if !literal.is_empty() && !literal.ends_with('/') =>
-                {
-                    literal.push_str(&number.to_string());
-                }
-                hole => {
-                    joined.extend((before > 0).then(|| Part::Literal(literal.as_str().into())));
-                    joined.push(hole);
-                    literal.clear();
-                    size += before + 16;
-                }
-            }
-            if size + literal.len() > MAX_TEXT_BYTES {
-                return Self::Unknown;
-            }
-        }
-        if joined.is_empty() {
-            return literal.as_str().into();
-        }
-        joined.extend((!literal.is_empty()).then(|| Part::Literal(literal.into())));
-        Self::Text(joined.into())
     }
 }
 

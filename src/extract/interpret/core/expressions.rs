@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{
-    Choice, Context, Domain, Evaluator, Object, Value,
+    Choice, Context, Conventions, Dialect, Domain, Evaluator, Object, Value,
     object::{Closure, Kind},
     value::{Condition, Guard, MAX_CHOICES},
 };
@@ -28,13 +28,16 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     fn eval_compound(&mut self, context: &Context<'p>, node: NodeId) -> Value {
         let (script, place) = (context.script, context.place(node));
         match script[node] {
+            Node::Local(_) | Node::Global(_) if script.is_in_template(node) => {
+                D::Conventions::template_name(self, context, node)
+            }
             Node::Local(_) | Node::Global(_) => self.identifier(context, node),
             Node::This | Node::Super => self.this(context),
             Node::ImportMeta => self.global(place.file, "import.meta"),
             Node::Regex { pattern, global, ignore_case } => {
                 let pattern =
                     format!("{}{}", if ignore_case { "(?i)" } else { "" }, &script[pattern]);
-                self.make(Kind::Regex { pattern: pattern.into(), global })
+                D::Dialect::regex(self, &pattern, global)
             }
             Node::Template(parts) => {
                 let parts: Vec<_> = (script[parts].iter())
@@ -54,10 +57,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Node::Member { object, name } => {
                 let object = self.eval(context, object);
-                let (name, value) = (&script[name], self.member(&object, &script[name]));
-                // A blank id holds the place of one that a form or a response fills in.
-                let is_id = name == "id" || name.ends_with("_id") || name.ends_with("Id");
-                if is_id && value.as_str() == Some("") { Value::Unknown } else { value }
+                D::Conventions::read(&script[name], self.member(&object, &script[name]))
             }
             Node::Index { object, key } => self.eval_index(context, object, key),
             Node::Call { callee, arguments } => {
@@ -111,7 +111,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let is_given = matches!(context.script[key], Node::Local(it) if context.script[it].origin == Origin::Given);
         if !is_given
             && selector.alternatives().any(|it| matches!(it, Value::Unknown))
-            && let Some(rows) = open_table_of_paths(&table)
+            && let Some(rows) = sought_rows(&table, D::Conventions::is_sought)
         {
             return Value::any_of(rows.into_iter().chain([selected]));
         }
@@ -125,7 +125,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 .alternatives()
                 .any(|row| row.as_object().is_some_and(|it| !it.is_function()))
         {
-            // Which record it is, is for each caller to say.
+            // Each caller picks its own record.
             return Value::Unknown;
         }
         let mut rows = self.entries(&table);
@@ -138,28 +138,13 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }))
     }
 
-    /// In a Vue template, a name may be a member of the component, and a ref stands for its value.
-    fn identifier(&mut self, context: &Context<'p>, node: NodeId) -> Value {
-        let (script, file) = (context.script, context.scope.file);
-        let (in_template, name) =
-            (script.is_in_template(node), script.identifier(node).unwrap_or_default());
-        let is_member = in_template && self.scripts.reads_instance(file, node);
-        if is_member {
-            let component = self.this(context);
-            let member = self.member(&component, name);
-            if !matches!(member, Value::Unknown | Value::Undefined) {
-                return member;
-            }
+    /// The value of a variable or of a name that is not declared.
+    pub fn identifier(&mut self, context: &Context<'p>, node: NodeId) -> Value {
+        match context.script[node] {
+            Node::Local(binding) => self.read(context, binding),
+            Node::Global(name) => D::Dialect::read_undeclared(self, context, &context.script[name]),
+            _ => Value::Unknown,
         }
-        let value = match script[node] {
-            Node::Local(binding) if !is_member => self.read(context, binding),
-            _ if name == "arguments" => {
-                let given = context.method_scope().arguments.as_deref();
-                self.array_at(None, given.unwrap_or_default().to_vec(), given.is_none())
-            }
-            _ => self.read_undeclared(file, name),
-        };
-        if in_template { self.unref(&value) } else { value }
     }
 
     /// The values of a list with spreads, and whether there may be more.
@@ -240,15 +225,15 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 }
 
-/// The known rows of a table that may have more, as one in state may, if each holds a path.
-fn open_table_of_paths(table: &Value) -> Option<Vec<Value>> {
+/// The known rows of a table that may have more, as one in state may, if each holds what is sought.
+fn sought_rows(table: &Value, is_sought: fn(&Value) -> bool) -> Option<Vec<Value>> {
     let table = table.as_object().filter(|it| {
         it.is_open() && it.prototype.is_none() && (1..MAX_CHOICES).contains(&it.len())
     })?;
-    let holds_path = |row: &Value| {
-        row.has_slash()
-            || row.as_object().is_some_and(|it| it.own_entries().iter().any(|it| it.1.has_slash()))
+    let holds_sought = |row: &Value| {
+        is_sought(row)
+            || row.as_object().is_some_and(|it| it.own_entries().iter().any(|it| is_sought(&it.1)))
     };
     let rows: Vec<Value> = table.own_entries().into_iter().map(|(_, row)| row).collect();
-    (!rows.is_empty() && rows.iter().all(holds_path)).then_some(rows)
+    (!rows.is_empty() && rows.iter().all(holds_sought)).then_some(rows)
 }

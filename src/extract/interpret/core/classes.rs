@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Call, Context, Domain, Evaluator, Object, Place, Value, object::Kind};
+use super::{Call, Context, Dialect, Domain, Evaluator, Object, Place, Value, object::Kind};
 use crate::extract::{
     lang::script::{FunctionId, List, Node, NodeId, PropertyKind},
     workspace::FileId,
@@ -64,7 +64,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             return Value::Undefined;
         };
         let constructor = match &class.kind {
-            Kind::Class(_) => class.own("prototype").and_then(|it| it.own("constructor")),
+            Kind::Class(_) => class.own("prototype").and_then(|it| it.own(D::Dialect::CONSTRUCTOR)),
             _ => Some(call.callee.clone()),
         };
         if constructor.is_none()
@@ -145,7 +145,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     /// An instance of a class or constructor function, built from unknown arguments.
-    pub(super) fn open_instance(&mut self, class: &Value) -> Value {
+    pub fn open_instance(&mut self, class: &Value) -> Value {
         let is_constructor = |it: &&Rc<Object>| it.is_class() || it.function().is_some();
         let Some(place) = class.as_object().filter(is_constructor).and_then(|it| it.place) else {
             return Value::Unknown;
@@ -164,7 +164,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         instance
     }
 
-    pub(super) fn this(&mut self, context: &Context<'p>) -> Value {
+    pub fn this(&mut self, context: &Context<'p>) -> Value {
         let scope = context.method_scope();
         if let Some(this) = scope.this.borrow().clone() {
             return this;
@@ -195,37 +195,6 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             let is_class = matches!(script[holder], Node::Class { .. });
             return if is_class && !is_static { self.open_instance(&value) } else { value };
         }
-        let Some(parent) = self.parent(file, script[function].node) else { return Value::Unknown };
-        match script[parent] {
-            Node::Member { name, .. } if &script[name] == "bind" => {
-                match self.parent(file, parent).map(|call| script[call]) {
-                    Some(Node::Call { arguments, .. })
-                        if let Some(&this) = script[arguments].first() =>
-                    {
-                        self.evaluate(file, this)
-                    }
-                    _ => Value::Unknown,
-                }
-            }
-            Node::Assign { target, .. } if let Node::Member { object, .. } = script[target] => {
-                match script[object] {
-                    Node::Member { object: class, name } if &script[name] == "prototype" => {
-                        let class = self.evaluate(file, class);
-                        self.open_instance(&class)
-                    }
-                    _ => self.evaluate(file, object),
-                }
-            }
-            _ if script
-                .function_name(function)
-                .is_some_and(|it| it.starts_with(char::is_uppercase)) =>
-            {
-                Value::Object(self.new_object(
-                    Some(Place { file, node: script[function].node }),
-                    Some(Value::Unknown),
-                ))
-            }
-            _ => Value::Unknown,
-        }
+        D::Dialect::this(self, file, function).unwrap_or_default()
     }
 }

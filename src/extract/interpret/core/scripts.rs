@@ -1,0 +1,54 @@
+//! The scripts of a workspace, and what kind of file each is.
+
+use rustc_hash::FxHashSet;
+
+use super::Resolver;
+use crate::extract::{
+    Env,
+    analyses::Analyses,
+    lang::script::Script,
+    workspace::{FileId, Workspace},
+};
+
+/// The scripts of a workspace, ready to be evaluated.
+pub struct Scripts<'p, R: ?Sized = dyn Resolver + 'p> {
+    pub workspace: &'p Workspace,
+    pub analyses: &'p Analyses,
+    pub modules: &'p R,
+    pub env: &'p Env,
+}
+
+impl<R: ?Sized> Clone for Scripts<'_, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R: ?Sized> Copy for Scripts<'_, R> {}
+
+impl<'p, R: ?Sized> Scripts<'p, R> {
+    pub fn get(&self, file: FileId) -> Option<&'p Script> {
+        self.analyses.get(file)?.script.as_deref()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &'p Script)> + use<'p, R> {
+        self.analyses.iter().filter_map(|(file, it)| Some((file, it.script.as_deref()?)))
+    }
+
+    pub fn among(self, files: &[FileId]) -> impl Iterator<Item = (FileId, &'p Script)> {
+        files.iter().filter_map(move |&file| Some((file, self.get(file)?)))
+    }
+}
+
+/// `starts`, and all that `links` leads to from them.
+pub fn reached<T: Copy + Eq + std::hash::Hash>(
+    links: &std::collections::HashMap<T, Vec<T>>,
+    starts: impl IntoIterator<Item = T>,
+) -> FxHashSet<T> {
+    let mut pending: Vec<T> = starts.into_iter().collect();
+    let mut seen: FxHashSet<T> = pending.iter().copied().collect();
+    while let Some(from) = pending.pop() {
+        pending.extend(links.get(&from).into_iter().flatten().filter(|&&it| seen.insert(it)));
+    }
+    seen
+}
