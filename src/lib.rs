@@ -48,5 +48,5 @@ pub fn extract_facts(
     root: &std::path::Path,
     lists: &[facts::List],
 ) -> anyhow::Result<facts::Facts> {
-    extract::Project::open(root, extract::Options::default())?.facts(lists)
+    arch::facts(&extract::Project::open(root, extract::Options::default())?, lists)
 }

@@ -5,7 +5,7 @@ mod support;
 use std::{fs, path::Path, time::UNIX_EPOCH};
 
 use assay::{
-    extract::{Options, Project, index::FrameworkEdges, workspace::CLOCK_TICK},
+    extract::{Needs, Options, Project, workspace::CLOCK_TICK},
     facts::List,
     query::Queries,
 };
@@ -25,7 +25,7 @@ fn results(root: &Path, cache: Option<&Path>) -> String {
     let (graph, queries) = (index.graph(workspace), Queries::new(workspace, &tables));
     let dependencies: Vec<_> = workspace.files().map(|file| queries.dependencies(file)).collect();
     let graph = (graph.symbols, graph.namespaces, graph.edges, tables.unparsed);
-    let facts = project.facts(List::VARIANTS).unwrap();
+    let facts = assay::arch::facts(&project, List::VARIANTS).unwrap();
     format!("{:?}", (graph, dependencies, tables.served_routes(), facts))
 }
 
@@ -116,7 +116,7 @@ proptest! {
             apply(root.path(), kind, side, change);
             // A question that needs no framework leaves their results to be renewed after later changes.
             if asked >> turn & 3 == 0 {
-                open(root.path(), Some(cache.path())).index_with(|_| FrameworkEdges::NONE).unwrap();
+                open(root.path(), Some(cache.path())).index_with(|_| Needs::NONE).unwrap();
             } else {
                 prop_assert_eq!(results(root.path(), Some(cache.path())), results(root.path(), None));
             }

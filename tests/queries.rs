@@ -3,11 +3,7 @@
 mod support;
 
 use assay::{
-    extract::{
-        Options, Project,
-        index::{FrameworkEdges, Tables},
-        workspace::Workspace,
-    },
+    extract::{Needs, Options, Project, index::Tables, workspace::Workspace},
     query::Queries,
 };
 use support::{assay, tree, write};
@@ -135,7 +131,24 @@ fn an_answer_needs_no_more_edges_than_it_asks_for() {
         let index =
             project.index_with(|it| Queries::new(workspace, it).needs_of_impact(name)).unwrap();
         assert_eq!(impact(&index.tables(workspace)), impact(&whole.tables(workspace)));
-        spared += usize::from(index.tables(workspace).at_hand != FrameworkEdges::ALL);
+        spared += usize::from(index.tables(workspace).at_hand != Needs::ALL);
     }
     assert!(0 < spared && spared < graph.symbols.len());
+}
+
+#[test]
+fn a_service_answers_from_the_tree_as_it_is_and_outlives_a_failure() {
+    let (app, cache) = (tree("//- a.py\ndef one(): ...\n"), tree(""));
+    let options = Options { cache: Some(cache.path().into()), ..Options::default() };
+    let service = assay::query::Service::new(app.path(), options);
+    let exists = |name: &str| {
+        let question = assay::query::Question::Find { name: name.into(), limit: 1 };
+        service.ask(&question).unwrap().answer.is_found()
+    };
+    assert!(exists("one") && !exists("two"));
+    let failed = service.with_project(|_| -> anyhow::Result<()> { panic!("by design") });
+    assert!(failed.unwrap_err().to_string().contains("by design"));
+    write(&app, "a.py", "def two(): ...\n");
+    write(&app, "b.py", "def six(): ...\n");
+    assert!(!exists("one") && exists("two") && exists("six"));
 }

@@ -46,5 +46,5 @@ fn filters_by_path_method_and_name() {
 #[test]
 fn says_when_there_is_no_app() {
     let run = assay(tree("//- main.go\npackage main"), "routes .").exits(0);
-    assert!(run.stdout.contains("No Laravel app found"));
+    assert!(run.stdout.contains("No backend found"));
 }

@@ -102,7 +102,7 @@ pub fn php(input: &[u8]) {
 pub fn scripts(input: &[u8]) {
     let text = files::decode(input).text;
     let path = if text.starts_with('<') { "App.vue" } else { "main.ts" };
-    drop(project(&format!("//- {path}\n{text}")).facts(&[List::Calls, List::Edges]));
+    drop(assay::arch::facts(&project(&format!("//- {path}\n{text}")), &[List::Calls, List::Edges]));
 }
 
 /// The readers of configuration. The first byte picks one of [`READERS`].
@@ -114,12 +114,13 @@ pub fn configs(input: &[u8]) {
         Reader::Floors => read_floors(&text),
         Reader::Facts => read_facts(&text),
         Reader::Labels(scorer) => read_labels(scorer, &text),
-        Reader::Rules => {
-            drop(with_file(".assay/architecture.jsonc").facts(&[List::Findings, List::Smells]))
-        }
+        Reader::Rules => drop(assay::arch::facts(
+            &with_file(".assay/architecture.jsonc"),
+            &[List::Findings, List::Smells],
+        )),
         Reader::Baseline => read_baseline(&text),
         Reader::Clients => drop(with_file(".assay/http.jsonc").calls()),
-        Reader::Manifest(path) => drop(with_file(path).facts(&[List::Dependencies])),
+        Reader::Manifest(path) => drop(assay::arch::facts(&with_file(path), &[List::Dependencies])),
     });
 }
 

@@ -19,6 +19,7 @@ mod proposal;
 mod roles;
 mod selection;
 mod smells;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod visibility;
@@ -37,6 +38,7 @@ use self::{
 pub use self::{
     explain::{Explanation, LayerExplanation, Reason},
     outcome::*,
+    survey::{facts, survey},
 };
 use crate::{
     extract::{Project, graph::Graph, on_workers},

@@ -11,7 +11,7 @@ use super::{
     membership::Membership,
 };
 use crate::extract::{
-    GraphNeeds, Project,
+    Needs, Project,
     graph::Graph,
     packages::Ecosystem,
     workspace::{FileId, Language, Workspace},
@@ -31,7 +31,7 @@ pub enum Detail {
 pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Result<Graph> {
     let (workspace, settings) = (&project.workspace, &config.settings);
     if detail == Detail::Everything || needs_frameworks(workspace, config) {
-        return project.graph(GraphNeeds::ALL);
+        return project.graph(Needs::ALL);
     }
     let references = settings.types.exceeds(EdgeTypes::IMPORTS)
         || settings.inherit_dependencies
@@ -58,7 +58,7 @@ pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Resu
                 && (references || matches!(language, Language::Php | Language::Go))
         })
     };
-    project.graph(GraphNeeds { references, frameworks: false, files: &is_needed })
+    Ok(project.run_on_files(Needs::IMPORTS | Needs::REFERENCES.when(references), &is_needed)?.graph)
 }
 
 fn needs_frameworks(workspace: &Workspace, config: &Config) -> bool {

@@ -26,10 +26,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let (routes, mut calls) = args.tree.open()?.calls()?;
-    if routes.routes.is_empty() {
+    if !routes.has_routes() {
         let backend = args.tree.backend.as_ref().unwrap_or(&args.tree.dir);
         let problem =
-            format!("no Laravel routes in {}; name the backend with --backend", backend.display());
+            format!("no routes in {}; name the backend with --backend", backend.display());
         ensure!(!args.unserved && !args.unused, problem);
         output::note(format!("warning: {problem}"));
     }

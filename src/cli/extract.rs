@@ -5,7 +5,13 @@ use std::path::PathBuf;
 use strum::VariantArray;
 
 use super::{Verdict, output, tree::TreeArgs};
-use crate::{arch, extract::on_workers, facts::List, files, report::html};
+use crate::{
+    arch,
+    extract::{Judgements, on_workers},
+    facts::List,
+    files,
+    report::html,
+};
 
 /// Extract the facts of one tree
 #[derive(clap::Args)]
@@ -26,16 +32,14 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let project = args.tree.open()?;
-    let extraction = project.extraction()?;
     let request = arch::Request { files: args.html.is_some(), ..arch::Request::thorough() };
-    let checked = arch::is_configured(&project, &request)
-        .then(|| arch::check_graph(&project, &extraction.graph, &request))
-        .transpose()?;
+    let (extraction, checked) = arch::survey(&project, List::VARIANTS, &request)?;
     if let Some(path) = &args.html {
         let page = html::extract_page(&args.tree.dir, &extraction, checked.as_ref());
         files::write_atomically(path, page)?;
         output::note(format_args!("Wrote {}", path.display()));
     }
+    let checked = checked.map(Judgements::from);
     if args.json {
         on_workers(|| output::json(&extraction.document(checked)))?;
     } else if args.html.is_none() {

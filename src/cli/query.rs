@@ -1,14 +1,14 @@
 //! The commands that ask the symbol graph a question.
 
-use std::{fmt::Display, path::PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::{Verdict, output, tree};
 use crate::{
-    extract::{Options, Project, index::FrameworkEdges},
+    extract::Options,
     facts,
-    query::{DEFAULT_BUDGET, DEFAULT_LIMIT, Queries},
+    query::{Answer, DEFAULT_BUDGET, DEFAULT_LIMIT, Question, Reply, Service},
     text::counted,
 };
 
@@ -75,83 +75,47 @@ pub(super) struct Common {
     no_cache: bool,
 }
 
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    #[serde(flatten)]
+    answer: &'a Answer,
+}
+
 pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
-    let common = command.common();
+    let (question, common) = command.into_question();
     let options = Options { cache: tree::cache_folder(common.no_cache), ..Options::default() };
-    let project = Project::open(&common.path, options)?;
-    let workspace = &project.workspace;
-    let index = project.index_with(|tables| command.needs(&Queries::new(workspace, tables)))?;
-    let tables = index.tables(workspace);
-    if tables.unparsed > 0 {
-        output::note(format_args!(
-            "note: {} not read in full; `assay extract` lists them",
-            counted(tables.unparsed, "file")
-        ));
+    let Reply { answer, unparsed } = Service::new(common.path, options).ask(&question)?;
+    if unparsed > 0 {
+        let files = counted(unparsed, "file");
+        output::note(format_args!("note: {files} not read in full; `assay extract` lists them"));
     }
-    let queries = Queries::new(workspace, &tables);
-    match &command {
-        Command::Find(NameArgs { name, limit, .. }) => {
-            common.show(queries.find(name, *limit), |answer| answer.total > 0)
-        }
-        Command::Validate(NameArgs { name, limit, .. }) => {
-            common.show(queries.validate(name, *limit), |answer| answer.exists)
-        }
-        Command::Refs(NameArgs { name, limit, .. }) => {
-            common.show(queries.references(name, *limit), |answer| answer.found.total > 0)
-        }
-        Command::Impact(NameArgs { name, limit, .. }) => {
-            common.show(queries.impact(name, *limit), |answer| answer.found.total > 0)
-        }
-        Command::Outline(FileArgs { file, .. }) => {
-            common.show(queries.outline(queries.file(file)?), |_| true)
-        }
-        Command::Deps(FileArgs { file, .. }) => {
-            common.show(queries.dependencies(queries.file(file)?), |_| true)
-        }
-        Command::Map { budget, .. } => common.show(queries.map(*budget), |_| true),
+    if common.json {
+        output::json(&Document { version: facts::VERSION, answer: &answer })?;
+    } else {
+        output::text(&answer)?;
     }
+    Ok(if answer.is_found() { Verdict::Holds } else { Verdict::Broken })
 }
 
 impl Command {
-    fn needs(&self, queries: &Queries) -> FrameworkEdges {
+    fn into_question(self) -> (Question, Common) {
         match self {
-            Self::Refs(args) => queries.needs_of_references(&args.name),
-            Self::Impact(args) => queries.needs_of_impact(&args.name),
-            Self::Map { .. } => FrameworkEdges::ALL,
-            Self::Find(_) | Self::Validate(_) | Self::Outline(_) | Self::Deps(_) => {
-                FrameworkEdges::NONE
+            Self::Find(NameArgs { name, limit, common }) => {
+                (Question::Find { name, limit }, common)
             }
-        }
-    }
-
-    fn common(&self) -> &Common {
-        match self {
-            Self::Find(args) | Self::Refs(args) | Self::Impact(args) | Self::Validate(args) => {
-                &args.common
+            Self::Validate(NameArgs { name, limit, common }) => {
+                (Question::Validate { name, limit }, common)
             }
-            Self::Outline(args) | Self::Deps(args) => &args.common,
-            Self::Map { common, .. } => common,
+            Self::Refs(NameArgs { name, limit, common }) => {
+                (Question::References { name, limit }, common)
+            }
+            Self::Impact(NameArgs { name, limit, common }) => {
+                (Question::Impact { name, limit }, common)
+            }
+            Self::Outline(FileArgs { file, common }) => (Question::Outline { file }, common),
+            Self::Deps(FileArgs { file, common }) => (Question::Dependencies { file }, common),
+            Self::Map { budget, common } => (Question::Map { budget }, common),
         }
-    }
-}
-
-impl Common {
-    fn show<T: Display + Serialize>(
-        &self,
-        answer: T,
-        is_found: impl Fn(&T) -> bool,
-    ) -> anyhow::Result<Verdict> {
-        #[derive(Serialize)]
-        struct Document<'a, T> {
-            version: u32,
-            #[serde(flatten)]
-            answer: &'a T,
-        }
-        if self.json {
-            output::json(&Document { version: facts::VERSION, answer: &answer })?;
-        } else {
-            output::text(&answer)?;
-        }
-        Ok(if is_found(&answer) { Verdict::Holds } else { Verdict::Broken })
     }
 }

@@ -5,14 +5,14 @@ use itertools::Itertools;
 use super::{Verdict, output, tree::TreeArgs};
 use crate::{
     extract::{
-        frameworks::laravel::{Entry, RouteTable},
-        frontend::clients,
+        frameworks::FRAMEWORKS,
+        routes::{Backend, Route, RouteTable},
     },
     facts::{Facts, RouteStatus},
     text::{cell, counted, table},
 };
 
-/// List a Laravel app's routes, without running it
+/// List the routes of a tree's backends, without running them
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  assay routes ~/code/shop --path api/orders --method POST")]
 pub(super) struct Args {
@@ -34,8 +34,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let mut table = args.tree.open()?.routes();
-    let total = table.routes.len();
-    table.routes.retain_mut(|route| args.keep(route));
+    let total = table.routes().count();
+    table.backends.iter_mut().for_each(|backend| backend.retain(|route| args.keep(route)));
     table.diagnostics.sort();
     if args.json {
         let routes = Some(table.facts());
@@ -43,7 +43,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     } else {
         output::text(render(&table, total))?;
         table.diagnostics.iter().for_each(|diagnostic| output::note(format!("note: {diagnostic}")));
-        let packages = clients::packages_with_routes(&table).join(", ");
+        let routes = table.backends.iter().flat_map(Backend::package_routes);
+        let packages = routes.filter_map(|route| route.package.as_ref()).unique();
+        // The few routes of a framework itself are no news.
+        let packages = packages.filter(|package| !package.ends_with("/framework")).join(", ");
         if !packages.is_empty() {
             output::note(format!(
                 "note: these packages add routes that cannot be seen: {packages}"
@@ -55,55 +58,64 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
 
 impl Args {
     /// Whether a route passes the filters. It is cut down to the method that was asked for.
-    fn keep(&self, route: &mut Entry) -> bool {
+    fn keep(&self, route: &mut Route) -> bool {
         if let Some(method) = &self.method {
             route.methods = route.method_for(&method.to_uppercase()).into_iter().cloned().collect();
         }
         let name = route.name.as_deref().unwrap_or_default();
         !route.methods.is_empty()
-            && self.path.as_ref().is_none_or(|text| route.path().contains(text))
+            && self.path.as_ref().is_none_or(|text| route.pattern.as_str().contains(text))
             && self.name.as_ref().is_none_or(|text| name.contains(text))
     }
 }
 
 /// `total` counts the routes before any filter.
 fn render(table: &RouteTable, total: usize) -> String {
-    if table.apps.is_empty() {
-        return "No Laravel app found: the tree has no bootstrap/app.php, routes folder or Laravel package.\n".into();
+    if table.backends.is_empty() {
+        let known = FRAMEWORKS.iter().map(|framework| framework.title).join(", ");
+        return format!("No backend found. Assay reads the routes of: {known}.\n");
     }
-    if table.routes.is_empty() && total > 0 {
+    if !table.has_routes() && total > 0 {
         return format!("The filters match none of {}.\n", counted(total, "route"));
     }
     let (served, others): (Vec<_>, Vec<_>) =
-        table.routes.iter().partition(|route| route.status.serves());
+        table.routes().partition(|route| route.status.serves());
     let mut text = listing(&served);
     if !others.is_empty() {
         text += &format!("No request reaches these:\n{}", listing(&others));
     }
-    let counts = table.routes.iter().map(|route| route.status).counts();
+    let counts = table.routes().map(|route| route.status).counts();
     let not_live = counts.into_iter().sorted().filter(|(status, _)| *status != RouteStatus::Live);
     let details = not_live.map(|(status, count)| format!(", {count} {status}")).join("");
-    text + &format!("{}{details}\n", counted(table.routes.len(), "route"))
+    text + &format!("{}{details}\n", counted(table.routes().count(), "route"))
 }
 
-fn listing(routes: &[&Entry]) -> String {
+fn listing(routes: &[&Route]) -> String {
     if routes.is_empty() {
         return String::new();
     }
     let mut listing = table(["Method", "URI", "Name", "Handler", "Defined at", "Status"]);
-    for route in routes.iter().sorted_by_key(|route| (&route.uri, &route.domain)) {
-        let handler = route.handler.as_deref().unwrap_or("-");
+    for route in routes
+        .iter()
+        .sorted_by_key(|route| (route.uri(), route.host.as_ref().map(|it| it.as_str())))
+    {
+        let handler = route.handler.name.as_deref().unwrap_or("-");
         let status = (route.status != RouteStatus::Live).then(|| route.status.to_string());
         listing.add_row([
             cell(route.methods.join("|")),
-            match &route.domain {
-                Some(domain) => cell(format!("{domain}{}", route.path())),
-                None => cell(&route.uri),
+            match &route.host {
+                Some(host) => cell([host.as_str(), route.pattern.as_str()].concat()),
+                None => cell(route.uri()),
             },
             cell(route.name.as_deref().unwrap_or_default()),
             cell(handler.strip_prefix("App\\Http\\Controllers\\").unwrap_or(handler)),
-            cell(format!("{}:{}", route.file, route.line)),
-            cell(status.into_iter().chain(route.dynamic.then(|| "dynamic".into())).join(", ")),
+            cell(format!("{}:{}", route.location.file, route.location.line)),
+            cell(
+                status
+                    .into_iter()
+                    .chain(route.pattern.is_dynamic().then(|| "dynamic".into()))
+                    .join(", "),
+            ),
         ]);
     }
     listing.trim_fmt() + "\n\n"

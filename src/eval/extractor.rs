@@ -79,7 +79,7 @@ impl Extractor {
             Self::Own => {
                 let start = Instant::now();
                 let options = extract::Options { backend, env, repos, cache: None };
-                let facts = Project::open(&folder, options)?.facts(lists)?;
+                let facts = crate::arch::facts(&Project::open(&folder, options)?, lists)?;
                 let lacks_rules = lists.contains(&List::Findings) && facts.findings.is_none();
                 ensure!(!lacks_rules, "there is no .assay/architecture.jsonc, so no rule to check");
                 return Ok(Scan {

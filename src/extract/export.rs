@@ -6,14 +6,11 @@ use serde::{Serialize, Serializer};
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
-    frameworks::laravel::RouteTable,
-    frontend::clients::CallTable,
     graph::{Edge, Graph, Node},
+    pairing::CallTable,
+    routes::RouteTable,
 };
-use crate::{
-    arch,
-    facts::{self, Diagnostic, Facts, List},
-};
+use crate::facts::{self, Diagnostic, Facts, List};
 
 /// The results of the stages that ran.
 #[derive(Default)]
@@ -21,6 +18,13 @@ pub struct Extraction {
     pub routes: Option<RouteTable>,
     pub calls: Option<CallTable>,
     pub graph: Graph,
+}
+
+/// What the architecture rules made of the graph.
+#[derive(Default)]
+pub struct Judgements {
+    pub findings: Vec<facts::Finding>,
+    pub smells: Vec<facts::Smell>,
 }
 
 /// Serialises as [`Facts`] does, making the rows of the graph one at a time: they take several
@@ -50,11 +54,10 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Rows<F> {
 
 impl Extraction {
     /// The given lists, and the findings and smells of the rules if they were `checked`.
-    pub fn facts(&self, lists: &[List], checked: Option<arch::Outcome>) -> Facts {
+    pub fn facts(&self, lists: &[List], checked: Option<Judgements>) -> Facts {
         let Self { routes, calls, graph } = self;
         let wants = |list| lists.contains(&list);
-        let (findings, smells) =
-            checked.map(|it| (it.findings, it.smells.unwrap_or_default())).unzip();
+        let (findings, smells) = checked.map(|it| (it.findings, it.smells)).unzip();
         let diagnostics = (graph.diagnostics.iter())
             .chain(routes.iter().flat_map(|routes| &routes.diagnostics))
             .chain(calls.iter().flat_map(|calls| &calls.diagnostics));
@@ -72,7 +75,7 @@ impl Extraction {
     }
 
     /// All the facts, for writing out.
-    pub fn document(&self, checked: Option<arch::Outcome>) -> impl Serialize {
+    pub fn document(&self, checked: Option<Judgements>) -> impl Serialize {
         let Facts { version, routes, calls, findings, smells, diagnostics, .. } =
             self.facts(&[List::Routes, List::Calls], checked);
         Document {
@@ -157,14 +160,14 @@ mod tests {
     use strum::VariantArray;
 
     use super::*;
-    use crate::extract::{Options, Project};
+    use crate::extract::{Needs, Options, Project};
 
     #[test]
     fn the_document_is_the_facts_and_its_rows_are_in_order() {
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
         let extraction =
-            Project::open(&fixtures, Options::default()).unwrap().extraction().unwrap();
-        let checked = || Some(arch::Outcome::default());
+            Project::open(&fixtures, Options::default()).unwrap().run(Needs::ALL).unwrap();
+        let checked = || Some(Judgements::default());
         let facts = extraction.facts(List::VARIANTS, checked());
         let document = serde_json::to_string(&extraction.document(checked())).unwrap();
         assert!(document == serde_json::to_string(&facts).unwrap());

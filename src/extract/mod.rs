@@ -11,17 +11,20 @@ pub mod interpret;
 pub mod lang;
 pub mod manifests;
 pub mod modules;
+mod needs;
 pub mod packages;
-mod project;
-mod stack_edges;
+pub mod pairing;
+mod pipeline;
+pub mod routes;
 mod workers;
 pub mod workspace;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
 pub use self::{
-    export::Extraction,
-    project::{GraphNeeds, Project},
+    export::{Extraction, Judgements},
+    needs::Needs,
+    pipeline::Project,
     workers::{STACK_BYTES, on_threads, on_workers},
 };
 

@@ -147,7 +147,8 @@ impl Queries<'_> {
             let method = edge.target.symbol().map(|id| self.graph.symbol(id).name);
             let routes = by_place.get(&(file, Some(edge.line))).into_iter().flatten();
             routes.filter(move |route| {
-                route.handler.as_ref().and_then(|handler| handler.rsplit('@').next()) == method
+                route.handler.as_ref().and_then(|handler| handler.rsplit(['@', '.']).next())
+                    == method
             })
         });
         served

@@ -7,6 +7,7 @@ mod map;
 mod needs;
 mod rank;
 mod references;
+mod service;
 mod symbol_set;
 pub mod tokens;
 
@@ -23,6 +24,7 @@ pub use self::{
     lookup::{Definitions, Outline, Validation},
     map::Map,
     references::{Reference, References},
+    service::{Answer, Question, Reply, Service},
 };
 use crate::extract::{
     graph::{Naming, Node, SymbolId, SymbolKind},

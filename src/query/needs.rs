@@ -3,31 +3,24 @@
 use std::cell::LazyCell;
 
 use super::{Queries, symbol_set::SymbolSet};
-use crate::extract::{graph::SymbolId, index::FrameworkEdges, workspace::Language};
+use crate::extract::{Needs, frameworks, graph::SymbolId, workspace::Language};
 
 impl Queries<'_> {
-    pub fn needs_of_references(&self, name: &str) -> FrameworkEdges {
+    pub fn needs_of_references(&self, name: &str) -> Needs {
         let ids = self.named(name);
-        FrameworkEdges {
-            calls: self.has_handler(|| self.with_members(&ids)),
-            ..self.edges_into(&ids)
-        }
+        self.edges_into(&ids) | Needs::CALLS.when(self.has_handler(|| self.with_members(&ids)))
     }
 
-    pub fn needs_of_impact(&self, name: &str) -> FrameworkEdges {
+    pub fn needs_of_impact(&self, name: &str) -> Needs {
         let ids = self.named(name);
-        let direct = self.edges_into(&ids);
-        let calls = self.has_handler(|| self.followed_from(&ids));
-        FrameworkEdges { calls, components: direct.components || calls, ..direct }
+        // A change that reaches a handler goes on through its calls, to the components.
+        self.edges_into(&ids) | Needs::ALL.when(self.has_handler(|| self.followed_from(&ids)))
     }
 
-    fn edges_into(&self, ids: &[SymbolId]) -> FrameworkEdges {
+    fn edges_into(&self, ids: &[SymbolId]) -> Needs {
         let language = |&id| self.workspace.language(self.graph.symbol(id).file);
-        FrameworkEdges {
-            routes: ids.iter().filter_map(language).any(|language| language == Language::Php),
-            calls: false,
-            components: ids.iter().filter_map(language).any(Language::is_script),
-        }
+        Needs::ROUTES.when(ids.iter().filter_map(language).any(frameworks::may_handle))
+            | Needs::COMPONENTS.when(ids.iter().filter_map(language).any(Language::is_script))
     }
 
     /// Whether a route leads to one of some symbols, which are not worked out if no route leads anywhere.

@@ -6,7 +6,7 @@ use serde::Serialize;
 use smol_str::SmolStr;
 
 use crate::{
-    extract::frontend::clients::{CallTable, Group, Row},
+    extract::pairing::{CallTable, Group, Row},
     facts::{self, Call, Diagnostic, Route},
     text::{cell, counted, table},
 };
@@ -41,7 +41,7 @@ impl<'c> Report<'c> {
     pub fn new(table: &'c CallTable, only_unserved: bool, unused: Option<Vec<Route>>) -> Self {
         let (mut calls, mut apart) = (Vec::new(), Vec::new());
         let lists_calls = only_unserved || unused.is_none();
-        for Row { call, outcome } in table.rows.iter().filter(|_| lists_calls) {
+        for Row { call, outcome, .. } in table.rows.iter().filter(|_| lists_calls) {
             let status = outcome.group();
             let (reason, message, nearest) =
                 (outcome.into(), outcome.to_string(), outcome.nearest());

@@ -5,7 +5,9 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 
 use crate::{
-    query::{Definition, Definitions, Dependencies, Impact, Outline, References, Validation},
+    query::{
+        Answer, Definition, Definitions, Dependencies, Impact, Outline, References, Validation,
+    },
     text::{counted, printable},
 };
 
@@ -15,6 +17,20 @@ fn line(f: &mut Formatter<'_>, text: impl Display) -> fmt::Result {
 
 fn rest(f: &mut Formatter<'_>, shown: usize, total: usize) -> fmt::Result {
     if total > shown { writeln!(f, "… {} more; raise --limit", total - shown) } else { Ok(()) }
+}
+
+impl Display for Answer {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Definitions(answer) => answer.fmt(f),
+            Self::Validation(answer) => answer.fmt(f),
+            Self::References(answer) => answer.fmt(f),
+            Self::Impact(answer) => answer.fmt(f),
+            Self::Outline(answer) => answer.fmt(f),
+            Self::Dependencies(answer) => answer.fmt(f),
+            Self::Map(answer) => answer.fmt(f),
+        }
+    }
 }
 
 impl Display for Definitions {

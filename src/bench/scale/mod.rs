@@ -18,7 +18,7 @@ pub use self::model::*;
 use self::recorder::{Made, Recorder};
 use crate::{
     extract::{
-        self, GraphNeeds, Options, Project,
+        self, Needs, Options, Project,
         workspace::{FileId, Language, MAX_FILE_BYTES, Workspace},
     },
     facts::{Diagnostic, DiagnosticKind, Facts, List},
@@ -90,7 +90,9 @@ fn run_stages(root: &Path, recorder: &mut Recorder, report: &mut Report) -> Opti
     report.batches = Some(batches::statistics(&batches, &imports));
 
     let ((), facts) = recorder.stage(|| {
-        let facts = project.facts(&[List::Routes, List::Calls, List::Symbols, List::Edges])?;
+        let facts = project
+            .run(Needs::ALL)?
+            .facts(&[List::Routes, List::Calls, List::Symbols, List::Edges], None);
         Ok(Made { kept: (), diagnostics: facts.diagnostics.clone(), output: facts })
     })?;
     report.integrity = Some(account(workspace, &batches, &facts, &mut report.coverage));
@@ -119,8 +121,7 @@ fn scan(root: &Path) -> anyhow::Result<Made<Project, Vec<ScannedFile>>> {
 type Imports = Vec<(FileId, FileId)>;
 
 fn import_map(project: &Project) -> anyhow::Result<Made<Imports, BTreeMap<SmolStr, Vec<SmolStr>>>> {
-    let graph =
-        project.graph(GraphNeeds { references: false, frameworks: false, ..GraphNeeds::ALL })?;
+    let graph = project.graph(Needs::IMPORTS)?;
     let imports: Imports = graph.file_dependencies().sorted().dedup().collect();
     let by_path =
         imports.iter().map(|&(from, to)| (graph.path(from).clone(), graph.path(to).clone()));

@@ -1,17 +1,29 @@
 //! A graph to tables, and back.
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::{
     Index, Tables,
     tables::{NO_PARENT, Rows, pack_edge, pack_node},
-    update::Upkeep,
 };
-use crate::extract::graph::{Base, Graph, Inheritance, Symbol, SymbolId};
+use crate::{
+    extract::{
+        Needs,
+        graph::{Base, Graph, Inheritance, Symbol, SymbolId},
+    },
+    facts::Route,
+};
+
+/// What [`Tables`] hold besides the graph.
+pub struct State {
+    pub unparsed: usize,
+    pub at_hand: Needs,
+    pub routes: Vec<Route>,
+    pub upkeep: Vec<u8>,
+}
 
 /// The first `linked_edges` of the graph's edges are those that come from names.
-pub(super) fn pack(graph: &Graph, linked_edges: usize, upkeep: &Upkeep) -> Index {
+pub fn pack(graph: &Graph, linked_edges: usize, state: &State) -> Index {
     let mut names = String::with_capacity(graph.symbols.iter().map(|it| it.name.len()).sum());
     let symbols = Rows::pack(graph.symbols.iter().map(|symbol| {
         names.push_str(&symbol.name);
@@ -40,11 +52,11 @@ pub(super) fn pack(graph: &Graph, linked_edges: usize, upkeep: &Upkeep) -> Index
         linked_edges,
         dependencies: Rows(&Rows::pack(dependencies)),
         packages: graph.packages.clone(),
-        unparsed: upkeep.unparsed.iter().map(|diagnostic| &diagnostic.file).dedup().count(),
-        at_hand: upkeep.stages.at_hand(),
+        unparsed: state.unparsed,
+        at_hand: state.at_hand,
         externals: &encode(&graph.externals),
-        routes: &encode(&upkeep.stages.served_routes()),
-        upkeep: &encode(upkeep),
+        routes: &encode(&state.routes),
+        upkeep: &state.upkeep,
     };
     // Growing a buffer of this size step by step costs more than counting first.
     let size = postcard::experimental::serialized_size(&tables).expect("tables can be serialised");
@@ -52,12 +64,12 @@ pub(super) fn pack(graph: &Graph, linked_edges: usize, upkeep: &Upkeep) -> Index
     Index(bytes.expect("tables can be serialised").into())
 }
 
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("the parts of an index can be serialised")
 }
 
 /// The graph, with the edges that come from names.
-pub(super) fn unpack(tables: &Tables) -> Graph {
+pub fn unpack(tables: &Tables) -> Graph {
     let symbols = tables.symbol_ids().map(|id| {
         let super::Symbol { file, name, kind, line, end_line, parent } = tables.symbol(id);
         Symbol { file, name: name.into(), kind, line, end_line, parent, details: None }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::FrameworkEdges;
 use crate::{
     extract::{
+        Needs,
         graph::{
             Dependency, Edge, EdgeType, ExternalId, GoPackage, Naming, Node, PackageId, SymbolId,
             SymbolKind,
@@ -36,14 +36,14 @@ pub struct Tables<'a> {
     pub packages: Vec<GoPackage>,
     /// How many files could not be read or parsed in full.
     pub unparsed: usize,
-    pub at_hand: FrameworkEdges,
+    pub at_hand: Needs,
     // Few questions need the rest, so it is decoded on demand.
     #[serde(with = "serde_bytes")]
     pub(super) externals: &'a [u8],
     #[serde(with = "serde_bytes")]
     pub(super) routes: &'a [u8],
     #[serde(with = "serde_bytes")]
-    pub(super) upkeep: &'a [u8],
+    pub(in crate::extract) upkeep: &'a [u8],
 }
 
 #[derive(Clone, Copy)]

@@ -3,46 +3,48 @@
 mod application;
 mod config;
 mod conventions;
-mod dispatch;
 mod layout;
+mod packages;
 mod php;
 mod prelude;
 mod router;
 mod startup;
 mod sweep;
-mod table;
 #[cfg(test)]
 mod tests;
 mod unreached;
 mod uri;
 
-use std::sync::OnceLock;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 use self::{application::Application, layout::Layout, php::Interpreter};
-pub use self::{
-    dispatch::{Dispatch, RUNTIME_PART},
-    sweep::{candidates, is_candidate},
-    table::{App, Entry, RouteTable, UNKNOWN_PART},
-};
+use super::{Framework, Tree};
 use crate::extract::{
-    Env,
-    workspace::{FileId, Workspace, paths},
+    routes::{Backend, Handler, Order, Policy, Repeats, RouteTable, StaticRoot, TrailingSlash},
+    workspace::{FileId, Language, paths},
 };
 
-/// Runs on the extractor's workers, whose stacks are deep enough for the interpreter.
-pub fn extract(workspace: &Workspace, env: &Env) -> RouteTable {
-    extract_among(workspace, env, || candidates(workspace))
-}
+pub(super) const FRAMEWORK: Framework = Framework {
+    title: "Laravel",
+    languages: &[Language::Php],
+    is_candidate: sweep::is_candidate,
+    extract,
+};
 
-/// As [`extract`], for a caller that keeps track of the [`candidates`]. A tree with no app needs none.
-pub fn extract_among(
-    workspace: &Workspace,
-    env: &Env,
-    find_candidates: impl Fn() -> Vec<FileId> + Sync,
-) -> RouteTable {
+const POLICY: Policy = Policy {
+    order: Order::FirstMatch,
+    repeats: Repeats::LastWins,
+    trailing_slash: TrailingSlash::Ignored,
+    implies_head: true,
+    ignores_case: false,
+    overrides_method: true,
+};
+
+fn extract(&Tree { workspace, env, candidates: find_candidates }: &Tree) -> RouteTable {
     let mut table = RouteTable::default();
     let layouts = layout::find(workspace, &mut table.diagnostics);
     let candidates = OnceLock::new();
@@ -68,7 +70,8 @@ pub fn extract_among(
         });
         app.sweep(&own);
         own.iter().for_each(|&file| app.note_unreached_calls(file));
-        table.add_app(&mut app);
+        table.backends.push(backend(&mut app));
+        table.diagnostics.extend(std::mem::take(&mut app.diagnostics));
     }
     table.diagnostics.sort();
     table.diagnostics.dedup();
@@ -81,12 +84,42 @@ fn owner<'l>(layouts: &'l [Layout], path: &str) -> Option<&'l Layout> {
     holding.max_by_key(|layout| layout.root.len())
 }
 
-impl RouteTable {
-    fn add_app(&mut self, app: &mut Interpreter) {
-        self.routes.extend(app.settle_routes());
-        self.diagnostics.extend(std::mem::take(&mut app.diagnostics));
-        self.middleware.append(&mut app.router.middleware);
-        let Layout { root, packages, .. } = app.app.layout;
-        self.apps.push(App { root: root.clone(), packages: packages.iter().cloned().collect() });
+fn backend(app: &mut Interpreter) -> Backend {
+    let Layout { root, packages, .. } = app.app.layout;
+    let mut routes = app.settle_routes();
+    let declared = &app.router.middleware;
+    let names: FxHashSet<_> =
+        routes.iter().flat_map(|route| &route.middleware).chain(declared.keys()).collect();
+    let middleware =
+        names.into_iter().map(|it| (it.clone(), middleware_classes(declared, it))).collect();
+    routes.extend(packages::routes(packages));
+    let mut backend = Backend::new("laravel", root, POLICY, routes);
+    let public = paths::join(root, "public").unwrap_or_default();
+    backend.static_roots.push(StaticRoot { prefix: "".into(), folder: public.into() });
+    backend.middleware = middleware;
+    backend
+}
+
+/// The classes that a route's middleware stands for: an alias, a group or a class name.
+fn middleware_classes(
+    declared: &BTreeMap<SmolStr, Vec<SmolStr>>,
+    middleware: &str,
+) -> Vec<Handler> {
+    let mut names = vec![middleware];
+    let mut classes = Vec::new();
+    let mut next = 0;
+    while let Some(written) = names.get(next) {
+        next += 1;
+        let name = written.split_once(':').map_or(*written, |(name, _)| name);
+        if name.contains('\\') {
+            classes
+                .push(Handler { name: Some(name.trim_start_matches('\\').into()), location: None });
+        }
+        for member in declared.get(name).into_iter().flatten() {
+            if !names.contains(&member.as_str()) {
+                names.push(member);
+            }
+        }
     }
+    classes
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use itertools::Itertools;
 use mago_syntax::ast::Statement;
 use memchr::memmem;
-use rayon::prelude::*;
 
 use super::{
     layout::{is_for_editors, is_test_or_template},
@@ -71,12 +70,7 @@ fn skip_trivia(mut text: &str) -> &str {
     }
 }
 
-/// The PHP files that may register routes, and the providers.
-pub fn candidates(workspace: &Workspace) -> Vec<FileId> {
-    let files = (0..workspace.files().len() as u32).into_par_iter().map(FileId);
-    files.filter(|&file| is_candidate(workspace, file)).collect()
-}
-
+/// Whether a file is PHP that may register routes, or a provider.
 pub fn is_candidate(workspace: &Workspace, file: FileId) -> bool {
     const NO_CODE: [&str; 6] =
         ["lang", "migrations", "Migrations", "seeders", "factories", "storage"];

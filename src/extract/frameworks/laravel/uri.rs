@@ -1,59 +1,63 @@
-//! The syntax of a route's URI.
+//! A route's URI as Symfony's route compiler reads it.
 
-use super::UNKNOWN_PART;
+use std::{borrow::Cow, sync::LazyLock};
 
-/// The characters that end a parameter, in Symfony's route compiler.
-pub(super) const SEPARATORS: [char; 13] =
-    ['/', ',', ';', '.', ':', '-', '_', '~', '+', '*', '=', '@', '|'];
+use regex::Regex;
+use smol_str::SmolStr;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Token<'u> {
-    Text(&'u str),
-    /// `{name}`, `{name?}` or `{name:field}`.
-    Parameter {
-        name: &'u str,
-        optional: bool,
-    },
-    Unknown,
-}
+use crate::extract::routes::{Accepts, Part, Pattern, UNKNOWN_PART};
 
-pub(super) fn tokens(uri: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
-    let mut text_start = 0;
-    for (open, _) in uri.match_indices('{') {
-        let Some((token, length)) = placeholder(&uri[open..]) else { continue };
-        if text_start < open {
-            tokens.push(Token::Text(&uri[text_start..open]));
-        }
-        tokens.push(token);
-        text_start = open + length;
-    }
-    if text_start < uri.len() {
-        tokens.push(Token::Text(&uri[text_start..]));
-    }
-    tokens
-}
-
-/// The placeholder that `text` starts with, and its length.
-fn placeholder(text: &str) -> Option<(Token<'_>, usize)> {
-    if text.starts_with(UNKNOWN_PART) {
-        return Some((Token::Unknown, UNKNOWN_PART.len()));
-    }
-    let end = 1 + text[1..].find(|c: char| !c.is_alphanumeric() && c != '_' && c != ':')?;
-    let name = text[1..end].split(':').next().filter(|name| !name.is_empty())?;
-    let optional = text[end..].starts_with("?}");
-    (optional || text[end..].starts_with('}'))
-        .then_some((Token::Parameter { name, optional }, end + 1 + usize::from(optional)))
-}
+/// The characters that end a parameter.
+const SEPARATORS: [char; 13] = ['/', ',', ';', '.', ':', '-', '_', '~', '+', '*', '=', '@', '|'];
 
 /// `{post:slug}` becomes `{post}`.
-pub(super) fn without_binding_fields(uri: &str) -> String {
-    let written = tokens(uri).into_iter().map(|token| match token {
-        Token::Text(text) => text.to_owned(),
-        Token::Parameter { name, optional } => {
-            format!("{{{name}{}}}", if optional { "?" } else { "" })
-        }
-        Token::Unknown => UNKNOWN_PART.to_owned(),
+pub(super) fn without_binding_fields(uri: &str) -> Cow<'_, str> {
+    static FIELD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\{([^{}:/]+):[0-9A-Za-z_:]*(\??)\}").expect("the regex is valid")
     });
-    written.collect()
+    if uri.contains(':') { FIELD.replace_all(uri, "{$1$2}") } else { uri.into() }
+}
+
+/// The pattern of a path or a domain. Of two `constraints` on one parameter, the later holds.
+pub(super) fn pattern(written: &str, constraints: &[(SmolStr, SmolStr)]) -> Pattern {
+    let split = Part::split(written);
+    let is_separator = |text: &str| text.len() == 1 && text.starts_with(SEPARATORS);
+    // Only the parameters at the end can be left out, each with all that follows it.
+    let optional_tail = (0..split.len()).rev().take_while(|&index| match &split[index] {
+        Part::Parameter { is_optional, .. } => *is_optional,
+        other => other.text().is_some_and(is_separator) && index + 1 < split.len(),
+    });
+    let first_optional = optional_tail.last().unwrap_or(split.len());
+    let mut parts = Vec::new();
+    for (index, mut part) in split.iter().cloned().enumerate() {
+        if let Part::Parameter { name, accepts, .. } = &mut part {
+            let constraint = constraints.iter().rfind(|(parameter, _)| parameter == name);
+            *accepts = accepted(constraint.map(|(_, regex)| regex.as_str()), &split[index + 1..]);
+            if index >= first_optional {
+                let separator = Pattern::pop_separator(&mut parts, &SEPARATORS);
+                parts.push(Part::Optional(0));
+                parts.extend(separator);
+            }
+        }
+        parts.push(part);
+    }
+    for (following, part) in parts.iter_mut().rev().enumerate() {
+        if let Part::Optional(count) = part {
+            *count = following;
+        }
+    }
+    Pattern::new(parts)
+}
+
+fn accepted(constraint: Option<&str>, following: &[Part]) -> Accepts {
+    let Some(regex) = constraint else {
+        let next = following.iter().find_map(|part| part.text()?.chars().next());
+        return next
+            .filter(|next| SEPARATORS.contains(next))
+            .map_or(Accepts::Segment, Accepts::SegmentWithout);
+    };
+    // The anchors that a constraint brings along are dropped.
+    let regex = regex.strip_prefix('^').or(regex.strip_prefix("\\A")).unwrap_or(regex);
+    let regex = regex.strip_suffix('$').or(regex.strip_suffix("\\z")).unwrap_or(regex);
+    if regex.contains(UNKNOWN_PART) { Accepts::Unknown } else { Accepts::Regex(regex.into()) }
 }

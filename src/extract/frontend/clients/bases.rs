@@ -8,7 +8,6 @@ use super::{
     bundles::Bundles,
     frontend::Engine,
     libraries::{Client, Library},
-    pairing,
     requests::{Note, Request},
     url::{HOLE, ORIGIN, Target, Url},
 };
@@ -97,8 +96,9 @@ fn target(engine: &Engine, note: &Note, whole: &Url) -> Target {
 }
 
 fn is_served(engine: &Engine, note: &Note, url: &Url) -> bool {
-    let request = note.method.dispatched().zip(url.target(true).path);
-    request.is_some_and(|(method, path)| pairing::has_route(engine.domain.routes, method, &path))
+    let backends = engine.domain.routes.backends_of(engine.scripts.workspace.path(note.file()));
+    let request = note.method.dispatched(&backends).zip(url.target(true).sent_path());
+    request.is_some_and(|(method, path)| backends.route_for(method, &path).is_some())
 }
 
 fn assigned(external: &Rc<External>, path: &[&str]) -> Option<Value> {

@@ -12,7 +12,7 @@ const PATH: &str = ".assay/http.jsonc";
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Config {
+pub struct Config {
     pub clients: Vec<NamedClient>,
     /// Hosts that are the backend: lower case, with no scheme or port.
     pub hosts: Vec<String>,
@@ -25,7 +25,7 @@ pub(super) struct Config {
 /// Something that is called as axios is.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct NamedClient {
+pub struct NamedClient {
     /// The package; without it, `name` starts with a global or a `$` member of components.
     pub from: String,
     /// Dotted. Empty for a package's default export.

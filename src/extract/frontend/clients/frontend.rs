@@ -12,11 +12,11 @@ use super::{
     untraced, url, vuex,
 };
 use crate::extract::{
-    frameworks::laravel::RouteTable,
     frontend::conventions::{self, Browser},
     interpret::{Call, Domain, Evaluator, Js, Place, Root, Value},
     lang::script::{FunctionId, Node},
     modules::Scripts,
+    routes::{Backends, RouteTable},
     workspace::FileId,
 };
 
@@ -85,6 +85,12 @@ impl<'f> Frontend<'f> {
             }
         }
     }
+}
+
+/// The backends that a request can reach, if the code that is running makes one at `call`.
+pub(super) fn backends<'f>(engine: &Engine<'_, 'f>, call: &Call) -> Backends<'f> {
+    let file = call.site.map(|site| engine.scripts.workspace.path(engine.outermost(site).file));
+    engine.domain.routes.backends_of(file.map_or("", |path| path))
 }
 
 /// Whether a value is a client, an instance or a module, rather than data.

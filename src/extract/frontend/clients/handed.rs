@@ -1,8 +1,8 @@
 //! URLs that are handed to a component or widget, which makes the request itself.
 
 use super::{
-    frontend::Engine,
-    libraries, pairing,
+    frontend::{Engine, backends},
+    libraries,
     requests::{self, Sender, Written},
     url::{Start, Url},
 };
@@ -56,13 +56,13 @@ fn give(engine: &mut Engine, call: &Call, urls: &Value) -> bool {
     for url in urls.alternatives().filter(|it| it.has_slash()) {
         let text = Url::of(engine, url);
         let target = text.target(text.is_anchored());
-        let path = target.path.filter(|_| matches!(target.start, Start::Root | Start::Origin));
-        let method =
-            match path.map(|path| pairing::routes_at(engine.domain.routes, &path)).as_deref() {
-                None | Some([]) => continue,
-                Some(&[(only, _)]) => only.into(),
-                Some(_) => Value::Unknown,
-            };
+        let path =
+            target.sent_path().filter(|_| matches!(target.start, Start::Root | Start::Origin));
+        let method = match path.map(|path| backends(engine, call).routes_at(&path)).as_deref() {
+            None | Some([]) => continue,
+            Some(&[(only, _)]) => only.into(),
+            Some(_) => Value::Unknown,
+        };
         requests::note(engine, call, Sender::Component, &Written::new(url.clone(), Some(method)));
         found = true;
     }

@@ -1,14 +1,14 @@
 //! URLs that are asked for by the name of their route, as with Ziggy's `route('users.show', id)`.
 
 use super::{
-    frontend::Engine,
+    frontend::{Engine, backends},
     libraries::VERBS,
-    packages,
     url::{APP_ROOT, HOLE, MISSING_NAME, Url},
 };
 use crate::extract::{
     interpret::{Call, External, Value},
     lang::page::helpers,
+    routes::{Part, Route},
 };
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
@@ -20,7 +20,7 @@ fn blade(engine: &mut Engine, call: &Call) -> Option<Value> {
     let (first, parameters) = (call.argument(0), call.argument(1));
     Some(match call.name? {
         helpers::ROUTE => {
-            engine.each(first, |engine, name| by_name(engine, name, parameters, true))
+            engine.each(first, |engine, name| by_name(engine, call, name, parameters, true))
         }
         helpers::ACTION => {
             let wanted = first.as_str().unwrap_or_default();
@@ -28,10 +28,10 @@ fn blade(engine: &mut Engine, call: &Call) -> Option<Value> {
                 let own = own.trim_end_matches("@__invoke").strip_suffix(wanted);
                 own.is_some_and(|namespace| namespace.is_empty() || namespace.ends_with('\\'))
             };
-            let mut routes = engine.domain.routes.routes.iter();
-            let route = routes
-                .find(|it| it.status.serves() && it.handler.as_deref().is_some_and(is_wanted));
-            route.map_or(Value::Unknown, |route| fill(engine, &route.uri, parameters, true))
+            let route = backends(engine, call)
+                .routes()
+                .find(|it| it.status.serves() && it.handler.name.as_deref().is_some_and(is_wanted));
+            route.map_or(Value::Unknown, |route| fill(engine, route, parameters, true))
         }
         helpers::URL => engine.each(first, |engine, path| {
             let url = Url::of(engine, path);
@@ -70,11 +70,11 @@ fn wayfinder(engine: &mut Engine, call: &Call) -> Option<Value> {
             .flat_map(char::to_lowercase)
             .collect()
     };
-    let routes = engine.domain.routes;
+    let routes = backends(engine, call);
     let find = |words: &[&str]| {
         let wanted = plain(&mut words.iter().copied());
-        routes.routes.iter().filter(|route| route.status.serves()).find(|route| {
-            let own = if is_named { route.name.as_deref() } else { route.handler.as_deref() };
+        routes.routes().filter(|route| route.status.serves()).find(|route| {
+            let own = if is_named { route.name.as_deref() } else { route.handler.name.as_deref() };
             own.is_some_and(|own| {
                 plain(&mut std::iter::once(own.trim_end_matches("@__invoke"))) == wanted
             })
@@ -84,7 +84,7 @@ fn wayfinder(engine: &mut Engine, call: &Call) -> Option<Value> {
         let (last, rest) = words.split_last()?;
         Some((find(rest)?, *last))
     })?;
-    let url = fill(engine, &route.uri, call.argument(0), false);
+    let url = fill(engine, route, call.argument(0), false);
     let method = if VERBS.contains(&variant) { variant } else { route.methods.first()? };
     let key = if variant == "form" { "action" } else { "url" };
     Some(if variant == "url" {
@@ -102,8 +102,12 @@ fn ziggy(engine: &mut Engine, call: &Call) -> Option<Value> {
     if !is_ziggy && !matches!(call.name, Some("route" | "$route")) || call.arguments.is_empty() {
         return None;
     }
-    let routes = engine.domain.routes;
-    let is_known = |name: &Value| name.as_str().is_some_and(|name| routes.named(name).is_some());
+    let routes = backends(engine, call);
+    let is_known = |name: &Value| {
+        name.as_str()
+            .and_then(|name| routes.named(name))
+            .is_some_and(|route| route.package.is_none())
+    };
     // A helper of the app's own is believed, unless it looks the name up in data that is not there.
     if call.callee.as_object().is_some() {
         let result = engine.perform(call);
@@ -114,38 +118,51 @@ fn ziggy(engine: &mut Engine, call: &Call) -> Option<Value> {
     }
     let is_absolute = !matches!(call.argument(2), Value::Bool(false));
     Some(engine.each(call.argument(0), |engine, name| {
-        by_name(engine, name, call.argument(1), is_absolute)
+        by_name(engine, call, name, call.argument(1), is_absolute)
     }))
 }
 
-fn by_name(engine: &mut Engine, name: &Value, parameters: &Value, is_absolute: bool) -> Value {
-    let (routes, Some(name)) = (engine.domain.routes, name.as_str()) else { return Value::Unknown };
-    let uri = routes.named(name).map(|route| route.uri.as_str());
-    match uri.or_else(|| packages::named(routes, name)) {
-        Some(uri) => fill(engine, uri, parameters, is_absolute),
+fn by_name(
+    engine: &mut Engine,
+    call: &Call,
+    name: &Value,
+    parameters: &Value,
+    is_absolute: bool,
+) -> Value {
+    let Some(name) = name.as_str() else { return Value::Unknown };
+    match backends(engine, call).named(name) {
+        Some(route) => fill(engine, route, parameters, is_absolute),
         None if name.contains('/') => Value::Unknown,
         None => format!("{MISSING_NAME}{name}").as_str().into(),
     }
 }
 
 /// An optional parameter that is not given is left out, as is one that a view leaves blank.
-fn fill(engine: &mut Engine, uri: &str, parameters: &Value, is_absolute: bool) -> Value {
-    let mut url = if is_absolute { format!("{APP_ROOT}/") } else { "/".to_owned() };
-    let mut pieces = uri.split('{');
-    url.push_str(pieces.next().unwrap_or_default());
-    for (index, piece) in pieces.enumerate() {
-        let (parameter, text) = piece.split_once('}').unwrap_or(("", piece));
+fn fill(engine: &mut Engine, route: &Route, parameters: &Value, is_absolute: bool) -> Value {
+    let mut url = String::from_iter(is_absolute.then_some(APP_ROOT));
+    let mut count = 0;
+    for part in route.pattern.parts() {
+        let (name, is_optional) = match part {
+            Part::Parameter { name, is_optional, .. } if !name.is_empty() => {
+                (name.as_str(), *is_optional)
+            }
+            Part::Unknown => ("", true),
+            other => {
+                url.extend(other.text());
+                continue;
+            }
+        };
         let given = match parameters {
-            list if list.is_array() => engine.member(list, &index.to_string()),
-            Value::Object(_) => engine.member(parameters, parameter.trim_end_matches('?')),
+            list if list.is_array() => engine.member(list, &count.to_string()),
+            Value::Object(_) => engine.member(parameters, name),
             Value::Unknown => Value::Unknown,
-            only if index == 0 => only.clone(),
+            only if count == 0 => only.clone(),
             _ => Value::Undefined,
         };
-        let is_left_out = given.is_nullish() && parameter.ends_with('?')
-            || given.as_str() == Some(helpers::BLANK);
+        let is_left_out =
+            (given.is_nullish() && is_optional) || given.as_str() == Some(helpers::BLANK);
         url.extend((!is_left_out).then_some(HOLE));
-        url.push_str(text);
+        count += 1;
     }
     url.as_str().into()
 }

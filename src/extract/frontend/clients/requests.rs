@@ -11,11 +11,15 @@ use super::{
     summaries::Leaves,
     url::{self, Target, Url},
 };
-use crate::extract::interpret::{Call, Part, Place, Value};
+use crate::extract::{
+    interpret::{Call, Part, Place, Value},
+    routes::Backends,
+    workspace::FileId,
+};
 
 /// The most requests that are kept for one call.
-pub(super) const MAX_REQUESTS: usize = 500;
-pub(super) const TOO_MANY_REQUESTS: &str = "this call leads to too many URLs to list";
+pub const MAX_REQUESTS: usize = 500;
+pub const TOO_MANY_REQUESTS: &str = "this call leads to too many URLs to list";
 
 const METHOD_OPTIONS: [&str; 2] = ["method", "type"];
 const BASE_OPTIONS: [&str; 4] = ["baseURL", "prefixUrl", "baseUrl", "prefix"];
@@ -32,7 +36,7 @@ pub(super) enum Sender<'c> {
 
 /// A [`Sender`] without its client.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Via {
+pub enum Via {
     Untraced,
     Component,
     Client,
@@ -65,7 +69,7 @@ impl Written {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Method {
+pub struct Method {
     /// Upper case; `None` when it is computed at run time.
     pub sent: Option<SmolStr>,
     /// The `_method` of a POST.
@@ -75,22 +79,23 @@ pub(super) struct Method {
 }
 
 impl Method {
-    /// The method that Laravel routes by.
-    pub fn dispatched(&self) -> Option<&SmolStr> {
-        self.spoofed.as_ref().or(self.sent.as_ref())
+    /// The method that these backends route by.
+    pub fn dispatched(&self, backends: &Backends) -> Option<&SmolStr> {
+        let is_heeded = backends.0.iter().any(|backend| backend.policy.overrides_method);
+        self.spoofed.as_ref().filter(|_| is_heeded).or(self.sent.as_ref())
     }
 }
 
 /// How much of the URL the arguments of a call hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Share {
+pub enum Share {
     Nothing,
     Word,
     Path,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Request {
+pub struct Request {
     /// The call of the client, then the calls that led to it.
     pub calls: Vec<(Place, Share)>,
     pub method: Method,
@@ -98,6 +103,13 @@ pub(super) struct Request {
     pub via: Via,
     /// Its client is given several default bases, of which this is one.
     pub has_rival_base: bool,
+}
+
+impl Request {
+    /// The file of the outermost call, which tells what app it belongs to.
+    pub fn file(&self) -> FileId {
+        self.calls[self.calls.len() - 1].0.file
+    }
 }
 
 #[derive(Default)]

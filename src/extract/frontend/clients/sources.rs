@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 
 use super::{config::Config, libraries};
 use crate::extract::{
-    frameworks::laravel::RouteTable,
     interpret::reached,
     lang::script::{FunctionId, Node, NodeId, Script},
     manifests::is_test,
     modules::{Resolved, Scripts},
+    routes::RouteTable,
     workspace::{FileId, paths},
 };
 
@@ -31,7 +31,7 @@ pub(super) fn frontend(scripts: Scripts, config: &Config, routes: &RouteTable) -
     let mut reaching = FxHashSet::default();
     for &(package, _, script) in &own {
         // Beside a backend, a path may be meant for a client that is not known.
-        let may_be_call = || !routes.routes.is_empty() && writes_path(script);
+        let may_be_call = || routes.has_routes() && writes_path(script);
         if !reaching.contains(package) && (may_request(script, config) || may_be_call()) {
             reaching.insert(package);
         }
@@ -155,7 +155,7 @@ fn is_own(path: &str, script: &Script) -> bool {
 }
 
 /// Whether a file is, by its path, a test, a tool or a copy of a library.
-pub(super) fn is_foreign(path: &str) -> bool {
+pub fn is_foreign(path: &str) -> bool {
     let mut published = paths::parent(path).split('/').skip_while(|&it| it != "public");
     is_test(path)
         || TOOL_MARKS.iter().any(|mark| paths::file_name(path).contains(mark))

@@ -97,9 +97,8 @@ fn looks_like_request(engine: &Engine, name: &str, url: &Url) -> bool {
         engine
             .domain
             .routes
-            .routes
-            .iter()
-            .any(|route| route.uri.split('/').any(|it| Some(it) == segment))
+            .routes()
+            .any(|route| route.uri().split('/').any(|it| Some(it) == segment))
     };
     url.is_anchored()
         && (path != "/" || VERBS.contains(&name.as_str()))

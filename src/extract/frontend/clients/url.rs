@@ -5,9 +5,9 @@ use smol_str::SmolStr;
 
 use super::frontend::Engine;
 use crate::extract::{
-    frameworks::laravel::RUNTIME_PART,
     interpret::{External, Part, Place, Value},
     lang::script::Node,
+    routes::RUNTIME_PART,
 };
 
 /// Marks a value that is known only at run time.
@@ -25,15 +25,17 @@ pub(super) struct Url(pub String);
 
 /// Where a request goes.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Target {
+pub struct Target {
     pub start: Start,
     /// With a leading slash, and `{}` for each runtime part; `None` when it says nothing.
     pub path: Option<SmolStr>,
+    /// The request has a trailing slash, which `path` leaves out.
+    pub ends_in_slash: bool,
 }
 
 /// What comes before the path.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Start {
+pub enum Start {
     Root,
     /// The path has no leading slash.
     Page,
@@ -137,6 +139,7 @@ impl Url {
         };
         Target {
             start,
+            ends_in_slash: is_known && without_query(rest).ends_with('/'),
             path: is_known.then(|| format!("/{}", segments.map(show).join("/")).into()),
         }
     }
@@ -240,7 +243,7 @@ fn split_origin(url: &str) -> (Start, &str) {
 }
 
 /// Whether a path has literal text besides a prefix such as `api/v1`.
-pub(super) fn has_own_segment(path: &str) -> bool {
+pub fn has_own_segment(path: &str) -> bool {
     path.split(['/', HOLE, ORIGIN, APP_ROOT, '{', '}']).any(|segment| {
         let version = segment
             .strip_prefix('v')
@@ -250,6 +253,12 @@ pub(super) fn has_own_segment(path: &str) -> bool {
 }
 
 impl Target {
+    /// The path as the server gets it.
+    pub fn sent_path(&self) -> Option<String> {
+        let path = self.path.as_deref()?;
+        Some(if self.ends_in_slash && path != "/" { format!("{path}/") } else { path.to_owned() })
+    }
+
     /// Whether `other` is this with some runtime parts filled in.
     pub fn covers(&self, other: &Self) -> bool {
         let (Some(own), Some(other)) = (&self.path, &other.path) else {

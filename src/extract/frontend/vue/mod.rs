@@ -45,11 +45,13 @@ use crate::{
     facts::{Diagnostic, Metadata},
 };
 
-/// What Vue adds to a graph.
-#[derive(Default)]
+/// What Vue adds to a graph. The index keeps only the edges.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Links {
     pub edges: Vec<Edge>,
+    #[serde(skip)]
     diagnostics: Vec<Diagnostic>,
+    #[serde(skip)]
     metadata: Vec<(SymbolId, Metadata)>,
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::names::{nuxt_component, words};
 use crate::{
-    extract::{Options, Project, workspace::Workspace},
+    extract::{Needs, Options, Project, workspace::Workspace},
     facts::List,
 };
 
@@ -15,7 +15,8 @@ fn check(tree: &str, leaves: &str, wanted: &str, expected: &[&str]) {
     let leaves = leaves.split_whitespace().map(|leaf| format!("\n//- {leaf}.vue\n")).join("");
     let project =
         Project::new(Workspace::from_text(&format!("{tree}{leaves}")), Options::default());
-    let facts = project.unwrap().facts(&[List::Symbols, List::Edges]).unwrap();
+    let facts =
+        project.unwrap().run(Needs::ALL).unwrap().facts(&[List::Symbols, List::Edges], None);
     let edges = facts.edges.iter().flatten().filter(|edge| edge.edge_type == wanted).map(|edge| {
         let source = edge.source_symbol.as_ref().unwrap_or(&edge.source_file);
         match edge.target_symbol.as_ref().filter(|_| wanted == "call") {

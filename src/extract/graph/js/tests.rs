@@ -3,14 +3,14 @@
 use itertools::Itertools;
 
 use crate::extract::{
-    GraphNeeds, Options, Project,
+    Needs, Options, Project,
     graph::{EdgeType, Graph, Naming, Node},
     workspace::Workspace,
 };
 
 fn graph(tree: &str) -> Graph {
     let project = Project::new(Workspace::from_text(tree), Options::default()).unwrap();
-    project.graph(GraphNeeds { frameworks: false, ..GraphNeeds::ALL }).unwrap()
+    project.graph(Needs::REFERENCES).unwrap()
 }
 
 /// Compares every edge but the imports, and every diagnostic.

@@ -1,6 +1,6 @@
 //! Go.
 
-use super::{CALLS, GraphNeeds, TYPES, check, link, symbols};
+use super::{CALLS, Needs, TYPES, check, link, symbols};
 
 const LIBRARY: &str = "
 //- go.mod
@@ -111,7 +111,7 @@ import "x.test/both/sub"
 package a
 import ("x.test/both"; "x.test/tests")
 "#;
-    let graph = link(tree, GraphNeeds::ALL);
+    let graph = link(tree, Needs::ALL);
     let found: Vec<_> = graph.externals.iter().map(|it| (it.name.as_str(), it.dev)).collect();
     assert_eq!(found, [("x.test/both", Some(false)), ("x.test/tests", Some(true))]);
 }

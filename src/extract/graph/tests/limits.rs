@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{CALLS, GraphNeeds, IMPORTS, check, link};
+use super::{CALLS, IMPORTS, Needs, check, link};
 use crate::facts::DiagnosticKind;
 
 #[test]
@@ -57,7 +57,7 @@ fn deep_and_long_expressions_are_reported() {
         ("a.py", format!("x = a{}", " + a".repeat(30_000))),
         ("a.php", format!("<?php $a{};", "->b()".repeat(30_000))),
     ] {
-        let graph = link(&format!("//- {path}\n{text}"), GraphNeeds::ALL);
+        let graph = link(&format!("//- {path}\n{text}"), Needs::ALL);
         assert!(graph.diagnostics[0].message.contains("nested"), "{:?}", graph.diagnostics);
     }
 }
@@ -65,6 +65,6 @@ fn deep_and_long_expressions_are_reported() {
 #[test]
 fn a_chain_of_aliases_meets_the_limit() {
     let aliases = (0..2000).map(|index| format!("a{} = a{index}\n", index + 1)).join("");
-    let graph = link(&format!("//- a.py\nclass a0: ...\n{aliases}a2000.m()"), GraphNeeds::ALL);
+    let graph = link(&format!("//- a.py\nclass a0: ...\n{aliases}a2000.m()"), Needs::ALL);
     assert!(graph.diagnostics[0].message.contains("look-ups"), "{:?}", graph.diagnostics);
 }

@@ -10,10 +10,15 @@ mod relink;
 use itertools::Itertools;
 
 use super::{EdgeType, Graph, Naming, Node};
-use crate::extract::{GraphNeeds, Options, Project, workspace::Workspace};
+use crate::extract::{Needs, Options, Project, workspace::Workspace};
 
-fn link(tree: &str, needs: GraphNeeds) -> Graph {
-    Project::new(Workspace::from_text(tree), Options::default()).unwrap().graph(needs).unwrap()
+fn link(tree: &str, needs: Needs) -> Graph {
+    link_files(tree, needs, |_| true)
+}
+
+fn link_files(tree: &str, needs: Needs, is_wanted: fn(&str) -> bool) -> Graph {
+    let project = Project::new(Workspace::from_text(tree), Options::default()).unwrap();
+    project.run_on_files(needs, &is_wanted).unwrap().graph
 }
 
 fn name(graph: &Graph, node: Node) -> String {
@@ -28,12 +33,16 @@ fn name(graph: &Graph, node: Node) -> String {
 /// Compares the edges of the given types with lines of `source type target`, in any order.
 #[track_caller]
 fn check(types: &[EdgeType], tree: &str, expected: &str) -> Graph {
-    check_with(GraphNeeds::ALL, types, tree, expected)
+    check_with(Needs::ALL, types, tree, expected)
 }
 
 #[track_caller]
-fn check_with(needs: GraphNeeds, types: &[EdgeType], tree: &str, expected: &str) -> Graph {
-    let graph = link(tree, needs);
+fn check_with(needs: Needs, types: &[EdgeType], tree: &str, expected: &str) -> Graph {
+    check_graph(link(tree, needs), types, expected)
+}
+
+#[track_caller]
+fn check_graph(graph: Graph, types: &[EdgeType], expected: &str) -> Graph {
     let describe = |edge: &super::Edge| {
         let (source, target) = (name(&graph, edge.source), name(&graph, edge.target));
         let type_only = if edge.type_only { " (type only)" } else { "" };
@@ -51,7 +60,7 @@ fn check_with(needs: GraphNeeds, types: &[EdgeType], tree: &str, expected: &str)
 
 /// Each symbol as `kind name`, with its decorators and doc tags.
 fn symbols(tree: &str) -> Vec<String> {
-    let graph = link(tree, GraphNeeds::ALL);
+    let graph = link(tree, Needs::ALL);
     let describe = |(id, symbol): (u32, &super::Symbol)| {
         let details = symbol.details.as_deref().cloned().unwrap_or_default();
         let decorators = details.decorators.iter().map(|name| format!(" #{name}"));

@@ -1,6 +1,6 @@
 //! PHP.
 
-use super::{CALLS, GraphNeeds, IMPORTS, TYPES, check, check_with, symbols};
+use super::{CALLS, IMPORTS, Needs, TYPES, check, check_graph, check_with, link_files, symbols};
 
 #[test]
 fn calls_follow_declared_documented_and_constructed_types() {
@@ -100,10 +100,10 @@ use App\Old\B;
 use Vendor\Kit\C;
 //- app/Old/B.php
 <?php namespace App\Old; class B {}"#;
-    let needs = GraphNeeds { files: &|path| !path.contains("Old"), ..GraphNeeds::ALL };
+    let graph = link_files(tree, Needs::ALL, |path| !path.contains("Old"));
     let expected = r"app/A.php import app/Old/B.php
         app/A.php import composer:Vendor\Kit\C";
-    let graph = check_with(needs, IMPORTS, tree, expected);
+    let graph = check_graph(graph, IMPORTS, expected);
     assert_eq!(
         graph.diagnostics[0].to_string(),
         r"app/A.php:2: `App\Gone` is not found in the tree"
@@ -132,12 +132,7 @@ fn a_qualified_name_without_another_edge_is_an_import() {
 //- c.php
 <?php namespace C; class C {}";
     check(IMPORTS, tree, "a.php import c.php");
-    check_with(
-        GraphNeeds { references: false, ..GraphNeeds::ALL },
-        IMPORTS,
-        tree,
-        "a.php import c.php",
-    );
+    check_with(Needs::IMPORTS, IMPORTS, tree, "a.php import c.php");
 }
 
 #[test]

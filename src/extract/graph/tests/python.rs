@@ -1,6 +1,6 @@
 //! Python.
 
-use super::{CALLS, GraphNeeds, IMPORTS, TYPES, check, check_with, symbols};
+use super::{CALLS, IMPORTS, Needs, TYPES, check, check_graph, link_files, symbols};
 
 #[test]
 fn calls_follow_re_exports_fields_annotations_and_the_resolution_order() {
@@ -104,12 +104,12 @@ fn what_is_imported_for_type_checking_is_type_only() {
 
 #[test]
 fn imports_need_neither_references_nor_their_targets_to_be_read() {
-    let needs = GraphNeeds { references: false, frameworks: false, files: &|path| path == "a.py" };
+    let graph = link_files(TYPED, Needs::IMPORTS, |path| path == "a.py");
     let expected = "a.py import pypi:python:typing
         a.py import b.py
         a.py import b.py (type only)
         a.py import c.py";
-    check_with(needs, IMPORTS, TYPED, expected);
+    check_graph(graph, IMPORTS, expected);
 }
 
 #[test]

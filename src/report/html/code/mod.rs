@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     arch,
-    extract::{Extraction, frontend::clients, graph::EdgeType},
+    extract::{Extraction, graph::EdgeType, pairing},
     facts::{Call, Diagnostic, Finding, FindingKind, Route, Smell},
 };
 
@@ -41,7 +41,7 @@ struct Data<'a> {
 struct ShownCall<'a> {
     #[serde(flatten)]
     call: &'a Call,
-    state: clients::Group,
+    state: pairing::Group,
     /// Why no route serves it.
     reason: Option<String>,
 }
@@ -86,9 +86,9 @@ pub fn extract_page(root: &Path, extraction: &Extraction, rules: Option<&arch::O
 }
 
 impl<'a> ShownCall<'a> {
-    fn new(clients::Row { call, outcome }: &'a clients::Row) -> Self {
+    fn new(pairing::Row { call, outcome, .. }: &'a pairing::Row) -> Self {
         let state = outcome.group();
-        Self { call, state, reason: (state != clients::Group::Served).then(|| outcome.to_string()) }
+        Self { call, state, reason: (state != pairing::Group::Served).then(|| outcome.to_string()) }
     }
 }
 

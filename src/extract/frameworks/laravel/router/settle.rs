@@ -6,11 +6,12 @@ use smol_str::SmolStr;
 
 use super::routes::Registered;
 use crate::{
-    extract::frameworks::laravel::{
-        Entry, UNKNOWN_PART,
-        dispatch::accepts_slashes,
-        php::{ANONYMOUS, Interpreter, Scopes, is_unknown},
-        uri::{self, Token},
+    extract::{
+        frameworks::laravel::{
+            php::{ANONYMOUS, Interpreter, Scopes, is_unknown},
+            uri,
+        },
+        routes::{Handler, Location, Route, UNKNOWN_PART},
     },
     facts::RouteStatus,
 };
@@ -26,7 +27,7 @@ struct Row<'r> {
 }
 
 impl Interpreter<'_> {
-    pub fn settle_routes(&mut self) -> Vec<Entry> {
+    pub fn settle_routes(&mut self) -> Vec<Route> {
         self.register_all_resources();
         let mut routes = std::mem::take(&mut self.router.routes);
         let is_mounted = |route: &Registered| self.scopes.status(route.scope).serves();
@@ -38,13 +39,12 @@ impl Interpreter<'_> {
         rows.sort_by_key(|row| {
             (row.status == RouteStatus::Unreachable, row.route.is_fallback, row.position)
         });
-        let mut entries = Vec::new();
+        let mut settled = Vec::new();
         for rows in rows.chunk_by(|a, b| std::ptr::eq(a.route, b.route) && a.status == b.status) {
             self.explain(rows[0].route);
-            entries.push(self.table_entry(rows));
+            settled.push(self.settled_route(rows));
         }
-        mark_catch_alls(&mut entries);
-        entries
+        settled
     }
 
     fn explain(&mut self, route: &Registered) {
@@ -60,33 +60,34 @@ impl Interpreter<'_> {
         }
     }
 
-    fn table_entry(&self, rows: &[Row]) -> Entry {
+    fn settled_route(&self, rows: &[Row]) -> Route {
         let Registered { attributes, handler, is_fallback, place, .. } = rows[0].route;
-        let uri = shown(&attributes.uri());
         let excluded: FxHashSet<_> = attributes.without_middleware.iter().collect();
         let middleware = attributes.middleware.iter().filter(|name| !excluded.contains(name));
-        let constraints = attributes.constraints.iter().rev().unique_by(|(name, _)| name);
-        let constraints = constraints.filter(|(name, _)| uri.contains(name.as_str()));
-        Entry {
+        let constraints = attributes
+            .constraints
+            .iter()
+            .map(|(name, regex)| (name.clone(), shown(regex)))
+            .collect_vec();
+        let pattern = |written: &str| uri::pattern(&shown(written), &constraints);
+        Route {
             methods: rows.iter().map(|row| row.method.clone()).collect(),
-            handler: handler.clone().filter(|handler| !handler.contains(is_unknown)),
-            name: attributes.name.as_deref().filter(|name| !name.is_empty()).map(shown),
-            domain: attributes
+            pattern: pattern(&format!("/{}", attributes.uri().trim_start_matches('/'))),
+            host: attributes
                 .host()
                 .as_deref()
-                .filter(|domain| !domain.chars().all(is_unknown))
-                .map(shown),
+                .filter(|host| !host.chars().all(is_unknown))
+                .map(pattern),
+            handler: Handler {
+                name: handler.clone().filter(|handler| !handler.contains(is_unknown)),
+                location: None,
+            },
+            name: attributes.name.as_deref().filter(|name| !name.is_empty()).map(shown),
             middleware: middleware.unique().map(|name| shown(name)).collect(),
-            constraints: constraints
-                .map(|(name, pattern)| (name.clone(), shown(pattern)))
-                .collect(),
             status: rows[0].status,
-            dynamic: attributes.prefix.contains(is_unknown),
-            is_fallback: *is_fallback,
-            file: self.workspace.path(place.file).clone(),
-            line: place.line,
-            uri: if uri.is_empty() { "/".into() } else { uri },
-            ..Entry::default()
+            is_catch_all: *is_fallback,
+            package: None,
+            location: Location { file: self.workspace.path(place.file).clone(), line: place.line },
         }
     }
 }
@@ -153,29 +154,5 @@ fn meet<'r>(old: &mut Row<'r>, new: &mut Row<'r>, is_known: bool, scopes: &Scope
             new.position = new.position.min(old.position.saturating_sub(1));
             old.position = old.position.max(new.position + 1);
         }
-    }
-}
-
-fn mark_catch_alls(entries: &mut [Entry]) {
-    let serving = entries.iter().filter(|entry| entry.status.serves());
-    let uris = serving.map(|entry| entry.uri.clone()).sorted().dedup().collect_vec();
-    // Most catch-alls share a pattern, and trying one means compiling it.
-    let mut tried = FxHashMap::default();
-    let mut spans_segments = |pattern: &SmolStr| {
-        *tried.entry(pattern.clone()).or_insert_with(|| accepts_slashes(pattern))
-    };
-    for entry in entries {
-        let (prefix, last) = entry.uri.split_at(entry.uri.rfind('/').map_or(0, |slash| slash + 1));
-        let takes_slashes = match uri::tokens(last)[..] {
-            [Token::Parameter { name, .. }] => entry
-                .constraints
-                .iter()
-                .any(|(parameter, pattern)| parameter == name && spans_segments(pattern)),
-            _ => false,
-        };
-        let from_prefix = uris[uris.partition_point(|uri| uri.as_str() < prefix)..].iter();
-        let is_shared =
-            || from_prefix.take_while(|uri| uri.starts_with(prefix)).any(|uri| *uri != entry.uri);
-        entry.catch_all = entry.is_fallback || (takes_slashes && is_shared());
     }
 }

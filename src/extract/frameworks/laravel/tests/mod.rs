@@ -5,9 +5,12 @@ mod packages;
 
 use itertools::Itertools;
 
-use super::{Dispatch, RouteTable, extract};
 use crate::{
-    extract::{on_workers, workspace::Workspace},
+    extract::{
+        Options, Project,
+        routes::{Dispatch, Request, RouteTable},
+        workspace::Workspace,
+    },
     facts::{Route, RouteStatus},
 };
 
@@ -17,8 +20,9 @@ const APP: &str = "//- bootstrap/app.php
 
 fn table(tree: &str, env: &[(&str, &str)]) -> RouteTable {
     let env = env.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
-    let workspace = Workspace::from_text(tree);
-    on_workers(|| extract(&workspace, &env))
+    Project::new(Workspace::from_text(tree), Options { env, ..Options::default() })
+        .unwrap()
+        .routes()
 }
 
 /// An app whose `routes/web.php` starts with `code`.
@@ -205,7 +209,7 @@ fn a_domain_without_a_default_equals_itself() {
     let code = "Route::domain(env('A'))->get('x', 'C@a');\nRoute::domain(env('B'))->get('x', 'C@b');\nRoute::domain(env('A'))->get('x', 'C@c');";
     check(&web(code), &["GET x", "GET x", "GET x overridden"], "");
     assert!(
-        table(&web(code), &[]).routes.iter().all(|route| route.domain.is_none() && !route.dynamic)
+        table(&web(code), &[]).facts().iter().all(|route| route.domain.is_none() && !route.dynamic)
     );
 }
 
@@ -260,7 +264,8 @@ fn middleware_leads_to_classes() {
 <?php return Illuminate\\Foundation\\Application::configure()->withMiddleware(function ($middleware) {
     $middleware->alias(['admin' => App\\Admin::class])->web(append: ['admin:full', App\\Locale::class]);
 })->create();";
-    assert_eq!(table(tree, &[]).middleware_classes("web"), ["App\\Locale", "App\\Admin"]);
+    let classes = &table(tree, &[]).backends[0].middleware["web"];
+    assert_eq!(classes.iter().flat_map(|it| &it.name).collect_vec(), ["App\\Locale", "App\\Admin"]);
 }
 
 #[test]
@@ -280,13 +285,16 @@ fn requests_are_dispatched_as_laravel_does() {
 //- routes/old.php
 <?php Route::post('old');";
     let table = table(&web(code), &[]);
-    let answer = |method, path| match table.dispatch(method, path) {
-        Dispatch::Served(route) => format!("{} {}", route.methods.join("|"), route.uri),
-        Dispatch::Unknown(route) => format!("perhaps {}", route.uri),
-        Dispatch::Dynamic(route) => format!("dynamic {}", route.uri),
-        Dispatch::Unmounted(route) => format!("unmounted {}", route.uri),
+    let answer = |method, path| match table.backends[0].dispatch(Request::new(method, path)) {
+        Dispatch::Served(route) | Dispatch::Package(route) => {
+            format!("{} {}", route.methods.join("|"), route.uri())
+        }
+        Dispatch::Unknown(route) => format!("perhaps {}", route.uri()),
+        Dispatch::Dynamic(route) => format!("dynamic {}", route.uri()),
+        Dispatch::Unmounted(route) => format!("unmounted {}", route.uri()),
         Dispatch::WrongVerb(routes) => format!("only {}", routes[0].methods[0]),
-        Dispatch::NoSuchPath { catch_all } => format!("none, catch-all {}", catch_all.is_some()),
+        Dispatch::CatchAll(_) => "catch-all".into(),
+        Dispatch::NoSuchPath => "none".into(),
     };
     for (method, path, expected) in [
         ("GET", "/songs/favorite", "GET songs/favorite"),
@@ -301,8 +309,8 @@ fn requests_are_dispatched_as_laravel_does() {
         ("PUT", "/hooks/x/in", "dynamic hooks/{?}/in"),
         ("POST", "/old", "unmounted old"),
         ("DELETE", "/jobs/start", "only POST"),
-        ("GET", "/late", "none, catch-all true"),
-        ("GET", "/api/gone", "none, catch-all false"),
+        ("GET", "/late", "catch-all"),
+        ("GET", "/api/gone", "none"),
     ] {
         assert_eq!(answer(method, path), expected, "{method} {path}");
     }

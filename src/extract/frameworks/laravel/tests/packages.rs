@@ -78,7 +78,7 @@ class Books {
 }";
     let tree = requiring("spatie/laravel-route-attributes", code);
     check(&tree, &["GET shop/books", "GET shop/new", "PUT shop/sort"], "");
-    let lines: Vec<_> = table(&tree, &[]).routes.iter().map(|route| route.line).collect();
+    let lines: Vec<_> = table(&tree, &[]).routes().map(|route| route.location.line).collect();
     assert_eq!(lines, [5, 6, 3]);
 }
 

@@ -12,7 +12,7 @@ use smol_str::SmolStr;
 pub enum Outcome {
     Served,
     Package {
-        package: &'static str,
+        package: SmolStr,
     },
     StaticFile {
         path: SmolStr,

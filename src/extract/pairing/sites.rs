@@ -7,15 +7,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{
-    Group, Outcome, Row,
-    pairing::Pairing,
-    requests::{MAX_REQUESTS, Request, Share, TOO_MANY_REQUESTS, Via},
-    rivals::needless,
-    url::{self, Start},
-};
+use super::{Group, Judge, Outcome, Row, rivals::needless};
 use crate::{
     extract::{
+        frontend::clients::{
+            MAX_REQUESTS, Request, Share, Start, TOO_MANY_REQUESTS, Via, has_own_segment,
+        },
         interpret::Place,
         lang::{
             script::{Node, NodeId, Origin, Script},
@@ -29,11 +26,11 @@ use crate::{
 pub(super) fn rows(
     scripts: Scripts,
     requests: &[Request],
-    pairing: &mut Pairing,
+    judge: &mut Judge,
 ) -> (Vec<Row>, Vec<Diagnostic>) {
     let (sure, unsure): (Vec<&Request>, Vec<&Request>) =
         requests.iter().partition(|it| it.via == Via::Client);
-    let mut sites = Sites { scripts, pairing, found: Vec::new() };
+    let mut sites = Sites { scripts, judge, found: Vec::new() };
     sites.descend(&sure, 0);
     let traced: FxHashSet<Place> = sure.iter().flat_map(|it| &it.calls).map(|it| it.0).collect();
     let unsure: Vec<_> = unsure.into_iter().filter(|it| !traced.contains(&it.calls[0].0)).collect();
@@ -41,7 +38,7 @@ pub(super) fn rows(
     sites.descend(&unsure, 0);
     sites.found.retain(|it| it.request.via == Via::Client || !sure_sites.contains(&it.site));
 
-    let Sites { pairing, mut found, .. } = sites;
+    let Sites { judge, mut found, .. } = sites;
     found.sort_by_key(|it| it.site);
     let (mut rows, mut diagnostics) = (Vec::new(), Vec::new());
     for group in found.chunk_by(|a, b| a.site == b.site) {
@@ -51,7 +48,7 @@ pub(super) fn rows(
         let mut distinct =
             group.iter().map(|it| it.request).unique_by(|it| (&it.method, &it.target));
         let paired: Vec<(&Request, Row)> = (distinct.by_ref().take(MAX_REQUESTS))
-            .map(|request| (request, pairing.row(request, file, line)))
+            .map(|request| (request, judge.row(request, file, line)))
             .collect();
         if distinct.next().is_some() {
             diagnostics.push(Diagnostic::unknown(file.clone(), line, TOO_MANY_REQUESTS));
@@ -80,7 +77,7 @@ pub(super) fn rows(
 
 struct Sites<'r, 's, 'p> {
     scripts: Scripts<'s>,
-    pairing: &'s mut Pairing<'p>,
+    judge: &'s mut Judge<'p>,
     found: Vec<Found<'r>>,
 }
 
@@ -111,11 +108,11 @@ impl<'r> Sites<'r, '_, '_> {
         let is_settled = !named.is_empty()
             && named
                 .iter()
-                .all(|it| it.target.start != Start::Anything && self.pairing.is_served(it));
+                .all(|it| it.target.start != Start::Anything && self.judge.is_served(it));
         let takes_paths = called.iter().any(|it| share(it) == Some(Share::Path) && is_new(it));
         // Code that has a URL of its own to fall back on is no generic wrapper.
         let has_default = named.len() < own.len()
-            && named.iter().any(|it| it.target.path.as_deref().is_some_and(url::has_own_segment));
+            && named.iter().any(|it| it.target.path.as_deref().is_some_and(has_own_segment));
         let Some(script) = self.scripts.get(site.file) else { return };
         let is_generic =
             called.iter().any(|it| is_named(it)) || passes_parameter(script, site.node);
@@ -144,8 +141,8 @@ impl<'r> Sites<'r, '_, '_> {
 
         for &request in own {
             let is_complete = request.target.path.as_ref().is_some_and(|it| !it.contains('{'))
-                && self.pairing.is_served(request);
-            if !is_wrapper || is_complete || is_settled && !takes_paths {
+                && self.judge.is_served(request);
+            if !is_wrapper || is_complete || (is_settled && !takes_paths) {
                 self.found.push(Found { site, request, has_callers: !called.is_empty() });
             }
         }
@@ -167,26 +164,20 @@ fn is_named(request: &Request) -> bool {
 fn sends_for_others(script: &Script, call: NodeId, requests: &[&Request]) -> bool {
     let paths = || requests.iter().filter_map(|it| it.target.path.as_deref());
     let texts = script[script.function_of(call)].nodes().filter_map(|node| script.string(node));
-    let mut parts = texts.filter(|text| url::has_own_segment(text)).map(|it| it.trim_matches('/'));
+    let mut parts = texts.filter(|text| has_own_segment(text)).map(|it| it.trim_matches('/'));
     !paths().all_equal() && !parts.any(|part| paths().any(|path| path.contains(part)))
 }
 
 fn adds_segment(general: &Request, specific: &Request) -> bool {
     let [general, specific] =
         [general, specific].map(|it| it.target.path.as_deref().unwrap_or_default());
-    specific.split('/').any(|it| url::has_own_segment(it) && !general.split('/').contains(&it))
+    specific.split('/').any(|it| has_own_segment(it) && !general.split('/').contains(&it))
 }
 
 /// Whether a caller supplies the first telling segment, as `users` in `/api/{}/search`.
 fn names_resource(general: &Request, specific: &Request) -> bool {
     let first = |request: &Request| {
-        request
-            .target
-            .path
-            .as_deref()?
-            .split('/')
-            .find(|it| url::has_own_segment(it))
-            .map(str::to_owned)
+        request.target.path.as_deref()?.split('/').find(|it| has_own_segment(it)).map(str::to_owned)
     };
     first(general) != first(specific)
 }

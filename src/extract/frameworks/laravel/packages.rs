@@ -1,8 +1,11 @@
 //! The routes that common Composer packages register, at their default paths.
 
-use itertools::Itertools;
+use std::collections::BTreeSet;
 
-use crate::extract::frameworks::laravel::RouteTable;
+use itertools::Itertools;
+use smol_str::SmolStr;
+
+use crate::extract::routes::{ANY_METHOD, Pattern, Route, UNKNOWN_PART};
 
 /// Each line is a method (`*` for any), a URI and perhaps a name. `**` is any rest.
 const PACKAGES: &[(&str, &str)] = &[
@@ -97,52 +100,25 @@ const PACKAGES: &[(&str, &str)] = &[
     ("mews/captcha", "GET captcha/**"),
 ];
 
-/// The package, method, URI and name of each route of the packages that the backend requires.
-fn routes(
-    table: &RouteTable,
-) -> impl Iterator<Item = (&'static str, &'static str, &'static str, &'static str)> {
+/// The routes of those packages that are `required`.
+pub(super) fn routes(required: &BTreeSet<SmolStr>) -> impl Iterator<Item = Route> {
     // Jetstream brings Fortify along, which only a lockfile shows.
     let is_required = |package| {
-        table.requires(package)
-            || package == "laravel/fortify" && table.requires("laravel/jetstream")
+        required.contains(package)
+            || (package == "laravel/fortify" && required.contains("laravel/jetstream"))
     };
-    PACKAGES.iter().filter(move |(package, _)| is_required(*package)).flat_map(
-        |&(package, lines)| {
-            lines.lines().filter_map(move |line| {
-                let (method, uri, name) = line.split_whitespace().chain([""]).next_tuple()?;
-                Some((package, method, uri, name))
-            })
-        },
-    )
+    let packages = PACKAGES.iter().filter(move |(package, _)| is_required(*package));
+    packages
+        .flat_map(|&(package, lines)| lines.lines().filter_map(move |line| route(package, line)))
 }
 
-/// The required packages, besides the framework, that are known to register routes.
-pub fn packages_with_routes(table: &RouteTable) -> Vec<&'static str> {
-    routes(table).map(|route| route.0).dedup().filter(|&it| it != "laravel/framework").collect()
-}
-
-/// The package that has a route for a request.
-pub(super) fn serving(table: &RouteTable, method: &str, path: &str) -> Option<&'static str> {
-    let fits = |uri: &str| {
-        let mut given = path.trim_start_matches('/').split('/');
-        let takes = |own: &str| {
-            own == "**" || given.next().is_some_and(|it| it == own || own.starts_with('{'))
-        };
-        uri.split('/').all(takes) && (uri.ends_with("**") || given.next().is_none())
-    };
-    routes(table)
-        .find(|&(_, own, uri, _)| (own == "*" || own == method) && fits(uri))
-        .map(|it| it.0)
-}
-
-/// The URI of a package's route.
-pub(super) fn named(table: &RouteTable, name: &str) -> Option<&'static str> {
-    routes(table).find(|route| route.3 == name).map(|route| route.2)
-}
-
-/// The package whose routes have names like this one.
-pub(super) fn naming(table: &RouteTable, name: &str) -> Option<&'static str> {
-    routes(table)
-        .find(|it| it.3.strip_suffix("**").is_some_and(|start| name.starts_with(start)))
-        .map(|it| it.0)
+fn route(package: &str, line: &str) -> Option<Route> {
+    let (method, uri, name) = line.split_whitespace().chain([""]).next_tuple()?;
+    Some(Route {
+        methods: vec![if method == "*" { ANY_METHOD } else { method }.into()],
+        pattern: Pattern::parse(&format!("/{}", uri.replace("/**", "{rest:(/.*)?}"))),
+        name: (!name.is_empty()).then(|| name.replace("**", UNKNOWN_PART).into()),
+        package: Some(package.into()),
+        ..Route::default()
+    })
 }

@@ -1,10 +1,7 @@
 //! Of the rows of one site, those that only repeat or garble another.
 
-use super::{
-    Group, Outcome, Row,
-    requests::Request,
-    url::{self, Start},
-};
+use super::{Group, Outcome, Row};
+use crate::extract::frontend::clients::{Request, Start, has_own_segment};
 
 /// Whether each row is needless. One always remains.
 pub(super) fn needless(rows: &[(&Request, Row)]) -> Vec<bool> {
@@ -59,12 +56,12 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
     if is_same_method
         && better.outcome == Outcome::Served
         && first.target.start != second.target.start
-        && prefix.is_some_and(|it| !url::has_own_segment(it))
+        && prefix.is_some_and(|it| !has_own_segment(it))
     {
         return true;
     }
     let is_vaguer = second.target.covers(&first.target) && better.call.url.is_some();
-    if second.method.sent.is_none() || second.method.is_assumed && !first.method.is_assumed {
+    if second.method.sent.is_none() || (second.method.is_assumed && !first.method.is_assumed) {
         return is_vaguer && first.method.sent.is_some();
     }
     if !is_same_method {

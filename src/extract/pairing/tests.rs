@@ -42,7 +42,7 @@ fn check(frontend: &str) -> Vec<String> {
         }
     }
     let (_, calls) = Project::new(workspace, Options::default()).unwrap().calls().unwrap();
-    let found = calls.rows.iter().map(|super::Row { call, outcome }| {
+    let found = calls.rows.iter().map(|super::Row { call, outcome, .. }| {
         let reason = match outcome {
             Outcome::Served => String::new(),
             other => format!(" ({})", <&str>::from(other)),

@@ -1,14 +1,16 @@
 //! Makes an index, or brings an earlier one up to date.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::{FrameworkEdges, Index, Tables, packing, stages::Stages};
+use super::stages::Stages;
 use crate::{
     extract::{
-        Options,
+        Needs, Options,
         analyses::{Analyses, Half},
         cache::{Cache, Earlier, Updated},
         graph::{self, Graph, Sources, Traces},
+        index::{self, Index, Tables},
         lang::Wanted,
         modules::{Modules, Scripts},
         packages::Packages,
@@ -19,27 +21,27 @@ use crate::{
 
 /// What an index holds for the next update alone.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Upkeep {
+struct Upkeep {
     traces: Traces,
     /// The manifests and configs that were read, in order. An edit to one can change anything.
     configs: Vec<FileId>,
     /// Linking came upon a config that cannot be parsed. Whether it still would takes linking it all.
     met_faulty_config: bool,
     /// In order.
-    pub unparsed: Vec<Diagnostic>,
-    pub stages: Stages,
+    unparsed: Vec<Diagnostic>,
+    stages: Stages,
 }
 
-/// An index of the tree as it is, with the edges that `needs` asks for when it sees those so far.
-pub fn update(
+/// An index of the tree as it is, with the stages that `needs` asks for when it sees the tables so far.
+pub(super) fn update(
     workspace: &Workspace,
     options: &Options,
     cache: Option<&Cache>,
     earlier: Option<Earlier>,
-    needs: impl Fn(&Tables) -> FrameworkEdges,
+    needs: impl Fn(&Tables) -> Needs,
 ) -> anyhow::Result<Updated> {
     let lacking = |tables: &Tables| {
-        let needed = (tables.at_hand != FrameworkEdges::ALL).then(|| needs(tables));
+        let needed = (tables.at_hand != Needs::ALL).then(|| needs(tables));
         needed.filter(|&needed| !tables.at_hand.includes(needed))
     };
     let (earlier, edited) = earlier.map(|it| (Index(it.bytes), it.edited)).unzip();
@@ -74,12 +76,12 @@ pub fn update(
     let faults_before_linking = config_faults().count();
     let link = || {
         let (mut graph, ()) = rayon::join(
-            || tables.as_ref().map(packing::unpack).unwrap_or_default(),
+            || tables.as_ref().map(index::unpack).unwrap_or_default(),
             || analyses.load_files(&edited),
         );
         (graph::relink(&mut graph, &mut upkeep.traces, sources, &edited), graph)
     };
-    let run_backend = || upkeep.stages.run_backend(workspace, &options.env, expected);
+    let run_backend = || upkeep.stages.run_backends(workspace, &options.env, expected);
     let ((), (renumbering, mut graph)) = rayon::join(run_backend, link);
     upkeep.stages.renumber(&renumbering);
     upkeep.met_faulty_config = config_faults().count() > faults_before_linking;
@@ -88,11 +90,11 @@ pub fn update(
 
     let scripts = Scripts { workspace, analyses: &analyses, modules: &modules, env: &options.env };
     // If this fails and does turn out to be needed, it fails again below.
-    let _ = upkeep.stages.run_frontend(&graph, scripts, expected);
+    let _ = upkeep.stages.run_frontends(scripts, expected, || &graph);
     let mut index = upkeep.pack(&mut graph, &configs);
     while let Some(needed) = lacking(&index.tables(workspace)) {
-        upkeep.stages.run_backend(workspace, &options.env, needed);
-        upkeep.stages.run_frontend(&graph, scripts, needed)?;
+        upkeep.stages.run_backends(workspace, &options.env, needed);
+        upkeep.stages.run_frontends(scripts, needed, || &graph)?;
         index = upkeep.pack(&mut graph, &configs);
     }
     Half::BOTH.into_iter().for_each(|half| analyses.store(half));
@@ -123,7 +125,13 @@ impl Upkeep {
         self.configs.dedup();
         let linked_edges = graph.edges.len();
         self.stages.add_edges(graph, configs);
-        let index = packing::pack(graph, linked_edges, self);
+        let state = index::State {
+            unparsed: self.unparsed.iter().map(|diagnostic| &diagnostic.file).dedup().count(),
+            at_hand: self.stages.done() | Needs::REFERENCES,
+            routes: self.stages.served_routes(),
+            upkeep: index::encode(self),
+        };
+        let index = index::pack(graph, linked_edges, &state);
         graph.edges.truncate(linked_edges);
         index
     }

@@ -1,61 +1,65 @@
-//! Edges that cross the stack: from a route or an HTTP call to the PHP that handles it.
+//! Edges that cross the stack: from a route or an HTTP call to the code that handles it.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::StrExt;
 
-use super::{
-    frameworks::laravel::RouteTable,
-    graph::{Edge, EdgeType, Graph, Naming, Node, SymbolId, SymbolKind, paths_in_common},
-    lang::php::syntax::last_segment,
-    workspace::{Language, Workspace},
+use crate::{
+    extract::{
+        graph::{Edge, EdgeType, Graph, Naming, Node, SymbolId, SymbolKind, paths_in_common},
+        lang::php::syntax::last_segment,
+        routes::{Backend, Handler, Location, RouteTable},
+        workspace::{Language, Workspace},
+    },
+    facts::Call,
 };
-use crate::facts::Call;
 
-pub(super) fn add(graph: &mut Graph, workspace: &Workspace, table: &RouteTable, calls: &[Call]) {
-    let routes = table.facts();
-    if routes.is_empty() {
+/// Each of the `calls` comes with the place of its route.
+pub(super) fn add(
+    graph: &mut Graph,
+    workspace: &Workspace,
+    table: &RouteTable,
+    calls: &[(Call, Location)],
+) {
+    let backends = || table.backends.iter().filter(|backend| backend.tree == 0);
+    if backends().next().is_none() {
         return;
     }
-    let middleware_names = routes.iter().flat_map(|route| &route.middleware).unique();
-    let middleware_classes: FxHashMap<_, _> =
-        middleware_names.map(|name| (name, table.middleware_classes(name))).collect();
-    let handler_classes =
-        routes.iter().filter_map(|it| Some(it.handler.as_ref()?.split_once('@')?.0));
-    let classes = Classes::new(
-        graph,
-        handler_classes.chain(middleware_classes.values().flatten().map(|it| &**it)),
-    );
+    let handlers = backends().flat_map(Backend::routes).map(|route| &route.handler);
+    let middleware = backends().flat_map(|backend| backend.middleware.values().flatten());
+    let names = handlers.chain(middleware).filter_map(|it| it.name.as_deref()?.split('@').next());
+    let classes = Classes::new(graph, names);
+    let node = |handler: &Handler, near: &str| match &handler.location {
+        Some(Location { file, line }) => Some(graph.node_at(workspace.find(file)?, *line)),
+        None => classes.handler(handler.name.as_ref()?, near).map(Node::Symbol),
+    };
     let mut edges = Vec::new();
     let mut handlers = FxHashMap::default();
-    let mut middleware = FxHashMap::default();
-    for route in &routes {
-        let (Some(path), Some(line)) = (&route.file, route.line) else { continue };
-        let Some(file) = workspace.find(path) else { continue };
-        let mut add = |target, edge_type| {
-            edges.push(Edge::new(Node::File(file), Node::Symbol(target), edge_type, line));
-        };
-        if let Some(name) = &route.handler
-            && let Some(handler) = classes.handler(name, path)
-        {
-            handlers.entry(name).or_insert(handler);
-            add(handler, EdgeType::Route);
-        }
-        for name in &route.middleware {
-            let found = middleware.entry((file, name)).or_insert_with(|| {
-                middleware_classes[name]
-                    .iter()
-                    .filter_map(|name| classes.find(name, path))
-                    .collect::<Vec<_>>()
-            });
-            found.iter().for_each(|&class| add(class, EdgeType::Middleware));
+    for backend in backends() {
+        let mut middleware = FxHashMap::default();
+        for route in backend.routes() {
+            let Location { file: path, line } = &route.location;
+            let Some(file) = workspace.find(path).map(Node::File) else { continue };
+            let mut add = |target, edge_type| edges.push(Edge::new(file, target, edge_type, *line));
+            if let Some(handler) = node(&route.handler, path) {
+                handlers.insert((&route.location, &route.handler.name), handler);
+                add(handler, EdgeType::Route);
+            }
+            for name in &route.middleware {
+                let found = middleware.entry((file, name)).or_insert_with(|| {
+                    let code = backend.middleware.get(name).into_iter().flatten();
+                    code.filter_map(|it| node(it, path)).collect_vec()
+                });
+                found.iter().for_each(|&target| add(target, EdgeType::Middleware));
+            }
         }
     }
-    edges.extend(calls.iter().filter_map(|call| {
-        let handler = Node::Symbol(*handlers.get(call.handler.as_ref()?)?);
+    edges.extend(calls.iter().filter_map(|(call, route_at)| {
+        let handler = *handlers.get(&(route_at, &call.handler))?;
         let caller = graph.node_at(workspace.find(&call.file)?, call.line);
         Some(Edge::new(caller, handler, EdgeType::Http, call.line))
     }));
+    edges.retain(|edge| edge.source != edge.target);
     edges.sort_unstable();
     edges.dedup_by_key(|edge| (edge.source, edge.target, edge.edge_type));
     graph.edges.reserve_exact(edges.len());
@@ -95,9 +99,11 @@ impl<'g> Classes<'g> {
         namesakes.iter().copied().max_by_key(|&id| paths_in_common(near, path(id)))
     }
 
-    /// The method of `Class@method`, or the class when the workspace does not declare the method.
+    /// The method of `Class@method`, or the class when no method is named or declared.
     fn handler(&self, handler: &str, near: &str) -> Option<SymbolId> {
-        let (class, method) = handler.split_once('@')?;
+        let Some((class, method)) = handler.split_once('@') else {
+            return self.find(handler, near);
+        };
         let class = self.find(class, near)?;
         let (mut pending, mut seen) = (vec![class], FxHashSet::default());
         while let Some(owner) = pending.pop() {

@@ -1,0 +1,169 @@
+//! Runs the stages of extraction that a question needs, and no others.
+
+mod stack_edges;
+mod stages;
+mod update;
+
+use std::path::Path;
+
+use anyhow::Context;
+
+use self::stages::Stages;
+use super::{
+    Extraction, Needs, Options,
+    analyses::{Analyses, Half},
+    cache::Cache,
+    frontend::vue,
+    graph::{self, Graph, Sources},
+    index::{Index, Tables},
+    lang::Wanted,
+    manifests::is_test_by_name,
+    modules::{Modules, Scripts},
+    on_workers,
+    packages::Packages,
+    pairing::CallTable,
+    routes::RouteTable,
+    workspace::{Language, Workspace},
+};
+
+/// A tree to extract from.
+pub struct Project {
+    pub workspace: Workspace,
+    pub options: Options,
+    backend: Option<Workspace>,
+    cache: Option<Cache>,
+}
+
+impl Project {
+    pub fn open(root: &Path, options: Options) -> anyhow::Result<Self> {
+        let cache = options.cache.as_deref().and_then(|folder| Cache::open(folder, root));
+        let workspace = match &cache {
+            Some(cache) => on_workers(|| Workspace::listed_by(root, |root| cache.listing(root))),
+            None => Workspace::open(root),
+        };
+        Ok(Self { cache, ..Self::new(workspace?, options)? })
+    }
+
+    /// A project that uses no cache.
+    pub fn new(workspace: Workspace, mut options: Options) -> anyhow::Result<Self> {
+        for repo in &mut options.repos {
+            *repo = workspace.folder_named(repo).with_context(|| {
+                format!("repository {repo} is not a sub-folder of the scanned tree")
+            })?;
+        }
+        let backend = options.backend.as_deref().map(Workspace::open).transpose()?;
+        let backend = backend.filter(|backend| backend.root() != workspace.root());
+        Ok(Self { workspace, options, backend, cache: None })
+    }
+
+    pub fn routes(&self) -> RouteTable {
+        let mut stages = Stages::cold();
+        on_workers(|| self.run_backends(&mut stages, Needs::ROUTES));
+        stages.routes().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// The calls, whose diagnostics include the scripts that could not be parsed.
+    pub fn calls(&self) -> anyhow::Result<(RouteTable, CallTable)> {
+        let Extraction { routes, calls, .. } = self.run(Needs::CALLS)?;
+        Ok((routes.unwrap_or_default(), calls.unwrap_or_default()))
+    }
+
+    /// The graph, whose diagnostics include the files that could not be parsed.
+    pub fn graph(&self, needs: Needs) -> anyhow::Result<Graph> {
+        Ok(self.run(needs)?.graph)
+    }
+
+    /// The results of the stages in `needs`.
+    pub fn run(&self, needs: Needs) -> anyhow::Result<Extraction> {
+        self.run_on_files(needs, &|_| true)
+    }
+
+    /// The same, with only some source files analysed. The others can still be the target of an import.
+    pub fn run_on_files(
+        &self,
+        needs: Needs,
+        is_wanted: &(dyn Fn(&str) -> bool + Sync),
+    ) -> anyhow::Result<Extraction> {
+        if Needs::ROUTES.includes(needs) {
+            let routes = needs.includes(Needs::ROUTES).then(|| self.routes());
+            return Ok(Extraction { routes, ..Extraction::default() });
+        }
+        on_workers(|| self.run_cold(needs, is_wanted))
+    }
+
+    /// All that any query reads.
+    pub fn index(&self) -> anyhow::Result<Index> {
+        self.index_with(|_| Needs::ALL)
+    }
+
+    /// An index with the stages that `needs` asks for. It is asked again as the index grows.
+    pub fn index_with(&self, needs: impl Fn(&Tables) -> Needs + Send) -> anyhow::Result<Index> {
+        let Self { workspace, options, cache, .. } = self;
+        let update = move |workspace: &Workspace, earlier| {
+            update::update(workspace, options, cache.as_ref(), earlier, needs)
+        };
+        let bytes = on_workers(|| match cache {
+            Some(cache) => cache.whole(&format!("index {options:?}"), workspace, update),
+            None => Ok(update(workspace, None)?.into_bytes()),
+        });
+        bytes.map(Index)
+    }
+
+    fn run_cold(
+        &self,
+        needs: Needs,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> anyhow::Result<Extraction> {
+        let (workspace, env) = (&self.workspace, &self.options.env);
+        let has_graph = needs.includes(Needs::IMPORTS);
+        let wanted = Wanted {
+            references: needs.includes(Needs::REFERENCES),
+            scripts: needs.includes(Needs::CALLS) || needs.includes(Needs::COMPONENTS),
+        };
+        let is_kept = |path: &str, language: Language| {
+            is_wanted(path) && (has_graph || (language.is_script() && !is_test_by_name(path)))
+        };
+        let mut analyses = Analyses::on_demand(workspace, wanted, is_kept, self.cache.as_ref());
+        let mut stages = Stages::cold();
+        // The rest is parsed later, into the memory that the routes' syntax trees and the tests leave.
+        let load_scripts = || {
+            let (modules, ()) =
+                rayon::join(|| Modules::new(workspace), || analyses.load(Half::Scripts));
+            analyses.store(Half::Scripts);
+            modules
+        };
+        let ((), modules) = rayon::join(|| self.run_backends(&mut stages, needs), load_scripts);
+        let packages = has_graph.then(|| Packages::new(workspace, &self.options.repos));
+        if has_graph {
+            let scripts = Scripts { workspace, analyses: &analyses, modules: &modules, env };
+            analyses.drop_scripts(&vue::needless_scripts(scripts));
+        }
+        let (analyses, modules) = (&analyses, &modules);
+        let link = || {
+            let Some(packages) = &packages else { return Graph::default() };
+            analyses.load(Half::Others);
+            analyses.store(Half::Others);
+            graph::link(Sources { workspace, analyses, modules, packages })
+        };
+        let graph =
+            stages.run_frontends(Scripts { workspace, analyses, modules, env }, needs, link)?;
+        let mut extraction = stages.finish(graph, workspace);
+        let diagnostics = match &mut extraction.calls {
+            Some(calls) if !has_graph => &mut calls.diagnostics,
+            _ => &mut extraction.graph.diagnostics,
+        };
+        diagnostics.extend(analyses.diagnostics().chain(workspace.diagnostics()).cloned());
+        diagnostics.extend(modules.diagnostics());
+        diagnostics.extend(packages.iter().flat_map(Packages::diagnostics));
+        Ok(extraction)
+    }
+
+    fn run_backends(&self, stages: &mut Stages, needs: Needs) {
+        let tree = self.backend.as_ref().unwrap_or(&self.workspace);
+        stages.run_backends(tree, &self.options.env, needs);
+        if let Some(routes) = stages.routes() {
+            routes.diagnostics.extend_from_slice(tree.diagnostics());
+            routes.backends.iter_mut().for_each(|it| it.tree = self.backend.is_some().into());
+        }
+    }
+}

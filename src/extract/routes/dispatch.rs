@@ -1,0 +1,222 @@
+//! Which route a request reaches, when its path is known only in part.
+
+use std::{collections::BTreeMap, ops::Bound};
+
+use itertools::Itertools;
+
+use super::{
+    Backend, Order, Part, Route, TrailingSlash,
+    matching::{Constraints, Fit, RUNTIME},
+};
+use crate::facts::RouteStatus;
+
+/// Stands in a request's path or host for a value that is known only at run time. It is taken to
+/// hold no slash, and to meet the constraint that it lands on.
+pub const RUNTIME_PART: &str = "{}";
+
+#[derive(Debug, Clone, Copy)]
+pub struct Request<'r> {
+    /// Upper case, after any override.
+    pub method: &'r str,
+    /// With a leading slash, and no query.
+    pub path: &'r str,
+    /// In lower case, with no port. `None` when it is the page's own, which may be any.
+    pub host: Option<&'r str>,
+}
+
+impl<'r> Request<'r> {
+    pub fn new(method: &'r str, path: &'r str) -> Self {
+        Self { method, path, host: None }
+    }
+}
+
+/// What becomes of a request. The variants are in order of precedence.
+#[derive(Debug, Clone, strum::EnumDiscriminants)]
+#[strum_discriminants(name(Precedence), vis(pub(self)), derive(PartialOrd, Ord))]
+pub enum Dispatch<'t> {
+    /// A live or conditional route that is no catch-all.
+    Served(&'t Route),
+    /// A route of an installed package.
+    Package(&'t Route),
+    /// It depends on a runtime value: one meets a literal part of this route.
+    Unknown(&'t Route),
+    /// A route whose path is not fully known may serve it.
+    Dynamic(&'t Route),
+    /// Only a route that nothing mounts fits.
+    Unmounted(&'t Route),
+    /// These routes have the path, and none has the method.
+    WrongVerb(Vec<&'t Route>),
+    /// Nothing has the path but this catch-all, which then answers.
+    CatchAll(&'t Route),
+    NoSuchPath,
+}
+
+/// The backends that a frontend's requests can reach, the likeliest first.
+#[derive(Clone)]
+pub struct Backends<'t>(pub Vec<&'t Backend>);
+
+impl<'t> Backends<'t> {
+    /// The best that any of them makes of a request.
+    pub fn dispatch(&self, request: Request) -> Dispatch<'t> {
+        let answers = self.0.iter().map(|backend| backend.dispatch(request));
+        answers.min_by_key(|answer| Precedence::from(answer)).unwrap_or(Dispatch::NoSuchPath)
+    }
+
+    pub fn routes(&self) -> impl Iterator<Item = &'t Route> {
+        self.0.iter().flat_map(|backend| backend.routes())
+    }
+
+    pub fn package_routes(&self) -> impl Iterator<Item = &'t Route> {
+        self.0.iter().flat_map(|backend| backend.package_routes())
+    }
+
+    /// The route that a name means: one that serves if there is one, and a package's only if the
+    /// tree has none.
+    pub fn named(&self, name: &str) -> Option<&'t Route> {
+        let has_name = |route: &&Route| route.name.as_deref() == Some(name);
+        let own = self.0.iter().flat_map(|backend| backend.routes().rev()).filter(has_name);
+        own.min_by_key(|route| !route.status.serves())
+            .or_else(|| self.package_routes().find(has_name))
+    }
+
+    /// The route that serves a request, unless it is one that takes any first segment.
+    pub fn route_for(&self, method: &str, path: &str) -> Option<&'t Route> {
+        match self.dispatch(Request::new(method, path)) {
+            Dispatch::Served(route) if !route.pattern.starts_open() => Some(route),
+            _ => None,
+        }
+    }
+
+    /// The same for each common method. The routes that spell out most of the path win.
+    pub fn routes_at(&self, path: &str) -> Vec<(&'static str, &'t Route)> {
+        let methods = ["GET", "POST", "PUT", "PATCH", "DELETE"].into_iter();
+        let served = methods.filter_map(|method| Some((method, self.route_for(method, path)?)));
+        served.min_set_by_key(|(_, route)| route.pattern.shape().matches(RUNTIME_PART).count())
+    }
+}
+
+impl Backend {
+    pub fn dispatch(&self, request: Request) -> Dispatch<'_> {
+        let bare = request.path.trim_end_matches('/');
+        let (has_slash, is_read) = (bare != request.path, matches!(request.method, "GET" | "HEAD"));
+        let redirected = match self.policy.trailing_slash {
+            TrailingSlash::Ignored if !bare.is_empty() => {
+                return self.dispatch_as_given(Request { path: bare, ..request });
+            }
+            TrailingSlash::Redirected if has_slash => Some(bare.to_owned()),
+            TrailingSlash::Redirected | TrailingSlash::Appended => Some(format!("{bare}/")),
+            TrailingSlash::AppendedForGet if is_read => Some(format!("{bare}/")),
+            _ => None,
+        };
+        match (self.dispatch_as_given(request), redirected) {
+            (direct @ (Dispatch::Served(_) | Dispatch::CatchAll(_)), _) | (direct, None) => direct,
+            (direct, Some(path)) => {
+                let redirected = self.dispatch_as_given(Request { path: &path, ..request });
+                std::cmp::min_by_key(direct, redirected, |answer| Precedence::from(answer))
+            }
+        }
+    }
+
+    fn dispatch_as_given(&self, request: Request) -> Dispatch<'_> {
+        let takes = |route: &Route| {
+            let is_implied = |own: &str| own == "GET" && request.method == "HEAD";
+            route
+                .method_for(request.method)
+                .is_some_and(|own| self.policy.implies_head || !is_implied(own))
+        };
+        let is_exact = |route: &Route| !route.is_catch_all && !route.pattern.is_dynamic();
+        let (mut fits, of_packages): (Vec<_>, Vec<_>) =
+            self.fitting(request).partition(|(route, _)| route.package.is_none());
+        let sure = fits.iter().filter(|&&(route, fit)| fit == Fit::Sure && is_exact(route));
+        let exact = sure.map(|&(route, _)| route).collect_vec();
+
+        // A route that is sure to take the request hides the later ones.
+        let is_end = |&(route, fit): &(&Route, Fit)| {
+            let stops = if route.is_catch_all {
+                takes(route)
+            } else {
+                self.policy.order == Order::FirstPath && is_exact(route)
+            };
+            stops && fit == Fit::Sure && route.status == RouteStatus::Live && route.host.is_none()
+        };
+        if let Some((end, &(last, _))) = fits.iter().find_position(|it| is_end(it)) {
+            // One registration may have given a route for each of its methods.
+            let own = fits[end..].iter().take_while(|(route, _)| route.location == last.location);
+            fits.truncate(end + own.count());
+        }
+        let answering = |is_wanted: &dyn Fn(&Route, Fit) -> bool| {
+            let mut fits = fits.iter().filter(|(route, _)| route.status.serves() && takes(route));
+            fits.find(|&&(route, fit)| is_wanted(route, fit)).map(|&(route, _)| route)
+        };
+        let of_package =
+            || of_packages.iter().find(|&&(route, fit)| fit == Fit::Sure && takes(route));
+        let unmounted = || exact.iter().find(|route| !route.status.serves() && takes(route));
+        let wrong_verb = || {
+            let others = exact.iter().filter(|route| route.status.serves() && !takes(route));
+            Some(others.copied().collect_vec()).filter(|others| !others.is_empty())
+        };
+        (answering(&|route, fit| is_exact(route) && fit == Fit::Sure).map(Dispatch::Served))
+            .or_else(|| of_package().map(|&(route, _)| Dispatch::Package(route)))
+            .or_else(|| answering(&|route, _| is_exact(route)).map(Dispatch::Unknown))
+            .or_else(|| answering(&|route, _| !route.is_catch_all).map(Dispatch::Dynamic))
+            .or_else(|| unmounted().copied().map(Dispatch::Unmounted))
+            .or_else(|| wrong_verb().map(Dispatch::WrongVerb))
+            .or_else(|| answering(&|_, fit| fit == Fit::Sure).map(Dispatch::CatchAll))
+            .unwrap_or(Dispatch::NoSuchPath)
+    }
+
+    /// The routes whose path and host may be those of the request, in order.
+    fn fitting(&self, request: Request) -> impl Iterator<Item = (&Route, Fit)> {
+        let marked = |text: &str| text.replace(RUNTIME_PART, RUNTIME.encode_utf8(&mut [0; 4]));
+        let (path, host) = (marked(request.path), request.host.map(marked));
+        let lookup = self.lookup.get_or_init(|| Lookup::new(&self.routes));
+        lookup.candidates(&path).filter_map(move |index| {
+            let route = &self.routes[index];
+            let fit = |path| lookup.constraints.fit(&route.pattern, path, self.policy.ignores_case);
+            // In `/{page?}`, the root's slash is left out along with the parameter.
+            let of_path = fit(&path).or_else(|| if path == "/" { fit("") } else { None })?;
+            let Some((own, host)) = route.host.as_ref().zip(host.as_ref()) else {
+                return Some((route, of_path));
+            };
+            let of_host = lookup.constraints.fit(own, host, true)?;
+            Some((route, of_path.min(if own.is_dynamic() { Fit::Possible } else { of_host })))
+        })
+    }
+}
+
+/// Finds the few routes that a path can fit, so that dispatch does not grow with their number.
+pub(super) struct Lookup {
+    /// The routes by the whole segments that their paths start with, in lower case.
+    by_start: BTreeMap<String, Vec<usize>>,
+    constraints: Constraints,
+}
+
+impl Lookup {
+    fn new(routes: &[Route]) -> Self {
+        let mut by_start = BTreeMap::<_, Vec<_>>::new();
+        for (index, route) in routes.iter().enumerate() {
+            let parts = route.pattern.parts();
+            let mut start: String = parts.iter().map_while(Part::text).collect();
+            if parts.iter().all(|part| part.text().is_some()) && !start.ends_with('/') {
+                start.push('/');
+            }
+            start.truncate(start.rfind('/').map_or(0, |slash| slash + 1));
+            if route.status != RouteStatus::Overridden {
+                by_start.entry(start.to_ascii_lowercase()).or_default().push(index);
+            }
+        }
+        let patterns = routes.iter().flat_map(|route| route.host.iter().chain([&route.pattern]));
+        Self { by_start, constraints: Constraints::of(patterns) }
+    }
+
+    /// In order.
+    fn candidates(&self, path: &str) -> impl Iterator<Item = usize> + use<> {
+        let open = path.split_once(RUNTIME).map(|(known, _)| known.to_ascii_lowercase());
+        let known = open.clone().unwrap_or_else(|| format!("{path}/").to_ascii_lowercase());
+        let ends = known.match_indices('/').map(|(slash, _)| slash + 1).chain([0]);
+        let shorter = ends.filter_map(|end| self.by_start.get(&known[..end]));
+        let after = self.by_start.range::<str, _>((Bound::Excluded(&*known), Bound::Unbounded));
+        let longer = after.take_while(|(start, _)| open.is_some() && start.starts_with(&known));
+        shorter.chain(longer.map(|(_, routes)| routes)).flatten().copied().sorted_unstable()
+    }
+}

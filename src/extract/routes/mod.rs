@@ -1,0 +1,68 @@
+//! The routes of any backend, and which of them a request reaches. Nothing here knows a framework.
+
+mod backend;
+mod dispatch;
+mod matching;
+mod pattern;
+mod policy;
+mod route;
+mod router_graph;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    backend::{Backend, StaticRoot},
+    dispatch::{Backends, Dispatch, RUNTIME_PART, Request},
+    pattern::{Accepts, Join, Part, Pattern, UNKNOWN_PART},
+    policy::{Order, Policy, Repeats, TrailingSlash},
+    route::{ANY_METHOD, Handler, Location, Route},
+    router_graph::{Mount, RouterGraph, RouterId},
+};
+use crate::facts::{self, Diagnostic};
+
+/// The backends that were found, with what could not be worked out about them.
+#[derive(Default, Serialize, Deserialize)]
+pub struct RouteTable {
+    pub backends: Vec<Backend>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl RouteTable {
+    pub fn joined(mut self, mut other: Self) -> Self {
+        self.backends.append(&mut other.backends);
+        self.diagnostics.append(&mut other.diagnostics);
+        self
+    }
+
+    pub fn routes(&self) -> impl Iterator<Item = &Route> {
+        self.backends.iter().flat_map(Backend::routes)
+    }
+
+    pub fn has_routes(&self) -> bool {
+        self.routes().next().is_some()
+    }
+
+    /// One row per method, sorted.
+    pub fn facts(&self) -> Vec<facts::Route> {
+        self.routes().flat_map(Route::facts).sorted().dedup().collect()
+    }
+
+    /// The backends that the requests of a scanned file can reach, the likeliest first.
+    ///
+    /// A file belongs to the innermost backend around it. That rules out the other backends of the
+    /// same framework, and all that lie outside its folder.
+    pub fn backends_of(&self, file: &str) -> Backends<'_> {
+        let around = self.backends.iter().filter(|backend| backend.holds(file));
+        let owner = around.max_by_key(|backend| backend.folder.len());
+        let is_reached = |backend: &&Backend| {
+            owner.is_none_or(|owner| {
+                backend.tree != owner.tree
+                    || backend.folder == owner.folder
+                    || (backend.framework != owner.framework && owner.holds(&backend.folder))
+            })
+        };
+        let reached = self.backends.iter().filter(is_reached);
+        Backends(reached.sorted_by_key(|backend| !backend.holds(file)).collect())
+    }
+}
