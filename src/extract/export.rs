@@ -67,6 +67,7 @@ impl Extraction {
             dependencies: wants(List::Dependencies).then(|| dependencies(graph).collect()),
             findings,
             smells,
+            marks: None,
             diagnostics: diagnostics.sorted().dedup().cloned().collect(),
         }
     }
@@ -96,6 +97,7 @@ fn symbols(graph: &Graph) -> impl Iterator<Item = facts::Symbol> {
         kind: SmolStr::new_static(symbol.kind.into()),
         line: Some(symbol.line),
         metadata: symbol.details.as_ref().and_then(|it| it.component.clone()).map(Box::new),
+        ..Default::default()
     })
 }
 
@@ -119,6 +121,7 @@ fn edges(graph: &Graph) -> impl Iterator<Item = facts::Edge> {
             target_symbol: target_symbol.cloned(),
             edge_type: SmolStr::new_static(edge_type),
             line: Some(line),
+            ..Default::default()
         })
     })
 }

@@ -6,13 +6,16 @@ mod call;
 mod diagnostic;
 mod finding;
 mod graph;
+mod line;
+mod mark;
 mod route;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use smol_str::SmolStr;
 
-pub use self::{call::*, diagnostic::*, finding::*, graph::*, route::*};
+pub(crate) use self::line::Line;
+pub use self::{call::*, diagnostic::*, finding::*, graph::*, mark::*, route::*};
 
 /// The version of the facts format that this release writes.
 pub const VERSION: u32 = 1;
@@ -36,6 +39,8 @@ pub struct Facts {
     pub findings: Option<Vec<Finding>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub smells: Option<Vec<Smell>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub marks: Option<Vec<Mark>>,
     #[serde(deserialize_with = "or_default")]
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -62,6 +67,7 @@ impl Default for Facts {
             dependencies: None,
             findings: None,
             smells: None,
+            marks: None,
             diagnostics: Vec::new(),
         }
     }
@@ -77,10 +83,12 @@ impl Facts {
             List::Dependencies => self.dependencies.is_some(),
             List::Findings => self.findings.is_some(),
             List::Smells => self.smells.is_some(),
+            List::Marks => self.marks.is_some(),
         }
     }
 
-    /// Visits each path in the routes, calls, symbols, edges and dependencies, with its line.
+    /// Visits each path in the routes, calls, symbols, edges, dependencies and marks: once for each
+    /// line that is given in it.
     pub(crate) fn visit_places(&mut self, mut visit: impl FnMut(&mut SmolStr, Option<&mut u32>)) {
         for route in self.routes.iter_mut().flatten() {
             if let Some(file) = &mut route.file {
@@ -92,10 +100,15 @@ impl Facts {
         }
         for symbol in self.symbols.iter_mut().flatten() {
             visit(&mut symbol.file, symbol.line.as_mut());
+            visit(&mut symbol.file, symbol.end_line.as_mut());
         }
         for edge in self.edges.iter_mut().flatten() {
             visit(&mut edge.source_file, edge.line.as_mut());
-            visit(&mut edge.target_file, None);
+            edge.lines.iter_mut().for_each(|line| visit(&mut edge.source_file, Some(line)));
+            visit(&mut edge.target_file, edge.target_line.as_mut());
+        }
+        for mark in self.marks.iter_mut().flatten() {
+            visit(&mut mark.file, Some(&mut mark.line));
         }
         for dependency in self.dependencies.iter_mut().flatten() {
             visit(&mut dependency.from, None);
@@ -119,4 +132,5 @@ pub enum List {
     Dependencies,
     Findings,
     Smells,
+    Marks,
 }

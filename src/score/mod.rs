@@ -12,6 +12,7 @@ mod metric;
 mod nearest;
 mod outcome;
 mod reading;
+mod refs;
 mod routes;
 pub mod spelling;
 #[cfg(test)]
@@ -27,7 +28,7 @@ pub use self::{
 use crate::facts::List;
 
 pub static SCORERS: &[&Scorer] =
-    &[&routes::SCORER, &http::SCORER, &edges::SCORER, &arch::SCORER, &deps::SCORER];
+    &[&routes::SCORER, &http::SCORER, &edges::SCORER, &arch::SCORER, &deps::SCORER, &refs::SCORER];
 
 /// Gives the text of a label file, from the disk or from a git revision. A missing file gives
 /// an [`std::io::Error`] that says so.

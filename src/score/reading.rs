@@ -3,6 +3,7 @@
 use std::{borrow::Cow, fmt, marker::PhantomData, path::Path};
 
 use anyhow::Context;
+use rustc_hash::FxHashMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{
     Deserialize, Deserializer,
@@ -30,6 +31,19 @@ pub(super) fn method_warning(id: &str, method: &str) -> Option<String> {
     (method.is_empty() || !is_word).then(|| {
         format!("label `{id}` has the method `{method}`; write one verb, such as GET or ANY")
     })
+}
+
+/// Makes ids of texts that may repeat.
+#[derive(Default)]
+pub struct Ids(FxHashMap<String, usize>);
+
+impl Ids {
+    /// The text itself, then `text #2` and so on.
+    pub fn numbered(&mut self, text: String) -> SmolStr {
+        let count = self.0.entry(text.clone()).or_default();
+        *count += 1;
+        if *count == 1 { text.into() } else { format!("{text} #{count}").into() }
+    }
 }
 
 /// An object whose keys are names, without its comments. A key that stands twice keeps both

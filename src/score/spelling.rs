@@ -57,6 +57,11 @@ pub(super) fn handler(written: &str) -> SmolStr {
     written.trim().rsplit('\\').next().unwrap_or_default().replace("::", "@").into()
 }
 
+/// `save` of `Book.save`, `Book::save` or `app\Book`. A private `#save` keeps its mark.
+pub(super) fn short_name(name: &str) -> &str {
+    name.rsplit(['.', ':', '\\']).next().unwrap_or_default()
+}
+
 /// Globs over paths or URIs.
 pub(super) struct Globs {
     /// Names such as `pages/[id].vue` are meant as they stand.

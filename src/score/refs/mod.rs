@@ -1,0 +1,242 @@
+//! Scores a call graph against a compiler's, site by site.
+
+mod file;
+mod sites;
+
+use std::path::Path;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::schema_for;
+
+use self::{
+    file::{RefsLabelFile, RefsLabels, Row, call_types},
+    sites::Site,
+};
+use super::{
+    Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
+    Sighting, Standing, Tree, UNLABELLED, reading::Ids,
+};
+use crate::facts::{Facts, List::Edges};
+
+pub(super) static SCORER: Scorer = Scorer {
+    name: "refs",
+    lists: &[Edges],
+    metrics: &[
+        Metric::recall("recall", Edges, "found", "labelled"),
+        Metric::precision("precision", Edges, "found", "reported", "labelled"),
+        Metric::recall("callerRecall", Edges, "pairsFound", "pairsLabelled"),
+        Metric::precision("callerPrecision", Edges, "pairsFound", "pairsReported", "pairsLabelled"),
+        Metric::count("labelled", Edges),
+        Metric::count("found", Edges),
+        Metric::count("reported", Edges),
+        Metric::count("falsePositives", Edges),
+        Metric::count("foundByOtherTypes", Edges),
+    ],
+    headline: Headline {
+        labels: "labelled",
+        recall: "recall",
+        precision: "precision",
+        false_positives: "falsePositives",
+        bounds_patterns: false,
+    },
+    default_labels: "refs.json",
+    load,
+    schemas: &[("refs-labels", || schema_for!(RefsLabelFile))],
+};
+
+fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
+    Ok(Box::new(RefsLabels::load(path, read)?))
+}
+
+/// A file, a function in it, and the file and name of what that calls.
+type Pair<'a> = [&'a str; 4];
+
+/// A site's file, its line and the name that is used there.
+type Use<'a> = (&'a str, Option<u32>, &'a str);
+
+impl Labels for RefsLabels {
+    fn entries(&self) -> Vec<Entry> {
+        let rows = self.rows.iter().map(|row| Entry {
+            id: row.id.clone(),
+            pattern: row.pattern.clone(),
+            standing: Standing::Required,
+            claims: self.claims(row),
+        });
+        let mut ids = Ids::default();
+        let open_lines = self.open_lines.iter().filter(|(file, _)| self.judges(file)).sorted();
+        let open_lines = open_lines.map(|(file, line)| Entry {
+            id: ids.numbered(format!("{file} {} unresolved", self.caller(file, *line))),
+            pattern: "unresolved".into(),
+            standing: Standing::Optional,
+            claims: Default::default(),
+        });
+        rows.chain(open_lines).collect()
+    }
+
+    fn reach(&self) -> Reach {
+        let types = self.scored_types.clone();
+        let types = types.unwrap_or_else(|| [call_types(), vec!["*".into()]].concat());
+        Reach {
+            scope: self.scope.clone(),
+            exemptions: Reach::exempting("exclude", &self.exclude).collect(),
+            listed: types.into_iter().map(|edge_type| ("scoredTypes", edge_type)).collect(),
+        }
+    }
+
+    fn unreviewed(&self) -> bool {
+        self.unreviewed
+    }
+
+    fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
+        let sites = self.sites(scans.iter().flat_map(|(_, facts)| facts.edges.iter().flatten()));
+        let mut score = Score::default();
+        let missed = self.score_rows(&sites, &mut score);
+        let wrong = self.score_sites(&sites, &missed, &mut score);
+        self.score_pairs(&sites, &wrong, &mut score);
+        score
+    }
+}
+
+impl RefsLabels {
+    /// Returns the rows that no site has.
+    fn score_rows(&self, sites: &[Site], score: &mut Score) -> FxHashMap<Use<'_>, &Row> {
+        let by_place: FxHashMap<_, &Site> = sites.iter().rev().map(|it| (it.place(), it)).collect();
+        let by_use: FxHashMap<_, &Site> = sites.iter().map(|it| (it.usage(), it)).collect();
+        let mut missed = FxHashMap::default();
+        for row in &self.rows {
+            score.count(&row.pattern, "labelled");
+            if let Some(site) = by_place.get(&row.place()) {
+                score.count(&row.pattern, "found");
+                score.count(&row.pattern, "reported");
+                score.count_if(site.is_free, &row.pattern, "foundByOtherTypes");
+                continue;
+            }
+            missed.insert(row.usage(), row);
+            score.misses.push(Miss {
+                expected: self.sighting(row),
+                id: row.id.clone(),
+                pattern: row.pattern.clone(),
+                aspect: "site".into(),
+                nearest: by_use.get(&row.usage()).map(|site| with_target_line(site)),
+            });
+        }
+        missed
+    }
+
+    /// Returns the wrong sites, each with its pattern.
+    fn score_sites<'s>(
+        &'s self,
+        sites: &'s [Site],
+        missed: &FxHashMap<Use<'s>, &'s Row>,
+        score: &mut Score,
+    ) -> Vec<(&'s Site, &'s str)> {
+        let places: FxHashSet<_> = self.rows.iter().map(Row::place).collect();
+        let uses: FxHashSet<_> = self.rows.iter().map(|it| (it.usage(), &it.target_file)).collect();
+        let pairs: FxHashSet<Pair> = self.rows.iter().map(|row| self.pair(row)).collect();
+        let open_callers: FxHashSet<_> =
+            self.open_lines.iter().map(|(file, it)| (&**file, self.caller(file, *it))).collect();
+        let mut wrong = Vec::new();
+        for site in sites.iter().filter(|site| !places.contains(&site.place())) {
+            // What a tool leaves out cannot be wrong, but the rest of what it says can.
+            let is_excused = match site.line {
+                None => {
+                    pairs.contains(&site.pair())
+                        || open_callers.contains(&(&*site.file, &*site.caller))
+                }
+                Some(line) => {
+                    let is_labelled = uses.contains(&(site.usage(), &site.target_file));
+                    (site.target_line.is_none() && is_labelled)
+                        || self.open_lines.contains(&(site.file.clone(), line))
+                }
+            };
+            let displaced = missed.get(&site.usage()).copied();
+            let needs_label =
+                !site.is_free && self.judges(&site.file) && self.judges(&site.target_file);
+            if is_excused || (displaced.is_none() && !needs_label) {
+                continue;
+            }
+            let nearest = displaced.or_else(|| self.nearest_row(site));
+            let pattern = nearest.map_or(UNLABELLED, |row| &row.pattern);
+            score.count(pattern, "reported");
+            score.count(pattern, "falsePositives");
+            score.extras.push(Extra {
+                reported: site.sighting(),
+                id: None,
+                pattern: pattern.into(),
+                reason: displaced.map_or("unlabelled", |_| "wrong target").into(),
+                nearest: displaced.map(|row| self.sighting(row)),
+            });
+            wrong.push((site, pattern));
+        }
+        wrong
+    }
+
+    fn score_pairs(&self, sites: &[Site], wrong: &[(&Site, &str)], score: &mut Score) {
+        let lines: FxHashSet<_> = self.rows.iter().map(Row::usage).collect();
+        // An edge of another type, such as a parameter's, stands for a call only on the call's line.
+        let calls = sites.iter().filter(|site| !site.is_free || lines.contains(&site.usage()));
+        let mut reported: FxHashSet<Pair> = calls.map(Site::pair).collect();
+        let found: FxHashSet<_> = sites.iter().map(Site::place).collect();
+        let found_rows = self.rows.iter().filter(|row| found.contains(&row.place()));
+        reported.extend(found_rows.map(|row| self.pair(row)));
+        let mut counted = FxHashSet::default();
+        for row in self.rows.iter().filter(|row| counted.insert(self.pair(row))) {
+            let is_found = reported.contains(&self.pair(row));
+            score.count(&row.pattern, "pairsLabelled");
+            score.count_if(is_found, &row.pattern, "pairsFound");
+            score.count_if(is_found, &row.pattern, "pairsReported");
+        }
+        for (site, pattern) in wrong {
+            score.count_if(counted.insert(site.pair()), pattern, "pairsReported");
+        }
+    }
+
+    fn pair<'a>(&'a self, row: &'a Row) -> Pair<'a> {
+        [&row.file, self.caller(&row.file, row.line), &row.target_file, &row.name]
+    }
+
+    /// In the site's file.
+    fn nearest_row(&self, site: &Site) -> Option<&Row> {
+        let line = site.line.unwrap_or_default();
+        let next = self.rows.partition_point(|row| (&row.file, row.line) < (&site.file, line));
+        let around = self.rows[..next].last().into_iter().chain(self.rows.get(next));
+        around.filter(|row| row.file == site.file).min_by_key(|row| row.line.abs_diff(line))
+    }
+}
+
+/// A site's file and line, and those of its target.
+type Place<'a> = [(&'a str, Option<u32>); 2];
+
+impl Row {
+    fn place(&self) -> Place<'_> {
+        [(&self.file, Some(self.line)), (&self.target_file, Some(self.target_line))]
+    }
+
+    fn usage(&self) -> Use<'_> {
+        (&self.file, Some(self.line), &self.name)
+    }
+}
+
+impl Site {
+    fn place(&self) -> Place<'_> {
+        [(&self.file, self.line), (&self.target_file, self.target_line)]
+    }
+
+    fn usage(&self) -> Use<'_> {
+        (&self.file, self.line, &self.name)
+    }
+
+    fn pair(&self) -> Pair<'_> {
+        [&self.file, &self.caller, &self.target_file, &self.name]
+    }
+}
+
+fn with_target_line(site: &Site) -> Sighting {
+    let mut sighting = site.sighting();
+    sighting.text += &match site.target_line {
+        Some(line) => format!(" on line {line}"),
+        None => " with no targetLine".to_owned(),
+    };
+    sighting
+}
