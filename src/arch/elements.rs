@@ -74,6 +74,7 @@ impl<'a> Elements<'a> {
     fn counted(&self, edge: &Edge) -> Option<Edge> {
         let settings = &self.config.settings;
         let counts = settings.types.has(edge.edge_type)
+            && !edge.is_repeat
             && (settings.type_only || !edge.type_only)
             && !(edge.inferred && settings.inferred == Inferred::Ignore)
             && self.in_scope(edge.source)

@@ -108,7 +108,7 @@ pub fn run(program: &Path, subject: &Subject, probe_name: Option<&str>) -> anyho
         subject: subject.name.clone(),
         files: workspace.files().filter_map(|file| workspace.language(file)).count(),
         symbols: graph.symbols.len(),
-        edges: graph.edges.len(),
+        edges: graph.edges.iter().filter(|edge| !edge.is_repeat).count(),
         probe: name.to_owned(),
         probe_file: probe.path.clone(),
         index: vec![cold, unchanged, edited],

@@ -8,7 +8,7 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::{
     frameworks::laravel::RouteTable,
     frontend::clients::CallTable,
-    graph::{Edge, Graph, Node},
+    graph::{Edge, Graph, Naming, Node, SymbolId},
 };
 use crate::{
     arch,
@@ -91,39 +91,56 @@ impl Extraction {
 }
 
 fn symbols(graph: &Graph) -> impl Iterator<Item = facts::Symbol> {
-    graph.symbols.iter().map(|symbol| facts::Symbol {
+    (0..).map(SymbolId).zip(&graph.symbols).map(|(id, symbol)| facts::Symbol {
         file: graph.path(symbol.file).clone(),
         name: symbol.name.clone(),
         kind: SmolStr::new_static(symbol.kind.into()),
         line: Some(symbol.line),
+        end_line: Some(symbol.end_line),
+        qualified_name: Some(graph.qualified_name(id).into()),
         metadata: symbol.details.as_ref().and_then(|it| it.component.clone()).map(Box::new),
-        ..Default::default()
     })
 }
 
-/// Edges inside the workspace, in order. Of those that differ only in line, the first stands for all.
+/// Edges inside the workspace, in order, each with all its lines.
 fn edges(graph: &Graph) -> impl Iterator<Item = facts::Edge> {
-    let inside = graph.edges.iter().filter(|edge| !matches!(edge.target, Node::External(_)));
-    let by_file = inside.sorted_by_key(|edge| graph.file_of(edge.source));
-    let mut edges: Vec<&Edge> = by_file.collect();
-    let key = |edge: &Edge| {
-        (end(graph, edge.source), end(graph, edge.target), <&str>::from(edge.edge_type))
-    };
-    let files = edges.par_chunk_by_mut(|a, b| graph.file_of(a.source) == graph.file_of(b.source));
-    files.for_each(|edges| edges.sort_by_cached_key(|edge| (key(edge), edge.line)));
-    let rows = edges.into_iter().map(move |edge| (key(edge), edge.line));
-    rows.dedup_by(|a, b| a.0 == b.0).filter_map(|((source, target, edge_type), line)| {
-        let ((source_file, source_symbol), (target_file, target_symbol)) = (source?, target?);
+    const FILES_AT_ONCE: usize = 256;
+    let mut by_file = vec![Vec::new(); graph.paths.len()];
+    for edge in graph.edges.iter().filter(|edge| !matches!(edge.target, Node::External(_))) {
+        if let Some(file) = graph.file_of(edge.source) {
+            by_file[file.index()].push(edge);
+        }
+    }
+    let batches = by_file.into_iter().batching(move |files| {
+        let files = files.take(FILES_AT_ONCE).collect_vec();
+        let rows = |edges| edges_of_file(graph, edges);
+        (!files.is_empty()).then(|| files.into_par_iter().map(rows).collect::<Vec<_>>())
+    });
+    batches.flatten().flatten()
+}
+
+fn edges_of_file(graph: &Graph, mut edges: Vec<&Edge>) -> Vec<facts::Edge> {
+    let key = |edge: &Edge| (edge.source, edge.target, edge.edge_type);
+    edges.sort_unstable_by_key(|edge| (key(edge), edge.line));
+    let row = |sites: &[&Edge]| {
+        let Edge { source, target, edge_type, line, .. } = *sites[0];
+        let (source_file, source_symbol) = end(graph, source)?;
+        let (target_file, target_symbol) = end(graph, target)?;
         Some(facts::Edge {
             source_file: source_file.clone(),
             source_symbol: source_symbol.cloned(),
             target_file: target_file.clone(),
             target_symbol: target_symbol.cloned(),
-            edge_type: SmolStr::new_static(edge_type),
+            edge_type: SmolStr::new_static(edge_type.into()),
+            target_line: target.symbol().map(|id| graph.symbol(id).line),
             line: Some(line),
+            lines: sites.iter().map(|site| site.line).dedup().collect(),
+            inferred: sites.iter().all(|site| site.inferred),
             ..Default::default()
         })
-    })
+    };
+    let rows = edges.chunk_by(|one, other| key(one) == key(other)).filter_map(row);
+    rows.sorted_unstable().dedup().collect()
 }
 
 fn dependencies(graph: &Graph) -> impl Iterator<Item = facts::Dependency> {
@@ -160,7 +177,31 @@ mod tests {
     use strum::VariantArray;
 
     use super::*;
-    use crate::extract::{Options, Project};
+    use crate::extract::{Options, Project, workspace::Workspace};
+
+    #[test]
+    fn edges_join_declarations_and_keep_every_line() {
+        let tree = "//- a.py
+class Book:
+    def save(self): ...
+class Loan:
+    def save(self): ...
+def both(book: Book, loan: Loan):
+    book.save()
+    loan.save()
+    book.save()
+";
+        let project = Project::new(Workspace::from_text(tree), Options::default()).unwrap();
+        let facts = project.facts(&[List::Symbols, List::Edges]).unwrap();
+        let calls = facts.edges.iter().flatten().filter(|edge| edge.edge_type == "call");
+        let calls = calls.map(|edge| (edge.target_line, edge.line, edge.lines.clone()));
+        assert_eq!(
+            calls.collect_vec(),
+            [(Some(2), Some(6), vec![6, 8]), (Some(4), Some(7), vec![7])]
+        );
+        let last = facts.symbols.unwrap().pop().unwrap();
+        assert_eq!((last.qualified_name.as_deref(), last.end_line), (Some("a.both"), Some(8)));
+    }
 
     #[test]
     fn the_document_is_the_facts_and_its_rows_are_in_order() {

@@ -57,7 +57,8 @@ impl Queries<'_> {
 
     /// Symbols by falling number of calls to them, each with a name that finds it alone.
     pub fn most_called(&self) -> impl Iterator<Item = (String, SymbolId)> {
-        let calls = self.graph.edges().filter(|edge| edge.edge_type == EdgeType::Call);
+        let calls =
+            self.graph.edges().filter(|edge| edge.edge_type == EdgeType::Call && !edge.is_repeat);
         let counts = calls.filter_map(|edge| edge.target.symbol()).counts();
         counts.into_iter().sorted_by_key(|&(id, count)| (std::cmp::Reverse(count), id)).map(
             |(id, _)| {

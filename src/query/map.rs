@@ -38,6 +38,7 @@ impl Queries<'_> {
         let mut uses = vec![0_u32; graph.symbol_ids().len()];
         graph
             .edges()
+            .filter(|edge| !edge.is_repeat)
             .filter_map(|edge| edge.target.symbol())
             .for_each(|id| uses[id.0 as usize] += 1);
         let describe = |&file: &FileId| {

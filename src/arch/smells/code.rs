@@ -8,7 +8,7 @@ use super::{Evidence, smell};
 use crate::{
     arch::roles,
     extract::{
-        graph::{Edge, Node, SymbolId, SymbolKind},
+        graph::{Edge, EdgeType, Node, SymbolId, SymbolKind},
         workspace::{FileId, paths},
     },
     facts::{Smell, SmellType},
@@ -78,7 +78,9 @@ pub fn orphans(&Evidence { elements, membership, .. }: &Evidence) -> Vec<Smell> 
         (_, path) if path.ends_with(".go") => paths::parent(path),
         (_, path) => path,
     };
-    let internal = graph.edges.iter().filter(|edge| !matches!(edge.target, Node::External(_)));
+    let internal = graph.edges.iter().filter(|edge| {
+        !matches!(edge.target, Node::External(_)) && edge.edge_type != EdgeType::Reference
+    });
     let crossings =
         internal.map(|edge| (unit(edge.source), unit(edge.target))).filter(|(from, to)| from != to);
     let mains = graph.symbols.iter().filter(|symbol| {

@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{
-    SymbolId, SymbolKind,
+    SymbolId,
+    calls::Arguments,
     index::Index,
-    resolver::{Resolver, Resolvers, Value},
+    resolver::{Resolver, Resolvers},
+    value::{Compounds, Scope, Value, Values},
 };
 use crate::extract::{
-    lang::summary::{ObjectId, Path, PathId, Summary},
+    lang::summary::{ObjectId, Path, PathId, Paths, Summary},
     workspace::FileId,
 };
 
@@ -25,14 +26,17 @@ pub(super) const MAX_STEPS: u32 = 50_000;
 pub(super) struct Evaluator<'a> {
     pub index: &'a Index<'a>,
     resolvers: &'a Resolvers<'a>,
-    resolver: &'a dyn Resolver,
+    pub resolver: &'a dyn Resolver,
     pub file: FileId,
     own_values: Vec<Option<Value>>,
-    foreign_values: FxHashMap<(FileId, PathId), Value>,
-    ancestors: FxHashMap<SymbolId, Rc<[SymbolId]>>,
+    foreign_values: FxHashMap<(FileId, PathId, Scope), Value>,
+    pub compounds: Compounds,
+    pub ancestors: FxHashMap<SymbolId, Rc<[SymbolId]>>,
     /// The look-ups under way that could come back to themselves, with the member sought.
-    open_objects: Vec<(FileId, ObjectId, Box<str>)>,
+    pub open_objects: Vec<(FileId, ObjectId, Box<str>)>,
     open_symbols: Vec<SymbolId>,
+    /// The declarations whose values are being worked out with type arguments.
+    open_generics: Vec<SymbolId>,
     depth: u32,
     steps: u32,
     pub hit_limit: bool,
@@ -49,9 +53,11 @@ impl<'a> Evaluator<'a> {
             file,
             own_values: vec![None; summary.paths.len()],
             foreign_values: FxHashMap::default(),
+            compounds: Compounds::default(),
             ancestors: FxHashMap::default(),
             open_objects: Vec::new(),
             open_symbols: Vec::new(),
+            open_generics: Vec::new(),
             depth: 0,
             steps: 0,
             hit_limit: false,
@@ -66,31 +72,35 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn evaluate(&mut self, file: FileId, path: PathId) -> Value {
-        let known = if file == self.file {
+        self.evaluate_in(file, path, Scope::NONE)
+    }
+
+    pub fn evaluate_in(&mut self, file: FileId, path: PathId, scope: Scope) -> Value {
+        let known = if file == self.file && scope == Scope::NONE {
             self.own_values[path.0 as usize]
         } else {
-            self.foreign_values.get(&(file, path)).copied()
+            self.foreign_values.get(&(file, path, scope)).copied()
         };
         known.unwrap_or_else(|| {
             self.step(|this| {
                 // A path that needs its own value finds it unknown.
-                this.remember(file, path, Value::Unknown);
-                let value = this.compute(file, path);
-                this.remember(file, path, value);
+                this.remember(file, path, scope, Value::Unknown);
+                let value = this.compute(file, path, scope);
+                this.remember(file, path, scope, value);
                 value
             })
         })
     }
 
-    fn remember(&mut self, file: FileId, path: PathId, value: Value) {
-        if file == self.file {
+    fn remember(&mut self, file: FileId, path: PathId, scope: Scope, value: Value) {
+        if file == self.file && scope == Scope::NONE {
             self.own_values[path.0 as usize] = Some(value);
         } else {
-            self.foreign_values.insert((file, path), value);
+            self.foreign_values.insert((file, path, scope), value);
         }
     }
 
-    fn step(&mut self, work: impl FnOnce(&mut Self) -> Value) -> Value {
+    pub fn step(&mut self, work: impl FnOnce(&mut Self) -> Value) -> Value {
         if self.depth >= MAX_DEPTH || self.steps >= MAX_STEPS {
             self.hit_limit = true;
             return Value::Unknown;
@@ -102,61 +112,94 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    fn consult(&mut self, file: FileId) {
+    pub fn consult(&mut self, file: FileId) {
         if file != self.file && self.consulted.last() != Some(&file) {
             self.consulted.push(file);
         }
     }
 
     /// Notes the file of a symbol that a resolver or a look-up of members has found.
-    fn found(&mut self, value: Value) -> Value {
-        if let Value::Symbol(symbol) | Value::Bound { member: symbol, .. } = value {
+    pub fn found(&mut self, value: Value) -> Value {
+        if let Some(symbol) = value.symbol() {
             self.consult(self.index.symbol(symbol).file);
         }
         value
     }
 
-    fn compute(&mut self, file: FileId, id: PathId) -> Value {
+    fn compute(&mut self, file: FileId, id: PathId, scope: Scope) -> Value {
         self.consult(file);
         let Some(summary) = self.index.summary(file) else { return Value::Unknown };
+        if let Some(value) = { self.resolver }.evaluate(self, file, id) {
+            return self.found(value);
+        }
+        let inner = |this: &mut Self, path| this.evaluate_in(file, path, scope);
+        let all = |this: &mut Self, paths: Paths| -> Vec<Value> {
+            summary.listed(paths).iter().map(|&path| inner(this, path)).collect()
+        };
+        let then = |this: &mut Self, path, next: &dyn Fn(&mut Self, Value) -> Value| {
+            let value = inner(this, path);
+            next(this, value)
+        };
+        let choice = |this: &mut Self, join: fn(Values) -> Value, paths: [PathId; 2]| {
+            let values = paths.map(|path| inner(this, path));
+            this.choice(join, &values)
+        };
         let value = match summary.path(id) {
-            Path::Declared(declaration) => Value::Symbol(self.index.symbol_id(file, declaration)),
+            Path::Unknown => Value::Unknown,
+            Path::Declared(it) => self.declared(self.index.symbol_id(file, it), scope),
             Path::Module(specifier) => self.resolvers.module(file, summary, specifier),
             Path::Global(name) => self.resolvers.of(file).global(self, file, summary.name(name)),
             Path::Ambient(_) => Value::Outside,
             Path::Object(ObjectId::EXPORTS) => Value::Module(file),
-            Path::Object(object) => Value::Object(file, object),
+            Path::Object(object) => Value::Object(file, object, scope),
             Path::Super(class) => Value::Super(self.index.symbol_id(file, class)),
             Path::Receiver => Value::Receiver,
-            Path::Member(of, name) => match self.evaluate(file, of) {
+            Path::Member(of, name) => match inner(self, of) {
                 Value::External(_) if matches!(summary.path(of), Path::Module(_)) => Value::Outside,
                 owner => self.member(owner, summary.name(name)),
             },
-            Path::Call(callee) => match (self.evaluate(file, callee), summary.path(callee)) {
-                (class @ Value::External(_), Path::Member(_, name))
-                    if self.resolver.names_class(summary.name(name)) =>
-                {
-                    class
-                }
-                (callee, _) => self.result(callee),
-            },
-            Path::Instance(of) => {
-                let class = self.evaluate(file, of);
-                self.instance(class)
+            Path::Given(callee, paths) => {
+                let callee = inner(self, callee);
+                self.given(callee, Arguments { file, paths, scope })
             }
-            Path::List(element) => Value::List(file, element),
-            Path::Element(of) => {
-                let collection = self.evaluate(file, of);
-                self.element(collection)
-            }
-            Path::Function(result) => Value::Function(file, result),
-            Path::Either(first, second) => {
-                match (self.evaluate(file, first), self.evaluate(file, second)) {
-                    (Value::Unknown, value) | (value, Value::Unknown) => value,
-                    (one, other) if one == other => one,
-                    _ => Value::Either(file, first, second),
+            Path::Call(callee) => {
+                match (inner(self, callee), summary.path(summary.named(callee))) {
+                    (class @ Value::External(_), Path::Member(_, name))
+                        if self.resolver.names_class(summary.name(name)) =>
+                    {
+                        class
+                    }
+                    (callee, _) => self.result(callee),
                 }
             }
+            Path::Parameter(of, at) => then(self, of, &|this, of| this.parameter(of, at as usize)),
+            Path::Instance(of) => then(self, of, &Self::instance),
+            Path::Generic(of, type_arguments) => then(self, of, &|this, of| {
+                let Some(owner) = of.symbol() else { return of };
+                let type_arguments = all(this, type_arguments);
+                this.with_type_arguments(of, owner, &type_arguments)
+            }),
+            Path::TypeParameter(..) if scope == Scope::NONE => Value::Unknown,
+            Path::TypeParameter(owner, position) => (self.evaluate(file, owner).symbol())
+                .and_then(|owner| self.type_arguments(scope, owner))
+                .map_or(Value::Unknown, |values| self.part(values, position as usize)),
+            Path::List(element) => then(self, element, &Self::list),
+            Path::Element(of) => then(self, of, &Self::element),
+            Path::Tuple(items) => {
+                let items = all(self, items);
+                self.tuple(&items)
+            }
+            Path::Item(of, at) => then(self, of, &|this, of| this.item(of, at as usize)),
+            Path::Function(parts) => {
+                let parts = all(self, parts);
+                Value::Function(self.keep(&parts))
+            }
+            Path::Native(name, parts) => {
+                let parts = all(self, parts);
+                self.native(summary.name(name), &parts)
+            }
+            Path::Either(first, second) => choice(self, Value::Either, [first, second]),
+            Path::Union(first, second) => choice(self, Value::Union, [first, second]),
         };
         match value {
             // A file depends on the packages that it names, not on those that others name.
@@ -166,153 +209,77 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn member(&mut self, of: Value, name: &str) -> Value {
-        let found = self.step(|this| match of {
-            Value::External(_) => of,
-            Value::Module(file) => this.exported(file, name),
-            Value::Object(file, object) => this.bound(file, object, name),
-            Value::Super(class) => this.inherited(class, name),
-            Value::Symbol(symbol) | Value::Bound { member: symbol, .. }
-                if !this.index.symbol(symbol).kind.is_type() =>
-            {
-                let declared = this.index.member(symbol, name);
-                declared
-                    .map_or(Value::Unknown, Value::Symbol)
-                    .or_else(|| this.through(of, |this, value| this.member(value, name)))
-            }
-            Value::Symbol(class) | Value::Instance(class) | Value::Bound { member: class, .. } => {
-                let declared = this.index.member(class, name);
-                (declared.map_or(Value::Unknown, |member| Value::Bound { member, class }))
-                    .or_else(|| this.inherited(class, name))
-                    .or_else(|| this.through(of, |this, value| this.member(value, name)))
-            }
-            _ => this.through(of, |this, value| this.member(value, name)),
-        });
-        let member = match of {
-            Value::Unknown => Value::Unknown,
-            _ => found.or_else(|| { self.resolver }.missing_member(self, of, name)),
-        };
-        self.found(member)
-    }
-
-    /// What a file binds to a name at its top level, or takes from a spread.
-    pub fn exported(&mut self, file: FileId, name: &str) -> Value {
-        self.bound(file, ObjectId::EXPORTS, name)
-    }
-
-    fn bound(&mut self, file: FileId, object: ObjectId, name: &str) -> Value {
-        self.consult(file);
-        let Some(summary) = self.index.summary(file) else { return Value::Unknown };
-        let is_known = |value: &Value| *value != Value::Unknown;
-        let mut bindings = summary.bound(object, Some(name)).rev().peekable();
-        if bindings.peek().is_some() {
-            return bindings
-                .map(|path| self.evaluate(file, path))
-                .find(is_known)
-                .unwrap_or_default();
+    /// A declaration keeps the type arguments of those around it, and its own.
+    fn declared(&self, member: SymbolId, scope: Scope) -> Value {
+        let is_bound = |owner: &SymbolId| self.type_arguments(scope, *owner).is_some();
+        if scope == Scope::NONE {
+            return Value::Symbol(member);
         }
-        let mut spreads = summary.bound(object, None).rev().peekable();
-        let is_open = |open: &(_, _, Box<str>)| (open.0, open.1, &*open.2) == (file, object, name);
-        if spreads.peek().is_none() || self.open_objects.iter().any(is_open) {
-            return Value::Unknown;
-        }
-        self.open_objects.push((file, object, name.into()));
-        let look_in = |path| match self.evaluate(file, path) {
-            // Nothing says that the name is among those that a package supplies.
-            Value::External(_) => Value::Unknown,
-            spread => self.member(spread, name),
-        };
-        let found = spreads.map(look_in).find(is_known);
-        self.open_objects.pop();
-        found.unwrap_or_default()
-    }
-
-    fn inherited(&mut self, class: SymbolId, name: &str) -> Value {
-        let member = self.ancestors(class).iter().find_map(|&base| self.index.member(base, name));
-        member.map_or(Value::Unknown, |member| Value::Bound { member, class })
-    }
-
-    /// The ancestors that the workspace declares, each after all that derive from it.
-    pub fn ancestors(&mut self, class: SymbolId) -> Rc<[SymbolId]> {
-        if let Some(known) = self.ancestors.get(&class) {
-            return known.clone();
-        }
-        self.ancestors.insert(class, Rc::default());
-        let (file, summary, declaration) = self.index.origin(class);
-        let mut all = Vec::new();
-        self.step(|this| {
-            for base in summary.bases_of(declaration) {
-                let value = this.evaluate(file, base.path);
-                if let Some(base) = this.class(value).filter(|&base| base != class) {
-                    all.push(base);
-                    all.extend_from_slice(&this.ancestors(base));
-                }
-            }
-            Value::Unknown
-        });
-        let mut ancestors: Vec<_> = all.into_iter().rev().unique().collect();
-        ancestors.reverse();
-        let ancestors = Rc::<[_]>::from(ancestors);
-        self.ancestors.insert(class, ancestors.clone());
-        ancestors
+        let class = self.index.symbol(member).parent.or(Some(member).filter(is_bound));
+        class.map_or(Value::Symbol(member), |class| Value::Bound { member, class, scope })
     }
 
     /// The type that a value names, through any variables that stand for it.
     pub fn class(&mut self, value: Value) -> Option<SymbolId> {
         let instance = match self.instance(value) {
-            Value::Either(file, first, _) => self.evaluate(file, first),
+            Value::Either(choices) | Value::Union(choices) => self.part(choices, 0),
             instance => instance,
         };
-        if let Value::Instance(class) = instance { Some(class) } else { None }
+        if let Value::Instance(class, _) = instance { Some(class) } else { None }
     }
 
-    fn instance(&mut self, of: Value) -> Value {
+    pub fn instance(&mut self, of: Value) -> Value {
         match of {
-            Value::External(_) | Value::Instance(_) | Value::Receiver => of,
             Value::Symbol(class) | Value::Bound { member: class, .. }
                 if self.index.symbol(class).kind.is_type() =>
             {
-                Value::Instance(class)
+                Value::Instance(class, of.scope())
             }
+            Value::External(_)
+            | Value::Instance(..)
+            | Value::Receiver
+            | Value::List(_)
+            | Value::Tuple(_)
+            | Value::Native(..)
+            | Value::Variable(_) => of,
             _ => self.through(of, Self::instance),
         }
     }
 
-    /// What calling a value gives.
-    pub fn result(&mut self, callee: Value) -> Value {
-        match callee {
-            Value::Function(file, result) => self.evaluate(file, result),
-            Value::Symbol(symbol) | Value::Bound { member: symbol, .. } => {
-                match self.index.symbol(symbol).kind {
-                    SymbolKind::Function | SymbolKind::Method => self.declared_value(callee),
-                    kind if kind.is_type() => Value::Instance(symbol),
-                    _ => self.through(callee, Self::result),
-                }
-            }
-            _ => self.through(callee, Self::result),
+    /// What indexing or iterating over a value gives.
+    pub fn element(&mut self, of: Value) -> Value {
+        match of {
+            Value::Unknown => of,
+            Value::List(element) => self.part(element, 0),
+            Value::Tuple(items) => self.choice(Value::Union, &self.values(items)),
+            _ => (self.through(of, Self::element))
+                .or_else(|| self.step(|this| { this.resolver }.missing_element(this, of))),
         }
     }
 
-    fn element(&mut self, collection: Value) -> Value {
-        match collection {
-            Value::List(file, element) => self.evaluate(file, element),
-            _ => self.through(collection, Self::element),
+    pub fn item(&mut self, of: Value, position: usize) -> Value {
+        match of {
+            Value::Tuple(items) => self.part(items, position),
+            Value::List(_) => self.element(of),
+            _ => self.through(of, |this, value| this.item(value, position)),
         }
     }
 
-    /// Applies `look_up` to what a variable holds, what an alias stands for, or each of two values.
+    /// Applies `look_up` to what a variable holds, what an alias stands for, or each alternative.
     pub fn through(&mut self, value: Value, look_up: impl Fn(&mut Self, Value) -> Value) -> Value {
         let symbol = match value {
-            Value::Either(file, first, second) => {
-                let side = |this: &mut Self, path| {
-                    let value = this.evaluate(file, path);
-                    this.step(|this| look_up(this, value))
-                };
-                return side(self, first).or_else(|| side(self, second));
+            Value::Either(choices) | Value::Union(choices) => {
+                let choices = self.values(choices);
+                let mut found = choices.iter().map(|&it| self.step(|this| look_up(this, it)));
+                if matches!(value, Value::Either(_)) {
+                    return found.find(|&found| found != Value::Unknown).unwrap_or_default();
+                }
+                let found: Vec<_> = found.collect();
+                return self.choice(Value::Union, &found);
             }
             Value::Symbol(symbol)
             | Value::Bound { member: symbol, .. }
-            | Value::Instance(symbol) => symbol,
+            | Value::Instance(symbol, _) => symbol,
             _ => return Value::Unknown,
         };
         let kind = self.index.symbol(symbol).kind;
@@ -329,17 +296,28 @@ impl<'a> Evaluator<'a> {
         found
     }
 
-    fn declared_value(&mut self, of: Value) -> Value {
+    /// What a function gives, a variable holds or a type stands for.
+    pub fn declared_value(&mut self, of: Value) -> Value {
         let (symbol, class) = match of {
-            Value::Bound { member, class } => (member, Some(class)),
-            Value::Symbol(symbol) | Value::Instance(symbol) => {
+            Value::Bound { member, class, .. } => (member, Some(class)),
+            Value::Symbol(symbol) | Value::Instance(symbol, _) => {
                 (symbol, self.index.symbol(symbol).parent)
             }
             _ => return Value::Unknown,
         };
         let Some(path) = self.index.declaration(symbol).value else { return Value::Unknown };
-        match self.evaluate(self.index.symbol(symbol).file, path) {
-            Value::Receiver => class.map_or(Value::Unknown, Value::Instance),
+        let (file, scope) = (self.index.symbol(symbol).file, of.scope());
+        // One that is defined by itself could otherwise meet new type arguments without end.
+        let value = if scope == Scope::NONE || self.open_generics.contains(&symbol) {
+            self.evaluate(file, path)
+        } else {
+            self.open_generics.push(symbol);
+            let value = self.evaluate_in(file, path, scope);
+            self.open_generics.pop();
+            value
+        };
+        match value {
+            Value::Receiver => class.map_or(Value::Unknown, |class| Value::Instance(class, scope)),
             value => value,
         }
     }

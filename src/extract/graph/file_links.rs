@@ -16,7 +16,7 @@ use crate::{
             php::CONSTANT_MARK,
             summary::{DeclarationId, Name, Path, PathId, Reference, Summary},
         },
-        packages::{Ecosystem, External},
+        packages::External,
         workspace::FileId,
     },
     facts::Diagnostic,
@@ -166,14 +166,7 @@ impl FileLinker<'_> {
     fn refer(&mut self, source: Node, reference: &Reference) {
         let had_hit_limit = self.evaluator.hit_limit;
         let value = self.evaluator.start(reference.path);
-        if let Value::Either(file, first, second) = value {
-            for path in [first, second] {
-                let value = self.evaluator.evaluate(file, path);
-                self.add_edge(source, value, reference);
-            }
-        } else {
-            self.add_edge(source, value, reference);
-        }
+        self.add_edge(source, value, reference);
         if self.evaluator.hit_limit && !had_hit_limit {
             let message = format!(
                 "a name takes over {MAX_STEPS} look-ups, or {MAX_DEPTH} nested ones, to resolve; edges may be missing"
@@ -183,17 +176,24 @@ impl FileLinker<'_> {
     }
 
     fn add_edge(&mut self, source: Node, value: Value, reference: &Reference) {
+        if let Value::Either(choices) | Value::Union(choices) = value {
+            let choices = self.evaluator.values(choices);
+            return choices.iter().for_each(|&choice| self.add_edge(source, choice, reference));
+        }
         let is_call = reference.edge_type == EdgeType::Call;
-        let (target, constructs) = match self.through_own_alias(value) {
+        let is_plain_use = reference.edge_type == EdgeType::Reference;
+        let named = self.summary.named(reference.path);
+        let value = if is_plain_use { value } else { self.through_own_alias(value) };
+        let (target, constructs) = match value {
             Value::Symbol(symbol) | Value::Bound { member: symbol, .. } => {
                 (Node::Symbol(symbol), self.index.symbol(symbol).kind.is_type())
             }
-            Value::External(path) => {
-                let constructs = matches!(self.summary.path(reference.path),
+            Value::External(path) if !is_plain_use => {
+                let constructs = matches!(self.summary.path(named),
                     Path::Member(_, name) if self.resolver.names_class(self.summary.name(name)));
                 (self.external_at(path), constructs)
             }
-            Value::Unknown if is_call => match self.receiver(source, reference.path) {
+            Value::Unknown if is_call => match self.receiver(source, named) {
                 Some(receiver) => (Node::Symbol(receiver), false),
                 None => return,
             },
@@ -204,7 +204,7 @@ impl FileLinker<'_> {
         let inferred = matches!(target, Node::Symbol(it) if self.resolver.is_guess(self.file, it));
         let edge = Edge::new(source, target, edge_type, reference.line);
         let type_only = !matches!(edge_type, EdgeType::Call | EdgeType::Instantiation)
-            && self.is_imported_as_type(reference.path);
+            && self.is_imported_as_type(named);
         self.links.edges.push(Edge { inferred, type_only, ..edge });
     }
 
@@ -238,7 +238,7 @@ impl FileLinker<'_> {
     /// What a call to an undeclared method is still known to use: `User` in `User::where()`,
     /// `$user->save()` and `User.objects.all()`, whose methods come from a framework.
     fn receiver(&mut self, source: Node, mut callee: PathId) -> Option<SymbolId> {
-        if self.resolver.ecosystem() == Ecosystem::Npm {
+        if !self.resolver.calls_receiver() {
             return None;
         }
         let mut is_direct = true;
@@ -246,9 +246,10 @@ impl FileLinker<'_> {
             let Path::Member(of, _) = self.summary.path(callee) else { return None };
             match self.evaluator.start(of) {
                 Value::Symbol(symbol) => break symbol,
-                Value::Instance(class) if is_direct => break class,
+                Value::Instance(class, _) if is_direct => break class,
                 field @ Value::Bound { .. } if is_direct => {
-                    if let Value::Instance(class) = self.evaluator.through(field, |_, held| held) {
+                    if let Value::Instance(class, _) = self.evaluator.through(field, |_, held| held)
+                    {
                         break class;
                     }
                 }
@@ -305,10 +306,7 @@ impl FileLinker<'_> {
 
     fn finish(self) -> FileLinks {
         let Self { index, file, mut links, .. } = self;
-        let key = |edge: &Edge| (edge.source, edge.target, edge.edge_type, edge.type_only);
-        links.edges.sort_unstable_by_key(|edge| (key(edge), edge.line));
-        links.edges.dedup_by_key(|edge| key(edge));
-        links.edges.shrink_to_fit();
+        order_sites(&mut links.edges);
         links.dependencies.sort_unstable();
         links.dependencies.dedup();
         links.diagnostics.dedup();
@@ -326,4 +324,24 @@ impl FileLinker<'_> {
         links.details = self.details.into_iter().map(by_symbol).collect();
         links
     }
+}
+
+/// Keeps each site of an edge once, and marks all but the first. Of an external, one is enough.
+fn order_sites(edges: &mut Vec<Edge>) {
+    let ends = |edge: &Edge| (edge.source, edge.target);
+    let key = |edge: &Edge| (ends(edge), edge.edge_type, edge.type_only);
+    // A reference sorts after the other edges of its site.
+    edges.sort_unstable_by_key(|edge| (ends(edge), edge.line, edge.edge_type, edge.type_only));
+    edges.dedup_by(|later, first| {
+        (ends(later), later.line) == (ends(first), first.line)
+            && (later.edge_type == EdgeType::Reference || key(later) == key(first))
+    });
+    for between in edges.chunk_by_mut(|one, other| ends(one) == ends(other)) {
+        between.sort_by_key(key);
+    }
+    edges.dedup_by(|later, before| {
+        later.is_repeat = key(later) == key(before);
+        later.is_repeat && matches!(later.target, Node::External(_))
+    });
+    edges.shrink_to_fit();
 }

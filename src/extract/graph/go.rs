@@ -201,6 +201,10 @@ impl Resolver for Go<'_, '_> {
         self.packages.external(file, Ecosystem::Go, name)
     }
 
+    fn calls_receiver(&self) -> bool {
+        true
+    }
+
     fn namespace(&self, file: FileId, stated: &str) -> SmolStr {
         let import_path = &self.folder(self.folder_of(file)).package.import_path;
         let is_apart = stated.ends_with("_test") && is_test(self.workspace.path(file));

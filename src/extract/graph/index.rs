@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 use super::{Sources, Symbol, SymbolId, SymbolKind};
 use crate::extract::{
     analyses::Analyses,
-    lang::summary::{Declaration, DeclarationId, Summary},
+    lang::summary::{Declaration, DeclarationId, Signature, Summary},
     workspace::{FileId, Language, Workspace},
 };
 
@@ -83,10 +83,15 @@ impl<'a> Index<'a> {
 
     /// The first member of this name that `owner` itself declares.
     pub fn member(&self, owner: SymbolId, name: &str) -> Option<SymbolId> {
-        self.members_like(owner, name).find(|&member| self.declared_name(member) == name)
+        self.members_named(owner, name).next()
     }
 
-    /// The same for a method whose name may be written in any case.
+    /// All of them, as overloads are.
+    pub fn members_named(&self, owner: SymbolId, name: &str) -> impl Iterator<Item = SymbolId> {
+        self.members_like(owner, name).filter(move |&member| self.declared_name(member) == name)
+    }
+
+    /// The first method whose name may be written in any case.
     pub fn method_in_any_case(&self, owner: SymbolId, name: &str) -> Option<SymbolId> {
         self.members_like(owner, name)
             .filter(|&member| self.symbol(member).kind == SymbolKind::Method)
@@ -148,6 +153,11 @@ impl<'a> Index<'a> {
     pub fn declaration(&self, id: SymbolId) -> &'a Declaration {
         let (_, summary, declaration) = self.origin(id);
         summary.declaration(declaration)
+    }
+
+    pub fn signature(&self, id: SymbolId) -> Option<&'a Signature> {
+        let (_, summary, declaration) = self.origin(id);
+        summary.signature(declaration)
     }
 
     pub fn declared_name(&self, id: SymbolId) -> &'a str {

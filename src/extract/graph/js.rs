@@ -93,8 +93,9 @@ impl Resolver for Js<'_, '_, '_> {
                 let is_function = !evaluator.index.symbol(symbol).kind.holds_value();
                 if is_function { of } else { Value::Unknown }
             }
-            (Value::List(file, item), "at" | "find" | "findLast" | "get" | "pop" | "shift") => {
-                Value::Function(file, item)
+            (Value::List(_), "at" | "find" | "findLast" | "get" | "pop" | "shift") => {
+                let item = evaluator.element(of);
+                evaluator.function(item, &[])
             }
             _ => Value::Unknown,
         }

@@ -1,10 +1,12 @@
 //! Resolves names between files into one symbol graph.
 
+mod calls;
 mod evaluator;
 mod file_links;
 mod go;
 mod index;
 mod js;
+mod members;
 mod model;
 mod naming;
 mod offers;
@@ -14,6 +16,7 @@ mod relink;
 mod resolver;
 #[cfg(test)]
 mod tests;
+mod value;
 
 use indexmap::IndexSet;
 use rayon::prelude::*;

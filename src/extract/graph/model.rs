@@ -116,11 +116,21 @@ pub struct Edge {
     pub type_only: bool,
     /// Resolved on name alone.
     pub inferred: bool,
+    /// A further site of the edge before it, from which it differs only in line.
+    pub is_repeat: bool,
 }
 
 impl Edge {
     pub fn new(source: Node, target: Node, edge_type: EdgeType, line: u32) -> Self {
-        Self { source, target, edge_type, line, type_only: false, inferred: false }
+        Self {
+            source,
+            target,
+            edge_type,
+            line,
+            type_only: false,
+            inferred: false,
+            is_repeat: false,
+        }
     }
 }
 

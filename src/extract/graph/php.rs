@@ -257,14 +257,14 @@ impl Resolver for Php<'_, '_> {
 
     /// Method names ignore case.
     fn missing_member(&self, evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
-        let (Value::Symbol(class) | Value::Instance(class) | Value::Super(class)) = of else {
+        let (Value::Symbol(class) | Value::Instance(class, _) | Value::Super(class)) = of else {
             return Value::Unknown;
         };
         let own = (of != Value::Super(class)).then_some(class);
         let ancestors = evaluator.ancestors(class);
         let method =
             own.iter().chain(&*ancestors).find_map(|&it| self.index.method_in_any_case(it, name));
-        method.map_or(Value::Unknown, |member| Value::Bound { member, class })
+        method.map_or(Value::Unknown, |member| Value::Bound { member, class, scope: of.scope() })
     }
 
     fn external(&self, file: FileId, name: &str, _member: Option<&str>) -> External {
@@ -275,6 +275,10 @@ impl Resolver for Php<'_, '_> {
         }
         let name = name.trim_end_matches(FUNCTION_MARK).trim_end_matches(CONSTANT_MARK);
         self.packages.external(file, Ecosystem::Composer, name)
+    }
+
+    fn calls_receiver(&self) -> bool {
+        true
     }
 
     fn is_guess(&self, file: FileId, target: SymbolId) -> bool {

@@ -286,6 +286,10 @@ impl Resolver for Python<'_, '_> {
         self.dotted(self.folder_of(file)).into_iter().chain(module).join(".").into()
     }
 
+    fn calls_receiver(&self) -> bool {
+        true
+    }
+
     fn names_class(&self, name: &str) -> bool {
         name.starts_with(char::is_uppercase)
     }

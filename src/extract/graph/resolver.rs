@@ -4,47 +4,13 @@ use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
-use super::{PackageId, SymbolId, evaluator::Evaluator, index::Index};
+pub(super) use super::value::Value;
+use super::{SymbolId, calls::Arguments, evaluator::Evaluator, index::Index};
 use crate::extract::{
-    lang::summary::{Name, ObjectId, Path, PathId, Summary},
+    lang::summary::{Name, Path, PathId, Summary},
     packages::{Ecosystem, External},
     workspace::{FileId, Language},
 };
-
-/// What a path leads to.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Value {
-    #[default]
-    Unknown,
-    /// A resolver's answer for a name that leaves the workspace.
-    Outside,
-    /// Something outside the workspace, with the path that names it in the file being linked.
-    External(PathId),
-    Module(FileId),
-    Package(PackageId),
-    /// A Python package without a file, or a PHP namespace, numbered by its resolver.
-    Namespace(u32),
-    Object(FileId, ObjectId),
-    /// A declaration itself: a class rather than its instance, a variable rather than its value.
-    Symbol(SymbolId),
-    /// A member, with the class that it was looked up on.
-    Bound {
-        member: SymbolId,
-        class: SymbolId,
-    },
-    Instance(SymbolId),
-    Super(SymbolId),
-    Receiver,
-    List(FileId, PathId),
-    Function(FileId, PathId),
-    Either(FileId, PathId, PathId),
-}
-
-impl Value {
-    pub fn or_else(self, other: impl FnOnce() -> Self) -> Self {
-        if self == Self::Unknown { other() } else { self }
-    }
-}
 
 pub(super) trait Resolver: Sync {
     fn ecosystem(&self) -> Ecosystem;
@@ -63,6 +29,39 @@ pub(super) trait Resolver: Sync {
     /// The last word on a member that is neither declared, bound nor inherited.
     fn missing_member(&self, _evaluator: &mut Evaluator, _of: Value, _name: &str) -> Value {
         Value::Unknown
+    }
+
+    /// The same for what indexing or iterating over a value gives.
+    fn missing_element(&self, evaluator: &mut Evaluator, of: Value) -> Value {
+        let Value::Native(_, parts) = of else { return Value::Unknown };
+        evaluator.values(parts).last().copied().unwrap_or_default()
+    }
+
+    /// What runs when a value that is no function is called.
+    fn callable(&self, _evaluator: &mut Evaluator, _value: Value) -> Value {
+        Value::Unknown
+    }
+
+    /// What runs for these arguments: one of several overloads, or the function that a native
+    /// method then is. Its type parameters are inferred afterwards.
+    fn apply(&self, _evaluator: &mut Evaluator, callee: Value, _arguments: Arguments) -> Value {
+        callee
+    }
+
+    /// The ancestors of a class, in the order in which a member is looked for. By default each
+    /// comes after all that derive from it.
+    fn member_order(&self, _evaluator: &mut Evaluator, _class: SymbolId) -> Option<Vec<SymbolId>> {
+        None
+    }
+
+    /// Whether a call of a method that the tree does not declare counts as a call of its class.
+    fn calls_receiver(&self) -> bool {
+        false
+    }
+
+    /// The first word on a path, for a language that follows some by rules of its own.
+    fn evaluate(&self, _evaluator: &mut Evaluator, _file: FileId, _path: PathId) -> Option<Value> {
+        None
     }
 
     /// The package behind a specifier or global name that is `Outside`, given the member of it

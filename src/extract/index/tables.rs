@@ -109,12 +109,13 @@ fn unpack_node(number: u32) -> Node {
 }
 
 pub(super) fn pack_edge(edge: &Edge) -> [u32; 4] {
-    let sort = [edge.edge_type as u8, edge.type_only.into(), edge.inferred.into(), 0];
+    let sort =
+        [edge.edge_type as u8, edge.type_only.into(), edge.inferred.into(), edge.is_repeat.into()];
     [pack_node(edge.source), pack_node(edge.target), u32::from_ne_bytes(sort), edge.line]
 }
 
 fn unpack_edge([source, target, sort, line]: [u32; 4]) -> Edge {
-    let [edge_type, type_only, inferred, _] = sort.to_ne_bytes();
+    let [edge_type, type_only, inferred, is_repeat] = sort.to_ne_bytes();
     Edge {
         source: unpack_node(source),
         target: unpack_node(target),
@@ -122,6 +123,7 @@ fn unpack_edge([source, target, sort, line]: [u32; 4]) -> Edge {
         line,
         type_only: type_only != 0,
         inferred: inferred != 0,
+        is_repeat: is_repeat != 0,
     }
 }
 

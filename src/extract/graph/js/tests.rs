@@ -13,7 +13,7 @@ fn graph(tree: &str) -> Graph {
     project.graph(GraphNeeds { frameworks: false, ..GraphNeeds::ALL }).unwrap()
 }
 
-/// Compares every edge but the imports, and every diagnostic.
+/// Compares every edge but the imports and plain references, and every diagnostic.
 #[track_caller]
 fn check(tree: &str, expected: &str) {
     let graph = graph(tree);
@@ -24,7 +24,10 @@ fn check(tree: &str, expected: &str) {
         Node::Package(_) => unreachable!("scripts import no Go"),
     };
     let edges = (graph.edges.iter())
-        .filter(|edge| !matches!(edge.edge_type, EdgeType::Import | EdgeType::Require))
+        .filter(|edge| {
+            !matches!(edge.edge_type, EdgeType::Import | EdgeType::Require | EdgeType::Reference)
+        })
+        .filter(|edge| !edge.is_repeat)
         .map(|edge| format!("{} {} {}", name(edge.source), edge.edge_type, name(edge.target)));
     let diagnostics = graph.diagnostics.iter().map(|it| format!("{:?} {}", it.kind, it.file));
     let expected = expected.lines().map(str::trim).filter(|line| !line.is_empty());

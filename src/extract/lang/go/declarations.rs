@@ -273,7 +273,7 @@ impl<'a> Front<'a> {
             Expression::Function(signature, _) => {
                 let fields = signature.parameters.iter().chain(&signature.results);
                 let values = fields.map(|field| self.typed(&field.written, edge)).collect_vec();
-                Some(self.out.path(Path::Function((*values.get(signature.parameters.len())?)?)))
+                Some(self.out.function(*values.get(signature.parameters.len())?, &[]))
             }
             Expression::Collection { key, element } => {
                 key.as_ref().and_then(|key| self.typed(key, edge));

@@ -65,7 +65,7 @@ impl<'a> Front<'a> {
             Expression::Function(signature, body) => self.in_scope(|this| {
                 let result = this.signature(signature);
                 this.block(body);
-                Some(this.out.path(Path::Function(result?)))
+                Some(this.out.function(Some(result?), &[]))
             }),
             Expression::Operands(operands) => {
                 self.expressions(operands);

@@ -30,7 +30,7 @@ impl<'a> Collector<'a, '_> {
             TSType::TSThisType(_) => Some(self.out.path(Path::Receiver)),
             TSType::TSFunctionType(function) => {
                 let result = self.path(Term::Type(&function.return_type.type_annotation));
-                let result = result.map(|result| self.out.path(Path::Function(result)));
+                let result = result.map(|result| self.out.function(Some(result), &[]));
                 let parameters = function.params.items.iter().zip(PARAMETERS);
                 let parameters = parameters.filter_map(|(parameter, name)| {
                     let declared = &parameter.type_annotation.as_ref()?.type_annotation;

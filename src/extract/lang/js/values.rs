@@ -194,7 +194,7 @@ impl<'a> Collector<'a, '_> {
             return Some(self.out.declared(declaration));
         }
         let result = self.path_of(*self.terms.results.get(&span)?)?;
-        Some(self.out.path(Path::Function(result)))
+        Some(self.out.function(Some(result), &[]))
     }
 
     /// Only short arrays of names and functions are followed: those that hooks return.

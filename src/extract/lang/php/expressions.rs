@@ -285,7 +285,7 @@ impl<'a> Front<'a> {
             );
             this.block(closure.body.statements.as_slice());
         })?;
-        Some(self.out.path(Path::Function(result)))
+        Some(self.out.function(Some(result), &[]))
     }
 
     fn arrow_function(&mut self, function: &'a ArrowFunction<'a>) -> Option<PathId> {
@@ -302,7 +302,7 @@ impl<'a> Front<'a> {
         for (name, value) in shadowed {
             self.set_variable(name, value);
         }
-        Some(self.out.path(Path::Function(result?)))
+        Some(self.out.function(Some(result?), &[]))
     }
 
     fn include(&mut self, construct: &Construct<'a>) {

@@ -205,7 +205,8 @@ impl<'a> Front<'a> {
     /// The class that a value is, is an instance of, or is a closure that builds.
     fn class_of(&self, value: PathId) -> Option<PathId> {
         let inner = |&outer: &PathId| match self.out.path_at(outer) {
-            Path::Instance(inner) | Path::Function(inner) | Path::Either(inner, _) => Some(inner),
+            Path::Instance(inner) | Path::Either(inner, _) => Some(inner),
+            Path::Function(parts) => self.out.listed(parts).first().copied(),
             _ => None,
         };
         let innermost = std::iter::successors(Some(value), inner).take(MAX_WRAPPERS).last()?;

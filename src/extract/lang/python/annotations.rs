@@ -73,7 +73,7 @@ impl Front<'_> {
                 Path::Instance(class) => Some(class),
                 _ => None,
             },
-            "Callable" => Some(self.out.path(Path::Function(last?))),
+            "Callable" => Some(self.out.function(Some(last?), &[])),
             "list" | "List" | "set" | "Set" | "frozenset" | "FrozenSet" | "deque" | "Sequence"
             | "MutableSequence" | "Collection" | "Iterable" | "Iterator" | "Generator"
             | "AsyncIterable" | "AsyncIterator" | "AsyncGenerator" => {

@@ -94,7 +94,7 @@ impl<'a> Front<'a> {
                     this.scopes.bind(this.place.scope, parameter.name(), None);
                 }
                 let result = this.expression(&lambda.body)?;
-                Some(this.out.path(Path::Function(result)))
+                Some(this.out.function(Some(result), &[]))
             }),
             Expr::ListComp(it) => self.comprehension(&it.generators, None, &it.elt),
             Expr::SetComp(it) => self.comprehension(&it.generators, None, &it.elt),

@@ -1,21 +1,26 @@
 //! Builds a [`Summary`], keeping each name, path and reference once.
 
-use std::ops::RangeInclusive;
+use std::{hash::BuildHasher, ops::RangeInclusive};
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::{SmolStr, StrExt};
 
 use super::{
     Base, Binding, Declaration, DeclarationId, Decorator, EdgeType, Import, Inheritance, Link,
-    Name, ObjectId, Path, PathId, Reference, Summary, SymbolKind, doc_tags::doc_tags,
+    Name, ObjectId, Path, PathId, Paths, Reference, Signature, Summary, SymbolKind,
+    doc_tags::doc_tags,
 };
 
 #[derive(Default)]
 pub struct SummaryBuilder {
     names: IndexSet<SmolStr, FxBuildHasher>,
     paths: IndexSet<Path, FxBuildHasher>,
+    listed: Vec<PathId>,
+    /// The latest list with each hash.
+    lists: FxHashMap<u64, Paths>,
     declarations: Vec<Declaration>,
+    signatures: Vec<Signature>,
     namespaces: Vec<(DeclarationId, Name)>,
     receivers: Vec<(DeclarationId, Name)>,
     bases: Vec<Base>,
@@ -54,47 +59,26 @@ impl SummaryBuilder {
         Some((self.text(specifier), self.text(name)))
     }
 
-    pub fn declared(&mut self, declaration: DeclarationId) -> PathId {
-        self.path(Path::Declared(declaration))
-    }
-
-    pub fn module(&mut self, specifier: &str) -> PathId {
-        let name = self.name(specifier);
-        self.path(Path::Module(name))
-    }
-
-    pub fn global(&mut self, name: &str) -> PathId {
-        let name = self.name(name);
-        self.path(Path::Global(name))
-    }
-
-    pub fn member(&mut self, of: PathId, name: &str) -> PathId {
-        let name = self.name(name);
-        self.path(Path::Member(of, name))
-    }
-
-    pub fn call(&mut self, callee: PathId) -> PathId {
-        self.path(Path::Call(callee))
-    }
-
-    pub fn instance(&mut self, of: PathId) -> PathId {
-        self.path(Path::Instance(of))
-    }
-
-    /// `this` inside a class.
-    pub fn this(&mut self, class: DeclarationId) -> PathId {
-        let class = self.declared(class);
-        self.instance(class)
-    }
-
-    /// One of two values, either of which may be unknown.
-    pub fn either(&mut self, first: Option<PathId>, second: Option<PathId>) -> Option<PathId> {
-        match (first, second) {
-            (Some(first), Some(second)) if first != second => {
-                Some(self.path(Path::Either(first, second)))
-            }
-            _ => first.or(second),
+    /// A list in which an unknown item keeps its place.
+    pub fn paths(&mut self, items: &[Option<PathId>]) -> Paths {
+        let start = self.listed.len();
+        for item in items {
+            let item = item.unwrap_or_else(|| self.unknown());
+            self.listed.push(item);
         }
+        let (earlier, added) = self.listed.split_at(start);
+        let hash = FxBuildHasher.hash_one(added);
+        if let Some(&known) = self.lists.get(&hash).filter(|it| earlier[it.range()] == *added) {
+            self.listed.truncate(start);
+            return known;
+        }
+        let paths = Paths::new(start, items.len());
+        self.lists.insert(hash, paths);
+        paths
+    }
+
+    pub fn listed(&self, paths: Paths) -> &[PathId] {
+        &self.listed[paths.range()]
     }
 
     pub fn declare(
@@ -117,6 +101,18 @@ impl SummaryBuilder {
     pub fn set_value(&mut self, id: DeclarationId, value: Option<PathId>) {
         let known = &mut self.declarations[id.0 as usize].value;
         *known = known.or(value);
+    }
+
+    /// Of several signatures of one declaration, the first counts.
+    pub fn signature(
+        &mut self,
+        owner: DeclarationId,
+        type_parameters: usize,
+        parameters: &[Option<PathId>],
+        is_variadic: bool,
+    ) {
+        let (type_parameters, parameters) = (type_parameters as u32, self.paths(parameters));
+        self.signatures.push(Signature { owner, type_parameters, parameters, is_variadic });
     }
 
     /// Names the namespace of the declarations that follow.
@@ -224,7 +220,9 @@ impl SummaryBuilder {
         let names = &self.names;
         self.bindings.sort_by_key(|it| (it.object, it.name.map(|name| &names[name.0 as usize])));
         self.references.sort_unstable_by_key(|it| (it.path, it.owner, it.edge_type, it.line));
-        self.references.dedup_by_key(|it| (it.path, it.owner, it.edge_type));
+        self.references.dedup_by_key(|it| (it.path, it.owner, it.edge_type, it.line));
+        self.signatures.sort_by_key(|signature| signature.owner);
+        self.signatures.dedup_by_key(|signature| signature.owner);
         self.bases.sort_by_key(|base| base.owner);
         self.mentions.sort_unstable();
         self.mentions.dedup();
@@ -233,6 +231,8 @@ impl SummaryBuilder {
             text: text.into(),
             name_ends,
             paths: self.paths.into_iter().collect(),
+            listed: self.listed.into(),
+            signatures: self.signatures.into(),
             declarations: self.declarations.into(),
             namespaces: self.namespaces.into(),
             receivers: self.receivers.into(),

@@ -106,4 +106,6 @@ pub enum EdgeType {
     Dispatch,
     Notify,
     Binding,
+    /// A use that is no other edge.
+    Reference,
 }

@@ -8,10 +8,16 @@
 mod builder;
 mod doc_tags;
 mod kinds;
+mod path;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{builder::SummaryBuilder, doc_tags::doc_tags, kinds::*};
+pub use self::{
+    builder::SummaryBuilder,
+    doc_tags::doc_tags,
+    kinds::*,
+    path::{Path, Paths},
+};
 use super::Source;
 use crate::facts::Diagnostic;
 
@@ -29,6 +35,8 @@ pub struct Summary {
     name_ends: Box<[u32]>,
     /// Each step comes after the path that it starts from.
     pub paths: Box<[Path]>,
+    /// The items of every [`Paths`], back to back.
+    listed: Box<[PathId]>,
     /// Each parent comes before its members. They become the file's symbols, in this order.
     pub declarations: Box<[Declaration]>,
     /// The PHP namespace or Go package name of the declarations from this one on.
@@ -36,6 +44,8 @@ pub struct Summary {
     /// Go methods, each with the name of its type.
     pub receivers: Box<[(DeclarationId, Name)]>,
     pub bases: Box<[Base]>,
+    /// Ordered by owner.
+    signatures: Box<[Signature]>,
     pub decorators: Box<[Decorator]>,
     /// The tag, in lower case without `@`, and its text.
     pub doc_tags: Box<[(DeclarationId, Name, Name)]>,
@@ -67,37 +77,6 @@ impl ObjectId {
     pub const EXPORTS: Self = Self(0);
 }
 
-/// How to reach a value or a type: a root, or one step from another path.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Path {
-    Declared(DeclarationId),
-    /// The module that a specifier names. It makes no dependency; an [`Import`] does.
-    Module(Name),
-    /// A name that the file does not bind. The language says where to look for it.
-    Global(Name),
-    /// Process-wide state, such as `env` or `window`.
-    Ambient(Name),
-    Object(ObjectId),
-    /// `super` or `parent` inside a class.
-    Super(DeclarationId),
-    /// As a function's result: an instance of the class that it was called on.
-    Receiver,
-    /// A member of a module, object, class or instance.
-    Member(PathId, Name),
-    /// What a call gives. Calling a class gives an instance.
-    Call(PathId),
-    /// A value of a type: `new T`, a parameter declared `T`, or `this` inside `T`.
-    Instance(PathId),
-    /// A collection of such values.
-    List(PathId),
-    /// What indexing or iterating over a collection gives.
-    Element(PathId),
-    /// A function without a declaration that gives such a value.
-    Function(PathId),
-    /// The first of two values, or the second when the first is not known or lacks a member.
-    Either(PathId, PathId),
-}
-
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Declaration {
     pub name: Name,
@@ -119,6 +98,17 @@ pub struct Base {
     /// What to call it when it is not declared in the workspace.
     pub name: Name,
     pub line: u32,
+}
+
+/// What a function takes, or a class's constructor.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Signature {
+    owner: DeclarationId,
+    pub type_parameters: u32,
+    /// A value of each parameter's type.
+    pub parameters: Paths,
+    /// The last parameter stands for each of the remaining arguments.
+    pub is_variadic: bool,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -176,6 +166,23 @@ impl Summary {
 
     pub fn path(&self, id: PathId) -> Path {
         self.paths[id.0 as usize]
+    }
+
+    /// A path without its arguments and type arguments.
+    pub fn named(&self, mut id: PathId) -> PathId {
+        while let Path::Given(inner, _) | Path::Generic(inner, _) = self.path(id) {
+            id = inner;
+        }
+        id
+    }
+
+    pub fn listed(&self, paths: Paths) -> &[PathId] {
+        &self.listed[paths.range()]
+    }
+
+    pub fn signature(&self, owner: DeclarationId) -> Option<&Signature> {
+        let found = self.signatures.binary_search_by_key(&owner, |signature| signature.owner);
+        found.ok().map(|index| &self.signatures[index])
     }
 
     pub fn declaration(&self, id: DeclarationId) -> &Declaration {

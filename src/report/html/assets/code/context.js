@@ -25,6 +25,7 @@ const EDGE_VERBS = {
   instantiation: "creates",
   param_type: "takes",
   return_type: "returns",
+  reference: "uses",
   http: "requests",
   route: "routes to",
   render: "renders",

@@ -1,0 +1,158 @@
+//! Finds the members of modules, objects and classes, in the order that the language gives.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::{
+    Inheritance, SymbolId,
+    evaluator::Evaluator,
+    value::{Scope, Value},
+};
+use crate::extract::{lang::summary::ObjectId, workspace::FileId};
+
+impl Evaluator<'_> {
+    pub fn member(&mut self, of: Value, name: &str) -> Value {
+        if of == Value::Unknown {
+            return of;
+        }
+        let held = |this: &mut Self| this.through(of, |this, value| this.member(value, name));
+        let found = self.step(|this| {
+            let found = match of {
+                Value::External(_) => of,
+                Value::Module(file) => this.exported(file, name),
+                Value::Object(file, object, scope) => this.bound(file, object, scope, name),
+                Value::Super(class) => this.inherited(class, Scope::NONE, name),
+                Value::Symbol(symbol) | Value::Bound { member: symbol, .. }
+                    if !this.index.symbol(symbol).kind.is_type() =>
+                {
+                    let declared = this.index.member(symbol, name);
+                    declared.map_or(Value::Unknown, Value::Symbol).or_else(|| held(this))
+                }
+                Value::Symbol(class)
+                | Value::Instance(class, _)
+                | Value::Bound { member: class, .. } => {
+                    let (declared, scope) = (this.index.member(class, name), of.scope());
+                    (declared.map_or(Value::Unknown, |member| Value::Bound {
+                        member,
+                        class,
+                        scope,
+                    }))
+                    .or_else(|| this.inherited(class, scope, name))
+                    .or_else(|| held(this))
+                }
+                _ => held(this),
+            };
+            found.or_else(|| { this.resolver }.missing_member(this, of, name))
+        });
+        self.found(found)
+    }
+
+    /// What a file binds to a name at its top level, or takes from a spread.
+    pub fn exported(&mut self, file: FileId, name: &str) -> Value {
+        self.bound(file, ObjectId::EXPORTS, Scope::NONE, name)
+    }
+
+    fn bound(&mut self, file: FileId, object: ObjectId, scope: Scope, name: &str) -> Value {
+        self.consult(file);
+        let Some(summary) = self.index.summary(file) else { return Value::Unknown };
+        let is_known = |value: &Value| *value != Value::Unknown;
+        let mut bindings = summary.bound(object, Some(name)).rev().peekable();
+        if bindings.peek().is_some() {
+            return bindings
+                .map(|path| self.evaluate_in(file, path, scope))
+                .find(is_known)
+                .unwrap_or_default();
+        }
+        let mut spreads = summary.bound(object, None).rev().peekable();
+        let is_open = |open: &(_, _, Box<str>)| (open.0, open.1, &*open.2) == (file, object, name);
+        if spreads.peek().is_none() || self.open_objects.iter().any(is_open) {
+            return Value::Unknown;
+        }
+        self.open_objects.push((file, object, name.into()));
+        let look_in = |path| match self.evaluate_in(file, path, scope) {
+            // Nothing says that the name is among those that a package supplies.
+            Value::External(_) => Value::Unknown,
+            spread => self.member(spread, name),
+        };
+        let found = spreads.map(look_in).find(is_known);
+        self.open_objects.pop();
+        found.unwrap_or_default()
+    }
+
+    fn inherited(&mut self, class: SymbolId, scope: Scope, name: &str) -> Value {
+        let ancestors = self.ancestors(class);
+        let found = ancestors.iter().find_map(|&base| Some((base, self.index.member(base, name)?)));
+        let Some((ancestor, member)) = found else { return Value::Unknown };
+        Value::Bound { member, class, scope: self.scope_of_ancestor(class, scope, ancestor) }
+    }
+
+    /// Adds to the scope of a class the type arguments that it passes on to an ancestor.
+    pub fn scope_of_ancestor(
+        &mut self,
+        class: SymbolId,
+        scope: Scope,
+        ancestor: SymbolId,
+    ) -> Scope {
+        if self.index.signature(ancestor).is_none_or(|it| it.type_parameters == 0) {
+            return scope;
+        }
+        let (mut class, mut scope) = (class, scope);
+        // Bases that form a cycle never lead there.
+        for _ in 0..self.ancestors(class).len() {
+            if class == ancestor {
+                break;
+            }
+            let (file, summary, declaration) = self.index.origin(class);
+            let next = summary.bases_of(declaration).find_map(|base| {
+                let value = self.evaluate_in(file, base.path, scope);
+                let base = self.class(value)?;
+                let leads_there = base == ancestor || self.ancestors(base).contains(&ancestor);
+                leads_there.then(|| (base, self.instance(value).scope()))
+            });
+            let Some((base, passed)) = next else { break };
+            if let Some(type_arguments) = self.type_arguments(passed, base) {
+                scope = self.bind(scope, base, type_arguments);
+            }
+            class = base;
+        }
+        scope
+    }
+
+    /// The direct bases that the workspace declares, as written.
+    pub fn bases(&mut self, class: SymbolId) -> Vec<(Inheritance, SymbolId)> {
+        let (file, summary, declaration) = self.index.origin(class);
+        let resolved = summary.bases_of(declaration).filter_map(|base| {
+            let value = self.evaluate(file, base.path);
+            Some((base.relation, self.class(value).filter(|&base| base != class)?))
+        });
+        resolved.collect()
+    }
+
+    /// The ancestors that the workspace declares, in the order in which members are looked for.
+    pub fn ancestors(&mut self, class: SymbolId) -> Rc<[SymbolId]> {
+        if let Some(known) = self.ancestors.get(&class) {
+            return known.clone();
+        }
+        self.ancestors.insert(class, Rc::default());
+        let mut ancestors = Rc::default();
+        self.step(|this| {
+            let own_order = { this.resolver }.member_order(this, class);
+            ancestors = own_order.unwrap_or_else(|| this.derived_first(class)).into();
+            Value::Unknown
+        });
+        self.ancestors.insert(class, Rc::clone(&ancestors));
+        ancestors
+    }
+
+    fn derived_first(&mut self, class: SymbolId) -> Vec<SymbolId> {
+        let mut all = Vec::new();
+        for (_, base) in self.bases(class) {
+            all.push(base);
+            all.extend_from_slice(&self.ancestors(base));
+        }
+        let mut ancestors = all.into_iter().rev().unique().collect_vec();
+        ancestors.reverse();
+        ancestors
+    }
+}
