@@ -20,6 +20,8 @@ pub struct Comparison {
     /// The results of each tool, by its name.
     #[schemars(with = "BTreeMap<String, Results>")]
     pub tools: IndexMap<String, Results>,
+    /// The tools that no other beats on any ratio of any suite. Empty where the ratios disagree.
+    pub best: Vec<String>,
     /// The labels that exactly one tool gets right.
     pub only: Vec<Only>,
 }
@@ -35,7 +37,11 @@ pub struct Only {
 impl Comparison {
     pub fn new(tools: IndexMap<String, Results>) -> Self {
         let ok = tools.values().all(Results::is_judged);
-        let mut comparison = Self { version: facts::VERSION, ok, tools, only: Vec::new() };
+        let mut comparison =
+            Self { version: facts::VERSION, ok, tools, best: Vec::new(), only: Vec::new() };
+        if ok {
+            comparison.best = comparison.best_in(&comparison.suites().collect_vec());
+        }
         comparison.only = comparison.suites().flat_map(|suite| comparison.only_in(suite)).collect();
         comparison
     }
@@ -51,6 +57,30 @@ impl Comparison {
         tools
             .filter_map(|(tool, results)| Some((tool.as_str(), results.scorers.get(suite)?)))
             .collect()
+    }
+
+    /// The tools that have the highest value of every ratio of some suites. A ratio with no value
+    /// counts as 0, so that to report nothing wins nothing.
+    pub fn best_in(&self, suites: &[&str]) -> Vec<String> {
+        let mut best: Vec<&String> = self.tools.keys().collect();
+        let mut is_anything_right = false;
+        for suite in suites {
+            for ratio in self.runs(suite).iter().flat_map(|(_, run)| &run.ratios).unique() {
+                let value = |results: &Results| {
+                    results
+                        .scorers
+                        .get(*suite)
+                        .and_then(|run| run.totals.value(ratio))
+                        .unwrap_or(0.0)
+                };
+                let highest = self.tools.values().map(value).fold(0.0, f64::max);
+                best.retain(|tool| value(&self.tools[*tool]) == highest);
+                is_anything_right |= highest > 0.0;
+            }
+        }
+        // A tool whose scan failed might have won.
+        let is_complete = suites.iter().all(|suite| self.runs(suite).len() == self.tools.len());
+        best.into_iter().filter(|_| is_complete && is_anything_right).cloned().collect()
     }
 
     fn only_in(&self, suite: &str) -> Vec<Only> {

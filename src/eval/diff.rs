@@ -8,13 +8,15 @@ use serde::Serialize;
 use smol_str::SmolStr;
 
 use super::{Fault, Results, SuiteResult};
-use crate::facts;
+use crate::{facts, score::WHOLE_ASPECTS};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Diff {
     pub version: u32,
     /// Nothing broke.
     pub ok: bool,
+    /// The names of the extractors of the old run and of the new.
+    pub extractors: [String; 2],
     pub suites: Vec<SuiteDiff>,
     /// The suites that only the old run scored.
     pub gone: Vec<String>,
@@ -45,6 +47,7 @@ impl Diff {
         Self {
             version: facts::VERSION,
             ok: suites.iter().all(|suite| suite.broke.is_empty()),
+            extractors: [old, new].map(|run| run.extractor_name().to_owned()),
             suites,
             gone: only(old, new),
             new: only(new, old),
@@ -61,9 +64,6 @@ impl SuiteDiff {
     }
 }
 
-/// The aspects of a label that was not found at all, which hide what else it would miss.
-const WHOLE: [&str; 3] = ["route", "call", "symbol"];
-
 /// The faults, and the labels, that `run` has and `other` has not.
 fn only_in(run: &SuiteResult, other: &SuiteResult) -> (Vec<Fault>, Vec<SmolStr>) {
     let shared: FxHashSet<&SmolStr> = other.labels.iter().collect();
@@ -71,11 +71,11 @@ fn only_in(run: &SuiteResult, other: &SuiteResult) -> (Vec<Fault>, Vec<SmolStr>)
     for fault in other.faults() {
         *others.entry(identity(&fault)).or_default() += 1;
     }
-    let whole = other.misses.iter().filter(|miss| WHOLE.contains(&miss.aspect.as_str()));
+    let whole = other.misses.iter().filter(|miss| WHOLE_ASPECTS.contains(&miss.aspect.as_str()));
     let lost: FxHashSet<&SmolStr> = whole.map(|miss| &miss.id).collect();
     let misses = run.misses.iter().filter(|miss| {
         // A wrong handler is neither fixed by losing the route, nor broken by finding it.
-        WHOLE.contains(&miss.aspect.as_str()) || !lost.contains(&miss.id)
+        WHOLE_ASPECTS.contains(&miss.aspect.as_str()) || !lost.contains(&miss.id)
     });
     let mut faults: Vec<Fault> =
         misses.map(Fault::from).chain(run.extras.iter().map(Fault::from)).collect();

@@ -1,7 +1,7 @@
 //! The tools whose facts can be scored, and one scan by one of them.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     ffi::OsString,
     path::{Path, PathBuf},
     process::Command,
@@ -11,12 +11,14 @@ use std::{
 use anyhow::{Context, ensure};
 use itertools::Itertools;
 use relative_path::PathExt;
+use serde::{Deserialize, Deserializer};
 
 use super::{process, weighing};
 use crate::{
     extract::{self, Project},
     facts::{self, Facts, List},
     files,
+    text::printable,
 };
 
 #[derive(Debug, Clone)]
@@ -40,6 +42,8 @@ pub(super) struct Request {
 
 pub(super) struct Scan {
     pub facts: Facts,
+    /// The keys of the output that the facts format does not have, as in `routes[].path`.
+    pub unread_keys: BTreeSet<String>,
     pub seconds: f64,
     pub peak_bytes: Option<u64>,
 }
@@ -84,6 +88,7 @@ impl Extractor {
                 ensure!(!lacks_rules, "there is no .assay/architecture.jsonc, so no rule to check");
                 return Ok(Scan {
                     facts,
+                    unread_keys: BTreeSet::new(),
                     seconds: start.elapsed().as_secs_f64(),
                     peak_bytes: None,
                 });
@@ -107,9 +112,9 @@ impl Extractor {
         } else {
             process::run(command, timeout)?
         };
-        let facts =
+        let Printed { facts, unread_keys } =
             read_facts(&output.stdout, &folder).map_err(|error| output.stderr.explain(error))?;
-        Ok(Scan { facts, seconds: output.seconds, peak_bytes: output.peak_bytes })
+        Ok(Scan { facts, unread_keys, seconds: output.seconds, peak_bytes: output.peak_bytes })
     }
 }
 
@@ -120,7 +125,39 @@ fn with_paths(word: &str, folder: &Path, backend: &Path) -> OsString {
     join(parts.collect(), backend)
 }
 
-fn read_facts(stdout: &[u8], folder: &Path) -> anyhow::Result<Facts> {
+/// How much of an output that cannot be read is quoted.
+const QUOTED_CHARS: usize = 80;
+
+/// The facts that a command printed.
+struct Printed {
+    facts: Facts,
+    unread_keys: BTreeSet<String>,
+}
+
+impl<'de> Deserialize<'de> for Printed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut unread_keys = BTreeSet::new();
+        let facts = serde_ignored::deserialize(deserializer, |path| {
+            unread_keys.insert(without_indices(&path));
+        })?;
+        Ok(Self { facts, unread_keys })
+    }
+}
+
+fn without_indices(path: &serde_ignored::Path) -> String {
+    use serde_ignored::Path::{Map, NewtypeStruct, NewtypeVariant, Root, Seq, Some};
+    match path {
+        Root => String::new(),
+        Map { parent: Root, key } => key.clone(),
+        Map { parent, key } => format!("{}.{key}", without_indices(parent)),
+        Seq { parent, .. } => without_indices(parent) + "[]",
+        Some { parent } | NewtypeStruct { parent } | NewtypeVariant { parent } => {
+            without_indices(parent)
+        }
+    }
+}
+
+fn read_facts(stdout: &[u8], folder: &Path) -> anyhow::Result<Printed> {
     let text = files::decode(stdout).text;
     ensure!(!text.trim().is_empty(), "the command printed nothing; it must print facts as JSON");
     // A struct can also be read from a list, which would give facts that support nothing.
@@ -128,8 +165,11 @@ fn read_facts(stdout: &[u8], folder: &Path) -> anyhow::Result<Facts> {
         !text.trim_start().starts_with('['),
         r#"the command printed a list, but facts are an object, such as {{"routes": [...]}}"#
     );
-    let mut facts: Facts = files::parse_jsonc(&text)
-        .context("the command's output is not valid facts (see `assay schema facts`)")?;
+    let Printed { mut facts, unread_keys } = files::parse_jsonc(&text).with_context(|| {
+        let start: String = text.trim().chars().take(QUOTED_CHARS).collect();
+        let start = printable(&start);
+        format!("the command's output starts `{start}`, and is not valid facts (see `assay schema facts`)")
+    })?;
     ensure!(
         facts.version == facts::VERSION,
         "the facts have version {}, but this release reads version {}",
@@ -148,5 +188,5 @@ fn read_facts(stdout: &[u8], folder: &Path) -> anyhow::Result<Facts> {
             *file = relative.as_str().into();
         }
     });
-    Ok(facts)
+    Ok(Printed { facts, unread_keys })
 }

@@ -11,8 +11,8 @@ use smol_str::SmolStr;
 
 use crate::{
     facts,
-    floors::{Check, History, Measured, Raise, Suite},
-    score::{Counts, Extra, Formula, Miss, Scorer, Sighting},
+    floors::{Check, History, Measured, Raise, Row, Suite},
+    score::{Counts, Extra, Formula, Miss, Scorer, Sighting, Unscored},
 };
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +21,9 @@ pub struct Results {
     pub version: u32,
     /// There is neither a failure nor a scan error.
     pub ok: bool,
+    /// The name of the extractor; null when none ran.
+    #[serde(default)]
+    pub extractor: Option<String>,
     /// Each suite that could be scanned, by name.
     #[schemars(with = "BTreeMap<String, SuiteResult>")]
     pub scorers: IndexMap<String, SuiteResult>,
@@ -48,6 +51,9 @@ pub struct SuiteResult {
     pub unreviewed: bool,
     /// The lists that the extractor left out. Their metrics are null.
     pub unsupported: Vec<String>,
+    /// The ratios that a label, a fact or a floor speaks of.
+    #[serde(default)]
+    pub ratios: Vec<String>,
     pub totals: Figures,
     pub patterns: BTreeMap<SmolStr, Figures>,
     /// Counts by further splits, as in `groups.version.vue3.found`.
@@ -55,6 +61,15 @@ pub struct SuiteResult {
     pub checks: Vec<Check>,
     pub misses: Vec<Miss>,
     pub extras: Vec<Extra>,
+    /// The rows of the record whose faults are gone; null when there is no record.
+    #[serde(default)]
+    pub fixed: Option<Vec<Row>>,
+    /// The facts that count as neither right nor wrong, by the reason for that.
+    #[serde(default)]
+    pub unscored: BTreeMap<SmolStr, Unscored>,
+    /// When not one label was found, why that may be.
+    #[serde(default)]
+    pub likely_cause: Option<String>,
     /// The ids of the labels that forbid one of the extras.
     pub negative_hits: Vec<SmolStr>,
     /// The floors that the score has left behind.
@@ -62,6 +77,10 @@ pub struct SuiteResult {
     /// With `--perturb`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub flips: Option<Vec<Flip>>,
+    /// With `--perturb`, how many files each rewrite changed.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    #[schemars(with = "BTreeMap<String, usize>")]
+    pub rewritten_files: IndexMap<String, usize>,
     pub failures: Vec<String>,
     /// The time of its scans, which other suites may share.
     pub seconds: f64,
@@ -108,6 +127,9 @@ pub struct Fault {
     pub pattern: SmolStr,
     /// The aspect of a miss, or the reason of an extra.
     pub problem: SmolStr,
+    /// The record holds it.
+    #[serde(default)]
+    pub known: bool,
     #[serde(flatten)]
     pub sighting: Sighting,
 }
@@ -117,6 +139,7 @@ impl Default for Results {
         Self {
             version: facts::VERSION,
             ok: true,
+            extractor: None,
             scorers: IndexMap::new(),
             failures: Vec::new(),
             scan_errors: Vec::new(),
@@ -151,14 +174,9 @@ impl Results {
         self.scan_errors.is_empty()
     }
 
-    /// Fails each gain that the floors do not record.
-    pub fn require_tight(&mut self) {
-        let raises = self.scorers.iter().flat_map(|(name, suite)| {
-            suite.raises.iter().map(move |raise| (name.clone(), raise.to_string()))
-        });
-        for (name, raise) in raises.collect_vec() {
-            self.fail(&name, format!("{raise} is a gain that is not recorded; run with --ratchet"));
-        }
+    /// Results that were saved before extractors had names have none.
+    pub fn extractor_name(&self) -> &str {
+        self.extractor.as_deref().unwrap_or("(not named in the results)")
     }
 
     /// Fails each weakening that has no reason.
@@ -186,7 +204,12 @@ impl SuiteResult {
         });
         let hits = measured.score.extras.iter().filter_map(|extra| extra.id.clone());
         let scored = labels.entries().into_iter().filter(|it| it.standing.is_scored());
+        let ratios = spec.scorer.metrics.iter().filter(|metric| {
+            let has_floor = checks.iter().any(|check| check.metric == metric.name);
+            metric.is_ratio() && (has_floor || metric.applies_to(&measured.score.totals))
+        });
         Self {
+            ratios: ratios.map(|metric| metric.name.to_owned()).collect(),
             scorer: spec.scorer.name.to_owned(),
             fixture: spec.fixture.display().to_string(),
             unreviewed: labels.unreviewed(),
@@ -202,6 +225,9 @@ impl SuiteResult {
             checks,
             raises: measured.raises(spec),
             flips: None,
+            rewritten_files: IndexMap::new(),
+            fixed: None,
+            likely_cause: None,
             failures,
             seconds: 0.0,
             peak_bytes: None,
@@ -209,12 +235,17 @@ impl SuiteResult {
             negative_hits: hits.sorted().dedup().collect(),
             misses: measured.score.misses,
             extras: measured.score.extras,
+            unscored: measured.score.unscored,
         }
     }
 
     /// Whether the extractor supports enough for any metric to have a value.
     pub fn is_attempted(&self) -> bool {
         self.totals.metrics.values().any(Option::is_some)
+    }
+
+    pub fn has_record(&self) -> bool {
+        self.fixed.is_some()
     }
 
     /// The misses, then the extras.
@@ -225,15 +256,15 @@ impl SuiteResult {
 
 impl From<&Miss> for Fault {
     fn from(miss: &Miss) -> Self {
-        let Miss { expected: sighting, id, pattern, aspect, .. } = miss.clone();
-        Self { id: Some(id), pattern, problem: format!("missed {aspect}").into(), sighting }
+        let Miss { expected: sighting, id, pattern, aspect, known, .. } = miss.clone();
+        Self { id: Some(id), pattern, problem: format!("missed {aspect}").into(), known, sighting }
     }
 }
 
 impl From<&Extra> for Fault {
     fn from(extra: &Extra) -> Self {
-        let Extra { reported: sighting, id, pattern, reason: problem, .. } = extra.clone();
-        Self { id, pattern, problem, sighting }
+        let Extra { reported: sighting, id, pattern, reason: problem, known, .. } = extra.clone();
+        Self { id, pattern, problem, known, sighting }
     }
 }
 

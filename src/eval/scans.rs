@@ -18,12 +18,15 @@ use indexmap::IndexMap;
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 
-use super::extractor::{Extractor, Request, Scan};
+use super::{
+    Tool,
+    extractor::{Request, Scan},
+};
 use crate::{facts::List, floors::Suite, score::Tree, text::printable};
 
 /// How suites are run.
 pub struct Runner {
-    pub extractor: Extractor,
+    pub tool: Tool,
     /// For each run of a command.
     pub timeout: Duration,
     /// How many trees are scanned at once.
@@ -75,7 +78,7 @@ impl Runner {
             repos: Vec::new(),
             env: Default::default(),
         };
-        self.extractor.scan(&request, lists, self.timeout, self.weighs)
+        self.tool.extractor.scan(&request, lists, self.timeout, self.weighs)
     }
 
     fn request(
@@ -86,7 +89,7 @@ impl Runner {
     ) -> anyhow::Result<Request> {
         let folder = real_folder(&locate(&suite.spec.fixture).join(tree.folder.as_str()))?;
         let backend = suite.spec.backend.as_ref().map(|it| real_folder(&locate(it))).transpose()?;
-        Ok(self.extractor.narrow(Request {
+        Ok(self.tool.extractor.narrow(Request {
             backend: backend.filter(|backend| *backend != folder),
             folder,
             repos: tree.repos.clone(),
@@ -122,8 +125,9 @@ impl Runner {
 
     fn scan_one(&self, request: &Request, lists: &BTreeSet<List>) -> Shared {
         let lists = lists.iter().copied().collect_vec();
-        let scan =
-            AssertUnwindSafe(|| self.extractor.scan(request, &lists, self.timeout, self.weighs));
+        let scan = AssertUnwindSafe(|| {
+            self.tool.extractor.scan(request, &lists, self.timeout, self.weighs)
+        });
         let scan =
             panic::catch_unwind(scan).unwrap_or_else(|_| Err(anyhow!("the extractor crashed")));
         scan.map(Arc::new).map_err(|error| format!("{}: {error:#}", request.folder.display()))

@@ -21,7 +21,7 @@ pub struct Bound {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scope {
     Total,
-    /// `"*"`: each labelled pattern that has no such bound of its own.
+    /// `"*"`: each pattern that has no such bound of its own.
     Every,
     Pattern(SmolStr),
 }
@@ -58,6 +58,11 @@ impl Bound {
             ));
         }
         Ok(Self { scope, metric, kind, floor, span: 0..0 })
+    }
+
+    /// Such a bound speaks of labels or right facts, of which `(unlabelled)` has none.
+    pub(super) fn asks_for_a_least_count(&self) -> bool {
+        self.kind == Kind::Min && !self.metric.is_ratio()
     }
 
     pub(super) fn measures_as(&self, other: &Self) -> bool {

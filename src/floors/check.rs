@@ -65,11 +65,15 @@ impl Measured {
         match &bound.scope {
             Scope::Total => vec![(Scope::Total, self.score.totals.clone())],
             Scope::Pattern(name) => {
-                vec![(bound.scope.clone(), patterns.get(name).cloned().unwrap_or_default())]
+                let counts = patterns.get(name).cloned().unwrap_or_default();
+                // To have no unlabelled fact is the best case, and no missing value.
+                let is_void = name == UNLABELLED && !bound.metric.applies_to(&counts);
+                if is_void { Vec::new() } else { vec![(bound.scope.clone(), counts)] }
             }
             Scope::Every => patterns
                 .iter()
-                .filter(|(name, counts)| *name != UNLABELLED && bound.metric.applies_to(counts))
+                .filter(|(_, counts)| bound.metric.applies_to(counts))
+                .filter(|(name, _)| *name != UNLABELLED || !bound.asks_for_a_least_count())
                 .map(|(name, counts)| (Scope::Pattern(name.clone()), counts.clone()))
                 .filter(|(scope, _)| {
                     spec.bound_for(scope, bound).is_some_and(|it| it.scope == Scope::Every)

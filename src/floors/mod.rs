@@ -2,8 +2,10 @@
 
 mod bound;
 mod check;
+mod history;
 mod parse;
 mod ratchet;
+mod record;
 mod revision;
 mod schema;
 #[cfg(test)]
@@ -22,10 +24,11 @@ use itertools::Itertools;
 pub use self::{
     bound::{Bound, Kind, Scope},
     check::{Check, Measured},
+    history::{History, Weakening},
     ratchet::Raise,
+    record::{Record, Row, Unclaimed},
     schema::schema,
     timeline::{Level, Moment, timeline},
-    weakening::{History, Weakening},
 };
 use crate::{
     files,
@@ -39,6 +42,8 @@ pub struct Floors {
     bases: Bases,
     text: String,
     pub suites: Vec<Suite>,
+    /// The known faults, if they are recorded.
+    pub record: Option<Record>,
     /// Why each deliberate weakening was made, by its key.
     reasons: BTreeMap<String, String>,
 }
@@ -96,7 +101,8 @@ impl Floors {
             }
         }
         if problems.is_empty() {
-            return Ok(Self { path: path.to_owned(), bases, text, suites, reasons });
+            let record = Record::load(&Record::path_beside(path))?;
+            return Ok(Self { path: path.to_owned(), bases, text, suites, record, reasons });
         }
         problems.sort_by_key(|problem| problem.offset);
         let lines = problems.iter().map(|Problem { offset, message }| {
@@ -104,6 +110,10 @@ impl Floors {
             format!("  {}:{line}: {message}", path.display())
         });
         bail!("the floors file is not valid, so nothing was scanned\n{}", lines.format("\n"))
+    }
+
+    pub fn record_path(&self) -> PathBuf {
+        Record::path_beside(&self.path)
     }
 
     /// The named suites in the file's order, or all when none is named.
@@ -135,7 +145,9 @@ impl Suite {
     }
 
     fn unknown_patterns(&self) -> Vec<Problem> {
-        let known = self.labels.patterns();
+        let mut known = self.labels.patterns();
+        known.extend(self.labels.reach().pattern_globs.into_iter().map(|(name, _)| name));
+        known.insert(score::UNLABELLED.into());
         let bounds = self.spec.bounds.iter().unique_by(|bound| &bound.scope);
         let problems = bounds.filter_map(|bound| match &bound.scope {
             Scope::Pattern(name) if !known.contains(name) => {

@@ -50,7 +50,7 @@ impl Measured {
 
 impl Floors {
     /// Writes the raises of this file's suites into it.
-    pub fn record<'a>(&self, raises: impl Iterator<Item = &'a Raise>) -> anyhow::Result<()> {
+    pub fn raise<'a>(&self, raises: impl Iterator<Item = &'a Raise>) -> anyhow::Result<()> {
         let mut text = self.text.clone();
         for raise in raises.sorted_by_key(|raise| raise.span.start).rev() {
             text.replace_range(raise.span.clone(), &raise.to.to_string());

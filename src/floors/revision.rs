@@ -1,23 +1,32 @@
-//! Reads files as they were at a git revision.
+//! Reads files as they were at a git revision, also in submodules.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use itertools::Itertools;
-use relative_path::PathExt;
+use relative_path::{PathExt, RelativePath, RelativePathBuf};
 
 use crate::files::{self, git};
 
+const SUBMODULE_MODE: &str = "160000";
+const LINK_MODE: &str = "120000";
+
+#[derive(Clone)]
 pub(super) struct Revision {
-    repository: PathBuf,
+    pub repository: PathBuf,
     pub commit: String,
 }
 
+/// What a commit holds at a path.
+struct Object {
+    mode: String,
+    id: String,
+}
+
 impl Revision {
-    /// Looks `name` up in the repository that holds `file`.
-    pub fn find(file: &Path, name: &str) -> anyhow::Result<Self> {
-        let file = file.canonicalize()?;
-        let top = git::output(file.parent().unwrap_or(&file), &["rev-parse", "--show-toplevel"])?;
+    /// Looks `name` up in the repository that holds `folder`.
+    pub fn find(folder: &Path, name: &str) -> anyhow::Result<Self> {
+        let top = git::output(&files::real_path(folder)?, &["rev-parse", "--show-toplevel"])?;
         let repository = Path::new(top.trim_end()).canonicalize()?;
         let spelled = format!("{name}^{{commit}}");
         let commit =
@@ -26,32 +35,58 @@ impl Revision {
         Ok(Self { repository, commit: commit.trim_end().to_owned() })
     }
 
+    /// The latest commit that both this one and `HEAD` come from, if the clone has it.
+    pub fn merge_base(&self) -> Option<Self> {
+        let commit = self.git(&["merge-base", "HEAD", &self.commit]).ok()?;
+        Some(Self { repository: self.repository.clone(), commit: commit.trim_end().to_owned() })
+    }
+
     /// `None` when the commit has no such file.
     pub fn read(&self, path: &Path) -> anyhow::Result<Option<String>> {
-        let Some(inside) = self.inside(path) else { return Ok(None) };
-        let listing = ["--literal-pathspecs", "ls-tree", &self.commit, "--", &inside];
-        if git::output(&self.repository, &listing)?.is_empty() {
-            return Ok(None);
-        }
-        git::output(&self.repository, &["cat-file", "blob", &format!("{}:{inside}", self.commit)])
-            .map(Some)
+        let read = |(holder, object): (Self, Object)| holder.git(&["cat-file", "blob", &object.id]);
+        self.locate(path)?.map(read).transpose()
+    }
+
+    /// Whether the commit has a file or a folder there.
+    pub fn has(&self, path: &Path) -> bool {
+        matches!(self.locate(path), Ok(Some(_)))
+    }
+
+    /// Whether the commit lacks a file that the next one can have. One that is ignored, or that
+    /// lies outside the repository, is in no commit ever.
+    pub fn is_new(&self, path: &Path) -> bool {
+        let is_listed = || {
+            let (holder, inside) =
+                self.holder_of(&self.inside(&files::real_path(path).ok()?)?).ok()?;
+            let listing =
+                ["ls-files", "--cached", "--others", "--exclude-standard", "--", inside.as_str()];
+            Some(!holder.git(&listing).ok()?.is_empty())
+        };
+        !self.has(path) && is_listed() == Some(true)
+    }
+
+    /// The commit's text files that hold a word.
+    pub fn files_with(&self, word: &str) -> Vec<PathBuf> {
+        // No match is an error to git.
+        let found = self.git(&["grep", "-lzIF", "-e", word, &self.commit]).unwrap_or_default();
+        let paths = found.split('\0').filter_map(|it| Some(it.split_once(':')?.1));
+        paths.map(|path| self.repository.join(path)).collect()
     }
 
     /// The latest commits up to this one that changed a file, each with its date and subject.
     pub fn log(&self, path: &Path, limit: usize) -> anyhow::Result<Vec<(Self, String, String)>> {
-        let inside = self.inside(path).context("the file is outside the repository")?;
+        let inside = self.inside(&files::real_path(path)?);
+        let inside = inside.context("the file is outside the repository")?;
         let (limit, format) = (format!("--max-count={limit}"), "--format=%H %cs %s");
-        let arguments = [
-            "--literal-pathspecs",
+        let log = self.git(&[
             "log",
             "--no-show-signature",
             &limit,
             format,
             &self.commit,
             "--",
-            &inside,
-        ];
-        let log = git::output(&self.repository, &arguments)?;
+            inside.as_str(),
+        ])?;
         let entries = log.lines().filter_map(|line| {
             let (commit, date, subject) = line.splitn(3, ' ').map(str::to_owned).collect_tuple()?;
             Some((Self { repository: self.repository.clone(), commit }, date, subject))
@@ -60,9 +95,52 @@ impl Revision {
     }
 
     /// The path from the top of the repository. The file need not exist any more.
-    fn inside(&self, path: &Path) -> Option<String> {
-        let real = files::real_path(path).ok()?;
-        let inside = real.relative_to(&self.repository).ok()?.normalize();
-        (!inside.starts_with("..")).then(|| inside.into_string())
+    pub fn inside(&self, absolute: &Path) -> Option<RelativePathBuf> {
+        let inside = absolute.relative_to(&self.repository).ok()?.normalize();
+        (!inside.starts_with("..")).then_some(inside)
+    }
+
+    /// The path as it is written comes first, since a link may have taken a file's place since.
+    fn locate(&self, path: &Path) -> anyhow::Result<Option<(Self, Object)>> {
+        let spellings = [std::path::absolute(Path::new(".").join(path))?, files::real_path(path)?];
+        for inside in spellings.iter().filter_map(|path| self.inside(path)).dedup() {
+            let (holder, inside) = self.holder_of(&inside)?;
+            if let Some(object) = holder.object(&inside)?.filter(|it| it.mode != LINK_MODE) {
+                return Ok(Some((holder, object)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The revision of the innermost submodule that held a path, or else this one, and the path in it.
+    fn holder_of(&self, inside: &RelativePath) -> anyhow::Result<(Self, RelativePathBuf)> {
+        let outward = std::iter::successors(Some(inside), |path| path.parent());
+        for folder in outward {
+            match self.object(folder)? {
+                Some(Object { mode, id }) if mode == SUBMODULE_MODE && folder != inside => {
+                    let submodule = Self::find(&folder.to_path(&self.repository), &id);
+                    let submodule = submodule.ok().with_context(|| {
+                        format!("the submodule {folder} lacks the commit {id}; fetch its history")
+                    })?;
+                    return submodule.holder_of(inside.strip_prefix(folder)?);
+                }
+                Some(_) => break,
+                None => {}
+            }
+        }
+        Ok((self.clone(), inside.to_owned()))
+    }
+
+    fn object(&self, inside: &RelativePath) -> anyhow::Result<Option<Object>> {
+        if inside.as_str().is_empty() {
+            return Ok(Some(Object { mode: String::new(), id: self.commit.clone() }));
+        }
+        let row = self.git(&["ls-tree", &self.commit, "--", inside.as_str()])?;
+        let fields = row.split_whitespace().map(str::to_owned).next_tuple();
+        Ok(fields.map(|(mode, _type, id)| Object { mode, id }))
+    }
+
+    fn git(&self, arguments: &[&str]) -> anyhow::Result<String> {
+        git::output(&self.repository, &[&["--literal-pathspecs"], arguments].concat())
     }
 }

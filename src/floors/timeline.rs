@@ -1,6 +1,6 @@
 //! The floors at each commit that changed them.
 
-use super::{Floors, Kind, parse, revision::Revision};
+use super::{Floors, Kind, parse};
 
 /// Only the latest commits are read.
 const MAX_COMMITS: usize = 100;
@@ -27,8 +27,8 @@ pub struct Level {
 
 /// Oldest first, and empty outside git.
 pub fn timeline(floors: &Floors) -> Vec<Moment> {
-    let log =
-        Revision::find(&floors.path, "HEAD").and_then(|head| head.log(&floors.path, MAX_COMMITS));
+    let head = floors.revision("HEAD");
+    let log = head.and_then(|head| head.log(&floors.path, MAX_COMMITS));
     let moments = log.into_iter().flatten().rev().filter_map(|(revision, date, subject)| {
         let document = parse::document(&revision.read(&floors.path).ok()??, &floors.bases);
         let levels = document.specs.iter().flat_map(|(_, spec)| {

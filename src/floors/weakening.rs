@@ -1,117 +1,59 @@
-//! Finds where floors or labels ask for less than they did at an earlier revision.
+//! Finds where floors, labels or the record ask for less than they did.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io,
-    path::Path,
-};
+use std::collections::BTreeSet;
 
-use anyhow::Context;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::{Bound, Floors, Scope, Spec, Suite, parse, revision::Revision};
-use crate::score::{Entry, Labels, Reach, Standing, spelling};
+use super::{Bound, Record, Scope, Spec, Suite, Unclaimed};
+use crate::{
+    score::{Entry, Labels, Reach, Standing, spelling},
+    text::counted,
+};
 
-/// The comparison with an earlier revision.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-pub struct History {
-    pub revision: String,
-    pub weakenings: Vec<Weakening>,
-    /// What could not be compared.
-    pub notes: Vec<String>,
+/// A weakening: its key under `$reasons`, and its message.
+pub(super) type Change = (String, String);
+
+/// Puts the name of their suite before changes.
+pub(super) fn in_suite(suite: &str, changes: Vec<Change>) -> Vec<Change> {
+    let named = |(key, message)| (format!("{suite}/{key}"), format!("{suite}: {message}"));
+    changes.into_iter().map(named).collect()
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Weakening {
-    /// The key under `$reasons` that explains it.
-    pub key: String,
-    pub message: String,
-    /// Without one, the run fails.
-    pub reason: Option<String>,
-}
-
-impl History {
-    /// A failure for each weakening that has no reason.
-    pub fn unexplained(&self) -> impl Iterator<Item = String> {
-        self.weakenings.iter().filter(|it| it.reason.is_none()).map(
-            |Weakening { key, message, .. }| {
-                format!(
-                    r#"{message}; if that is meant, say why under "{}": {{ {key:?}: "..." }}"#,
-                    parse::REASONS
-                )
-            },
-        )
+/// `suites` are those that there were. The faults of a new suite were judged by nothing before.
+pub(super) fn of_record<'a>(
+    old: &Record,
+    new: Option<&Record>,
+    suites: impl Iterator<Item = &'a str>,
+) -> Vec<Change> {
+    let Some(new) = new else {
+        return vec![("record".to_owned(), "the record was deleted".to_owned())];
+    };
+    let mut changes = Vec::new();
+    if new.extractor != old.extractor {
+        let message =
+            format!("the record's extractor `{}` became `{}`", old.extractor, new.extractor);
+        changes.push(("extractor".to_owned(), message));
     }
-}
-
-/// A weakening in one suite: the rest of its key, and its message.
-type Change = (String, String);
-
-impl Floors {
-    pub fn against(&self, revision: &str) -> anyhow::Result<History> {
-        let mut history = History { revision: revision.to_owned(), ..History::default() };
-        let found = Revision::find(&self.path, revision);
-        let found = found.with_context(|| format!("--against {revision}"))?;
-        let Some(text) = found.read(&self.path)? else {
-            history.notes.push("the floors file did not exist then".to_owned());
-            return Ok(history);
-        };
-        let old = parse::document(&text, &self.bases);
-        history
-            .notes
-            .extend(old.problems.iter().map(|it| format!("not valid then: {}", it.message)));
-
-        let missing = || io::Error::new(io::ErrorKind::NotFound, "they were not in the repository");
-        let read = |path: &Path| Ok(found.read(path)?.ok_or_else(missing)?);
-        for (_, spec) in &old.specs {
-            let name = &spec.name;
-            let changes = match self.suites.iter().find(|suite| suite.spec.name == *name) {
-                Some(new) if new.spec.scorer.name == spec.scorer.name => {
-                    let labels = spec.scorer.labels(&spec.labels, &read).inspect_err(|error| {
-                        history.notes.push(format!("{name}: labels not compared: {error:#}"));
-                    });
-                    suite_changes(spec, labels.as_deref().ok(), new)
-                }
-                _ => vec![("suite".to_owned(), "the suite was removed".to_owned())],
-            };
-            for (key, message) in changes {
-                let key = format!("{name}/{key}");
-                let reason = self.reason_for(&key, &old.reasons);
-                history.weakenings.push(Weakening {
-                    key,
-                    message: format!("{name}: {message}"),
-                    reason,
-                });
-            }
+    for suite in suites {
+        let mut known = Unclaimed::new(old.rows_of(suite));
+        let added = new.rows_of(suite).iter().filter(|row| !known.claim(row)).collect_vec();
+        if let Some(first) = added.first() {
+            let message =
+                format!("the record grew by {}, such as `{first}`", counted(added.len(), "fault"));
+            changes.extend(in_suite(suite, vec![("record".to_owned(), message)]));
         }
-        Ok(history)
     }
-
-    /// A reason that was there already explained an earlier change, and so does not count.
-    fn reason_for(&self, key: &str, old_reasons: &BTreeMap<String, String>) -> Option<String> {
-        let (_, reason) = self.reasons.iter().find(|&(written, reason)| {
-            covers(written, key)
-                && !reason.trim().is_empty()
-                && old_reasons.get(written) != Some(reason)
-        })?;
-        Some(reason.clone())
-    }
+    changes
 }
 
-fn covers(written: &str, key: &str) -> bool {
-    written == key || written.strip_suffix('*').is_some_and(|start| key.starts_with(start))
-}
-
-fn suite_changes(old: &Spec, old_labels: Option<&dyn Labels>, new: &Suite) -> Vec<Change> {
+pub(super) fn of_floors(old: &Spec, new: &Spec) -> Vec<Change> {
     let scopes: BTreeSet<&Scope> =
-        old.bounds.iter().chain(&new.spec.bounds).map(|it| &it.scope).collect();
+        old.bounds.iter().chain(&new.bounds).map(|it| &it.scope).collect();
     let mut changes = Vec::new();
     for scope in scopes {
-        for (before, after) in lowered(old, scope, &new.spec, scope) {
+        for (before, after) in lowered(old, scope, new, scope) {
             let only_follows_every =
                 before.scope != *scope && after.is_none_or(|it| it.scope != *scope);
             if only_follows_every {
@@ -123,12 +65,20 @@ fn suite_changes(old: &Spec, old_labels: Option<&dyn Labels>, new: &Suite) -> Ve
             changes.push((format!("{scope}/{}", metric.name), message));
         }
     }
-    if old.options.strict_params && !new.spec.options.strict_params {
+    if old.options.strict_params && !new.options.strict_params {
         changes.push(("strictParams".to_owned(), "strictParams was turned off".to_owned()));
     }
-    if let Some(old_labels) = old_labels {
-        changes.extend(label_changes(old, old_labels, new));
-        changes.extend(reach_changes(&old_labels.reach(), &new.labels.reach()));
+    changes
+}
+
+pub(super) fn of_labels(old: &Spec, old_labels: &dyn Labels, new: &Suite) -> Vec<Change> {
+    let (old_reach, new_reach) = (old_labels.reach(), new.labels.reach());
+    let mut changes = label_changes(old, old_labels, new);
+    changes.extend(reach_changes(&old_reach, &new_reach));
+    // Other globs can move a wrong fact to a pattern that has room for it.
+    let bounds_patterns = old.bounds.iter().any(|bound| bound.scope != Scope::Total);
+    if bounds_patterns && old_reach.pattern_globs != new_reach.pattern_globs {
+        changes.push(("patternGlobs".to_owned(), "the globs of the patterns changed".to_owned()));
     }
     changes
 }

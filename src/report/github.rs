@@ -12,3 +12,26 @@ pub(super) fn command(level: &str, properties: &[(&str, String)], message: &str)
     };
     format!("::{level} {}::{}\n", properties.iter().map(property).format(","), data(message))
 }
+
+/// GitHub shows only so many annotations of one level for each step.
+const MAX_ANNOTATIONS: usize = 10;
+
+/// The commands of one level. Where there are too many, the last one that is shown counts the rest.
+pub(super) fn limited(level: &str, commands: impl Iterator<Item = String>) -> String {
+    let mut commands = commands.collect_vec();
+    if commands.len() > MAX_ANNOTATIONS {
+        let rest = commands.split_off(MAX_ANNOTATIONS - 1).len();
+        let title = ("title", "Assay".to_owned());
+        commands.push(command(level, &[title], &format!("and {rest} more, which are in the log")));
+    }
+    commands.concat()
+}
+
+/// Text for the log, in which no scanned name can pass for a command.
+pub(super) fn inert(text: &str) -> String {
+    let line = |line: &str| {
+        let guard = if line.trim_start().starts_with("::") { ">" } else { "" };
+        format!("{guard}{}", line.replace("##[", r"##\["))
+    };
+    text.split_inclusive('\n').map(line).collect()
+}

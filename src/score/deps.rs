@@ -12,8 +12,10 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::{
-    Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, nearest,
+    Entry, Extra, Found, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score,
+    Scorer, Sighting, Standing, Tree, WRONG_FACTS,
+    charging::{PatternGlobs, WrittenGlobs},
+    nearest,
     reading::{self, Members},
     spelling::{self, Globs},
 };
@@ -29,12 +31,12 @@ pub(super) static SCORER: Scorer = Scorer {
         Metric::count("reported", Dependencies),
         Metric::count("found", Dependencies),
         Metric::count("falsePositives", Dependencies),
+        Metric::count(WRONG_FACTS, Dependencies),
     ],
     headline: Headline {
         labels: "labelled",
         recall: "recall",
         precision: "precision",
-        false_positives: "falsePositives",
         bounds_patterns: false,
     },
     default_labels: "labels.json",
@@ -45,12 +47,15 @@ pub(super) static SCORER: Scorer = Scorer {
 /// The files that each file depends on.
 #[derive(Deserialize, JsonSchema)]
 struct DepsLabelFile {
-    /// The pattern of every label. With `go`, targets are folders.
+    /// The pattern of each file that no glob gives one. With `go`, targets are folders.
     language: SmolStr,
     #[serde(default)]
     scope: Vec<SmolStr>,
     #[serde(default)]
     exclude: Vec<SmolStr>,
+    /// For a pattern, globs of the files whose dependencies count under it.
+    #[serde(default, rename = "patternGlobs")]
+    pattern_globs: WrittenGlobs,
     /// The labels are a draft that nobody has checked.
     #[serde(default)]
     unreviewed: bool,
@@ -66,6 +71,9 @@ type Link = (SmolStr, SmolStr);
 
 struct DepsLabels {
     language: SmolStr,
+    patterns: PatternGlobs,
+    /// Whether a target is a file or a folder.
+    target_kind: Found,
     unreviewed: bool,
     scope: Vec<SmolStr>,
     exclude: Vec<SmolStr>,
@@ -94,7 +102,11 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
         links(&file.edges).partition(|(from, _)| sources.contains(from));
     let optional = links(&file.optional).filter(|link| !required.contains(link));
     let optional: BTreeSet<Link> = optional.chain(unscored).collect();
+    let patterns =
+        PatternGlobs::new(&file.pattern_globs).with_context(|| path.display().to_string())?;
     Ok(Box::new(DepsLabels {
+        patterns,
+        target_kind: if is_go { Found::Folder } else { Found::File },
         language: file.language,
         unreviewed: file.unreviewed,
         scope,
@@ -113,8 +125,26 @@ fn links(rows: &Members<Vec<SmolStr>>) -> impl Iterator<Item = Link> {
 }
 
 impl DepsLabels {
-    fn judges(&self, (from, to): &Link) -> bool {
-        self.sources.contains(from) && self.targets.contains(to)
+    fn pattern(&self, (from, _): &Link) -> &SmolStr {
+        self.patterns.pattern_of(from).unwrap_or(&self.language)
+    }
+
+    /// Why a dependency that has no label is wrong, or else why it is not scored.
+    fn fault(&self, link: &Link, look: Look) -> Result<&'static str, &'static str> {
+        let (from, to) = link;
+        if !self.sources.contains(from) {
+            return Err("from unlabelled files");
+        }
+        if self.optional.contains(link) {
+            return Err("optional");
+        }
+        if self.targets.contains(to) {
+            return Ok("unlabelled");
+        }
+        match look(to) {
+            found if [Found::File, self.target_kind].contains(&found) => Err("on unlabelled files"),
+            _ => Ok("no such file"),
+        }
     }
 }
 
@@ -122,23 +152,29 @@ impl Labels for DepsLabels {
     fn entries(&self) -> Vec<Entry> {
         let entry = |link, standing| Entry {
             id: id(link),
-            pattern: self.language.clone(),
+            pattern: self.pattern(link).clone(),
             standing,
             // The id says it all.
             claims: BTreeMap::new(),
         };
         let required = self.required.iter().map(|link| entry(link, Standing::Required));
         let optional = self.optional.iter().map(|link| {
-            entry(link, if self.judges(link) { Standing::Optional } else { Standing::Ignored })
+            entry(
+                link,
+                if self.sources.contains(&link.0) { Standing::Optional } else { Standing::Ignored },
+            )
         });
         required.chain(optional).collect()
     }
 
     fn reach(&self) -> Reach {
+        let files = self.sources.iter().map(|file| ("files", file.clone()));
+        let targets = if self.target_kind == Found::File { "each file" } else { "each folder" };
         Reach {
             scope: self.scope.clone(),
             exemptions: Reach::exempting("exclude", &self.exclude).collect(),
-            listed: self.sources.iter().map(|file| ("files", file.clone())).collect(),
+            listed: files.chain([("targets", targets.into())]).collect(),
+            pattern_globs: self.patterns.written.clone(),
         }
     }
 
@@ -146,15 +182,23 @@ impl Labels for DepsLabels {
         self.unreviewed
     }
 
-    fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
-        let reported: BTreeSet<Link> = scans
-            .iter()
-            .flat_map(|(_, facts)| facts.dependencies.iter().flatten())
-            .filter_map(|it| Some((spelling::path(&it.from), spelling::path(it.to.as_ref()?))))
-            .collect();
-        let pattern = &self.language;
+    fn score(&self, scans: &[(&Tree, &Facts)], _: Options, look: Look) -> Score {
         let mut score = Score::default();
+        let mut reported: BTreeSet<Link> = BTreeSet::new();
+        for dependency in scans.iter().flat_map(|(_, facts)| facts.dependencies.iter().flatten()) {
+            let from = spelling::path(&dependency.from);
+            match (&dependency.to, &dependency.external) {
+                (Some(to), _) => drop(reported.insert((from, spelling::path(to)))),
+                (None, Some(name)) => {
+                    score.leave_unscored("external", || sighting(&(from, name.clone())))
+                }
+                (None, None) => {
+                    score.leave_unscored("without `to`", || sighting(&(from, "?".into())))
+                }
+            }
+        }
         for link in &self.required {
+            let pattern = self.pattern(link);
             score.count(pattern, "labelled");
             if reported.contains(link) {
                 score.count(pattern, "found");
@@ -165,21 +209,24 @@ impl Labels for DepsLabels {
                     id: id(link),
                     pattern: pattern.clone(),
                     aspect: "dependency".into(),
-                    nearest: None,
+                    ..Miss::default()
                 });
             }
         }
         for link in reported.difference(&self.required) {
-            if self.judges(link) && !self.optional.contains(link) {
-                score.count(pattern, "reported");
-                score.count(pattern, "falsePositives");
-                score.extras.push(Extra {
-                    reported: sighting(link),
-                    id: None,
-                    pattern: pattern.clone(),
-                    reason: "unlabelled".into(),
-                    nearest: None,
-                });
+            match self.fault(link, look) {
+                Ok(reason) => {
+                    let pattern = self.pattern(link);
+                    score.count(pattern, "reported");
+                    score.count(pattern, "falsePositives");
+                    score.add_extra(Extra {
+                        reported: sighting(link),
+                        pattern: pattern.clone(),
+                        reason: reason.into(),
+                        ..Extra::default()
+                    });
+                }
+                Err(reason) => score.leave_unscored(reason, || sighting(link)),
             }
         }
         let missed = self.required.difference(&reported).map(sighting);

@@ -10,8 +10,9 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::{
-    Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, UNLABELLED,
+    Entry, Extra, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
+    Sighting, Standing, Tree, WRONG_FACTS,
+    charging::{Charges, PatternGlobs, WrittenGlobs},
     labels::{claims, or_none},
     matching::{Matching, Traits},
     nearest, reading,
@@ -38,12 +39,12 @@ pub(super) static SCORER: Scorer = Scorer {
         Metric::count("unmatchedCorrect", Calls),
         Metric::count("wrongPairs", Calls),
         Metric::count("unlabelled", Calls),
+        Metric::count(WRONG_FACTS, Calls),
     ],
     headline: Headline {
         labels: "labelled",
         recall: "pairingRecall",
         precision: "pairingPrecision",
-        false_positives: "wrongPairs",
         bounds_patterns: false,
     },
     default_labels: "labels.json",
@@ -60,6 +61,9 @@ struct HttpLabelFile {
     /// Globs, or `file:line`, of calls that are not scored.
     #[serde(default)]
     ignore: Vec<SmolStr>,
+    /// For a pattern, globs of the files whose wrong facts count against it.
+    #[serde(default, rename = "patternGlobs")]
+    pattern_globs: WrittenGlobs,
     /// The labels are a draft that nobody has checked.
     #[serde(default)]
     unreviewed: bool,
@@ -79,11 +83,14 @@ struct Label {
     /// `METHOD /uri`; null when the call must stay unpaired.
     #[serde(deserialize_with = "Option::deserialize")]
     route: Option<SmolStr>,
+    /// Compared when the call states one too.
+    handler: Option<SmolStr>,
 }
 
 struct HttpLabels {
     file: HttpLabelFile,
     ignore: Globs,
+    patterns: PatternGlobs,
 }
 
 fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
@@ -91,7 +98,9 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     file.scope = file.scope.iter().map(|folder| spelling::path(folder)).collect();
     file.labels.sort_by(|a, b| a.id.cmp(&b.id));
     let ignore = Globs::of_paths(&file.ignore).with_context(|| path.display().to_string())?;
-    Ok(Box::new(HttpLabels { file, ignore }))
+    let patterns =
+        PatternGlobs::new(&file.pattern_globs).with_context(|| path.display().to_string())?;
+    Ok(Box::new(HttpLabels { file, ignore, patterns }))
 }
 
 impl HttpLabels {
@@ -116,6 +125,7 @@ impl Labels for HttpLabels {
                     ("method", Some(call.method)),
                     ("url", Some(or_none(call.url.as_deref()))),
                     ("route", Some(or_none(call.route.as_deref()))),
+                    ("handler", call.handler),
                 ]),
             }
         };
@@ -123,8 +133,12 @@ impl Labels for HttpLabels {
     }
 
     fn reach(&self) -> Reach {
-        let exemptions = Reach::exempting("ignore", &self.file.ignore).collect();
-        Reach { scope: self.file.scope.clone(), exemptions, ..Reach::default() }
+        Reach {
+            scope: self.file.scope.clone(),
+            exemptions: Reach::exempting("ignore", &self.file.ignore).collect(),
+            pattern_globs: self.patterns.written.clone(),
+            ..Reach::default()
+        }
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -135,12 +149,13 @@ impl Labels for HttpLabels {
         self.file.unreviewed
     }
 
-    fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
+    fn score(&self, scans: &[(&Tree, &Facts)], _: Options, _: Look) -> Score {
         let labels = self.file.labels.iter().map(|label| (label, label.call()));
         let (labels, wanted): (Vec<&Label>, Vec<Call>) =
             labels.filter(|(_, call)| self.scores(call)).unzip();
         let calls = scans.iter().flat_map(|(_, facts)| facts.calls.iter().flatten());
-        let calls = calls.map(respelled).filter(|call| self.scores(call)).sorted().collect_vec();
+        let (calls, unscored): (Vec<Call>, Vec<Call>) =
+            calls.map(respelled).sorted().partition(|call| self.scores(call));
 
         let mut matching = Matching::new(wanted.len(), calls.len());
         matching.extend_by_likeness(
@@ -151,23 +166,33 @@ impl Labels for HttpLabels {
         );
 
         let mut score = Score::default();
+        for call in &unscored {
+            let in_scope = spelling::in_scope(&self.file.scope, &call.file);
+            score.leave_unscored(if in_scope { "ignored" } else { "out of scope" }, || {
+                sighting(call)
+            });
+        }
         for ((label, wanted), call) in labels.iter().zip(&wanted).zip(&matching.fact_of) {
             label.score(wanted, call.map(|call| &calls[call]), &mut score);
         }
         let colliding: FxHashMap<_, _> = wanted.iter().map(site).zip(0..wanted.len()).collect();
+        let places = wanted.iter().map(sighting).zip(labels.iter().map(|label| &label.pattern));
+        let charges = Charges::new(&self.patterns, &[], places);
         for (call, _) in calls.iter().zip(&matching.label_of).filter(|(_, label)| label.is_none()) {
             let label = colliding.get(&site(call)).copied();
-            let pattern = label.map_or(UNLABELLED, |label| &labels[label].pattern);
+            let reported = sighting(call);
+            let pattern =
+                label.map_or_else(|| charges.pattern_of(&reported), |it| &labels[it].pattern);
             score.count(pattern, "reported");
             score.count(pattern, "unlabelled");
             score.count_if(call.route.is_some(), pattern, "pairs");
             score.count_if(call.route.is_some(), pattern, "wrongPairs");
-            score.extras.push(Extra {
-                reported: sighting(call),
-                id: None,
+            score.add_extra(Extra {
+                reported,
                 pattern: pattern.into(),
                 reason: label.map_or("unlabelled", |_| "not labelled at this site").into(),
                 nearest: label.map(|label| sighting(&wanted[label])),
+                ..Extra::default()
             });
         }
         nearest::fill(&mut score, wanted.iter().map(sighting), calls.iter().map(sighting));
@@ -184,7 +209,7 @@ impl Label {
             method: self.method.clone(),
             url: self.url.clone(),
             route: self.route.clone(),
-            handler: None,
+            handler: self.handler.clone(),
         })
     }
 
@@ -198,12 +223,14 @@ impl Label {
 
     fn score(&self, wanted: &Call, call: Option<&Call>, score: &mut Score) {
         let pattern = &self.pattern;
-        let miss = |aspect: &str| Miss {
+        let miss = |aspect: &str, contradicted| Miss {
             expected: sighting(wanted),
             id: self.id.clone(),
             pattern: pattern.clone(),
             aspect: aspect.into(),
             nearest: call.map(sighting),
+            contradicted,
+            ..Miss::default()
         };
         let (labelled, correct) = match wanted.route {
             Some(_) => ("pairLabelled", "pairedCorrect"),
@@ -211,20 +238,24 @@ impl Label {
         };
         score.count(pattern, "labelled");
         score.count(pattern, labelled);
-        let Some(call) = call else { return score.misses.push(miss("call")) };
+        let Some(call) = call else { return score.misses.push(miss("call", false)) };
         score.count(pattern, "found");
         score.count(pattern, "reported");
         score.count_if(call.route.is_some(), pattern, "pairs");
         if call.url == wanted.url {
             score.count(pattern, "urlResolved");
         } else {
-            score.misses.push(miss("url"));
+            score.misses.push(miss("url", call.url.is_some()));
         }
-        if call.route == wanted.route {
+        let handlers = call.handler.as_ref().zip(wanted.handler.as_ref());
+        if call.route == wanted.route
+            && handlers.is_none_or(|(reported, true_one)| reported == true_one)
+        {
             score.count(pattern, correct);
         } else {
             score.count_if(call.route.is_some(), pattern, "wrongPairs");
-            score.misses.push(miss("pairing"));
+            score.count_if(call.route.is_some(), pattern, WRONG_FACTS);
+            score.misses.push(miss("pairing", call.route.is_some()));
         }
     }
 }
@@ -234,9 +265,9 @@ fn site(call: &Call) -> (&str, u32) {
 }
 
 /// What tells the calls of one site apart. To agree on a route says more than to agree on none.
-fn traits(call: &Call) -> Traits<3> {
+fn traits(call: &Call) -> Traits<4> {
     let (url, route) = (or_none(call.url.as_deref()), or_none(call.route.as_deref()));
-    [call.route.clone(), Some(url), Some(route)]
+    [call.route.clone(), call.handler.clone(), Some(url), Some(route)]
 }
 
 fn respelled(call: &Call) -> Call {
@@ -251,13 +282,14 @@ fn respelled(call: &Call) -> Call {
         method: spelling::method(&call.method),
         url: call.url.as_deref().map(|written| url(written).into()),
         route: call.route.as_deref().map(route),
-        handler: None,
+        handler: call.route.as_ref().and(call.handler.as_deref()).map(spelling::handler),
     }
 }
 
 fn sighting(call: &Call) -> Sighting {
     let url = call.url.as_deref().unwrap_or("(unknown URL)");
     let route = call.route.as_deref().unwrap_or("(no route)");
-    let text = format!("{} {url} -> {route}", call.method);
+    let handler = call.handler.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+    let text = format!("{} {url} -> {route}{handler}", call.method);
     Sighting { file: Some(call.file.clone()), line: Some(call.line), text }
 }

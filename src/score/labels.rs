@@ -42,7 +42,28 @@ pub trait Labels: Send + Sync {
     /// Scores the facts of each tree, whose paths are relative to that tree. After `--app`, the
     /// other trees are missing, and their labels do not count. Misses and extras may come in any
     /// order.
-    fn score(&self, scans: &[(&Tree, &Facts)], options: Options) -> Score;
+    fn score(&self, scans: &[(&Tree, &Facts)], options: Options, look: Look) -> Score;
+}
+
+/// Says what is at a path of the fixture, so that a fact about nothing can be told from one that
+/// merely has no label.
+pub type Look<'a> = &'a dyn Fn(&str) -> Found;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Found {
+    File,
+    Folder,
+    Nothing,
+}
+
+impl Found {
+    pub fn at(path: &Path) -> Self {
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() => Self::Folder,
+            Ok(_) => Self::File,
+            Err(_) => Self::Nothing,
+        }
+    }
 }
 
 /// One project in a fixture.
@@ -89,6 +110,8 @@ pub struct Reach {
     pub exemptions: Vec<String>,
     /// What the labels judge only because they list it, as in `("files", "a.ts")`.
     pub listed: BTreeSet<(&'static str, SmolStr)>,
+    /// The patterns that the label file gives to files, in order, each with its globs.
+    pub pattern_globs: Vec<(SmolStr, Vec<SmolStr>)>,
 }
 
 impl Reach {
@@ -114,8 +137,8 @@ pub(super) fn list_text(names: &[SmolStr]) -> SmolStr {
     format!("[{}]", names.iter().sorted().join(", ")).into()
 }
 
-pub(super) fn check_entries(path: &Path, entries: &[Entry]) -> anyhow::Result<()> {
-    let path = path.display();
+pub(super) fn check_names(path: &Path, labels: &dyn Labels) -> anyhow::Result<()> {
+    let (path, entries, globs) = (path.display(), labels.entries(), labels.reach().pattern_globs);
     let repeated: Vec<&str> = entries.iter().map(|entry| entry.id.as_str()).duplicates().collect();
     if !repeated.is_empty() {
         let ids = repeated.iter().take(10).map(|id| format!("`{id}`")).join(", ");
@@ -125,7 +148,11 @@ pub(super) fn check_entries(path: &Path, entries: &[Entry]) -> anyhow::Result<()
     if let Some(entry) = entries.iter().find(|entry| is_reserved(&entry.pattern)) {
         bail!("{path}: label `{}` cannot have the pattern `{}`", entry.id, entry.pattern);
     }
-    let patterns = entries.iter().map(|entry| &entry.pattern).unique().sorted();
+    let of_globs = globs.iter().map(|(name, _)| name);
+    if let Some(name) = of_globs.clone().find(|name| is_reserved(name)) {
+        bail!("{path}: `patternGlobs` cannot name the pattern `{name}`");
+    }
+    let patterns = entries.iter().map(|entry| &entry.pattern).chain(of_globs).unique().sorted();
     let mut spellings = BTreeMap::new();
     for pattern in patterns {
         if let Some(other) = spellings.insert(pattern.trim().to_lowercase(), pattern) {

@@ -3,6 +3,7 @@
 //! A scorer is one file that defines a [`Scorer`], and one entry in [`SCORERS`].
 
 mod arch;
+mod charging;
 mod deps;
 mod edges;
 mod http;
@@ -21,9 +22,9 @@ mod tests;
 use std::path::Path;
 
 pub use self::{
-    labels::{Entry, Labels, Reach, Standing, Tree},
+    labels::{Entry, Found, Labels, Look, Reach, Standing, Tree},
     metric::{Counts, Formula, Metric},
-    outcome::{Extra, Miss, Score, Sighting, UNLABELLED},
+    outcome::{Extra, Miss, Score, Sighting, UNLABELLED, Unscored, WHOLE_ASPECTS, WRONG_FACTS},
 };
 use crate::facts::List;
 
@@ -41,7 +42,7 @@ pub struct Scorer {
     pub name: &'static str,
     /// The lists of the facts that it reads.
     pub lists: &'static [List],
-    /// Drives validation, checking and printing.
+    /// Drives validation, checking and printing. The first is the share of labels that were found at all.
     pub metrics: &'static [Metric],
     pub headline: Headline,
     /// Where a fixture holds its labels; empty for the fixture's folder itself.
@@ -50,13 +51,12 @@ pub struct Scorer {
     pub schemas: &'static [NamedSchema],
 }
 
-/// The metrics behind `--min-recall`, `--min-precision` and `--max-fp`.
+/// The metrics behind `--min-recall` and `--min-precision`.
 pub struct Headline {
     /// The count that a table shows as "labels".
     pub labels: &'static str,
     pub recall: &'static str,
     pub precision: &'static str,
-    pub false_positives: &'static str,
     /// A ratio given on the command line bounds each pattern as well as the total.
     pub bounds_patterns: bool,
 }
@@ -79,7 +79,7 @@ impl Scorer {
     /// Loads labels, and refuses those that cannot be told apart.
     pub fn labels(&self, path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
         let labels = (self.load)(path, read)?;
-        labels::check_entries(path, &labels.entries())?;
+        labels::check_names(path, &*labels)?;
         Ok(labels)
     }
 }

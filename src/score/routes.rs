@@ -10,8 +10,9 @@ use serde::Deserialize;
 use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
 use super::{
-    Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, UNLABELLED,
+    Entry, Extra, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
+    Sighting, Standing, Tree, WRONG_FACTS,
+    charging::{Charges, PatternGlobs, WrittenGlobs},
     labels::{claims, or_none},
     matching::{Matching, Traits},
     nearest, reading,
@@ -38,12 +39,12 @@ pub(super) static SCORER: Scorer = Scorer {
         Metric::count("flagged", Routes),
         Metric::count("falsePositives", Routes),
         Metric::count("unlabelled", Routes),
+        Metric::count(WRONG_FACTS, Routes),
     ],
     headline: Headline {
         labels: "labelled",
         recall: "uriRecall",
         precision: "precision",
-        false_positives: "falsePositives",
         bounds_patterns: false,
     },
     default_labels: "labels.json",
@@ -57,6 +58,9 @@ struct RouteLabelFile {
     /// URI globs of routes that need no label.
     #[serde(default)]
     ignore: Vec<SmolStr>,
+    /// For a pattern, globs of the files whose wrong facts count against it.
+    #[serde(default, rename = "patternGlobs")]
+    pattern_globs: WrittenGlobs,
     /// The labels are a draft that nobody has checked.
     #[serde(default)]
     unreviewed: bool,
@@ -100,6 +104,7 @@ const ASPECTS: [&str; 4] = ["handler", "domain", "name", "dynamic"];
 struct RouteLabels {
     file: RouteLabelFile,
     ignore: Globs,
+    patterns: PatternGlobs,
 }
 
 fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
@@ -112,7 +117,9 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     }
     file.labels.sort_by(|a, b| a.id.cmp(&b.id));
     let ignore = Globs::of_uris(&file.ignore).with_context(|| path.display().to_string())?;
-    Ok(Box::new(RouteLabels { file, ignore }))
+    let patterns =
+        PatternGlobs::new(&file.pattern_globs).with_context(|| path.display().to_string())?;
+    Ok(Box::new(RouteLabels { file, ignore, patterns }))
 }
 
 impl Labels for RouteLabels {
@@ -122,7 +129,7 @@ impl Labels for RouteLabels {
 
     fn reach(&self) -> Reach {
         let exemptions = Reach::exempting("ignore", &self.file.ignore).collect();
-        Reach { exemptions, ..Reach::default() }
+        Reach { exemptions, pattern_globs: self.patterns.written.clone(), ..Reach::default() }
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -137,7 +144,7 @@ impl Labels for RouteLabels {
         self.file.unreviewed
     }
 
-    fn score(&self, scans: &[(&Tree, &Facts)], options: Options) -> Score {
+    fn score(&self, scans: &[(&Tree, &Facts)], options: Options, _: Look) -> Score {
         let labels = &self.file.labels;
         let routes = scans.iter().flat_map(|(_, facts)| facts.routes.iter().flatten());
         let routes = routes.map(respelled).sorted().collect_vec();
@@ -180,6 +187,8 @@ impl Labels for RouteLabels {
             label.score(route.map(|route| &routes[route]), &mut score);
         }
         let colliding: FxHashMap<_, _> = label_keys.iter().zip(labels).rev().collect();
+        let charges =
+            Charges::new(&self.patterns, &[], labels.iter().map(|it| (it.sighting(), &it.pattern)));
         for (index, route) in routes.iter().enumerate() {
             if found.label_of[index].is_some() {
                 continue;
@@ -188,13 +197,17 @@ impl Labels for RouteLabels {
             let label = forbidding.or(colliding.get(&route_keys[index]).copied());
             let is_ignored = label.is_none() && self.ignore.matches(&spelling::shape(&route.uri));
             if forbidding.is_none() && (is_ignored || !route.status.serves()) {
+                score.leave_unscored(if is_ignored { "ignored" } else { "not served" }, || {
+                    sighting(route)
+                });
                 continue;
             }
-            let pattern = label.map_or(UNLABELLED, |label| &label.pattern);
+            let reported = sighting(route);
+            let pattern = label.map_or_else(|| charges.pattern_of(&reported), |it| &it.pattern);
             score.count_if(route.status.serves(), pattern, "reported");
             score.count(pattern, forbidding.map_or("unlabelled", |_| "falsePositives"));
-            score.extras.push(Extra {
-                reported: sighting(route),
+            score.add_extra(Extra {
+                reported,
                 id: forbidding.map(|label| label.id.clone()),
                 pattern: pattern.into(),
                 reason: match (forbidding, label) {
@@ -203,6 +216,7 @@ impl Labels for RouteLabels {
                     (None, None) => "unlabelled".into(),
                 },
                 nearest: label.map(Label::sighting),
+                ..Extra::default()
             });
         }
         nearest::fill(&mut score, labels.iter().map(Label::sighting), routes.iter().map(sighting));
@@ -256,6 +270,7 @@ impl Label {
             pattern: pattern.clone(),
             aspect: aspect.into(),
             nearest: route.map(sighting),
+            ..Miss::default()
         };
         score.count(pattern, "labelled");
         score.count_if(status.serves(), pattern, "servingLabelled");
@@ -270,8 +285,9 @@ impl Label {
             };
             score.count(pattern, labelled);
             score.count_if(holds, pattern, found);
-            if !holds && route.is_some() {
-                score.misses.push(miss(aspect));
+            if let Some(reported) = reported.as_ref().filter(|_| !holds) {
+                let contradicted = reported[index] != or_none(None);
+                score.misses.push(Miss { contradicted, ..miss(aspect) });
             }
         }
         let Some(route) = route else { return score.misses.push(miss("route")) };

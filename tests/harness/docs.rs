@@ -219,7 +219,7 @@ fn run_script(script: &str) -> usize {
     for line in &lines {
         // What writes a first file refuses to replace one.
         if line.starts_with("assay init") {
-            stage.run("rm -rf floors.json expected");
+            stage.run("rm -rf floors.* expected");
         } else if line.contains(" --init") {
             stage.run("rm -f .assay/architecture.jsonc");
         }

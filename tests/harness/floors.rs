@@ -19,7 +19,7 @@ fn exit_codes_follow_the_floors() {
             0,
         ),
         (r#""patterns": {"*": {"min": {"uriRecall": 1}}, "group": {"min": {"precision": 1}}}"#, 1),
-        (r#""patterns": {"*": {"max": {"unlabelled": 0}}}"#, 0),
+        (r#""patterns": {"*": {"max": {"unlabelled": 0}}}"#, 1),
         (r#""patterns": {"*": {"min": {"attributeRecall": 1}}}"#, 1),
         (r#""patterns": {"comment": {"min": {"uriRecall": 0}}}"#, 1),
         (r#""min": {"uriRecal": 0}"#, 2),
@@ -136,12 +136,12 @@ fn score_takes_its_floors_from_flags() {
     for (flags, code) in [
         ("", 0),
         (
-            "--min-recall 0.6 --min-recall plain=1 --min-precision 0.5 --max-fp 1 --max-fp group=0",
+            "--min-recall 0.6 --min-recall plain=1 --min-precision 0.5 --max-fp 2 --max-fp plain=0",
             0,
         ),
         ("--min-recall group=0.6", 1),
         ("--min-precision 0.6", 1),
-        ("--max-fp 0", 1),
+        ("--max-fp 1", 1),
         ("--min-recall 60", 2),
         ("--min-recall groop=1", 2),
         ("--min-recall 0.1 --min-recall 0.2", 2),

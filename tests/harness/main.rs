@@ -9,10 +9,12 @@ mod extractors;
 mod floors;
 mod interrupts;
 mod perturb;
+mod record;
 mod reports;
 mod start;
 #[path = "../support/mod.rs"]
 mod support;
+mod wrong_facts;
 
 use std::path::Path;
 
@@ -76,7 +78,7 @@ fn assert_has(text: &str, part: &str) {
 }
 
 fn commit(folder: impl AsRef<Path>) {
-    let script = "git init -q && git add -A && git -c user.name=Test -c user.email=test@example.com \
+    let script = "git init -q && git add -A --no-warn-embedded-repo && git -c user.name=Test -c user.email=test@example.com \
         -c commit.gpgsign=false commit -q --allow-empty -m Test";
     let status = std::process::Command::new("sh").args(["-c", script]).current_dir(folder).status();
     assert!(status.unwrap().success());

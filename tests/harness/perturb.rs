@@ -46,3 +46,26 @@ fn label_lines_follow_the_rewrite() {
     assert_eq!(results["scorers"]["http"]["totals"]["urlRecall"], 1.0);
     assert_eq!(results["scorers"]["http"]["flips"], serde_json::json!([]));
 }
+
+#[test]
+fn a_language_that_cannot_be_rewritten_is_not_judged() {
+    let folder = support::tree(
+        r#"
+//- app/config/routes.rb
+get "users", to: "users#index"
+//- app/labels.json
+{"labels": [{"id": "users", "pattern": "plain", "method": "GET", "uri": "users"}]}
+"#,
+    );
+    let run = |file: &str| {
+        let facts =
+            format!(r#"{{"routes": [{{"method": "GET", "uri": "users", "file": {file}}}]}}"#);
+        support::write(&folder, "facts.json", facts);
+        support::assay(&folder, "score routes app --extractor 'cat facts.json' --perturb")
+    };
+    assert_has(&run("null").exits(2).stdout, "tested nothing");
+    support::write(&folder, "app/menu.js", "open('menu')\n");
+    let report = run(r#""config/routes.rb""#).exits(2).stdout;
+    assert_has(&report, "changed: crlf 2, bom 1, chains 0, quotes 1, import-order 0, folder 0.");
+    run(r#""menu.js""#).exits(0);
+}

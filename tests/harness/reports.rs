@@ -39,18 +39,81 @@ fn a_report_goes_to_its_file_and_the_job_summary_grows() {
         support::run(command.args(arguments.unwrap()).env("GITHUB_STEP_SUMMARY", "summary.md"));
     assert_eq!(run.exits(1).json()["ok"], false);
     assert_has(&read(&folder, "out/a.xml"), "<failure");
-    assert_has(&read(&folder, "summary.md"), "Before\n### routes");
+    assert_has(&read(&folder, "summary.md"), "Before\nExtractor");
     assert_eq!(eval(&folder, "--json --format junit").exits(2).json()["ok"], false);
+}
+
+#[test]
+fn a_suite_that_passes_is_one_row_unless_more_is_asked_for() {
+    let folder = project(r#""min": {"precision": 0.5, "uriRecall": 0.6666}"#);
+    check("passing", &eval(&folder, "").exits(0).stdout);
+    for flags in ["--only routes", "--verbose"] {
+        let report = eval(&folder, flags).exits(0).stdout;
+        assert_has(&report, "uriRecall ≥0.6666, precision ≥0.5");
+        assert!(report.contains("Missed (2)") && !report.contains("attributeRecall"), "{report}");
+    }
+}
+
+#[test]
+fn github_gets_no_more_than_it_shows() {
+    let folder = project(FLOORS);
+    let suite =
+        serde_json::json!({ "scorer": "routes", "fixture": "app", "min": { "uriRecall": 1 } });
+    let suites: serde_json::Map<_, _> =
+        (0..1500).map(|n| (format!("s{n}"), suite.clone())).collect();
+    support::write(&folder, "floors.json", serde_json::to_string(&suites).unwrap());
+    support::write(&folder, "summary.md", "Before\n".repeat(1000));
+    let arguments = shell_words::split(&format!("eval {CAT} --format github")).unwrap();
+    let mut command = support::command(folder.path());
+    let log = support::run(command.args(arguments).env("GITHUB_STEP_SUMMARY", "summary.md"))
+        .exits(1)
+        .stdout;
+    for level in ["::error ", "::warning "] {
+        assert_eq!(log.lines().filter(|line| line.starts_with(level)).count(), 10);
+    }
+    assert_has(&log, "and 1491 more");
+    assert_has(&log, "== s1499 (");
+    let summary = read(&folder, "summary.md");
+    assert!((1 << 19..=1 << 20).contains(&summary.len()), "{}", summary.len());
+    assert_has(&summary, "The report is cut here");
+    assert_has(&summary, "0 of 1500 checks held");
+}
+
+#[test]
+fn known_faults_get_no_annotation() {
+    let folder = project(r#""min": {"uriRecall": 0}"#);
+    eval(&folder, "--ratchet").exits(0);
+    let log = eval(&folder, "--format github").exits(0).stdout;
+    assert!(!log.contains("::warning") && log.contains("4 known"), "{log}");
+}
+
+#[test]
+fn the_last_line_says_what_happened() {
+    let folder = project(FLOORS);
+    let report =
+        support::assay(&folder, "eval --extractor 'echo Loading the config'").exits(2).stdout;
+    assert_has(&report, "starts `Loading the config`");
+    assert!(report.ends_with("\nNOT JUDGED: 1 suite could not be judged\n"), "{report}");
+    crate::commit(&folder);
+    replace(&folder, "floors.json", "0.4", "0.3");
+    let report = support::assay(&folder, "eval --validate --against HEAD").exits(1).stdout;
+    assert_has(&report, "\nFAIL: --against found 1 change with no reason; nothing was scanned\n");
 }
 
 #[test]
 fn text_from_facts_stays_text() {
     let folder = project(FLOORS);
-    replace(&folder, "app/facts.json", r#""roles""#, r#""<b>|\u001b[2J\n::error::x""#);
+    replace(&folder, "app/facts.json", r#""roles""#, r#""<b>|\u001b[2J\n::error::x ##[error]y""#);
+    replace(&folder, "app/facts.json", r#""web.php", "line": 9"#, r#""::error::z", "line": 9"#);
     for format in ["table", "markdown", "junit", "github"] {
         let output = eval(&folder, &format!("--format {format}")).stdout;
         assert_has(&output, "2J");
         assert!(!output.contains('\u{1b}') && !output.contains("\n::error::x"), "{output}");
+        let is_command = |line: &str| {
+            line.trim_start().starts_with("::error::")
+                || (line.contains("##[") && !line.starts_with("::"))
+        };
+        assert!(format == "junit" || !output.lines().any(is_command), "{output}");
         assert!(!output.contains("<b>") || ["table", "github"].contains(&format), "{output}");
     }
 }
@@ -97,6 +160,37 @@ fn finding_a_route_with_a_wrong_handler_breaks_nothing() {
     assert!(gain.stdout.contains("0 broke, 1 fixed"), "{}", gain.stdout);
     let loss = support::assay(&folder, "diff found.json lost.json").exits(1);
     assert!(loss.stdout.contains("1 broke, 0 fixed"), "{}", loss.stdout);
+}
+
+#[test]
+fn a_comparison_ranks_by_the_ratios() {
+    let folder = project(FLOORS);
+    let route =
+        |uri: &str| serde_json::json!({ "method": "GET", "uri": uri, "handler": "Users@index" });
+    let junk = (0..20).map(|n| route(&n.to_string()));
+    let noisy = ["/", "admin/users", "admin/roles"].map(route).into_iter().chain(junk);
+    for (tool, routes) in
+        [("silent", vec![]), ("careful", vec![route("/")]), ("noisy", noisy.collect())]
+    {
+        support::write(&folder, tool, serde_json::json!({ "routes": routes }).to_string());
+    }
+    for (other, best, words) in [
+        ("silent", vec!["noisy"], "noisy is best"),
+        ("careful", vec![], "no tool leads on every ratio"),
+    ] {
+        let compare =
+            format!("compare --extractor {other}='cat {other}' --extractor noisy='cat noisy'");
+        let report = support::assay(&folder, &compare).exits(0).stdout;
+        assert_has(&report, words);
+        assert!(
+            report.contains("Only noisy gets these right") && !report.contains("missed"),
+            "{report}"
+        );
+        assert_eq!(
+            support::assay(&folder, &format!("{compare} --json")).json()["best"],
+            serde_json::json!(best)
+        );
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::{bail, ensure};
 use itertools::Itertools;
 
 use super::{
@@ -11,13 +11,10 @@ use super::{
 };
 use crate::{
     cli::Verdict,
-    eval::{Extractor, compare::Comparison},
+    eval::{Extractor, Tool, compare::Comparison},
     files,
     report::{eval as report, html},
 };
-
-/// The name that stands for Assay's own extractor.
-const OWN: &str = "assay";
 
 /// Score several extractors on the same suites, side by side
 #[derive(clap::Args)]
@@ -27,7 +24,7 @@ const OWN: &str = "assay";
 pub(in crate::cli) struct Args {
     /// A tool's name and command, or `assay` alone for Assay's own extractor (repeatable)
     #[arg(long = "extractor", value_name = "NAME=COMMAND", required = true, value_parser = tool)]
-    tools: Vec<(String, Extractor)>,
+    tools: Vec<Tool>,
     #[command(flatten)]
     floors: FloorsArgs,
     #[command(flatten)]
@@ -41,12 +38,12 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     args.report.check_without_ci_formats()?;
-    if let Some(name) = args.tools.iter().map(|(name, _)| name).duplicates().next() {
+    if let Some(name) = args.tools.iter().map(|tool| &tool.name).duplicates().next() {
         bail!("two extractors are named `{name}`");
     }
     let floors = args.floors.load()?;
     let suites = floors.select(&args.floors.only)?;
-    let run = |(name, extractor)| (name, args.limits.runner(extractor, true).run(&suites));
+    let run = |tool: Tool| (tool.name.clone(), args.limits.runner(tool, true).run(&suites));
     let comparison = Comparison::new(args.tools.into_iter().map(run).collect());
     if let Some(path) = &args.html {
         files::write_atomically(path, html::compare_page(&args.floors.root.folder(), &comparison))?;
@@ -55,12 +52,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     Ok(if comparison.ok { Verdict::Holds } else { Verdict::Unjudged })
 }
 
-fn tool(argument: &str) -> anyhow::Result<(String, Extractor)> {
-    if argument == OWN {
-        return Ok((OWN.to_owned(), Extractor::OwnProcess));
+fn tool(argument: &str) -> anyhow::Result<Tool> {
+    let mut tool = Tool::parse(argument)?;
+    ensure!(tool.is_named(), "write it as NAME='COMMAND {{}}'");
+    if matches!(tool.extractor, Extractor::Own) {
+        tool.extractor = Extractor::OwnProcess;
     }
-    let is_name = |name: &str| !name.is_empty() && !name.contains(char::is_whitespace);
-    let named = argument.split_once('=').filter(|(name, _)| is_name(name));
-    let (name, command) = named.context("write it as NAME='COMMAND {}'")?;
-    Ok((name.to_owned(), Extractor::command(command)?))
+    Ok(tool)
 }

@@ -8,11 +8,12 @@ use super::{
 };
 use crate::{
     cli::{Verdict, output},
-    eval::Results,
-    files,
-    floors::{self, Floors},
-    report::{eval as report, html},
-    text::counted,
+    eval::{self, Gate, Results},
+    files, floors,
+    report::{
+        eval::{self as report, Style},
+        html,
+    },
 };
 
 /// Run every suite in the floors file, and check every floor
@@ -26,18 +27,24 @@ pub(in crate::cli) struct Args {
     floors: FloorsArgs,
     #[command(flatten)]
     run: RunArgs,
-    /// Raise each floor to what was measured, if the whole run passes
+    /// Raise each floor to what was measured and write the record of known faults, if the whole run passes
     #[arg(long, conflicts_with = "tight")]
     ratchet: bool,
-    /// Fail when a floor could be raised
+    /// Let the ratchet add new faults to the record
+    #[arg(long, requires = "ratchet")]
+    accept_faults: bool,
+    /// Fail when a floor could be raised, or a known fault is fixed
     #[arg(long)]
     tight: bool,
-    /// Fail when floors or labels ask for less than at this git revision
+    /// Fail when floors, labels or the record ask for less than at the merge base with this git revision
     #[arg(long, value_name = "REV")]
     against: Option<String>,
     /// Check the floors file and its labels, and scan nothing
-    #[arg(long, conflicts_with_all = ["ratchet", "tight"])]
+    #[arg(long, conflicts_with_all = ["ratchet", "tight", "perturb"])]
     validate: bool,
+    /// Show the table of every suite, and list the known faults too
+    #[arg(long)]
+    verbose: bool,
     /// Also write the results as a page, with source lines and the history of the floors
     #[arg(long, value_name = "FILE", conflicts_with = "validate")]
     html: Option<PathBuf>,
@@ -49,21 +56,33 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     args.report.check()?;
     let floors = args.floors.load()?;
     let suites = floors.select(&args.floors.only)?;
-    let history = args.against.as_deref().map(|revision| floors.against(revision)).transpose()?;
-
-    let mut results = if args.validate { Results::default() } else { args.run.run(&suites) };
-    if args.tight {
-        results.require_tight();
-    }
-    if let Some(history) = history {
-        results.add_history(history);
-    }
-    let ratcheted = args.ratchet.then(|| ratchet(&floors, &results, suites.len())).transpose()?;
+    let results = if args.validate {
+        let mut results = Results::default();
+        if let Some(revision) = &args.against {
+            results.add_history(floors.against(revision)?);
+        }
+        results
+    } else {
+        let Args { tight, ratchet, accept_faults, .. } = args;
+        let gate = Gate {
+            tight,
+            ratchet,
+            accept_faults,
+            perturb: args.run.perturb,
+            against: args.against,
+        };
+        gate.run(&args.run.extractor.runner(), &floors, &suites)?
+    };
+    let ratcheted = args.ratchet.then(|| eval::ratchet(&floors, &results)).transpose()?;
 
     let page = if args.validate {
         report::validation(&results, suites.len())
     } else {
-        report::results(&results, args.report.style())
+        let every_table = args.verbose || !args.floors.only.is_empty();
+        report::results(
+            &results,
+            Style { every_table, known_faults: args.verbose, ..args.report.style() },
+        )
     };
     let root = args.floors.root.folder();
     if let Some(path) = &args.html {
@@ -73,19 +92,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         )?;
     }
     let verdict = args.report.results(&results, &page, &root);
-    ratcheted.into_iter().for_each(output::note);
+    ratcheted.iter().flat_map(|it| it.lines()).for_each(output::note);
     verdict
-}
-
-/// Says what it did.
-fn ratchet(floors: &Floors, results: &Results, suites_run: usize) -> anyhow::Result<String> {
-    if !results.ok {
-        return Ok("No floor was raised, because the run did not pass.".to_owned());
-    }
-    if suites_run < floors.suites.len() {
-        return Ok("No floor was raised, because --only left suites out.".to_owned());
-    }
-    let raises = results.scorers.values().flat_map(|suite| &suite.raises);
-    floors.record(raises.clone())?;
-    Ok(format!("Raised {}.", counted(raises.count(), "floor")))
 }

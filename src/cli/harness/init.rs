@@ -10,10 +10,11 @@ use super::options::{ExtractorArgs, RootArg, refuse_to_replace};
 use crate::{
     cli::{Verdict, output},
     facts, files,
+    floors::Record,
     text::{counted, printable},
 };
 
-/// Write a first floors file, and draft labels from what the extractor finds
+/// Write a first floors file and its record, and draft labels from what the extractor finds
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  assay init .\n  assay init samples/shop --extractor 'python3 routes.py {}'"
@@ -41,13 +42,17 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let root = args.root.folder();
     let floors_path = root.join("floors.json");
     refuse_to_replace(&floors_path, args.force)?;
-    let drafts = args.extractor.runner().draft(&args.dir, args.backend.as_deref())?;
+    let record_path = Record::path_beside(&floors_path);
+    refuse_to_replace(&record_path, args.force)?;
+    let runner = args.extractor.runner();
+    let drafts = runner.draft(&args.dir, args.backend.as_deref())?;
     ensure!(!drafts.is_empty(), "the extractor found nothing to label in {}", args.dir.display());
 
     let mut floors =
         json!({ "$comment": "Floors only rise: `assay eval --ratchet` records each gain." });
     let mut written = Vec::new();
     let mut summary = String::new();
+    let record = Record::new(&runner.tool.name, drafts.iter().flat_map(|draft| draft.rows.clone()));
     for draft in drafts {
         let labels = format!("expected/{}.json", draft.name);
         let suite = &mut floors[&draft.name];
@@ -64,8 +69,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         summary += &format!("Wrote {} ({count})\n", printable(&path.to_string_lossy()));
         written.push((path, draft.labels));
     }
-    summary += &format!("Wrote {}\n", printable(&floors_path.to_string_lossy()));
-    written.push((floors_path, files::pretty_json(&floors)));
+    for (path, text) in [(floors_path, files::pretty_json(&floors)), (record_path, record.text())] {
+        summary += &format!("Wrote {}\n", printable(&path.to_string_lossy()));
+        written.push((path, text));
+    }
     write_all(&written)?;
 
     if args.json {

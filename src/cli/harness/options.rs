@@ -10,7 +10,7 @@ use anyhow::ensure;
 
 use crate::{
     cli::output,
-    eval::{Extractor, Results, Runner},
+    eval::{Runner, Tool},
     floors::{Bases, Floors, Suite},
 };
 
@@ -75,46 +75,35 @@ pub(super) struct LimitArgs {
 
 impl LimitArgs {
     /// Scans that are weighed run one at a time, so that their times do not depend on each other.
-    pub fn runner(&self, extractor: Extractor, weighs: bool) -> Runner {
+    pub fn runner(&self, tool: Tool, weighs: bool) -> Runner {
         let cores = std::thread::available_parallelism().ok().filter(|_| !weighs);
         let jobs = self.jobs.or(cores).unwrap_or(NonZeroUsize::MIN);
-        Runner { extractor, timeout: self.timeout, jobs, weighs }
+        Runner { tool, timeout: self.timeout, jobs, weighs }
     }
 }
 
 #[derive(clap::Args)]
 pub(super) struct ExtractorArgs {
-    /// Use the facts that this command prints; {} is the tree and {backend} its backend. No shell is used
-    #[arg(long, value_name = "COMMAND", value_parser = Extractor::command)]
-    extractor: Option<Extractor>,
+    /// Use the facts that this command prints; {} is the tree and {backend} its backend. No shell is used. Reports and the record know it by NAME
+    #[arg(long, value_name = "[NAME=]COMMAND", value_parser = Tool::parse)]
+    extractor: Option<Tool>,
     #[command(flatten)]
     limits: LimitArgs,
 }
 
 impl ExtractorArgs {
     pub fn runner(&self) -> Runner {
-        self.limits.runner(self.extractor.clone().unwrap_or(Extractor::Own), false)
+        self.limits.runner(self.extractor.clone().unwrap_or_default(), false)
     }
 }
 
 #[derive(clap::Args)]
 pub(super) struct RunArgs {
     #[command(flatten)]
-    extractor: ExtractorArgs,
+    pub extractor: ExtractorArgs,
     /// Also run on copies rewritten without a change of meaning, and fail if a label flips
     #[arg(long)]
-    perturb: bool,
-}
-
-impl RunArgs {
-    pub fn run(&self, suites: &[&Suite]) -> Results {
-        let runner = self.extractor.runner();
-        let mut results = runner.run(suites);
-        if self.perturb {
-            runner.perturb(suites, &mut results);
-        }
-        results
-    }
+    pub perturb: bool,
 }
 
 pub(super) fn print_warnings(suite: &Suite) {

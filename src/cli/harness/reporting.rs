@@ -43,7 +43,7 @@ pub(super) struct ReportArgs {
 
 impl ReportArgs {
     pub fn style(&self) -> Style {
-        Style { intervals: self.intervals }
+        Style { intervals: self.intervals, ..Style::default() }
     }
 
     /// Refuses flags that contradict each other, before the work is done.
@@ -64,7 +64,7 @@ impl ReportArgs {
     pub fn results(&self, results: &Results, page: &Page, root: &Path) -> anyhow::Result<Verdict> {
         self.send(results, page, |format| match format {
             Format::Junit => Ok(report::junit(results)?),
-            _ => Ok(report::annotations(results, root)),
+            _ => Ok(report::annotations(results, root) + &page.terminal()),
         })?;
         Ok(match (results.is_judged(), results.ok) {
             (true, true) => Verdict::Holds,
@@ -105,13 +105,20 @@ impl ReportArgs {
     }
 }
 
+/// GitHub drops the whole summary of a step if it is larger.
+const MAX_SUMMARY_BYTES: usize = 1 << 20;
+
 /// The verdict does not depend on the summary, so a fault here is only noted.
 fn append_job_summary(page: &Page) {
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
         return;
     };
     let file = OpenOptions::new().create(true).append(true).open(&path);
-    if let Err(error) = file.and_then(|mut file| writeln!(file, "{}", page.markdown())) {
+    let appended = file.and_then(|mut file| {
+        let room = MAX_SUMMARY_BYTES.saturating_sub(file.metadata()?.len() as usize + "\n".len());
+        writeln!(file, "{}", page.markdown_within(room))
+    });
+    if let Err(error) = appended {
         output::note(format_args!("warning: cannot append to {}: {error}", path.display()));
     }
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     cli::{Verdict, tree::key_and_value},
     floors::{Bound, Kind, Scope, Spec, Suite, unknown},
-    report::eval as report,
+    report::eval::{self as report, Style},
     score::{self, SCORERS, Scorer, spelling},
 };
 
@@ -47,7 +47,7 @@ pub(in crate::cli) struct Args {
     /// The least precision, in total or for one pattern (repeatable)
     #[arg(long, value_name = "[PATTERN=]RATIO")]
     min_precision: Vec<String>,
-    /// The most false positives, in total or for one pattern (repeatable)
+    /// The most wrong facts, in total or for one pattern (repeatable)
     #[arg(long, value_name = "[PATTERN=]COUNT")]
     max_fp: Vec<String>,
     #[command(flatten)]
@@ -77,8 +77,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         suite.trees.retain(|tree| tree.folder == spelling::path(app));
         ensure!(!suite.trees.is_empty(), "--app: {problem}");
     }
-    let results = args.run.run(&[&suite]);
-    args.report.results(&results, &report::results(&results, args.report.style()), Path::new("."))
+    let runner = args.run.extractor.runner();
+    let mut results = runner.run(&[&suite]);
+    if args.run.perturb {
+        runner.perturb(&[&suite], &mut results);
+    }
+    let style = Style { every_table: true, ..args.report.style() };
+    args.report.results(&results, &report::results(&results, style), Path::new("."))
 }
 
 impl Args {
@@ -87,7 +92,7 @@ impl Args {
         let flags = [
             ("--min-recall", &self.min_recall, headline.recall, Kind::Min),
             ("--min-precision", &self.min_precision, headline.precision, Kind::Min),
-            ("--max-fp", &self.max_fp, headline.false_positives, Kind::Max),
+            ("--max-fp", &self.max_fp, score::WRONG_FACTS, Kind::Max),
         ];
         let mut bounds = Vec::new();
         for (flag, arguments, metric, kind) in flags {

@@ -66,9 +66,9 @@ fn route(route: &Route) -> (String, Value) {
     (format!("{method} {uri}"), label)
 }
 
-fn call(Call { file, line, method, url, route, .. }: &Call) -> (String, Value) {
+fn call(Call { file, line, method, url, route, handler, .. }: &Call) -> (String, Value) {
     let pattern = if route.is_some() { "served" } else { "unserved" };
-    let label = json!({ "pattern": pattern, "file": file, "line": line, "method": method, "url": url, "route": route });
+    let label = json!({ "pattern": pattern, "file": file, "line": line, "method": method, "url": url, "route": route, "handler": handler });
     (format!("{file} {method} {}", url.as_deref().unwrap_or("?")), label)
 }
 

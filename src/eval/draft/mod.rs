@@ -14,8 +14,8 @@ pub use self::artisan::{Import, import_artisan};
 use super::Runner;
 use crate::{
     facts::{Facts, List},
-    floors::Kind,
-    score::{Scorer, Tree},
+    floors::{Kind, Row},
+    score::{Found, Look, Scorer, Tree},
 };
 
 /// One suite of a new floors file.
@@ -27,6 +27,8 @@ pub struct Draft {
     pub label_count: usize,
     /// Each ratio at what it is today.
     pub min: Map<String, Value>,
+    /// What the record holds of it.
+    pub rows: Vec<Row>,
 }
 
 impl Runner {
@@ -37,24 +39,33 @@ impl Runner {
         let files = from_facts::label_files(&scan.facts, backend.is_none());
         files
             .into_iter()
-            .map(|(name, scorer, file)| Draft::new(name, scorer, &file, &scan.facts))
+            .map(|(name, scorer, file)| {
+                Draft::new(name, scorer, &file, &scan.facts, &|it| Found::at(&folder.join(it)))
+            })
             .collect()
     }
 }
 
 impl Draft {
-    fn new(name: String, scorer: &str, file: &Value, facts: &Facts) -> anyhow::Result<Self> {
+    fn new(
+        name: String,
+        scorer: &str,
+        file: &Value,
+        facts: &Facts,
+        look: Look,
+    ) -> anyhow::Result<Self> {
         let scorer =
             Scorer::named(scorer).with_context(|| format!("there is no scorer `{scorer}`"))?;
         let text = label_file_text(file);
         let labels = scorer.labels(Path::new(&name), &|_| Ok(text.clone()))?;
-        let totals = labels.score(&[(&Tree::default(), facts)], Default::default()).totals;
+        let score = labels.score(&[(&Tree::default(), facts)], Default::default(), look);
         let ratios = scorer.metrics.iter().filter(|metric| metric.is_ratio());
         let min = ratios.filter_map(|metric| {
-            let floor = Kind::Min.rounded(metric.value(&totals)?);
+            let floor = Kind::Min.rounded(metric.value(&score.totals)?);
             Some((metric.name.to_owned(), json!(floor)))
         });
         Ok(Self {
+            rows: Row::of_suite(&name, &score.misses, &score.extras, labels.unreviewed()),
             name,
             scorer,
             label_count: labels.entries().len(),

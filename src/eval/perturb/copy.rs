@@ -52,6 +52,10 @@ impl RewrittenTree {
         Ok(Self { root, lines, _scratch: scratch, _deferral: deferral })
     }
 
+    pub fn changed_files(&self) -> impl Iterator<Item = &SmolStr> {
+        self.lines.keys()
+    }
+
     pub fn original_line(&self, file: &str, line: u32) -> u32 {
         let original = || self.lines.get(file)?.get((line as usize).checked_sub(1)?).copied();
         original().unwrap_or(line)

@@ -74,10 +74,28 @@ fn a_star_holds_for_each_pattern_that_the_metric_applies_to() {
         &measured(),
         floors,
         &[
+            "!(unlabelled): precision is 0, below the min of 0.1",
             "easy: precision is 1, within the min of 0.1",
             "!hard: precision is n/a, which fails the min of 0.1",
         ],
     );
+}
+
+#[test]
+fn unlabelled_facts_take_a_floor_of_their_own_and_no_least_count() {
+    let floors =
+        r#""patterns": {"*": {"min": {"labelled": 1}}, "(unlabelled)": {"min": {"precision": 0}}}"#;
+    let checks = [
+        "easy: labelled is 1, within the min of 1",
+        "hard: labelled is 2, within the min of 1",
+        "(unlabelled): precision is 0, within the min of 0",
+    ];
+    let mut measured = measured();
+    check(&measured, floors, &checks);
+    measured.score.patterns.remove(UNLABELLED);
+    check(&measured, floors, &checks[..2]);
+    let missing = ["!easy: handlerRecall is n/a, which fails the min of 0"];
+    check(&measured, r#""patterns": {"easy": {"min": {"handlerRecall": 0}}}"#, &missing);
 }
 
 #[test]
@@ -89,6 +107,7 @@ fn a_star_rises_to_its_worst_pattern() {
         &[
             "easy: uriRecall is 1, within the min of 0.1",
             "hard: uriRecall is 0.5, within the min of 0.1",
+            "(unlabelled): falsePositives is 0, within the max of 5",
             "easy: falsePositives is 0, within the max of 5",
             "hard: falsePositives is 1, within the max of 5",
             "*: min uriRecall from 0.1 to 0.5",
@@ -126,7 +145,7 @@ fn rounding_keeps_what_has_four_places() {
 fn ratchet(project: &Project, meanwhile: impl FnOnce()) -> anyhow::Result<()> {
     let floors = project.load().unwrap();
     meanwhile();
-    floors.record(measured().raises(&floors.suites[0].spec).iter())
+    floors.raise(measured().raises(&floors.suites[0].spec).iter())
 }
 
 #[test]

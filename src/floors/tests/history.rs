@@ -5,7 +5,7 @@ use std::fs;
 use itertools::Itertools;
 
 use super::{Project, suite};
-use crate::{files::git, floors::timeline};
+use crate::floors::timeline;
 
 const FILES: [(&str, &str); 7] = [
     (
@@ -54,26 +54,11 @@ impl Project {
         project
     }
 
-    fn commit(&self, subject: &str) {
-        let settings = "-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
-        for command in ["init", "add -A", &format!("{settings} commit -m {subject}")] {
-            git::output(self.0.path(), &command.split(' ').collect_vec()).unwrap();
-        }
-    }
-
     #[track_caller]
     fn replace(&self, file: &str, old: &str, new: &str) {
         let text = self.read(file);
         assert!(text.contains(old), "{old}");
         self.write(file, text.replacen(old, new, 1));
-    }
-
-    /// Each weakening as `key = message`, and then the notes.
-    fn weakenings(&self) -> String {
-        let history = self.load().unwrap().against("HEAD").unwrap();
-        assert_eq!(history.revision, "HEAD");
-        let weakenings = history.weakenings.iter().map(|it| format!("{} = {}", it.key, it.message));
-        weakenings.chain(history.notes.clone()).join("\n")
     }
 }
 
@@ -176,6 +161,11 @@ fn a_label_may_be_respelled_or_state_more_but_not_be_edited() {
                 "hard",
                 "routes/labels/r1 = routes: label `r1` moved to `hard`, which has lower floors",
             ),
+            (
+                "{",
+                r#"{ "patternGlobs": { "hard": ["**"] },"#,
+                "routes/patternGlobs = routes: the globs of the patterns changed",
+            ),
             ("y/*", "x/*", "routes/exempt/ignore x/* = routes: fewer facts are judged: ignore x/*"),
         ],
     );
@@ -227,7 +217,13 @@ fn an_optional_label_may_go_but_not_come() {
     check(
         "deps",
         &[
-            ("{}", r#"{ "b": ["image.png"] }"#, ""),
+            ("{}", r#"{ "unlabelled": ["a"] }"#, ""),
+            (r#""ts","#, r#""ts", "patternGlobs": { "p": ["a"] },"#, ""),
+            (
+                r#""ts""#,
+                r#""go""#,
+                "deps/targets/each file = deps: `each file` is no longer scored",
+            ),
             (
                 "{}",
                 r#"{ "b": ["a"] }"#,
@@ -290,26 +286,6 @@ fn a_reason_must_cover_the_key_say_something_and_be_new() {
     assert_eq!(reason(), None);
     project.replace("floors.json", "Harder.", "Harder still.");
     assert_eq!(reason().unwrap(), "Harder still.");
-}
-
-#[test]
-fn what_cannot_be_compared_is_noted() {
-    let project = Project::of_suite(r#""min": { "precision": 1 }"#);
-    project.write(".gitignore", "floors.json\nfixtures");
-    project.commit("First");
-    assert_eq!(project.weakenings(), "the floors file did not exist then");
-    let error = project.load().unwrap().against("nothing").unwrap_err();
-    assert!(format!("{error:#}").contains("no such commit"));
-
-    project.write(".gitignore", "fixtures");
-    project.replace("floors.json", "1 }", r#"1, "flagged": "1" }"#);
-    project.commit("Second");
-    project.replace("floors.json", r#""1""#, "1");
-    assert_eq!(
-        project.weakenings(),
-        "not valid then: routes: flagged takes a number without quotes, such as 0.95 or 3\n\
-         routes: labels not compared: they were not in the repository"
-    );
 }
 
 #[test]

@@ -2,13 +2,18 @@
 
 mod checking;
 mod history;
+mod moves;
+mod properties;
+mod record;
 mod validation;
 
 use std::{fs, path::PathBuf};
 
+use itertools::Itertools;
 use tempfile::TempDir;
 
-use super::{Bases, Floors};
+use super::{Bases, Floors, History};
+use crate::files::git;
 
 /// One route label for each of the patterns `easy` and `hard`.
 const LABELS: &str = r#"{ "labels": [
@@ -48,6 +53,33 @@ impl Project {
         let bases = Bases { root: self.path(""), fixtures: self.path("fixtures") };
         Floors::load(&self.path("floors.json"), bases)
     }
+
+    fn git(&self, command: &str) {
+        git::output(self.0.path(), &command.split(' ').collect_vec()).unwrap();
+    }
+
+    fn commit(&self, subject: &str) {
+        self.commit_in(".", subject);
+    }
+
+    fn commit_in(&self, folder: &str, subject: &str) {
+        let settings = "-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
+        for command in ["init", "add -A", &format!("{settings} commit -m {subject}")] {
+            self.git(&format!("-C {folder} {command}"));
+        }
+    }
+
+    fn weakenings(&self) -> String {
+        let history = self.load().unwrap().against("HEAD").unwrap();
+        assert_eq!(history.revision, "HEAD");
+        history_text(&history)
+    }
+}
+
+/// Each weakening as `key = message`, and then the notes.
+fn history_text(history: &History) -> String {
+    let weakenings = history.weakenings.iter().map(|it| format!("{} = {}", it.key, it.message));
+    weakenings.chain(history.notes.clone()).join("\n")
 }
 
 fn suite(members: &str) -> String {

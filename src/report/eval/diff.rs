@@ -1,10 +1,13 @@
 //! The report of `assay diff`.
 
+use itertools::Itertools;
+
 use super::{Page, words};
 use crate::eval::diff::{Diff, SuiteDiff};
 
 pub fn diff(diff: &Diff) -> Page {
     let mut page = Page::default();
+    page.text(format!("Extractor: {}", diff.extractors.iter().dedup().format(", then ")));
     for SuiteDiff { suite, unreviewed, broke, fixed, removed, added } in &diff.suites {
         if broke.len() + fixed.len() + removed.len() + added.len() == 0 && !unreviewed {
             continue;

@@ -6,6 +6,7 @@ mod github;
 mod junit;
 mod page;
 mod results;
+mod suite;
 mod words;
 
 pub use self::{
@@ -15,4 +16,5 @@ pub use self::{
     junit::junit,
     page::Page,
     results::{Style, results, validation},
+    words::{remarks, unscored},
 };

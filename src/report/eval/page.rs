@@ -3,7 +3,10 @@
 use comfy_table::{Color, presets};
 use itertools::Itertools;
 
-use crate::text::{self, markdown, printable};
+use crate::{
+    report::github,
+    text::{self, markdown, printable},
+};
 
 /// A job summary has a size limit, so Markdown shows only the start of a list.
 const MARKDOWN_ITEMS: usize = 25;
@@ -50,6 +53,23 @@ impl Page {
         self.list(title, lines.into_iter().map(|line| vec![line.to_string()]));
     }
 
+    /// As [`Self::lines`], where the lines stand for `count` things.
+    pub(super) fn counted_lines(
+        &mut self,
+        title: &str,
+        count: u64,
+        lines: impl Iterator<Item = String>,
+    ) {
+        if count == 0 {
+            self.text(format!("{title}: 0"));
+        } else {
+            self.0.push(Block::List(
+                format!("{title} ({count})"),
+                lines.map(|line| vec![line]).collect(),
+            ));
+        }
+    }
+
     /// Verdicts are coloured when standard output is a terminal.
     pub fn terminal(&self) -> String {
         let blocks = self.0.iter().map(|block| match block {
@@ -62,11 +82,35 @@ impl Page {
                 format!("{}\n  {}", printable(title), items.format("\n  "))
             }
         });
-        format!("{}\n", blocks.format("\n\n"))
+        // A CI system may be reading along.
+        github::inert(&format!("{}\n", blocks.format("\n\n")))
     }
 
     pub fn markdown(&self) -> String {
-        let blocks = self.0.iter().map(|block| match block {
+        self.markdown_blocks().collect::<Vec<_>>().join("\n\n") + "\n"
+    }
+
+    /// In at most `limit` bytes. The middle goes, since the failures and the verdict are at the end.
+    pub fn markdown_within(&self, limit: usize) -> String {
+        let mut text = self.markdown();
+        if text.len() <= limit {
+            return text;
+        }
+        let mut end = String::new();
+        for block in self.markdown_blocks().rev() {
+            if end.len() + block.len() > limit / 4 {
+                break;
+            }
+            end = format!("{block}\n\n{end}");
+        }
+        let end = format!("\n\nThe report is cut here, to fit. The log has all of it.\n\n{end}");
+        let Some(room) = limit.checked_sub(end.len()) else { return String::new() };
+        text.truncate(memchr::memrchr(b'\n', &text.as_bytes()[..room]).unwrap_or(0));
+        text + &end
+    }
+
+    fn markdown_blocks(&self) -> impl DoubleEndedIterator<Item = String> {
+        self.0.iter().map(|block| match block {
             Block::Heading(text) => format!("### {}", markdown(text)),
             Block::Text(text) => markdown(text),
             Block::Table(rows) => markdown_table(rows),
@@ -77,8 +121,7 @@ impl Page {
                 let rest = (rest > 0).then(|| format!("and {rest} more"));
                 format!("**{}**\n\n- {}", markdown(title), shown.chain(rest).format("\n- "))
             }
-        });
-        format!("{}\n", blocks.format("\n\n"))
+        })
     }
 }
 

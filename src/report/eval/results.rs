@@ -1,40 +1,46 @@
-//! The report of `assay eval` and `assay score`.
+//! The report of `assay eval` and `assay score`: a row for each suite, then what needs a look.
 
 use itertools::Itertools;
 
 use super::{
-    page::{FAIL, Item, PASS, Page},
-    words,
+    page::{FAIL, PASS, Page},
+    suite, words,
 };
 use crate::{
-    eval::{Fault, Results, SuiteResult},
-    floors::{Check, Kind},
-    score::Sighting,
+    eval::{Results, SuiteResult},
+    score::Scorer,
     text::counted,
 };
+
+const NOT_JUDGED: &str = "NOT JUDGED";
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Style {
     /// Each ratio shows its counts and its 95% interval.
     pub intervals: bool,
+    /// Suites that pass show their tables too.
+    pub every_table: bool,
+    /// The faults that the record holds are listed, and not only counted.
+    pub known_faults: bool,
 }
 
 pub fn results(results: &Results, style: Style) -> Page {
     let mut page = Page::default();
-    for (name, suite) in &results.scorers {
-        add_suite(&mut page, name, suite, style);
+    page.text(words::extractor(results));
+    if results.scorers.len() > usize::from(style.every_table) {
+        add_overview(&mut page, results, style);
     }
+    let is_in_full = |suite: &SuiteResult| style.every_table || !suite.failures.is_empty();
+    let brief = results.scorers.iter().filter(|(_, suite)| !is_in_full(suite));
+    let remarks =
+        brief.flat_map(|(name, it)| words::remarks(it).map(move |it| format!("{name}: {it}")));
+    page.lines("Notes", remarks);
+    for (name, result) in results.scorers.iter().filter(|(_, suite)| is_in_full(suite)) {
+        suite::add(&mut page, name, result, style);
+    }
+    add_gains(&mut page, results);
     add_problems(&mut page, results);
-    let checks = results.scorers.values().flat_map(|suite| &suite.checks).collect_vec();
-    let held = checks.iter().filter(|check| check.ok).count();
-    let suites = counted(results.scorers.len(), "suite");
-    let summary = match checks.len() {
-        0 => format!("{suites} scored, with no floor to hold"),
-        all => format!("{held} of {} held in {suites}", counted(all, "check")),
-    };
-    let is_failing_otherwise = held == checks.len() && !results.failures.is_empty();
-    let rest = if is_failing_otherwise { ", but see the failures above" } else { "" };
-    page.text(format!("{}: {summary}{rest}", verdict(results)));
+    page.text(format!("{}: {}", verdict(results), summary(results)));
     page
 }
 
@@ -42,11 +48,11 @@ pub fn results(results: &Results, style: Style) -> Page {
 pub fn validation(results: &Results, suites: usize) -> Page {
     let mut page = Page::default();
     add_problems(&mut page, results);
-    let suites = counted(suites, "suite");
-    page.text(format!(
-        "{}: the floors and labels of {suites} are valid; nothing was scanned",
-        verdict(results)
-    ));
+    let summary = match results.failures.len() {
+        0 => format!("the floors and labels of {} are valid", counted(suites, "suite")),
+        failures => format!("--against found {} with no reason", counted(failures, "change")),
+    };
+    page.text(format!("{}: {summary}; nothing was scanned", verdict(results)));
     page
 }
 
@@ -54,70 +60,60 @@ fn verdict(results: &Results) -> &'static str {
     match (results.is_judged(), results.ok) {
         (true, true) => "PASS",
         (true, false) => FAIL,
-        (false, _) => "NOT JUDGED",
+        (false, _) => NOT_JUDGED,
     }
 }
 
-fn add_suite(page: &mut Page, name: &str, suite: &SuiteResult, style: Style) {
-    let scorer = if suite.scorer == name { String::new() } else { format!("{}, ", suite.scorer) };
-    page.heading(format!("{name} ({scorer}{:.2} s)", suite.seconds));
-    if suite.unreviewed {
-        page.text(words::UNREVIEWED);
-    }
-    if !suite.unsupported.is_empty() {
-        page.text(format!("The extractor does not support: {}.", suite.unsupported.join(", ")));
-    }
-    let checks = suite.checks.iter().into_group_map_by(|check| check.pattern.as_deref());
-    let rows = suite.rows().map(|(pattern, figures)| {
-        let checks = checks.get(&pattern).map_or(&[][..], Vec::as_slice);
-        let name = pattern.unwrap_or("TOTAL").to_owned();
-        [vec![name], suite.cells(figures, style), floor_and_verdict(checks)].concat()
-    });
-    page.table(suite.header(&["pattern"], &["floor", "verdict"]), rows);
-    for (split, groups) in &suite.groups {
-        let lines = groups.iter().map(|(name, counts)| {
-            format!(
-                "{name}: {}",
-                counts.iter().map(|(name, count)| format!("{name} {count}")).join(", ")
-            )
-        });
-        page.lines(&format!("By {split}"), lines);
-    }
-
-    // With nothing supported, every label is missed for the reason given above.
-    if suite.is_attempted() {
-        page.list("Missed", suite.misses.iter().map(|it| item(it.into(), "reported", &it.nearest)));
-    }
-    page.list("Wrong", suite.extras.iter().map(|it| item(it.into(), "label", &it.nearest)));
-    match &suite.flips {
-        Some(flips) if flips.is_empty() => page.text("No rewrite flipped a label."),
-        flips => page.lines("Flipped by a rewrite", flips.iter().flatten().map(words::flip)),
-    }
-    page.lines("Floors that can be raised", &suite.raises);
-}
-
-/// Names the floors that failed, or else sums up those that held.
-fn floor_and_verdict(checks: &[&Check]) -> Vec<String> {
-    let bound = |check: &Check| {
-        format!("{}{}", if check.kind == Kind::Min { '≥' } else { '≤' }, check.floor)
+fn summary(results: &Results) -> String {
+    let checks = results.scorers.values().flat_map(|suite| &suite.checks).collect_vec();
+    let held = checks.iter().filter(|check| check.ok).count();
+    let suites = counted(results.scorers.len(), "suite");
+    let scored = match checks.len() {
+        0 if results.is_judged() => Some(format!("{suites} scored, with no floor to hold")),
+        0 => None,
+        all => Some(format!("{held} of {} held in {suites}", counted(all, "check"))),
     };
-    let failed = checks.iter().filter(|check| !check.ok);
-    let failed = failed.map(|check| format!("{} {}", check.metric, bound(check))).join(", ");
-    match checks {
-        [] => vec![String::new(), String::new()],
-        _ if failed.is_empty() => {
-            vec![
-                checks.iter().map(|it| bound(it)).sorted().rev().dedup().join(" "),
-                PASS.to_owned(),
-            ]
-        }
-        _ => vec![failed, FAIL.to_owned()],
-    }
+    let unjudged = results.scan_errors.iter().map(|error| &error.suite).unique().count();
+    let unjudged =
+        (unjudged > 0).then(|| format!("{} could not be judged", counted(unjudged, "suite")));
+    let is_failing_otherwise = held == checks.len() && !results.failures.is_empty();
+    let rest = if is_failing_otherwise { ", but see the failures above" } else { "" };
+    unjudged.into_iter().chain(scored).join("; ") + rest
 }
 
-fn item(fault: Fault, noun: &str, nearest: &Option<Sighting>) -> Item {
-    let nearest = nearest.iter().map(|it| format!("nearest {noun}: {}", words::sighting(it)));
-    [words::fault(&fault)].into_iter().chain(nearest).collect()
+fn add_overview(page: &mut Page, results: &Results, style: Style) {
+    let rows = results.scorers.iter().filter_map(|(name, suite)| {
+        let scorer = Scorer::named(&suite.scorer)?;
+        let [recall, precision] =
+            [scorer.headline.recall, scorer.headline.precision].map(|it| scorer.metric(it));
+        let verdict = match suite.failures.is_empty() {
+            _ if results.scan_errors.iter().any(|error| error.suite == *name) => NOT_JUDGED,
+            true => PASS,
+            false => FAIL,
+        };
+        Some(vec![
+            name.clone(),
+            suite.label_count(&suite.totals),
+            suite.ratio_cell(recall?, &suite.totals, style),
+            suite.ratio_cell(precision?, &suite.totals, style),
+            words::fault_count(suite),
+            verdict.to_owned(),
+            words::unscored(suite),
+        ])
+    });
+    let header =
+        ["suite", "labels", "recall", "precision", "faults", "verdict", "facts not scored"];
+    page.table(header.map(str::to_owned).into(), rows);
+}
+
+fn add_gains(page: &mut Page, results: &Results) {
+    let suites = || results.scorers.iter();
+    let raises =
+        suites().flat_map(|(name, it)| it.raises.iter().map(move |it| format!("{name}: {it}")));
+    page.lines("Floors that can be raised", raises);
+    let fixed = suites()
+        .flat_map(|(name, it)| it.fixed.iter().flatten().map(move |it| format!("{name}: {it}")));
+    page.lines("Known faults that are fixed", fixed);
 }
 
 fn add_problems(page: &mut Page, results: &Results) {
@@ -126,7 +122,7 @@ fn add_problems(page: &mut Page, results: &Results) {
             Some(vec![weakening.message.clone(), format!("reason: {}", weakening.reason.as_ref()?)])
         });
         page.list(&format!("Weakened since {}, with a reason", history.revision), explained);
-        page.lines(&format!("Not compared with {}", history.revision), &history.notes);
+        page.lines(&format!("Notes on {}", history.revision), &history.notes);
     }
     page.lines("Failures", &results.failures);
     add_scan_errors(page, "Failed scans", results);

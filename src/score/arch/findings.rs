@@ -12,8 +12,8 @@ use super::Apps;
 use crate::{
     facts::{End, Finding, FindingKind, Rule},
     score::{
-        Entry, Extra, Miss, Score, Sighting, Standing, labels::claims, matching::Matching, nearest,
-        spelling,
+        Entry, Extra, Miss, Score, Sighting, Standing, WRONG_FACTS, labels::claims,
+        matching::Matching, nearest, spelling,
     },
 };
 
@@ -77,6 +77,9 @@ impl FindingLabels {
     pub fn score(&self, app: &str, findings: &[Finding], score: &mut Score) {
         let rows = self.rows.iter().filter(|row| row.app == app).sorted_by_key(|row| &row.id);
         let (rows, negatives): (Vec<&Row>, Vec<&Row>) = rows.partition(|row| row.is_positive());
+        for allowed in findings.iter().filter(|finding| finding.kind == FindingKind::Allowed) {
+            score.leave_unscored("allowed", || sighting(app, allowed));
+        }
         let bundles = bundles(findings);
         let matching = assign(&rows, &bundles);
 
@@ -98,7 +101,7 @@ impl FindingLabels {
                     id: row.id.clone(),
                     pattern: row.kind().into(),
                     aspect: "finding".into(),
-                    nearest: None,
+                    ..Miss::default()
                 });
             }
         }
@@ -110,13 +113,14 @@ impl FindingLabels {
                 continue;
             }
             count(score, kind, ecosystem, "falsePositives");
+            count(score, kind, ecosystem, WRONG_FACTS);
             let negative = negatives.iter().find(|row| row.ends_fit(finding));
             faults.extras.push(Extra {
                 reported: sighting(app, finding),
                 id: negative.map(|row| row.id.clone()),
                 pattern: kind.into(),
                 reason: if negative.is_some() { "forbidden" } else { "unlabelled" }.into(),
-                nearest: None,
+                ..Extra::default()
             });
         }
         let reported = bundles.iter().map(|bundle| sighting(app, bundle[0]));
@@ -252,7 +256,7 @@ fn external_name(end: &End) -> Option<String> {
     Some(format!("{}:{}", end.external.as_ref()?.ecosystem, end.element))
 }
 
-fn sighting(app: &str, finding: &Finding) -> Sighting {
+pub(super) fn sighting(app: &str, finding: &Finding) -> Sighting {
     let end = |end: &End| {
         external_name(end).unwrap_or_else(|| match end.element.starts_with(&*end.file) {
             true => end.element.replacen('#', " ", 1),

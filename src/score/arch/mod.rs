@@ -18,7 +18,8 @@ use strum::VariantNames;
 
 use self::{findings::FindingLabels, smells::SmellLabels};
 use super::{
-    Entry, Headline, Labels, Metric, Options, Reach, ReadText, Score, Scorer, Tree,
+    Entry, Headline, Labels, Look, Metric, Options, Reach, ReadText, Score, Scorer, Tree,
+    WRONG_FACTS,
     reading::{self, Members},
     spelling,
 };
@@ -50,12 +51,12 @@ pub(super) static SCORER: Scorer = Scorer {
         Metric::count("reported", Findings),
         Metric::count("matched", Findings),
         Metric::count("falsePositives", Findings),
+        Metric::count(WRONG_FACTS, Findings),
     ],
     headline: Headline {
         labels: "expected",
         recall: "recall",
         precision: "precision",
-        false_positives: "falsePositives",
         bounds_patterns: true,
     },
     default_labels: "",
@@ -163,7 +164,7 @@ impl Labels for ArchLabels {
         Reach { listed: apps.chain(complete).collect(), ..Reach::default() }
     }
 
-    fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
+    fn score(&self, scans: &[(&Tree, &Facts)], _: Options, _: Look) -> Score {
         let mut score = Score::default();
         for app in self.apps().into_keys() {
             let Some((_, facts)) =
@@ -172,8 +173,13 @@ impl Labels for ArchLabels {
                 continue;
             };
             // An app that only the smell labels name has no labels for its findings.
+            let findings = facts.findings.as_deref().unwrap_or_default();
             if self.findings.apps.names().contains(app) {
-                self.findings.score(app, facts.findings.as_deref().unwrap_or_default(), &mut score);
+                self.findings.score(app, findings, &mut score);
+            } else {
+                for finding in findings {
+                    score.leave_unscored("in unlabelled apps", || findings::sighting(app, finding));
+                }
             }
             self.smells.score(app, facts.smells.as_deref().unwrap_or_default(), &mut score);
         }

@@ -92,7 +92,11 @@ impl SmellLabels {
         let is_scored = |smell: &&Smell| {
             smell.source == Smell::rules() && complete.contains(smell.smell_type.as_str())
         };
-        let smells = smells.iter().filter(is_scored).sorted().collect_vec();
+        let (smells, others): (Vec<&Smell>, Vec<&Smell>) =
+            smells.iter().sorted().partition(is_scored);
+        for smell in others {
+            score.leave_unscored("smells of other types", || smell_sighting(app, smell));
+        }
         let mut matching = Matching::new(rows.len(), smells.len());
         matching.extend(
             |row| Some(&rows[row].smell_type),
@@ -109,7 +113,7 @@ impl SmellLabels {
                     id: row.id.clone(),
                     pattern: row.smell_type.clone(),
                     aspect: "smell".into(),
-                    nearest: None,
+                    ..Miss::default()
                 }),
             }
         }
@@ -117,13 +121,11 @@ impl SmellLabels {
             count(score, &smell.smell_type, "reported", "smellsReported");
             if row.is_none() {
                 count(score, &smell.smell_type, "falsePositives", "smellsUnclaimed");
-                let text = format!("{} {}", smell.smell_type, smell.description);
-                score.extras.push(Extra {
-                    reported: sighting(app, &smell.involved_files, text),
-                    id: None,
+                score.add_extra(Extra {
+                    reported: smell_sighting(app, smell),
                     pattern: smell.smell_type.clone(),
                     reason: "unlabelled".into(),
-                    nearest: None,
+                    ..Extra::default()
                 });
             }
         }
@@ -165,6 +167,10 @@ impl Row {
 
 fn paths(files: &[SmolStr]) -> BTreeSet<SmolStr> {
     files.iter().map(|file| spelling::path(file)).collect()
+}
+
+fn smell_sighting(app: &str, smell: &Smell) -> Sighting {
+    sighting(app, &smell.involved_files, format!("{} {}", smell.smell_type, smell.description))
 }
 
 fn sighting(app: &str, files: &[SmolStr], text: String) -> Sighting {

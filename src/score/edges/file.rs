@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use smol_str::SmolStr;
 
-use crate::score::{reading, spelling};
+use crate::score::{charging::WrittenGlobs, reading, spelling};
 
 /// The symbols of a project, and the edges between them.
 #[derive(Deserialize, JsonSchema)]
@@ -27,6 +27,9 @@ pub(super) struct EdgeLabelFile {
     /// Props and emits must be equal, where by default a label may list a part of them.
     #[serde(default)]
     pub exact_metadata: bool,
+    /// For a pattern, globs of the files whose wrong facts count against it.
+    #[serde(default, rename = "patternGlobs")]
+    pub pattern_globs: WrittenGlobs,
     /// The labels are a draft that nobody has checked.
     #[serde(default)]
     pub unreviewed: bool,

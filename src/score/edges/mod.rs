@@ -15,8 +15,9 @@ use self::{
     file::{EdgeClaim, EdgeLabelFile, Expect, Label, default_scored_types},
 };
 use super::{
-    Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, UNLABELLED,
+    Entry, Extra, Found, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score,
+    Scorer, Sighting, Standing, Tree, WRONG_FACTS,
+    charging::{Charges, PatternGlobs},
     matching::Matching,
     nearest, reading,
     spelling::{self, Globs},
@@ -43,12 +44,12 @@ pub(super) static SCORER: Scorer = Scorer {
         Metric::count("negatives", Edges),
         Metric::count("falsePositives", Edges),
         Metric::count("unlabelled", Edges),
+        Metric::count(WRONG_FACTS, Edges),
     ],
     headline: Headline {
         labels: "labelled",
         recall: "recall",
         precision: "precision",
-        false_positives: "falsePositives",
         bounds_patterns: false,
     },
     default_labels: "expected.json",
@@ -60,6 +61,7 @@ struct EdgeLabels {
     file: EdgeLabelFile,
     exclude: Globs,
     only: Option<Globs>,
+    patterns: PatternGlobs,
 }
 
 fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
@@ -71,7 +73,9 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
     let globs = |globs| Globs::of_paths(globs).with_context(|| path.display().to_string());
     let exclude = globs(&file.exclude)?;
     let only = file.only.as_ref().map(|_| globs(file.only.as_slice())).transpose()?;
-    Ok(Box::new(EdgeLabels { file, exclude, only }))
+    let patterns =
+        PatternGlobs::new(&file.pattern_globs).with_context(|| path.display().to_string())?;
+    Ok(Box::new(EdgeLabels { file, exclude, only, patterns }))
 }
 
 impl Labels for EdgeLabels {
@@ -82,7 +86,9 @@ impl Labels for EdgeLabels {
             standing: match (label.expect, &label.edge) {
                 (Expect::Present, _) => Standing::Required,
                 (Expect::Absent, _) => Standing::Forbidden,
-                (Expect::Optional, Some(edge)) if self.enters_precision(edge) => Standing::Optional,
+                (Expect::Optional, Some(edge)) if self.judges_source(edge).is_ok() => {
+                    Standing::Optional
+                }
                 (Expect::Optional, _) => Standing::Ignored,
             },
             claims: label.claims(),
@@ -114,6 +120,7 @@ impl Labels for EdgeLabels {
             scope: file.scope.clone(),
             exemptions: exemptions.collect(),
             listed: listed.collect(),
+            pattern_globs: self.patterns.written.clone(),
         }
     }
 
@@ -121,7 +128,7 @@ impl Labels for EdgeLabels {
         self.file.unreviewed
     }
 
-    fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
+    fn score(&self, scans: &[(&Tree, &Facts)], _: Options, look: Look) -> Score {
         let scanned = scans.iter().map(|(tree, _)| tree.folder.clone()).collect_vec();
         let is_whole = scans.len() == self.trees().len();
         let is_scanned = |label: &&Label| {
@@ -137,7 +144,8 @@ impl Labels for EdgeLabels {
         for label in labels.iter().filter(|label| label.expect == Expect::Absent) {
             label.count("negatives", &mut score);
         }
-        self.score_edges(&with_edge, &labels, &distinct_edges(scans), &mut score);
+        let edges = distinct_edges(scans, &mut score);
+        self.score_edges(&with_edge, &labels, &edges, look, &mut score);
         self.score_symbols(&others, &symbols(scans), &mut score);
         score
     }
@@ -145,14 +153,35 @@ impl Labels for EdgeLabels {
 
 impl EdgeLabels {
     fn enters_precision(&self, edge: &EdgeClaim) -> bool {
-        let ends = [&edge.source_file, &edge.target_file];
-        self.file.scored_types.contains(&edge.edge_type)
-            && spelling::in_scope(&self.file.scope, &edge.source_file)
-            && !self.exclude.matches(&edge.source_file)
-            && self.only.as_ref().is_none_or(|only| ends.iter().all(|end| only.matches(end)))
+        self.judges_source(edge).is_ok() && self.fits_only(&edge.target_file)
     }
 
-    fn score_edges(&self, positives: &[&Label], all: &[&Label], edges: &[Edge], score: &mut Score) {
+    /// Fails with the reason why no edge of this type and source enters precision.
+    fn judges_source(&self, edge: &EdgeClaim) -> Result<(), &'static str> {
+        let source = &edge.source_file;
+        if !self.file.scored_types.contains(&edge.edge_type) {
+            Err("of other types")
+        } else if !spelling::in_scope(&self.file.scope, source) {
+            Err("out of scope")
+        } else if self.exclude.matches(source) || !self.fits_only(source) {
+            Err("excluded")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn fits_only(&self, file: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| only.matches(file))
+    }
+
+    fn score_edges(
+        &self,
+        positives: &[&Label],
+        all: &[&Label],
+        edges: &[Edge],
+        look: Look,
+        score: &mut Score,
+    ) {
         let claims = positives.iter().filter_map(|label| label.edge.as_ref()).collect_vec();
         let matching = match_edges(&claims, edges);
         for ((label, claim), edge) in positives.iter().zip(claims).zip(&matching.fact_of) {
@@ -164,7 +193,7 @@ impl EdgeLabels {
             label.score(edge.is_some(), split, "edge", None, score);
             score.count_if(self.enters_precision(claim), &label.pattern, "scoredLabelled");
         }
-        self.score_precision(positives, all, edges, &matching, score);
+        self.score_precision(positives, all, edges, &matching, look, score);
         let missed = positives.iter().zip(&matching.fact_of).filter(|(_, edge)| edge.is_none());
         let spare = edges.iter().zip(&matching.label_of).filter(|(_, label)| label.is_none());
         nearest::fill(
@@ -180,11 +209,15 @@ impl EdgeLabels {
         all: &[&Label],
         edges: &[Edge],
         matching: &Matching,
+        look: Look,
         score: &mut Score,
     ) {
         // Reversed, so that the first of equal labels stays.
         let by_claim: FxHashMap<_, &Label> =
             all.iter().rev().filter_map(|&it| Some(((it.expect, it.edge.clone()?), it))).collect();
+        let scored = all.iter().filter(|label| label.expect != Expect::Optional);
+        let places = scored.map(|label| (label.sighting(), &label.pattern));
+        let charges = Charges::new(&self.patterns, &self.file.roots, places);
         let mut tripped = FxHashSet::default();
         for (edge, paired) in edges.iter().zip(&matching.label_of) {
             let claims = EdgeClaim::all_of(edge);
@@ -194,8 +227,14 @@ impl EdgeLabels {
             let label = paired.map(|label| positives[label]).or_else(|| {
                 [Expect::Absent, Expect::Present, Expect::Optional].into_iter().find_map(covering)
             });
-            let is_scored = self.enters_precision(&claims[0]);
-            let pattern = label.map_or(UNLABELLED, |label| &label.pattern);
+            // An edge to a file that does not exist is wrong, whatever `only` says of that file.
+            let is_invented = || label.is_none() && look(&edge.target_file) == Found::Nothing;
+            let judged = self.judges_source(&claims[0]).and_then(|()| {
+                (self.fits_only(&edge.target_file) || is_invented()).then_some(()).ok_or("excluded")
+            });
+            let is_scored = judged.is_ok();
+            let pattern =
+                label.map_or_else(|| charges.pattern_of(&edge_sighting(edge)), |it| &it.pattern);
             let expect = label.map(|label| label.expect);
             score.count_if(is_scored && expect != Some(Expect::Optional), pattern, "reported");
             score.count_if(is_scored && expect == Some(Expect::Present), pattern, "correct");
@@ -210,14 +249,20 @@ impl EdgeLabels {
                     score.count(pattern, "unlabelled");
                     "unlabelled"
                 }
-                _ => continue,
+                Some(label) if label.expect == Expect::Present => continue,
+                _ => {
+                    score
+                        .leave_unscored(judged.err().unwrap_or("optional"), || edge_sighting(edge));
+                    continue;
+                }
             };
-            score.extras.push(Extra {
+            score.add_extra(Extra {
                 reported: edge_sighting(edge),
                 id: label.map(|label| label.id.clone()),
                 pattern: pattern.into(),
                 reason: reason.into(),
                 nearest: label.map(Label::sighting),
+                ..Extra::default()
             });
         }
     }
@@ -304,22 +349,25 @@ impl Label {
             pattern: self.pattern.clone(),
             aspect: aspect.into(),
             nearest,
+            ..Miss::default()
         });
     }
 }
 
 /// The edges inside each tree, sorted, without those that differ only in line.
-fn distinct_edges(scans: &[(&Tree, &Facts)]) -> Vec<Edge> {
+fn distinct_edges(scans: &[(&Tree, &Facts)], score: &mut Score) -> Vec<Edge> {
     let is_inside = |path: &str| !spelling::path(path).starts_with("../");
-    let edges = scans.iter().flat_map(|(tree, facts)| {
-        let edges = facts.edges.iter().flatten();
-        edges.filter(|it| is_inside(&it.source_file) && is_inside(&it.target_file)).map(|edge| {
-            Edge {
-                source_file: spelling::path_in(&tree.folder, &edge.source_file),
-                target_file: spelling::path_in(&tree.folder, &edge.target_file),
-                ..edge.clone()
-            }
-        })
+    let all =
+        scans.iter().flat_map(|(tree, it)| it.edges.iter().flatten().map(move |edge| (tree, edge)));
+    let (inside, outside): (Vec<_>, Vec<_>) =
+        all.partition(|(_, edge)| is_inside(&edge.source_file) && is_inside(&edge.target_file));
+    for (_, edge) in outside {
+        score.leave_unscored("outside the tree", || edge_sighting(edge));
+    }
+    let edges = inside.into_iter().map(|(tree, edge)| Edge {
+        source_file: spelling::path_in(&tree.folder, &edge.source_file),
+        target_file: spelling::path_in(&tree.folder, &edge.target_file),
+        ..edge.clone()
     });
     edges.sorted().dedup_by(|a, b| EdgeClaim::exactly(a) == EdgeClaim::exactly(b)).collect()
 }

@@ -13,6 +13,7 @@ use crate::{
     facts::Line,
     score::{
         ReadText, Sighting,
+        charging::{PatternGlobs, WrittenGlobs},
         reading::{self, Members},
         spelling::{self, Globs},
     },
@@ -30,6 +31,9 @@ pub(super) struct RefsLabelFile {
     /// The edge types that need a label: `call` and `instantiation` for `calls`, and every type
     /// for `references`.
     scored_types: Option<Vec<SmolStr>>,
+    /// For a pattern, globs of the files whose wrong facts count against it.
+    #[serde(default)]
+    pattern_globs: WrittenGlobs,
     /// The labels are a draft that nobody has checked.
     #[serde(default)]
     unreviewed: bool,
@@ -56,6 +60,7 @@ pub(super) struct RefsLabels {
     /// `None` stands for every type.
     pub scored_types: Option<Vec<SmolStr>>,
     pub unreviewed: bool,
+    pub patterns: PatternGlobs,
     /// Those with both files in scope, by place.
     pub rows: Vec<Row>,
     /// The lines that are neither right nor wrong.
@@ -112,6 +117,7 @@ impl RefsLabels {
             exclude: file.exclude,
             scored_types: file.scored_types.or(default_types),
             unreviewed: file.unreviewed,
+            patterns: PatternGlobs::new(&file.pattern_globs)?,
             rows: Vec::new(),
             open_lines: open_lines.map(|(file, line)| (file, line.0)).collect(),
             functions: functions.sorted().into_group_map().into_iter().collect(),

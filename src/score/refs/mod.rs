@@ -3,7 +3,7 @@
 mod file;
 mod sites;
 
-use std::path::Path;
+use std::{cell::LazyCell, path::Path};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,8 +14,8 @@ use self::{
     sites::Site,
 };
 use super::{
-    Entry, Extra, Headline, Labels, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, UNLABELLED, reading::Ids,
+    Entry, Extra, Found, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score,
+    Scorer, Sighting, Standing, Tree, WRONG_FACTS, charging::Charges, reading::Ids,
 };
 use crate::facts::{Facts, List::Edges};
 
@@ -32,12 +32,12 @@ pub(super) static SCORER: Scorer = Scorer {
         Metric::count("reported", Edges),
         Metric::count("falsePositives", Edges),
         Metric::count("foundByOtherTypes", Edges),
+        Metric::count(WRONG_FACTS, Edges),
     ],
     headline: Headline {
         labels: "labelled",
         recall: "recall",
         precision: "precision",
-        false_positives: "falsePositives",
         bounds_patterns: false,
     },
     default_labels: "refs.json",
@@ -81,6 +81,7 @@ impl Labels for RefsLabels {
             scope: self.scope.clone(),
             exemptions: Reach::exempting("exclude", &self.exclude).collect(),
             listed: types.into_iter().map(|edge_type| ("scoredTypes", edge_type)).collect(),
+            pattern_globs: self.patterns.written.clone(),
         }
     }
 
@@ -88,11 +89,11 @@ impl Labels for RefsLabels {
         self.unreviewed
     }
 
-    fn score(&self, scans: &[(&Tree, &Facts)], _: Options) -> Score {
+    fn score(&self, scans: &[(&Tree, &Facts)], _: Options, look: Look) -> Score {
         let sites = self.sites(scans.iter().flat_map(|(_, facts)| facts.edges.iter().flatten()));
         let mut score = Score::default();
         let missed = self.score_rows(&sites, &mut score);
-        let wrong = self.score_sites(&sites, &missed, &mut score);
+        let wrong = self.score_sites(&sites, &missed, look, &mut score);
         self.score_pairs(&sites, &wrong, &mut score);
         score
     }
@@ -119,6 +120,7 @@ impl RefsLabels {
                 pattern: row.pattern.clone(),
                 aspect: "site".into(),
                 nearest: by_use.get(&row.usage()).map(|site| with_target_line(site)),
+                ..Miss::default()
             });
         }
         missed
@@ -129,6 +131,7 @@ impl RefsLabels {
         &'s self,
         sites: &'s [Site],
         missed: &FxHashMap<Use<'s>, &'s Row>,
+        look: Look,
         score: &mut Score,
     ) -> Vec<(&'s Site, &'s str)> {
         let places: FxHashSet<_> = self.rows.iter().map(Row::place).collect();
@@ -136,6 +139,8 @@ impl RefsLabels {
         let pairs: FxHashSet<Pair> = self.rows.iter().map(|row| self.pair(row)).collect();
         let open_callers: FxHashSet<_> =
             self.open_lines.iter().map(|(file, it)| (&**file, self.caller(file, *it))).collect();
+        let labelled = self.rows.iter().map(|row| (self.sighting(row), &row.pattern));
+        let charges = LazyCell::new(|| Charges::new(&self.patterns, &[], labelled));
         let mut wrong = Vec::new();
         for site in sites.iter().filter(|site| !places.contains(&site.place())) {
             // What a tool leaves out cannot be wrong, but the rest of what it says can.
@@ -151,21 +156,30 @@ impl RefsLabels {
                 }
             };
             let displaced = missed.get(&site.usage()).copied();
-            let needs_label =
-                !site.is_free && self.judges(&site.file) && self.judges(&site.target_file);
-            if is_excused || (displaced.is_none() && !needs_label) {
+            let is_invented = || look(&site.target_file) == Found::Nothing;
+            let unscored = match displaced {
+                _ if is_excused => Some("too vague, or on unresolved lines"),
+                Some(_) => None,
+                None if site.is_free => Some("of other types"),
+                None if !self.judges(&site.file) => Some("out of scope"),
+                None => {
+                    (!self.judges(&site.target_file) && !is_invented()).then_some("out of scope")
+                }
+            };
+            if let Some(reason) = unscored {
+                score.leave_unscored(reason, || site.sighting());
                 continue;
             }
-            let nearest = displaced.or_else(|| self.nearest_row(site));
-            let pattern = nearest.map_or(UNLABELLED, |row| &row.pattern);
+            let pattern =
+                displaced.map_or_else(|| charges.pattern_of(&site.sighting()), |row| &row.pattern);
             score.count(pattern, "reported");
             score.count(pattern, "falsePositives");
-            score.extras.push(Extra {
+            score.add_extra(Extra {
                 reported: site.sighting(),
-                id: None,
                 pattern: pattern.into(),
                 reason: displaced.map_or("unlabelled", |_| "wrong target").into(),
                 nearest: displaced.map(|row| self.sighting(row)),
+                ..Extra::default()
             });
             wrong.push((site, pattern));
         }
@@ -194,14 +208,6 @@ impl RefsLabels {
 
     fn pair<'a>(&'a self, row: &'a Row) -> Pair<'a> {
         [&row.file, self.caller(&row.file, row.line), &row.target_file, &row.name]
-    }
-
-    /// In the site's file.
-    fn nearest_row(&self, site: &Site) -> Option<&Row> {
-        let line = site.line.unwrap_or_default();
-        let next = self.rows.partition_point(|row| (&row.file, row.line) < (&site.file, line));
-        let around = self.rows[..next].last().into_iter().chain(self.rows.get(next));
-        around.filter(|row| row.file == site.file).min_by_key(|row| row.line.abs_diff(line))
     }
 }
 

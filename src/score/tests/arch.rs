@@ -52,7 +52,7 @@ fn findings() {
         { "kind": "error", "layer": "Db" },                                                    // unlabelled
         { "kind": "allowed", "source": end("f") },                                             // not scored
     ]});
-    let totals = "recall 3/4, precision 3/6, expected 4, reported 6, matched 3, falsePositives 3";
+    let totals = "recall 3/4, precision 3/6, expected 4, reported 6, matched 3, falsePositives 3, wrongFacts 3";
     assert_snapshot!(check("arch", labels, facts, totals, "c:finding"));
 }
 
@@ -130,7 +130,7 @@ fn smells() {
         { "type": "vendor-leak", "involvedFiles": ["a"], "source": "metrics" },      // not from rules
         { "type": "layer-skip" },                                                    // complete only in y
     ]});
-    let totals = "smellRecall 1/4, smellPrecision 1/3";
+    let totals = "smellRecall 1/4, smellPrecision 1/3, wrongFacts 2";
     assert_snapshot!(check("arch", labels, facts, totals, "b:smell c:smell d:smell"));
 }
 

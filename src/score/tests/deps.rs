@@ -17,15 +17,28 @@ fn deps() {
     // Right, the same again, wrong, optional, and two with an end that is no key.
     let facts =
         dependencies(&[("a", "b"), (".\\a", "b"), ("b", "a"), ("b", "c"), ("a", "x"), ("x", "a")]);
-    let totals = "recall 1/2, precision 1/2, labelled 2, reported 2, found 1, falsePositives 1";
+    let totals = "recall 1/2, precision 1/2, labelled 2, reported 2, found 1, falsePositives 1, wrongFacts 1";
     assert_snapshot!(check("deps", labels, facts, totals, "a -> c:dependency"));
+}
+
+#[test]
+fn a_dependency_on_nothing_is_wrong_unless_it_is_optional() {
+    let labels = json!({ "language": "ts", "patternGlobs": { "odd": ["b"] },
+        "edges": { "a": [], "b": ["ghost1"] }, "optional": { "a": ["ghost2"] } });
+    let links =
+        [("b", "ghost1"), ("a", "ghost2"), ("a", "ghost3"), ("b", "folder"), ("x", "ghost4")];
+    let mut facts = dependencies(&links);
+    let rows = facts["dependencies"].as_array_mut().unwrap();
+    rows.extend([json!({ "from": "a", "external": "npm:x" }), json!({ "from": "a" })]);
+    let totals = "recall 1/1, precision 1/3, labelled 1, reported 3, found 1, falsePositives 2, wrongFacts 2";
+    assert_snapshot!(check("deps", labels, facts, totals, ""));
 }
 
 #[test]
 fn go_targets_are_folders() {
     let labels = json!({ "language": "go", "edges": { "main.go": ["p"], "p/p.go": [] } });
-    let facts = dependencies(&[("main.go", "p"), ("p/p.go", "."), ("main.go", "q")]);
-    let totals = "recall 1/1, precision 1/2, labelled 1, reported 2, found 1, falsePositives 1";
+    let facts = dependencies(&[("main.go", "p"), ("p/p.go", "."), ("main.go", "folder")]);
+    let totals = "recall 1/1, precision 1/2, labelled 1, reported 2, found 1, falsePositives 1, wrongFacts 1";
     assert_snapshot!(check("deps", labels, facts, totals, ""));
 }
 
@@ -34,7 +47,8 @@ fn only_files_in_scope_and_not_excluded_are_scored() {
     let labels = json!({ "language": "ts", "unreviewed": true, "scope": ["./s"], "exclude": ["s/gen", "s/*.d", "s/[id]"],
         "edges": { "s/a": ["s/b/c.d"], "s/b/c.d": [], "s/c.d": ["s/a"], "s/gen/a": ["s/a"], "s/[id]": ["s/a"], "t/a": ["s/a"] } });
     let facts = dependencies(&[("s/b/c.d", "s/a"), ("s/a", "t/a"), ("t/a", "s/a")]);
-    let totals = "recall 0/1, precision 0/1, labelled 1, reported 1, falsePositives 1";
+    let totals =
+        "recall 0/1, precision 0/1, labelled 1, reported 1, falsePositives 1, wrongFacts 1";
     assert_snapshot!(check("deps", labels, facts, totals, "s/a -> s/b/c.d:dependency"));
 }
 

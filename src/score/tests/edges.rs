@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{check, check_refused, label, load};
+use super::{check, check_refused, label, load, look};
 use crate::{facts::Facts, score::Options};
 
 /// `*` omits a symbol, and `-` is null.
@@ -53,7 +53,7 @@ fn edges() {
         edge("a g call ../b f", 1),  // outside the project
     ]});
     let totals = "recall 4/6, renderRecall 1/1, callRecall 2/3, precision 4/6, labelled 6, found 4, \
-        reported 6, correct 4, negatives 2, falsePositives 2, unlabelled 1";
+        reported 6, correct 4, negatives 2, falsePositives 2, unlabelled 1, wrongFacts 3";
     assert_snapshot!(check("edges", labels, facts, totals, "c:edge i:symbol"));
 }
 
@@ -65,7 +65,7 @@ fn roots_are_prefixed_and_scope_limits_precision() {
     // Both roots give both edges. Only the first, in x, enters precision.
     let facts =
         json!({ "edges": [edge("a.vue A render b.vue B", 1), edge("a.vue A render b.js B", 1)] });
-    let totals = "recall 1/1, renderRecall 1/1, precision 0/1, labelled 1, found 1, reported 1, unlabelled 1";
+    let totals = "recall 1/1, renderRecall 1/1, precision 0/1, labelled 1, found 1, reported 1, unlabelled 1, wrongFacts 1";
     assert_snapshot!(check("edges", labels, facts, totals, ""));
 }
 
@@ -132,7 +132,7 @@ fn a_label_that_omits_one_symbol_still_holds_the_other() {
         edge("a h call d f", 1),     // is wrong too, but c counts once
     ]});
     let totals = "recall 1/2, callRecall 1/2, precision 1/4, labelled 2, found 1, reported 4, \
-        correct 1, negatives 1, falsePositives 1, unlabelled 1";
+        correct 1, negatives 1, falsePositives 1, unlabelled 1, wrongFacts 3";
     assert_snapshot!(check("edges", labels, facts, totals, "a:edge"));
 }
 
@@ -147,7 +147,7 @@ fn the_labels_of_a_root_that_was_not_scanned_do_not_count() {
     let missed = |scanned: usize| {
         let trees = labels.trees();
         let scans = trees.iter().take(scanned).map(|tree| (tree, &facts)).collect_vec();
-        labels.score(&scans, Options::default()).misses.iter().map(|miss| &miss.id).join(" ")
+        labels.score(&scans, Options::default(), &look).misses.iter().map(|miss| &miss.id).join(" ")
     };
     assert_eq!([missed(1), missed(2)], ["a", "a b c"]);
 }

@@ -33,7 +33,7 @@ fn http() {
     ]});
     let totals = "callSiteRecall 5/6, callSitePrecision 5/6, urlRecall 4/6, pairingRecall 2/4, \
         pairingPrecision 2/4, labelled 6, reported 6, found 5, urlResolved 4, pairLabelled 4, \
-        pairedCorrect 2, unmatchedLabelled 2, unmatchedCorrect 1, wrongPairs 2, unlabelled 1";
+        pairedCorrect 2, unmatchedLabelled 2, unmatchedCorrect 1, wrongPairs 2, unlabelled 1, wrongFacts 2";
     assert_snapshot!(check("http", labels, facts, totals, "c:pairing c:url d:pairing f:call"));
 }
 
@@ -55,8 +55,28 @@ fn calls_of_one_site_pair_up_by_route_then_by_url() {
     ]});
     let totals = "callSiteRecall 3/3, callSitePrecision 3/7, urlRecall 1/3, pairingRecall 1/1, \
         pairingPrecision 1/3, labelled 3, reported 7, found 3, urlResolved 1, pairLabelled 1, \
-        pairedCorrect 1, unmatchedLabelled 2, unmatchedCorrect 1, wrongPairs 2, unlabelled 4";
+        pairedCorrect 1, unmatchedLabelled 2, unmatchedCorrect 1, wrongPairs 2, unlabelled 4, wrongFacts 5";
     assert_snapshot!(check("http", labels, facts, totals, "a:url b:pairing c:url"));
+}
+
+#[test]
+fn a_pair_with_another_handler_is_wrong() {
+    let with = |line, handler: Option<&str>| {
+        let mut call = call(line, "GET", Some("/a"), Some("GET /a"));
+        call["handler"] = json!(handler);
+        call
+    };
+    let labels = json!({ "labels": [
+        label("a", with(1, Some("A@a"))), label("b", with(1, Some("B@b"))),
+        label("c", with(2, Some("C@c"))), label("d", with(3, Some("D@d"))), label("e", with(4, None)),
+    ]});
+    let facts = json!({ "calls": [
+        with(1, Some("App\\B@b")), with(1, Some("A@a")), with(2, Some("X@x")), with(3, None), with(4, Some("X@x")),
+    ]});
+    let totals = "callSiteRecall 5/5, callSitePrecision 5/5, urlRecall 5/5, pairingRecall 4/5, \
+        pairingPrecision 4/5, labelled 5, reported 5, found 5, urlResolved 5, pairLabelled 5, \
+        pairedCorrect 4, wrongPairs 1, wrongFacts 1";
+    assert_snapshot!(check("http", labels, facts, totals, "c:pairing"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The scorers on deliberately wrong facts. Each figure is worked out from the comments beside them.
 
 mod arch;
+mod charging;
 mod deps;
 mod edges;
 mod http;
@@ -12,7 +13,9 @@ use std::{io, path::Path};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Counts, Formula, Labels, Options, SCORERS, Score, Scorer, Sighting};
+use super::{
+    Counts, Formula, Found, Labels, Options, SCORERS, Score, Scorer, Sighting, WRONG_FACTS,
+};
 use crate::facts::Facts;
 
 /// For `arch`, the keys of `labels` are the names of its files.
@@ -26,12 +29,22 @@ fn load(scorer: &str, labels: &Value) -> anyhow::Result<Box<dyn Labels>> {
     })
 }
 
+/// Every path is a file, unless its name says otherwise.
+fn look(path: &str) -> Found {
+    match path {
+        _ if path.contains("ghost") => Found::Nothing,
+        _ if path.contains("folder") => Found::Folder,
+        _ => Found::File,
+    }
+}
+
 /// Gives every tree the same facts.
 fn score_with(scorer: &str, labels: &Value, facts: &Value, options: Options) -> Score {
     let labels = load(scorer, labels).unwrap();
     let facts: Facts = serde_json::from_value(facts.clone()).unwrap();
     let trees = labels.trees();
-    let mut score = labels.score(&trees.iter().map(|tree| (tree, &facts)).collect_vec(), options);
+    let mut score =
+        labels.score(&trees.iter().map(|tree| (tree, &facts)).collect_vec(), options, &look);
     score.misses.sort();
     score.extras.sort();
     score
@@ -107,13 +120,24 @@ fn score_text(score: &Score) -> String {
     });
     let misses = score.misses.iter().map(|it| {
         let (expected, nearest) = (seen(&it.expected), near(&it.nearest));
-        format!("miss {} ({}) {}: {expected}{nearest}", it.id, it.pattern, it.aspect)
+        let how = if it.contradicted { "contradicted" } else { "miss" };
+        format!("{how} {} ({}) {}: {expected}{nearest}", it.id, it.pattern, it.aspect)
     });
     let extras = score.extras.iter().map(|it| {
         let (id, reported) = (it.id.as_deref().unwrap_or("-"), seen(&it.reported));
         format!("extra {id} ({}) {}: {reported}{}", it.pattern, it.reason, near(&it.nearest))
     });
-    patterns.chain(groups).chain(misses).chain(extras).chain(score.failures.clone()).join("\n")
+    let unscored = score
+        .unscored
+        .iter()
+        .map(|(reason, it)| format!("unscored: {} {reason}: {}", it.count, seen(&it.example)));
+    patterns
+        .chain(groups)
+        .chain(misses)
+        .chain(extras)
+        .chain(unscored)
+        .chain(score.failures.clone())
+        .join("\n")
 }
 
 /// A label with an id, the pattern `p` unless it has another, and the given fields.
@@ -129,7 +153,7 @@ fn each_headline_names_metrics_of_its_scorer() {
         let is_ratio = |name| scorer.metric(name).unwrap().is_ratio();
         let headline = &scorer.headline;
         assert!(is_ratio(headline.recall) && is_ratio(headline.precision));
-        assert!(!is_ratio(headline.labels) && !is_ratio(headline.false_positives));
+        assert!(!is_ratio(headline.labels) && !is_ratio(WRONG_FACTS));
         assert!(scorer.metrics.iter().map(|metric| metric.name).all_unique());
     }
 }

@@ -41,7 +41,7 @@ fn routes() {
     ]});
     let totals = "uriRecall 5/7, handlerRecall 1/3, attributeRecall 3/5, precision 4/8, labelled 7, \
         reported 8, uriFound 5, handlerLabelled 3, handlerFound 1, attributesLabelled 5, \
-        attributesFound 3, exactParams 4, flagged 2, falsePositives 2, unlabelled 2";
+        attributesFound 3, exactParams 4, flagged 2, falsePositives 2, unlabelled 2, wrongFacts 4";
     let strict = score_with("routes", &labels, &facts, Options { strict_params: true });
     assert_eq!(strict.totals.get("uriFound"), 4);
     assert_snapshot!(check("routes", labels, facts, totals, "b:handler b:name c:route g:route"));
@@ -138,8 +138,7 @@ fn forbidding_labels_take_as_many_routes_as_they_can() {
         get("z", json!({ "status": "unreachable" })),       // needs no label
         get("{?}", json!({ "dynamic": true, "file": ".\\a", "line": 9 })), // unlabelled
     ]});
-    let totals =
-        "uriRecall 0/2, precision 0/2, labelled 2, reported 2, falsePositives 2, unlabelled 1";
+    let totals = "uriRecall 0/2, precision 0/2, labelled 2, reported 2, falsePositives 2, unlabelled 1, wrongFacts 3";
     assert_snapshot!(check("routes", labels, facts, totals, "b:route c:route"));
 }
 

@@ -36,7 +36,7 @@ test("the history shows how a floor rose", async ({ page }) => {
 
 test("a comparison names the best tool, and what only one gets right", async ({ page }) => {
   await open(page, "compare");
-  await expect(page.locator(".verdict h2")).toHaveText("assay has the fewest faults");
+  await expect(page.locator(".verdict h2")).toHaveText("assay is best on every ratio");
   await expect(rows(page).filter({ hasText: "Total" })).toHaveText([/assay83/, /rival16/]);
   await openTab(page, "Only one tool");
   await page.getByLabel("Filter by tool").selectOption("rival");

@@ -20,6 +20,7 @@ use crate::{
         compare::{Comparison, Only},
     },
     floors::{Check, Moment, Raise, Weakening},
+    report::eval as words,
     score::Scorer,
 };
 
@@ -29,6 +30,12 @@ struct Data<'a> {
     name: String,
     /// Empty unless tools are compared.
     tools: Vec<&'a str>,
+    /// Those of them that no other beats on any ratio.
+    best: &'a [String],
+    /// Empty when tools are compared.
+    extractor: &'a str,
+    /// What `--against` says that fails nothing.
+    notes: &'a [String],
     runs: Vec<Run<'a>>,
     failures: Vec<String>,
     scan_errors: Vec<String>,
@@ -50,8 +57,10 @@ struct Run<'a> {
     /// The metrics that stand for the number of labels, for recall and for precision.
     headline: [&'static str; 3],
     ok: bool,
-    unreviewed: bool,
-    unsupported: &'a [String],
+    /// What a reader must know to trust the figures.
+    remarks: Vec<String>,
+    /// The facts that were not scored, in words.
+    unscored: String,
     totals: &'a Figures,
     patterns: &'a BTreeMap<SmolStr, Figures>,
     checks: &'a [Check],
@@ -69,6 +78,8 @@ pub fn eval_page(root: &Path, results: &Results, timeline: &[Moment]) -> String 
         failures: results.failures.iter().map(|failure| local.hide(failure)).collect(),
         weakenings: weakenings.filter(|weakening| weakening.reason.is_some()).collect(),
         history: FloorHistory::new(timeline),
+        extractor: results.extractor_name(),
+        notes: results.against.as_ref().map_or(&[], |against| &against.notes),
         ..Data::new(root, &[("", results)])
     };
     document::render(&data.name, &document::SCORES, &data)
@@ -79,6 +90,7 @@ pub fn compare_page(root: &Path, comparison: &Comparison) -> String {
     let mut data = Data {
         tools: tools.iter().map(|&(name, _)| name).collect(),
         only: &comparison.only,
+        best: &comparison.best,
         ..Data::new(root, &tools)
     };
     // Floors do not decide a comparison.
@@ -105,7 +117,13 @@ impl<'a> Data<'a> {
         Self {
             name: local_paths::folder_name(root),
             tools: Vec::new(),
-            runs: runs.clone().filter_map(|(tool, suite, it)| Run::new(tool, suite, it)).collect(),
+            best: &[],
+            extractor: "",
+            notes: &[],
+            runs: runs
+                .clone()
+                .filter_map(|(tool, suite, it)| Run::new(tool, suite, it, &local))
+                .collect(),
             failures: Vec::new(),
             scan_errors: scan_errors.collect(),
             weakenings: Vec::new(),
@@ -119,7 +137,12 @@ impl<'a> Data<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(tool: &'a str, suite: &'a str, result: &'a SuiteResult) -> Option<Self> {
+    fn new(
+        tool: &'a str,
+        suite: &'a str,
+        result: &'a SuiteResult,
+        local: &LocalPaths,
+    ) -> Option<Self> {
         let Scorer { metrics, headline, .. } = Scorer::named(&result.scorer)?;
         Some(Self {
             suite,
@@ -128,8 +151,8 @@ impl<'a> Run<'a> {
             ratios: metrics.iter().filter(|it| it.is_ratio()).map(|it| it.name).collect(),
             headline: [headline.labels, headline.recall, headline.precision],
             ok: result.failures.is_empty(),
-            unreviewed: result.unreviewed,
-            unsupported: &result.unsupported,
+            remarks: words::remarks(result).map(|remark| local.hide_all(&remark)).collect(),
+            unscored: words::unscored(result),
             totals: &result.totals,
             patterns: &result.patterns,
             checks: &result.checks,

@@ -13,13 +13,14 @@ export function faultsTab() {
   }
   return table({
     noun: "fault",
-    rows: scores.faults,
+    rows: scores.faults.toSorted((a, b) => Number(a.known) - Number(b.known)),
     pageSize: 50,
     facets: {
       tool: ({ tool }) => tool,
       suite: ({ suite }) => suite,
       pattern: ({ pattern }) => pattern,
       problem: ({ problem }) => problem,
+      record: ({ known }) => (known ? "known" : "new"),
     },
     columns: [
       {
@@ -28,7 +29,7 @@ export function faultsTab() {
         value: (it) => `${it.problem} ${it.tool} ${it.suite} ${it.pattern} ${it.id ?? ""}`,
         cell: (it) => [
           badge(it.problem, it.missed ? "warn" : "bad"),
-          aside([it.tool, it.suite, it.pattern].filter(Boolean).join(" · ")),
+          aside([it.tool, it.suite, it.pattern, it.known && "known"].filter(Boolean).join(" · ")),
           aside(it.id !== it.text && it.id),
         ],
       },

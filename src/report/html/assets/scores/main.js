@@ -11,7 +11,7 @@ const onlyCount = scores.only.reduce((sum, { labels }) => sum + labels.length, 0
 
 showPage({
   title: scores.name,
-  subtitle: comparing ? "Extractors compared" : "Scores against their floors",
+  subtitle: comparing ? "Extractors compared" : `Scores of the extractor ${scores.extractor}`,
   banner: verdict(),
   tabs: [
     { id: "suites", title: "Suites", count: suiteRuns.size, render: suitesTab },

@@ -17,6 +17,7 @@ export function suitesTab() {
     notice("Failed scans", scores.scanErrors, "warn"),
     notice("Failures", scores.failures, "bad"),
     notice("Weakened, with a reason", reasons, "warn"),
+    notice("Notes on the earlier revision", scores.notes, "warn"),
   ];
   const fallback = scores.runs.find(({ ok }) => !ok) ?? scores.runs.at(0);
   const runs = suiteRuns.get(setting("suite")) ?? (fallback && suiteRuns.get(fallback.suite));
@@ -51,15 +52,14 @@ function suiteList(current) {
 
 /** @param {Run[]} runs */
 function suiteDetail(runs) {
-  const [{ suite, scorer, raises, flips, unreviewed }] = runs;
-  const costs = runs.map(({ tool, seconds, peakBytes }) => {
+  const [{ suite, scorer, raises, flips }] = runs;
+  const costs = runs.map(({ tool, seconds, peakBytes, unscored }) => {
     const memory = peakBytes ? ` and ${number(Math.ceil(peakBytes / 1e6))} MB` : "";
-    return `${tool || "The scan"} took ${seconds.toFixed(2)} s${memory}.`;
+    return `${tool || "The scan"} took ${seconds.toFixed(2)} s${memory}. Facts not scored: ${unscored}.`;
   });
-  const caveats = runs
-    .filter(({ unsupported }) => unsupported.length)
-    .map((run) => `${run.tool || "The extractor"} does not support ${run.unsupported.join(", ")}.`);
-  if (unreviewed) caveats.push("The labels are a draft, so the scores show change, not accuracy.");
+  const caveats = runs.flatMap(({ tool, remarks }) =>
+    remarks.map((remark) => (comparing ? `${tool}: ${remark}` : remark)),
+  );
   const gains = raises.map(
     (it) =>
       `${it.scope}: ${it.metric} from ${metricValue(it.metric, it.from)} to ${metricValue(it.metric, it.to)}`,

@@ -4,6 +4,10 @@ export interface ScoreData {
   name: string;
   /** Empty unless tools are compared. */
   tools: string[];
+  /** Those of them that no other beats on any ratio. */
+  best: string[];
+  extractor: string;
+  notes: string[];
   runs: Run[];
   failures: string[];
   scanErrors: string[];
@@ -21,8 +25,8 @@ export interface Run {
   ratios: string[];
   headline: [labels: string, recall: string, precision: string];
   ok: boolean;
-  unreviewed: boolean;
-  unsupported: string[];
+  remarks: string[];
+  unscored: string;
   totals: Figures;
   patterns: Record<string, Figures>;
   checks: Check[];
@@ -70,6 +74,7 @@ export interface Fault extends Sighting {
   id: string | null;
   pattern: string;
   problem: string;
+  known: boolean;
 }
 
 export interface ShownFault extends Fault {

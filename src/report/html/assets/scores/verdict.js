@@ -7,7 +7,7 @@ import { comparing, scores, suiteRuns } from "./data.js";
 
 export function verdict() {
   if (scores.scanErrors.length) {
-    const detail = `${counted(scores.scanErrors.length, "scan")} failed, so some suites have no score.`;
+    const detail = `${counted(scores.scanErrors.length, "scan")} failed, so some suites have no verdict.`;
     return banner("warn", "Not judged", detail);
   }
   return comparing ? ranking() : passOrFail();
@@ -23,18 +23,14 @@ function passOrFail() {
 }
 
 function ranking() {
-  const tools = scores.tools
-    .map((tool) => {
-      const faults = scores.faults.filter((fault) => fault.tool === tool);
-      return { tool, faults: faults.length, missed: faults.filter(({ missed }) => missed).length };
-    })
-    .sort((a, b) => a.faults - b.faults);
-  const best = tools.filter(({ faults }) => faults === tools[0].faults).map(({ tool }) => tool);
-  const details = tools.map(
-    ({ tool, faults, missed }) =>
-      `${tool}: ${counted(missed, "miss")}, ${counted(faults - missed, "wrong fact")}.`,
-  );
-  const title = `${best.join(" and ")} ${best.length > 1 ? "tie for" : "has"} the fewest faults`;
+  const details = scores.tools.map((tool) => {
+    const faults = scores.faults.filter((fault) => fault.tool === tool);
+    const missed = faults.filter((fault) => fault.missed).length;
+    return `${tool}: ${counted(missed, "miss")}, ${counted(faults.length - missed, "wrong fact")}.`;
+  });
+  const { best } = scores;
+  if (!best.length) return banner("warn", "No tool leads on every ratio", details.join(" "));
+  const title = `${best.join(" and ")} ${best.length > 1 ? "tie" : "is best"} on every ratio`;
   return banner("good", title, details.join(" "));
 }
 
