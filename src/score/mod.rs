@@ -3,6 +3,7 @@
 //! A scorer is one file that defines a [`Scorer`], and one entry in [`SCORERS`].
 
 mod arch;
+mod charging;
 mod deps;
 mod edges;
 mod http;
@@ -12,6 +13,7 @@ mod metric;
 mod nearest;
 mod outcome;
 mod reading;
+mod refs;
 mod routes;
 pub mod spelling;
 #[cfg(test)]
@@ -20,14 +22,14 @@ mod tests;
 use std::path::Path;
 
 pub use self::{
-    labels::{Entry, Labels, Reach, Standing, Tree},
+    labels::{Entry, Found, Labels, Look, Reach, Standing, Tree},
     metric::{Counts, Formula, Metric},
-    outcome::{Extra, Miss, Score, Sighting, UNLABELLED},
+    outcome::{Extra, Miss, Score, Sighting, UNLABELLED, Unscored, WHOLE_ASPECTS, WRONG_FACTS},
 };
 use crate::facts::List;
 
 pub static SCORERS: &[&Scorer] =
-    &[&routes::SCORER, &http::SCORER, &edges::SCORER, &arch::SCORER, &deps::SCORER];
+    &[&routes::SCORER, &http::SCORER, &edges::SCORER, &arch::SCORER, &deps::SCORER, &refs::SCORER];
 
 /// Gives the text of a label file, from the disk or from a git revision. A missing file gives
 /// an [`std::io::Error`] that says so.
@@ -40,7 +42,7 @@ pub struct Scorer {
     pub name: &'static str,
     /// The lists of the facts that it reads.
     pub lists: &'static [List],
-    /// Drives validation, checking and printing.
+    /// Drives validation, checking and printing. The first is the share of labels that were found at all.
     pub metrics: &'static [Metric],
     pub headline: Headline,
     /// Where a fixture holds its labels; empty for the fixture's folder itself.
@@ -49,13 +51,12 @@ pub struct Scorer {
     pub schemas: &'static [NamedSchema],
 }
 
-/// The metrics behind `--min-recall`, `--min-precision` and `--max-fp`.
+/// The metrics behind `--min-recall` and `--min-precision`.
 pub struct Headline {
     /// The count that a table shows as "labels".
     pub labels: &'static str,
     pub recall: &'static str,
     pub precision: &'static str,
-    pub false_positives: &'static str,
     /// A ratio given on the command line bounds each pattern as well as the total.
     pub bounds_patterns: bool,
 }
@@ -78,7 +79,7 @@ impl Scorer {
     /// Loads labels, and refuses those that cannot be told apart.
     pub fn labels(&self, path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
         let labels = (self.load)(path, read)?;
-        labels::check_entries(path, &labels.entries())?;
+        labels::check_names(path, &*labels)?;
         Ok(labels)
     }
 }
