@@ -4,19 +4,11 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use smol_str::{SmolStr, ToSmolStr};
 
-use super::config::{Config, EdgeTypes, Inferred};
-use crate::{
-    extract::{
-        Project,
-        graph::{Edge, ExternalId, Graph, Naming, Node, PackageId, SymbolId},
-        manifests::is_test_by_name,
-        packages::Packages,
-        workspace::{FileId, Language, Workspace, paths},
-    },
-    facts::{End, ExternalEnd},
-};
+use super::{config::{Config, EdgeTypes, Inferred}, externals};
+use crate::{extract::{Project, graph::{Edge, ExternalId, Graph, Naming, Node, PackageId, SymbolId, EdgeType}, manifests::is_test_by_name, packages::Packages, workspace::{FileId, Language, Workspace, paths}}, facts::{End, ExternalEnd}};
 
 /// Numbers files, then symbols, externals and Go packages, so that a set of them is a bitset.
 pub struct Elements<'a> {
@@ -29,6 +21,8 @@ pub struct Elements<'a> {
     /// The edges in scope, layered or not. An import joins files, whatever it names.
     pub edges: Vec<Edge>,
     repos: &'a [String],
+    /// For each external, the one that stands for it, and its name.
+    externals: Vec<(ExternalId, SmolStr)>,
     /// The first symbol of each file, and one more entry for the end.
     first_symbols: Vec<u32>,
     /// The top-level symbol of each file that has exactly one.
@@ -53,12 +47,14 @@ impl<'a> Elements<'a> {
             present: FixedBitSet::new(),
             edges: Vec::new(),
             repos,
+            externals: externals::elements(&graph.externals, config),
             first_symbols: (0..=workspace.paths().len() as u32).map(first_symbol).collect(),
             sole_symbols: Vec::new(),
         };
         elements.sole_symbols =
             workspace.files().map(|file| elements.top_level(file).exactly_one().ok()).collect();
         elements.edges = graph.edges.iter().filter_map(|edge| elements.counted(edge)).collect();
+        elements.add_implied_imports();
 
         let mut present = elements.empty_set();
         for file in config.scope.ones().filter(|&file| is_code(&workspace.paths()[file])) {
@@ -72,6 +68,35 @@ impl<'a> Elements<'a> {
         Self { present, ..elements }
     }
 
+    /// Adds an import for each pair of files that depend on each other with no edge that counts.
+    /// A pair that has one gains no further finding, which its baseline would lack.
+    fn add_implied_imports(&mut self) {
+        let graph = self.graph;
+        // The files of a Go package use each other's names with no import.
+        let in_go_package = graph.edges.iter().filter(|edge| {
+            let folder = |node| self.path(node).strip_suffix(".go").map(paths::parent);
+            edge.edge_type == EdgeType::Reference
+                && !graph.packages.is_empty()
+                && folder(edge.source).is_some_and(|it| Some(it) == folder(edge.target))
+        });
+        let in_go_package = in_go_package.map(|it| Edge { edge_type: EdgeType::Import, ..*it });
+        let implied = graph.implied_imports.iter().copied().chain(in_go_package);
+        let mut implied = implied.filter_map(|edge| self.counted(&edge)).collect_vec();
+        if implied.is_empty() {
+            return;
+        }
+        let pair = |edge: &Edge| (self.unit(edge.source), self.unit(edge.target));
+        let mut pairs: FxHashSet<_> = self.edges.iter().map(pair).collect();
+        implied.sort_by_key(|edge| (edge.type_only, edge.line));
+        implied.retain(|edge| pairs.insert(pair(edge)));
+        self.edges.extend(implied);
+    }
+
+    /// The file that holds a symbol; any other element itself.
+    pub fn unit(&self, node: Node) -> Node {
+        self.graph.file_of(node).map_or(node, Node::File)
+    }
+
     fn counted(&self, edge: &Edge) -> Option<Edge> {
         let settings = &self.config.settings;
         let counts = settings.types.has(edge.edge_type)
@@ -80,8 +105,9 @@ impl<'a> Elements<'a> {
             && !(edge.inferred && settings.inferred == Inferred::Ignore)
             && self.in_scope(edge.source)
             && self.in_scope(edge.target);
-        let end = |node| match self.graph.file_of(node) {
-            Some(file) if EdgeTypes::IMPORTS.has(edge.edge_type) => Node::File(file),
+        let end = |node| match node {
+            Node::External(id) => Node::External(self.externals[id.0 as usize].0),
+            _ if EdgeTypes::IMPORTS.has(edge.edge_type) => self.unit(node),
             _ => node,
         };
         let (source, target) = (end(edge.source), end(edge.target));
@@ -186,7 +212,7 @@ impl<'a> Elements<'a> {
             Node::File(file) => self.workspace.path(file).clone(),
             Node::Symbol(symbol) => self.graph.qualified_name(symbol).into(),
             Node::Package(package) => self.graph.package(package).import_path.clone(),
-            Node::External(external) => self.graph.external(external).name.clone(),
+            Node::External(external) => self.externals[external.0 as usize].1.clone(),
         }
     }
 

@@ -6,6 +6,7 @@ mod config;
 mod elements;
 mod evaluation;
 mod explain;
+mod externals;
 mod findings;
 mod grants;
 mod inheritance;

@@ -4,17 +4,8 @@ use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    ancestry,
-    config::selector::{ExternalTest, FileTest, Selector, Side, SymbolTest, TypeName, TypeTest},
-    elements::Elements,
-    roles,
-};
-use crate::extract::{
-    graph::{Base, Naming, Node, SymbolId},
-    packages::{Ecosystem, External, Origin, normalise_pypi_name},
-    workspace::{FileId, paths},
-};
+use super::{ancestry, config::selector::{FileTest, Selector, Side, SymbolTest, TypeName, TypeTest}, elements::Elements, roles, externals};
+use crate::extract::{graph::{Base, Naming, Node, SymbolId}, workspace::{FileId, paths}};
 
 /// The elements for which a selector says yes, and no. For the rest it does not apply.
 struct Answers {
@@ -55,7 +46,7 @@ fn answer(elements: &Elements, selector: &Selector, members: &[FixedBitSet]) -> 
             let mut yes = elements.empty_set();
             let all = (externals..).zip(&elements.graph.externals);
             yes.extend(
-                all.filter(|(_, external)| external_fits(test, external)).map(|(index, _)| index),
+                all.filter(|(_, external)| externals::fits(test, external)).map(|(index, _)| index),
             );
             (yes, externals..elements.first_package())
         }
@@ -166,23 +157,6 @@ fn types_and_members(elements: &Elements, test: &TypeTest) -> FixedBitSet {
     symbols_where(elements, |symbol| {
         elements.lineage(symbol).filter(is_type).any(|owner| chosen.contains(&owner))
     })
-}
-
-fn external_fits(test: &ExternalTest, external: &External) -> bool {
-    let fits = |name: &str| match external.ecosystem {
-        Ecosystem::Npm | Ecosystem::Composer => test.any_case.fits(name),
-        Ecosystem::Pypi if external.origin == Origin::Package => {
-            test.normalised.fits(&normalise_pypi_name(name))
-        }
-        Ecosystem::Pypi | Ecosystem::Go => test.exact.fits(name),
-    };
-    let name = external.package.as_ref().unwrap_or(&external.name);
-    let short = ["node:", "python:", "ext-"].iter().find_map(|prefix| name.strip_prefix(prefix));
-    let agrees = |wanted: Option<bool>, known| wanted.is_none() || wanted == known;
-    external.origin == test.origin
-        && agrees(test.dev, external.dev)
-        && agrees(test.direct, external.direct)
-        && (fits(name) || external.origin == Origin::Builtin && short.is_some_and(fits))
 }
 
 /// Whether `name` is `end`, or ends in it at a namespace boundary.

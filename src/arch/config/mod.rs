@@ -105,11 +105,15 @@ impl Config {
         (0..self.layers.len()).filter(|&layer| !self.layers[layer].overlay)
     }
 
-    /// Whether any test of any layer, public or private, satisfies `predicate`.
-    pub fn has_test(&self, predicate: impl Fn(&Selector) -> bool) -> bool {
+    /// Each test of each layer, public or private.
+    pub fn tests(&self) -> impl Iterator<Item = &Selector> {
         let written =
             self.layers.iter().flat_map(|layer| layer.selectors.iter().chain(&layer.private));
-        written.flat_map(|written| written.selector.tests()).any(|(test, _)| predicate(test))
+        written.flat_map(|written| written.selector.tests()).map(|(test, _)| test)
+    }
+
+    pub fn has_test(&self, predicate: impl Fn(&Selector) -> bool) -> bool {
+        self.tests().any(predicate)
     }
 
     /// Whether a package that is in no layer is reported.

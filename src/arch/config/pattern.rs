@@ -104,6 +104,11 @@ pub fn is_regex(text: &str) -> bool {
     delimited(text).is_some()
 }
 
+/// Whether the glob holds a `/` or a `.`, or the body of the regular expression a `/`.
+pub fn spells_path(text: &str) -> bool {
+    delimited(text).map_or(text.contains(['/', '.']), |(body, _)| body.contains('/'))
+}
+
 /// The body and flags of `/body/flags`.
 fn delimited(text: &str) -> Option<(&str, &str)> {
     let parts = text.strip_prefix('/')?.rsplit_once('/');

@@ -81,6 +81,8 @@ pub struct ExternalTest {
     pub exact: Pattern,
     pub any_case: Pattern,
     pub normalised: Pattern,
+    /// It spells a path, and so may name a part of a package.
+    pub is_path: bool,
     pub dev: Option<bool>,
     pub direct: Option<bool>,
 }
@@ -234,6 +236,7 @@ impl Reader<'_> {
             exact: Pattern::name(&text, false, value, self.gave_up)?,
             any_case: Pattern::name(&text, true, value, self.gave_up)?,
             normalised: Pattern::name(&normalised, true, value, self.gave_up)?,
+            is_path: pattern::spells_path(&text),
             dev,
             direct,
         })))

@@ -1,32 +1,19 @@
 //! Turns one file's imports and references into edges and dependencies.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{
-    Base, Dependency, Details, Edge, EdgeType, ExternalId, Node, SymbolId, SymbolKind,
-    evaluator::{Evaluator, MAX_DEPTH, MAX_STEPS},
-    index::Index,
-    resolver::{Resolver, Resolvers, Value},
-};
-use crate::{
-    extract::{
-        lang::{
-            php::CONSTANT_MARK,
-            summary::{DeclarationId, Name, Path, PathId, Reference, Summary},
-        },
-        packages::External,
-        workspace::FileId,
-    },
-    facts::Diagnostic,
-};
+use super::{Base, Dependency, Details, Edge, EdgeType, ExternalId, Node, SymbolId, SymbolKind, evaluator::{Evaluator, MAX_DEPTH, MAX_STEPS}, index::Index, resolver::{Resolver, Resolvers, Value}, MissingImport};
+use crate::{extract::{lang::{php::CONSTANT_MARK, summary::{DeclarationId, Name, Path, PathId, Reference, Summary, Load, Mention}}, packages::External, workspace::FileId, modules::Resolved}, facts::Diagnostic};
 
 /// One file's share of the graph. Its external ids count from 0.
 #[derive(Default)]
 pub(super) struct FileLinks {
     pub edges: Vec<Edge>,
     pub dependencies: Vec<Dependency>,
+    pub implied_imports: Vec<Edge>,
+    pub missing_imports: Vec<MissingImport>,
     pub externals: Vec<External>,
     pub details: Vec<(SymbolId, Box<Details>)>,
     pub namespaces: Vec<(SymbolId, SmolStr)>,
@@ -64,6 +51,7 @@ pub(super) fn link_file(resolvers: &Resolvers, file: FileId) -> FileLinks {
         links: FileLinks::default(),
     };
     linker.imports();
+    linker.implied_imports();
     linker.declarations();
     linker.references();
     linker.finish()
@@ -82,7 +70,10 @@ impl FileLinker<'_> {
                 Value::Outside => self.external(import.specifier, import.member),
                 Value::Unknown => {
                     let name = specifier.trim_start_matches('\\').trim_end_matches(CONSTANT_MARK);
-                    self.report(import.line, format!("`{name}` is not found in the tree"));
+                    let (edge_type, line, type_only) = (import.edge_type, import.line, import.type_only);
+                    let missing = MissingImport { file: self.file, name: name.into(), edge_type, line, type_only };
+                    self.report(line, missing.message());
+                    self.links.missing_imports.push(missing);
                     continue;
                 }
                 _ => continue,
@@ -95,19 +86,52 @@ impl FileLinker<'_> {
                 && self.index.workspace.path(file).ends_with(".pyi")
                 && let Value::Module(package) = self.resolver.module(self.file, specifier)
             {
+                self.imply(Node::File(package), import.line, import.type_only);
                 self.depend_on(Node::File(package));
             }
         }
-        for &path in &self.summary.mentions {
-            match self.evaluator.start(path) {
-                Value::Symbol(symbol) => self.depend_on(Node::File(self.index.symbol(symbol).file)),
-                Value::Module(file) => self.depend_on(Node::File(file)),
-                Value::External(path) => {
-                    let external = self.external_at(path);
-                    self.depend_on(external);
-                }
-                _ => {}
+    }
+
+    /// What only a doc comment names is left to rules, and is no dependency.
+    fn implied_imports(&mut self) {
+        let mut uses = Vec::new();
+        for &Mention { path, is_documented, line } in &self.summary.mentions {
+            let target = match self.evaluator.start(path) {
+                Value::Symbol(symbol) => Node::File(self.index.symbol(symbol).file),
+                Value::Module(file) => Node::File(file),
+                Value::External(path) => self.external_at(path),
+                _ => continue,
+            };
+            // A word in a comment that no known package supplies may be no class at all.
+            let is_word = matches!(target, Node::External(id)
+                if is_documented && self.externals[id.0 as usize].package.is_none());
+            uses.extend((!is_word).then_some((target, line, is_documented)));
+        }
+        for (load, line) in &self.summary.loads {
+            for resolved in self.resolver.loaded(self.file, load) {
+                let target = match resolved {
+                    Resolved::File(file) => Node::File(file),
+                    Resolved::Package(name) => self.intern(self.resolver.external(self.file, &name, None)),
+                    Resolved::Missing => continue,
+                };
+                uses.push((target, *line, matches!(load, Load::Documented(_))));
             }
+        }
+        for (target, line, is_documented) in uses {
+            self.imply(target, line, is_documented);
+            if !is_documented {
+                self.depend_on(target);
+            }
+        }
+        let imports = self.links.edges.iter().filter(|import| !import.type_only);
+        let imported: FxHashSet<Node> = imports.map(|import| import.target).collect();
+        self.links.implied_imports.retain(|implied| !imported.contains(&implied.target));
+    }
+
+    fn imply(&mut self, target: Node, line: u32, type_only: bool) {
+        if target != Node::File(self.file) {
+            let edge = Edge::new(Node::File(self.file), target, EdgeType::Import, line);
+            self.links.implied_imports.push(Edge { type_only, ..edge });
         }
     }
 

@@ -2,19 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    evaluator::Evaluator,
-    offers::Offers,
-    resolver::{Resolver, Value},
-};
-use crate::extract::{
-    lang::{Summary, js::GLOBAL_TYPE},
-    modules::{AutoImport, Modules, Resolved, is_virtual},
-    packages::{Ecosystem, External, Packages},
-    workspace::{FileId, paths},
-};
+use super::{evaluator::Evaluator, offers::Offers, resolver::{Resolver, Value}, index::Index, EdgeType};
+use crate::extract::{lang::{Summary, js::GLOBAL_TYPE, summary::Load}, modules::{AutoImport, Modules, Resolved, is_virtual}, packages::{Ecosystem, External, Packages}, workspace::{FileId, paths}};
 
 pub(super) struct Js<'a, 'm, 'p> {
+    index: &'a Index<'a>,
     modules: &'a Modules<'m>,
     packages: &'a Packages<'p>,
     /// By name, the files that declare a type for all others, each with the folder of its package.
@@ -27,7 +19,7 @@ pub(super) fn offers(summary: &Summary) -> Offers {
 }
 
 impl<'a, 'm, 'p> Js<'a, 'm, 'p> {
-    pub fn new(offers: &'a [Offers], modules: &'a Modules<'m>, packages: &'a Packages<'p>) -> Self {
+    pub fn new(index: &'a Index<'a>, offers: &'a [Offers], modules: &'a Modules<'m>, packages: &'a Packages<'p>) -> Self {
         let workspace = modules.workspace;
         let mut global_types = FxHashMap::<_, Vec<_>>::default();
         for (file, offers) in workspace.files().zip(offers) {
@@ -37,7 +29,19 @@ impl<'a, 'm, 'p> Js<'a, 'm, 'p> {
                 global_types.entry(name.as_str()).or_default().push((folder, file));
             }
         }
-        Self { modules, packages, global_types }
+        Self { index, modules, packages, global_types }
+    }
+
+    /// A package may offer one file to `import` and another to `require`.
+    fn resolve(&self, file: FileId, specifier: &str) -> Resolved {
+        let is_required = |summary: &Summary| {
+            let mut required = summary.imports.iter().filter(|it| it.edge_type == EdgeType::Require);
+            required.any(|import| summary.name(import.specifier) == specifier)
+        };
+        if !specifier.starts_with('.') && self.index.summary(file).is_some_and(is_required) {
+            return self.modules.resolve_required(file, specifier);
+        }
+        self.modules.resolve(file, specifier)
     }
 
     fn auto_imported(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
@@ -68,13 +72,19 @@ impl Resolver for Js<'_, '_, '_> {
     }
 
     fn module(&self, file: FileId, specifier: &str) -> Value {
-        match self.modules.resolve(file, specifier) {
+        match self.resolve(file, specifier) {
             Resolved::File(file) => Value::Module(file),
             // It is no dependency, and its members are what the file could auto-import.
             Resolved::Package(specifier) if is_virtual(&specifier) => Value::Namespace(file.0),
             Resolved::Package(_) => Value::Outside,
             Resolved::Missing => Value::Unknown,
         }
+    }
+
+    fn loaded(&self, file: FileId, load: &Load) -> Vec<Resolved> {
+        let mut loaded = self.modules.loaded(file, load);
+        loaded.retain(|it| !matches!(it, Resolved::Package(name) if is_virtual(name)));
+        loaded
     }
 
     fn global(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {

@@ -12,6 +12,7 @@ mod naming;
 mod offers;
 mod php;
 mod python;
+mod python_layout;
 mod relink;
 mod resolver;
 #[cfg(test)]
@@ -78,7 +79,7 @@ fn link_files(
     go.attach_methods(&mut index);
     let php = php::Php::new(&index, offers, packages);
     let python = python::Python::new(&index, packages);
-    let js = js::Js::new(offers, modules, packages);
+    let js = js::Js::new(&index, offers, modules, packages);
 
     let resolvers = Resolvers::new(&index, [&php, &python, &go, &js]);
     let links = files.par_iter().map(|&file| file_links::link_file(&resolvers, file)).collect();
@@ -99,6 +100,9 @@ fn merge(graph: &mut Graph, files: Vec<FileLinks>) {
         };
         let edges = file.edges.into_iter();
         graph.edges.extend(edges.map(|edge| Edge { target: renumber(edge.target), ..edge }));
+        let implied = file.implied_imports.into_iter();
+        graph.implied_imports.extend(implied.map(|it| Edge { target: renumber(it.target), ..it }));
+        graph.missing_imports.extend(file.missing_imports);
         let dependencies = file.dependencies.into_iter();
         graph.dependencies.extend(dependencies.map(|it| Dependency { to: renumber(it.to), ..it }));
         for (symbol, details) in file.details {

@@ -27,6 +27,11 @@ pub struct Graph {
     /// What each file needs, as its specifiers and names resolve, without following re-exports.
     /// Ordered by that file.
     pub dependencies: Vec<Dependency>,
+    /// What files use without importing it, as imports: a class of the same namespace, a type in a
+    /// doc comment, the files of a glob. Only rules read these, and an index does not keep them.
+    pub implied_imports: Vec<Edge>,
+    /// Likewise, the imports that lead nowhere.
+    pub missing_imports: Vec<MissingImport>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -139,6 +144,21 @@ pub struct Dependency {
     pub from: FileId,
     /// A file, a Go package or an external.
     pub to: Node,
+}
+
+#[derive(Debug, Clone)]
+pub struct MissingImport {
+    pub file: FileId,
+    pub name: SmolStr,
+    pub edge_type: EdgeType,
+    pub line: u32,
+    pub type_only: bool,
+}
+
+impl MissingImport {
+    pub fn message(&self) -> String {
+        format!("`{}` is not found in the tree", self.name)
+    }
 }
 
 impl Graph {

@@ -6,15 +6,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{
-    evaluator::Evaluator,
-    index::Index,
-    resolver::{Resolver, Value, paths_in_common},
-};
-use crate::extract::{
-    packages::{Ecosystem, External, Origin, Packages},
-    workspace::{FileId, Language, Workspace, paths},
-};
+use super::{evaluator::Evaluator, index::Index, resolver::{Resolver, Value, paths_in_common}, python_layout::ImportedPackages};
+use crate::extract::{packages::{Ecosystem, External, Origin, Packages, normalise_pypi_name}, workspace::{FileId, Language, Workspace, paths}, manifests::{python_roots, PythonRoot}};
 
 pub(super) struct Python<'a, 'w> {
     workspace: &'a Workspace,
@@ -26,6 +19,9 @@ pub(super) struct Python<'a, 'w> {
     entries: FxHashMap<(FolderId, &'a str), Entry>,
     /// For each top-level name, the roots that offer it to files elsewhere.
     offers: FxHashMap<&'a str, Vec<FolderId>>,
+    /// The packages that a manifest places in a folder of another name.
+    renamed: Vec<(String, FolderId)>,
+    imported_packages: ImportedPackages,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,6 +36,8 @@ struct Folder<'a> {
     init: Option<FileId>,
     /// It has a manifest, or is the scanned folder.
     is_project: bool,
+    /// A manifest says that it holds top-level modules.
+    is_declared_root: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,6 +56,8 @@ impl<'a, 'w> Python<'a, 'w> {
             folder_ids: FxHashMap::default(),
             entries: FxHashMap::default(),
             offers: FxHashMap::default(),
+            renamed: Vec::new(),
+            imported_packages: ImportedPackages::default(),
         };
         // Paths are in order, so a module comes before its `.pyi` stub.
         for file in index.files_in(Language::Python) {
@@ -68,6 +68,7 @@ impl<'a, 'w> Python<'a, 'w> {
                 name => python.entries.entry((folder, name)).or_default().file.get_or_insert(file),
             };
         }
+        python.add_declared_roots();
         let mut offers = FxHashMap::<_, Vec<_>>::default();
         for (&(root, name), entry) in &python.entries {
             let is_package = entry.folder.is_some_and(|it| python.folder(it).init.is_some());
@@ -94,10 +95,22 @@ impl<'a, 'w> Python<'a, 'w> {
         let is_project = has("pyproject.toml")
             || has("setup.cfg")
             || (path.is_empty() || has("setup.py")) && !has("__init__.py");
-        self.folders.push(Folder { path, parent: Some(parent), init: None, is_project });
+        self.folders.push(Folder { path, parent: Some(parent), is_project, ..Folder::default() });
         self.folder_ids.insert(path, id);
         self.entries.entry((parent, name)).or_default().folder = Some(id);
         id
+    }
+
+    fn add_declared_roots(&mut self) {
+        let projects = self.folders.iter().filter(|folder| folder.is_project);
+        let roots = projects.flat_map(|it| python_roots(self.workspace, it.path)).collect_vec();
+        for PythonRoot { package, folder } in roots {
+            match self.folder_ids.get(folder.as_str()) {
+                Some(id) if package.is_empty() => self.folders[id.0 as usize].is_declared_root = true,
+                Some(&id) => self.renamed.push((package, id)),
+                None => {}
+            }
+        }
     }
 
     fn root_name(&self) -> &'a str {
@@ -119,8 +132,12 @@ impl<'a, 'w> Python<'a, 'w> {
         std::iter::successors(Some(folder), |&folder| self.folder(folder).parent)
     }
 
-    /// A project's folder, or the `src` in it.
     fn is_source_root(&self, id: FolderId) -> bool {
+        self.folder(id).is_declared_root || self.starts_names(id)
+    }
+
+    /// A project's folder, or the `src` in it. Baselines hold the qualified names that start here.
+    fn starts_names(&self, id: FolderId) -> bool {
         let folder = self.folder(id);
         folder.is_project
             || paths::file_name(folder.path) == "src"
@@ -169,9 +186,13 @@ impl<'a, 'w> Python<'a, 'w> {
     fn absolute(&self, file: FileId, dotted: &str) -> Value {
         let (top, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
         let own_path = self.workspace.path(file);
+        if let Some(module) = self.in_renamed_package(own_path, dotted) {
+            return module;
+        }
         let own = self.upwards(self.folder_of(file)).filter(|&root| {
             self.entries.contains_key(&(root, top))
-                && (!self.is_in_package(root) || self.is_working_folder(root))
+                && (self.is_working_folder(root)
+                    || !(self.is_in_package(root) || self.yields_to_root(file, root, top)))
         });
         // Most imports never get this far, so it is sorted on demand.
         let offered = self.offers.get(top).into_iter().flat_map(|roots| {
@@ -196,12 +217,41 @@ impl<'a, 'w> Python<'a, 'w> {
                 _ => {}
             }
         }
-        let is_known = |it: External| it.origin == Origin::Builtin || it.package.is_some();
+        let is_known = |it: External| it.origin == Origin::Builtin || it.package.is_some_and(|package| !self.is_part_of(found, &package));
         match found {
             Value::Outside => found,
             _ if is_known(self.packages.external(file, Ecosystem::Pypi, dotted)) => Value::Outside,
             _ => found,
         }
+    }
+
+    /// Whether a namespace package lies in the project that builds the given distribution.
+    fn is_part_of(&self, namespace: Value, distribution: &str) -> bool {
+        let Value::Namespace(folder) = namespace else { return false };
+        let mut files = self.workspace.files_under(self.folder(FolderId(folder)).path);
+        let file = files.find(|&file| self.workspace.language(file) == Some(Language::Python));
+        let project = file.and_then(|file| self.packages.manifest_name(file));
+        project.is_some_and(|name| normalise_pypi_name(&name) == distribution)
+    }
+
+    fn in_renamed_package(&self, importer: &str, dotted: &str) -> Option<Value> {
+        let fitting = self.renamed.iter().filter_map(|(package, folder)| {
+            let rest = dotted.strip_prefix(package).filter(|it| it.is_empty() || it.starts_with('.'))?;
+            Some(((package.len(), paths_in_common(importer, self.folder(*folder).path)), *folder, rest))
+        });
+        let (_, folder, rest) = fitting.max_by_key(|it| it.0)?;
+        Some(self.descend(self.package(folder), rest))
+    }
+
+    /// Whether a source root has a namesake of `name` in `folder`, and wins: only a script sees
+    /// the modules beside it.
+    fn yields_to_root(&self, file: FileId, folder: FolderId, name: &str) -> bool {
+        let has_namesake = |root| {
+            self.is_source_root(root) && matches!(self.child(root, name), Value::Module(_))
+        };
+        !self.is_source_root(folder)
+            && self.upwards(folder).any(has_namesake)
+            && self.imported_packages.holds(self.workspace, &self.dotted(folder).join("."), file)
     }
 
     /// Whether the standard library or a listed package is a likelier source than `root`.
@@ -219,7 +269,7 @@ impl<'a, 'w> Python<'a, 'w> {
 
     /// The dotted name of a folder, from the closest source root.
     fn dotted(&self, folder: FolderId) -> Vec<&'a str> {
-        let below_root = |&folder: &FolderId| folder != ABOVE_ROOT && !self.is_source_root(folder);
+        let below_root = |&folder: &FolderId| folder != ABOVE_ROOT && !self.starts_names(folder);
         let name = |folder| match self.folder(folder).path {
             "" => self.root_name(),
             path => paths::file_name(path),

@@ -65,7 +65,7 @@ pub fn relink(
     let mut links = link_files(graph, sources, &traces.offers, &stale);
     for links in &mut links {
         links.edges.retain(|edge| !matches!(edge.target, Node::External(_)));
-        links.diagnostics.clear();
+        (links.diagnostics, links.implied_imports, links.missing_imports) = Default::default();
     }
 
     let (mut places, mut start) = (Vec::with_capacity(stale.len()), 0);

@@ -6,11 +6,7 @@ use smol_str::SmolStr;
 
 pub(super) use super::value::Value;
 use super::{SymbolId, calls::Arguments, evaluator::Evaluator, index::Index};
-use crate::extract::{
-    lang::summary::{Name, Path, PathId, Summary},
-    packages::{Ecosystem, External},
-    workspace::{FileId, Language},
-};
+use crate::extract::{lang::summary::{Name, Path, PathId, Summary, Load}, packages::{Ecosystem, External}, workspace::{FileId, Language}, modules::Resolved};
 
 pub(super) trait Resolver: Sync {
     fn ecosystem(&self) -> Ecosystem;
@@ -21,6 +17,11 @@ pub(super) trait Resolver: Sync {
     /// What an import depends on. `Unknown` leaves a diagnostic.
     fn import(&self, file: FileId, specifier: &str, _member: Option<&str>) -> Value {
         self.module(file, specifier)
+    }
+
+    /// The files and packages that a glob or the like brings in.
+    fn loaded(&self, _file: FileId, _load: &Load) -> Vec<Resolved> {
+        Vec::new()
     }
 
     /// What a name that `file` does not bind stands for.

@@ -88,6 +88,6 @@ pub fn unpack(tables: &Tables) -> Graph {
         externals: tables.externals(),
         edges: tables.edges().take(tables.linked_edges).collect(),
         dependencies: tables.dependencies().collect(),
-        diagnostics: Vec::new(),
+        ..Graph::default()
     }
 }

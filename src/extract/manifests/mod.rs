@@ -4,13 +4,14 @@
 mod composer;
 mod go;
 mod npm;
+mod python;
 mod test_files;
 mod yaml;
 
 use serde_json::Value;
 use smol_str::SmolStr;
 
-pub use self::{composer::*, go::*, npm::*, test_files::*, yaml::parse_yaml};
+pub use self::{composer::*, go::*, npm::*, python::*, test_files::*, yaml::parse_yaml};
 use super::workspace::{FileId, Workspace, paths};
 use crate::facts::Diagnostic;
 

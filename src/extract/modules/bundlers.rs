@@ -1,12 +1,9 @@
 //! The aliases and plugins that bundlers take from their configs, and those that they bring.
 
-use super::{
-    ConfigValue, Modules, Plugin,
-    aliases::Alias,
-    configs::{Config, Tool},
-    files::{ROOT, locate},
-};
-use crate::{extract::workspace::paths, facts::Diagnostic};
+use itertools::Itertools;
+
+use super::{ConfigValue, Modules, Plugin, aliases::Alias, configs::{Config, Tool}, files::{ROOT, locate}};
+use crate::{extract::workspace::{paths, FileId}, facts::Diagnostic};
 
 /// Where a webpack or Vite config may stand inside the config of another tool.
 const EMBEDDED: [&str; 8] =
@@ -21,6 +18,9 @@ const BUILT_IN: [(&str, &str, &str); 6] = [
     ("laravel-vite-plugin", "@", "resources/js"),
     ("@sveltejs/kit", "$lib", "src/lib"),
 ];
+/// The tools that try `.vue` as they try `.js`. Vite and plain webpack do not.
+const TRY_VUE: [&str; 6] = ["@vue/cli-service", "laravel-mix", "@symfony/webpack-encore", "nuxt", "quasar", "gridsome"];
+const BUNDLERS: [&str; 5] = ["vite", "webpack", "next", "react-scripts", "parcel"];
 const QUASAR: [&str; 3] = ["@quasar/app", "@quasar/app-vite", "@quasar/app-webpack"];
 const QUASAR_FOLDERS: [&str; 6] = ["assets", "boot", "components", "layouts", "pages", "stores"];
 
@@ -42,6 +42,11 @@ impl Modules<'_> {
             let folder = self.folder_mut(root);
             folder.aliases.extend(aliases);
             folder.module_roots.extend(module_roots);
+            let listed = |key| parts(&config).flat_map(move |it| it.get(key).strings()).map(str::to_owned);
+            folder.conditions.extend(listed("resolve.conditions").chain(listed("resolve.conditionNames")));
+            if folder.extensions.is_empty() {
+                folder.extensions.extend(listed("resolve.extensions"));
+            }
             if config.source.tool == Tool::Bundler {
                 folder.web_root.get_or_insert(web_root.unwrap_or_else(|| root.to_owned()));
             }
@@ -51,6 +56,22 @@ impl Modules<'_> {
         for (folder, aliases) in reached {
             self.folder_mut(&folder).aliases.extend(aliases);
         }
+    }
+
+    /// Whether a file is built for a browser, and not run by Node.
+    pub(super) fn is_bundled(&self, file: FileId) -> bool {
+        // The tools in the root of a monorepo say nothing of one package.
+        let mut folders = self.folders_above(file).take_while_inclusive(|it| it.1.manifest.is_none());
+        folders.any(|(_, folder)| {
+            let lists = |tool: &&str| folder.manifest.iter().any(|it| it.dependency(tool).is_some());
+            folder.web_root.is_some() || BUNDLERS.iter().chain(&TRY_VUE).any(lists)
+        })
+    }
+
+    /// Whether `./Table` is `Table.vue` even where there is a `Table/index.js`.
+    pub(super) fn tries_vue_first(&self, file: FileId) -> bool {
+        self.folders_above(file).any(|(_, it)| it.extensions.iter().any(|it| it == ".vue"))
+            || TRY_VUE.iter().any(|tool| self.dependency(file, tool).is_some())
     }
 
     fn configured_aliases(&mut self, config: &Config) -> Vec<Alias> {

@@ -1,6 +1,7 @@
 //! Finds the file that a path without an extension, or with that of its build, stands for.
 
-use crate::extract::workspace::{FileId, Workspace, paths};
+use crate::extract::workspace::{FileId, Workspace, paths, Language};
+use super::tsconfig::TsConfig;
 
 /// Stands for the tree's root in the absolute paths that configs compute.
 pub(super) const ROOT: &str = "/<tree>";
@@ -21,16 +22,38 @@ const SOURCES: [(&str, &[&str]); 4] = [
 #[derive(Clone, Copy)]
 pub(super) struct Finder<'w> {
     pub workspace: &'w Workspace,
-    pub prefers_typescript: bool,
+    pub importer: FileId,
+    /// By `require`, and not by `import`.
+    pub is_required: bool,
+    pub ts_config: Option<&'w TsConfig>,
+    /// The extensions that a bundler's config puts before the usual ones.
+    pub extensions: &'w [String],
+    prefers_typescript: bool,
 }
 
-impl Finder<'_> {
+impl<'w> Finder<'w> {
+    /// One that follows no config.
+    pub fn plain(workspace: &'w Workspace, importer: FileId) -> Self {
+        let path = workspace.path(importer);
+        Self {
+            workspace,
+            importer,
+            is_required: path.ends_with(".cjs") || path.ends_with(".cts"),
+            ts_config: None,
+            extensions: &[],
+            prefers_typescript: workspace.language(importer) == Some(Language::TypeScript),
+        }
+    }
+
     pub fn file(self, path: &str) -> Option<FileId> {
-        let exact = || self.workspace.find(path);
+        let exact = || match (self.suffixes(), path.rfind('.')) {
+            ([_, ..], Some(dot)) => self.with_extension(&path[..dot], [&path[dot..]]),
+            _ => self.workspace.find(path),
+        };
         let source = || {
             let (stem, sources) =
                 SOURCES.iter().find_map(|(built, all)| Some((path.strip_suffix(built)?, all)))?;
-            self.with_extension(stem, sources)
+            self.with_extension(stem, sources.iter().copied())
         };
         let written = match self.prefers_typescript {
             true => source().filter(|&it| !self.is_declarations(it)).or_else(exact),
@@ -47,16 +70,24 @@ impl Finder<'_> {
         paths::stem(self.workspace.path(file)).ends_with(".d")
     }
 
-    fn extensions(self) -> &'static [&'static str] {
-        if self.prefers_typescript { &TYPESCRIPT_FIRST } else { &JAVASCRIPT_FIRST }
+    fn extensions(self) -> impl Iterator<Item = &'w str> {
+        let usual = if self.prefers_typescript { TYPESCRIPT_FIRST } else { JAVASCRIPT_FIRST };
+        self.extensions.iter().map(String::as_str).chain(usual)
     }
 
-    fn with_extension(self, stem: &str, extensions: &[&str]) -> Option<FileId> {
+    fn suffixes(self) -> &'w [String] {
+        self.ts_config.and_then(|config| config.suffixes.as_deref()).unwrap_or_default()
+    }
+
+    fn with_extension<'e>(self, stem: &str, extensions: impl IntoIterator<Item = &'e str>) -> Option<FileId> {
         let mut path = String::with_capacity(stem.len() + 6);
         path.push_str(stem);
-        extensions.iter().find_map(|extension| {
-            path.replace_range(stem.len().., extension);
-            self.workspace.find(&path)
+        extensions.into_iter().find_map(|extension| {
+            self.suffixes().iter().map(String::as_str).chain([""]).find_map(|suffix| {
+                path.replace_range(stem.len().., suffix);
+                path.push_str(extension);
+                self.workspace.find(&path)
+            })
         })
     }
 }

@@ -1,29 +1,16 @@
-//! The packages of the tree: workspaces, and each package's `exports`, `imports` and `main`.
+//! The packages of the tree: their manifests, and the workspaces that list them.
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 use smol_str::SmolStr;
 
-use super::{
-    Modules, Resolved,
-    aliases::best_pattern,
-    files::{Finder, is_relative},
-};
-use crate::{
-    extract::{
-        manifests::{PackageJson, parse_yaml, split_package, strings},
-        workspace::{FileId, Workspace, paths},
-    },
-    facts::Diagnostic,
-};
+use super::{Modules, files::is_relative};
+use crate::{extract::{manifests::{PackageJson, parse_yaml, split_package, strings}, workspace::{FileId, Workspace, paths}}, facts::Diagnostic};
 
 /// The folder of each package, by name.
 pub(super) type Members = FxHashMap<SmolStr, SmolStr>;
 
 pub(super) const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
-const ENTRY_FIELDS: [&str; 6] = ["source", "module", "main", "browser", "types", "typings"];
-/// The folders that a build writes to.
-const OUTPUTS: [&str; 9] = ["build", "cjs", "dist", "es", "esm", "lib", "mjs", "out", "types"];
 
 impl Modules<'_> {
     pub(super) fn add_manifest(&mut self, file: FileId) {
@@ -112,35 +99,6 @@ impl Modules<'_> {
         })?;
         Some((folder, rest))
     }
-
-    /// The file at a sub-path of the package in `folder`. The empty one is its entry point.
-    pub(super) fn package_file(&self, finder: Finder, folder: &str, rest: &str) -> Option<FileId> {
-        let json = self.manifest(folder).map_or(&Value::Null, |manifest| &manifest.json);
-        let subpath = if rest.is_empty() { ".".to_owned() } else { format!("./{rest}") };
-        let exports = &json["exports"];
-        let mut targets = match exports.as_object() {
-            Some(map) if map.keys().any(|key| key.starts_with('.')) => mapped(exports, &subpath),
-            _ if rest.is_empty() => conditional(exports, ""),
-            _ => Vec::new(),
-        };
-        if rest.is_empty() {
-            targets
-                .extend(ENTRY_FIELDS.iter().filter_map(|&it| json[it].as_str()).map(str::to_owned));
-        }
-        targets.push(if rest.is_empty() { "index" } else { rest }.to_owned());
-        first_file(finder, folder, &targets)
-    }
-
-    /// Resolves `#name` through the `imports` of the closest manifest.
-    pub(super) fn package_import(&self, from: FileId, specifier: &str) -> Option<Resolved> {
-        let manifest = self.manifests_above(from).next()?;
-        let (files, packages): (Vec<_>, _) = mapped(&manifest.json["imports"], specifier)
-            .into_iter()
-            .partition(|it| is_relative(it));
-        (first_file(self.finder(from), &manifest.folder, &files).map(Resolved::File))
-            .or_else(|| packages.first().map(|package| self.package(from, package)))
-            .or_else(|| (!files.is_empty()).then_some(Resolved::Missing))
-    }
 }
 
 fn pnpm_patterns(workspace: &Workspace, file: FileId) -> Result<Vec<String>, Diagnostic> {
@@ -149,41 +107,4 @@ fn pnpm_patterns(workspace: &Workspace, file: FileId) -> Result<Vec<String>, Dia
     })?;
     let patterns = yaml.documents().iter().filter_map(|it| it["packages"].as_vec()).flatten();
     Ok(patterns.filter_map(|pattern| pattern.as_str()).map(str::to_owned).collect())
-}
-
-/// The targets that `exports` or `imports` gives a key.
-fn mapped(map: &Value, key: &str) -> Vec<String> {
-    let entries = map.as_object().into_iter().flatten().map(|(key, it)| (key.as_str(), it));
-    best_pattern(entries, key).map_or_else(Vec::new, |(target, star)| conditional(target, star))
-}
-
-/// The targets under every condition, since any build may be the one in use. Types come last.
-fn conditional(target: &Value, star: &str) -> Vec<String> {
-    match target {
-        Value::String(path) => vec![path.replace('*', star)],
-        Value::Array(targets) => targets.iter().flat_map(|it| conditional(it, star)).collect(),
-        Value::Object(conditions) => {
-            let (types, code): (Vec<_>, Vec<_>) = conditions.iter().partition(|it| it.0 == "types");
-            code.into_iter().chain(types).flat_map(|(_, it)| conditional(it, star)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// The first target that is there; else the source of the first that is yet to be built.
-fn first_file(finder: Finder, folder: &str, targets: &[String]) -> Option<FileId> {
-    let find = |target: &str| {
-        let path = paths::join(folder, target)?;
-        finder.file(&path).or_else(|| finder.index(&path))
-    };
-    let source = |target: &String| {
-        let segments = target.split('/').skip_while(|it| *it == "." || OUTPUTS.contains(it));
-        let path = itertools::join(segments, "/");
-        let name = paths::file_name(&path);
-        let stem = &path[..path.len() - name.len() + name.find('.').unwrap_or(name.len())];
-        [format!("src/{path}"), format!("src/{stem}"), format!("source/{stem}"), stem.to_owned()]
-            .iter()
-            .find_map(|path| find(path))
-    };
-    targets.iter().find_map(|it| find(it)).or_else(|| targets.iter().find_map(source))
 }

@@ -5,9 +5,11 @@ mod auto_imports;
 mod bundlers;
 mod config_value;
 mod configs;
+mod exports;
 mod files;
 mod globs;
 mod host;
+mod loads;
 mod members;
 mod node_paths;
 mod nuxt;
@@ -58,6 +60,10 @@ struct Folder {
     aliases: Vec<Alias>,
     /// Folders in which bare specifiers are looked for.
     module_roots: Vec<String>,
+    /// The extensions that a bundler is told to try, in order.
+    extensions: Vec<String>,
+    /// The conditions of `exports` that a bundler is told to follow.
+    conditions: Vec<String>,
     /// What a specifier that starts with `/` is relative to.
     web_root: Option<String>,
     /// An index in `nuxt_apps`.

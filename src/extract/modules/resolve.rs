@@ -1,14 +1,7 @@
 //! The order in which the meanings of a specifier are tried.
 
-use super::{
-    Modules, Resolved,
-    aliases::Alias,
-    files::{Finder, ROOT, is_relative, locate},
-};
-use crate::extract::{
-    manifests::split_package,
-    workspace::{FileId, Language, paths},
-};
+use super::{Modules, Resolved, aliases::Alias, files::{Finder, ROOT, is_relative, locate}};
+use crate::extract::{manifests::split_package, workspace::{FileId, paths}};
 
 /// How many aliases may lead to one another.
 const MAX_ALIAS_CHAIN: u32 = 4;
@@ -23,15 +16,29 @@ struct Candidates {
     is_claimed: bool,
 }
 
-impl<'w> Modules<'w> {
+impl Modules<'_> {
     pub fn resolve(&self, from: FileId, specifier: &str) -> Resolved {
-        let specifier = without_loaders(specifier);
-        let finder = self.finder(from);
+        self.resolve_with(self.finder(from), specifier)
+    }
+
+    /// As [`Self::resolve`], for `require`.
+    pub fn resolve_required(&self, from: FileId, specifier: &str) -> Resolved {
+        let mut finder = self.finder(from);
+        finder.is_required = true;
+        self.resolve_with(finder, specifier)
+    }
+
+    fn resolve_with(&self, finder: Finder, specifier: &str) -> Resolved {
+        let (from, specifier) = (finder.importer, without_loaders(specifier));
         let Candidates { places, package, is_claimed } = self.candidates(from, specifier);
         let names_folder = specifier.ends_with(['/', '.']);
         let file_at = |place: &String| {
             let file = if names_folder { None } else { finder.file(place) };
-            file.or_else(|| self.folder_entry(finder, place))
+            let is_last_resort = |&file: &FileId| {
+                self.workspace.path(file).strip_prefix(place.as_str()) == Some(".vue")
+                    && !self.tries_vue_first(from)
+            };
+            file.filter(|it| !is_last_resort(it)).or_else(|| self.folder_entry(finder, place)).or(file)
         };
         if let Some(file) = places.iter().find_map(file_at) {
             return Resolved::File(file);
@@ -42,10 +49,10 @@ impl<'w> Modules<'w> {
         if let Some(package) = package {
             // An alias that only picks one of a package's builds leaves it the same module.
             let is_same = split_package(&package).0 == specifier;
-            return self.package(from, if is_same { specifier } else { &package });
+            return self.package(finder, if is_same { specifier } else { &package });
         }
         if specifier.starts_with('#')
-            && let Some(resolved) = self.package_import(from, specifier)
+            && let Some(resolved) = self.package_import(finder, specifier)
         {
             return resolved;
         }
@@ -55,7 +62,7 @@ impl<'w> Modules<'w> {
         if is_path || is_alias {
             return Resolved::Missing;
         }
-        match self.package(from, specifier) {
+        match self.package(finder, specifier) {
             Resolved::Package(_)
                 if is_claimed && self.dependency(from, split_package(specifier).0).is_none() =>
             {
@@ -76,25 +83,21 @@ impl<'w> Modules<'w> {
         self.workspace.is_folder(path) || self.workspace.find(path).is_some()
     }
 
-    pub(super) fn finder(&self, from: FileId) -> Finder<'w> {
-        let prefers_typescript = self.workspace.language(from) == Some(Language::TypeScript);
-        Finder { workspace: self.workspace, prefers_typescript }
+    pub(super) fn finder(&self, from: FileId) -> Finder<'_> {
+        let mut finder = Finder::plain(self.workspace, from);
+        let mut configured = self.folders_above(from).map(|(_, folder)| &folder.extensions[..]);
+        finder.extensions = configured.find(|it| !it.is_empty()).unwrap_or_default();
+        finder.ts_config = self.ts_config(from);
+        finder
     }
 
     /// A package of the tree, else one from outside.
-    pub(super) fn package(&self, from: FileId, specifier: &str) -> Resolved {
-        let Some((folder, rest)) = self.local_package(from, specifier) else {
+    pub(super) fn package(&self, finder: Finder, specifier: &str) -> Resolved {
+        let Some((folder, rest)) = self.local_package(finder.importer, specifier) else {
             return Resolved::Package(specifier.into());
         };
-        self.package_file(self.finder(from), &folder, rest)
+        self.package_file(finder, &folder, rest)
             .map_or(Resolved::Missing, Resolved::File)
-    }
-
-    fn folder_entry(&self, finder: Finder, folder: &str) -> Option<FileId> {
-        match self.manifest(folder) {
-            Some(_) => self.package_file(finder, folder, ""),
-            None => finder.index(folder),
-        }
     }
 
     /// What a specifier that starts with `/` is relative to.
@@ -124,10 +127,7 @@ impl<'w> Modules<'w> {
     }
 
     fn in_other_root_dirs(&self, from: FileId, place: &str) -> Vec<String> {
-        let nearest = self.folders_above(from).find(|(_, it)| !it.tsconfigs.is_empty());
-        let configs =
-            nearest.map(|(_, it)| self.ts_project(it).configs_for(self.workspace.path(from)));
-        let roots = configs.and_then(|mut it| it.next()?.root_dirs.as_deref()).unwrap_or_default();
+        let roots = self.ts_config(from).and_then(|it| it.root_dirs.as_deref()).unwrap_or_default();
         let rest =
             roots.iter().filter_map(|root| paths::below(root, place)).min_by_key(|it| it.len());
         roots.iter().filter_map(|root| paths::join(root, rest?)).collect()

@@ -2,18 +2,8 @@
 
 use serde_json::Value;
 
-use super::{
-    Folder, Modules,
-    aliases::best_pattern,
-    files::{ROOT, is_relative, locate},
-};
-use crate::{
-    extract::{
-        manifests::strings,
-        workspace::{FileId, paths},
-    },
-    facts::Diagnostic,
-};
+use super::{Folder, Modules, aliases::best_pattern, files::{ROOT, is_relative, locate, Finder}};
+use crate::{extract::{manifests::strings, workspace::{FileId, paths}}, facts::Diagnostic};
 
 /// How many files one config may extend, directly or not.
 const MAX_EXTENDED: usize = 32;
@@ -32,6 +22,10 @@ pub(super) struct TsConfig {
     paths: Option<(Patterns, String)>,
     /// Folders that are seen as one by relative specifiers.
     pub root_dirs: Option<Vec<String>>,
+    /// `moduleSuffixes`: what is tried between a name and its extension.
+    pub suffixes: Option<Vec<String>>,
+    /// `customConditions`.
+    pub conditions: Option<Vec<String>>,
     /// The files and folders that `include` and `files` start from.
     includes: Option<Vec<String>>,
 }
@@ -72,6 +66,12 @@ impl TsConfig {
 }
 
 impl Modules<'_> {
+    /// The config that governs a file.
+    pub(super) fn ts_config(&self, file: FileId) -> Option<&TsConfig> {
+        let (_, nearest) = self.folders_above(file).find(|(_, it)| !it.tsconfigs.is_empty())?;
+        self.ts_project(nearest).configs_for(self.workspace.path(file)).next()
+    }
+
     pub(super) fn ts_project<'m>(&self, folder: &'m Folder) -> &'m TsProject {
         folder.ts_project.get_or_init(|| {
             let mut files = folder.tsconfigs.clone();
@@ -144,6 +144,11 @@ impl Reader<'_> {
         if config.root_dirs.is_none() && options["rootDirs"].is_array() {
             config.root_dirs = Some(strings(&options["rootDirs"]).filter_map(place).collect());
         }
+        for (list, key) in [(&mut config.suffixes, "moduleSuffixes"), (&mut config.conditions, "customConditions")] {
+            if list.is_none() && options[key].is_array() {
+                *list = Some(strings(&options[key]).map(str::to_owned).collect());
+            }
+        }
         if config.includes.is_none() && (json["include"].is_array() || json["files"].is_array()) {
             let patterns = strings(&json["include"]).chain(strings(&json["files"]));
             let starts = patterns.filter_map(|it| place(it.split('*').next()?));
@@ -186,8 +191,9 @@ impl Reader<'_> {
             return modules.tsconfig_at(&paths::join(folder, specifier)?);
         }
         let (folder, rest) = modules.local_package(file, specifier)?;
+        // The settings of a finder may come from the config that is being read.
         (modules.tsconfig_at(&paths::join(&folder, rest)?))
-            .or_else(|| modules.package_file(modules.finder(file), &folder, rest))
+            .or_else(|| modules.package_file(Finder::plain(modules.workspace, file), &folder, rest))
     }
 }
 

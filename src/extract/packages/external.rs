@@ -18,6 +18,8 @@ pub struct External {
     /// Whether a manifest lists the package.
     pub direct: Option<bool>,
     pub dev: Option<bool>,
+    /// What is used, where that lies inside the package: `lodash/fp`, `django.db`, `a.org/kit/sql`.
+    pub part: Option<SmolStr>,
 }
 
 #[derive(
@@ -99,6 +101,11 @@ impl External {
         Self { origin: Origin::Builtin, ..Self::ambient(ecosystem, name) }
     }
 
+    /// Notes the path by which a package is used, if that goes on beyond its first name.
+    pub(super) fn with_part(self, path: &str, is_inside: bool) -> Self {
+        Self { part: is_inside.then(|| path.into()), ..self }
+    }
+
     /// Process-wide state, such as `env` or `window`.
     pub fn ambient(ecosystem: Ecosystem, name: &str) -> Self {
         Self {
@@ -108,6 +115,7 @@ impl External {
             package: None,
             direct: None,
             dev: None,
+            part: None,
         }
     }
 }

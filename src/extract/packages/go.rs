@@ -16,7 +16,7 @@ pub(super) fn external(folders: &[Folder], import_path: &str) -> External {
     let found = modules.find_map(|module| Some((module, required?.get(module)?)));
     match found {
         Some((module, listing)) if !names_other_major_version(&import_path[module.len()..]) => {
-            External::package(Ecosystem::Go, module, listing.direct, None)
+            External::package(Ecosystem::Go, module, listing.direct, None).with_part(import_path, module != import_path)
         }
         None if !import_path.split('/').next().is_some_and(|host| host.contains('.')) => {
             External::builtin(Ecosystem::Go, import_path)

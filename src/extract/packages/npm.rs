@@ -20,7 +20,7 @@ pub(super) fn external(folders: &[Folder], specifier: &str) -> External {
         return External::builtin(Ecosystem::Npm, &format!("node:{package}"));
     }
     let found = manifests::with_status(folders, Ecosystem::Npm, &package);
-    External { name: spelled.into(), package: Some(spelled.into()), ..found }
+    External { name: spelled.into(), package: Some(spelled.into()), ..found }.with_part(specifier, spelled != specifier)
 }
 
 pub(super) fn manifest(folder: Folder, file: FileId) -> Option<Manifest> {

@@ -20,7 +20,7 @@ pub(super) fn external(folders: &[Folder], module: &str) -> External {
         return External::builtin(Ecosystem::Pypi, &format!("python:{top}"));
     }
     match distribution_of(folders, module) {
-        Some(package) => manifests::with_status(folders, Ecosystem::Pypi, &package),
+        Some(package) => manifests::with_status(folders, Ecosystem::Pypi, &package).with_part(module, top != module),
         None => External::unattributed(Ecosystem::Pypi, module),
     }
 }

@@ -2,11 +2,8 @@
 
 use toml::{Table, Value};
 
-use super::{
-    manifests::{Folder, Lock, Manifest},
-    pypi::normalise,
-};
-use crate::extract::workspace::paths;
+use super::{manifests::{Folder, Lock, Manifest}, pypi::normalise};
+use crate::extract::{workspace::paths, manifests::{toml_at, toml_entries, toml_items}};
 
 /// The folder whose code a manifest or lockfile speaks for; `None` for any other file.
 pub(super) fn governed_folder(path: &str) -> Option<&str> {
@@ -38,27 +35,27 @@ pub(super) fn manifest(folder: Folder) -> Manifest {
 }
 
 fn read_project(project: &Value, manifest: &mut Manifest) {
-    let name = at(project, "project.name").or_else(|| at(project, "tool.poetry.name"));
+    let name = toml_at(project, "project.name").or_else(|| toml_at(project, "tool.poetry.name"));
     manifest.name = name.and_then(Value::as_str).map(Into::into);
 
     let mut lists = vec![
-        (at(project, "project.dependencies"), false),
-        (at(project, "tool.poetry.dependencies"), false),
-        (at(project, "tool.poetry.dev-dependencies"), true),
-        (at(project, "tool.uv.dev-dependencies"), true),
+        (toml_at(project, "project.dependencies"), false),
+        (toml_at(project, "tool.poetry.dependencies"), false),
+        (toml_at(project, "tool.poetry.dev-dependencies"), true),
+        (toml_at(project, "tool.uv.dev-dependencies"), true),
     ];
-    let extras = entries(project, "project.optional-dependencies");
+    let extras = toml_entries(project, "project.optional-dependencies");
     lists.extend(extras.map(|(extra, list)| (Some(list), names_development(extra))));
     let groups =
-        entries(project, "dependency-groups").chain(entries(project, "tool.pdm.dev-dependencies"));
+        toml_entries(project, "dependency-groups").chain(toml_entries(project, "tool.pdm.dev-dependencies"));
     lists.extend(groups.map(|(_, list)| (Some(list), true)));
-    let poetry_groups = entries(project, "tool.poetry.group");
+    let poetry_groups = toml_entries(project, "tool.poetry.group");
     lists.extend(poetry_groups.map(|(name, group)| (group.get("dependencies"), name != "main")));
 
     for (list, dev) in lists {
         let keys =
             list.and_then(Value::as_table).into_iter().flat_map(Table::keys).map(String::as_str);
-        let packages = items(list).filter_map(Value::as_str).chain(keys).filter_map(required_name);
+        let packages = toml_items(list).filter_map(Value::as_str).chain(keys).filter_map(required_name);
         packages.for_each(|package| manifest.list(package, dev));
     }
 }
@@ -69,17 +66,17 @@ pub(super) fn lock(folder: Folder) -> Option<Lock> {
     let mut lock = Lock::default();
     let mut needs = Vec::new();
     let mut roots = Vec::new();
-    for package in items(document.get("package")) {
+    for package in toml_items(document.get("package")) {
         let Some(name) = name_of(package) else { continue };
-        let required = || items(package.get("dependencies")).filter_map(name_of);
+        let required = || toml_items(package.get("dependencies")).filter_map(name_of);
         let names_in =
-            |key| entries(package, key).flat_map(|(_, list)| items(Some(list))).filter_map(name_of);
-        if at(package, "source.editable").or_else(|| at(package, "source.virtual")).is_some() {
+            |key| toml_entries(package, key).flat_map(|(_, list)| toml_items(Some(list))).filter_map(name_of);
+        if toml_at(package, "source.editable").or_else(|| toml_at(package, "source.virtual")).is_some() {
             // A member of the workspace: its own manifest may be in another folder.
             roots.extend(required().map(|needed| (needed, false)));
             roots.extend(names_in("dev-dependencies").map(|needed| (needed, true)));
         } else {
-            let keyed = entries(package, "dependencies").map(|(needed, _)| normalise(needed));
+            let keyed = toml_entries(package, "dependencies").map(|(needed, _)| normalise(needed));
             let needed = required().chain(keyed).chain(names_in("optional-dependencies"));
             needs.extend(needed.map(|needed| (name.clone(), needed)));
         }
@@ -130,19 +127,4 @@ fn names_development(name: &str) -> bool {
 
 fn read_toml(folder: Folder, name: &str) -> Option<Value> {
     folder.parse(folder.file(name)?, |text| toml::from_str(text))
-}
-
-fn at<'v>(value: &'v Value, dotted_key: &str) -> Option<&'v Value> {
-    dotted_key.split('.').try_fold(value, |value, key| value.get(key))
-}
-
-fn entries<'v>(
-    value: &'v Value,
-    dotted_key: &str,
-) -> impl Iterator<Item = (&'v String, &'v Value)> + use<'v> {
-    at(value, dotted_key).and_then(Value::as_table).into_iter().flatten()
-}
-
-fn items(list: Option<&Value>) -> impl Iterator<Item = &Value> {
-    list.and_then(Value::as_array).into_iter().flatten()
 }

@@ -58,6 +58,8 @@ pub(super) struct Collector<'a, 's> {
     /// Where the statement being read starts, since its doc comment comes before `export`.
     pub statement_start: u32,
     pub wants_references: bool,
+    /// The `require` that the latest AMD factory takes.
+    pub amd_require: Option<SymbolId>,
     opaque: Range<u32>,
 }
 
@@ -102,6 +104,7 @@ impl<'a, 's> Collector<'a, 's> {
             overloads: Vec::new(),
             statement_start: 0,
             wants_references,
+            amd_require: None,
             opaque: component.map_or(0..0, |component| component.opaque),
         }
     }
@@ -116,6 +119,7 @@ impl<'a, 's> Collector<'a, 's> {
         if program.source_type.is_typescript_definition() && !is_module() {
             self.export_global_types(&program.body);
         }
+        self.documented_imports(program.source_text);
         self.settle();
         if let Some(component) = self.component {
             let component = self.out.declared(component);
@@ -227,7 +231,8 @@ impl<'a> Visit<'a> for Collector<'a, '_> {
 
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
         let it = self.alloc(it);
-        if self.is_global(&it.callee, "require") {
+        self.loading_call(it);
+        if self.is_require(&it.callee) {
             if let Some(specifier) = it.arguments.first().and_then(Argument::as_expression) {
                 self.dynamic_import(specifier, EdgeType::Require);
             }
@@ -245,6 +250,7 @@ impl<'a> Visit<'a> for Collector<'a, '_> {
     }
 
     fn visit_new_expression(&mut self, it: &NewExpression<'a>) {
+        self.loading_construction(it);
         self.refer_to_callee(EdgeType::Instantiation, &it.callee);
         walk::walk_new_expression(self, it);
     }
@@ -348,7 +354,7 @@ impl<'a> Visit<'a> for Collector<'a, '_> {
             // It makes a dependency if it is auto-imported.
             name => {
                 if let Some(path) = self.global(name) {
-                    self.out.mention(path);
+                    self.out.mention(path, self.source.line(it.span.start));
                 }
             }
         }

@@ -107,6 +107,7 @@ impl<'a> Collector<'a, '_> {
             specifier,
             Expression::NumericLiteral(_) | Expression::ArrayExpression(_)
         ) {
+            self.template(specifier);
             let message = format!("the specifier of this {edge_type} is computed at run time");
             self.diagnostics.push(Diagnostic::unknown(self.source.path, line, message));
         }

@@ -5,6 +5,7 @@ mod collector;
 mod declarations;
 mod functions;
 mod imports;
+mod loads;
 mod objects;
 mod parse;
 mod terms;

@@ -1,6 +1,7 @@
 //! The PHP front.
 
 mod declarations;
+mod documented;
 mod expressions;
 mod laravel;
 mod limits;
@@ -59,6 +60,9 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     };
     front.out.namespace("");
     front.block(parsed.program.statements.as_slice());
+    if !parsed.program.statements.iter().any(|it| matches!(it, Statement::Namespace(_))) {
+        front.documented_types(0..u32::MAX);
+    }
     if !wanted.references {
         front.out.drop_references();
     }
@@ -103,6 +107,7 @@ impl<'a> MutWalker<'a, 'a, ()> for Front<'a> {
                 self.classes.clear();
                 self.out.namespace(self.names.namespace());
                 self.block(namespace.statements().as_slice());
+                self.documented_types(namespace.span().start.offset..namespace.span().end.offset);
             }
             Statement::Use(imports) => self.imports(imports),
             Statement::Class(it) => self.class_like(it.into()),

@@ -16,7 +16,7 @@ impl<'a> Front<'a> {
     /// A class named in code, which the file therefore depends on.
     pub(super) fn class_name(&mut self, name: &Identifier<'a>) -> PathId {
         let path = self.written_class(text(name.value()));
-        self.out.mention(path);
+        self.out.mention(path, self.line(name.span()));
         path
     }
 
@@ -168,7 +168,7 @@ fn split_outside_brackets(
 }
 
 /// Keywords are in lower case, and template parameters are named `T` or as `TValue` is.
-fn is_class_name(written: &str) -> bool {
+pub(super) fn is_class_name(written: &str) -> bool {
     let is_template = match written.as_bytes() {
         [_] => true,
         [b'T', second, third, ..] => second.is_ascii_uppercase() && third.is_ascii_lowercase(),

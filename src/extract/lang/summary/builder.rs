@@ -6,11 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::{SmolStr, StrExt};
 
-use super::{
-    Base, Binding, Declaration, DeclarationId, Decorator, EdgeType, Import, Inheritance, Link,
-    Name, ObjectId, Path, PathId, Paths, Reference, Signature, Summary, SymbolKind,
-    doc_tags::doc_tags,
-};
+use super::{Base, Binding, Declaration, DeclarationId, Decorator, EdgeType, Import, Inheritance, Link, Name, ObjectId, Path, PathId, Paths, Reference, Signature, Summary, SymbolKind, doc_tags::doc_tags, Load, Mention};
 
 #[derive(Default)]
 pub struct SummaryBuilder {
@@ -31,7 +27,8 @@ pub struct SummaryBuilder {
     bindings: Vec<Binding>,
     references: Vec<Reference>,
     links: Vec<Link>,
-    mentions: Vec<PathId>,
+    mentions: Vec<Mention>,
+    loads: Vec<(Load, u32)>,
 }
 
 impl SummaryBuilder {
@@ -200,13 +197,21 @@ impl SummaryBuilder {
         self.links.push(Link { source, reference });
     }
 
-    pub fn mention(&mut self, path: PathId) {
-        self.mentions.push(path);
+    pub fn mention(&mut self, path: PathId, line: u32) {
+        self.mentions.push(Mention { path, is_documented: false, line });
+    }
+
+    pub fn mention_in_docs(&mut self, path: PathId, line: u32) {
+        self.mentions.push(Mention { path, is_documented: true, line });
+    }
+
+    pub fn load(&mut self, load: Load, line: u32) {
+        self.loads.push((load, line));
     }
 
     /// For a walk that had to read code whose references are not wanted.
     pub fn drop_references(&mut self) {
-        (self.references, self.links, self.mentions) = Default::default();
+        (self.references, self.links) = Default::default();
     }
 
     pub fn finish(mut self) -> Summary {
@@ -225,7 +230,7 @@ impl SummaryBuilder {
         self.signatures.dedup_by_key(|signature| signature.owner);
         self.bases.sort_by_key(|base| base.owner);
         self.mentions.sort_unstable();
-        self.mentions.dedup();
+        self.mentions.dedup_by_key(|mention| mention.path);
 
         Summary {
             text: text.into(),
@@ -244,6 +249,7 @@ impl SummaryBuilder {
             references: self.references.into(),
             links: self.links.into(),
             mentions: self.mentions.into(),
+            loads: self.loads.into(),
         }
     }
 }

@@ -6,6 +6,7 @@
 //! `Member(Instance(Member(Module("./loan"), "Loan")), "renew")`.
 
 mod builder;
+mod dependencies;
 mod doc_tags;
 mod kinds;
 mod path;
@@ -13,7 +14,7 @@ mod path;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    builder::SummaryBuilder,
+    builder::SummaryBuilder, dependencies::*,
     doc_tags::doc_tags,
     kinds::*,
     path::{Path, Paths},
@@ -54,8 +55,9 @@ pub struct Summary {
     bindings: Box<[Binding]>,
     pub references: Box<[Reference]>,
     pub links: Box<[Link]>,
-    /// Names that make the file depend on their declaration, with or without an edge.
-    pub mentions: Box<[PathId]>,
+    pub mentions: Box<[Mention]>,
+    /// Each with its line.
+    pub loads: Box<[(Load, u32)]>,
 }
 
 /// A string of one summary.
