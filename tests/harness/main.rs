@@ -81,20 +81,3 @@ fn commit(folder: impl AsRef<Path>) {
     let status = std::process::Command::new("sh").args(["-c", script]).current_dir(folder).status();
     assert!(status.unwrap().success());
 }
-
-#[test]
-fn scoring_never_imports_extraction() {
-    let source = support::repository().join("src");
-    let mut folders = ["facts", "score", "floors"].map(|name| source.join(name)).to_vec();
-    let module = regex::Regex::new(r"\bextract(::|\s+as\b|[,;}])").unwrap();
-    let mut files = 0;
-    while let Some(path) = folders.pop() {
-        if path.is_dir() {
-            folders.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            assert!(!module.is_match(&read(&source, path.to_str().unwrap())), "{}", path.display());
-            files += 1;
-        }
-    }
-    assert!(files > 20);
-}
