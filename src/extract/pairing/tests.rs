@@ -207,7 +207,7 @@ fn stores_and_hooks_pass_urls_on() {
           useGet('users') //> GET /api/users
           useSWR('/api/posts', url => fetch(url)) //> GET /api/posts
         }
-        export const store = { actions: { send(context, { url }) { return axios.post(url) } } }
+        export const store = new Vuex.Store({ actions: { send(context, { url }) { return axios.post(url) } } })
         export const go = vm => vm.$store.dispatch('send', { url: '/login' }) //> POST /login
 //- App.tsx
         import ky from 'ky'

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{
-    bundles::Bundles,
-    frontend::Engine,
+    frontend::{Engine, Frontend},
     libraries::{Client, Library},
     requests::{Note, Request},
+    sources,
     url::{HOLE, ORIGIN, Target, Url},
 };
 use crate::extract::{
@@ -33,14 +33,14 @@ pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, base: &Val
 /// The requests, sorted by their calls.
 pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
     let notes = std::mem::take(&mut engine.domain.notes).all;
-    let mut bundles = Bundles::new(engine.domain.scripts, engine.domain.files);
+    let apps = engine.domain.apps.clone();
     let makers = notes.keys().map(|it| (&it.calls, it.made_at)).unique().into_group_map();
     let (mut requests, mut angular) = (Vec::new(), None);
     for (note, client) in &notes {
         // Each entry point may install its own client under one name.
         let makers = &makers[&note.calls];
-        let mut is_foreign = |made_at: &Option<Place>| {
-            made_at.is_some_and(|it| !bundles.may_share(it.file, note.file()))
+        let is_foreign = |made_at: &Option<Place>| {
+            made_at.is_some_and(|it| !apps.may_share_bundle(it.file, note.file()))
         };
         if makers.len() > 1 && is_foreign(&note.made_at) && !makers.iter().all(is_foreign) {
             continue;
@@ -55,7 +55,7 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
             None if client.as_ref().is_some_and(|it| it.library == Library::Angular) => {
                 angular.get_or_insert_with(|| angular_bases(engine)).clone()
             }
-            None => default_bases(engine, &mut bundles, note, client.as_ref()),
+            None => default_bases(engine, note, client.as_ref()),
         };
         let has_rival_base = bases.len() > 1 || makers.len() > 1 && makers.contains(&None);
         for base in bases {
@@ -122,12 +122,7 @@ fn is_known(base: &Url) -> bool {
     !base.0.chars().all(|it| it == HOLE || it == ORIGIN)
 }
 
-fn default_bases(
-    engine: &mut Engine,
-    bundles: &mut Bundles,
-    note: &Note,
-    client: Option<&Client>,
-) -> Vec<Url> {
+fn default_bases(engine: &mut Engine, note: &Note, client: Option<&Client>) -> Vec<Url> {
     let Some(client) = client else { return vec![Url::default()] };
     let clients = &engine.domain.config.clients;
     let found = client.lineage.iter().find_map(|link| {
@@ -142,7 +137,7 @@ fn default_bases(
     if bases.iter().any(is_known) {
         bases.retain(is_known);
     }
-    if is_global { of_own_bundle(engine, bundles, note, bases) } else { bases }
+    if is_global { of_own_bundle(engine, note, bases) } else { bases }
 }
 
 /// What Angular's interceptors put before a URL, as in `request.clone({ url: api + request.url })`.
@@ -169,16 +164,21 @@ fn resource_root(engine: &mut Engine, note: &Note, client: &Client) -> Option<Va
 }
 
 /// Those of the global bases that are set by the entry points that load the request's file.
-fn of_own_bundle(engine: &Engine, bundles: &mut Bundles, note: &Note, bases: Vec<Url>) -> Vec<Url> {
+fn of_own_bundle(engine: &Engine, note: &Note, bases: Vec<Url>) -> Vec<Url> {
     let serves = |base: &Url| is_served(engine, note, &note.url.under(base));
     if matches!(&bases[..], [only] if !only.has_path() || !serves(&Url::default())) {
         return bases;
     }
+    let Frontend { apps, files, with_own_client, .. } = &engine.domain;
     let (mut own, foreign): (Vec<Url>, Vec<Url>) = bases.into_iter().partition(|base| {
         let mut setters = engine.domain.base_setters.iter().filter(|it| it.0 == *base).peekable();
-        setters.peek().is_none() || setters.any(|it| bundles.may_share(it.1, note.file()))
+        setters.peek().is_none() || setters.any(|it| apps.may_share_bundle(it.1, note.file()))
     });
-    if own.is_empty() && bundles.has_own_client(note.file()) {
+    if own.is_empty()
+        && with_own_client
+            .get_or_init(|| sources::with_own_client(apps, files))
+            .contains(&note.file())
+    {
         own.push(Url::default());
     }
     // A page may load several bundles, and an import may have been missed.

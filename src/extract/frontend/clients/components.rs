@@ -1,26 +1,27 @@
-//! What `this` is in Vue components and Pinia stores.
+//! The instances of Vue components and Pinia stores, as values.
 
 use std::{collections::BTreeMap, rc::Rc};
 
 use itertools::Itertools;
 use smol_str::SmolStr;
 
-use super::{frontend::Engine, provided::COMPONENT};
+use super::{frontend::Engine, provided::COMPONENT, vuex};
 use crate::extract::{
-    frontend::vue::definitions::{self, GROUPS},
+    frontend::vue::model::{
+        Mapped,
+        definitions::{self, HOOKS},
+        this::Owner,
+        vuex::Kind,
+    },
     interpret::{Call, Object, Place, Root, Value},
-    lang::script::{FunctionId, Node, NodeId, Script},
+    lang::script::{NodeId, Script},
     workspace::FileId,
 };
-
-const HOOKS: [&str; 4] = ["created", "beforeMount", "mounted", "activated"];
 
 #[derive(Default)]
 pub(super) struct Components {
     /// By the place of the options or of a setup store's function, and the id that a factory gave.
     instances: BTreeMap<(Place, SmolStr), Value>,
-    /// What each app is created from, by the call that does so.
-    roots: BTreeMap<Place, Value>,
 }
 
 impl Components {
@@ -42,54 +43,18 @@ fn free(instance: &Value) {
     instance.as_object().inspect(|it| it.clear());
 }
 
-pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> Option<Value> {
-    let script = engine.scripts.get(file)?;
-    if script.template == Some(function) {
-        let exported = engine.default_export(file);
-        let options = options_of(engine, &exported);
-        return Some(options.map(|it| instance(engine, &it)).unwrap_or_else(|| inherited(engine)));
-    }
-    let (mut holder, _) = engine.holder(file, function)?;
-    // A watcher's `handler` and a computed `get` sit one level deeper than a method.
-    for level in 0..3 {
-        let key = engine.parent(file, holder).and_then(|property| match script[property] {
-            Node::Property { key, .. } => {
-                Some((script.string(key)?, engine.parent(file, property)?))
-            }
-            _ => None,
-        });
-        if level == 0 && is_options(script, holder) {
-            break;
-        }
-        let (key, outer) = key?;
-        holder = outer;
-        if GROUPS.contains(&key) {
-            break;
-        }
-    }
-    if !is_options(script, holder) {
-        return None;
-    }
-    let extension = engine
-        .parent(file, holder)
-        .filter(|&it| script.call(it).is_some_and(|it| it.name == "extend"));
-    let extended =
-        extension.map(|call| engine.evaluate(file, call)).filter(|it| it.own("extends").is_some());
-    let options = extended.unwrap_or_else(|| engine.evaluate(file, holder));
-    options.as_object().is_some().then(|| instance(engine, &options))
-}
-
-fn is_options(script: &Script, node: NodeId) -> bool {
-    let Node::Object(members) = script[node] else { return false };
-    script[members].iter().any(|&member| match script[member] {
-        Node::Property { key, value, .. } => script.string(key).is_some_and(|key| {
-            let is_function = matches!(script[value], Node::Function(_));
-            GROUPS.contains(&key) && !is_function
-                || HOOKS.contains(&key) && is_function
-                || matches!(key, "mixins" | "extends" | "props" | "inject")
+/// A class has its instances as any other class does.
+pub(super) fn of(engine: &mut Engine, owner: Owner) -> Option<Value> {
+    match owner {
+        Owner::File(file) => Some(match options_of(engine, &Value::Module(file)) {
+            Some(options) => instance(engine, &options),
+            None => inherited(engine),
         }),
-        _ => false,
-    })
+        Owner::Options(place) => {
+            let options = engine.evaluate(place.file, place.node);
+            (!options.as_object()?.is_class()).then(|| instance(engine, &options))
+        }
+    }
 }
 
 /// The options object behind `defineComponent(…)`, `Vue.extend(…)` or an imported component.
@@ -118,8 +83,9 @@ fn instance_named(engine: &mut Engine, options: &Value, id: SmolStr) -> Value {
         let instance = engine.new_object(Some(place), Some(prototype));
         let this = Value::Object(instance.clone());
         engine.domain.components.instances.insert(key, this.clone());
-        let mut layers = engine.domain.provided.mixins.clone();
-        layers.extend(definitions::layers(engine, options).into_iter().rev());
+        let global = engine.domain.model.mixins.iter().flat_map(|it| it.1.iter().rev());
+        let mut layers = global.unique_by(|it| it.place()).cloned().collect_vec();
+        layers.extend(definitions::layers(engine, options).iter().rev().cloned());
         layers.iter().for_each(|layer| add_members(engine, &instance, layer));
         layers.iter().for_each(|layer| add_state(engine, &instance, layer));
         instance.backdate(2);
@@ -129,7 +95,25 @@ fn instance_named(engine: &mut Engine, options: &Value, id: SmolStr) -> Value {
 
 fn option(engine: &mut Engine, options: &Value, name: &str) -> Vec<(SmolStr, Value)> {
     let group = engine.member(options, name);
-    engine.entries(&group)
+    let members = engine.entries(&group).into_iter();
+    members
+        .filter_map(|(name, member)| match Mapped::from_value(&member) {
+            Some(mapped) => Some((name, from_store(engine, &mapped)?)),
+            None => Some((name, member)),
+        })
+        .collect()
+}
+
+/// The method or computed property that a map helper makes.
+fn from_store(engine: &mut Engine, mapped: &Mapped) -> Option<Value> {
+    if mapped.store.is_nullish() {
+        return vuex::mapped(engine, mapped);
+    }
+    if mapped.selector.is_function() {
+        return Some(engine.bind(mapped.selector.clone(), None, vec![mapped.store.clone()]));
+    }
+    let member = engine.member(&mapped.store, &mapped.path);
+    Some(if mapped.kind == Kind::Action { member } else { engine.constant(member) })
 }
 
 fn add_members(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
@@ -157,6 +141,11 @@ fn add_members(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
     }
     for group in ["computed", "getters"] {
         for (name, computed) in option(engine, options, group) {
+            // `mapStores` gives the stores themselves.
+            if computed.as_object().is_some_and(|it| it.prototype().is_some()) {
+                instance.define(name, computed);
+                continue;
+            }
             let function =
                 if computed.is_function() { computed } else { engine.member(&computed, "get") };
             let function = engine.bind(function, None, vec![this.clone()]);
@@ -223,25 +212,12 @@ pub(super) fn provide_options(engine: &mut Engine) {
 
 /// `this.$root`, where the tree creates one app only.
 pub(super) fn root(engine: &mut Engine) -> Option<Value> {
-    let only = engine.domain.components.roots.values().exactly_one().ok()?.clone();
+    let only = engine.domain.model.roots.values().exactly_one().ok()?.clone();
     options_of(engine, &only).map(|options| instance(engine, &options))
 }
 
-pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
-    let is_base = |it: &Value| {
-        matches!(it, Value::Object(_) | Value::Module(_)) || definitions::is_vue_itself(it)
-    };
-    if call.name == Some("extend") && call.arguments.len() == 1 && call.this.is_some_and(is_base) {
-        return definitions::extend(engine, call);
-    }
-    if call.name == Some("createApp") || call.is_new && definitions::is_vue_itself(call.callee) {
-        engine.domain.components.roots.insert(call.site?, call.argument(0).clone());
-    }
-    store(engine, call)
-}
-
 /// The store that a Pinia hook returns.
-fn store(engine: &mut Engine, call: &Call) -> Option<Value> {
+pub(super) fn store(engine: &mut Engine, call: &Call) -> Option<Value> {
     let hook = call.callee.as_external()?;
     let (definition, site) = (definitions::store_definition(hook)?, hook.site()?);
     let script = engine.scripts.get(site.file)?;

@@ -1,5 +1,7 @@
 //! The evaluator's domain for HTTP, and the order in which a frontend is run.
 
+use std::{cell::OnceCell, rc::Rc};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -12,7 +14,10 @@ use super::{
     untraced, url, vuex,
 };
 use crate::extract::{
-    frontend::conventions::{self, Browser},
+    frontend::{
+        conventions::{self, Browser},
+        vue::model::{self, Apps, Model, VueDomain, this},
+    },
     interpret::{Call, Domain, Evaluator, Js, Place, Root, Value},
     lang::script::{FunctionId, Node},
     modules::Scripts,
@@ -31,9 +36,13 @@ pub(super) struct Frontend<'f> {
     pub summaries: Summaries,
     pub provided: provided::Provided,
     pub components: components::Components,
-    pub stores: vuex::Stores,
+    pub model: Model,
+    pub apps: Rc<Apps<'f>>,
+    pub getters: vuex::Getters,
     /// Each default base of a global client, and a file that sets it.
     pub base_setters: FxHashSet<(url::Url, FileId)>,
+    /// See [`sources::with_own_client`].
+    pub with_own_client: OnceCell<FxHashSet<FileId>>,
     /// What start-up code passed to each function and class, as far as it is not data.
     wiring: FxHashMap<Place, Vec<Value>>,
 }
@@ -54,8 +63,11 @@ impl<'f> Frontend<'f> {
             summaries: Summaries::default(),
             provided: provided::Provided::default(),
             components: components::Components::default(),
-            stores: vuex::Stores::default(),
+            model: Model::default(),
+            apps: Rc::new(Apps::new(scripts, move || sources::imports(scripts, files))),
+            getters: FxHashMap::default(),
             base_setters: FxHashSet::default(),
+            with_own_client: OnceCell::new(),
             wiring: FxHashMap::default(),
         }
     }
@@ -109,6 +121,7 @@ pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
     for (file, function) in sources::setup(scripts, files) {
         engine.run_function(file, function, true);
     }
+    vuex::start_up(engine);
     components::provide_options(engine);
     let window = engine.host_global("window");
     let is_provided = |name: &str| {
@@ -138,6 +151,12 @@ pub(super) fn run(engine: &mut Engine, files: &[FileId]) {
     vuex::run_made_actions(engine);
 }
 
+impl VueDomain for Frontend<'_> {
+    fn vue(&mut self) -> &mut Model {
+        &mut self.model
+    }
+}
+
 impl Domain for Frontend<'_> {
     type Dialect = Js;
     type Conventions = Browser;
@@ -159,7 +178,8 @@ impl Domain for Frontend<'_> {
             .or_else(|| queries::call(engine, call))
             .or_else(|| provided::call(engine, call))
             .or_else(|| vuex::call(engine, call))
-            .or_else(|| components::call(engine, call))
+            .or_else(|| components::store(engine, call))
+            .or_else(|| model::call(engine, call))
             .or_else(|| {
                 untraced::call(engine, call);
                 conventions::helper(engine, call)
@@ -208,7 +228,11 @@ impl Domain for Frontend<'_> {
     }
 
     fn this(engine: &mut Evaluator<Self>, file: FileId, function: FunctionId) -> Option<Value> {
-        components::this(engine, file, function).or_else(|| vuex::this(engine, file, function))
+        if let Some([store, _]) = vuex::given(engine, file, function) {
+            return Some(store);
+        }
+        let owner = this::of_function(engine, file, function)?;
+        components::of(engine, owner)
     }
 
     fn argument(engine: &mut Evaluator<Self>, of: Place, index: usize) -> Option<Value> {
@@ -225,13 +249,10 @@ impl Domain for Frontend<'_> {
             Some("$http") if script.mentions(&["angular", "$scope"]) => {
                 Some(engine.external(Root::Global(libraries::ANGULAR_JS.into())))
             }
-            // A navigation guard's `next(vm => …)` passes the component.
-            Some("vm") if script[function].is_arrow => {
-                let guard = script[function].parent?;
-                (script.function_name(guard)? == "beforeRouteEnter")
-                    .then(|| components::this(engine, of.file, guard))?
-            }
-            _ => (index == 0 && vuex::is_context(script, parameter)).then(|| vuex::store(engine)),
+            _ if index > 0 => None,
+            _ if let Some([_, context]) = vuex::given(engine, of.file, function) => Some(context),
+            _ => this::of_expression(engine, of.file, parameter)
+                .and_then(|it| components::of(engine, it)),
         }
     }
 }

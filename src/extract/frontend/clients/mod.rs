@@ -4,7 +4,6 @@
 //! noted with the calls that led to it.
 
 mod bases;
-mod bundles;
 mod components;
 mod config;
 mod frontend;

@@ -9,7 +9,7 @@ use super::{
     libraries, platform,
 };
 use crate::extract::{
-    frontend::vue::definitions,
+    frontend::vue::model::definitions,
     interpret::{Call, Place, Root, Step, Value},
 };
 
@@ -21,7 +21,7 @@ pub(super) struct Provided {
     /// The members of every component, such as `$http`.
     members: FxHashMap<SmolStr, Value>,
     injectable: FxHashMap<Key, Value>,
-    pub mixins: Vec<Value>,
+
     /// What `$.ajaxSetup` was given.
     pub ajax_defaults: Vec<Value>,
 }
@@ -102,18 +102,12 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
         }
         "ajaxSetup" if is_setup => engine.domain.provided.ajax_defaults.push(first.clone()),
         "use" if is_setup => install(engine, call)?,
-        "mixin" if is_setup && first.as_object().is_some() => {
-            let mixins = &mut engine.domain.provided.mixins;
-            if !mixins.iter().any(|known| known.place() == first.place()) {
-                mixins.push(first.clone());
-            }
-        }
         _ => return None,
     }
     Some(call.this.cloned().unwrap_or_default())
 }
 
-/// `app.use(plugin, options)`.
+/// `app.use(plugin, options)`, where that adds members.
 fn install(engine: &mut Engine, call: &Call) -> Option<()> {
     let (plugin, options) = (call.argument(0), call.argument(1));
     if plugin.as_external().is_some_and(|it| it.root_name() == "vue-axios") {
@@ -125,12 +119,11 @@ fn install(engine: &mut Engine, call: &Call) -> Option<()> {
         }
         return Some(());
     }
-    let returned = definitions::install(engine, call)?;
     // What a plugin of Pinia returns becomes a member of every store.
-    if call.callee.as_external().is_some_and(|it| it.root_name() == "pinia") {
-        for (name, value) in engine.entries(&returned) {
-            add(&mut engine.domain.provided.members, name, &value);
-        }
+    call.callee.as_external().filter(|it| it.root_name() == "pinia")?;
+    let returned = definitions::install(engine, call)?;
+    for (name, value) in engine.entries(&returned) {
+        add(&mut engine.domain.provided.members, name, &value);
     }
     Some(())
 }
@@ -158,7 +151,7 @@ pub(super) fn assign(
     let written = script.and_then(|script| script.identifier(script.object_of(target.node)?));
     let owner = object.as_external().and_then(|it| it.name()).or(written);
     let is_shared = matches!(owner, Some("prototype" | "globalProperties"))
-        || owner == Some("store") && is_service(value);
+        || (owner == Some("store") && is_service(value));
     if is_shared && engine.is_lasting() {
         add(&mut engine.domain.provided.members, name.into(), value);
     }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{config::Config, libraries};
 use crate::extract::{
+    frontend::vue::model::Apps,
     interpret::reached,
     lang::script::{FunctionId, Node, NodeId, Script},
     manifests::is_test,
@@ -84,7 +85,7 @@ pub(super) fn callers(
 }
 
 /// What a file imports or requires.
-pub(super) fn specifiers(script: &Script) -> impl Iterator<Item = &str> {
+fn specifiers(script: &Script) -> impl Iterator<Item = &str> {
     let called = script.nodes().filter_map(|(_, node)| match node {
         Node::Import(specifier) => script.string(specifier),
         Node::Call { callee, arguments }
@@ -97,11 +98,20 @@ pub(super) fn specifiers(script: &Script) -> impl Iterator<Item = &str> {
     script.imports.iter().map(|&it| &script[it]).chain(called)
 }
 
-pub(super) fn imported(
-    scripts: Scripts,
-    file: FileId,
-    script: &Script,
-) -> impl Iterator<Item = FileId> {
+/// Each of the files with a file that it imports.
+pub(super) fn imports(scripts: Scripts, files: &[FileId]) -> Vec<(FileId, FileId)> {
+    let of_file = |(file, script)| imported(scripts, file, script).map(move |it| (file, it));
+    scripts.among(files).flat_map(of_file).collect()
+}
+
+/// The files of the bundles that import a client, rather than finding one on the page.
+pub(super) fn with_own_client(apps: &Apps, files: &[FileId]) -> FxHashSet<FileId> {
+    let importers =
+        apps.scripts.among(files).filter(|it| specifiers(it.1).any(libraries::is_client_package));
+    apps.bundled_with(importers.map(|it| it.0))
+}
+
+fn imported(scripts: Scripts, file: FileId, script: &Script) -> impl Iterator<Item = FileId> {
     let automatic = script.nodes().filter_map(move |(_, node)| match node {
         Node::Global(name) => Some(scripts.modules.auto_import(file, &script[name])?.module),
         _ => None,

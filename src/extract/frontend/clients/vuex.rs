@@ -1,4 +1,5 @@
-//! Vuex: where an action is sent, and the URLs that a store's state and getters hold.
+//! What a Vuex store is to the code that uses it: where an action is sent, and the paths that its
+//! state and getters hold. Anything else of it stays symbolic.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -6,117 +7,106 @@ use smol_str::SmolStr;
 
 use super::frontend::Engine;
 use crate::extract::{
-    frontend::vue::definitions,
-    interpret::{Call, External, Part, Place, Root, Scripts, Value},
-    lang::script::{FunctionId, Node, NodeId, Script},
+    frontend::vue::model::{
+        Mapped, startup,
+        vuex::{self, Kind, Member},
+    },
+    interpret::{Call, External, Part, Root, Step, Value},
+    lang::script::FunctionId,
     workspace::FileId,
 };
 
 const STORE: &str = "$store";
-/// The most modules whose actions are run, which bounds a module that holds itself.
-const MAX_MODULES: usize = 2_000;
 
-type Places = FxHashMap<SmolStr, Vec<Place>>;
+/// By module and name, what each getter gives; `None` if that is no path.
+pub(super) type Getters = FxHashMap<(usize, SmolStr), Option<Value>>;
 
-#[derive(Default)]
-pub(super) struct Stores {
-    /// The functions of files that speak of actions, by name.
-    actions: Option<Places>,
-    /// The code of each getter and each piece of state, by name, whichever module has it.
-    members: Option<Places>,
-    /// What each of those was found to hold, by whether it is a getter; `None` if it is no path.
-    paths: FxHashMap<(SmolStr, bool), Option<Value>>,
-    /// The options of each store, and each module that is registered later.
-    roots: Vec<Value>,
+pub(super) fn start_up(engine: &mut Engine) {
+    let (apps, scripts) = (engine.domain.apps.clone(), engine.scripts.among(engine.domain.files));
+    let signs = ["createStore", "Store", "registerModule", "vuex-module-decorators", "actions"];
+    let scripts = scripts.filter(|(_, script)| script.mentions(&signs)).collect_vec();
+    let sites = startup::sites(&scripts, |call| {
+        matches!(call.name, "createStore" | "Store" | "registerModule")
+    });
+    startup::reach(engine, &sites);
+    vuex::read_stores(engine, &apps, &scripts);
+    scripts.iter().for_each(|&(file, script)| vuex::read_loose_modules(engine, file, script));
 }
 
-pub(super) fn store(engine: &mut Engine) -> Value {
+fn store(engine: &mut Engine) -> Value {
     engine.external(Root::Global(STORE.into()))
 }
 
-/// Whether a parameter is the context of an action, by its name or the members that it takes.
-pub(super) fn is_context(script: &Script, parameter: NodeId) -> bool {
-    script.has_key(parameter, &["state", "rootState", "getters", "rootGetters"])
-        || matches!(script.identifier(parameter), Some("context" | "ctx")) && is_module(script)
-}
-
-fn is_module(script: &Script) -> bool {
-    script.mentions(&["commit", "namespaced"])
-}
-
-/// In a member of `const actions = {…}`, it is the store.
-pub(super) fn this(engine: &mut Engine, file: FileId, function: FunctionId) -> Option<Value> {
-    let (script, (holder, _)) = (engine.scripts.get(file)?, engine.holder(file, function)?);
-    let Node::Declare { target, .. } = script[engine.parent(file, holder)?] else { return None };
-    (script.identifier(target)? == "actions" && is_module(script)).then(|| store(engine))
-}
-
-pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
-    let callee = call.callee.as_external();
-    let is_vuex = callee.is_some_and(|it| matches!(it.root_name(), "vuex" | "Vuex"));
-    let name = callee.and_then(|it| it.name()).or(call.name)?;
-    match name {
-        _ if name == "dispatch" || call.name == Some("dispatch") => dispatch(engine, call),
-        "mapGetters" | "mapState" | "mapActions" if is_vuex => map(engine, call, name),
-        "createStore" | "Store" | "registerModule" if engine.is_lasting() => {
-            engine.domain.stores.roots.extend(
-                call.arguments
-                    .iter()
-                    .find(|it| it.as_object().is_some() && !it.is_array())
-                    .cloned(),
-            );
-            None
-        }
-        _ => None,
-    }
-}
-
-/// Of state and getters, only those that hold a path are given.
-fn map(engine: &mut Engine, call: &Call, helper: &str) -> Option<Value> {
+/// What the actions of a module are given: the store, with the module's number as its first step.
+fn context(engine: &mut Engine, module: usize) -> Value {
     let store = store(engine);
-    let namespace = definitions::mapped_source(call).and_then(Value::as_str).unwrap_or_default();
-    let mapped = engine.new_object(None, Some(Value::Unknown));
-    for (key, source) in definitions::mapped_members(engine, call.arguments.last()?) {
-        let member = match source.as_str() {
-            Some(name) if helper == "mapActions" => {
-                let action = format!("{}/{name}", namespace.trim_end_matches('/'));
-                let dispatch = engine.member(&store, "dispatch");
-                engine.bind(dispatch, None, vec![action.as_str().into()])
-            }
-            Some(name) if let Some(path) = path(engine, name, helper == "mapGetters") => {
-                engine.constant(path)
-            }
-            Some(_) => continue,
-            None => {
-                let state = engine.member(&store, "state");
-                engine.bind(source, None, vec![state])
-            }
-        };
-        mapped.define(key, member);
+    store
+        .as_external()
+        .map_or(Value::Unknown, |it| it.then(Step::Member(module.to_string().into())))
+}
+
+/// The module whose context a value was read from, and the members that were read after that.
+fn read_from(value: &External) -> (Option<usize>, Vec<&str>) {
+    let mut names = value
+        .chain()
+        .take_while(|it| it.owner().is_some())
+        .filter_map(External::name)
+        .collect_vec();
+    let module = names.last().and_then(|first| first.parse().ok());
+    names.truncate(names.len() - usize::from(module.is_some()));
+    names.reverse();
+    (module, names)
+}
+
+fn is_class(engine: &Engine, module: usize) -> bool {
+    engine.domain.model.vuex.modules[module].definition.as_object().is_some_and(|it| it.is_class())
+}
+
+/// The `this` and the first argument of a function that is an action of one module.
+pub(super) fn given(engine: &mut Engine, file: FileId, function: FunctionId) -> Option<[Value; 2]> {
+    let vuex = &engine.domain.model.vuex;
+    let modules = vuex.actions.get(&(file, function))?;
+    let is_one = modules.iter().map(|&it| &vuex.modules[it].keys).all_equal();
+    let module = *modules.last().filter(|&&it| !is_class(engine, it))?;
+    Some([store(engine), if is_one { context(engine, module) } else { Value::Unknown }])
+}
+
+/// The function that a mapped member stands for. Of state and getters, only paths are given.
+pub(super) fn mapped(engine: &mut Engine, mapped: &Mapped) -> Option<Value> {
+    let (Mapped { kind, path, selector, .. }, store) = (mapped, store(engine));
+    if selector.is_function() {
+        let module = engine
+            .domain
+            .model
+            .vuex
+            .modules
+            .iter()
+            .position(|it| !path.is_empty() && it.namespace == *path);
+        let holder = module.map_or(store, |module| context(engine, module));
+        let first = engine.member(&holder, if *kind == Kind::State { "state" } else { "dispatch" });
+        return Some(engine.bind(selector.clone(), None, vec![first]));
     }
-    Some(Value::Object(mapped))
+    if *kind == Kind::Action {
+        let dispatch = engine.member(&store, "dispatch");
+        return Some(engine.bind(dispatch, None, vec![path.as_str().into()]));
+    }
+    let members = engine.domain.model.vuex.named(*kind, path).to_vec();
+    path_in(engine, *kind, members).map(|path| engine.constant(path))
 }
 
 /// Runs the actions that a factory made. Out of context, they would lack what it was given.
 pub(super) fn run_made_actions(engine: &mut Engine) {
-    let mut pending = std::mem::take(&mut engine.domain.stores.roots);
-    for _ in 0..MAX_MODULES {
-        let Some(module) = pending.pop() else { return };
-        let mut group =
-            |name| engine.entries(&module.own(name).unwrap_or_default()).into_iter().map(|it| it.1);
-        pending.extend(group("modules"));
-        let is_made =
-            |it: &Value| it.as_object().and_then(|it| it.is_from_open_scope()) == Some(false);
-        for action in group("actions").filter(is_made) {
+    let is_made = |it: &Value| it.as_object().and_then(|it| it.is_from_open_scope()) == Some(false);
+    for (index, module) in engine.domain.model.vuex.modules.clone().iter().enumerate() {
+        let actions = engine.entries(&module.definition.own("actions").unwrap_or_default());
+        for action in actions.into_iter().map(|it| it.1).filter(is_made) {
             engine.in_passing(|engine| {
-                let state = module.own("state").unwrap_or_default();
-                let state = if state.is_function() {
-                    engine.perform(&Call::new(&state, None, &[]))
-                } else {
-                    state
-                };
-                let store = store(engine);
-                let context = engine.new_object(None, Some(store));
+                let mut state = module.definition.own("state").unwrap_or_default();
+                if state.is_function() {
+                    state = engine.perform(&Call::new(&state, None, &[]));
+                }
+                let prototype = context(engine, index);
+                let context = engine.new_object(None, Some(prototype));
                 context.define("state", engine.as_state(&state));
                 engine.perform(&Call::new(&action, None, &[Value::Object(context), Value::Unknown]))
             });
@@ -126,126 +116,109 @@ pub(super) fn run_made_actions(engine: &mut Engine) {
 
 /// `store.getters.name` or `store.state.module.name`, if it is a path.
 pub(super) fn member(engine: &mut Engine, object: &Value, name: &str) -> Option<Value> {
-    let owner = object.as_external().filter(|it| matches!(it.root_name(), STORE | "vuex"))?;
-    let mut names = owner.chain().take(2).filter_map(External::name);
-    let is_getter = names.find_map(|name| match name {
-        "getters" | "rootGetters" => Some(true),
-        "state" | "rootState" => Some(false),
-        _ => None,
-    })?;
-    path(engine, name, is_getter)
+    let (module, names) =
+        read_from(object.as_external().filter(|it| matches!(it.root_name(), STORE | "vuex"))?);
+    let (vuex, (&first, keys)) = (&engine.domain.model.vuex, names.split_first()?);
+    let own = module.filter(|_| !first.starts_with("root")).and_then(|it| vuex.modules.get(it));
+    let (kind, members) = match first {
+        "getters" | "rootGetters" if keys.is_empty() => {
+            let namespace = own.map_or("", |it| &it.namespace);
+            (Kind::Getter, vuex.named(Kind::Getter, &format!("{namespace}{name}")).to_vec())
+        }
+        "state" | "rootState" => {
+            let keys =
+                keys.iter().fold(own.map_or(String::new(), |it| it.keys.clone()), |keys, key| {
+                    keys + key + "/"
+                });
+            let is_in_reach =
+                |store: usize| own.map_or(vuex.origins[store].is_some(), |own| own.store == store);
+            let holders =
+                vuex.modules.iter().positions(|it| it.keys == keys && is_in_reach(it.store));
+            let members = holders.flat_map(|holder| {
+                vuex.find_local(holder, Kind::State, name)
+                    .into_iter()
+                    .filter(move |it| it.module == holder)
+            });
+            (Kind::State, members.collect())
+        }
+        _ => return None,
+    };
+    path_in(engine, kind, members)
 }
 
-fn path(engine: &mut Engine, name: &str, is_getter: bool) -> Option<Value> {
-    let key = (SmolStr::from(name.rsplit('/').next()?), is_getter);
-    if let Some(known) = engine.domain.stores.paths.get(&key) {
+/// The path that all of these members hold.
+fn path_in(engine: &mut Engine, kind: Kind, members: Vec<Member>) -> Option<Value> {
+    let paths = members.iter().map(|member| match kind {
+        Kind::Getter => getter(engine, member),
+        _ => (is_path(&member.value) && !is_assigned(engine, member)).then(|| member.value.clone()),
+    });
+    paths
+        .dedup_by(|a, b| a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| a.is_same(b)))
+        .exactly_one()
+        .ok()?
+}
+
+fn is_path(value: &Value) -> bool {
+    value.alternatives().any(Value::has_slash)
+}
+
+/// Whether a file with a mutation or an action of its module assigns to a piece of state.
+fn is_assigned(engine: &mut Engine, state: &Member) -> bool {
+    let module = engine.domain.model.vuex.modules[state.module].definition.clone();
+    ["mutations", "actions"].into_iter().any(|group| {
+        let group = engine.member(&module, group);
+        let files = engine.entries(&group).into_iter().filter_map(|it| Some(it.1.function()?.0));
+        files.dedup().any(|file| !engine.writes_to(file, &state.name).is_empty())
+    })
+}
+
+fn getter(engine: &mut Engine, getter: &Member) -> Option<Value> {
+    let key = (getter.module, getter.name.clone());
+    if let Some(known) = engine.domain.getters.get(&key) {
         return known.clone();
     }
-    engine.domain.stores.paths.insert(key.clone(), None);
-    if engine.domain.stores.members.is_none() {
-        engine.domain.stores.members = Some(members(engine));
-    }
-    let is_of_kind = |it: &&Place| {
-        engine
-            .scripts
-            .get(it.file)
-            .is_some_and(|script| matches!(script[it.node], Node::Function(_)) == is_getter)
-    };
-    let places = engine.domain.stores.members.as_ref()?.get(&key.0)?;
-    let &place = places.iter().filter(is_of_kind).exactly_one().ok()?;
-    let mut value = engine.evaluate(place.file, place.node);
-    if is_getter {
-        let store = store(engine);
-        let arguments =
-            ["state", "getters", "state", "getters"].map(|it| engine.member(&store, it));
-        value = engine.apart(|engine| engine.perform(&Call::new(&value, None, &arguments)));
-    }
-    let found = Some(value).filter(|it| it.alternatives().any(Value::has_slash));
-    engine.domain.stores.paths.insert(key, found.clone());
+    engine.domain.getters.insert(key.clone(), None);
+    let context = context(engine, getter.module);
+    let arguments =
+        ["state", "getters", "rootState", "rootGetters"].map(|it| engine.member(&context, it));
+    let found = Some(engine.apart(|it| it.perform(&Call::new(&getter.value, None, &arguments))))
+        .filter(is_path);
+    engine.domain.getters.insert(key, found.clone());
     found
 }
 
-/// A piece of state that a mutation assigns is listed twice, and so is not known.
-fn members(engine: &mut Engine) -> Places {
-    let (scripts, mut members) = (engine.scripts, Places::default());
-    for (file, script) in scripts.among(engine.domain.files) {
-        let path = scripts.workspace.path(file);
-        let is_store = |name: &str| {
-            matches!(name, "mutations" | "getters" | "namespaced" | "Store" | "createStore")
-        };
-        if path.ends_with(".vue") || !path.contains("store") && !script.names().any(is_store) {
-            continue;
-        }
-        let name = |node| script.word(node);
-        for (id, node) in script.nodes() {
-            let (key, value) = match node {
-                Node::Assign { target, .. } if let Node::Member { object, .. } = script[target] => {
-                    (name(target).filter(|_| name(object) == Some("state")), NodeId::NONE)
-                }
-                Node::Property { key, value, .. } => {
-                    let holder = engine.parent(file, id).and_then(|it| engine.parent(file, it));
-                    let group = match holder.map(|it| script[it]) {
-                        Some(Node::Property { key, .. } | Node::Declare { target: key, .. }) => {
-                            name(key)
-                        }
-                        _ => script.function_name(script.function_of(id)),
-                    };
-                    let group =
-                        group.filter(|it| *it != "default").unwrap_or(path).to_ascii_lowercase();
-                    (
-                        name(key).filter(|_| group.contains("state") || group.contains("getters")),
-                        value,
-                    )
-                }
-                _ => continue,
-            };
-            if let Some(key) = key {
-                members.entry(key.into()).or_default().push(Place { file, node: value });
-            }
-        }
-    }
-    members
-}
-
 /// Follows `dispatch('module/action', payload)` when the payload may hold the URL.
-fn dispatch(engine: &mut Engine, call: &Call) -> Option<Value> {
+pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let callee = call.callee.as_external();
+    if call.name != Some("dispatch") && callee.and_then(|it| it.name()) != Some("dispatch") {
+        return None;
+    }
     let (path, payload) = (call.argument(0).as_str()?, call.argument(1));
     let has_text = |value: &Value| value.parts(None).any(|part| matches!(part, Part::Literal(_)));
     let members = payload.as_object().map(|it| it.own_entries()).unwrap_or_default();
     if !has_text(payload) && !members.iter().any(|(_, value)| has_text(value)) {
         return None;
     }
-    let (module, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let (scripts, files) = (engine.scripts, engine.domain.files);
-    let actions = engine.domain.stores.actions.get_or_insert_with(|| actions(scripts, files));
-    let mut candidates = actions.get(name)?.clone();
-    if candidates.len() > 1 {
-        let is_near = |it: &Place| match module.rsplit('/').next() {
-            Some("") | None => Some(it.file) == call.site.map(|site| site.file),
-            Some(module) => scripts.workspace.path(it.file).contains(module),
+    let (vuex, is_root) = (
+        &engine.domain.model.vuex,
+        call.argument(2).own("root").is_some_and(|it| it.truth() == Some(true)),
+    );
+    let actions = match callee
+        .and_then(|it| read_from(it).0)
+        .filter(|&it| !is_root && it < vuex.modules.len())
+    {
+        Some(module) => vuex.find_local(module, Kind::Action, path),
+        None => vuex.find(&engine.domain.apps, call.site?.file, Kind::Action, path),
+    };
+    let results = actions.iter().map(|action| {
+        let (store, arguments) = (store(engine), [context(engine, action.module), payload.clone()]);
+        // The action of a class has its context as `this`, and is given the payload alone.
+        let (this, arguments) = if is_class(engine, action.module) {
+            (None, &arguments[1..])
+        } else {
+            (Some(&store), &arguments[..])
         };
-        candidates.retain(is_near);
-    }
-    let [action] = candidates[..] else { return None };
-    let (action, arguments) =
-        (engine.evaluate(action.file, action.node), [store(engine), payload.clone()]);
-    Some(engine.invoke(&Call { site: call.site, ..Call::new(&action, None, &arguments) }))
-}
-
-fn actions(scripts: Scripts, files: &[FileId]) -> Places {
-    let mut actions = Places::default();
-    for (file, script) in scripts.among(files) {
-        if !scripts.workspace.path(file).contains("actions") && !script.mentions(&["actions"]) {
-            continue;
-        }
-        for function in script.functions_in(FunctionId::MODULE) {
-            if let Some(name) = script.function_name(function) {
-                actions
-                    .entry(name.into())
-                    .or_default()
-                    .push(Place { file, node: script[function].node });
-            }
-        }
-    }
-    actions
+        engine.invoke(&Call { site: call.site, ..Call::new(&action.value, this, arguments) })
+    });
+    results.reduce(|_, _| Value::Unknown)
 }

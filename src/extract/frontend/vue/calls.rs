@@ -1,6 +1,9 @@
 //! Call edges that go through a component's instance or a store.
 
-use super::{Vue, framework::Mapped, options::option};
+use super::{
+    Vue,
+    model::{Mapped, option, this::Owner},
+};
 use crate::extract::{
     graph::{EdgeType, SymbolId},
     interpret::{Place, Value},
@@ -15,7 +18,8 @@ const MAX_ASSIGNMENTS: usize = 8;
 
 impl Vue<'_> {
     pub(super) fn link_calls(&mut self, file: FileId, script: &Script) {
-        let has_stores = !self.vuex.is_empty() || !self.pinia.is_empty();
+        let has_stores =
+            !self.evaluator.domain.model.vuex.origins.is_empty() || !self.pinia.is_empty();
         for (node, code) in script.nodes() {
             let place = Place { file, node };
             let targets = match code {
@@ -51,7 +55,7 @@ impl Vue<'_> {
                 targets.extend(self.chosen_action(file, script, member));
             }
         }
-        if self.vuex.class_methods.contains(name) {
+        if self.evaluator.domain.model.vuex.class_methods.contains(name) {
             let callee = self.value(file, call.callee);
             targets.extend(self.symbol_of(&callee));
         }
@@ -67,7 +71,7 @@ impl Vue<'_> {
 
     /// The store members that some options take in through map helpers.
     fn mapped(&mut self, options: Place) -> Vec<SymbolId> {
-        let layers = self.layers_at(options);
+        let layers = self.layers(Owner::Options(options));
         let groups =
             ["methods", "computed"].into_iter().filter_map(|it| option(layers.first()?, it));
         let members = groups.filter_map(|group| Some(group.as_object()?.own_entries())).flatten();
@@ -78,7 +82,7 @@ impl Vue<'_> {
     /// What runs when a member of an instance is called.
     fn targets(&mut self, file: FileId, member: &Value) -> Vec<SymbolId> {
         let target = match Mapped::from_value(member) {
-            Some(Mapped { kind, path, store: Value::Undefined }) => {
+            Some(Mapped { kind, path, store: Value::Undefined, .. }) => {
                 return self.vuex_targets(file, kind, &path);
             }
             Some(Mapped { path, store, .. }) => self.store_member(&store, &path),

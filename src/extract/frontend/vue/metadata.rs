@@ -2,7 +2,10 @@
 
 use smol_str::SmolStr;
 
-use super::{Vue, classes::declared_names, options::option};
+use super::{
+    Vue,
+    model::{declared_names, option, this::Owner},
+};
 use crate::{
     extract::{
         interpret::{Place, Value},
@@ -16,7 +19,7 @@ impl Vue<'_> {
     pub(super) fn metadata(&mut self, file: FileId) -> Metadata {
         let mut metadata = Metadata::default();
         let Some(script) = self.scripts.get(file) else { return metadata };
-        let layers = self.file_layers(file);
+        let layers = self.layers(Owner::File(file));
         for (key, names) in [("props", &mut metadata.props), ("emits", &mut metadata.emits)] {
             if let Some((options, declared)) =
                 layers.first().and_then(|it| Some((it, option(it, key)?)))

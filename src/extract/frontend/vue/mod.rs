@@ -4,24 +4,20 @@
 //! takes a model of the framework: first its registries are filled by running the code that sets
 //! the app up, then each file's tags and calls are looked up in them.
 
-mod apps;
 mod calls;
-mod class_modules;
-mod classes;
+
 mod components;
-pub(super) mod definitions;
 mod doubts;
 mod folders;
 mod framework;
 mod instance;
-pub(super) mod markup;
 mod metadata;
+pub(super) mod model;
 mod names;
 mod navigation;
 mod options;
 mod pages;
 mod pinia;
-mod reactive;
 mod render;
 mod route_table;
 mod routers;
@@ -102,7 +98,7 @@ pub fn needless_scripts(scripts: Scripts) -> Vec<FileId> {
     let needless = scripts.iter().filter(|&(file, script)| {
         // It may define a component or a store module of its own.
         let may_define = || {
-            script.mentions(&["actions"]) && script.mentions(&["dispatch", "commit"])
+            (script.mentions(&["actions"]) && script.mentions(&["dispatch", "commit"]))
                 || script.nodes().any(|(_, node)| node == script::Node::This)
         };
         is_test_by_name(scripts.workspace.path(file))
@@ -122,12 +118,12 @@ struct Vue<'p> {
     scripts: Scripts<'p>,
     evaluator: Evaluator<'p, framework::Framework>,
     symbols: symbols::Symbols<'p>,
-    apps: apps::Apps<'p>,
+    apps: model::Apps<'p>,
     types: types::Types<'p>,
     options: options::Known,
     registry: render::Registry,
     routers: routers::Routers,
-    vuex: vuex::Stores,
+
     pinia: pinia::Stores,
     edges: Vec<Edge>,
     doubts: doubts::Doubts,
@@ -135,16 +131,20 @@ struct Vue<'p> {
 
 impl<'p> Vue<'p> {
     fn new(graph: &'p Graph, scripts: Scripts<'p>) -> Self {
+        let imports = || {
+            let own = graph.dependencies.iter().filter(|it| !is_test_by_name(graph.path(it.from)));
+            own.filter_map(|it| Some((it.from, graph.file_of(it.to)?))).collect()
+        };
         Self {
             scripts,
-            evaluator: Evaluator::new(scripts, framework::Framework::default()),
+            evaluator: Evaluator::new(scripts, framework::Framework::new(scripts.workspace)),
             symbols: symbols::Symbols::new(graph),
-            apps: apps::Apps::new(graph, scripts),
+            apps: model::Apps::new(scripts, imports),
             types: types::Types::new(scripts),
             options: Default::default(),
             registry: Default::default(),
             routers: Default::default(),
-            vuex: Default::default(),
+
             pinia: Default::default(),
             edges: Vec::new(),
             doubts: Default::default(),

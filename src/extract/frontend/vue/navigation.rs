@@ -3,8 +3,10 @@
 use itertools::Itertools;
 
 use super::{
-    Vue, framework, names,
-    options::{is_store, option},
+    Vue,
+    model::{self, option},
+    names,
+    options::is_store,
     route_table::{Destination, HOLE},
 };
 use crate::extract::{
@@ -87,7 +89,7 @@ impl Vue<'_> {
         }
         if let Some(receiver) = call.receiver.filter(|&it| script.word(it) == Some("router")) {
             let is_of_store = matches!(script[receiver], Node::Member { object, .. }
-                if self.instance(file, script, object).is_some_and(|it| is_store(&it)));
+                if self.instance(file, object).is_some_and(|it| is_store(&it)));
             if is_of_store || script.is_handed(receiver, "router") {
                 return Some(Value::Unknown);
             }
@@ -96,7 +98,7 @@ impl Vue<'_> {
         let router = callee.alternatives().filter_map(|it| it.as_external()?.owner()).find(|it| {
             it.name() == Some("$router")
                 || it.result_of("useRouter").is_some()
-                || it.as_call().is_some_and(|(maker, _)| framework::makes_router(maker))
+                || it.as_call().is_some_and(|(maker, _)| model::makes_router(maker))
         });
         router.cloned().map(Value::External)
     }

@@ -1,59 +1,38 @@
 //! A component's options with its mixins and bases, and the members that they give an instance.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
 
 use super::{
     Vue,
-    definitions::layers,
-    framework::{Mapped, Setup},
+    model::{Layers, Mapped, definitions::layers, option, this::Owner},
 };
 use crate::extract::{
     interpret::{Place, Value},
     workspace::{FileId, paths},
 };
 
-/// As [`layers`] gives them.
-pub(super) type Layers = Rc<[Value]>;
-
 #[derive(Default)]
 pub(super) struct Known {
-    of_files: FxHashMap<FileId, Layers>,
-    of_literals: FxHashMap<Place, Layers>,
+    layers: FxHashMap<Owner, Layers>,
     /// What `setup` and `data` functions return.
     results: FxHashMap<Place, Value>,
-    global_mixins: Vec<(FileId, Layers)>,
 }
 
 impl Vue<'_> {
-    pub(super) fn register_mixin(&mut self, setup: &Setup) {
-        let layers = layers(&mut self.evaluator, &setup.arguments[0]).into();
-        self.options.global_mixins.push((setup.origin, layers));
-    }
-
-    /// The options of a `.vue` file's component.
-    pub(super) fn file_layers(&mut self, file: FileId) -> Layers {
-        if !self.options.of_files.contains_key(&file) {
-            let layers = layers(&mut self.evaluator, &Value::Module(file)).into();
-            self.options.of_files.insert(file, layers);
-        }
-        self.options.of_files[&file].clone()
-    }
-
-    /// The options that an expression gives.
-    pub(super) fn layers_at(&mut self, place: Place) -> Layers {
-        if !self.options.of_literals.contains_key(&place) {
-            let options = self.evaluator.evaluate(place.file, place.node);
-            let layers = layers(&mut self.evaluator, &options).into();
-            self.options.of_literals.insert(place, layers);
-        }
-        self.options.of_literals[&place].clone()
+    pub(super) fn layers(&mut self, owner: Owner) -> Layers {
+        let known = self.options.layers.entry(owner).or_insert_with(|| {
+            let component = match owner {
+                Owner::File(file) => Value::Module(file),
+                Owner::Options(place) => self.evaluator.evaluate(place.file, place.node),
+            };
+            layers(&mut self.evaluator, &component)
+        });
+        known.clone()
     }
 
     /// The `name` option of a `.vue` file's component.
     pub(super) fn own_name(&mut self, file: FileId) -> Option<Value> {
-        let declared = self.file_layers(file).first().and_then(|it| option(it, "name"));
+        let declared = self.layers(Owner::File(file)).first().and_then(|it| option(it, "name"));
         declared.or_else(|| self.scripts.component(file)?.name.clone().map(Value::String))
     }
 
@@ -76,7 +55,7 @@ impl Vue<'_> {
         if own.as_ref().is_some_and(|it| Mapped::from_value(it).is_none()) || is_store(layers) {
             return own;
         }
-        let mixins = self.options.global_mixins.clone();
+        let mixins = self.evaluator.domain.model.mixins.clone();
         let global = mixins.iter().filter_map(|(at, it)| Some((*at, self.method_in(it, name)?)));
         let global = global.collect();
         self.apps.closest(file, global).pop().or(own)
@@ -122,9 +101,4 @@ impl Vue<'_> {
 /// Whether options are those of a store, not of a component.
 pub(super) fn is_store(layers: &Layers) -> bool {
     layers.first().is_some_and(|options| option(options, "actions").is_some())
-}
-
-/// An own member of an object, or of any of a value's alternatives.
-pub(super) fn option(object: &Value, key: &str) -> Option<Value> {
-    object.alternatives().find_map(|object| object.own(key))
 }

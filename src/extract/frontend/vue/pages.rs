@@ -5,7 +5,7 @@ use std::{cmp::Reverse, sync::LazyLock};
 use itertools::Itertools;
 use regex::{Captures, Regex};
 
-use super::{Vue, folders, options::option};
+use super::{Vue, folders, model::option};
 use crate::extract::{
     interpret::Value,
     modules::ConfigValue,

@@ -5,7 +5,10 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{Vue, definitions::store_definition, options::option};
+use super::{
+    Vue,
+    model::{definitions::store_definition, option},
+};
 use crate::extract::{
     graph::SymbolId,
     interpret::{External, Place, Value},
@@ -28,12 +31,6 @@ impl Stores {
     pub fn may_have(&self, name: &str) -> bool {
         self.names.contains(name)
     }
-}
-
-/// The id of the store that a hook gives.
-pub(super) fn id(hook: &Value) -> Option<SmolStr> {
-    let first = hook.as_external()?.result_of("defineStore")?.first()?;
-    Some(option(first, "id").as_ref().unwrap_or(first).as_str()?.into())
 }
 
 impl Vue<'_> {

@@ -8,9 +8,8 @@ use rustc_hash::FxHashMap;
 use super::{
     Vue,
     folders::{self, Folder, Scanned},
-    framework::Setup,
+    model::{Setup, option, this::Owner},
     names,
-    options::option,
 };
 use crate::extract::{
     graph::{Edge, EdgeType, Node, SymbolId},
@@ -159,7 +158,7 @@ impl Vue<'_> {
         if let Some(value) = self.setup_binding(file, tag) {
             return Some(self.local_files(file, &value));
         }
-        let layers = self.file_layers(file);
+        let layers = self.layers(Owner::File(file));
         let registered: Vec<_> = layers.iter().filter_map(|it| option(it, "components")).collect();
         for (spelling, components) in spellings.iter().cartesian_product(&registered) {
             match self.evaluator.member(components, spelling) {
@@ -278,8 +277,8 @@ impl Vue<'_> {
             scans.push(scan.clone());
         }
         let plugins = modules.plugins().iter().filter(|plugin| {
-            (plugin.package.starts_with("unplugin-vue-components")
-                && !plugin.package.contains("resolvers")
+            ((plugin.package.starts_with("unplugin-vue-components")
+                && !plugin.package.contains("resolvers"))
                 || plugin.package == "vite-plugin-components")
                 && paths::below(&plugin.root, scripts.workspace.path(file)).is_some()
         });
@@ -303,8 +302,8 @@ impl Vue<'_> {
         let first = names::words(name).first().map(|it| it.to_lowercase()).unwrap_or_default();
         let packages = LIBRARIES.iter().filter(|(word, _)| *word == first).flat_map(|it| it.1);
         matches!(name, "RouterLink" | "RouterView")
-            || self.scripts.modules.nuxt(file).is_some()
-                && (first == "nuxt" || NUXT_TAGS.contains(&name))
+            || (self.scripts.modules.nuxt(file).is_some()
+                && (first == "nuxt" || NUXT_TAGS.contains(&name)))
             || packages.into_iter().any(|package| self.apps.dependency(file, package).is_some())
     }
 }

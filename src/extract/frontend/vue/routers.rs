@@ -4,9 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Vue,
-    framework::Setup,
+    model::{Setup, option},
     navigation::destinations,
-    options::option,
     route_table::{Destination, HOLE, Outcome, RouteTable},
 };
 use crate::extract::{

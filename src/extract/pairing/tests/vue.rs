@@ -100,3 +100,48 @@ fn what_a_template_writes_is_not_constant() {
         </script>"#,
     );
 }
+
+#[test]
+fn namesakes_in_stores_are_told_apart_by_their_modules() {
+    check(
+        "//- store.js
+        import { createStore } from 'vuex'
+        const users = { namespaced: true, state: { url: '/api/users' }, actions: {
+          load: (context, url) => axios.get(url),
+          me: ({ dispatch }) => dispatch('load', '/api/users/me'), //> GET /api/users/me
+          enter: it => it.dispatch('shop/posts/load', '/login', { root: true }), //> POST /login
+        } }
+        const posts = { namespaced: true, state: () => ({ url: '/api/posts' }), actions: {
+          load: (context, url) => axios.post(url),
+          all: ({ state }) => axios.get(state.url), //> GET /api/posts
+          others: ({ rootState }) => axios.get(rootState.users.url), //> GET /api/users
+        } }
+        export default createStore({ modules: { users, shop: { namespaced: true, modules: { posts } } } })
+//- Page.vue
+        <script>
+        import { mapState } from 'vuex'
+        export default { computed: mapState('shop/posts', ['url']), mounted() {
+          this.$store.dispatch('users/load', '/api/users') //> GET /api/users
+          this.$store.dispatch('shop/posts/load', '/api/users') //> POST /api/users
+          axios.get(this.url) //> GET /api/posts
+        } }
+        </script>",
+    );
+}
+
+#[test]
+fn the_members_of_a_pinia_store_are_mapped() {
+    check(
+        "import { defineStore, mapActions, mapState, mapStores } from 'pinia'
+        const useDesk = defineStore('desk', { state: () => ({ url: '/api/posts' }), actions: { send: url => axios.post(url) } })
+        export default {
+          computed: { ...mapState(useDesk, ['url']), ...mapStores(useDesk) },
+          methods: mapActions(useDesk, ['send']),
+          mounted() {
+            this.send('/login') //> POST /login
+            this.deskStore.send('/api/users') //> POST /api/users
+            this.$nextTick(function () { fetch(this.url) }) //> GET /api/posts
+          },
+        }",
+    );
+}

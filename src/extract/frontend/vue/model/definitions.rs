@@ -1,8 +1,8 @@
-//! How components, plugins and Pinia stores are written, for any domain of the evaluator.
+//! How components, plugins and Pinia stores are written.
 
-use smol_str::SmolStr;
+use std::rc::Rc;
 
-use super::{classes, options::option};
+use super::classes;
 use crate::extract::{
     interpret::{Call, Domain, Evaluator, External, Js, Value},
     workspace::FileId,
@@ -10,15 +10,18 @@ use crate::extract::{
 
 /// The options whose members are functions of the instance.
 pub const GROUPS: [&str; 5] = ["methods", "computed", "watch", "actions", "getters"];
+/// The hooks that run as a component appears.
+pub const HOOKS: [&str; 4] = ["created", "beforeMount", "mounted", "activated"];
+/// Functions that return the function they are given, changed only in when it runs.
+pub const WRAPPERS: [&str; 3] = ["debounce", "throttle", "memoize"];
 /// The most option objects that make up one component.
 const MAX_LAYERS: usize = 256;
 
 /// The option objects of a component, from the highest priority to the lowest: its own, its mixins
 /// from last to first, then its base.
-pub fn layers<D: Domain<Dialect = Js>>(
-    evaluator: &mut Evaluator<D>,
-    component: &Value,
-) -> Vec<Value> {
+pub type Layers = Rc<[Value]>;
+
+pub fn layers<D: Domain<Dialect = Js>>(evaluator: &mut Evaluator<D>, component: &Value) -> Layers {
     let scripts = evaluator.scripts;
     let (mut layers, mut pending) = (Vec::<Value>::new(), vec![component.clone()]);
     for _ in 0..MAX_LAYERS {
@@ -48,7 +51,7 @@ pub fn layers<D: Domain<Dialect = Js>>(
             Some(_) => {}
         }
     }
-    layers
+    layers.into()
 }
 
 /// The argument of `defineOptions`.
@@ -97,7 +100,13 @@ pub fn store_definition(hook: &External) -> Option<&Value> {
 pub fn extend<D: Domain<Dialect = Js>>(evaluator: &mut Evaluator<D>, call: &Call) -> Option<Value> {
     let (base, options) = (call.this?, call.argument(0));
     if !matches!(base, Value::Object(_) | Value::Module(_)) {
-        return Some(options.clone());
+        // Clients and utilities have an `extend` too.
+        let is_options = ["data", "template", "render", "components", "props", "mixins", "name"]
+            .iter()
+            .chain(&GROUPS)
+            .chain(&HOOKS)
+            .any(|key| options.own(key).is_some());
+        return (is_options || is_vue_itself(base)).then(|| options.clone());
     }
     let extended = evaluator.new_object(options.place(), None);
     evaluator.copy_members(&extended, options);
@@ -109,21 +118,7 @@ pub fn is_vue_itself(value: &Value) -> bool {
     value.as_external().is_some_and(|it| matches!(it.name(), Some("vue" | "Vue")))
 }
 
-/// The members that a map helper's list or object asks for, each with the name that it is given.
-pub fn mapped_members<D: Domain<Dialect = Js>>(
-    evaluator: &mut Evaluator<D>,
-    names: &Value,
-) -> Vec<(SmolStr, Value)> {
-    let mut members = evaluator.entries(names);
-    for (key, member) in members.iter_mut().filter(|_| names.is_array()) {
-        *key = member.as_key().unwrap_or_default();
-    }
-    members
-}
-
-/// What a map helper is given before its members: a Vuex namespace or a Pinia hook.
-pub fn mapped_source<'c>(call: &Call<'c>) -> Option<&'c Value> {
-    let preset =
-        || call.callee.as_external()?.owner()?.result_of("createNamespacedHelpers")?.first();
-    call.arguments.split_last()?.1.first().or_else(preset)
+/// An own member of an object, or of any of a value's alternatives.
+pub fn option(object: &Value, key: &str) -> Option<Value> {
+    object.alternatives().find_map(|object| object.own(key))
 }

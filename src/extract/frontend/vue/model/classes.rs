@@ -5,7 +5,7 @@ use std::rc::Rc;
 use heck::ToKebabCase;
 use smol_str::SmolStr;
 
-use super::{framework::Mapped, options::option, vuex::Kind};
+use super::{Mapped, option, vuex::Kind};
 use crate::extract::{
     interpret::{Domain, Evaluator, Object, Place, Value},
     lang::script::{Node, NodeId, PropertyKind, Script},
@@ -104,7 +104,7 @@ fn decorated<D: Domain>(
 }
 
 /// The strings of a list or the keys of an object, and whether there are no others.
-pub(super) fn declared_names<D: Domain>(
+pub fn declared_names<D: Domain>(
     evaluator: &mut Evaluator<D>,
     declared: &Value,
 ) -> (Vec<SmolStr>, bool) {
