@@ -10,6 +10,7 @@ use crate::extract::{
     frontend::vue::model::{
         Mapped,
         definitions::{self, HOOKS},
+        pinia,
         this::Owner,
         vuex::Kind,
     },
@@ -20,8 +21,8 @@ use crate::extract::{
 
 #[derive(Default)]
 pub(super) struct Components {
-    /// By the place of the options or of a setup store's function, and the id that a factory gave.
-    instances: BTreeMap<(Place, SmolStr), Value>,
+    /// A component has a blank id.
+    instances: BTreeMap<pinia::Key, Value>,
 }
 
 impl Components {
@@ -219,19 +220,15 @@ pub(super) fn root(engine: &mut Engine) -> Option<Value> {
 /// The store that a Pinia hook returns.
 pub(super) fn store(engine: &mut Engine, call: &Call) -> Option<Value> {
     let hook = call.callee.as_external()?;
-    let (definition, site) = (definitions::store_definition(hook)?, hook.site()?);
-    let script = engine.scripts.get(site.file)?;
-    // A factory makes several stores from one definition.
-    let is_fixed = script.string(script.call(site.node)?.argument(0)).is_some();
-    let id = hook.as_call()?.1.first()?.as_key().filter(|_| !is_fixed).unwrap_or_default();
+    let (key, definition) = pinia::definition(engine.scripts, hook)?;
     if !definition.is_function() {
-        return Some(instance_named(engine, definition, id));
+        return Some(instance_named(engine, definition, key.1));
     }
-    let key = (definition.place()?, id);
+
     if !engine.domain.components.instances.contains_key(&key) {
         engine.domain.components.instances.insert(key.clone(), Value::Unknown);
         let store = engine.apart(|engine| {
-            let returned = engine.perform(&Call::new(definition, None, &[]));
+            let returned = pinia::groups(engine, hook).pop().unwrap_or_default();
             let store = engine.new_object(None, Some(Value::Unknown));
             engine
                 .entries(&returned)

@@ -1,25 +1,18 @@
-//! Pinia stores. A store stays the symbolic result of `defineStore(…)()` until a member is needed.
+//! The symbols that the members of Pinia stores lead to.
 
-use std::rc::Rc;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::{
-    Vue,
-    model::{definitions::store_definition, option},
-};
+use super::{Vue, model::pinia};
 use crate::extract::{
     graph::SymbolId,
-    interpret::{External, Place, Value},
+    interpret::{Place, Value},
 };
 
 #[derive(Default)]
 pub(super) struct Stores {
     /// The actions and getters of all stores, which tell the calls that are worth evaluating.
     names: FxHashSet<SmolStr>,
-    /// By the address of a setup store's hook: the hook, to hold that address, and its members.
-    set_up: FxHashMap<*const External, (Rc<External>, Value)>,
     exists: bool,
 }
 
@@ -39,7 +32,7 @@ impl Vue<'_> {
         self.pinia.exists = true;
         let hooks = self.evaluator.evaluate(call.file, call.node);
         for hook in hooks.alternatives().filter_map(Value::as_external) {
-            for group in self.groups(hook) {
+            for group in pinia::groups(&mut self.evaluator, hook) {
                 let members = self.evaluator.entries(&group);
                 self.pinia.names.extend(members.into_iter().map(|(name, _)| name));
             }
@@ -59,7 +52,7 @@ impl Vue<'_> {
             Some("storeToRefs") => arguments.first()?.as_external()?.as_call()?.0,
             _ => callee,
         };
-        let groups = self.groups(hook);
+        let groups = pinia::groups(&mut self.evaluator, hook);
         let member = groups.iter().find_map(|group| match self.evaluator.member(group, name) {
             Value::Undefined => None,
             member => Some(member),
@@ -72,17 +65,5 @@ impl Vue<'_> {
                 self.symbol_of_key(&state, name)
             }
         }
-    }
-
-    /// The objects that hold the members of a hook's store.
-    fn groups(&mut self, hook: &Rc<External>) -> Vec<Value> {
-        let Some(definition) = store_definition(hook) else {
-            return Vec::new();
-        };
-        if !definition.is_function() {
-            return ["actions", "getters"].iter().filter_map(|it| option(definition, it)).collect();
-        }
-        let set_up = || (hook.clone(), self.evaluator.apart(|it| it.call(definition, &[])));
-        vec![self.pinia.set_up.entry(Rc::as_ptr(hook)).or_insert_with(set_up).1.clone()]
     }
 }

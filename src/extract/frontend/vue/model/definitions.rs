@@ -1,10 +1,10 @@
-//! How components, plugins and Pinia stores are written.
+//! How components and plugins are written.
 
 use std::rc::Rc;
 
 use super::classes;
 use crate::extract::{
-    interpret::{Call, Domain, Evaluator, External, Js, Value},
+    interpret::{Call, Domain, Evaluator, Js, Value},
     workspace::FileId,
 };
 
@@ -89,11 +89,6 @@ pub fn install<D: Domain<Dialect = Js>>(
     Some(
         evaluator.invoke(&Call { site: call.site, ..Call::new(install, Some(plugin), &arguments) }),
     )
-}
-
-/// The options or the setup function behind a Pinia hook such as `useShelfStore`.
-pub fn store_definition(hook: &External) -> Option<&Value> {
-    hook.result_of("defineStore")?.iter().find(|it| it.as_object().is_some())
 }
 
 /// `Vue.extend(options)` and `Base.extend(options)`.

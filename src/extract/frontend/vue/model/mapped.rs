@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::{option, vuex::Kind};
+use super::{pinia, vuex::Kind};
 use crate::extract::interpret::{Call, Domain, Evaluator, Value};
 
 /// The key under which a [`Mapped`] keeps its parts. No code can spell it.
@@ -58,7 +58,7 @@ pub(super) fn helper(evaluator: &mut Evaluator<impl Domain>, call: &Call) -> Opt
         "mapState" | "mapWritableState" => Kind::State,
         "mapStores" => {
             let stores = call.arguments.iter().filter_map(|hook| {
-                let id = store_id(hook)?;
+                let id = pinia::id(hook.as_external()?)?;
                 Some((format!("{id}Store").into(), store_of(evaluator, hook, call)))
             });
             let stores: Vec<_> = stores.collect();
@@ -93,10 +93,4 @@ fn mapped_source<'c>(call: &Call<'c>) -> Option<&'c Value> {
 /// What a Pinia hook such as `useShelfStore` returns.
 fn store_of(evaluator: &mut Evaluator<impl Domain>, hook: &Value, call: &Call) -> Value {
     evaluator.invoke(&Call { site: call.site, ..Call::new(hook, None, &[]) })
-}
-
-/// The id of the store that a hook gives.
-fn store_id(hook: &Value) -> Option<SmolStr> {
-    let first = hook.as_external()?.result_of("defineStore")?.first()?;
-    Some(option(first, "id").as_ref().unwrap_or(first).as_str()?.into())
 }

@@ -6,6 +6,7 @@ mod classes;
 pub mod definitions;
 mod mapped;
 mod markup;
+pub mod pinia;
 mod reactive;
 pub mod startup;
 pub mod this;
@@ -43,6 +44,8 @@ pub struct Model {
     /// The global mixins, each with the file that registers it.
     pub mixins: Vec<(FileId, Layers)>,
     pub vuex: vuex::Stores,
+    /// What the function of each setup store of Pinia returns.
+    set_up: BTreeMap<pinia::Key, Value>,
 }
 
 pub struct Setup {

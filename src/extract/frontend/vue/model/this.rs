@@ -76,13 +76,14 @@ fn entered(
     vm: NodeId,
 ) -> Option<Owner> {
     let callback = &script[script[script.parameter(vm)?].function];
+    let mut around = script.functions_around(callback.node);
+    let guard = around.find(|&it| script.function_name(it) == Some("beforeRouteEnter"))?;
+    let next = script.call(evaluator.parent(file, callback.node)?)?.callee;
     let is_first = script[*script[callback.parameters].first()?] == script[vm];
-    let call = script.call(evaluator.parent(file, callback.node)?)?;
-    let guard = &script[script[script.parameter(call.callee)?].function];
-    let member = evaluator.parent(file, guard.node)?;
-    if !is_first || script.key(member) != Some("beforeRouteEnter") {
+    if !is_first || script[script.parameter(next)?].function != guard {
         return None;
     }
+    let member = evaluator.parent(file, script[guard].node)?;
     let node = options_around(evaluator, file, script, member)?;
     Some(Owner::Options(Place { file, node }))
 }
