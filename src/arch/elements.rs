@@ -7,8 +7,20 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smol_str::{SmolStr, ToSmolStr};
 
-use super::{config::{Config, EdgeTypes, Inferred}, externals};
-use crate::{extract::{Project, graph::{Edge, ExternalId, Graph, Naming, Node, PackageId, SymbolId, EdgeType}, manifests::is_test_by_name, packages::Packages, workspace::{FileId, Language, Workspace, paths}}, facts::{End, ExternalEnd}};
+use super::{
+    config::{Config, EdgeTypes, Inferred},
+    externals,
+};
+use crate::{
+    extract::{
+        Project,
+        graph::{Edge, EdgeType, ExternalId, Graph, Naming, Node, PackageId, SymbolId},
+        manifests::is_test_by_name,
+        packages::Packages,
+        workspace::{FileId, Language, Workspace, paths},
+    },
+    facts::{End, ExternalEnd},
+};
 
 /// Numbers files, then symbols, externals and Go packages, so that a set of them is a bitset.
 pub struct Elements<'a> {

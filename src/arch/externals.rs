@@ -18,7 +18,9 @@ pub fn elements(externals: &[External], config: &Config) -> Vec<(ExternalId, Smo
     let mut firsts = FxHashMap::default();
     let element = |(id, external): (u32, &External)| {
         let parts = config.tests().filter_map(|test| match test {
-            Selector::External(test) if !names_package(test, external) => named_part(test, external),
+            Selector::External(test) if !names_package(test, external) => {
+                named_part(test, external)
+            }
             _ => None,
         });
         let part = parts.max_by_key(|part| part.len()).map(SmolStr::new);

@@ -4,8 +4,16 @@ use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ancestry, config::selector::{FileTest, Selector, Side, SymbolTest, TypeName, TypeTest}, elements::Elements, roles, externals};
-use crate::extract::{graph::{Base, Naming, Node, SymbolId}, workspace::{FileId, paths}};
+use super::{
+    ancestry,
+    config::selector::{FileTest, Selector, Side, SymbolTest, TypeName, TypeTest},
+    elements::Elements,
+    externals, roles,
+};
+use crate::extract::{
+    graph::{Base, Naming, Node, SymbolId},
+    workspace::{FileId, paths},
+};
 
 /// The elements for which a selector says yes, and no. For the rest it does not apply.
 struct Answers {

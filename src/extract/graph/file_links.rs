@@ -4,8 +4,25 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{Base, Dependency, Details, Edge, EdgeType, ExternalId, Node, SymbolId, SymbolKind, evaluator::{Evaluator, MAX_DEPTH, MAX_STEPS}, index::Index, resolver::{Resolver, Resolvers, Value}, MissingImport};
-use crate::{extract::{lang::{php::CONSTANT_MARK, summary::{DeclarationId, Name, Path, PathId, Reference, Summary, Load, Mention}}, packages::External, workspace::FileId, modules::Resolved}, facts::Diagnostic};
+use super::{
+    Base, Dependency, Details, Edge, EdgeType, ExternalId, MissingImport, Node, SymbolId,
+    SymbolKind,
+    evaluator::{Evaluator, MAX_DEPTH, MAX_STEPS},
+    index::Index,
+    resolver::{Resolver, Resolvers, Value},
+};
+use crate::{
+    extract::{
+        lang::{
+            php::CONSTANT_MARK,
+            summary::{DeclarationId, Load, Mention, Name, Path, PathId, Reference, Summary},
+        },
+        modules::Resolved,
+        packages::External,
+        workspace::FileId,
+    },
+    facts::Diagnostic,
+};
 
 /// One file's share of the graph. Its external ids count from 0.
 #[derive(Default)]
@@ -70,8 +87,15 @@ impl FileLinker<'_> {
                 Value::Outside => self.external(import.specifier, import.member),
                 Value::Unknown => {
                     let name = specifier.trim_start_matches('\\').trim_end_matches(CONSTANT_MARK);
-                    let (edge_type, line, type_only) = (import.edge_type, import.line, import.type_only);
-                    let missing = MissingImport { file: self.file, name: name.into(), edge_type, line, type_only };
+                    let (edge_type, line, type_only) =
+                        (import.edge_type, import.line, import.type_only);
+                    let missing = MissingImport {
+                        file: self.file,
+                        name: name.into(),
+                        edge_type,
+                        line,
+                        type_only,
+                    };
                     self.report(line, missing.message());
                     self.links.missing_imports.push(missing);
                     continue;
@@ -111,7 +135,9 @@ impl FileLinker<'_> {
             for resolved in self.resolver.loaded(self.file, load) {
                 let target = match resolved {
                     Resolved::File(file) => Node::File(file),
-                    Resolved::Package(name) => self.intern(self.resolver.external(self.file, &name, None)),
+                    Resolved::Package(name) => {
+                        self.intern(self.resolver.external(self.file, &name, None))
+                    }
                     Resolved::Missing => continue,
                 };
                 uses.push((target, *line, matches!(load, Load::Documented(_))));

@@ -2,8 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{evaluator::Evaluator, offers::Offers, resolver::{Resolver, Value}, index::Index, EdgeType};
-use crate::extract::{lang::{Summary, js::GLOBAL_TYPE, summary::Load}, modules::{AutoImport, Modules, Resolved, is_virtual}, packages::{Ecosystem, External, Packages}, workspace::{FileId, paths}};
+use super::{
+    EdgeType,
+    evaluator::Evaluator,
+    index::Index,
+    offers::Offers,
+    resolver::{Resolver, Value},
+};
+use crate::extract::{
+    lang::{Summary, js::GLOBAL_TYPE, summary::Load},
+    modules::{AutoImport, Modules, Resolved, is_virtual},
+    packages::{Ecosystem, External, Packages},
+    workspace::{FileId, paths},
+};
 
 pub(super) struct Js<'a, 'm, 'p> {
     index: &'a Index<'a>,
@@ -19,7 +30,12 @@ pub(super) fn offers(summary: &Summary) -> Offers {
 }
 
 impl<'a, 'm, 'p> Js<'a, 'm, 'p> {
-    pub fn new(index: &'a Index<'a>, offers: &'a [Offers], modules: &'a Modules<'m>, packages: &'a Packages<'p>) -> Self {
+    pub fn new(
+        index: &'a Index<'a>,
+        offers: &'a [Offers],
+        modules: &'a Modules<'m>,
+        packages: &'a Packages<'p>,
+    ) -> Self {
         let workspace = modules.workspace;
         let mut global_types = FxHashMap::<_, Vec<_>>::default();
         for (file, offers) in workspace.files().zip(offers) {
@@ -35,7 +51,8 @@ impl<'a, 'm, 'p> Js<'a, 'm, 'p> {
     /// A package may offer one file to `import` and another to `require`.
     fn resolve(&self, file: FileId, specifier: &str) -> Resolved {
         let is_required = |summary: &Summary| {
-            let mut required = summary.imports.iter().filter(|it| it.edge_type == EdgeType::Require);
+            let mut required =
+                summary.imports.iter().filter(|it| it.edge_type == EdgeType::Require);
             required.any(|import| summary.name(import.specifier) == specifier)
         };
         if !specifier.starts_with('.') && self.index.summary(file).is_some_and(is_required) {

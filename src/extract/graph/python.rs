@@ -6,8 +6,17 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{evaluator::Evaluator, index::Index, resolver::{Resolver, Value, paths_in_common}, python_layout::ImportedPackages};
-use crate::extract::{packages::{Ecosystem, External, Origin, Packages, normalise_pypi_name}, workspace::{FileId, Language, Workspace, paths}, manifests::{python_roots, PythonRoot}};
+use super::{
+    evaluator::Evaluator,
+    index::Index,
+    python_layout::ImportedPackages,
+    resolver::{Resolver, Value, paths_in_common},
+};
+use crate::extract::{
+    manifests::{PythonRoot, python_roots},
+    packages::{Ecosystem, External, Origin, Packages, normalise_pypi_name},
+    workspace::{FileId, Language, Workspace, paths},
+};
 
 pub(super) struct Python<'a, 'w> {
     workspace: &'a Workspace,
@@ -106,7 +115,9 @@ impl<'a, 'w> Python<'a, 'w> {
         let roots = projects.flat_map(|it| python_roots(self.workspace, it.path)).collect_vec();
         for PythonRoot { package, folder } in roots {
             match self.folder_ids.get(folder.as_str()) {
-                Some(id) if package.is_empty() => self.folders[id.0 as usize].is_declared_root = true,
+                Some(id) if package.is_empty() => {
+                    self.folders[id.0 as usize].is_declared_root = true
+                }
                 Some(&id) => self.renamed.push((package, id)),
                 None => {}
             }
@@ -217,7 +228,10 @@ impl<'a, 'w> Python<'a, 'w> {
                 _ => {}
             }
         }
-        let is_known = |it: External| it.origin == Origin::Builtin || it.package.is_some_and(|package| !self.is_part_of(found, &package));
+        let is_known = |it: External| {
+            it.origin == Origin::Builtin
+                || it.package.is_some_and(|package| !self.is_part_of(found, &package))
+        };
         match found {
             Value::Outside => found,
             _ if is_known(self.packages.external(file, Ecosystem::Pypi, dotted)) => Value::Outside,
@@ -236,8 +250,13 @@ impl<'a, 'w> Python<'a, 'w> {
 
     fn in_renamed_package(&self, importer: &str, dotted: &str) -> Option<Value> {
         let fitting = self.renamed.iter().filter_map(|(package, folder)| {
-            let rest = dotted.strip_prefix(package).filter(|it| it.is_empty() || it.starts_with('.'))?;
-            Some(((package.len(), paths_in_common(importer, self.folder(*folder).path)), *folder, rest))
+            let rest =
+                dotted.strip_prefix(package).filter(|it| it.is_empty() || it.starts_with('.'))?;
+            Some((
+                (package.len(), paths_in_common(importer, self.folder(*folder).path)),
+                *folder,
+                rest,
+            ))
         });
         let (_, folder, rest) = fitting.max_by_key(|it| it.0)?;
         Some(self.descend(self.package(folder), rest))
@@ -246,9 +265,8 @@ impl<'a, 'w> Python<'a, 'w> {
     /// Whether a source root has a namesake of `name` in `folder`, and wins: only a script sees
     /// the modules beside it.
     fn yields_to_root(&self, file: FileId, folder: FolderId, name: &str) -> bool {
-        let has_namesake = |root| {
-            self.is_source_root(root) && matches!(self.child(root, name), Value::Module(_))
-        };
+        let has_namesake =
+            |root| self.is_source_root(root) && matches!(self.child(root, name), Value::Module(_));
         !self.is_source_root(folder)
             && self.upwards(folder).any(has_namesake)
             && self.imported_packages.holds(self.workspace, &self.dotted(folder).join("."), file)

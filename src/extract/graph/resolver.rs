@@ -6,7 +6,12 @@ use smol_str::SmolStr;
 
 pub(super) use super::value::Value;
 use super::{SymbolId, calls::Arguments, evaluator::Evaluator, index::Index};
-use crate::extract::{lang::summary::{Name, Path, PathId, Summary, Load}, packages::{Ecosystem, External}, workspace::{FileId, Language}, modules::Resolved};
+use crate::extract::{
+    lang::summary::{Load, Name, Path, PathId, Summary},
+    modules::Resolved,
+    packages::{Ecosystem, External},
+    workspace::{FileId, Language},
+};
 
 pub(super) trait Resolver: Sync {
     fn ecosystem(&self) -> Ecosystem;

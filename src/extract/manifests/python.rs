@@ -35,7 +35,8 @@ pub fn python_roots(workspace: &Workspace, folder: &str) -> Vec<PythonRoot> {
     let read = |name| workspace.read(workspace.find_in(folder, name)?).ok();
     let project = read("pyproject.toml").and_then(|text| toml::from_str::<Value>(&text).ok());
     let setups = ["setup.cfg", "setup.py"].map(|name| read(name).unwrap_or_default());
-    let declared = project.iter().flat_map(project_roots).chain(setups.iter().flat_map(|it| setup_roots(it)));
+    let declared =
+        project.iter().flat_map(project_roots).chain(setups.iter().flat_map(|it| setup_roots(it)));
     let root = |(package, path): (&str, &str)| {
         Some(PythonRoot { package: package.to_owned(), folder: paths::join(folder, path)? })
     };

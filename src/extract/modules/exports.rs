@@ -39,12 +39,14 @@ impl Modules<'_> {
             return None;
         }
         let exported = targets.chosen.iter().find_map(|it| existing(finder, folder, it));
-        let mut plain = if rest.is_empty() { self.entries(finder, json) } else { vec![rest.into()] };
+        let mut plain =
+            if rest.is_empty() { self.entries(finder, json) } else { vec![rest.into()] };
         if targets.chosen.is_empty() {
             targets.others.append(&mut plain);
             return first_file(finder, folder, &targets.others);
         }
-        let source = || existing(finder, folder, json["source"].as_str().filter(|_| rest.is_empty())?);
+        let source =
+            || existing(finder, folder, json["source"].as_str().filter(|_| rest.is_empty())?);
         (exported.or_else(source))
             .or_else(|| first_file(finder, folder, &targets.chosen))
             .or_else(|| first_file(finder, folder, &[targets.others, plain].concat()))
@@ -92,18 +94,34 @@ impl Modules<'_> {
         targets
     }
 
-    fn add_targets(&self, finder: Finder, target: &Value, star: &str, holds: bool, to: &mut Targets) {
+    fn add_targets(
+        &self,
+        finder: Finder,
+        target: &Value,
+        star: &str,
+        holds: bool,
+        to: &mut Targets,
+    ) {
         match target {
-            Value::String(path) if holds && !to.is_closed => to.chosen.push(path.replace('*', star)),
+            Value::String(path) if holds && !to.is_closed => {
+                to.chosen.push(path.replace('*', star))
+            }
             Value::String(path) => to.others.push(path.replace('*', star)),
             Value::Array(list) => {
                 list.iter().for_each(|it| self.add_targets(finder, it, star, holds, to));
             }
             Value::Object(conditions) => {
                 // Code is a better answer than its types.
-                let (types, code): (Vec<_>, Vec<_>) = conditions.iter().partition(|it| it.0 == "types");
+                let (types, code): (Vec<_>, Vec<_>) =
+                    conditions.iter().partition(|it| it.0 == "types");
                 for (condition, target) in code.into_iter().chain(types) {
-                    self.add_targets(finder, target, star, holds && self.holds(finder, condition), to);
+                    self.add_targets(
+                        finder,
+                        target,
+                        star,
+                        holds && self.holds(finder, condition),
+                        to,
+                    );
                 }
             }
             _ => to.is_closed |= holds,

@@ -1,7 +1,7 @@
 //! Finds the file that a path without an extension, or with that of its build, stands for.
 
-use crate::extract::workspace::{FileId, Workspace, paths, Language};
 use super::tsconfig::TsConfig;
+use crate::extract::workspace::{FileId, Language, Workspace, paths};
 
 /// Stands for the tree's root in the absolute paths that configs compute.
 pub(super) const ROOT: &str = "/<tree>";
@@ -79,7 +79,11 @@ impl<'w> Finder<'w> {
         self.ts_config.and_then(|config| config.suffixes.as_deref()).unwrap_or_default()
     }
 
-    fn with_extension<'e>(self, stem: &str, extensions: impl IntoIterator<Item = &'e str>) -> Option<FileId> {
+    fn with_extension<'e>(
+        self,
+        stem: &str,
+        extensions: impl IntoIterator<Item = &'e str>,
+    ) -> Option<FileId> {
         let mut path = String::with_capacity(stem.len() + 6);
         path.push_str(stem);
         extensions.into_iter().find_map(|extension| {

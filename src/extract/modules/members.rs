@@ -5,7 +5,13 @@ use serde_json::Value;
 use smol_str::SmolStr;
 
 use super::{Modules, files::is_relative};
-use crate::{extract::{manifests::{PackageJson, parse_yaml, split_package, strings}, workspace::{FileId, Workspace, paths}}, facts::Diagnostic};
+use crate::{
+    extract::{
+        manifests::{PackageJson, parse_yaml, split_package, strings},
+        workspace::{FileId, Workspace, paths},
+    },
+    facts::Diagnostic,
+};
 
 /// The folder of each package, by name.
 pub(super) type Members = FxHashMap<SmolStr, SmolStr>;

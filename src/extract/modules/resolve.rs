@@ -1,7 +1,14 @@
 //! The order in which the meanings of a specifier are tried.
 
-use super::{Modules, Resolved, aliases::Alias, files::{Finder, ROOT, is_relative, locate}};
-use crate::extract::{manifests::split_package, workspace::{FileId, paths}};
+use super::{
+    Modules, Resolved,
+    aliases::Alias,
+    files::{Finder, ROOT, is_relative, locate},
+};
+use crate::extract::{
+    manifests::split_package,
+    workspace::{FileId, paths},
+};
 
 /// How many aliases may lead to one another.
 const MAX_ALIAS_CHAIN: u32 = 4;
@@ -38,7 +45,9 @@ impl Modules<'_> {
                 self.workspace.path(file).strip_prefix(place.as_str()) == Some(".vue")
                     && !self.tries_vue_first(from)
             };
-            file.filter(|it| !is_last_resort(it)).or_else(|| self.folder_entry(finder, place)).or(file)
+            file.filter(|it| !is_last_resort(it))
+                .or_else(|| self.folder_entry(finder, place))
+                .or(file)
         };
         if let Some(file) = places.iter().find_map(file_at) {
             return Resolved::File(file);
@@ -96,8 +105,7 @@ impl Modules<'_> {
         let Some((folder, rest)) = self.local_package(finder.importer, specifier) else {
             return Resolved::Package(specifier.into());
         };
-        self.package_file(finder, &folder, rest)
-            .map_or(Resolved::Missing, Resolved::File)
+        self.package_file(finder, &folder, rest).map_or(Resolved::Missing, Resolved::File)
     }
 
     /// What a specifier that starts with `/` is relative to.

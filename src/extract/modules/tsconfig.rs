@@ -2,8 +2,18 @@
 
 use serde_json::Value;
 
-use super::{Folder, Modules, aliases::best_pattern, files::{ROOT, is_relative, locate, Finder}};
-use crate::{extract::{manifests::strings, workspace::{FileId, paths}}, facts::Diagnostic};
+use super::{
+    Folder, Modules,
+    aliases::best_pattern,
+    files::{Finder, ROOT, is_relative, locate},
+};
+use crate::{
+    extract::{
+        manifests::strings,
+        workspace::{FileId, paths},
+    },
+    facts::Diagnostic,
+};
 
 /// How many files one config may extend, directly or not.
 const MAX_EXTENDED: usize = 32;
@@ -144,7 +154,9 @@ impl Reader<'_> {
         if config.root_dirs.is_none() && options["rootDirs"].is_array() {
             config.root_dirs = Some(strings(&options["rootDirs"]).filter_map(place).collect());
         }
-        for (list, key) in [(&mut config.suffixes, "moduleSuffixes"), (&mut config.conditions, "customConditions")] {
+        for (list, key) in
+            [(&mut config.suffixes, "moduleSuffixes"), (&mut config.conditions, "customConditions")]
+        {
             if list.is_none() && options[key].is_array() {
                 *list = Some(strings(&options[key]).map(str::to_owned).collect());
             }

@@ -2,8 +2,14 @@
 
 use toml::{Table, Value};
 
-use super::{manifests::{Folder, Lock, Manifest}, pypi::normalise};
-use crate::extract::{workspace::paths, manifests::{toml_at, toml_entries, toml_items}};
+use super::{
+    manifests::{Folder, Lock, Manifest},
+    pypi::normalise,
+};
+use crate::extract::{
+    manifests::{toml_at, toml_entries, toml_items},
+    workspace::paths,
+};
 
 /// The folder whose code a manifest or lockfile speaks for; `None` for any other file.
 pub(super) fn governed_folder(path: &str) -> Option<&str> {
@@ -46,8 +52,8 @@ fn read_project(project: &Value, manifest: &mut Manifest) {
     ];
     let extras = toml_entries(project, "project.optional-dependencies");
     lists.extend(extras.map(|(extra, list)| (Some(list), names_development(extra))));
-    let groups =
-        toml_entries(project, "dependency-groups").chain(toml_entries(project, "tool.pdm.dev-dependencies"));
+    let groups = toml_entries(project, "dependency-groups")
+        .chain(toml_entries(project, "tool.pdm.dev-dependencies"));
     lists.extend(groups.map(|(_, list)| (Some(list), true)));
     let poetry_groups = toml_entries(project, "tool.poetry.group");
     lists.extend(poetry_groups.map(|(name, group)| (group.get("dependencies"), name != "main")));
@@ -55,7 +61,8 @@ fn read_project(project: &Value, manifest: &mut Manifest) {
     for (list, dev) in lists {
         let keys =
             list.and_then(Value::as_table).into_iter().flat_map(Table::keys).map(String::as_str);
-        let packages = toml_items(list).filter_map(Value::as_str).chain(keys).filter_map(required_name);
+        let packages =
+            toml_items(list).filter_map(Value::as_str).chain(keys).filter_map(required_name);
         packages.for_each(|package| manifest.list(package, dev));
     }
 }
@@ -69,9 +76,15 @@ pub(super) fn lock(folder: Folder) -> Option<Lock> {
     for package in toml_items(document.get("package")) {
         let Some(name) = name_of(package) else { continue };
         let required = || toml_items(package.get("dependencies")).filter_map(name_of);
-        let names_in =
-            |key| toml_entries(package, key).flat_map(|(_, list)| toml_items(Some(list))).filter_map(name_of);
-        if toml_at(package, "source.editable").or_else(|| toml_at(package, "source.virtual")).is_some() {
+        let names_in = |key| {
+            toml_entries(package, key)
+                .flat_map(|(_, list)| toml_items(Some(list)))
+                .filter_map(name_of)
+        };
+        if toml_at(package, "source.editable")
+            .or_else(|| toml_at(package, "source.virtual"))
+            .is_some()
+        {
             // A member of the workspace: its own manifest may be in another folder.
             roots.extend(required().map(|needed| (needed, false)));
             roots.extend(names_in("dev-dependencies").map(|needed| (needed, true)));

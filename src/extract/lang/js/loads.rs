@@ -68,7 +68,10 @@ impl Collector<'_, '_> {
         // `./${name}` alone would stand for all the code around.
         let is_narrow = parts.iter().any(|part| part.contains(char::is_alphanumeric));
         if parts.len() > 1 && parts[0].contains('/') && is_narrow {
-            self.load(Load::Template(parts.into_iter().map(Into::into).collect()), specifier.span());
+            self.load(
+                Load::Template(parts.into_iter().map(Into::into).collect()),
+                specifier.span(),
+            );
         }
     }
 
@@ -110,7 +113,8 @@ impl Collector<'_, '_> {
             Some(Argument::ArrowFunctionExpression(factory)) => &factory.params,
             _ => return,
         };
-        let mut names = parameters.items.iter().filter_map(|it| it.pattern.get_binding_identifier());
+        let mut names =
+            parameters.items.iter().filter_map(|it| it.pattern.get_binding_identifier());
         let require = names.find(|it| it.name == "require");
         self.amd_require = require.map(BindingIdentifier::symbol_id).or(self.amd_require);
     }
@@ -161,7 +165,11 @@ fn context(arguments: &[Argument]) -> Option<Load> {
         }
         Some(_) => return None,
     };
-    Some(Load::Context { folder: constant_text(argument(arguments, 0)?)?.into(), is_recursive, filter })
+    Some(Load::Context {
+        folder: constant_text(argument(arguments, 0)?)?.into(),
+        is_recursive,
+        filter,
+    })
 }
 
 /// Adds fixed text to the last part, and starts a new part after what is computed.

@@ -65,7 +65,8 @@ fn names_in(text: &str, mut words: u32) -> Vec<&str> {
             }
             _ => {
                 // The key of a shape, the name of a method, and the constant of a class.
-                let is_key = after.trim_start_matches('?').starts_with(':') && !after.starts_with("::");
+                let is_key =
+                    after.trim_start_matches('?').starts_with(':') && !after.starts_with("::");
                 let is_member = after.starts_with('(') || before.ends_with("::");
                 names.extend((is_class_name(token) && !is_key && !is_member).then_some(token));
             }

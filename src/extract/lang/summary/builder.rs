@@ -6,7 +6,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smol_str::{SmolStr, StrExt};
 
-use super::{Base, Binding, Declaration, DeclarationId, Decorator, EdgeType, Import, Inheritance, Link, Name, ObjectId, Path, PathId, Paths, Reference, Signature, Summary, SymbolKind, doc_tags::doc_tags, Load, Mention};
+use super::{
+    Base, Binding, Declaration, DeclarationId, Decorator, EdgeType, Import, Inheritance, Link,
+    Load, Mention, Name, ObjectId, Path, PathId, Paths, Reference, Signature, Summary, SymbolKind,
+    doc_tags::doc_tags,
+};
 
 #[derive(Default)]
 pub struct SummaryBuilder {

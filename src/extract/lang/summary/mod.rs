@@ -14,7 +14,8 @@ mod path;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    builder::SummaryBuilder, dependencies::*,
+    builder::SummaryBuilder,
+    dependencies::*,
     doc_tags::doc_tags,
     kinds::*,
     path::{Path, Paths},
