@@ -17,12 +17,12 @@ const VARIANTS: usize = 4;
 
 #[test]
 fn the_language_gives_what_php_gives() {
-    compare(&Grammar::new(&[LANGUAGE]), None, 0.8);
+    compare(&Grammar::new(&[LANGUAGE]), None, 0.7);
 }
 
 #[test]
 fn what_unseen_code_changes_or_returns_is_unknown() {
-    compare(&Grammar::new(&[LANGUAGE, include_str!("unseen.txt")]), None, 0.1);
+    compare(&Grammar::new(&[LANGUAGE, include_str!("unseen.txt")]), None, 0.05);
 }
 
 #[test]

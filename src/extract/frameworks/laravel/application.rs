@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 use super::{
     layout::Layout,
     php::{
-        ANONYMOUS, Args, Interpreter, Origin, Place, ScopeId, Slots, Value, absolute, fold,
+        ANONYMOUS, Args, Interpreter, Origin, SourceLine, ScopeId, Slots, Value, absolute, fold,
         is_unknown,
     },
 };
@@ -30,7 +30,7 @@ pub struct Application<'a> {
     /// The settings without a default, in the order of the characters that stand for them.
     unset_keys: IndexSet<String>,
     /// Where the app registers a provider whose name is not known.
-    pub unknown_provider: Option<Place>,
+    pub unknown_provider: Option<SourceLine>,
     queues: FxHashMap<SmolStr, VecDeque<(Value<'a>, ScopeId)>>,
     done: FxHashMap<SmolStr, Vec<ScopeId>>,
     pub memory: FxHashMap<SmolStr, Value<'a>>,
@@ -42,7 +42,7 @@ impl<'a> Application<'a> {
             root: layout.root.clone(),
             layout,
             env,
-            config: Slots::new(0).made_ancient(),
+            config: Slots::default(),
             config_defaults: FxHashMap::default(),
             unset_keys: IndexSet::new(),
             unknown_provider: None,
@@ -89,6 +89,7 @@ impl<'a> Interpreter<'a> {
             "assay_is_unknown" => (key.contains(is_unknown)
                 && matches!(first.plain(), Value::Unknown(_) | Value::Str(_)))
             .into(),
+            "assay_perhaps" => first.perhaps(),
             "assay_plain" => first.plain().clone(),
             "assay_merge_config" => {
                 self.merge_config(&key, &second.text());
@@ -107,7 +108,7 @@ impl<'a> Interpreter<'a> {
                 };
                 if let Some(place) = class.and_then(|class| class.place) {
                     let line = second.int().filter(|line| *line > 0);
-                    self.place = Place { line: line.map_or(place.line, |it| it as u32), ..place };
+                    self.place = SourceLine { line: line.map_or(place.line, |it| it as u32), ..place };
                 }
                 Value::Null
             }

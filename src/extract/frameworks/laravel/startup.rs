@@ -1,6 +1,6 @@
 //! Starts an app as Laravel does: autoloaded files, the bootstrap file, then every provider.
 
-use super::php::{Args, Interpreter, Place, Value};
+use super::php::{Args, Interpreter, SourceLine, Value};
 use crate::{
     extract::{manifests::JsonManifest, workspace::FileId},
     facts::RouteStatus,
@@ -103,6 +103,6 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn at_file(&mut self, file: FileId) {
-        self.place = Place { file, line: 1 };
+        self.place = SourceLine { file, line: 1 };
     }
 }

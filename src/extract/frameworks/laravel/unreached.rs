@@ -4,7 +4,7 @@ use mago_span::HasSpan;
 use mago_syntax::ast::{Call, ClassLikeMemberSelector, Expression, Node};
 
 use super::{
-    php::{Context, Interpreter, Place},
+    php::{Context, Interpreter, SourceLine},
     router::{is_inert, is_route_facade},
     sweep::mentions_routes,
 };
@@ -51,7 +51,7 @@ impl Interpreter<'_> {
         }
     }
 
-    pub fn unreached_calls(&mut self, file: FileId) -> Vec<Place> {
+    pub fn unreached_calls(&mut self, file: FileId) -> Vec<SourceLine> {
         let mut places = Vec::new();
         let contexts = self.file(file);
         if !contexts.first().is_some_and(|first| mentions_routes(first.file.source.text)) {
@@ -73,7 +73,7 @@ impl Interpreter<'_> {
     }
 }
 
-fn registering_call(context: &Context, call: &Call) -> Option<Place> {
+fn registering_call(context: &Context, call: &Call) -> Option<SourceLine> {
     let (_, method) = parts(call)?;
     let place = context.file.place(method.span().start.offset);
     match name(method) {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
-use super::{Value, is_unknown};
+use super::{ANONYMOUS, Origin, Truth, Value, is_unknown};
 
 /// The most elements that an array holds, nested ones included. Further ones are unknown.
 pub const MAX_ARRAY_ELEMENTS: usize = 100_000;
@@ -22,7 +22,9 @@ pub enum Key {
 impl Key {
     pub fn of(value: &Value) -> Self {
         match value.plain() {
-            Value::Bool(_) | Value::Int(_) | Value::Float(_) => Self::Int(value.int().unwrap_or(0)),
+            Value::Bool(_) | Value::Int(_) | Value::Float(_) => {
+value.int().map_or(Self::Str(Value::UNKNOWN.text()), Self::Int)
+}
             _ => value.text().as_str().into(),
         }
     }
@@ -30,8 +32,14 @@ impl Key {
     pub fn value<'a>(&self) -> Value<'a> {
         match self {
             Self::Int(number) => Value::Int(*number),
+            Self::Str(text) if self.is_anonymous() && text.chars().all(is_unknown) => Value::UNKNOWN,
             Self::Str(text) => text.clone().into(),
         }
+    }
+
+    /// Two such keys may differ, though they look alike.
+    pub fn is_anonymous(&self) -> bool {
+        matches!(self, Self::Str(text) if text.contains(ANONYMOUS))
     }
 
     fn is_known(&self) -> bool {
@@ -61,6 +69,10 @@ pub struct Array<'a> {
     weight: Weight,
     /// It may have keys that are not known.
     open: bool,
+    /// Elements from this index on follow one that may be missing, so their indexes may be lower.
+    shifted_from: Option<i64>,
+    /// The position that `current()` reads.
+    pub pointer: usize,
 }
 
 impl<'a> Array<'a> {
@@ -70,6 +82,49 @@ impl<'a> Array<'a> {
 
     pub fn is_open(&self) -> bool {
         self.open
+    }
+
+    pub fn is_filled(&self) -> Truth {
+        self.values().map(Value::presence).fold(Truth::Known(false), Truth::or)
+    }
+
+    /// Whether it is known which keys it has.
+    pub fn is_certain(&self) -> bool {
+        !self.open && self.values().all(|value| value.presence() == Truth::Known(true))
+    }
+
+    /// The array as a default install has it, if its keys there are known.
+    pub fn by_default(&self) -> Option<(Self, Option<Origin>)> {
+        if self.is_certain() {
+            return Some((self.clone(), None));
+        }
+        let mut usual = Self::default();
+        for (key, value) in self.iter() {
+            match (value.presence().by_default().filter(|_| !self.open)?, self.shifted_from) {
+                (false, _) => {}
+                (true, Some(_)) => usual.append([(key.clone(), value.as_element())]),
+                (true, None) => usual.insert(key.clone(), value.as_element()),
+            }
+        }
+        Some((usual, Some(Origin::Default)))
+    }
+
+    /// The same elements, of which none is sure to be there, or in its place.
+    pub fn blurred(&self) -> Self {
+        self.iter().map(|(key, value)| (key.clone(), value.plain().optional(None))).collect()
+    }
+
+    /// What `foreach` gives as an element's key.
+    pub fn key(&self, key: &Key) -> Value<'a> {
+        if self.is_shifted(key) { Value::UNKNOWN } else { key.value() }
+    }
+
+    fn is_shifted(&self, key: &Key) -> bool {
+        self.shifted_from.is_some_and(|from| matches!(key, Key::Int(at) if *at >= from))
+    }
+
+    pub fn next_key(&self) -> Key {
+        Key::Int(self.next_index)
     }
 
     pub fn is_list(&self) -> bool {
@@ -100,10 +155,50 @@ impl<'a> Array<'a> {
     /// What `$array[$key]` gives.
     pub fn read(&self, key: &Key) -> Value<'a> {
         match self.get(key) {
-            Some(value) => value.as_element(),
+            _ if self.is_shifted(key) => Value::UNKNOWN,
+            Some(value) if !key.is_anonymous() => value.as_element(),
+            Some(_) => Value::UNKNOWN,
             None if self.open || (!key.is_known() && self.len() > 0) => Value::UNKNOWN,
             None => Value::Null,
         }
+    }
+
+    /// Reads an element that is about to be set again, and lets go of it.
+    pub fn take(&mut self, key: &Key) -> Value<'a> {
+        let value = self.get(key).map_or_else(|| self.read(key), Value::as_element);
+        self.insert(key.clone(), Value::Null);
+        value
+    }
+
+    /// As `$array[$key] = $value`. A key that is not known does not replace another such.
+    pub fn add(&mut self, key: Key, value: Value<'a>) {
+        let key = match key {
+            Key::Int(_) if key == self.next_key() => return self.push(value),
+            Key::Str(ref text) if key.is_anonymous() && self.entries.contains_key(&key) => {
+                let bits = format!("{:b}", self.len());
+                let bits = bits.chars().map(|bit| if bit == '0' { ANONYMOUS } else { char::MAX });
+                Key::Str(text.chars().chain(bits).collect())
+            }
+            key => key,
+        };
+        self.insert(key, value);
+    }
+
+    /// As [`Self::add`], for an element of another array, which may be missing there.
+    pub fn overlay(&mut self, key: Key, value: Value<'a>) {
+        let value = match (self.get(&key).filter(|_| !key.is_anonymous()), value.presence()) {
+            (None, _) | (_, Truth::Known(_)) => value,
+            (Some(old), Truth::Likely(false)) => old.clone().with(Origin::Default),
+            _ => value.as_element(),
+        };
+        self.add(key, value);
+    }
+
+    /// An unknown array is laid over this one, and may replace what has a name.
+    pub fn forget_named(&mut self) {
+        let keys: Vec<Key> = self.entries.keys().cloned().collect();
+        let named = keys.into_iter().filter(|key| matches!(key, Key::Str(_)));
+        named.for_each(|key| self.insert(key, Value::UNKNOWN));
     }
 
     pub fn insert(&mut self, key: Key, mut value: Value<'a>) {
@@ -121,6 +216,12 @@ impl<'a> Array<'a> {
     }
 
     pub fn push(&mut self, value: Value<'a>) {
+        let last = self.get(&Key::Int(self.next_index - 1));
+        if last.is_some_and(|last| last.presence().by_default() != Some(true)) {
+            self.shifted_from.get_or_insert(self.next_index - 1);
+        } else if self.open {
+            self.shifted_from.get_or_insert(self.next_index);
+        }
         if self.weight.elements <= MAX_ARRAY_ELEMENTS {
             self.insert(Key::Int(self.next_index), value);
         }
@@ -131,7 +232,7 @@ impl<'a> Array<'a> {
         for (key, value) in entries {
             match key {
                 Key::Int(_) => self.push(value),
-                Key::Str(_) => self.insert(key, value),
+                Key::Str(_) => self.overlay(key, value),
             }
         }
     }

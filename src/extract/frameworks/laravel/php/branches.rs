@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use super::{
-    Array, COPIED_PER_STEP, Flow, Interpreter, Kind, Origin, Place, READ_PER_STEP, Slots, Truth,
+    Array, COPIED_PER_STEP, Flow, Interpreter, Kind, Origin, SourceLine, READ_PER_STEP, Slots, Truth,
     Value,
 };
 use crate::facts::RouteStatus;
@@ -25,7 +25,7 @@ struct Scope {
     parent: ScopeId,
     status: RouteStatus,
     /// The place of the condition and what to say of it, until that is said.
-    reason: Option<(Place, &'static str)>,
+    reason: Option<(SourceLine, &'static str)>,
 }
 
 pub struct Scopes(Vec<Scope>);
@@ -74,6 +74,13 @@ impl<'a> Interpreter<'a> {
             reason: Some((self.place, reason)),
         });
         ScopeId(self.scopes.0.len() as u32 - 1)
+    }
+
+    /// What follows runs only on some installs.
+    pub(super) fn narrow_scope(&mut self) {
+        if self.scopes.status(self.scope) == RouteStatus::Live {
+            self.scope = self.open_scope(RouteStatus::Conditional, UNDECIDED);
+        }
     }
 
     /// Runs code whose routes have `status` at best, for a reason that is noted if there are any.
@@ -160,9 +167,13 @@ impl<'a> Interpreter<'a> {
             self.frame.left = self.frame.left.max(leaves.result);
             if leaves.result == Flow::Return {
                 let locals = self.frame.locals.serial;
-                leaves.writes.retain(|(serial, _), _| *serial != locals);
+                // The variables of a path that returns end with it, unless something refers to them.
+                let ends = |(serial, name): &(u32, SmolStr), (slots, _): &mut (Slots, _)| {
+                    *serial == locals && !slots.is_shared(name)
+                };
+                leaves.writes.retain(|key, write| !ends(key, write));
                 for ((_, name), (slots, value)) in
-                    stays.writes.extract_if(.., |key, _| key.0 == locals)
+                    stays.writes.extract_if(.., ends)
                 {
                     self.write(&slots, &name, value);
                 }
@@ -178,7 +189,13 @@ impl<'a> Interpreter<'a> {
         let outer_journal = mem::take(&mut self.journal);
         let own = self.open_scope(RouteStatus::Conditional, UNDECIDED);
         (self.scope, self.frame.taken) = (own, self.frame.taken.and(truth));
+        let (links, raised) = (self.frame.locals.links(), self.frame.raised);
+        self.frame.raised = raised.map(|_| Truth::Known(false));
         let result = run(self);
+        self.lose_links_since(&links);
+        if let Some(inside) = mem::replace(&mut self.frame.raised, raised) {
+            self.raise(truth.and(inside));
+        }
 
         let mut writes = Writes::default();
         for (key, (slots, before)) in mem::replace(&mut self.journal, outer_journal) {

@@ -1,5 +1,6 @@
 //! Finds what a call refers to.
 
+use itertools::Itertools;
 use mago_span::HasSpan;
 use mago_syntax::ast::{
     Argument, ArgumentList, Call, ClassLikeMemberSelector, Expression, PartialApplication,
@@ -9,7 +10,7 @@ use smol_str::SmolStr;
 
 use super::{
     Array, BYTES_PER_ELEMENT, COPIED_PER_STEP, Function, Interpreter, Key, Kind, Truth, Value,
-    fold, is_unknown,
+    assign::is_assignable, fold, is_unknown,
 };
 use crate::extract::{
     frameworks::laravel::router::is_route_facade,
@@ -65,8 +66,8 @@ impl<'a> Args<'a> {
             array.entries().filter(|(_, value)| value.presence() != Truth::Likely(false))
         {
             match key {
-                Key::Int(_) => self.positional.push(value),
-                Key::Str(name) => self.named.push((name, value)),
+                Key::Str(name) if !name.contains(is_unknown) => self.named.push((name, value)),
+                _ => self.positional.push(value),
             }
         }
     }
@@ -100,22 +101,39 @@ impl<'a> Interpreter<'a> {
                 self.reach(call.argument_list.left_parenthesis.start.offset);
                 (self.call(&callable, args), &call.argument_list)
             }
-            Call::Method(call) => (
-                self.method_call(call.object, &call.method, &call.argument_list),
-                &call.argument_list,
-            ),
-            Call::NullSafeMethod(call) => (
-                self.method_call(call.object, &call.method, &call.argument_list),
-                &call.argument_list,
-            ),
+            Call::Method(call) => {
+                let receiver = self.eval(call.object);
+                (self.method_call(call.object, &receiver, &call.method, &call.argument_list), &call.argument_list)
+            }
+            Call::NullSafeMethod(call) => match self.eval(call.object) {
+                Value::Null => return Value::Null,
+                receiver => (self.method_call(call.object, &receiver, &call.method, &call.argument_list), &call.argument_list),
+            },
             Call::StaticMethod(call) => (self.static_call(call), &call.argument_list),
         };
-        for (index, value) in std::mem::take(&mut self.changed_arguments) {
-            if let Some(Argument::Positional(argument)) = list.arguments.get(index) {
-                self.assign(argument.value, value);
+        if self.copy_back(list) { result } else { Value::UNKNOWN }
+    }
+
+    /// Gives the arguments what a call did to them by reference. That is exact unless one variable
+    /// was passed twice.
+    pub(super) fn copy_back(&mut self, list: &'a ArgumentList<'a>) -> bool {
+        let mut written = Vec::new();
+        for (index, mut value) in std::mem::take(&mut self.changed_arguments) {
+            let Some(argument) = list.arguments.get(index).filter(|it| !it.is_unpacked()) else {
+                continue;
+            };
+            if is_assignable(argument.value()) {
+                let span = argument.value().span();
+                let code = SmolStr::new(self.frame.context.file.text(span.start.offset..span.end.offset));
+                if written.contains(&code) {
+                    value = Value::UNKNOWN;
+                }
+                self.charge(written.len() / COPIED_PER_STEP);
+                written.push(code);
+                self.assign(argument.value(), value);
             }
         }
-        result
+        written.iter().all_unique()
     }
 
     fn function_value(&mut self, function: &'a Expression<'a>) -> Value<'a> {
@@ -135,16 +153,28 @@ impl<'a> Interpreter<'a> {
     fn method_call(
         &mut self,
         object: &'a Expression<'a>,
+        receiver: &Value<'a>,
         method: &'a ClassLikeMemberSelector<'a>,
         list: &'a ArgumentList<'a>,
     ) -> Value<'a> {
-        let (receiver, name, args) =
-            (self.eval(object), self.member_name(method), self.arguments(list));
+        let (name, args) = (self.member_name(method), self.arguments(list));
         self.reach(method.span().start.offset);
         match receiver.plain() {
-            Value::Null => receiver,
-            _ => self.call_method(&receiver, &name, args),
+            Value::Null => receiver.clone(),
+            Value::Unknown(_) if self.starts_in_framework(object) => self.call_unseen(&args),
+            _ => match self.private_method(receiver, &name) {
+                Some(method) => self.invoke(&method, args),
+                None => self.call_method(receiver, &name, args),
+            },
         }
+    }
+
+    /// A private method of the running class, which no subclass overrides.
+    fn private_method(&self, receiver: &Value<'a>, name: &str) -> Option<Function<'a>> {
+        let (owner, class) = (self.frame.owner.as_ref()?, receiver.object()?.class.as_ref()?);
+        let method = owner.method(name).filter(|it| it.is_private && class.is_a(&owner.name))?;
+        let is_own = method.owner.as_ref().is_some_and(|its| its.name == owner.name);
+        is_own.then(|| Function { this: Some(receiver.plain().clone()), class: Some(class.clone()), ..method })
     }
 
     fn static_call(&mut self, call: &'a StaticMethodCall<'a>) -> Value<'a> {
@@ -166,7 +196,11 @@ impl<'a> Interpreter<'a> {
         let (this, class_in_use) = (self.frame.this.clone(), self.frame.class.clone());
         match start.and_then(|start| start.method(&name)) {
             Some(method) => self.invoke(&Function { this, class: class_in_use, ..method }, args),
-            None => self.call_static(&class, &name, args),
+            // What the class lacks may be a method of its unseen parent, which has `$this` too.
+            None => {
+                this.iter().for_each(|this| self.expose_to_vendor(this));
+                self.call_static(&class, &name, args)
+            }
         }
     }
 
@@ -200,7 +234,7 @@ impl<'a> Interpreter<'a> {
         &mut self,
         callable: &'a PartialApplication<'a>,
     ) -> Value<'a> {
-        match callable {
+        let callable = match callable {
             PartialApplication::Function(call) => self.function_value(call.function),
             PartialApplication::Method(call) => {
                 Value::list([self.eval(call.object), self.member_name(&call.method).into()])
@@ -209,7 +243,8 @@ impl<'a> Interpreter<'a> {
                 self.class_name(call.class).into(),
                 self.member_name(&call.method).into(),
             ]),
-        }
+        };
+        self.call_static("Closure", "fromCallable", Args::of([callable]))
     }
 
     /// Calls a callable of any form.
@@ -230,7 +265,7 @@ impl<'a> Interpreter<'a> {
                 Some((class, method)) => self.call_static(class, method, args),
                 None => self.call_function(name, args),
             },
-            _ => self.call_unseen(&args),
+            _ => self.call_unknown(&args),
         }
     }
 
@@ -256,18 +291,23 @@ impl<'a> Interpreter<'a> {
                     _ => self.call(receiver, args),
                 };
             }
-            _ => return self.call_unseen(&args),
+            _ => return self.call_unknown(&args),
         };
         if object.kind != Kind::Plain {
             return self.call_router(object, name, args);
         }
         let Some(class) = object.class.clone().filter(|_| !name.contains(is_unknown)) else {
-            return self.call_unseen(&args);
+            self.forget_inside(receiver, &mut Default::default());
+            return self.call_unknown(&args);
         };
-        let (method, args) = match (class.method(name), class.method("__call")) {
+        let declared = class.method(name);
+        if declared.is_none() {
+            self.expose_to_vendor(receiver);
+        }
+        let (method, args) = match (declared, class.method("__call")) {
             (Some(method), _) => (method, args),
             (None, Some(method)) => (method, args.packed(name)),
-            (None, None) => return self.call_unseen(&args),
+            (None, None) => return self.call_unseen_class(&class.name, &args),
         };
         self.invoke(
             &Function { this: Some(receiver.plain().clone()), class: Some(class), ..method },
@@ -286,12 +326,12 @@ impl<'a> Interpreter<'a> {
             return self.call_router(&router, name, args);
         }
         self.note_vendor_routes(class_name, name);
-        let Some(class) = self.class(class_name) else { return self.call_unseen(&args) };
+        let Some(class) = self.class(class_name) else { return self.call_unseen_class(class_name, &args) };
         let (method, args) = match (class.method(name), class.method("__callStatic")) {
             (Some(method), _) => (method, args),
             _ if class.is_enum => return self.enum_call(&class, name, &args),
             (None, Some(method)) => (method, args.packed(name)),
-            (None, None) => return self.call_unseen(&args),
+            (None, None) => return self.call_unseen_class(&class.name, &args),
         };
         self.invoke(&Function { class: Some(class), ..method }, args)
     }

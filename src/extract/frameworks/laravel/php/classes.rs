@@ -5,14 +5,14 @@ use std::{cmp::Reverse, rc::Rc};
 use itertools::Itertools;
 use mago_syntax::ast::{
     AttributeList, ClassLikeMember, Extends, Implements, Method, MethodBody, Modifier, Sequence,
-    Statement, TraitUseAdaptation, TraitUseMethodReference, TraitUseSpecification,
+    Statement, TraitUseAdaptation, TraitUseAliasAdaptation, TraitUseMethodReference, TraitUseSpecification,
 };
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::{
-    Args, Context, Function, Interpreter, Place, READ_PER_STEP, Slots, Truth, Value, fold,
-    functions::Body, is_unknown,
+    Args, Context, Function, Interpreter, SourceLine, READ_PER_STEP, Slots, Truth, Value, fold,
+    functions::Body, is_unknown, unseen::is_framework,
 };
 use crate::extract::{
     lang::php::syntax::{last_segment, text},
@@ -47,7 +47,7 @@ pub struct Declaration<'a> {
 pub struct Class<'a> {
     pub name: SmolStr,
     pub context: Rc<Context<'a>>,
-    pub place: Option<Place>,
+    pub place: Option<SourceLine>,
     pub members: &'a [ClassLikeMember<'a>],
     pub attributes: &'a [AttributeList<'a>],
     pub parent: Option<Rc<Class<'a>>>,
@@ -57,6 +57,8 @@ pub struct Class<'a> {
     ancestry: Vec<SmolStr>,
     /// It inherits from code that is not in the tree.
     pub is_open: bool,
+    /// Some of that code is not the framework's.
+    pub has_vendor_part: bool,
     pub is_enum: bool,
     pub is_concrete: bool,
     /// Constants and enum cases under their names, static properties under `$name`.
@@ -127,7 +129,7 @@ impl<'a> Interpreter<'a> {
                 let name = fold(&context.names.declared(text(function.name.value)));
                 let body = Body::Block(function.body.statements.as_slice());
                 self.functions.entry(name).or_insert_with(|| {
-                    Function::new(&function.parameter_list, body, context.clone())
+                    Function::new(&function.parameter_list, &function.return_type_hint, body, context.clone())
                 });
                 return;
             }
@@ -244,6 +246,7 @@ impl<'a> Interpreter<'a> {
             parent: None,
             mixins: Vec::new(),
             is_open: false,
+            has_vendor_part: false,
             is_enum,
             is_concrete,
             statics: self.new_slots().made_ancient(),
@@ -254,13 +257,15 @@ impl<'a> Interpreter<'a> {
             let name = context.names.class(text(parent.value()));
             let parent = self.class(&name);
             class.is_open = parent.as_ref().is_none_or(|parent| parent.is_open);
+            class.has_vendor_part = parent.is_none() && !is_framework(&name);
             class.parent = parent.or_else(|| self.class(stand_in(&name)?));
             class.ancestry.push(fold(&name));
         }
         for member in class.members {
             self.add_member(&mut class, member);
         }
-        for interface in implements.iter().flat_map(|implements| implements.types.iter()) {
+        let further = extends.iter().flat_map(|interface| interface.types.iter().skip(1));
+        for interface in implements.iter().flat_map(|it| it.types.iter()).chain(further) {
             let name = context.names.class(text(interface.value()));
             class.mixins.extend(self.class(&name));
             class.ancestry.push(fold(&name));
@@ -268,6 +273,10 @@ impl<'a> Interpreter<'a> {
         let inherited =
             class.mixins.iter().chain(&class.parent).flat_map(|inherited| &inherited.ancestry);
         class.ancestry.extend(inherited.cloned());
+        class.has_vendor_part |= class.mixins.iter().chain(&class.parent).any(|it| it.has_vendor_part);
+        if class.methods.contains_key("__tostring") {
+            class.ancestry.push("stringable".into());
+        }
         class.ancestry.sort_unstable();
         class.ancestry.dedup();
         Rc::new(class)
@@ -279,14 +288,16 @@ impl<'a> Interpreter<'a> {
                 if let MethodBody::Concrete(block) = &method.body {
                     let body = Body::Block(block.statements.as_slice());
                     let function =
-                        Function::new(&method.parameter_list, body, class.context.clone());
-                    class.methods.insert(fold(text(method.name.value)), function);
+                        Function::new(&method.parameter_list, &method.return_type_hint, body, class.context.clone());
+                    let is_private = method.modifiers.iter().any(Modifier::is_private);
+                    class.methods.insert(fold(text(method.name.value)), Function { is_private, ..function });
                 }
             }
             ClassLikeMember::TraitUse(used) => {
                 for name in used.trait_names.iter() {
-                    let Some(mixin) = self.class(&class.context.names.class(text(name.value())))
-                    else {
+                    let name = class.context.names.class(text(name.value()));
+                    let Some(mixin) = self.class(&name) else {
+                        class.has_vendor_part |= !is_framework(&name);
                         class.is_open = true;
                         continue;
                     };
@@ -299,7 +310,7 @@ impl<'a> Interpreter<'a> {
                     specification
                         .adaptations
                         .iter()
-                        .for_each(|adaptation| class.add_alias(adaptation));
+                        .for_each(|adaptation| class.adapt(adaptation));
                 }
             }
             _ => {}
@@ -324,16 +335,28 @@ impl<'a> Interpreter<'a> {
 }
 
 impl Class<'_> {
-    fn add_alias(&mut self, adaptation: &TraitUseAdaptation) {
-        let TraitUseAdaptation::Alias(adaptation) = adaptation else { return };
-        let original = match &adaptation.method_reference {
-            TraitUseMethodReference::Identifier(name) => name,
-            TraitUseMethodReference::Absolute(reference) => &reference.method_name,
+    /// Applies an `as` or an `insteadof`.
+    fn adapt(&mut self, adaptation: &TraitUseAdaptation) {
+        let (reference, new_name) = match adaptation {
+            TraitUseAdaptation::Alias(TraitUseAliasAdaptation { method_reference, alias: Some(alias), .. }) => {
+                match method_reference {
+                    TraitUseMethodReference::Identifier(name) => ((None, name), alias),
+                    TraitUseMethodReference::Absolute(it) => ((Some(&it.trait_name), &it.method_name), alias),
+                }
+            }
+            TraitUseAdaptation::Alias(_) => return,
+            TraitUseAdaptation::Precedence(precedence) => {
+                let it = &precedence.method_reference;
+                ((Some(&it.trait_name), &it.method_name), &it.method_name)
+            }
         };
-        let original = fold(text(original.value));
-        let method = self.mixins.iter().find_map(|mixin| mixin.methods.get(&original));
-        if let (Some(alias), Some(method)) = (&adaptation.alias, method) {
-            self.methods.insert(fold(text(alias.value)), method.clone());
+        let source = reference.0.map(|name| self.context.names.class(text(name.value())));
+        let (original, new_name) = (fold(text(reference.1.value)), fold(text(new_name.value)));
+        let mut mixins = self.mixins.iter().filter(|it| source.as_ref().is_none_or(|name| it.is_a(name)));
+        if let Some(method) = mixins.find_map(|mixin| mixin.methods.get(&original))
+            && !self.own_methods().any(|own| fold(text(own.name.value)) == new_name)
+        {
+            self.methods.insert(new_name, method.clone());
         }
     }
 }

@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use mago_syntax::ast::{
-    ArrayElement, CompositeString, Conditional, Construct, DocumentKind, Expression, Literal,
-    MagicConstant, MatchArm, StringPart, Variable, Yield,
+    Access, ArrayElement, Conditional, Construct, Expression, MagicConstant, MatchArm, Variable, Yield,
 };
 use smol_str::SmolStr;
 
-use super::{Args, Array, Interpreter, Key, Origin, Truth, Value, absolute, operators::equals};
+use super::{ANONYMOUS, Args, Array, Interpreter, Key, Origin, Truth, Value, absolute, compare::equals, literals::literal_value};
 use crate::extract::{
     lang::php::syntax::{NameKind, bare_name, inclusion, text},
     workspace::paths,
@@ -72,27 +71,12 @@ impl<'a> Interpreter<'a> {
             }
             Expression::Construct(construct) => self.construct(construct),
             Expression::Yield(yielded) => self.yield_value(yielded),
+            Expression::Throw(_) => {
+                self.raise(Truth::Known(true));
+                Value::UNKNOWN
+            }
             _ => Value::UNKNOWN,
         }
-    }
-
-    fn interpolate(&mut self, string: &'a CompositeString<'a>) -> Value<'a> {
-        let (is_document, is_raw) = match string {
-            CompositeString::ShellExecute(_) => return Value::UNKNOWN,
-            CompositeString::Interpolated(_) => (false, false),
-            CompositeString::Document(document) => (true, document.kind == DocumentKind::Nowdoc),
-        };
-        let mut joined = Value::from("");
-        for part in string.parts().iter() {
-            let part = match part {
-                StringPart::Literal(part) if is_raw => text(part.value).into(),
-                StringPart::Literal(part) => unescape(text(part.value)).into(),
-                StringPart::Expression(expression) => self.eval(expression),
-                StringPart::BracedExpression(braced) => self.eval(braced.expression),
-            };
-            joined = self.concat(&joined, &part);
-        }
-        if is_document { Value::from(joined.text().trim()).with(joined.origin()) } else { joined }
     }
 
     fn array(&mut self, elements: &'a [ArrayElement<'a>]) -> Value<'a> {
@@ -101,11 +85,14 @@ impl<'a> Interpreter<'a> {
             match element {
                 ArrayElement::KeyValue(element) => {
                     let key = Key::of(&self.eval(element.key));
-                    array.insert(key, self.eval(element.value));
+                    array.add(key, self.eval(element.value));
                 }
                 ArrayElement::Value(element) => array.push(self.eval(element.value)),
                 ArrayElement::Variadic(element) => {
                     let spread = self.eval(element.value);
+                    if let Value::Unknown(ANONYMOUS) = spread {
+                        array.forget_named();
+                    }
                     array.append(self.iterate(&spread).entries());
                 }
                 ArrayElement::Missing(_) => {}
@@ -118,7 +105,7 @@ impl<'a> Interpreter<'a> {
     pub fn iterate(&mut self, subject: &Value<'a>) -> Rc<Array<'a>> {
         self.charge_copying(subject);
         match subject.object() {
-            Some(object) if object.class.is_some() => {
+            Some(object) if object.class.is_some() && !object.is_bare() => {
                 let inner = self.call_method(subject, "getIterator", Args::default());
                 self.nested(|this| this.iterate(&inner)).unwrap_or_default()
             }
@@ -144,27 +131,41 @@ impl<'a> Interpreter<'a> {
         value.text()
     }
 
-    pub(super) fn variable(&mut self, name: &str) -> Value<'a> {
-        match (self.frame.locals.get(name), name) {
-            (Some(value), _) => value,
-            (None, "this") => self.frame.this.clone().unwrap_or(Value::UNKNOWN),
-            (None, "_SERVER") => self.call_function("assay_server", Args::default()),
-            (None, "_ENV" | "_GET" | "_POST" | "_COOKIE" | "_REQUEST" | "_SESSION") => {
-                Value::list([]).with(Origin::Default)
-            }
-            (None, "GLOBALS") => Value::UNKNOWN,
-            (None, _) => Value::Null,
-        }
-    }
-
     pub(super) fn element(&mut self, container: &Value<'a>, index: Value<'a>) -> Value<'a> {
         match container.plain() {
             Value::Object(_) => self.call_method(container, "offsetGet", Args::of([index])),
             Value::Str(_) => {
-                self.call_function("substr", Args::of([container.clone(), index, Value::Int(1)]))
+                let letter = Args::of([container.clone(), index]);
+                self.call_function("assay_letter", letter)
             }
             _ => container.get(Key::of(&index)).with(index.origin()),
         }
+    }
+
+    /// Evaluates what stands in `isset()` or before `??`, where an object is asked first whether
+    /// it has the element or property.
+    pub(super) fn eval_quietly(&mut self, expression: &'a Expression<'a>) -> Value<'a> {
+        let (object, key, test) = match expression {
+            Expression::ArrayAccess(access) => {
+                (self.eval_container(access.array), self.eval(access.index), "offsetExists")
+            }
+            Expression::Access(Access::Property(access)) => {
+                (self.eval(access.object), self.member_name(&access.property).into(), "__isset")
+            }
+            _ => return self.eval(expression),
+        };
+        let is_property = test == "__isset";
+        let is_asked = object.object().is_some_and(|object| {
+            object.class.as_ref().is_some_and(|class| class.method(test).is_some())
+                && !(is_property && object.slots.get(&key.text()).is_some())
+        });
+        let mut has = Truth::Known(true);
+        if is_asked {
+            has = self.call_method(&object, test, Args::of([key.clone()])).truth();
+        }
+        self.when(has, |this| {
+            if is_property { this.property(&object, &key.text()) } else { this.element(&object, key) }
+        })
     }
 
     pub(super) fn constant(&mut self, written: &str) -> Value<'a> {
@@ -209,8 +210,9 @@ impl<'a> Interpreter<'a> {
     ) -> Value<'a> {
         for (index, arm) in arms.iter().enumerate().skip(from) {
             let MatchArm::Expression(arm) = arm else { continue };
-            let truth = arm.conditions.iter().fold(Truth::Known(false), |truth, condition| {
-                truth.or(equals(subject, &self.eval(condition), true))
+            let truth = arm.conditions.iter().fold(Truth::Known(false), |truth, condition| match truth {
+                Truth::Known(true) => truth,
+                _ => truth.or(equals(subject, &self.eval(condition), true)),
             });
             if truth != Truth::Known(false) {
                 let later =
@@ -223,16 +225,19 @@ impl<'a> Interpreter<'a> {
             }
         }
         let default = arms.iter().find(|arm| matches!(arm, MatchArm::Default(_)));
+        self.raise(Truth::Known(default.is_none()));
         default.map_or(Value::UNKNOWN, |arm| self.eval(arm.expression()))
     }
 
     fn construct(&mut self, construct: &'a Construct<'a>) -> Value<'a> {
         match construct {
             Construct::Isset(isset) => {
-                let are_set = isset.values.iter().map(|value| self.eval(value).is_null().not());
+                let are_set = isset.values.iter().map(|value| self.eval_quietly(value).is_null().not());
                 return are_set.fold(Truth::Known(true), Truth::and).into();
             }
-            Construct::Empty(empty) => return self.eval(empty.value).truth().not().into(),
+            Construct::Empty(empty) => return self.eval_quietly(empty.value).truth().not().into(),
+            Construct::Print(print) => drop(self.eval(print.value)),
+            Construct::Eval(_) => self.forget_variables(),
             _ => {}
         }
         let Some((keyword, path)) = inclusion(construct) else { return Value::UNKNOWN };
@@ -246,7 +251,8 @@ impl<'a> Interpreter<'a> {
     fn yield_value(&mut self, yielded: &'a Yield<'a>) -> Value<'a> {
         let entries = match yielded {
             Yield::Value(single) => {
-                vec![(Key::Int(0), single.value.map(|value| self.eval(value)).unwrap_or_default())]
+                let value = single.value.map(|value| self.eval(value)).unwrap_or_default();
+                vec![(self.frame.yielded.get_or_insert_default().next_key(), value)]
             }
             Yield::Pair(pair) => vec![(Key::of(&self.eval(pair.key)), self.eval(pair.value))],
             Yield::From(from) => {
@@ -259,38 +265,11 @@ impl<'a> Interpreter<'a> {
             Truth::Known(_) => (key, value),
             _ => (key, value.optional(taken.by_default())),
         });
-        self.frame.yielded.get_or_insert_default().append(entries);
+        let all = self.frame.yielded.get_or_insert_default();
+        for (key, value) in entries {
+            // A generator may give a key twice, which an array cannot hold.
+            all.add(if all.get(&key).is_some() { Key::of(&Value::UNKNOWN) } else { key }, value);
+        }
         Value::Null
     }
-}
-
-fn literal_value<'a>(literal: &Literal) -> Value<'a> {
-    match literal {
-        Literal::String(string) => string
-            .value
-            .map_or(Value::UNKNOWN, |bytes| String::from_utf8_lossy(bytes).as_ref().into()),
-        Literal::Integer(number) => {
-            number.value.map_or(Value::UNKNOWN, |number| Value::Int(number as i64))
-        }
-        Literal::Float(number) => Value::Float(number.value.0),
-        Literal::True(_) => Value::Bool(true),
-        Literal::False(_) => Value::Bool(false),
-        Literal::Null(_) => Value::Null,
-    }
-}
-
-/// The escapes of a double-quoted string that paths, names and patterns use.
-fn unescape(raw: &str) -> String {
-    let mut text = String::with_capacity(raw.len());
-    let mut characters = raw.chars().peekable();
-    while let Some(character) = characters.next() {
-        let escaped = characters.next_if(|next| character == '\\' && "\\$\"nrt".contains(*next));
-        text.push(match escaped {
-            Some('n') => '\n',
-            Some('r') => '\r',
-            Some('t') => '\t',
-            other => other.unwrap_or(character),
-        });
-    }
-    text
 }

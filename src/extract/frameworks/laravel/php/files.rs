@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{
-    BYTES_PER_ELEMENT, COPIED_PER_STEP, Flow, Interpreter, Place, READ_PER_STEP, ScopeId, Value,
+    BYTES_PER_ELEMENT, COPIED_PER_STEP, Flow, Interpreter, SourceLine, READ_PER_STEP, ScopeId, Slots, Value,
     functions::Frame, is_unknown,
 };
 use crate::extract::{
@@ -21,6 +21,9 @@ use crate::extract::{
 
 /// Where interpreted code believes the scanned tree to be.
 const ROOT: &str = "/srv/tree";
+
+/// What the files of [`prelude::LIBRARY`] are called.
+const LIBRARY: &str = "library";
 
 pub fn absolute(path: &str) -> SmolStr {
     if path.is_empty() { ROOT.into() } else { format_smolstr!("{ROOT}/{path}") }
@@ -38,8 +41,12 @@ pub struct File<'a> {
 }
 
 impl File<'_> {
-    pub fn place(&self, offset: u32) -> Option<Place> {
-        Some(Place { file: self.id?, line: self.source.line(offset) })
+    pub fn is_library(&self) -> bool {
+        self.id.is_none() && self.source.path == LIBRARY
+    }
+
+    pub fn place(&self, offset: u32) -> Option<SourceLine> {
+        Some(SourceLine { file: self.id?, line: self.source.line(offset) })
     }
 
     pub fn text(&self, range: Range<u32>) -> &str {
@@ -67,6 +74,8 @@ pub struct Files<'a> {
     /// The scopes that each file has run in.
     included: FxHashMap<FileId, Vec<ScopeId>>,
     running: Vec<FileId>,
+    /// The static and global variables of all files.
+    pub(super) lasting: Slots<'a>,
     /// Which of [`prelude::ON_DEMAND`] are parsed.
     demanded: [bool; prelude::ON_DEMAND.len()],
 }
@@ -83,8 +92,9 @@ impl Files<'_> {
 
 impl<'a> Interpreter<'a> {
     pub(super) fn load_prelude(&mut self) {
-        for source in prelude::SOURCES {
-            for context in self.parse(None, "prelude", source) {
+        let library = prelude::LIBRARY.map(|source| (LIBRARY, source));
+        for (name, source) in library.into_iter().chain(prelude::SOURCES.map(|it| ("prelude", it))) {
+            for context in self.parse(None, name, source) {
                 let constants = context
                     .statements
                     .iter()
@@ -168,6 +178,9 @@ impl<'a> Interpreter<'a> {
                 || (in_route_code && path.contains(is_unknown))
             {
                 self.mount_unseen(path);
+            }
+            if self.frame.context.file.id.is_some() && !path.ends_with("autoload.php") {
+                self.forget_variables();
             }
             return Value::UNKNOWN;
         };

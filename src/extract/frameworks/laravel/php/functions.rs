@@ -7,7 +7,7 @@ use mago_syntax::ast::{self, Expression, FunctionLikeParameter, Hint, Statement}
 use smol_str::SmolStr;
 
 use super::{
-    ANONYMOUS, Args, Array, COPIED_PER_STEP, Class, Context, Flow, Interpreter, Key, Origin, Place,
+    ANONYMOUS, Args, Array, COPIED_PER_STEP, Class, Context, Flow, Interpreter, Key, Link, Origin, SourceLine,
     Slots, Truth, Value,
 };
 use crate::extract::lang::php::syntax::{bare_name, text};
@@ -29,6 +29,8 @@ pub struct Function<'a> {
     /// What `static` means.
     pub class: Option<Rc<Class<'a>>>,
     pub this: Option<Value<'a>>,
+    pub returns: Option<&'a Hint<'a>>,
+    pub is_private: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +42,7 @@ pub enum Body<'a> {
 impl<'a> Function<'a> {
     pub fn new(
         parameters: &'a ast::FunctionLikeParameterList<'a>,
+        returns: &'a Option<ast::FunctionLikeReturnTypeHint<'a>>,
         body: Body<'a>,
         context: Rc<Context<'a>>,
     ) -> Self {
@@ -50,6 +53,8 @@ impl<'a> Function<'a> {
             owner: None,
             class: None,
             this: None,
+            returns: returns.as_ref().map(|returns| &returns.hint),
+            is_private: false,
         }
     }
 
@@ -64,14 +69,19 @@ impl<'a> Function<'a> {
 #[derive(Clone)]
 pub struct Closure<'a> {
     pub function: Function<'a>,
-    captured: Vec<(SmolStr, Value<'a>)>,
+    pub(super) captured: Vec<(SmolStr, Value<'a>)>,
     /// The variables taken by reference, and where they live.
-    shared: Vec<(SmolStr, Slots<'a>)>,
-    pub place: Place,
+    pub(super) shared: Vec<(SmolStr, Link<'a>)>,
+    serial: u32,
+    pub place: SourceLine,
     pub text: Range<u32>,
 }
 
 impl<'a> Closure<'a> {
+    pub(super) fn code(&self) -> &str {
+        self.function.context.file.text(self.text.clone())
+    }
+
     pub fn bound_to(&self, this: &Value<'a>) -> Value<'a> {
         let function = Function { this: Some(this.clone()), ..self.function.clone() };
         Value::Closure(Rc::new(Self { function, ..self.clone() }))
@@ -85,6 +95,7 @@ pub struct Frame<'a> {
     pub this: Option<Value<'a>>,
     pub owner: Option<Rc<Class<'a>>>,
     pub class: Option<Rc<Class<'a>>>,
+    pub parameters: &'a [FunctionLikeParameter<'a>],
     pub arguments: Vec<Value<'a>>,
     /// Whether the running path is taken, given that the call was made.
     pub taken: Truth,
@@ -92,6 +103,10 @@ pub struct Frame<'a> {
     pub left: Flow,
     pub returns: Vec<(Truth, Value<'a>)>,
     pub yielded: Option<Array<'a>>,
+    /// Whether an exception is on its way; `None` outside every `try`.
+    pub raised: Option<Truth>,
+    /// The serial of the running closure, or zero.
+    pub closure: u32,
 }
 
 impl<'a> Frame<'a> {
@@ -102,11 +117,14 @@ impl<'a> Frame<'a> {
             this: None,
             owner: None,
             class: None,
+            parameters: &[],
             arguments: Vec::new(),
             taken: Truth::Known(true),
             left: Flow::Next,
             returns: Vec::new(),
             yielded: None,
+            raised: None,
+            closure: 0,
         }
     }
 }
@@ -118,44 +136,49 @@ impl<'a> Interpreter<'a> {
             let name = SmolStr::new(bare_name(&used.variable));
             if used.ampersand.is_some() {
                 self.cyclic_slots.push(self.frame.locals.clone());
-                shared.push((name, self.frame.locals.clone()));
+                let storage = self.storage_of(&name);
+                storage.locations().iter().for_each(|it| it.slots.share(&it.name));
+                shared.push((name, storage));
             } else {
                 let value = self.variable(&name);
                 captured.push((name, value));
             }
         }
         let body = Body::Block(closure.body.statements.as_slice());
-        let function = self.inner_function(&closure.parameter_list, body);
+        let function = self.inner_function(&closure.parameter_list, &closure.return_type_hint, body);
         let text = closure.function.span.start.offset..closure.body.right_brace.end.offset;
         self.new_closure(function, captured, shared, text)
     }
 
     pub(super) fn arrow_function(&mut self, arrow: &'a ast::ArrowFunction<'a>) -> Value<'a> {
         let function =
-            self.inner_function(&arrow.parameter_list, Body::Expression(arrow.expression));
+            self.inner_function(&arrow.parameter_list, &arrow.return_type_hint, Body::Expression(arrow.expression));
         let text = arrow.arrow.start.offset..arrow.expression.span().end.offset;
-        self.new_closure(function, self.frame.locals.entries(), Vec::new(), text)
+        let captured = self.variables();
+        self.new_closure(function, captured, Vec::new(), text)
     }
 
     fn new_closure(
         &mut self,
         function: Function<'a>,
         captured: Vec<(SmolStr, Value<'a>)>,
-        shared: Vec<(SmolStr, Slots<'a>)>,
+        shared: Vec<(SmolStr, Link<'a>)>,
         text: Range<u32>,
     ) -> Value<'a> {
         self.charge(CLOSURE_STEPS + captured.len());
         let place = self.frame.context.file.place(text.start).unwrap_or(self.place);
-        Value::Closure(Rc::new(Closure { function, captured, shared, place, text }))
+        self.serial += 1;
+        Value::Closure(Rc::new(Closure { function, captured, shared, serial: self.serial, place, text }))
     }
 
     fn inner_function(
         &self,
         parameters: &'a ast::FunctionLikeParameterList<'a>,
+        returns: &'a Option<ast::FunctionLikeReturnTypeHint<'a>>,
         body: Body<'a>,
     ) -> Function<'a> {
         let Frame { context, this, owner, class, .. } = &self.frame;
-        let function = Function::new(parameters, body, context.clone());
+        let function = Function::new(parameters, returns, body, context.clone());
         Function { this: this.clone(), owner: owner.clone(), class: class.clone(), ..function }
     }
 
@@ -165,24 +188,31 @@ impl<'a> Interpreter<'a> {
         for (name, value) in &closure.captured {
             locals.set(name, value.clone());
         }
-        for (name, home) in &closure.shared {
-            locals.set(name, home.get(name).unwrap_or_default());
+        for (name, storage) in &closure.shared {
+            locals.set_link(name, storage.clone());
         }
         let caller = mem::replace(&mut self.place, closure.place);
-        let result = self.enter(&closure.function, locals.clone(), args);
+        let result = self.enter(&closure.function, locals, closure.serial, args);
         self.place = caller;
-        for (name, home) in &closure.shared {
-            self.write(home, name, locals.get(name).unwrap_or_default());
+        // A generator has run ahead of the code that takes turns with it.
+        for location in closure.shared.iter().flat_map(|(_, storage)| storage.locations()) {
+            if result.array().is_some() && closure.code().contains("yield") {
+                location.slots.set_link(&location.name, Link::Lost(Vec::new()));
+            }
         }
         result
     }
 
     pub(super) fn invoke(&mut self, function: &Function<'a>, args: Args<'a>) -> Value<'a> {
         let locals = self.new_slots();
-        self.enter(function, locals, args)
+        if function.context.file.is_library() && !function.covers(&args) {
+            return self.call_uncovered(function, &args);
+        }
+        self.enter(function, locals, 0, args)
     }
 
-    fn enter(&mut self, function: &Function<'a>, locals: Slots<'a>, args: Args<'a>) -> Value<'a> {
+    fn enter(&mut self, function: &Function<'a>, locals: Slots<'a>, closure: u32, args: Args<'a>) -> Value<'a> {
+        let by_reference = function.by_reference(&args);
         let outer_calls = self.stack.len();
         if function.context.file.id.is_some() {
             if self.recurs_too_far(function) {
@@ -194,6 +224,7 @@ impl<'a> Interpreter<'a> {
             this: function.this.clone(),
             owner: function.owner.clone(),
             class: function.class.clone(),
+            closure,
             ..Frame::new(function.context.clone(), locals.clone())
         };
         let result = self.in_frame(frame, Value::Null, |this| {
@@ -204,21 +235,17 @@ impl<'a> Interpreter<'a> {
             }
         });
         self.stack.truncate(outer_calls);
-        let by_reference = function
-            .parameters
-            .iter()
-            .enumerate()
-            .filter(|(_, parameter)| parameter.ampersand.is_some());
-        self.changed_arguments = by_reference
-            .filter_map(|(index, parameter)| {
-                Some((index, locals.get(bare_name(&parameter.variable))?))
-            })
-            .collect();
+        let after = |(index, name, item): (usize, &str, Option<usize>)| {
+            let value = locals.get(name)?;
+            Some((index, item.map_or_else(|| value.clone(), |item| value.get(item))))
+        };
+        self.changed_arguments = by_reference.into_iter().filter_map(after).collect();
         match result {
-            Value::Unknown(ANONYMOUS) if function.context.file.id.is_some() => {
-                stated_default(function, &locals).unwrap_or(result)
-            }
-            _ => result,
+            _ if function.context.file.id.is_none() => result,
+            Value::Unknown(ANONYMOUS) => stated_default(function, &locals).unwrap_or(result),
+            // Only a generator that yielded nothing gets this far with such a type.
+            Value::Null if matches!(function.returns, Some(Hint::Identifier(_) | Hint::Iterable(_))) => Value::list([]),
+            _ => self.coerce(result, function.returns),
         }
     }
 
@@ -245,13 +272,15 @@ impl<'a> Interpreter<'a> {
     /// Runs code in a frame of its own, and merges what its paths return.
     pub(super) fn in_frame(
         &mut self,
-        frame: Frame<'a>,
+        mut frame: Frame<'a>,
         at_end: Value<'a>,
         run: impl FnOnce(&mut Self) -> Flow,
     ) -> Value<'a> {
+        frame.raised = self.frame.raised.map(|_| Truth::Known(false));
         let caller = (mem::replace(&mut self.frame, frame), self.scope, self.place);
         let flow = self.nested(run).unwrap_or(Flow::Throw);
-        let Frame { mut returns, taken, yielded, .. } = mem::replace(&mut self.frame, caller.0);
+        let Frame { mut returns, taken, yielded, raised, .. } = mem::replace(&mut self.frame, caller.0);
+        self.raise(raised.unwrap_or(Truth::Known(false)));
         (self.scope, self.place) = (caller.1, caller.2);
         if let Some(yielded) = yielded {
             return yielded.into();
@@ -275,6 +304,11 @@ impl<'a> Interpreter<'a> {
             } else {
                 self.argument(parameter, index, &args)
             };
+            let is_coerced = function.context.file.id.is_some() || function.context.file.is_library();
+            let value = self.coerce(value, parameter.hint.as_ref().filter(|_| is_coerced));
+            if parameter.is_reference() {
+                self.frame.locals.share(name);
+            }
             if let Some(object) = self.frame.this.as_ref().and_then(Value::object)
                 && !parameter.modifiers.is_empty()
             {
@@ -282,6 +316,7 @@ impl<'a> Interpreter<'a> {
             }
             self.frame.locals.set(name, value);
         }
+        self.frame.parameters = function.parameters;
         self.frame.arguments = args.positional;
     }
 

@@ -1,12 +1,12 @@
 //! Variables and objects: all that code can change, and so all that a branch has to undo.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, mem, rc::Rc};
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{Array, Class, Interpreter, Key, Value};
+use super::{Array, Class, Interpreter, Key, Link, Links, Location, Value};
 
 /// The variables of a call, or the properties of an object.
 #[derive(Clone)]
@@ -15,12 +15,27 @@ pub struct Slots<'a> {
     pub serial: u32,
     /// It counts as older than every branch, as a class does whenever it comes to be loaded.
     is_ancient: bool,
-    values: Rc<RefCell<IndexMap<SmolStr, Value<'a>, FxBuildHasher>>>,
+    contents: Rc<RefCell<Contents<'a>>>,
+}
+
+#[derive(Default)]
+struct Contents<'a> {
+    values: IndexMap<SmolStr, Value<'a>, FxBuildHasher>,
+    links: Option<Links<'a>>,
+    /// The slots that something refers to.
+    shared: FxHashSet<SmolStr>,
+}
+
+/// Storage that is older than every branch.
+impl Default for Slots<'_> {
+    fn default() -> Self {
+        Self::new(0).made_ancient()
+    }
 }
 
 impl<'a> Slots<'a> {
     pub fn new(serial: u32) -> Self {
-        Self { serial, is_ancient: false, values: Rc::default() }
+        Self { serial, is_ancient: false, contents: Rc::default() }
     }
 
     pub fn made_ancient(self) -> Self {
@@ -28,20 +43,46 @@ impl<'a> Slots<'a> {
     }
 
     pub fn get(&self, name: &str) -> Option<Value<'a>> {
-        self.values.borrow().get(name).cloned()
+        self.contents.borrow().values.get(name).cloned()
     }
 
     /// Sets a value for good, whichever branch is running. Returns the one before.
     pub fn set(&self, name: &str, value: Value<'a>) -> Option<Value<'a>> {
-        self.values.borrow_mut().insert(name.into(), value)
+        self.contents.borrow_mut().values.insert(name.into(), value)
     }
 
     pub fn remove(&self, name: &str) -> Option<Value<'a>> {
-        self.values.borrow_mut().swap_remove(name)
+        self.contents.borrow_mut().values.swap_remove(name)
+    }
+
+    /// What a slot holds that was never set by its name: null, unless an unknown one was set.
+    pub fn unnamed(&self) -> Value<'a> {
+        self.get(&Value::UNKNOWN.text()).map_or(Value::Null, |_| Value::UNKNOWN)
+    }
+
+    pub(super) fn link(&self, name: &str) -> Option<Rc<Link<'a>>> {
+        self.contents.borrow().links.as_ref()?.get(name).cloned()
+    }
+
+    pub(super) fn links(&self) -> Links<'a> {
+        self.contents.borrow_mut().links.get_or_insert_default().clone()
+    }
+
+    pub(super) fn set_link(&self, name: &str, link: Link<'a>) {
+        let mut contents = self.contents.borrow_mut();
+        Rc::make_mut(contents.links.get_or_insert_default()).insert(name.into(), Rc::new(link));
+    }
+
+    pub fn share(&self, name: &str) {
+        self.contents.borrow_mut().shared.insert(name.into());
+    }
+
+    pub fn is_shared(&self, name: &str) -> bool {
+        self.contents.borrow().shared.contains(name)
     }
 
     pub fn count(&self) -> usize {
-        self.values.borrow().len()
+        self.contents.borrow().values.len()
     }
 
     /// The array in a slot, with more elements.
@@ -56,7 +97,7 @@ impl<'a> Slots<'a> {
     }
 
     pub fn entries(&self) -> Vec<(SmolStr, Value<'a>)> {
-        self.values.borrow().iter().map(|(name, value)| (name.clone(), value.clone())).collect()
+        self.contents.borrow().values.iter().map(|(name, value)| (name.clone(), value.clone())).collect()
     }
 
     pub fn to_array(&self) -> Array<'a> {
@@ -64,7 +105,7 @@ impl<'a> Slots<'a> {
     }
 
     pub fn clear(&self) {
-        self.values.take();
+        self.contents.take();
     }
 }
 
@@ -73,6 +114,13 @@ pub struct Object<'a> {
     pub class: Option<Rc<Class<'a>>>,
     pub kind: Kind,
     pub slots: Slots<'a>,
+}
+
+impl Object<'_> {
+    /// Whether it is a `stdClass`: properties, and nothing else.
+    pub fn is_bare(&self) -> bool {
+        self.kind == Kind::Plain && self.class.as_ref().is_none_or(|class| class.name == "stdClass")
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -116,6 +164,24 @@ impl<'a> Interpreter<'a> {
     /// Sets a value in a way that the running branch can undo.
     pub fn write(&mut self, slots: &Slots<'a>, name: &str, value: Value<'a>) {
         let before = slots.set(name, value);
+        self.remember(slots, name, before);
+    }
+
+    /// Runs code, and lists the slots from before it that it wrote.
+    pub(super) fn recording<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> (T, Vec<Location<'a>>) {
+        let outer_serial = mem::replace(&mut self.branch_serial, self.serial);
+        let outer_journal = mem::take(&mut self.journal);
+        let result = run(self);
+        self.branch_serial = outer_serial;
+        let mut written = Vec::new();
+        for ((_, name), (slots, before)) in mem::replace(&mut self.journal, outer_journal) {
+            self.remember(&slots, &name, before);
+            written.push(Location::of(&slots, &name));
+        }
+        (result, written)
+    }
+
+    fn remember(&mut self, slots: &Slots<'a>, name: &str, before: Option<Value<'a>>) {
         if self.branch_serial > 0 && (slots.is_ancient || slots.serial <= self.branch_serial) {
             self.journal
                 .entry((slots.serial, name.into()))
@@ -126,6 +192,6 @@ impl<'a> Interpreter<'a> {
 
 impl Drop for Interpreter<'_> {
     fn drop(&mut self) {
-        self.cyclic_slots.iter().for_each(Slots::clear);
+        self.cyclic_slots.iter().chain([&self.files.lasting]).for_each(Slots::clear);
     }
 }

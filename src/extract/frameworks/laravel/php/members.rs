@@ -11,9 +11,9 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::{
     Args, Array, Class, Flow, Function, Interpreter, Kind, Slots, Truth, Value,
-    classes::Declaration, fold, functions::Frame, operators::equals,
+    classes::Declaration, fold, functions::Frame, compare::equals,
 };
-use crate::extract::lang::php::syntax::text;
+use crate::extract::lang::php::syntax::{bare_name, text};
 
 impl<'a> Interpreter<'a> {
     /// The class that stands before `::`, or after `new` or `instanceof`.
@@ -42,10 +42,14 @@ impl<'a> Interpreter<'a> {
         let name = self.class_name(new.class);
         let args = new.argument_list.as_ref().map(|list| self.arguments(list)).unwrap_or_default();
         self.reach(new.new.span.start.offset);
-        match self.class(&name) {
+        let object = match self.class(&name) {
             Some(class) => self.instantiate(&class, args),
-            None => self.call_unseen(&args),
-        }
+            None => self.call_unseen_class(&name, &args),
+        };
+        if let Some(list) = &new.argument_list {
+ self.copy_back(list);
+}
+        object
     }
 
     pub(super) fn anonymous_class(&mut self, class: &'a AnonymousClass<'a>) -> Value<'a> {
@@ -92,7 +96,11 @@ impl<'a> Interpreter<'a> {
         for (name, value) in object.slots.entries() {
             copy.slots.set(&name, value);
         }
-        Value::Object(copy)
+        let copy = Value::Object(copy);
+        if object.class.as_ref().is_some_and(|class| class.method("__clone").is_some()) {
+            self.call_method(&copy, "__clone", Args::default());
+        }
+        copy
     }
 
     fn initial_value(
@@ -182,12 +190,12 @@ impl<'a> Interpreter<'a> {
             (None, Some(class)) if class.method("__get").is_some() => {
                 self.call_method(receiver, "__get", Args::of([name.into()]))
             }
-            (None, Some(class)) if class.is_open => Value::UNKNOWN,
+            (None, Some(class)) if class.is_open || class.has_hooks() => Value::UNKNOWN,
             (None, _) if matches!((object.kind, name), (Kind::Route(_), "uri" | "methods")) => {
                 self.call_method(receiver, name, Args::default())
             }
             (None, _) if object.kind != Kind::Plain => Value::UNKNOWN,
-            (None, _) => Value::Null,
+            (None, _) => object.slots.unnamed(),
         }
     }
 
@@ -198,14 +206,19 @@ impl<'a> Interpreter<'a> {
     ) -> Option<(Slots<'a>, SmolStr)> {
         let class = self.class_name(access.class);
         let name = format_smolstr!("${}", self.variable_name(&access.property));
-        let (owner, default) = self.class(&class)?.lineage().into_iter().find_map(|owner| {
+        // A trait's property belongs to each class that uses the trait.
+        let mut holder = self.class(&class)?;
+        let (owner, default) = holder.lineage().into_iter().find_map(|owner| {
+            if holder.parent.as_ref().is_some_and(|parent| Rc::ptr_eq(parent, &owner)) {
+                holder = owner.clone();
+            }
             let (_, default) = properties(&owner, true).find(|(declared, _)| *declared == name)?;
             Some((owner, default))
         })?;
-        if owner.statics.get(&name).is_none() {
-            owner.statics.set(&name, self.initial_value(&owner, default));
+        if holder.statics.get(&name).is_none() {
+            holder.statics.set(&name, self.initial_value(&owner, default));
         }
-        Some((owner.statics.clone(), name))
+        Some((holder.statics.clone(), name))
     }
 
     pub(super) fn class_constant(&mut self, class: &str, name: &str) -> Value<'a> {
@@ -268,7 +281,8 @@ impl<'a> Interpreter<'a> {
         });
         let cases: Vec<Value> = cases.collect();
         self.charge(cases.len());
-        match fold(method).as_str() {
+        let method = fold(method);
+        let found = match method.as_str() {
             "cases" => Value::list(cases),
             "from" | "tryfrom" => cases.iter().rfold(Value::Null, |later, case| {
                 match equals(&self.stringify(case), &args.get(0, "value"), false) {
@@ -278,7 +292,36 @@ impl<'a> Interpreter<'a> {
                 }
             }),
             _ => Value::UNKNOWN,
+        };
+        if method == "from" {
+            self.raise(found.is_null());
         }
+        found
+    }
+}
+
+impl Class<'_> {
+    fn has_hooks(self: &Rc<Self>) -> bool {
+        let mut members = self.lineage().into_iter().flat_map(|class| class.members);
+        members.any(|member| matches!(member, ClassLikeMember::Property(Property::Hooked(_))))
+    }
+
+    /// Whether other code may change a property. Of the prelude's own, only a collection's items can.
+    pub(super) fn may_change(self: &Rc<Self>, property: &str) -> bool {
+        let is_fixed = |class: &Rc<Self>| {
+            let is_prelude = class.context.file.id.is_none();
+            let declared = class.members.iter().filter_map(|member| match member {
+                ClassLikeMember::Property(declared) => Some((declared.first_variable(), declared.modifiers())),
+                _ => None,
+            });
+            let parameters = class.own_methods().flat_map(|it| it.parameter_list.parameters.iter());
+            let promoted = parameters.filter(|it| it.is_promoted_property());
+            declared.chain(promoted.map(|it| (&it.variable, &it.modifiers))).any(|(variable, modifiers)| {
+                bare_name(variable) == property
+                    && (modifiers.iter().any(|it| it.is_readonly()) || (is_prelude && property != "items"))
+            })
+        };
+        !self.lineage().iter().any(is_fixed)
     }
 }
 

@@ -7,14 +7,22 @@ mod budget;
 mod builtins;
 mod calls;
 mod classes;
+mod compare;
+mod exceptions;
 mod expressions;
 mod files;
 mod functions;
 mod heap;
 mod helper_files;
+mod literals;
+mod loops;
 mod members;
+mod number;
 mod operators;
+mod references;
+mod signatures;
 mod statements;
+mod unseen;
 mod value;
 
 use std::{collections::BTreeSet, rc::Rc};
@@ -31,12 +39,14 @@ use self::{
     functions::Frame,
     heap::Journal,
     helper_files::HelperFiles,
+    references::{Link, Links, Location},
     statements::Flow,
     value::MAX_STRING_BYTES,
 };
 pub use self::{
     array::{Array, Key},
     branches::{ScopeId, Scopes},
+    builtins::fits_wildcards,
     calls::Args,
     classes::Class,
     files::{Context, absolute, relative},
@@ -55,7 +65,7 @@ const MAX_NOTE_BYTES: usize = 1_000;
 
 /// A line of the scanned tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Place {
+pub struct SourceLine {
     pub file: FileId,
     pub line: u32,
 }
@@ -66,7 +76,7 @@ pub struct Interpreter<'a> {
     pub router: Router<'a>,
     pub diagnostics: BTreeSet<Diagnostic>,
     /// The last line of the scanned tree that was reached; the prelude has none of its own.
-    pub place: Place,
+    pub place: SourceLine,
     pub scope: ScopeId,
     pub scopes: Scopes,
     pub files: Files<'a>,
@@ -104,7 +114,7 @@ impl<'a> Interpreter<'a> {
             app,
             router: Router::default(),
             diagnostics: BTreeSet::new(),
-            place: Place { file: start, line: 1 },
+            place: SourceLine { file: start, line: 1 },
             scope: ScopeId::ALWAYS,
             scopes: Scopes::default(),
             files: Files::default(),
@@ -132,7 +142,7 @@ impl<'a> Interpreter<'a> {
         self.note_at(self.place, message);
     }
 
-    pub fn note_at(&mut self, place: Place, message: impl Into<String>) {
+    pub fn note_at(&mut self, place: SourceLine, message: impl Into<String>) {
         let (file, mut message) = (self.workspace.path(place.file).clone(), message.into());
         message.truncate(message.floor_char_boundary(MAX_NOTE_BYTES));
         message.shrink_to_fit();

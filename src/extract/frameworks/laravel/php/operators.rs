@@ -1,6 +1,6 @@
 //! PHP's operators and casts.
 
-use std::{cmp::Ordering, rc::Rc};
+use std::rc::Rc;
 
 use mago_span::HasSpan;
 use mago_syntax::ast::{
@@ -9,11 +9,16 @@ use mago_syntax::ast::{
 };
 use smol_str::format_smolstr;
 
-use super::{ANONYMOUS, Args, Interpreter, Kind, Object, Origin, Truth, Value};
+use super::{ANONYMOUS, Args, Interpreter, Kind, Object, Origin, Truth, Value, compare::{equals, order}, number};
 
 impl<'a> Interpreter<'a> {
     pub(super) fn binary(&mut self, binary: &'a Binary<'a>) -> Value<'a> {
-        let left = self.eval(binary.lhs);
+        let is_quiet = matches!(binary.operator, Op::NullCoalesce(_));
+        let left = if is_quiet {
+            self.nested(|this| this.eval_quietly(binary.lhs)).unwrap_or(Value::UNKNOWN)
+        } else {
+            self.eval(binary.lhs)
+        };
         match binary.operator {
             Op::And(_) | Op::LowAnd(_) | Op::Or(_) | Op::LowOr(_) => {
                 let is_and = matches!(binary.operator, Op::And(_) | Op::LowAnd(_));
@@ -63,8 +68,13 @@ impl<'a> Interpreter<'a> {
             Op::Addition(_) if left.array().or(right.array()).is_some() => {
                 let mut union = Rc::unwrap_or_clone(left.to_array());
                 for (key, value) in right.to_array().entries() {
-                    if union.get(&key).is_none() {
-                        union.insert(key, value);
+                    match union.get(&key).map(Value::presence) {
+                        None if matches!(left, Value::Unknown(ANONYMOUS)) => {
+                            union.insert(key, Value::UNKNOWN);
+                        }
+                        None => union.insert(key, value),
+                        Some(Truth::Likely(false)) => union.insert(key, value.with(Origin::Default)),
+                        Some(_) => {}
                     }
                 }
                 return union.into();
@@ -95,26 +105,36 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn prefix(&mut self, unary: &'a UnaryPrefix<'a>) -> Value<'a> {
-        let operand = self.eval(unary.operand);
-        let numeric = |convert: fn(f64) -> f64| match operand.settled() {
-            Some((value, origin)) => {
-                Value::from(convert(value.number().unwrap_or(0.0))).with(origin)
+        match unary.operator {
+            Prefix::PreIncrement(span) => return self.step(unary.operand, Op::Addition(span)).1,
+            Prefix::PreDecrement(span) => return self.step(unary.operand, Op::Subtraction(span)).1,
+            // A reference that is kept in an array or a property is not followed.
+            Prefix::Reference(_) => {
+                self.lose(unary.operand);
+                return Value::UNKNOWN;
             }
-            None => Value::UNKNOWN,
+            _ => {}
+        }
+        let operand = self.eval(unary.operand);
+        let cast = |convert: fn(Value<'a>) -> Option<Value<'a>>| {
+            let (value, origin) = operand.settled()?;
+            Some(convert(value.cast_to_number()?)?.with(origin))
         };
+        let times = |span, factor| calculate(Op::Multiplication(span), &operand, &Value::Int(factor));
         let result = match unary.operator {
-            Prefix::ErrorControl(_) | Prefix::Reference(_) => return operand,
-            Prefix::PreIncrement(_) => return self.increment(unary.operand, &operand, 1.0),
-            Prefix::PreDecrement(_) => return self.increment(unary.operand, &operand, -1.0),
+            Prefix::ErrorControl(_) => return operand,
             Prefix::Not(_) => operand.truth().not().into(),
             Prefix::BoolCast(..) | Prefix::BooleanCast(..) => operand.truth().into(),
-            Prefix::IntCast(..) | Prefix::IntegerCast(..) => numeric(f64::trunc),
-            Prefix::FloatCast(..) | Prefix::DoubleCast(..) | Prefix::Plus(_) => {
-                numeric(|number| number)
+            Prefix::IntCast(..) | Prefix::IntegerCast(..) => {
+                cast(|number| number.int().map(Value::Int)).unwrap_or(Value::UNKNOWN)
             }
-            Prefix::Negation(_) => numeric(|number| -number),
+            Prefix::FloatCast(..) | Prefix::DoubleCast(..) => {
+                cast(|number| number.float().map(Value::Float)).unwrap_or(Value::UNKNOWN)
+            }
+            Prefix::Plus(span) => times(span, 1).unwrap_or(Value::UNKNOWN),
+            Prefix::Negation(span) => times(span, -1).unwrap_or(Value::UNKNOWN),
             Prefix::StringCast(..) => self.stringify(&operand).text().into(),
-            Prefix::ArrayCast(..) => {
+            Prefix::ArrayCast(..) if operand.object().is_none_or(|object| object.is_bare()) => {
                 self.charge(operand.object().map_or(0, |object| object.slots.count()));
                 Value::Array(operand.to_array())
             }
@@ -129,17 +149,23 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn postfix(&mut self, unary: &'a UnaryPostfix<'a>) -> Value<'a> {
-        let before = self.eval(unary.operand);
-        let is_increment = matches!(unary.operator, UnaryPostfixOperator::PostIncrement(_));
-        self.increment(unary.operand, &before, if is_increment { 1.0 } else { -1.0 });
-        before
+        let operator = match unary.operator {
+            UnaryPostfixOperator::PostIncrement(span) => Op::Addition(span),
+            UnaryPostfixOperator::PostDecrement(span) => Op::Subtraction(span),
+        };
+        self.step(unary.operand, operator).0
     }
 
-    fn increment(&mut self, target: &'a Expression<'a>, before: &Value<'a>, by: f64) -> Value<'a> {
-        let after = before.number().map_or(Value::UNKNOWN, |number| (number + by).into());
-        let after = after.with(before.origin());
-        self.assign(target, after.clone());
-        after
+    /// `++` or `--`: the values before and after it.
+    fn step(&mut self, operand: &'a Expression<'a>, operator: Op) -> (Value<'a>, Value<'a>) {
+        let target = self.target(operand);
+        let before = self.read_target(&target);
+        let after = match (before.plain(), operator) {
+            (Value::Bool(_), _) | (Value::Null, Op::Subtraction(_)) => before.clone(),
+            _ => calculate(operator, &before, &Value::Int(1)).unwrap_or(Value::UNKNOWN),
+        };
+        self.write_target(&target, after.clone());
+        (before, after)
     }
 }
 
@@ -148,69 +174,16 @@ fn given(value: &Value) -> Option<Origin> {
     value.origin().filter(|origin| *origin == Origin::Given)
 }
 
-pub fn equals<'a>(left: &Value<'a>, right: &Value<'a>, strict: bool) -> Truth {
-    match (left, right) {
-        (Value::Unknown(first), Value::Unknown(second))
-            if first == second && *first != ANONYMOUS =>
-        {
-            return Truth::Known(true);
-        }
-        (Value::Null, other) | (other, Value::Null) if strict => return other.is_null(),
-        (Value::Bool(holds), other) | (other, Value::Bool(holds)) if !strict => {
-            return if *holds { other.truth() } else { other.truth().not() };
-        }
-        _ => {}
-    }
-    let (Some((left, first)), Some((right, second))) = (left.settled(), right.settled()) else {
-        return Truth::Unknown;
-    };
-    let holds = match (&left, &right) {
-        (Value::Array(array), other) | (other, Value::Array(array))
-            if array.is_open() && other.array().is_some() =>
-        {
-            return Truth::Unknown;
-        }
-        _ if strict => left.same(&right),
-        (Value::Null | Value::Bool(_), _) | (_, Value::Null | Value::Bool(_)) => {
-            left.truth() == right.truth()
-        }
-        _ => {
-            left.same(&right) || left.number().is_some_and(|number| Some(number) == right.number())
-        }
-    };
-    if first.max(second) == Some(Origin::Default) {
-        Truth::Likely(holds)
-    } else {
-        Truth::Known(holds)
-    }
-}
-
-/// The order of two known scalars.
-pub fn compare(left: &Value, right: &Value) -> Ordering {
-    match (left.number(), right.number()) {
-        (Some(left), Some(right)) => left.total_cmp(&right),
-        _ => left.text().cmp(&right.text()),
-    }
-}
-
 fn calculate<'a>(operator: Op, left: &Value<'a>, right: &Value<'a>) -> Option<Value<'a>> {
     let ((left, first), (right, second)) = (left.settled()?, right.settled()?);
-    let order = || compare(&left, &right);
+    let order = || order(&left, &right);
     let result: Value = match operator {
-        Op::LessThan(_) => order().is_lt().into(),
-        Op::LessThanOrEqual(_) => order().is_le().into(),
-        Op::GreaterThan(_) => order().is_gt().into(),
-        Op::GreaterThanOrEqual(_) => order().is_ge().into(),
-        Op::Spaceship(_) => Value::Int(order() as i64),
-        Op::Addition(_) => (left.number()? + right.number()?).into(),
-        Op::Subtraction(_) => (left.number()? - right.number()?).into(),
-        Op::Multiplication(_) => (left.number()? * right.number()?).into(),
-        Op::Division(_) => (left.number()? / right.number()?).into(),
-        Op::Exponentiation(_) => left.number()?.powf(right.number()?).into(),
-        Op::Modulo(_) => Value::Int(left.int()?.checked_rem(right.int()?)?),
-        Op::BitwiseAnd(_) => Value::Int(left.int()? & right.int()?),
-        Op::BitwiseOr(_) => Value::Int(left.int()? | right.int()?),
-        _ => return None,
+        Op::LessThan(_) => order()?.is_lt().into(),
+        Op::LessThanOrEqual(_) => order()?.is_le().into(),
+        Op::GreaterThan(_) => order()?.is_gt().into(),
+        Op::GreaterThanOrEqual(_) => order()?.is_ge().into(),
+        Op::Spaceship(_) => Value::Int(order()? as i64),
+        _ => number::calculate(operator, &left, &right)?,
     };
     Some(result.with(first.max(second)))
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smol_str::{SmolStr, ToSmolStr};
 
-use super::{Array, Closure, Key, Kind, Object};
+use super::{Array, Closure, Key, Object, number::float_text};
 
 /// Stands inside a string for text that is not known. The private-use characters after it each
 /// stand for one setting that has no default.
@@ -126,6 +126,12 @@ impl<'a> Value<'a> {
         Self::Setting(Rc::new(self.plain().clone()), Origin::Optional(by_default))
     }
 
+    /// The result of unseen code that is likely to be this object. A chain of calls goes on with
+    /// the object, but a condition learns nothing from it.
+    pub fn perhaps(&self) -> Self {
+        self.optional(None)
+    }
+
     /// Whether an array has this element.
     pub fn presence(&self) -> Truth {
         match self {
@@ -166,10 +172,11 @@ impl<'a> Value<'a> {
             Self::Str(text) if !text.is_empty() && text.chars().all(is_unknown) => {
                 return Truth::uncertain((!text.contains(ANONYMOUS)).then_some(false));
             }
-            Self::Str(text) => !text.is_empty() && text != "0",
-            Self::Array(array) => {
-                return array.values().map(Self::presence).fold(Truth::Known(false), Truth::or);
+            Self::Str(text) if text.contains(ANONYMOUS) && text.trim_matches(is_unknown) == "0" => {
+                return Truth::Unknown;
             }
+            Self::Str(text) => !text.is_empty() && text != "0",
+            Self::Array(array) => return array.is_filled(),
             Self::Closure(_) | Self::Object(_) => true,
             Self::Unknown(ANONYMOUS) | Self::Setting(_, Origin::Optional(_)) => {
                 return Truth::Unknown;
@@ -195,7 +202,7 @@ impl<'a> Value<'a> {
             Self::Null | Self::Bool(false) => SmolStr::default(),
             Self::Bool(true) => "1".into(),
             Self::Int(number) => number.to_smolstr(),
-            Self::Float(number) => number.to_smolstr(),
+            Self::Float(number) => float_text(*number),
             Self::Str(text) => text.clone(),
             Self::Unknown(character) => character.to_smolstr(),
             _ => ANONYMOUS.to_smolstr(),
@@ -208,21 +215,6 @@ impl<'a> Value<'a> {
             Self::Str(text) if !text.contains(is_unknown) => Some(text),
             _ => None,
         }
-    }
-
-    pub fn number(&self) -> Option<f64> {
-        match self.plain() {
-            Self::Null => Some(0.0),
-            Self::Bool(holds) => Some(f64::from(*holds)),
-            Self::Int(number) => Some(*number as f64),
-            Self::Float(number) => Some(*number),
-            Self::Str(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
-            _ => None,
-        }
-    }
-
-    pub fn int(&self) -> Option<i64> {
-        self.number().map(|number| number as i64)
     }
 
     pub fn array(&self) -> Option<&Rc<Array<'a>>> {
@@ -245,7 +237,7 @@ impl<'a> Value<'a> {
             Self::Array(array) => array.clone(),
             Self::Null => Rc::default(),
             Self::Unknown(_) => Rc::new([Self::UNKNOWN.optional(None)].into_iter().collect()),
-            Self::Object(object) if object.class.is_none() && object.kind == Kind::Plain => {
+            Self::Object(object) if object.is_bare() => {
                 Rc::new(object.slots.to_array())
             }
             _ => Rc::new([self.clone()].into_iter().collect()),
@@ -323,12 +315,6 @@ impl From<usize> for Value<'_> {
     }
 }
 
-impl From<f64> for Value<'_> {
-    fn from(number: f64) -> Self {
-        if number.fract() == 0.0 { Self::Int(number as i64) } else { Self::Float(number) }
-    }
-}
-
 impl From<Truth> for Value<'_> {
     fn from(truth: Truth) -> Self {
         match truth {
@@ -351,7 +337,8 @@ impl From<&serde_json::Value> for Value<'_> {
         match json {
             Json::Null => Self::Null,
             Json::Bool(holds) => Self::Bool(*holds),
-            Json::Number(number) => number.as_f64().map_or(Self::UNKNOWN, Self::from),
+            Json::Number(number) => (number.as_i64().map(Self::Int))
+.or(number.as_f64().map(Self::Float)).unwrap_or(Self::UNKNOWN),
             Json::String(text) => text.as_str().into(),
             Json::Array(items) => Self::list(items.iter().map(Self::from)),
             Json::Object(members) => {

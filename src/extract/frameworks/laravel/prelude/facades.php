@@ -74,13 +74,13 @@ namespace Illuminate\Translation;
 
 class Translator
 {
-    public function get(string $key): mixed
+    public function get(string $key, array $replace = [], ?string $locale = null): mixed
     {
-        if (assay_is_unknown($key) || str_contains($key, '::')) {
+        if (assay_is_unknown($key) || $replace || str_contains($key, '::')) {
             return assay_unseen();
         }
         [$group, $item] = explode('.', "$key.", 2);
-        foreach ([config('app.locale'), config('app.fallback_locale')] as $locale) {
+        foreach ([$locale ?? config('app.locale'), config('app.fallback_locale')] as $locale) {
             foreach (["lang/$locale", "resources/lang/$locale"] as $folder) {
                 $strings = assay_plain(is_file(base_path("$folder.json"))) ? json_decode(file_get_contents(base_path("$folder.json")), true) : [];
                 $file = base_path("$folder/$group.php");

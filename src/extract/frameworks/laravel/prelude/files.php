@@ -98,8 +98,13 @@ namespace Symfony\Component\Finder {
         public function exclude(array|string $dirs): self { return $this->notPath(array_map(fn (string $dir): string => "$dir/", (array) $dirs)); }
         public function filter(\Closure $closure): self { $this->tests[] = $closure; return $this; }
         public function hasResults(): bool { return (bool) $this->getIterator(); }
-        // files, sortByName, ignoreDotFiles, followLinks and others that change nothing here
-        public function __call(string $method, array $arguments): self { return $this; }
+        public function count(): int { return count($this->getIterator()); }
+
+        public function __call(string $method, array $arguments): self
+        {
+            $keepsAll = str($method)->startsWith(['files', 'sort', 'reverse', 'ignore', 'follow', 'use']);
+            return $keepsAll ? $this : $this->filter(fn (): mixed => assay_unseen());
+        }
 
         public function depth(int|string $level): self
         {

@@ -139,14 +139,15 @@ class Application implements
     public function register(mixed $provider, bool $force = false): mixed
     {
         if (assay_is_unknown($provider)) {
-            return assay_unknown_provider();
+            assay_unknown_provider();
+            return new UnseenProvider();
         }
         if (!assay_once(is_object($provider) ? get_class($provider) : $provider) && !$force) {
-            return assay_unseen();
+            return new UnseenProvider();
         }
         $provider = is_object($provider) ? $provider : assay_build($provider, [$this]);
         if (assay_is_unknown($provider)) {
-            return $provider;
+            return new UnseenProvider();
         }
         assay_visit($provider);
         $provider->register();
@@ -202,6 +203,9 @@ class Application implements
         assay_run('booted');
     }
 }
+
+// Nothing is known of it but that it is an object.
+class UnseenProvider extends Unseen {}
 
 class AliasLoader
 {
@@ -353,7 +357,7 @@ abstract class ServiceProvider
     public function boot(): void {}
     public function booting(\Closure $callback): void { assay_later('booting ' . static::class, $callback); }
     public function booted(\Closure $callback): void { assay_later('booted ' . static::class, $callback); }
-    public static function defaultProviders(): Collection { return new Collection(); }
+    public static function defaultProviders(): DefaultProviders { return new DefaultProviders(); }
     protected function loadRoutesFrom(string $path): void { assay_mount($path, $this); }
     protected function callAfterResolving(string $name, callable $callback): void { app()->afterResolving($name, $callback); }
     protected function publishes(): void {}

@@ -3,7 +3,7 @@
 // Laravel's global helpers. `config()` and `env()` belong to the interpreter.
 
 use Illuminate\Foundation\Application;
-use Illuminate\Support\{Arr, Collection, Str, Stringable};
+use Illuminate\Support\{Arr, Collection, HigherOrderTapProxy, Optional, Str, Stringable};
 
 function app(?string $abstract = null, array $parameters = []): mixed
 {
@@ -22,29 +22,47 @@ function storage_path(string $path = ''): string { return app()->storagePath($pa
 function database_path(string $path = ''): string { return app()->databasePath($path); }
 function collect(mixed $value = []): Collection { return new Collection($value); }
 function str(string $string = ''): Stringable { return new Stringable($string); }
-function class_basename(object|string $class): string { return Str::afterLast((new ReflectionClass($class))->name, '\\'); }
-function blank(mixed $value): bool { return !$value && $value !== 0 && $value !== false; }
+function class_basename(object|string $class): string { return basename(str_replace('\\', '/', is_object($class) ? get_class($class) : $class)); }
 function filled(mixed $value): bool { return !blank($value); }
-function optional(mixed $value = null): mixed { return $value; }
+function optional(mixed $value = null, ?callable $callback = null): mixed { return $callback ? ($value === null ? null : $callback($value)) : new Optional($value); }
 function once(callable $callback): mixed { return $callback(); }
-function rescue(callable $callback): mixed { return $callback(); }
+function throw_if(mixed $condition): mixed { return $condition ? throw assay_unseen() : $condition; }
+function throw_unless(mixed $condition): mixed { return $condition ?: throw assay_unseen(); }
 function with(mixed $value, ?callable $callback = null): mixed { return $callback ? $callback($value) : $value; }
 function value(mixed $value, mixed ...$arguments): mixed { return !assay_is_unknown($value) && $value instanceof Closure ? $value(...$arguments) : $value; }
-function data_get(mixed $target, string $key, mixed $default = null): mixed { return Arr::get($target, $key, $default); }
 function array_get(array $array, string $key, mixed $default = null): mixed { return Arr::get($array, $key, $default); }
 function str_slug(string $title, string $separator = '-'): string { return Str::slug($title, $separator); }
 
+function blank(mixed $value): bool
+{
+    return match (true) {
+        is_string($value), $value instanceof \Stringable && !$value instanceof Countable => trim($value) === '',
+        $value instanceof Countable => $value->count() === 0,
+        default => $value === null || $value === [],
+    };
+}
+
+function rescue(callable $callback, mixed $rescue = null): mixed
+{
+    try {
+        return $callback();
+    } catch (Throwable $error) {
+        return value($rescue, $error);
+    }
+}
+
 function tap(mixed $value, ?callable $callback = null): mixed
 {
-    if ($callback) {
-        $callback($value);
+    if (!$callback) {
+        return new HigherOrderTapProxy($value);
     }
+    $callback($value);
     return $value;
 }
 
 function session(mixed $key = null, mixed $default = null): mixed { return assay_stored($default); }
-function trans(string $key): mixed { return app('translator')->get($key); }
-function __(string $key): mixed { return trans($key); }
+function trans(string $key): mixed { return app('translator')->get(...func_get_args()); }
+function __(string $key): mixed { return trans(...func_get_args()); }
 
 function assay_join(string $folder, ?string $path): string
 {
@@ -60,7 +78,8 @@ function assay_stored(mixed $default): mixed
 function assay_when(object $target, mixed $value, ?callable $callback, ?callable $default): mixed
 {
     $value = value($value, $target);
-    return ($value ? $callback($target, $value) : ($default ? $default($target, $value) : null)) ?? $target;
+    $run = fn (?callable $chosen): mixed => $chosen ? $chosen($target, $value) : null;
+    return ($value ? $run($callback) : $run($default)) ?? $target;
 }
 
 function assay_resource_registrar(): mixed

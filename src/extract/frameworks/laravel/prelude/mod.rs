@@ -1,8 +1,16 @@
 //! The parts of PHP, Laravel and popular packages that matter to routing, restated in PHP for the
 //! interpreter. They are only as complete as finding routes needs; what they lack is unknown.
 
-pub const SOURCES: [&str; 6] = [
+/// Checked against the real functions. A call with an argument that the signature here does not
+/// admit is unknown, so these declare only the parameters and types that they handle.
+pub const LIBRARY: [&str; 4] = [
     include_str!("language.php"),
+    include_str!("strings.php"),
+    include_str!("arrays.php"),
+    include_str!("collections.php"),
+];
+
+pub const SOURCES: [&str; 5] = [
     include_str!("helpers.php"),
     include_str!("foundation.php"),
     include_str!("facades.php"),

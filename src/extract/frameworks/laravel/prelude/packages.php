@@ -56,7 +56,7 @@ namespace Assay {
         public static function getFacadeRoot(object $router): object { return $router; }
         public static function tap(object $router, callable $callback): object { return tap($router, $callback); }
         public static function when(object $route, mixed $value, callable $callback, ?callable $default = null): object { return assay_when($route, $value, $callback, $default); }
-        public static function unless(object $route, mixed $value, callable $callback, ?callable $default = null): object { return assay_when($route, !value($value, $route), $callback, $default); }
+        public static function unless(object $route, mixed $value, callable $callback, ?callable $default = null): object { return assay_when($route, $value, $default, $callback); }
         public static function crud(object $router, string $name, string $controller): void { \Backpack\CRUD\CrudRouter::register($name, $controller); }
         public static function inertia(object $router, string $uri): object { return $router->get($uri); }
         public static function livewire(object $router, string $uri): object { return $router->get($uri); }
@@ -134,7 +134,7 @@ namespace Spatie\LaravelPackageTools {
         public function hasRoute(string $routeFileName): self { return $this->hasRoutes($routeFileName); }
         public function hasRoutes(array|string ...$names): self { $this->routeFiles[] = $names; return $this; }
         public function hasConfigFile(array|string|null $name = null): self { $this->configFiles = (array) ($name ?? $this->shortName()); return $this; }
-        public function __call(string $method, array $arguments): self { return $this; }
+        public function __call(string $method, array $arguments): self { return assay_perhaps($this); }
     }
 
     abstract class PackageServiceProvider extends \Illuminate\Support\ServiceProvider

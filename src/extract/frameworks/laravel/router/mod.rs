@@ -17,7 +17,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 pub use self::{attributes::Attributes, mounts::UnseenMount};
 use self::{attributes::as_elements, resources::Resources, routes::Registered};
-use super::php::{Args, Interpreter, Key, Kind, Object, Place, Truth, Value, fold, is_unknown};
+use super::php::{Args, Interpreter, Key, Kind, Object, SourceLine, Truth, Value, fold, is_unknown};
 
 /// The methods of the router that register nothing, in lower case and by how they start.
 const INERT: [&str; 21] = [
@@ -44,6 +44,9 @@ const INERT: [&str; 21] = [
     "substitute",
 ];
 
+/// How the other methods of a route start that return the route.
+const FLUENT: [&str; 7] = ["block", "defaults", "metadata", "missing", "scope", "set", "with"];
+
 pub fn is_inert(method: &str) -> bool {
     let method = fold(method);
     INERT.iter().any(|start| method.starts_with(start))
@@ -60,7 +63,7 @@ pub fn is_route_facade(class: &str) -> bool {
 pub struct Router<'a> {
     pub routes: Vec<Registered>,
     /// The lines at which the router was called.
-    pub reached: FxHashSet<Place>,
+    pub reached: FxHashSet<SourceLine>,
     pub unseen_mounts: Vec<UnseenMount>,
     /// Middleware aliases and groups, with what each stands for.
     pub middleware: BTreeMap<SmolStr, Vec<SmolStr>>,
@@ -120,7 +123,11 @@ impl<'a> Interpreter<'a> {
             return self.call_static(macros, name, Args { positional, ..args });
         }
         if matches!(object.kind, Kind::Route(_) | Kind::Resource) {
-            return if method.starts_with("get") { Value::UNKNOWN } else { this };
+            return match FLUENT.iter().any(|start| method.starts_with(start)) {
+                true => this,
+                false if method.starts_with("get") => Value::UNKNOWN,
+                false => this.perhaps(),
+            };
         }
         self.call_vendor_macro(object, name, args)
     }
@@ -257,6 +264,6 @@ impl<'a> Interpreter<'a> {
         });
         let attributes = self.attributes(&object.slots.to_array().into());
         self.in_group(attributes, |this| this.call_unseen(&args));
-        Value::Object(object.clone())
+        Value::Object(object.clone()).perhaps()
     }
 }

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::attributes::{Attributes, BYTES_PER_STEP};
 use crate::{
     extract::{
-        frameworks::laravel::php::{Args, Interpreter, Truth, Value, is_unknown, relative},
+        frameworks::laravel::php::{Args, Interpreter, Truth, Value, fits_wildcards, is_unknown, relative},
         lang::php::syntax::last_segment,
-        workspace::FileId,
+        workspace::{FileId, paths},
     },
     facts::RouteStatus,
 };
@@ -35,16 +35,8 @@ pub struct UnseenMount {
 
 impl UnseenMount {
     pub fn may_mount(&self, path: &str) -> bool {
-        let mut parts = self.pattern.split(is_unknown);
-        let Some(mut rest) = path.strip_prefix(parts.next().unwrap_or_default()) else {
-            return false;
-        };
-        let Some(last) = parts.next_back() else { return rest.is_empty() || rest.starts_with('/') };
-        for part in parts {
-            let Some((_, after)) = rest.split_once(part) else { return false };
-            rest = after;
-        }
-        rest.ends_with(last)
+        let parts = self.pattern.split(is_unknown).collect_vec();
+        fits_wildcards(path, &parts) || paths::below(&self.pattern, path).is_some()
     }
 }
 
@@ -158,7 +150,8 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// A call into code that is not in the tree, which may run the callbacks that it is given.
+    /// A call into the framework or PHP, which may run the callbacks that it is given. It is taken
+    /// not to throw on a default install.
     pub fn call_unseen(&mut self, args: &Args<'a>) -> Value<'a> {
         for argument in args.values() {
             self.may_be_mounted(argument);
@@ -173,7 +166,11 @@ impl<'a> Interpreter<'a> {
                 });
                 self.place = place;
             }
+            if let Value::Closure(closure) = argument.plain() {
+                self.forget_shared(closure);
+            }
         }
+        self.raise(Truth::Likely(false));
         Value::UNKNOWN
     }
 

@@ -11,7 +11,7 @@ use super::{
     inflect,
 };
 use crate::extract::frameworks::laravel::php::{
-    ANONYMOUS, Args, Array, Interpreter, Key, Kind, Object, Place, ScopeId, Truth, Value,
+    ANONYMOUS, Args, Array, Interpreter, Key, Kind, Object, SourceLine, ScopeId, Truth, Value,
     is_unknown,
 };
 
@@ -40,7 +40,7 @@ struct Pending<'a> {
     is_singleton: bool,
     group: Option<Attributes>,
     scope: ScopeId,
-    place: Place,
+    place: SourceLine,
 }
 
 impl<'a> Interpreter<'a> {

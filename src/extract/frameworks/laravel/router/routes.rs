@@ -4,7 +4,7 @@ use smol_str::{SmolStr, StrExt, format_smolstr};
 
 use super::attributes::{Attributes, BYTES_PER_STEP, join};
 use crate::extract::frameworks::laravel::php::{
-    Args, Interpreter, Key, Kind, Place, ScopeId, Truth, Value, is_unknown,
+    Args, Interpreter, Key, Kind, SourceLine, ScopeId, Truth, Value, is_unknown,
 };
 
 /// The most routes that one app may register.
@@ -21,7 +21,7 @@ pub struct Registered {
     pub handler: Option<SmolStr>,
     pub is_fallback: bool,
     pub scope: ScopeId,
-    pub place: Place,
+    pub place: SourceLine,
 }
 
 impl Registered {

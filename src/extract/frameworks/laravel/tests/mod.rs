@@ -2,6 +2,7 @@
 
 mod extensions;
 mod packages;
+mod unseen;
 
 use itertools::Itertools;
 

@@ -3,16 +3,17 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{at, range};
 use crate::extract::frameworks::laravel::php::{
-    Array, Interpreter, Key, MAX_ARRAY_ELEMENTS, Truth, Value,
-    operators::{compare, equals},
+    ANONYMOUS, Array, Interpreter, Key, MAX_ARRAY_ELEMENTS, Origin, Truth, Value, compare::equals,
 };
 
 impl<'a> Interpreter<'a> {
     pub(super) fn array_function(&mut self, name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
-        if let Some((changed, result)) = change(name, values) {
+        let sorted = self.sorted(name, values).map(|sorted| (sorted, Value::Bool(true)));
+        if let Some((changed, result)) = sorted.or_else(|| change(name, values)) {
             self.changed_arguments = vec![(0, changed.into())];
             return Some(result);
         }
@@ -25,40 +26,51 @@ fn change<'a>(name: &str, values: &[Value<'a>]) -> Option<(Array<'a>, Value<'a>)
     let array = || at(values, 0).to_array();
     let rest = || values.iter().skip(1).map(|value| (Key::Int(0), value.clone()));
     let mut changed = Array::default();
-    let mut result = Value::Bool(true);
-    match name {
-        "array_push" => changed.append(array().entries().chain(rest())),
-        "array_unshift" => changed.append(rest().chain(array().entries())),
-        "array_shift" => {
-            result = array().values().next().map(Value::as_element).unwrap_or_default();
-            changed.append(array().entries().skip(1));
+    let result = match name {
+        "array_push" => {
+            changed = Rc::unwrap_or_clone(array());
+            changed.append(rest());
+            count(&changed)
         }
-        "array_pop" => {
-            result = array().values().next_back().map(Value::as_element).unwrap_or_default();
-            changed = array().entries().rev().skip(1).collect_vec().into_iter().rev().collect();
+        "array_unshift" => {
+            changed.append(rest().chain(array().entries()));
+            count(&changed)
         }
-        "ksort" => changed = array().entries().sorted_by(|a, b| a.0.cmp(&b.0)).collect(),
-        "sort" | "rsort" | "asort" | "natsort" => {
-            let mut entries = array().entries().collect_vec();
-            // Numbers and text have no one order, so a mixed array is ordered as text.
-            if entries.iter().all(|(_, value)| value.number().is_some()) {
-                entries.sort_by(|a, b| compare(&a.1, &b.1));
-            } else {
-                entries.sort_by_key(|(_, value)| value.text());
-            }
-            if name == "rsort" {
-                entries.reverse();
-            }
-            let keeps_keys = matches!(name, "asort" | "natsort");
-            changed = if keeps_keys {
-                entries.into_iter().collect()
-            } else {
-                entries.into_iter().map(|entry| entry.1).collect()
+        "array_shift" | "array_pop" => {
+            let Some((array, origin)) = array().by_default() else {
+                return Some((array().blurred(), Value::UNKNOWN));
             };
+            let mut entries = array.entries();
+            let taken = if name == "array_pop" { entries.next_back() } else { entries.next() };
+            if name == "array_pop" {
+                changed = entries.collect();
+            } else {
+                changed.append(entries);
+            }
+            taken.map(|(_, value)| value).unwrap_or_default().with(origin)
+        }
+        "reset" | "end" | "next" | "prev" => {
+            changed = Rc::unwrap_or_clone(array());
+            let length = changed.by_default().map_or(0, |(usual, _)| usual.len());
+            changed.pointer = match name {
+                "reset" => 0,
+                "end" => length.saturating_sub(1),
+                _ if changed.pointer >= length => length,
+                "next" => changed.pointer + 1,
+                _ => changed.pointer.checked_sub(1).unwrap_or(length),
+            };
+            ask("current", &[changed.clone().into()]).unwrap_or(Value::UNKNOWN)
         }
         _ => return None,
-    }
+    };
     Some((changed, result))
+}
+
+fn count<'a>(array: &Array<'a>) -> Value<'a> {
+    if array.is_certain() {
+        return array.len().into();
+    }
+    array.by_default().map_or(Value::UNKNOWN, |(usual, origin)| Value::from(usual.len()).with(origin))
 }
 
 /// Functions that give a new array.
@@ -76,24 +88,35 @@ fn build<'a>(name: &str, values: &[Value<'a>]) -> Option<Array<'a>> {
         kept.collect()
     };
     let in_others = |test: &dyn Fn(&Array<'a>) -> Truth| {
-        others().iter().map(|other| test(other)).fold(Truth::Known(false), Truth::or)
+        others().iter().map(|other| test(other)).fold(Truth::Known(true), Truth::and)
     };
+    let keeps_keys = |index| at(values, index).truth().by_default();
     let mut built = Array::default();
     match name {
-        "array_merge" => values.iter().for_each(|value| built.append(value.to_array().entries())),
+        "array_replace" if others().iter().any(|other| other.is_open()) => return None,
+        "array_merge" | "array_replace" => {
+            for value in values {
+                if let Value::Unknown(ANONYMOUS) = value {
+                    built.forget_named();
+                }
+                let array = value.to_array();
+                if name == "array_merge" {
+                    built.append(array.entries());
+                } else {
+                    array.entries().for_each(|(key, value)| built.overlay(key, value));
+                }
+            }
+        }
         "array_merge_recursive" => {
             values.iter().for_each(|value| merge_deeply(&mut built, &value.to_array(), true))
         }
         "array_replace_recursive" => {
             values.iter().for_each(|value| merge_deeply(&mut built, &value.to_array(), false))
         }
-        "array_replace" => {
-            built =
-                values.iter().flat_map(|value| value.to_array().entries().collect_vec()).collect()
-        }
         "array_values" => built = array(0).values().cloned().collect(),
         "array_keys" => {
-            built = array(0).iter().map(|(key, value)| as_present_as(value, key.value())).collect()
+            let array = array(0);
+            built = array.iter().map(|(key, value)| as_present_as(value, array.key(key))).collect()
         }
         "array_flip" => {
             built = array(0)
@@ -101,32 +124,51 @@ fn build<'a>(name: &str, values: &[Value<'a>]) -> Option<Array<'a>> {
                 .map(|(key, value)| (Key::of(value), as_present_as(value, key.value())))
                 .collect()
         }
+        "array_reverse" if keeps_keys(1)? => built = array(0).entries().rev().collect(),
         "array_reverse" => built.append(array(0).entries().rev()),
         "array_unique" => {
-            built = array(0)
-                .entries()
-                .unique_by(|(key, value)| value.known_text().cloned().ok_or(key.clone()))
-                .collect()
+            let (mut seen, mut is_sure) = (FxHashSet::default(), true);
+            for (key, value) in array(0).entries() {
+                let is_known = !value.text().contains(ANONYMOUS);
+                if !is_known || !seen.contains(&value.text()) {
+                    let is_first = seen.is_empty() && is_sure;
+                    seen.insert(value.text());
+                    is_sure &= is_known && value.presence().by_default() == Some(true);
+                    let value = if is_sure || is_first { value } else { value.optional(None) };
+                    built.insert(key, value);
+                }
+            }
         }
-        "array_combine" => {
-            built = array(0).values().map(Key::of).zip(array(1).values().cloned()).collect()
+        "array_combine" if array(0).is_certain() && array(1).is_certain() => {
+            let keys = array(0).values().map(text_key).collect_vec();
+            keys.into_iter().zip(array(1).values()).for_each(|(key, it)| built.add(key, it.clone()));
         }
         "array_fill_keys" => {
-            built = array(0).values().map(|key| (Key::of(key), at(values, 1))).collect()
+            for key in array(0).values() {
+                built.add(text_key(key), as_present_as(key, at(values, 1)));
+            }
         }
-        "array_slice" if !array(0).is_open() => {
-            let range = range(array(0).len(), &at(values, 1), &at(values, 2))?;
-            built.append(array(0).entries().skip(range.start).take(range.len()));
+        "array_slice" => {
+            let (array, _) = array(0).by_default()?;
+            let range = range(array.len(), &at(values, 1), &at(values, 2))?;
+            let entries = array.entries().skip(range.start).take(range.len());
+            if keeps_keys(3)? {
+                built = entries.collect();
+            } else {
+                built.append(entries);
+            }
         }
-        "array_diff" => {
-            built = keep(&|_, value| in_others(&|other| contains(other, value, false)).not())
-        }
-        "array_intersect" => {
-            built = keep(&|_, value| in_others(&|other| contains(other, value, false)))
-        }
-        "array_diff_key" => built = keep(&|key, _| in_others(&|other| has_key(other, key)).not()),
+        "array_diff" => built = keep(&|_, value| in_others(&|other| has_text(other, value).not())),
+        "array_intersect" => built = keep(&|_, value| in_others(&|other| has_text(other, value))),
+        "array_diff_key" => built = keep(&|key, _| in_others(&|other| has_key(other, key).not())),
         "array_intersect_key" => built = keep(&|key, _| in_others(&|other| has_key(other, key))),
-        "range" => {
+        "range" if values.len() == 2 && values.iter().all(|value| letter(value).is_some()) => {
+            let codes = values.iter().filter_map(letter).map(|code| Value::Int(code.into()));
+            let codes = build(name, &codes.collect_vec())?;
+            let letters = codes.values().filter_map(Value::int).map(|code| char::from(code as u8));
+            built = letters.map(|letter| Value::from(letter.to_string())).collect();
+        }
+        "range" if values.iter().all(|value| matches!(value.numeric(), Some(Value::Int(_)))) => {
             let (start, end) = (at(values, 0).int()?, at(values, 1).int()?);
             let step = usize::try_from(at(values, 2).int()?.unsigned_abs()).ok()?.max(1);
             let distances = (0..=start.abs_diff(end)).step_by(step).take(MAX_ARRAY_ELEMENTS + 1);
@@ -146,46 +188,55 @@ fn build<'a>(name: &str, values: &[Value<'a>]) -> Option<Array<'a>> {
 
 /// Functions that ask something of an array.
 fn ask<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
-    let array =
-        |index: usize| values.get(index).and_then(Value::array).filter(|array| !array.is_open());
-    let element = |value: Option<&Value<'a>>| value.map_or(Value::Bool(false), Value::as_element);
-    Some(match name {
-        "count" | "sizeof" => {
-            let origin = array(0)?
-                .values()
-                .find(|value| value.presence() != Truth::Known(true))
-                .and_then(Value::origin);
-            Value::from(array(0)?.usual_values().count()).with(origin)
+    let is_strict = at(values, 2).truth() == Truth::Known(true);
+    match name {
+        "count" | "sizeof" => return Some(count(values.first()?.array()?)),
+        "in_array" => {
+            let is_equal = |value: &Value<'a>| equals(value, &at(values, 0), is_strict);
+            return Some(any(&at(values, 1).to_array(), is_equal).into());
         }
-        "in_array" => contains(
-            &at(values, 1).to_array(),
-            &at(values, 0),
-            at(values, 2).truth() == Truth::Known(true),
-        )
-        .into(),
-        "array_key_exists" | "key_exists" if at(values, 0).settled().is_some() => {
-            has_key(&at(values, 1).to_array(), &Key::of(&at(values, 0))).into()
+        "array_key_exists" | "key_exists" => {
+            return Some(has_key(&at(values, 1).to_array(), &Key::of(&at(values, 0))).into());
         }
+        _ => {}
+    }
+    let whole = values.get(usize::from(name == "array_search"))?.array()?;
+    let (array, origin) = whole.by_default()?;
+    let key = |entry: Option<(Key, Value)>| entry.map_or(Value::Null, |(key, _)| key.value());
+    let or_false = |value: Option<&Value<'a>>| value.cloned().unwrap_or(Value::Bool(false));
+    let answer = match name {
         "array_search" => {
-            let needle = at(values, 0).settled()?.0;
-            let found = array(1)?.iter().find(|(_, value)| value.plain().same(&needle));
-            found.map_or(Value::Bool(false), |(key, _)| key.value())
+            let tests = array.iter().map(|(key, it)| (key, equals(it, &at(values, 0), is_strict)));
+            match tests.into_iter().find(|(_, truth)| truth.by_default() != Some(false)) {
+                Some((_, Truth::Unknown)) => Value::UNKNOWN,
+                Some((key, Truth::Likely(_))) => key.value().with(Origin::Default),
+                found => found.map_or(Value::Bool(false), |(key, _)| key.value()),
+            }
         }
-        "array_is_list" => array(0)?.is_list().into(),
-        "array_key_first" | "key" => {
-            array(0)?.iter().next().map_or(Value::Null, |(key, _)| key.value())
-        }
-        "array_key_last" => {
-            array(0)?.iter().next_back().map_or(Value::Null, |(key, _)| key.value())
-        }
-        "reset" | "current" | "head" | "array_first" => element(array(0)?.usual_values().next()),
-        "end" | "last" | "array_last" => element(array(0)?.usual_values().last()),
+        "array_is_list" => array.is_list().into(),
+        "array_key_first" => key(array.entries().next()),
+        "array_key_last" => key(array.entries().next_back()),
+        "key" => key(array.entries().nth(whole.pointer)),
+        "current" => or_false(array.values().nth(whole.pointer)),
+        "head" => or_false(array.values().next()),
+        "last" => or_false(array.values().next_back()),
+        "array_first" => array.values().next().cloned().unwrap_or_default(),
+        "array_last" => array.values().next_back().cloned().unwrap_or_default(),
         _ => return None,
-    })
+    };
+    Some(answer.with(origin))
+}
+
+fn letter(value: &Value) -> Option<u8> {
+    value.known_text()?.bytes().exactly_one().ok().filter(u8::is_ascii_alphabetic)
+}
+
+fn text_key(value: &Value) -> Key {
+    value.text().as_str().into()
 }
 
 /// A value that is in an array exactly when `element` is.
-fn as_present_as<'a>(element: &Value<'a>, value: Value<'a>) -> Value<'a> {
+pub fn as_present_as<'a>(element: &Value<'a>, value: Value<'a>) -> Value<'a> {
     match element.presence() {
         Truth::Known(_) => value,
         _ if element.stands_for_many() => element.clone(),
@@ -193,15 +244,24 @@ fn as_present_as<'a>(element: &Value<'a>, value: Value<'a>) -> Value<'a> {
     }
 }
 
-fn contains<'a>(array: &Array<'a>, needle: &Value<'a>, strict: bool) -> Truth {
-    let found = array.values().map(|value| value.presence().and(equals(value, needle, strict)));
+fn any<'a>(array: &Array<'a>, test: impl Fn(&Value<'a>) -> Truth) -> Truth {
+    let found = array.values().map(|value| value.presence().and(test(value)));
     found.fold(Truth::Known(false), Truth::or)
 }
 
+fn has_text<'a>(array: &Array<'a>, wanted: &Value<'a>) -> Truth {
+    let as_text = |value: &Value<'a>| Value::from(value.text()).with(value.origin());
+    any(array, |value| equals(&as_text(value), &as_text(wanted), true))
+}
+
 fn has_key(array: &Array, key: &Key) -> Truth {
-    array
-        .get(key)
-        .map_or(if array.is_open() { Truth::Unknown } else { Truth::Known(false) }, Value::presence)
+    match array.get(key) {
+        _ if key.is_anonymous() && array.len() > 0 => Truth::Unknown,
+        Some(value) => value.presence(),
+        None if array.is_open() => Truth::Unknown,
+        None if key.value().settled().is_some_and(|(_, origin)| origin.is_some()) => Truth::Likely(false),
+        None => Truth::Known(false),
+    }
 }
 
 fn merge_deeply<'a>(into: &mut Array<'a>, from: &Array<'a>, appends: bool) {
@@ -210,7 +270,12 @@ fn merge_deeply<'a>(into: &mut Array<'a>, from: &Array<'a>, appends: bool) {
             (_, Key::Int(_)) if appends => into.push(value),
             (Some(old), _) if appends || (old.array().is_some() && value.array().is_some()) => {
                 let mut merged = Rc::unwrap_or_clone(old.to_array());
-                merge_deeply(&mut merged, &value.to_array(), appends);
+                // Here null is a value like any other.
+                if matches!(old.plain(), Value::Null) {
+                    merged.push(Value::Null);
+                }
+                let more = if value.array().is_some() { value } else { Value::list([value]) };
+                merge_deeply(&mut merged, &more.to_array(), appends);
                 into.insert(key, merged.into());
             }
             _ => into.insert(key, value),

@@ -19,22 +19,39 @@ impl<'a> Interpreter<'a> {
         Some(match name {
             "is_null" => first.is_null().into(),
             "is_string" => is(|value| matches!(value, Value::Str(_))),
+            "is_iterable" if first.object().is_some() => Value::UNKNOWN,
             "is_array" | "is_iterable" => is(|value| matches!(value, Value::Array(_))),
             "is_bool" => is(|value| matches!(value, Value::Bool(_))),
             "is_int" | "is_integer" => is(|value| matches!(value, Value::Int(_))),
             "is_object" => is(|value| matches!(value, Value::Object(_) | Value::Closure(_))),
-            "is_callable" if first.known_text().is_some() => {
-                self.functions.contains_key(&fold(&first.text())).into()
-            }
-            "is_callable" => is(|value| matches!(value, Value::Closure(_) | Value::Array(_))),
-            "call_user_func" => self.call(&first, rest()),
-            "call_user_func_array" => {
+            "is_callable" => match first.plain() {
+                Value::Str(name) if self.functions.contains_key(&fold(name)) => true.into(),
+                Value::Array(array) if array.len() != 2 && array.is_certain() => false.into(),
+                Value::Array(_) => self.ask_class("method_exists", &first.get(0), &first.get(1).text())?,
+                Value::Object(_) => self.ask_class("method_exists", &first, "__invoke")?,
+                Value::Str(_) => Value::UNKNOWN,
+                _ => is(|value| matches!(value, Value::Closure(_))),
+            },
+            "call_user_func" | "call_user_func_array" => {
                 self.charge_copying(&second);
-                self.call(&first, Args::from(&*second.to_array()))
+                let args = if name == "call_user_func" { rest() } else { Args::from(&*second.to_array()) };
+                let result = self.call(&first, args);
+                self.changed_arguments.clear();
+                result
             }
-            "func_get_args" => Value::list(self.frame.arguments.clone()),
+            "func_get_args" => self.current_arguments(),
             "func_num_args" => self.frame.arguments.len().into(),
-            "iterator_to_array" => Value::Array(self.iterate(&first)),
+            "assay_changes" => {
+                self.forget_inside(&first, &mut Default::default());
+                first.array().map_or(Value::UNKNOWN, |array| array.blurred().into())
+            }
+            "assay_items" => Value::Array(self.iterate(&first)),
+            "iterator_to_array" => match (self.iterate(&first), args.nth(1).map(|it| it.truth())) {
+                (items, Some(Truth::Known(false))) => Value::list(items.values().cloned()),
+                // A key that is not known may be one that came before.
+                (items, _) if items.is_open() => items.blurred().into(),
+                (items, _) => Value::Array(items),
+            },
             "compact" => {
                 let names = args.flattened().to_array();
                 names
@@ -42,6 +59,10 @@ impl<'a> Interpreter<'a> {
                     .map(|name| (Key::of(name), self.variable(&name.text())))
                     .collect::<Array>()
                     .into()
+            }
+            "extract" if args.nth(1).is_some() || first.to_array().is_open() => {
+                self.forget_variables();
+                Value::UNKNOWN
             }
             "extract" => {
                 self.charge_copying(&first);
@@ -51,22 +72,40 @@ impl<'a> Interpreter<'a> {
                 Value::UNKNOWN
             }
             "define" => {
-                self.constants.entry(first.text()).or_insert(second);
+                // Of two that stand under conditions, either may be the one that runs.
+                let is_rival = self.frame.taken != Truth::Known(true)
+                    && self.frame.taken != Truth::Likely(false);
+                let value = self.constants.entry(first.text()).or_insert_with(|| second.clone());
+                if is_rival && !value.same(&second) {
+                    *value = Value::UNKNOWN;
+                }
                 Value::Bool(true)
             }
-            "defined" => found_here(self.constants.contains_key(&first.text())),
+            "defined" if self.constants.contains_key(&first.text()) => true.into(),
+            "defined" if first.text().starts_with("PHP_") || first.text().contains("::") => Value::UNKNOWN,
+            "defined" => Truth::Likely(false).into(),
             "constant" => match first.text().split_once("::") {
                 Some((class, name)) => self.class_constant(class, name),
                 None => self.constants.get(&first.text())?.clone(),
             },
-            "function_exists" => found_here(self.functions.contains_key(&fold(&first.text()))),
+            "function_exists" => match self.functions.contains_key(&fold(&first.text())) {
+                true => true.into(),
+                false => Value::UNKNOWN,
+            },
             "class_exists" | "interface_exists" | "trait_exists" | "enum_exists" => {
                 self.class_exists(&first.text()).into()
             }
             "get_called_class" => self.frame.class.as_ref()?.name.clone().into(),
             "get_class" => first.object()?.class.as_ref()?.name.clone().into(),
             "get_object_vars" => first.object()?.slots.to_array().into(),
-            "property_exists" => first.object()?.slots.get(&second.text()).is_some().into(),
+            "property_exists" => {
+                let object = first.object()?;
+                let is_open = object.class.as_ref().is_some_and(|class| class.is_open);
+                match object.slots.get(&second.text()) {
+                    None if is_open => Truth::Likely(false).into(),
+                    found => found.is_some().into(),
+                }
+            }
             "method_exists"
             | "is_a"
             | "is_subclass_of"
@@ -117,9 +156,4 @@ impl<'a> Interpreter<'a> {
             None => Truth::Unknown,
         }
     }
-}
-
-/// What is not defined in the tree may be defined elsewhere.
-fn found_here<'a>(found: bool) -> Value<'a> {
-    if found { Truth::Known(true) } else { Truth::Likely(false) }.into()
 }

@@ -3,43 +3,56 @@
 use std::ops::Range;
 
 use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use smol_str::{SmolStr, StrExt};
 
-use super::{at, range};
-use crate::extract::frameworks::laravel::{
-    php::{Array, MAX_STRING_BYTES, Value, is_unknown},
-    router::inflect,
+use super::{arrays::as_present_as, at, paths::parse_url, range, words};
+use crate::extract::frameworks::laravel::php::{
+    ANONYMOUS, Array, MAX_STRING_BYTES, Value, is_unknown,
 };
 
 /// Functions that carry the unknown parts of a string over into their result.
 pub fn transform<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
     let text = |index| at(values, index).text();
     let subject = text(0);
-    let trimmed = if values.len() > 1 { text(1) } else { " \t\n\r\0\x0b".into() };
-    let is_trimmed = |character: char| trimmed.contains(character);
+    let is_multibyte = name.starts_with("mb_");
+    let characters = |default: &str| {
+        let listed = values.get(1).map_or(default.into(), Value::text);
+        // Otherwise it holds a range, or bytes that other characters have too.
+        (!listed.contains("..") && listed.is_ascii() && !is_multibyte).then_some(listed)
+    };
+    let trimmed = || {
+        let listed = characters(" \t\n\r\0\x0b")?;
+        Some(move |character: char| listed.contains(character))
+    };
+    let first_and_rest = || subject.split_at(subject.ceil_char_boundary(1));
     Some(match name.trim_start_matches("mb_") {
         "strval" => subject.into(),
-        "trim" => subject.trim_matches(is_trimmed).into(),
-        "ltrim" => subject.trim_start_matches(is_trimmed).into(),
-        "rtrim" => subject.trim_end_matches(is_trimmed).into(),
-        "strtolower" => subject.to_lowercase().into(),
-        "strtoupper" => subject.to_uppercase().into(),
+        "trim" => subject.trim_start_matches(trimmed()?).trim_end_matches(trimmed()?).into(),
+        "ltrim" => subject.trim_start_matches(trimmed()?).into(),
+        "rtrim" => subject.trim_end_matches(trimmed()?).into(),
+        "strtolower" if is_multibyte => subject.to_lowercase().into(),
+        "strtoupper" if is_multibyte => subject.to_uppercase().into(),
+        "ucfirst" if is_multibyte => (first_and_rest().0.to_uppercase() + first_and_rest().1).into(),
+        "lcfirst" if is_multibyte => (first_and_rest().0.to_lowercase() + first_and_rest().1).into(),
+        "strtolower" => subject.to_ascii_lowercase().into(),
+        "strtoupper" => subject.to_ascii_uppercase().into(),
         "ucfirst" => capitalise(&subject, "").into(),
-        "ucwords" => capitalise(&subject, &trimmed).into(),
-        "lcfirst" => {
-            let (first, rest) = subject.split_at(subject.ceil_char_boundary(1));
-            (first.to_lowercase() + rest).into()
-        }
-        "assay_singular" if !subject.ends_with(is_unknown) => inflect::singular(&subject).into(),
-        "assay_plural" if !subject.ends_with(is_unknown) => inflect::plural(&subject).into(),
-        "assay_snake" => snake(&subject, &text(1)).into(),
-        "preg_quote" => regex::escape(&subject).into(),
+        "ucwords" => capitalise(&subject, &characters(" \t\r\n\x0c\x0b")?).into(),
+        "lcfirst" => (first_and_rest().0.to_ascii_lowercase() + first_and_rest().1).into(),
+        "preg_quote" => quote(&subject, &text(1)).into(),
         "sprintf" => sprintf(&subject, values.get(1..)?)?.into(),
         "vsprintf" => {
-            sprintf(&subject, &at(values, 1).to_array().values().cloned().collect_vec())?.into()
+            sprintf(&subject, &at(values, 1).array().filter(|it| it.is_certain())?.values().cloned().collect_vec())?.into()
         }
         "str_replace" => replace(&at(values, 0), &at(values, 1), &at(values, 2), false)?,
         "str_ireplace" => replace(&at(values, 0), &at(values, 1), &at(values, 2), true)?,
+        "strtr" if values.len() == 3 && text(1).is_ascii() && text(2).is_ascii() => {
+            let (from, to) = (text(1), text(2));
+            let pairs = from.chars().zip(to.chars());
+            let pairs = pairs.map(|(from, to)| (from.to_string().as_str().into(), to.to_string().into()));
+            translate(&subject, &pairs.collect())?.into()
+        }
         "strtr" => translate(&subject, values.get(1)?.array()?)?.into(),
         "str_repeat" => {
             let times = usize::try_from(at(values, 1).int()?).ok()?;
@@ -53,13 +66,20 @@ pub fn transform<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
             } else {
                 (subject, at(values, 1))
             };
-            let pieces = pieces.to_array();
-            let origin = pieces.values().filter_map(Value::origin).max();
-            let texts = pieces.usual_values().map(Value::text).collect_vec();
+            let (pieces, origin) = pieces.array()?.by_default()?;
+            let origin = pieces.values().filter_map(Value::origin).max().max(origin);
+            let texts = pieces.values().map(Value::text).collect_vec();
             let length: usize = texts.iter().map(|text| text.len() + glue.len()).sum();
             Value::from((length <= MAX_STRING_BYTES).then(|| texts.join(&glue))?).with(origin)
         }
-        "explode" if !subject.is_empty() && !matches!(at(values, 1), Value::Unknown(_)) => {
+        // Unknown text may hold any number of separators.
+        "explode" if text(1).contains(ANONYMOUS) && at(values, 0).known_text().is_some() => {
+            let whole = text(1);
+            let start = whole.split(is_unknown).next().filter(|_| values.len() == 2)?;
+            let (known, _) = start.rsplit_once(subject.as_str())?;
+            Value::list(known.split(subject.as_str()).map(Value::from).chain([Value::UNKNOWN.optional(None)]))
+        }
+        "explode" if at(values, 0).known_text().is_some_and(|it| !it.is_empty()) && !matches!(at(values, 1), Value::Unknown(_)) => {
             let (whole, limit) = (text(1), values.get(2).map_or(Some(i64::MAX), Value::int)?);
             let count = usize::try_from(limit.unsigned_abs()).unwrap_or(usize::MAX);
             if limit < 0 {
@@ -70,18 +90,17 @@ pub fn transform<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
             }
             Value::list(whole.splitn(count.max(1), subject.as_str()).map(Value::from))
         }
-        "basename" => {
-            basename(&subject).strip_suffix(text(1).as_str()).unwrap_or(basename(&subject)).into()
-        }
-        "dirname" if !matches!(at(values, 0), Value::Unknown(_)) => {
-            let levels = at(values, 1).int()?.clamp(1, 100);
-            (0..levels).fold(subject.as_str(), |path, _| dirname(path)).into()
-        }
-        "pathinfo" if !matches!(at(values, 0), Value::Unknown(_)) => {
-            pathinfo(&subject, at(values, 1).int()?)
-        }
+        _ if name.starts_with("assay_") => words::transform(name, &subject, &text(1))?.into(),
         _ => return None,
     })
+}
+
+fn quote(text: &str, delimiter: &str) -> String {
+    let escaped = text.chars().flat_map(|letter| {
+        let is_special = r".\+*?[^]$(){}=!<>|:-#".contains(letter) || delimiter.starts_with(letter);
+        is_special.then_some('\\').into_iter().chain([letter])
+    });
+    escaped.collect()
 }
 
 /// Functions of fully known values.
@@ -91,18 +110,41 @@ pub fn inspect<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
     let from =
         |found: Option<usize>| found.map_or(Value::Bool(false), |start| subject[start..].into());
     let other = other.as_str();
-    Some(match name.trim_start_matches("mb_") {
-        // These count characters, where all else here counts bytes.
-        _ if name.starts_with("mb_") && !subject.is_ascii() => return None,
+    Some(match name {
+        "strrev" if subject.is_ascii() => subject.chars().rev().collect::<String>().into(),
+        "ord" => usize::from(subject.bytes().next().unwrap_or(0)).into(),
+        "chr" => char::from(u8::try_from(at(values, 0).int()?).ok().filter(u8::is_ascii)?).to_string().into(),
+        "urlencode" | "rawurlencode" => {
+            const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+            let (from, to) = if name == "urlencode" { ("%20", "+") } else { ("%7E", "~") };
+            utf8_percent_encode(&subject, RESERVED).to_string().replace(from, to).into()
+        }
+        "mb_strlen" => subject.chars().count().into(),
+        "mb_substr" => {
+            let range = range(subject.chars().count(), &at(values, 1), &at(values, 2))?;
+            subject.chars().skip(range.start).take(range.len()).collect::<String>().into()
+        }
+        "mb_strpos" | "mb_strrpos" if subject.is_ascii() => inspect(&name[3..], values)?,
+        // `$text[$index]`
+        "assay_letter" => match at(values, 1).numeric() {
+            Some(Value::Int(index)) if index.unsigned_abs() < (subject.len() + usize::from(index < 0)) as u64 => {
+                inspect("substr", &[at(values, 0), Value::Int(index), Value::Int(1)])?
+            }
+            _ => Value::Null,
+        },
+        "assay_is" => {
+            let pattern = subject.split('*').collect_vec();
+            fits_wildcards(other, &pattern).into()
+        }
         "strlen" => subject.len().into(),
         "str_contains" => subject.contains(other).into(),
         "str_starts_with" => subject.starts_with(other).into(),
         "str_ends_with" => subject.ends_with(other).into(),
-        "strpos" if values.len() == 2 => position(subject.find(other)),
-        "stripos" if values.len() == 2 => {
+        "strpos" => position(subject.find(other)),
+        "stripos" => {
             position(subject.to_ascii_lowercase().find(&other.to_ascii_lowercase()))
         }
-        "strrpos" if values.len() == 2 => position(subject.rfind(other)),
+        "strrpos" => position(subject.rfind(other)),
         "strstr" if at(values, 2).truth().by_default()? => {
             subject.split_once(other).map_or(Value::Bool(false), |(before, _)| before.into())
         }
@@ -110,22 +152,22 @@ pub fn inspect<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
         "strrchr" => from(subject.rfind(other.chars().next()?)),
         "substr" => subject.get(range(subject.len(), &at(values, 1), &at(values, 2))?)?.into(),
         "substr_count" => subject.matches(other).count().into(),
-        "strcmp" => Value::Int(subject.as_str().cmp(other) as i64),
-        "strcasecmp" => Value::Int(subject.to_lowercase().cmp(&other.to_lowercase()) as i64),
-        "intval" => Value::Int(at(values, 0).int().unwrap_or(0)),
+        "strcmp" => difference(&subject, other),
+        "strcasecmp" => difference(&subject.to_ascii_lowercase(), &other.to_ascii_lowercase()),
+        "intval" => Value::Int(at(values, 0).cast_to_number()?.int()?),
         "boolval" => at(values, 0).truth().into(),
-        "is_numeric" => (!subject.is_empty() && at(values, 0).number().is_some()).into(),
+        "is_numeric" => (!matches!(at(values, 0), Value::Null | Value::Bool(_)) && at(values, 0).numeric().is_some()).into(),
         "filter_var" if other == "258" => {
             ["1", "true", "on", "yes"].contains(&subject.to_lowercase().trim()).into()
         }
         "json_decode" => (&serde_json::from_str::<serde_json::Value>(&subject).ok()?).into(),
-        "parse_url" => parse_url(&subject, values.get(1).and_then(Value::int)),
+        "parse_url" => parse_url(&subject, values.get(1).and_then(Value::int))?,
         _ => return None,
     })
 }
 
 /// Raises the first letter, and each that follows one of `separators`.
-fn capitalise(text: &str, separators: &str) -> String {
+pub fn capitalise(text: &str, separators: &str) -> String {
     let starts_word =
         [true].into_iter().chain(text.chars().map(|before| separators.contains(before)));
     text.chars()
@@ -134,26 +176,28 @@ fn capitalise(text: &str, separators: &str) -> String {
         .collect()
 }
 
-/// Laravel starts a word at every capital, so `APIKey` is `a_p_i_key`.
-fn snake(text: &str, delimiter: &str) -> String {
-    let mut snake = String::new();
-    for letter in capitalise(text, " ").chars().filter(|letter| !letter.is_whitespace()) {
-        if letter.is_ascii_uppercase() && !snake.is_empty() {
-            snake.extend(delimiter.chars().take(2));
-        }
-        snake.extend(letter.to_lowercase());
-    }
-    snake
+/// PHP's versions agree only on the sign.
+fn difference<'a>(left: &str, right: &str) -> Value<'a> {
+    Value::Int(left.cmp(right) as i64)
 }
 
+/// Whether a text is these parts in turn, with anything between them.
+pub fn fits_wildcards(text: &str, parts: &[&str]) -> bool {
+    let [first, middle @ .., last] = parts else { return parts == [text] };
+    let inner = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    let after = |rest: &'_ str, part: &&str| rest.find(part).map(|start| start + part.len());
+    inner.and_then(|inner| middle.iter().try_fold(inner, |rest, part| Some(&rest[after(rest, part)?..]))).is_some()
+}
+
+/// Knows `%s` and `%d`, with a position and a width.
 fn sprintf(format: &str, values: &[Value]) -> Option<String> {
     let (mut result, mut rest, mut next) = (String::new(), format, 0..);
     while let Some((literal, after)) = rest.split_once('%') {
         result += literal;
-        let end = after.find(['s', 'd', '%'])?;
-        let (position, width) = after[..end].split_once('$').unwrap_or(("", &after[..end]));
-        rest = &after[end + 1..];
-        if after[end..].starts_with('%') {
+        let (options, kind) = after.split_at(after.find(|it: char| !it.is_ascii_digit() && it != '$')?);
+        let (position, width) = options.split_once('$').unwrap_or(("", options));
+        rest = kind.strip_prefix(['s', 'd', '%'])?;
+        if kind.starts_with('%') {
             result.push('%');
             continue;
         }
@@ -162,13 +206,19 @@ fn sprintf(format: &str, values: &[Value]) -> Option<String> {
         } else {
             position.parse::<usize>().ok()?.checked_sub(1)?
         };
-        let text = values.get(index)?.text();
-        let padding = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
-        result += &if width.starts_with('0') {
-            format!("{text:0>padding$}")
-        } else {
-            format!("{text:>padding$}")
-        };
+        let mut value = values.get(index)?.clone();
+        if kind.starts_with('d') {
+            value = value.cast_to_number().and_then(|it| it.int()).map_or(Value::UNKNOWN, Value::Int);
+        }
+        let text = value.text();
+        if !width.is_empty() {
+            let padding = usize::from(width.parse::<u8>().ok()?).saturating_sub(text.len());
+            if text.contains(is_unknown) || text.starts_with('-') {
+                return None;
+            }
+            result += &if width.starts_with('0') { "0" } else { " " }.repeat(padding);
+        }
+        result += &text;
         if result.len() > MAX_STRING_BYTES {
             return None;
         }
@@ -182,9 +232,13 @@ fn replace<'a>(
     subject: &Value<'a>,
     ignores_case: bool,
 ) -> Option<Value<'a>> {
+    if [search, replacement].iter().any(|it| it.array().is_some_and(|it| !it.is_certain())) {
+        return None;
+    }
     if let Some(subjects) = subject.array() {
         let replaced = subjects.entries().map(|(key, subject)| {
-            Some((key, replace(search, replacement, &subject, ignores_case)?))
+            let replaced = replace(search, replacement, &subject, ignores_case)?;
+Some((key, as_present_as(&subject, replaced)))
         });
         return replaced.collect::<Option<Array>>().map(Value::from);
     }
@@ -213,7 +267,7 @@ fn replace<'a>(
 
 /// `strtr` takes the longest key at each place, and never looks at what it has put in.
 fn translate(text: &str, pairs: &Array) -> Option<SmolStr> {
-    let closed = Some(pairs).filter(|pairs| !pairs.is_open())?;
+    let closed = Some(pairs).filter(|pairs| pairs.is_certain())?;
     let pairs = closed.iter().map(|(key, value)| (key.value().text(), value.text()));
     let pairs = pairs.filter(|(key, _)| !key.is_empty()).collect_vec();
     let mut end = 0;
@@ -241,54 +295,4 @@ fn splice<'r>(
         }
     }
     Some((result + &text[copied..]).into())
-}
-
-fn basename(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
-}
-
-fn dirname(path: &str) -> &str {
-    match path.trim_end_matches('/').rsplit_once('/') {
-        Some(("", _)) => "/",
-        Some((folder, _)) => folder,
-        None if path.starts_with('/') => "/",
-        None => ".",
-    }
-}
-
-fn pathinfo<'a>(path: &str, part: i64) -> Value<'a> {
-    let name = basename(path);
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let parts = [
-        (1, "dirname", dirname(path)),
-        (2, "basename", name),
-        (4, "extension", extension),
-        (8, "filename", stem),
-    ];
-    match parts.iter().find(|(flag, ..)| *flag == part) {
-        Some((.., text)) => (*text).into(),
-        None => {
-            parts.iter().map(|&(_, key, text)| (key.into(), text.into())).collect::<Array>().into()
-        }
-    }
-}
-
-fn parse_url<'a>(url: &str, part: Option<i64>) -> Value<'a> {
-    let url = url.split(['?', '#']).next().unwrap_or(url);
-    let (scheme, authority, path) = match url.split_once("://") {
-        Some((scheme, rest)) => {
-            let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-            (scheme, authority, path)
-        }
-        None => ("", "", url),
-    };
-    let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
-    let parts = [(0, "scheme", scheme), (1, "host", host), (2, "port", port), (5, "path", path)];
-    let mut present = parts.into_iter().filter(|(.., text)| !text.is_empty());
-    match part {
-        Some(part) => {
-            present.find(|(flag, ..)| *flag == part).map_or(Value::Null, |(.., text)| text.into())
-        }
-        None => present.map(|(_, key, text)| (key.into(), text.into())).collect::<Array>().into(),
-    }
 }
