@@ -172,6 +172,10 @@ impl<'a> Array<'a> {
 
     /// As `$array[$key] = $value`. A key that is not known does not replace another such.
     pub fn add(&mut self, key: Key, value: Value<'a>) {
+        // What stands for the unknown elements is not replaced by one of them.
+        if let Some(many) = self.get(&key).filter(|old| old.stands_for_many() && !key.is_anonymous()) {
+            self.add(Key::of(&Value::UNKNOWN), many.clone());
+        }
         let key = match key {
             Key::Int(_) if key == self.next_key() => return self.push(value),
             Key::Str(ref text) if key.is_anonymous() && self.entries.contains_key(&key) => {

@@ -298,6 +298,10 @@ impl<'a> Interpreter<'a> {
             let value = if parameter.ellipsis.is_some() {
                 let mut rest: Array = args.positional.iter().skip(index).cloned().collect();
                 rest.append(args.named.drain(..).map(|(name, value)| (Key::Str(name), value)));
+                if function.context.file.id.is_some() {
+                    let hint = parameter.hint.as_ref();
+                    rest = rest.entries().map(|(key, it)| (key, self.coerce(it, hint))).collect();
+                }
                 rest.into()
             } else if let Some(value) = args.take_named(name) {
                 value

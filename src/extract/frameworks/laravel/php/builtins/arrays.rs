@@ -268,6 +268,7 @@ fn merge_deeply<'a>(into: &mut Array<'a>, from: &Array<'a>, appends: bool) {
     for (key, value) in from.entries() {
         match (into.get(&key), &key) {
             (_, Key::Int(_)) if appends => into.push(value),
+            (Some(Value::Unknown(_)), _) if value.array().is_some() => {}
             (Some(old), _) if appends || (old.array().is_some() && value.array().is_some()) => {
                 let mut merged = Rc::unwrap_or_clone(old.to_array());
                 // Here null is a value like any other.
@@ -278,7 +279,7 @@ fn merge_deeply<'a>(into: &mut Array<'a>, from: &Array<'a>, appends: bool) {
                 merge_deeply(&mut merged, &more.to_array(), appends);
                 into.insert(key, merged.into());
             }
-            _ => into.insert(key, value),
+            _ => into.overlay(key, value),
         }
     }
 }
