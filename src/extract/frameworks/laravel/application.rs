@@ -10,7 +10,7 @@ use smol_str::SmolStr;
 use super::{
     layout::Layout,
     php::{
-        ANONYMOUS, Args, Interpreter, Origin, SourceLine, ScopeId, Slots, Value, absolute, fold,
+        ANONYMOUS, Args, Interpreter, Origin, ScopeId, Slots, SourceLine, Value, absolute, fold,
         is_unknown,
     },
 };
@@ -108,7 +108,8 @@ impl<'a> Interpreter<'a> {
                 };
                 if let Some(place) = class.and_then(|class| class.place) {
                     let line = second.int().filter(|line| *line > 0);
-                    self.place = SourceLine { line: line.map_or(place.line, |it| it as u32), ..place };
+                    self.place =
+                        SourceLine { line: line.map_or(place.line, |it| it as u32), ..place };
                 }
                 Value::Null
             }

@@ -23,8 +23,8 @@ impl Key {
     pub fn of(value: &Value) -> Self {
         match value.plain() {
             Value::Bool(_) | Value::Int(_) | Value::Float(_) => {
-value.int().map_or(Self::Str(Value::UNKNOWN.text()), Self::Int)
-}
+                value.int().map_or(Self::Str(Value::UNKNOWN.text()), Self::Int)
+            }
             _ => value.text().as_str().into(),
         }
     }
@@ -32,7 +32,9 @@ value.int().map_or(Self::Str(Value::UNKNOWN.text()), Self::Int)
     pub fn value<'a>(&self) -> Value<'a> {
         match self {
             Self::Int(number) => Value::Int(*number),
-            Self::Str(text) if self.is_anonymous() && text.chars().all(is_unknown) => Value::UNKNOWN,
+            Self::Str(text) if self.is_anonymous() && text.chars().all(is_unknown) => {
+                Value::UNKNOWN
+            }
             Self::Str(text) => text.clone().into(),
         }
     }
@@ -173,7 +175,9 @@ impl<'a> Array<'a> {
     /// As `$array[$key] = $value`. A key that is not known does not replace another such.
     pub fn add(&mut self, key: Key, value: Value<'a>) {
         // What stands for the unknown elements is not replaced by one of them.
-        if let Some(many) = self.get(&key).filter(|old| old.stands_for_many() && !key.is_anonymous()) {
+        if let Some(many) =
+            self.get(&key).filter(|old| old.stands_for_many() && !key.is_anonymous())
+        {
             self.add(Key::of(&Value::UNKNOWN), many.clone());
         }
         let key = match key {
@@ -212,6 +216,9 @@ impl<'a> Array<'a> {
             value = Value::UNKNOWN.optional(None);
         }
         if let Key::Int(index) = key {
+            if self.entries.last().is_some_and(|(_, last)| last.stands_for_many()) {
+                self.shifted_from.get_or_insert(index.max(self.next_index));
+            }
             self.next_index = self.next_index.max(index.saturating_add(1));
         }
         self.open |= !key.is_known() || value.stands_for_many();

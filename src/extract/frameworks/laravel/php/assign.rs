@@ -143,12 +143,16 @@ impl<'a> Interpreter<'a> {
                 let name = this.variable_name(variable);
                 Target::Storage(this.storage_of(&name))
             }
-            Expression::ArrayAccess(access) => this.element_target(access.array, Some(access.index)),
+            Expression::ArrayAccess(access) => {
+                this.element_target(access.array, Some(access.index))
+            }
             Expression::ArrayAppend(append) => this.element_target(append.array, None),
             Expression::Access(Access::Property(access)) => {
-                let (receiver, name) = (this.eval(access.object), this.member_name(&access.property));
+                let (receiver, name) =
+                    (this.eval(access.object), this.member_name(&access.property));
                 let Some(object) = receiver.object() else { return Target::NOWHERE };
-                let has_setter = object.class.as_ref().is_some_and(|it| it.method("__set").is_some());
+                let has_setter =
+                    object.class.as_ref().is_some_and(|it| it.method("__set").is_some());
                 if has_setter && object.slots.get(&name).is_none() {
                     return Target::Magic(receiver, "__", name.into());
                 }

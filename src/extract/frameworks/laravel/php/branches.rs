@@ -8,8 +8,8 @@ use rustc_hash::FxBuildHasher;
 use smol_str::SmolStr;
 
 use super::{
-    Array, COPIED_PER_STEP, Flow, Interpreter, Kind, Origin, SourceLine, READ_PER_STEP, Slots, Truth,
-    Value,
+    Array, COPIED_PER_STEP, Flow, Interpreter, Kind, Origin, READ_PER_STEP, Slots, SourceLine,
+    Truth, Value,
 };
 use crate::facts::RouteStatus;
 
@@ -172,9 +172,7 @@ impl<'a> Interpreter<'a> {
                     *serial == locals && !slots.is_shared(name)
                 };
                 leaves.writes.retain(|key, write| !ends(key, write));
-                for ((_, name), (slots, value)) in
-                    stays.writes.extract_if(.., ends)
-                {
+                for ((_, name), (slots, value)) in stays.writes.extract_if(.., ends) {
                     self.write(&slots, &name, value);
                 }
             }

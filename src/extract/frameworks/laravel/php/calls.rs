@@ -103,11 +103,17 @@ impl<'a> Interpreter<'a> {
             }
             Call::Method(call) => {
                 let receiver = self.eval(call.object);
-                (self.method_call(call.object, &receiver, &call.method, &call.argument_list), &call.argument_list)
+                (
+                    self.method_call(call.object, &receiver, &call.method, &call.argument_list),
+                    &call.argument_list,
+                )
             }
             Call::NullSafeMethod(call) => match self.eval(call.object) {
                 Value::Null => return Value::Null,
-                receiver => (self.method_call(call.object, &receiver, &call.method, &call.argument_list), &call.argument_list),
+                receiver => (
+                    self.method_call(call.object, &receiver, &call.method, &call.argument_list),
+                    &call.argument_list,
+                ),
             },
             Call::StaticMethod(call) => (self.static_call(call), &call.argument_list),
         };
@@ -124,7 +130,8 @@ impl<'a> Interpreter<'a> {
             };
             if is_assignable(argument.value()) {
                 let span = argument.value().span();
-                let code = SmolStr::new(self.frame.context.file.text(span.start.offset..span.end.offset));
+                let code =
+                    SmolStr::new(self.frame.context.file.text(span.start.offset..span.end.offset));
                 if written.contains(&code) {
                     value = Value::UNKNOWN;
                 }
@@ -174,7 +181,11 @@ impl<'a> Interpreter<'a> {
         let (owner, class) = (self.frame.owner.as_ref()?, receiver.object()?.class.as_ref()?);
         let method = owner.method(name).filter(|it| it.is_private && class.is_a(&owner.name))?;
         let is_own = method.owner.as_ref().is_some_and(|its| its.name == owner.name);
-        is_own.then(|| Function { this: Some(receiver.plain().clone()), class: Some(class.clone()), ..method })
+        is_own.then(|| Function {
+            this: Some(receiver.plain().clone()),
+            class: Some(class.clone()),
+            ..method
+        })
     }
 
     fn static_call(&mut self, call: &'a StaticMethodCall<'a>) -> Value<'a> {
@@ -326,7 +337,9 @@ impl<'a> Interpreter<'a> {
             return self.call_router(&router, name, args);
         }
         self.note_vendor_routes(class_name, name);
-        let Some(class) = self.class(class_name) else { return self.call_unseen_class(class_name, &args) };
+        let Some(class) = self.class(class_name) else {
+            return self.call_unseen_class(class_name, &args);
+        };
         let (method, args) = match (class.method(name), class.method("__callStatic")) {
             (Some(method), _) => (method, args),
             _ if class.is_enum => return self.enum_call(&class, name, &args),

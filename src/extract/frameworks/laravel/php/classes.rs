@@ -5,13 +5,14 @@ use std::{cmp::Reverse, rc::Rc};
 use itertools::Itertools;
 use mago_syntax::ast::{
     AttributeList, ClassLikeMember, Extends, Implements, Method, MethodBody, Modifier, Sequence,
-    Statement, TraitUseAdaptation, TraitUseAliasAdaptation, TraitUseMethodReference, TraitUseSpecification,
+    Statement, TraitUseAdaptation, TraitUseAliasAdaptation, TraitUseMethodReference,
+    TraitUseSpecification,
 };
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::{
-    Args, Context, Function, Interpreter, SourceLine, READ_PER_STEP, Slots, Truth, Value, fold,
+    Args, Context, Function, Interpreter, READ_PER_STEP, Slots, SourceLine, Truth, Value, fold,
     functions::Body, is_unknown, unseen::is_framework,
 };
 use crate::extract::{
@@ -129,7 +130,12 @@ impl<'a> Interpreter<'a> {
                 let name = fold(&context.names.declared(text(function.name.value)));
                 let body = Body::Block(function.body.statements.as_slice());
                 self.functions.entry(name).or_insert_with(|| {
-                    Function::new(&function.parameter_list, &function.return_type_hint, body, context.clone())
+                    Function::new(
+                        &function.parameter_list,
+                        &function.return_type_hint,
+                        body,
+                        context.clone(),
+                    )
                 });
                 return;
             }
@@ -273,7 +279,8 @@ impl<'a> Interpreter<'a> {
         let inherited =
             class.mixins.iter().chain(&class.parent).flat_map(|inherited| &inherited.ancestry);
         class.ancestry.extend(inherited.cloned());
-        class.has_vendor_part |= class.mixins.iter().chain(&class.parent).any(|it| it.has_vendor_part);
+        class.has_vendor_part |=
+            class.mixins.iter().chain(&class.parent).any(|it| it.has_vendor_part);
         if class.methods.contains_key("__tostring") {
             class.ancestry.push("stringable".into());
         }
@@ -287,10 +294,16 @@ impl<'a> Interpreter<'a> {
             ClassLikeMember::Method(method) => {
                 if let MethodBody::Concrete(block) = &method.body {
                     let body = Body::Block(block.statements.as_slice());
-                    let function =
-                        Function::new(&method.parameter_list, &method.return_type_hint, body, class.context.clone());
+                    let function = Function::new(
+                        &method.parameter_list,
+                        &method.return_type_hint,
+                        body,
+                        class.context.clone(),
+                    );
                     let is_private = method.modifiers.iter().any(Modifier::is_private);
-                    class.methods.insert(fold(text(method.name.value)), Function { is_private, ..function });
+                    class
+                        .methods
+                        .insert(fold(text(method.name.value)), Function { is_private, ..function });
                 }
             }
             ClassLikeMember::TraitUse(used) => {
@@ -307,10 +320,7 @@ impl<'a> Interpreter<'a> {
                     class.mixins.push(mixin);
                 }
                 if let TraitUseSpecification::Concrete(specification) = &used.specification {
-                    specification
-                        .adaptations
-                        .iter()
-                        .for_each(|adaptation| class.adapt(adaptation));
+                    specification.adaptations.iter().for_each(|adaptation| class.adapt(adaptation));
                 }
             }
             _ => {}
@@ -338,12 +348,16 @@ impl Class<'_> {
     /// Applies an `as` or an `insteadof`.
     fn adapt(&mut self, adaptation: &TraitUseAdaptation) {
         let (reference, new_name) = match adaptation {
-            TraitUseAdaptation::Alias(TraitUseAliasAdaptation { method_reference, alias: Some(alias), .. }) => {
-                match method_reference {
-                    TraitUseMethodReference::Identifier(name) => ((None, name), alias),
-                    TraitUseMethodReference::Absolute(it) => ((Some(&it.trait_name), &it.method_name), alias),
+            TraitUseAdaptation::Alias(TraitUseAliasAdaptation {
+                method_reference,
+                alias: Some(alias),
+                ..
+            }) => match method_reference {
+                TraitUseMethodReference::Identifier(name) => ((None, name), alias),
+                TraitUseMethodReference::Absolute(it) => {
+                    ((Some(&it.trait_name), &it.method_name), alias)
                 }
-            }
+            },
             TraitUseAdaptation::Alias(_) => return,
             TraitUseAdaptation::Precedence(precedence) => {
                 let it = &precedence.method_reference;
@@ -352,7 +366,8 @@ impl Class<'_> {
         };
         let source = reference.0.map(|name| self.context.names.class(text(name.value())));
         let (original, new_name) = (fold(text(reference.1.value)), fold(text(new_name.value)));
-        let mut mixins = self.mixins.iter().filter(|it| source.as_ref().is_none_or(|name| it.is_a(name)));
+        let mut mixins =
+            self.mixins.iter().filter(|it| source.as_ref().is_none_or(|name| it.is_a(name)));
         if let Some(method) = mixins.find_map(|mixin| mixin.methods.get(&original))
             && !self.own_methods().any(|own| fold(text(own.name.value)) == new_name)
         {

@@ -27,7 +27,9 @@ pub fn equals<'a>(left: &Value<'a>, right: &Value<'a>, strict: bool) -> Truth {
     let truth = match (&left, &right) {
         (Value::Array(left), Value::Array(right)) => arrays_equal(left, right, strict),
         _ if strict => Truth::Known(left.same(&right)),
-        (Value::Object(left), Value::Object(right)) if Rc::ptr_eq(left, right) => Truth::Known(true),
+        (Value::Object(left), Value::Object(right)) if Rc::ptr_eq(left, right) => {
+            Truth::Known(true)
+        }
         (Value::Object(case), _) | (_, Value::Object(case))
             if case.class.as_ref().is_some_and(|class| class.is_enum) =>
         {

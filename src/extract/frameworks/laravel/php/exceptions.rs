@@ -20,7 +20,8 @@ impl<'a> Interpreter<'a> {
     pub(super) fn run_try(&mut self, statement: &'a Try<'a>) -> Flow {
         let outer = self.frame.raised.replace(Truth::Known(false));
         let (scope, earlier_returns) = (self.scope, self.frame.returns.len());
-        let (tried, written) = self.recording(|this| this.run(statement.block.statements.as_slice()));
+        let (tried, written) =
+            self.recording(|this| this.run(statement.block.statements.as_slice()));
         let raised = mem::replace(&mut self.frame.raised, outer).unwrap_or(Truth::Unknown);
         if self.frame.left == Flow::Next {
             self.scope = scope;
@@ -53,7 +54,12 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The exception's class is not followed, so any clause may be the one that takes it.
-    fn catch(&mut self, clauses: &'a [TryCatchClause<'a>], raised: Truth, outer: Option<Truth>) -> Flow {
+    fn catch(
+        &mut self,
+        clauses: &'a [TryCatchClause<'a>],
+        raised: Truth,
+        outer: Option<Truth>,
+    ) -> Flow {
         let Some((clause, rest)) = clauses.split_first() else {
             self.raise(Truth::Known(true));
             return Flow::Throw;

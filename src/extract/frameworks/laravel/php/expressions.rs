@@ -3,11 +3,15 @@
 use std::rc::Rc;
 
 use mago_syntax::ast::{
-    Access, ArrayElement, Conditional, Construct, Expression, MagicConstant, MatchArm, Variable, Yield,
+    Access, ArrayElement, Conditional, Construct, Expression, MagicConstant, MatchArm, Variable,
+    Yield,
 };
 use smol_str::SmolStr;
 
-use super::{ANONYMOUS, Args, Array, Interpreter, Key, Origin, Truth, Value, absolute, compare::equals, literals::literal_value};
+use super::{
+    ANONYMOUS, Args, Array, Interpreter, Key, Origin, Truth, Value, absolute, compare::equals,
+    literals::literal_value,
+};
 use crate::extract::{
     lang::php::syntax::{NameKind, bare_name, inclusion, text},
     workspace::paths,
@@ -164,7 +168,11 @@ impl<'a> Interpreter<'a> {
             has = self.call_method(&object, test, Args::of([key.clone()])).truth();
         }
         self.when(has, |this| {
-            if is_property { this.property(&object, &key.text()) } else { this.element(&object, key) }
+            if is_property {
+                this.property(&object, &key.text())
+            } else {
+                this.element(&object, key)
+            }
         })
     }
 
@@ -210,10 +218,11 @@ impl<'a> Interpreter<'a> {
     ) -> Value<'a> {
         for (index, arm) in arms.iter().enumerate().skip(from) {
             let MatchArm::Expression(arm) = arm else { continue };
-            let truth = arm.conditions.iter().fold(Truth::Known(false), |truth, condition| match truth {
-                Truth::Known(true) => truth,
-                _ => truth.or(equals(subject, &self.eval(condition), true)),
-            });
+            let truth =
+                arm.conditions.iter().fold(Truth::Known(false), |truth, condition| match truth {
+                    Truth::Known(true) => truth,
+                    _ => truth.or(equals(subject, &self.eval(condition), true)),
+                });
             if truth != Truth::Known(false) {
                 let later =
                     |this: &mut Self| this.nested(|this| this.match_arms(subject, arms, index + 1));
@@ -232,7 +241,8 @@ impl<'a> Interpreter<'a> {
     fn construct(&mut self, construct: &'a Construct<'a>) -> Value<'a> {
         match construct {
             Construct::Isset(isset) => {
-                let are_set = isset.values.iter().map(|value| self.eval_quietly(value).is_null().not());
+                let are_set =
+                    isset.values.iter().map(|value| self.eval_quietly(value).is_null().not());
                 return are_set.fold(Truth::Known(true), Truth::and).into();
             }
             Construct::Empty(empty) => return self.eval_quietly(empty.value).truth().not().into(),

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{
-    BYTES_PER_ELEMENT, COPIED_PER_STEP, Flow, Interpreter, SourceLine, READ_PER_STEP, ScopeId, Slots, Value,
-    functions::Frame, is_unknown,
+    BYTES_PER_ELEMENT, COPIED_PER_STEP, Flow, Interpreter, READ_PER_STEP, ScopeId, Slots,
+    SourceLine, Value, functions::Frame, is_unknown,
 };
 use crate::extract::{
     frameworks::laravel::{prelude, sweep},
@@ -93,7 +93,8 @@ impl Files<'_> {
 impl<'a> Interpreter<'a> {
     pub(super) fn load_prelude(&mut self) {
         let library = prelude::LIBRARY.map(|source| (LIBRARY, source));
-        for (name, source) in library.into_iter().chain(prelude::SOURCES.map(|it| ("prelude", it))) {
+        for (name, source) in library.into_iter().chain(prelude::SOURCES.map(|it| ("prelude", it)))
+        {
             for context in self.parse(None, name, source) {
                 let constants = context
                     .statements

@@ -7,8 +7,8 @@ use mago_syntax::ast::{self, Expression, FunctionLikeParameter, Hint, Statement}
 use smol_str::SmolStr;
 
 use super::{
-    ANONYMOUS, Args, Array, COPIED_PER_STEP, Class, Context, Flow, Interpreter, Key, Link, Origin, SourceLine,
-    Slots, Truth, Value,
+    ANONYMOUS, Args, Array, COPIED_PER_STEP, Class, Context, Flow, Interpreter, Key, Link, Origin,
+    Slots, SourceLine, Truth, Value,
 };
 use crate::extract::lang::php::syntax::{bare_name, text};
 
@@ -145,14 +145,18 @@ impl<'a> Interpreter<'a> {
             }
         }
         let body = Body::Block(closure.body.statements.as_slice());
-        let function = self.inner_function(&closure.parameter_list, &closure.return_type_hint, body);
+        let function =
+            self.inner_function(&closure.parameter_list, &closure.return_type_hint, body);
         let text = closure.function.span.start.offset..closure.body.right_brace.end.offset;
         self.new_closure(function, captured, shared, text)
     }
 
     pub(super) fn arrow_function(&mut self, arrow: &'a ast::ArrowFunction<'a>) -> Value<'a> {
-        let function =
-            self.inner_function(&arrow.parameter_list, &arrow.return_type_hint, Body::Expression(arrow.expression));
+        let function = self.inner_function(
+            &arrow.parameter_list,
+            &arrow.return_type_hint,
+            Body::Expression(arrow.expression),
+        );
         let text = arrow.arrow.start.offset..arrow.expression.span().end.offset;
         let captured = self.variables();
         self.new_closure(function, captured, Vec::new(), text)
@@ -168,7 +172,14 @@ impl<'a> Interpreter<'a> {
         self.charge(CLOSURE_STEPS + captured.len());
         let place = self.frame.context.file.place(text.start).unwrap_or(self.place);
         self.serial += 1;
-        Value::Closure(Rc::new(Closure { function, captured, shared, serial: self.serial, place, text }))
+        Value::Closure(Rc::new(Closure {
+            function,
+            captured,
+            shared,
+            serial: self.serial,
+            place,
+            text,
+        }))
     }
 
     fn inner_function(
@@ -211,7 +222,13 @@ impl<'a> Interpreter<'a> {
         self.enter(function, locals, 0, args)
     }
 
-    fn enter(&mut self, function: &Function<'a>, locals: Slots<'a>, closure: u32, args: Args<'a>) -> Value<'a> {
+    fn enter(
+        &mut self,
+        function: &Function<'a>,
+        locals: Slots<'a>,
+        closure: u32,
+        args: Args<'a>,
+    ) -> Value<'a> {
         let by_reference = function.by_reference(&args);
         let outer_calls = self.stack.len();
         if function.context.file.id.is_some() {
@@ -244,7 +261,11 @@ impl<'a> Interpreter<'a> {
             _ if function.context.file.id.is_none() => result,
             Value::Unknown(ANONYMOUS) => stated_default(function, &locals).unwrap_or(result),
             // Only a generator that yielded nothing gets this far with such a type.
-            Value::Null if matches!(function.returns, Some(Hint::Identifier(_) | Hint::Iterable(_))) => Value::list([]),
+            Value::Null
+                if matches!(function.returns, Some(Hint::Identifier(_) | Hint::Iterable(_))) =>
+            {
+                Value::list([])
+            }
             _ => self.coerce(result, function.returns),
         }
     }
@@ -279,7 +300,8 @@ impl<'a> Interpreter<'a> {
         frame.raised = self.frame.raised.map(|_| Truth::Known(false));
         let caller = (mem::replace(&mut self.frame, frame), self.scope, self.place);
         let flow = self.nested(run).unwrap_or(Flow::Throw);
-        let Frame { mut returns, taken, yielded, raised, .. } = mem::replace(&mut self.frame, caller.0);
+        let Frame { mut returns, taken, yielded, raised, .. } =
+            mem::replace(&mut self.frame, caller.0);
         self.raise(raised.unwrap_or(Truth::Known(false)));
         (self.scope, self.place) = (caller.1, caller.2);
         if let Some(yielded) = yielded {
@@ -308,7 +330,8 @@ impl<'a> Interpreter<'a> {
             } else {
                 self.argument(parameter, index, &args)
             };
-            let is_coerced = function.context.file.id.is_some() || function.context.file.is_library();
+            let is_coerced =
+                function.context.file.id.is_some() || function.context.file.is_library();
             let value = self.coerce(value, parameter.hint.as_ref().filter(|_| is_coerced));
             if parameter.is_reference() {
                 self.frame.locals.share(name);

@@ -97,7 +97,12 @@ impl<'a> Slots<'a> {
     }
 
     pub fn entries(&self) -> Vec<(SmolStr, Value<'a>)> {
-        self.contents.borrow().values.iter().map(|(name, value)| (name.clone(), value.clone())).collect()
+        self.contents
+            .borrow()
+            .values
+            .iter()
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect()
     }
 
     pub fn to_array(&self) -> Array<'a> {
@@ -168,7 +173,10 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Runs code, and lists the slots from before it that it wrote.
-    pub(super) fn recording<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> (T, Vec<Location<'a>>) {
+    pub(super) fn recording<T>(
+        &mut self,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Vec<Location<'a>>) {
         let outer_serial = mem::replace(&mut self.branch_serial, self.serial);
         let outer_journal = mem::take(&mut self.journal);
         let result = run(self);

@@ -50,7 +50,9 @@ fn unescape<'a>(raw: &str, is_quoted: bool) -> Value<'a> {
         };
         let (code, length) = match after.bytes().next() {
             Some(b'x') => number(1, 2, 16),
-            Some(b'u') if after.starts_with("u{") => number(2, 8, 16).map(|(code, end)| (code, end + 1)),
+            Some(b'u') if after.starts_with("u{") => {
+                number(2, 8, 16).map(|(code, end)| (code, end + 1))
+            }
             Some(b'"') if is_quoted => Some((0x22, 1)),
             Some(letter) => (b"nrtvef\\$".iter().zip(b"\n\r\t\x0b\x1b\x0c\\$"))
                 .find_map(|(&name, &code)| (name == letter).then_some((code.into(), 1)))

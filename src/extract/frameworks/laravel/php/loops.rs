@@ -101,8 +101,11 @@ impl<'a> Interpreter<'a> {
         let mut done = FxHashSet::default();
         loop {
             let items = self.iterate(&array.read());
-            let keys: Vec<Key> =
-                items.iter().map(|(key, _)| key.clone()).filter(|key| !done.contains(key)).collect();
+            let keys: Vec<Key> = items
+                .iter()
+                .map(|(key, _)| key.clone())
+                .filter(|key| !done.contains(key))
+                .collect();
             drop(items);
             if keys.is_empty() || !self.afford(keys.len()) {
                 return Flow::Next;

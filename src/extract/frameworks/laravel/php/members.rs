@@ -11,7 +11,7 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::{
     Args, Array, Class, Flow, Function, Interpreter, Kind, Slots, Truth, Value,
-    classes::Declaration, fold, functions::Frame, compare::equals,
+    classes::Declaration, compare::equals, fold, functions::Frame,
 };
 use crate::extract::lang::php::syntax::{bare_name, text};
 
@@ -47,8 +47,8 @@ impl<'a> Interpreter<'a> {
             None => self.call_unseen_class(&name, &args),
         };
         if let Some(list) = &new.argument_list {
- self.copy_back(list);
-}
+            self.copy_back(list);
+        }
         object
     }
 
@@ -311,15 +311,20 @@ impl Class<'_> {
         let is_fixed = |class: &Rc<Self>| {
             let is_prelude = class.context.file.id.is_none();
             let declared = class.members.iter().filter_map(|member| match member {
-                ClassLikeMember::Property(declared) => Some((declared.first_variable(), declared.modifiers())),
+                ClassLikeMember::Property(declared) => {
+                    Some((declared.first_variable(), declared.modifiers()))
+                }
                 _ => None,
             });
             let parameters = class.own_methods().flat_map(|it| it.parameter_list.parameters.iter());
             let promoted = parameters.filter(|it| it.is_promoted_property());
-            declared.chain(promoted.map(|it| (&it.variable, &it.modifiers))).any(|(variable, modifiers)| {
-                bare_name(variable) == property
-                    && (modifiers.iter().any(|it| it.is_readonly()) || (is_prelude && property != "items"))
-            })
+            declared.chain(promoted.map(|it| (&it.variable, &it.modifiers))).any(
+                |(variable, modifiers)| {
+                    bare_name(variable) == property
+                        && (modifiers.iter().any(|it| it.is_readonly())
+                            || (is_prelude && property != "items"))
+                },
+            )
         };
         !self.lineage().iter().any(is_fixed)
     }

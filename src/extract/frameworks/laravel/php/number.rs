@@ -96,9 +96,8 @@ pub fn calculate<'a>(operator: Op, left: &Value<'a>, right: &Value<'a>) -> Optio
         };
         exact.or(Some(Value::Float(float(left.float()?, right.float()?))))
     };
-    let on_integers = |apply: fn(i64, i64) -> Option<i64>| {
-        apply(left.int()?, right.int()?).map(Value::Int)
-    };
+    let on_integers =
+        |apply: fn(i64, i64) -> Option<i64>| apply(left.int()?, right.int()?).map(Value::Int);
     match operator {
         Op::Addition(_) => arithmetic(i64::checked_add, |a, b| a + b),
         Op::Subtraction(_) => arithmetic(i64::checked_sub, |a, b| a - b),

@@ -9,7 +9,11 @@ use mago_syntax::ast::{
 };
 use smol_str::format_smolstr;
 
-use super::{ANONYMOUS, Args, Interpreter, Kind, Object, Origin, Truth, Value, compare::{equals, order}, number};
+use super::{
+    ANONYMOUS, Args, Interpreter, Kind, Object, Origin, Truth, Value,
+    compare::{equals, order},
+    number,
+};
 
 impl<'a> Interpreter<'a> {
     pub(super) fn binary(&mut self, binary: &'a Binary<'a>) -> Value<'a> {
@@ -69,11 +73,14 @@ impl<'a> Interpreter<'a> {
                 let mut union = Rc::unwrap_or_clone(left.to_array());
                 for (key, value) in right.to_array().entries() {
                     match union.get(&key).map(Value::presence) {
+                        _ if value.stands_for_many() => union.push(value),
                         None if matches!(left, Value::Unknown(ANONYMOUS)) => {
                             union.insert(key, Value::UNKNOWN);
                         }
                         None => union.insert(key, value),
-                        Some(Truth::Likely(false)) => union.insert(key, value.with(Origin::Default)),
+                        Some(Truth::Likely(false)) => {
+                            union.insert(key, value.with(Origin::Default))
+                        }
                         Some(_) => {}
                     }
                 }
@@ -120,7 +127,8 @@ impl<'a> Interpreter<'a> {
             let (value, origin) = operand.settled()?;
             Some(convert(value.cast_to_number()?)?.with(origin))
         };
-        let times = |span, factor| calculate(Op::Multiplication(span), &operand, &Value::Int(factor));
+        let times =
+            |span, factor| calculate(Op::Multiplication(span), &operand, &Value::Int(factor));
         let result = match unary.operator {
             Prefix::ErrorControl(_) => return operand,
             Prefix::Not(_) => operand.truth().not().into(),

@@ -28,9 +28,10 @@ impl<'a> Interpreter<'a> {
     pub(super) fn coerce(&mut self, value: Value<'a>, hint: Option<&Hint>) -> Value<'a> {
         let converted = match (hint, value.plain()) {
             (Some(Hint::Nullable(nullable)), _) => return self.coerce(value, Some(nullable.hint)),
-            (Some(Hint::String(_)), Value::Int(_) | Value::Float(_) | Value::Bool(_) | Value::Object(_)) => {
-                Some(self.stringify(&value).text().into())
-            }
+            (
+                Some(Hint::String(_)),
+                Value::Int(_) | Value::Float(_) | Value::Bool(_) | Value::Object(_),
+            ) => Some(self.stringify(&value).text().into()),
             (Some(Hint::Integer(_)), Value::Str(_) | Value::Float(_) | Value::Bool(_)) => {
                 value.int().map(Value::Int)
             }
@@ -52,7 +53,9 @@ impl<'a> Function<'a> {
     pub(super) fn by_reference(&self, args: &Args) -> Vec<(usize, &'a str, Option<usize>)> {
         let mut found = Vec::new();
         let given = args.positional.len();
-        for (index, parameter) in self.parameters.iter().enumerate().filter(|it| it.1.is_reference()) {
+        for (index, parameter) in
+            self.parameters.iter().enumerate().filter(|it| it.1.is_reference())
+        {
             let name = bare_name(&parameter.variable);
             if parameter.is_variadic() {
                 found.extend((index..given).map(|at| (at, name, Some(at - index))));
@@ -75,7 +78,9 @@ impl<'a> Function<'a> {
             (self.parameters.iter().find(|it| bare_name(&it.variable) == name), value)
         });
         positional.chain(named).all(|(parameter, value)| {
-            parameter.or(rest).is_some_and(|it| it.hint.as_ref().is_none_or(|hint| admits(hint, value)))
+            parameter
+                .or(rest)
+                .is_some_and(|it| it.hint.as_ref().is_none_or(|hint| admits(hint, value)))
         })
     }
 }
@@ -87,7 +92,9 @@ fn admits(hint: &Hint, value: &Value) -> bool {
         (Hint::Union(union), _) => admits(union.left, value) || admits(union.right, value),
         // A setting is null only until an install gives it a value.
         (_, Value::Null) if value.origin().is_some() => true,
-        (Hint::String(_), plain) => matches!(plain, Value::Str(_) | Value::Int(_) | Value::Object(_)),
+        (Hint::String(_), plain) => {
+            matches!(plain, Value::Str(_) | Value::Int(_) | Value::Object(_))
+        }
         (Hint::Integer(_), plain) => matches!(plain, Value::Int(_)),
         (Hint::Array(_), plain) => matches!(plain, Value::Array(_)),
         (Hint::Iterable(_), plain) => matches!(plain, Value::Array(_) | Value::Object(_)),

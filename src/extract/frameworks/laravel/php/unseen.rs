@@ -5,9 +5,7 @@ use std::rc::Rc;
 use mago_syntax::ast::{Call, Expression};
 use rustc_hash::FxHashSet;
 
-use super::{
-    ANONYMOUS, Args, Closure, Interpreter, Kind, Link, Location, Object, Value, fold,
-};
+use super::{ANONYMOUS, Args, Closure, Interpreter, Kind, Link, Location, Object, Value, fold};
 use crate::extract::lang::php::syntax::text;
 
 /// The namespaces of Laravel and the libraries that come with it, whose methods leave their
@@ -149,7 +147,8 @@ impl<'a> Interpreter<'a> {
             Value::Array(array) => array.values().for_each(|item| this.forget_inside(item, seen)),
             Value::Closure(closure) => {
                 for (name, captured) in &closure.captured {
-                    if captured.object().is_some() && closure.code().contains(&format!("${name}->")) {
+                    if captured.object().is_some() && closure.code().contains(&format!("${name}->"))
+                    {
                         this.forget_inside(captured, seen);
                     }
                 }

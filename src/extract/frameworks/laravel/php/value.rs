@@ -237,9 +237,7 @@ impl<'a> Value<'a> {
             Self::Array(array) => array.clone(),
             Self::Null => Rc::default(),
             Self::Unknown(_) => Rc::new([Self::UNKNOWN.optional(None)].into_iter().collect()),
-            Self::Object(object) if object.is_bare() => {
-                Rc::new(object.slots.to_array())
-            }
+            Self::Object(object) if object.is_bare() => Rc::new(object.slots.to_array()),
             _ => Rc::new([self.clone()].into_iter().collect()),
         }
     }
@@ -338,7 +336,8 @@ impl From<&serde_json::Value> for Value<'_> {
             Json::Null => Self::Null,
             Json::Bool(holds) => Self::Bool(*holds),
             Json::Number(number) => (number.as_i64().map(Self::Int))
-.or(number.as_f64().map(Self::Float)).unwrap_or(Self::UNKNOWN),
+                .or(number.as_f64().map(Self::Float))
+                .unwrap_or(Self::UNKNOWN),
             Json::String(text) => text.as_str().into(),
             Json::Array(items) => Self::list(items.iter().map(Self::from)),
             Json::Object(members) => {

@@ -26,7 +26,7 @@ class CrudRouter
             assay_note('the controller of this Route::crud() is not in the tree, so its routes cannot be seen');
             return;
         }
-        $own = array_filter(get_class_methods($instance), fn (string $method): bool => str($method)->is('setup?*Routes'));
+        $own = array_filter(get_class_methods($instance), fn (string $method): bool => $method !== 'setupRoutes' && str($method)->is('setup*Routes'));
         foreach (class_uses_recursive($instance) as $trait) {
             $name = class_basename($trait);
             if (str_starts_with($trait, 'Backpack\\') && !in_array('setup' . str_replace('Operation', 'Routes', $name), $own)) {

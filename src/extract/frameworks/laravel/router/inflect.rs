@@ -61,7 +61,8 @@ fn pairs(table: &'static str) -> impl Iterator<Item = (&'static str, &'static st
 /// Whether a word is one other word and then `end`, as `multimedia` is.
 fn is_compound(word: &str, end: &str) -> bool {
     word.strip_suffix(end).is_some_and(|start| {
-        !start.is_empty() && start.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        !start.is_empty()
+            && start.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
     })
 }
 
@@ -82,7 +83,8 @@ pub fn singular(word: &str) -> String {
 
 pub fn plural(word: &str) -> String {
     let lower = word.to_ascii_lowercase();
-    let ends_in_word = word.ends_with(|last: char| last.is_ascii_alphanumeric() || !last.is_ascii());
+    let ends_in_word =
+        word.ends_with(|last: char| last.is_ascii_alphanumeric() || !last.is_ascii());
     if !ends_in_word || is_compound(&lower, "ware") || is_unchanged(&lower, UNCHANGED_AS_PLURAL) {
         return word.to_owned();
     }

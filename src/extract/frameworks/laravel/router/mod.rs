@@ -17,7 +17,9 @@ use smol_str::{SmolStr, format_smolstr};
 
 pub use self::{attributes::Attributes, mounts::UnseenMount};
 use self::{attributes::as_elements, resources::Resources, routes::Registered};
-use super::php::{Args, Interpreter, Key, Kind, Object, SourceLine, Truth, Value, fold, is_unknown};
+use super::php::{
+    Args, Interpreter, Key, Kind, Object, SourceLine, Truth, Value, fold, is_unknown,
+};
 
 /// The methods of the router that register nothing, in lower case and by how they start.
 const INERT: [&str; 21] = [

@@ -7,7 +7,9 @@ use itertools::Itertools;
 use super::attributes::{Attributes, BYTES_PER_STEP};
 use crate::{
     extract::{
-        frameworks::laravel::php::{Args, Interpreter, Truth, Value, fits_wildcards, is_unknown, relative},
+        frameworks::laravel::php::{
+            Args, Interpreter, Truth, Value, fits_wildcards, is_unknown, relative,
+        },
         lang::php::syntax::last_segment,
         workspace::{FileId, paths},
     },

@@ -11,7 +11,7 @@ use super::{
     inflect,
 };
 use crate::extract::frameworks::laravel::php::{
-    ANONYMOUS, Args, Array, Interpreter, Key, Kind, Object, SourceLine, ScopeId, Truth, Value,
+    ANONYMOUS, Args, Array, Interpreter, Key, Kind, Object, ScopeId, SourceLine, Truth, Value,
     is_unknown,
 };
 

@@ -4,7 +4,7 @@ use smol_str::{SmolStr, StrExt, format_smolstr};
 
 use super::attributes::{Attributes, BYTES_PER_STEP, join};
 use crate::extract::frameworks::laravel::php::{
-    Args, Interpreter, Key, Kind, SourceLine, ScopeId, Truth, Value, is_unknown,
+    Args, Interpreter, Key, Kind, ScopeId, SourceLine, Truth, Value, is_unknown,
 };
 
 /// The most routes that one app may register.

@@ -249,7 +249,7 @@ fn string_functions_give_what_php_does() {
     ] {
         check(&web(&format!("Route::get({code});")), &[&format!("GET {text}")], "");
     }
-    check(&web("Route::get('a'.mb_strlen('é'));"), &["GET a{?}"], "is not known");
+    check(&web("Route::get('a'.mb_strpos('éa', 'a'));"), &["GET a{?}"], "is not known");
 }
 
 #[test]

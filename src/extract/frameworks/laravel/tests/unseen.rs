@@ -9,7 +9,14 @@ fn helpers_give_laravels_uris() {
 }
 Route::get(Str::plural('hero'));
 collect(['one', 'stop', 'two'])->each(fn ($name) => $name === 'stop' ? false : Route::get("step/$name"));"#;
-    let routes = ["GET terms-conditions", "GET whats-new", "GET uber-uns", "GET {?}", "GET heroes", "GET step/one"];
+    let routes = [
+        "GET terms-conditions",
+        "GET whats-new",
+        "GET uber-uns",
+        "GET {?}",
+        "GET heroes",
+        "GET step/one",
+    ];
     check(&web(code), &routes, "part of the URI");
 }
 
@@ -32,7 +39,11 @@ fn the_result_of_an_unseen_method_is_not_true() {
         Route::get('imprint');
     }
 }";
-    check(&web(provider), &["GET weather conditional", "GET imprint"], "may differ between installs");
+    check(
+        &web(provider),
+        &["GET weather conditional", "GET imprint"],
+        "may differ between installs",
+    );
     let macros = "if (Route::isMultilingual()) { Route::get('a'); }
 if (str('x')->isUuid()) { Route::get('b'); }
 if (Route::get('c')->named('d')) { Route::get('e'); }";
@@ -42,9 +53,17 @@ if (Route::get('c')->named('d')) { Route::get('e'); }";
 
 #[test]
 fn a_package_may_change_a_list_and_the_framework_does_not() {
-    let code = |call: &str| web(&format!("$pages = ['a']; {call}; foreach ($pages as $page) Route::get($page);"));
-    check(&code("Acme\\Pages::extend($pages)"), &["GET a conditional", "GET {?} conditional"], "not known");
-    for call in ["Log::info('pages', $pages)", "DB::table('t')->whereIn('c', $pages)", "view('v', $pages)"] {
+    let code = |call: &str| {
+        web(&format!("$pages = ['a']; {call}; foreach ($pages as $page) Route::get($page);"))
+    };
+    check(
+        &code("Acme\\Pages::extend($pages)"),
+        &["GET a conditional", "GET {?} conditional"],
+        "not known",
+    );
+    for call in
+        ["Log::info('pages', $pages)", "DB::table('t')->whereIn('c', $pages)", "view('v', $pages)"]
+    {
         check(&code(call), &["GET a"], "");
     }
 }
@@ -55,5 +74,9 @@ fn an_exception_ends_the_routes_of_its_block() {
 try { need(false); Route::get('never'); } catch (Exception) { Route::get('instead'); }
 try { need(Acme::licensed()); Route::get('perhaps'); } catch (Exception) {}
 Route::get('after');";
-    check(&web(code), &["GET instead", "GET perhaps conditional", "GET after"], "never reached");
+    check(
+        &web(code),
+        &["GET instead", "GET perhaps conditional", "GET after"],
+        "may differ between installs",
+    );
 }

@@ -70,7 +70,9 @@ fn count<'a>(array: &Array<'a>) -> Value<'a> {
     if array.is_certain() {
         return array.len().into();
     }
-    array.by_default().map_or(Value::UNKNOWN, |(usual, origin)| Value::from(usual.len()).with(origin))
+    array
+        .by_default()
+        .map_or(Value::UNKNOWN, |(usual, origin)| Value::from(usual.len()).with(origin))
 }
 
 /// Functions that give a new array.
@@ -141,7 +143,9 @@ fn build<'a>(name: &str, values: &[Value<'a>]) -> Option<Array<'a>> {
         }
         "array_combine" if array(0).is_certain() && array(1).is_certain() => {
             let keys = array(0).values().map(text_key).collect_vec();
-            keys.into_iter().zip(array(1).values()).for_each(|(key, it)| built.add(key, it.clone()));
+            keys.into_iter()
+                .zip(array(1).values())
+                .for_each(|(key, it)| built.add(key, it.clone()));
         }
         "array_fill_keys" => {
             for key in array(0).values() {
@@ -259,7 +263,9 @@ fn has_key(array: &Array, key: &Key) -> Truth {
         _ if key.is_anonymous() && array.len() > 0 => Truth::Unknown,
         Some(value) => value.presence(),
         None if array.is_open() => Truth::Unknown,
-        None if key.value().settled().is_some_and(|(_, origin)| origin.is_some()) => Truth::Likely(false),
+        None if key.value().settled().is_some_and(|(_, origin)| origin.is_some()) => {
+            Truth::Likely(false)
+        }
         None => Truth::Known(false),
     }
 }

@@ -53,7 +53,9 @@ impl<'a> Interpreter<'a> {
             if let Some(answer) = self.file_function(name, &values) {
                 return answer;
             }
-            result = strings::transform(name, &values).or_else(|| paths::transform(name, &values)).or_else(|| self.inspect(name, &values));
+            result = strings::transform(name, &values)
+                .or_else(|| paths::transform(name, &values))
+                .or_else(|| self.inspect(name, &values));
         }
         let Some(result) = result else {
             if !name.starts_with("assay_") && self.load_helper(name) {

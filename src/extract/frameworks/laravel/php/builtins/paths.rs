@@ -26,7 +26,11 @@ fn basename(path: &str) -> &str {
 }
 
 fn dirname(path: &str) -> &str {
-    match path.trim_end_matches('/').rsplit_once('/').map(|(folder, _)| folder.trim_end_matches('/')) {
+    match path
+        .trim_end_matches('/')
+        .rsplit_once('/')
+        .map(|(folder, _)| folder.trim_end_matches('/'))
+    {
         Some("") => "/",
         Some(folder) => folder,
         None if path.starts_with('/') => "/",
@@ -47,7 +51,8 @@ fn pathinfo<'a>(path: &str, part: i64) -> Value<'a> {
     match parts.iter().find(|(flag, ..)| *flag == part) {
         Some((.., text)) => text.unwrap_or_default().into(),
         None => {
-            let present = parts.iter().filter_map(|&(_, key, text)| Some((key.into(), text?.into())));
+            let present =
+                parts.iter().filter_map(|&(_, key, text)| Some((key.into(), text?.into())));
             present.collect::<Array>().into()
         }
     }
@@ -65,7 +70,8 @@ pub fn parse_url<'a>(url: &str, part: Option<i64>) -> Option<Value<'a>> {
     if url.contains(['@', '[', '#']) || query.contains('#') || path.contains(':') {
         return None;
     }
-    let port = if port.is_empty() { "".into() } else { Value::Int(port.parse::<u16>().ok()?.into()) };
+    let port =
+        if port.is_empty() { "".into() } else { Value::Int(port.parse::<u16>().ok()?.into()) };
     let parts = [
         (0, "scheme", scheme.into()),
         (1, "host", host.into()),

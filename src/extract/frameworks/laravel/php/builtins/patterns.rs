@@ -4,7 +4,9 @@ use fancy_regex::{Captures, CompileError, Error, Regex, RegexBuilder};
 use itertools::Itertools;
 
 use super::at;
-use crate::extract::frameworks::laravel::php::{Array, Interpreter, MAX_STRING_BYTES, Value, is_unknown};
+use crate::extract::frameworks::laravel::php::{
+    Array, Interpreter, MAX_STRING_BYTES, Value, is_unknown,
+};
 
 /// The sizes in bytes within which a pattern is compiled in turn, and the steps that each try costs.
 const COMPILED_SIZES: [(usize, usize); 3] =
@@ -50,7 +52,8 @@ impl<'a> Interpreter<'a> {
             "replace" if !second.contains(is_unknown) => {
                 let limit = usize::try_from(values.get(3).map_or(Some(-1), Value::int)?);
                 let (mut replaced, mut copied) = (String::new(), 0);
-                for found in self.search(&regex, &subject)?.iter().take(limit.unwrap_or(usize::MAX)) {
+                for found in self.search(&regex, &subject)?.iter().take(limit.unwrap_or(usize::MAX))
+                {
                     let whole = found.get(0)?;
                     replaced += &subject[copied..whole.start()];
                     expand(&second, found, &mut replaced)?;
@@ -79,7 +82,9 @@ impl<'a> Interpreter<'a> {
     fn search<'t>(&mut self, regex: &Regex, text: &'t str) -> Option<Vec<Captures<'t, str>>> {
         let (mut all, mut start) = (Vec::new(), 0);
         while start <= text.len() {
-            let Some(found) = self.unless_runaway(regex.captures_from_pos(text, start))? else { break };
+            let Some(found) = self.unless_runaway(regex.captures_from_pos(text, start))? else {
+                break;
+            };
             let whole = found.get(0)?.range();
             let next = text[whole.end..].chars().next().map_or(1, char::len_utf8);
             start = whole.end + if whole.is_empty() { next } else { 0 };

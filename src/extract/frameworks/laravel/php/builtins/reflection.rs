@@ -27,14 +27,17 @@ impl<'a> Interpreter<'a> {
             "is_callable" => match first.plain() {
                 Value::Str(name) if self.functions.contains_key(&fold(name)) => true.into(),
                 Value::Array(array) if array.len() != 2 && array.is_certain() => false.into(),
-                Value::Array(_) => self.ask_class("method_exists", &first.get(0), &first.get(1).text())?,
+                Value::Array(_) => {
+                    self.ask_class("method_exists", &first.get(0), &first.get(1).text())?
+                }
                 Value::Object(_) => self.ask_class("method_exists", &first, "__invoke")?,
                 Value::Str(_) => Value::UNKNOWN,
                 _ => is(|value| matches!(value, Value::Closure(_))),
             },
             "call_user_func" | "call_user_func_array" => {
                 self.charge_copying(&second);
-                let args = if name == "call_user_func" { rest() } else { Args::from(&*second.to_array()) };
+                let args =
+                    if name == "call_user_func" { rest() } else { Args::from(&*second.to_array()) };
                 let result = self.call(&first, args);
                 self.changed_arguments.clear();
                 result
@@ -82,7 +85,9 @@ impl<'a> Interpreter<'a> {
                 Value::Bool(true)
             }
             "defined" if self.constants.contains_key(&first.text()) => true.into(),
-            "defined" if first.text().starts_with("PHP_") || first.text().contains("::") => Value::UNKNOWN,
+            "defined" if first.text().starts_with("PHP_") || first.text().contains("::") => {
+                Value::UNKNOWN
+            }
             "defined" => Truth::Likely(false).into(),
             "constant" => match first.text().split_once("::") {
                 Some((class, name)) => self.class_constant(class, name),

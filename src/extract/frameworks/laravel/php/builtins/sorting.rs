@@ -22,7 +22,8 @@ impl<'a> Interpreter<'a> {
         };
         let callback = values.get(1).filter(|_| kind.starts_with('u'));
         let mut is_known = callback.is_some()
-            || (values.len() == 1 && have_one_order(&array.entries().map(|it| compared(&it)).collect_vec()));
+            || (values.len() == 1
+                && have_one_order(&array.entries().map(|it| compared(&it)).collect_vec()));
         let mut sorted: Vec<(Key, Value)> = Vec::new();
         // Rust's own sorts may panic on a callback that contradicts itself.
         for entry in array.entries() {
@@ -30,7 +31,9 @@ impl<'a> Interpreter<'a> {
                 let (earlier, new) = (compared(earlier), compared(&entry));
                 let order = match callback {
                     _ if !is_known => None,
-                    Some(callback) => self.call(callback, Args::of([earlier, new])).int().map(|it| it.cmp(&0)),
+                    Some(callback) => {
+                        self.call(callback, Args::of([earlier, new])).int().map(|it| it.cmp(&0))
+                    }
                     None if kind.ends_with('r') => order(&new, &earlier),
                     None => order(&earlier, &new),
                 };

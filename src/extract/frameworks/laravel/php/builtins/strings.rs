@@ -33,8 +33,12 @@ pub fn transform<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
         "rtrim" => subject.trim_end_matches(trimmed()?).into(),
         "strtolower" if is_multibyte => subject.to_lowercase().into(),
         "strtoupper" if is_multibyte => subject.to_uppercase().into(),
-        "ucfirst" if is_multibyte => (first_and_rest().0.to_uppercase() + first_and_rest().1).into(),
-        "lcfirst" if is_multibyte => (first_and_rest().0.to_lowercase() + first_and_rest().1).into(),
+        "ucfirst" if is_multibyte => {
+            (first_and_rest().0.to_uppercase() + first_and_rest().1).into()
+        }
+        "lcfirst" if is_multibyte => {
+            (first_and_rest().0.to_lowercase() + first_and_rest().1).into()
+        }
         "strtolower" => subject.to_ascii_lowercase().into(),
         "strtoupper" => subject.to_ascii_uppercase().into(),
         "ucfirst" => capitalise(&subject, "").into(),
@@ -42,15 +46,18 @@ pub fn transform<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
         "lcfirst" => (first_and_rest().0.to_ascii_lowercase() + first_and_rest().1).into(),
         "preg_quote" => quote(&subject, &text(1)).into(),
         "sprintf" => sprintf(&subject, values.get(1..)?)?.into(),
-        "vsprintf" => {
-            sprintf(&subject, &at(values, 1).array().filter(|it| it.is_certain())?.values().cloned().collect_vec())?.into()
-        }
+        "vsprintf" => sprintf(
+            &subject,
+            &at(values, 1).array().filter(|it| it.is_certain())?.values().cloned().collect_vec(),
+        )?
+        .into(),
         "str_replace" => replace(&at(values, 0), &at(values, 1), &at(values, 2), false)?,
         "str_ireplace" => replace(&at(values, 0), &at(values, 1), &at(values, 2), true)?,
         "strtr" if values.len() == 3 && text(1).is_ascii() && text(2).is_ascii() => {
             let (from, to) = (text(1), text(2));
             let pairs = from.chars().zip(to.chars());
-            let pairs = pairs.map(|(from, to)| (from.to_string().as_str().into(), to.to_string().into()));
+            let pairs =
+                pairs.map(|(from, to)| (from.to_string().as_str().into(), to.to_string().into()));
             translate(&subject, &pairs.collect())?.into()
         }
         "strtr" => translate(&subject, values.get(1)?.array()?)?.into(),
@@ -77,9 +84,17 @@ pub fn transform<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
             let whole = text(1);
             let start = whole.split(is_unknown).next().filter(|_| values.len() == 2)?;
             let (known, _) = start.rsplit_once(subject.as_str())?;
-            Value::list(known.split(subject.as_str()).map(Value::from).chain([Value::UNKNOWN.optional(None)]))
+            Value::list(
+                known
+                    .split(subject.as_str())
+                    .map(Value::from)
+                    .chain([Value::UNKNOWN.optional(None)]),
+            )
         }
-        "explode" if at(values, 0).known_text().is_some_and(|it| !it.is_empty()) && !matches!(at(values, 1), Value::Unknown(_)) => {
+        "explode"
+            if at(values, 0).known_text().is_some_and(|it| !it.is_empty())
+                && !matches!(at(values, 1), Value::Unknown(_)) =>
+        {
             let (whole, limit) = (text(1), values.get(2).map_or(Some(i64::MAX), Value::int)?);
             let count = usize::try_from(limit.unsigned_abs()).unwrap_or(usize::MAX);
             if limit < 0 {
@@ -113,7 +128,9 @@ pub fn inspect<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
     Some(match name {
         "strrev" if subject.is_ascii() => subject.chars().rev().collect::<String>().into(),
         "ord" => usize::from(subject.bytes().next().unwrap_or(0)).into(),
-        "chr" => char::from(u8::try_from(at(values, 0).int()?).ok().filter(u8::is_ascii)?).to_string().into(),
+        "chr" => char::from(u8::try_from(at(values, 0).int()?).ok().filter(u8::is_ascii)?)
+            .to_string()
+            .into(),
         "urlencode" | "rawurlencode" => {
             const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
             let (from, to) = if name == "urlencode" { ("%20", "+") } else { ("%7E", "~") };
@@ -127,7 +144,9 @@ pub fn inspect<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
         "mb_strpos" | "mb_strrpos" if subject.is_ascii() => inspect(&name[3..], values)?,
         // `$text[$index]`
         "assay_letter" => match at(values, 1).numeric() {
-            Some(Value::Int(index)) if index.unsigned_abs() < (subject.len() + usize::from(index < 0)) as u64 => {
+            Some(Value::Int(index))
+                if index.unsigned_abs() < (subject.len() + usize::from(index < 0)) as u64 =>
+            {
                 inspect("substr", &[at(values, 0), Value::Int(index), Value::Int(1)])?
             }
             _ => Value::Null,
@@ -141,9 +160,7 @@ pub fn inspect<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
         "str_starts_with" => subject.starts_with(other).into(),
         "str_ends_with" => subject.ends_with(other).into(),
         "strpos" => position(subject.find(other)),
-        "stripos" => {
-            position(subject.to_ascii_lowercase().find(&other.to_ascii_lowercase()))
-        }
+        "stripos" => position(subject.to_ascii_lowercase().find(&other.to_ascii_lowercase())),
         "strrpos" => position(subject.rfind(other)),
         "strstr" if at(values, 2).truth().by_default()? => {
             subject.split_once(other).map_or(Value::Bool(false), |(before, _)| before.into())
@@ -156,7 +173,9 @@ pub fn inspect<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
         "strcasecmp" => difference(&subject.to_ascii_lowercase(), &other.to_ascii_lowercase()),
         "intval" => Value::Int(at(values, 0).cast_to_number()?.int()?),
         "boolval" => at(values, 0).truth().into(),
-        "is_numeric" => (!matches!(at(values, 0), Value::Null | Value::Bool(_)) && at(values, 0).numeric().is_some()).into(),
+        "is_numeric" => (!matches!(at(values, 0), Value::Null | Value::Bool(_))
+            && at(values, 0).numeric().is_some())
+        .into(),
         "filter_var" if other == "258" => {
             ["1", "true", "on", "yes"].contains(&subject.to_lowercase().trim()).into()
         }
@@ -186,7 +205,11 @@ pub fn fits_wildcards(text: &str, parts: &[&str]) -> bool {
     let [first, middle @ .., last] = parts else { return parts == [text] };
     let inner = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
     let after = |rest: &'_ str, part: &&str| rest.find(part).map(|start| start + part.len());
-    inner.and_then(|inner| middle.iter().try_fold(inner, |rest, part| Some(&rest[after(rest, part)?..]))).is_some()
+    inner
+        .and_then(|inner| {
+            middle.iter().try_fold(inner, |rest, part| Some(&rest[after(rest, part)?..]))
+        })
+        .is_some()
 }
 
 /// Knows `%s` and `%d`, with a position and a width.
@@ -194,7 +217,8 @@ fn sprintf(format: &str, values: &[Value]) -> Option<String> {
     let (mut result, mut rest, mut next) = (String::new(), format, 0..);
     while let Some((literal, after)) = rest.split_once('%') {
         result += literal;
-        let (options, kind) = after.split_at(after.find(|it: char| !it.is_ascii_digit() && it != '$')?);
+        let (options, kind) =
+            after.split_at(after.find(|it: char| !it.is_ascii_digit() && it != '$')?);
         let (position, width) = options.split_once('$').unwrap_or(("", options));
         rest = kind.strip_prefix(['s', 'd', '%'])?;
         if kind.starts_with('%') {
@@ -208,7 +232,8 @@ fn sprintf(format: &str, values: &[Value]) -> Option<String> {
         };
         let mut value = values.get(index)?.clone();
         if kind.starts_with('d') {
-            value = value.cast_to_number().and_then(|it| it.int()).map_or(Value::UNKNOWN, Value::Int);
+            value =
+                value.cast_to_number().and_then(|it| it.int()).map_or(Value::UNKNOWN, Value::Int);
         }
         let text = value.text();
         if !width.is_empty() {
@@ -238,7 +263,7 @@ fn replace<'a>(
     if let Some(subjects) = subject.array() {
         let replaced = subjects.entries().map(|(key, subject)| {
             let replaced = replace(search, replacement, &subject, ignores_case)?;
-Some((key, as_present_as(&subject, replaced)))
+            Some((key, as_present_as(&subject, replaced)))
         });
         return replaced.collect::<Option<Array>>().map(Value::from);
     }

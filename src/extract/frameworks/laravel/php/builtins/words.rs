@@ -49,7 +49,8 @@ fn snake(text: &str, delimiter: &str) -> String {
 fn title(text: &str) -> String {
     let mut is_in_word = false;
     let cased = text.chars().map(|letter| {
-        let cased = if is_in_word { letter.to_ascii_lowercase() } else { letter.to_ascii_uppercase() };
+        let cased =
+            if is_in_word { letter.to_ascii_lowercase() } else { letter.to_ascii_uppercase() };
         is_in_word = letter.is_ascii_alphabetic() || (is_in_word && "'.:^`".contains(letter));
         cased
     });
@@ -71,6 +72,7 @@ fn slug(text: &str, separator: &str) -> Option<String> {
     let words = ascii.split(|letter: char| {
         letter.is_ascii_whitespace() || letter == other_dash || separator.contains(letter)
     });
-    let words = words.map(|word| word.replace(|it: char| !it.is_ascii_alphanumeric() && !is_unknown(it), ""));
+    let words = words
+        .map(|word| word.replace(|it: char| !it.is_ascii_alphanumeric() && !is_unknown(it), ""));
     Some(words.filter(|word| !word.is_empty()).join(separator))
 }
