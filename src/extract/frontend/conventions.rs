@@ -1,5 +1,9 @@
 //! What both domains take for granted of a frontend, and the helpers of its libraries.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::extract::{
     interpret::{Call, Context, Conventions, Domain, Evaluator, Js, Object, Part, Scripts, Value},
     lang::script::NodeId,
@@ -82,14 +86,29 @@ pub(super) fn helper<D: Domain<Dialect = Js>>(
             let pieces = itertools::intersperse(call.arguments.iter().cloned(), "/".into());
             evaluator.concatenate(&pieces.map(|it| (it, None)).collect::<Vec<_>>())
         }
-        // The pattern's `:id` already reads as a part that is filled in.
         "compile" if call.callee.as_external()?.root_name() == "path-to-regexp" => {
-            evaluator.constant(first.clone())
+            let path = fill_placeholders(evaluator, first);
+            evaluator.constant(path)
         }
+        "generatePath" => fill_placeholders(evaluator, first),
         "stringifyUrl" => evaluator.member(first, "url"),
-        "generatePath" | "withQuery" | "withTrailingSlash" | "withoutTrailingSlash" => {
-            first.clone()
-        }
+        "withQuery" | "withTrailingSlash" | "withoutTrailingSlash" => first.clone(),
         _ => return evaluator.utility(call).or_else(|| evaluator.reactive(name, call)),
+    })
+}
+
+/// A URL with a runtime part for each `:id`, `{id}` or `{/id}` in its path.
+pub(super) fn fill_placeholders<D: Domain>(evaluator: &mut Evaluator<D>, urls: &Value) -> Value {
+    static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(/|^):[A-Za-z_]\w*|\{(/?)[A-Za-z_][\w-]*\}").expect("the pattern is valid")
+    });
+    evaluator.each(urls, |evaluator, url| {
+        let mut holes = evaluator.holes();
+        let (text, hole) = (holes.encode(url), holes.encode(&Value::Unknown));
+        if url.is_text() {
+            holes.decode(&PLACEHOLDER.replace_all(&text, format!("${{1}}${{2}}{hole}")))
+        } else {
+            url.clone()
+        }
     })
 }

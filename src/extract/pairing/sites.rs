@@ -148,7 +148,10 @@ impl<'r> Sites<'r, '_, '_> {
         }
         for request in inner {
             // What callers put into a URL that already has its route are just its parameters.
-            if !is_settled || has_default || named.iter().any(|it| it.method.is_assumed) {
+            if !is_settled
+                || has_default
+                || named.iter().any(|it| it.method.is_assumed || it.method.sent.is_none())
+            {
                 self.found.push(Found { site, request, has_callers: true });
             }
         }

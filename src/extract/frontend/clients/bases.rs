@@ -1,24 +1,20 @@
 //! Completes each request with the defaults and interceptors of its client, which any code may have set.
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 
 use super::{
     frontend::{Engine, Frontend},
+    interceptors::intercept,
     libraries::{Client, Library},
     requests::{Note, Request},
     sources,
     url::{HOLE, ORIGIN, Target, Url},
 };
 use crate::extract::{
-    interpret::{External, Place, Root, Value},
-    lang::script::{CallSite, Node},
+    interpret::{Place, Root, Value},
+    lang::script::CallSite,
     workspace::FileId,
 };
-
-/// How far the helpers of an interceptor are searched for a change of the URL.
-const MAX_HELPER_DEPTH: u32 = 2;
 
 /// Notes which file gives the global axios a base, as each entry point may give its own.
 pub(super) fn assign(engine: &mut Engine, object: &Value, name: &str, base: &Value, target: Place) {
@@ -59,9 +55,16 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
         };
         let has_rival_base = bases.len() > 1 || makers.len() > 1 && makers.contains(&None);
         for base in bases {
-            for (url, base) in intercept(engine, client.as_ref(), note, base) {
-                let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Fetch)
-                    && url.0.starts_with(&base.0);
+            let intercepted = intercept(engine, client.as_ref(), note, base);
+            // A test that could not be decided leaves several.
+            let has_rival_base = has_rival_base || intercepted.len() > 1;
+            for (url, base) in intercepted {
+                // ofetch does not add a base that the URL starts with.
+                let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Ofetch)
+                    && url
+                        .0
+                        .strip_prefix(base.0.trim_end_matches('/'))
+                        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']));
                 let whole = if is_joined { url } else { url.under(&base) };
                 let request = Request {
                     calls: note.calls.clone(),
@@ -69,6 +72,7 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
                     target: target(engine, note, &whole),
                     via: note.via,
                     has_rival_base,
+                    is_guessed: note.is_guessed,
                 };
                 requests.push(request);
             }
@@ -101,15 +105,9 @@ fn is_served(engine: &Engine, note: &Note, url: &Url) -> bool {
     request.is_some_and(|(method, path)| backends.route_for(method, &path).is_some())
 }
 
-fn assigned(external: &Rc<External>, path: &[&str]) -> Option<Value> {
-    path.iter().try_fold(Value::External(external.clone()), |owner, name| {
-        owner.as_external()?.assigned(name)
-    })
-}
-
 /// The known bases that a client is given after it was made with one.
 fn later_bases(engine: &mut Engine, client: Option<&Client>) -> Vec<Url> {
-    let later = client.and_then(|it| assigned(it.lineage.first()?, &["defaults", "baseURL"]));
+    let later = client.and_then(|it| it.lineage.first()?.assigned_at(&["defaults", "baseURL"]));
     later
         .iter()
         .flat_map(Value::alternatives)
@@ -127,7 +125,7 @@ fn default_bases(engine: &mut Engine, note: &Note, client: Option<&Client>) -> V
     let clients = &engine.domain.config.clients;
     let found = client.lineage.iter().find_map(|link| {
         let configured = || Some(clients.iter().find(|it| it.is(link))?.base.as_deref()?.into());
-        Some((assigned(link, &["defaults", "baseURL"]).or_else(configured)?, link.from.is_none()))
+        Some((link.assigned_at(&["defaults", "baseURL"]).or_else(configured)?, link.from.is_none()))
     });
     let found = found.or_else(|| Some((resource_root(engine, note, client)?, false)));
     let Some((base, is_global)) = found else { return vec![Url::default()] };
@@ -159,8 +157,10 @@ fn angular_bases(engine: &mut Engine) -> Vec<Url> {
 /// vue-resource's `root`, which only a relative URL is put under.
 fn resource_root(engine: &mut Engine, note: &Note, client: &Client) -> Option<Value> {
     let vue = engine.external(Root::Package("vue".into()));
-    assigned(vue.as_external()?, &["http", "options", "root"])
-        .filter(|_| client.library == Library::Axios && !note.url.0.starts_with('/'))
+    vue.as_external()?.assigned_at(&["http", "options", "root"]).filter(|_| {
+        matches!(client.library, Library::Axios | Library::VueResource)
+            && !note.url.0.starts_with('/')
+    })
 }
 
 /// Those of the global bases that are set by the entry points that load the request's file.
@@ -187,60 +187,4 @@ fn of_own_bundle(engine: &Engine, note: &Note, bases: Vec<Url>) -> Vec<Url> {
     } else {
         own
     }
-}
-
-/// Each URL and base that the client's request interceptors may leave.
-fn intercept(
-    engine: &mut Engine,
-    client: Option<&Client>,
-    note: &Note,
-    base: Url,
-) -> Vec<(Url, Url)> {
-    let own = client
-        .and_then(|it| assigned(it.lineage.first()?, &["interceptors", "request", "handlers"]));
-    let hooks = client.into_iter().flat_map(|it| &it.options).filter_map(|it| it.own("onRequest"));
-    let handlers: Vec<Value> = (own.iter().flat_map(Value::alternatives).cloned().chain(hooks))
-        .filter(|handler| rewrites_url(engine, handler, MAX_HELPER_DEPTH))
-        .unique_by(Value::place)
-        .collect();
-    if handlers.is_empty() {
-        return vec![(note.url.clone(), base)];
-    }
-    engine.apart(|engine| {
-        let mut config = engine.new_object(None, Some(Value::Unknown));
-        config.define("url", note.url.0.as_str().into());
-        config.define("baseURL", base.0.as_str().into());
-        for handler in handlers {
-            let options = Value::Object(config.clone());
-            let is_axios = client.is_some_and(|it| it.library == Library::Axios);
-            let argument =
-                if is_axios { options } else { engine.object([("options".into(), options)]) };
-            if let Value::Object(returned) = engine.call(&handler, &[argument]) {
-                config = returned;
-            }
-        }
-        let mut results = Vec::new();
-        let parts = ["url", "baseURL"].map(|name| config.own(name).unwrap_or("".into()));
-        engine.each_combination(&parts, &mut |engine, [url, base]| {
-            results.push((Url::of(engine, url), Url::of(engine, base)));
-        });
-        results
-    })
-}
-
-fn rewrites_url(engine: &mut Engine, handler: &Value, depth: u32) -> bool {
-    let Some((file, function)) = handler.function() else { return false };
-    let Some(script) = engine.scripts.get(file) else { return false };
-    script[function].nodes().any(|node| match script[node] {
-        Node::Assign { target: name, .. } | Node::Property { key: name, .. } => {
-            matches!(script.word(name), Some("url" | "baseURL"))
-        }
-        Node::Call { callee, arguments }
-            if depth > 0 && script[arguments].iter().any(|&it| script.parameter(it).is_some()) =>
-        {
-            let helper = engine.evaluate(file, callee);
-            rewrites_url(engine, &helper, depth - 1)
-        }
-        _ => false,
-    })
 }

@@ -123,7 +123,7 @@ fn add_members(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
         let default = engine.member(&declared, "default");
         let default = Some(default).filter(|it| it.as_str().is_some_and(|it| it.contains('/')));
         let name = declared.as_str().map_or(name, SmolStr::from);
-        instance.define(name, Value::any_of(default.into_iter().chain([Value::Unknown])));
+        instance.define(name, default.unwrap_or_default().or_anything());
     }
     for (name, key) in option(engine, options, "inject") {
         let name = if name.parse::<usize>().is_ok() { key.as_key().unwrap_or(name) } else { name };
@@ -166,8 +166,35 @@ fn add_state(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
             engine.as_state(&state);
         }
         for (key, value) in engine.entries(&state) {
-            instance.define(key, engine.unref(&value));
+            let value = engine.unref(&value);
+            instance.define(
+                key.clone(),
+                if name == "state" { as_shared(engine, options, &key, value) } else { value },
+            );
         }
+    }
+}
+
+/// Any file may change the state of a store, so a path there is only a first value if another file
+/// assigns to a member of that name, binds an input to one, or patches a store.
+fn as_shared(engine: &Engine, store: &Value, key: &str, value: Value) -> Value {
+    let home = store.place().map(|it| it.file);
+    let changes = |(file, script): (FileId, &Script)| {
+        Some(file) != home
+            && script.mentions(&[key])
+            && (script.mentions(&["$patch"])
+                || script
+                    .assigned(|it| {
+                        script.identifier(it) == Some(key)
+                            || script.object_of(it).and_then(|it| script.identifier(it))
+                                == Some(key)
+                    })
+                    .is_some())
+    };
+    if value.has_slash() && engine.scripts.among(engine.domain.files).any(changes) {
+        value.or_anything()
+    } else {
+        value
     }
 }
 
@@ -230,10 +257,10 @@ pub(super) fn store(engine: &mut Engine, call: &Call) -> Option<Value> {
         let store = engine.apart(|engine| {
             let returned = pinia::groups(engine, hook).pop().unwrap_or_default();
             let store = engine.new_object(None, Some(Value::Unknown));
-            engine
-                .entries(&returned)
-                .into_iter()
-                .for_each(|(key, it)| store.define(key, engine.unref(&it)));
+            engine.entries(&returned).into_iter().for_each(|(key, it)| {
+                let value = engine.unref(&it);
+                store.define(key.clone(), as_shared(engine, definition, &key, value));
+            });
             Value::Object(store)
         });
         engine.domain.components.instances.insert(key.clone(), store);

@@ -171,6 +171,10 @@ impl Domain for Frontend<'_> {
             if engine.is_lasting() {
                 engine.domain.note_wiring(call);
             }
+            // The app's own form class is given the first values of its fields.
+            if call.is_new && call.name.is_some_and(|name| name.ends_with("Form")) {
+                engine.as_state(call.argument(0));
+            }
             return summaries::shortcut(engine, call);
         }
         signatures::call(engine, call)
@@ -181,8 +185,12 @@ impl Domain for Frontend<'_> {
             .or_else(|| components::store(engine, call))
             .or_else(|| model::call(engine, call))
             .or_else(|| {
-                untraced::call(engine, call);
-                conventions::helper(engine, call)
+                let is_handed = handed::call(engine, call).is_some();
+                let result = conventions::helper(engine, call);
+                if !is_handed && result.is_none() {
+                    untraced::call(engine, call);
+                }
+                result
             })
     }
 

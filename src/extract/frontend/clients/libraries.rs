@@ -9,18 +9,58 @@ pub(super) const VERBS: [&str; 7] = ["get", "post", "put", "patch", "delete", "h
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Library {
+    /// Also what copies its options, and the clients of `.assay/http.jsonc`.
     Axios,
-    /// `fetch`, and what takes a URL and options as it does.
+    VueResource,
+    AngularJs,
+    /// `HttpClient`.
+    Angular,
     Fetch,
+    /// Also Nuxt's `$fetch` and `useFetch`.
+    Ofetch,
+    /// `useFetch` and `createFetch`.
+    VueUse,
+    /// `fetchBaseQuery`.
+    RtkQuery,
     Ky,
+    Umi,
+    OpenApi,
+    RequestJs,
+    Mande,
     JQuery,
     Xhr,
+    EventSource,
     Inertia,
     /// A form object whose verbs take a URL and send its fields.
     Form,
     Superagent,
-    /// `HttpClient`.
-    Angular,
+}
+
+impl Library {
+    /// The options that give a base. Any other is ignored, as the library ignores it.
+    pub fn base_options(self) -> &'static [&'static str] {
+        match self {
+            Self::Axios | Self::Ofetch => &["baseURL"],
+            Self::VueUse | Self::RtkQuery | Self::OpenApi => &["baseUrl"],
+            Self::Ky => &["prefixUrl", "prefix"],
+            Self::Umi => &["prefix"],
+            _ => &[],
+        }
+    }
+
+    /// The options that give the method, the strongest first.
+    pub fn method_options(self) -> &'static [&'static str] {
+        match self {
+            Self::JQuery => &["method", "type"],
+            Self::EventSource => &[],
+            _ => &["method"],
+        }
+    }
+
+    /// Whether it fills in `{id}` from its options. Others send that as it is.
+    pub fn fills_placeholders(self) -> bool {
+        matches!(self, Self::OpenApi | Self::VueResource)
+    }
 }
 
 #[derive(Clone)]
@@ -30,12 +70,14 @@ pub(super) struct Client {
     pub options: Vec<Value>,
     /// It, then what it was made from. Defaults and interceptors are set on these.
     pub lineage: Vec<Rc<External>>,
+    /// The options of one request, for its interceptors.
+    pub given: Value,
 }
 
 impl Client {
     /// One that no code can give defaults to.
     pub fn detached(library: Library, options: &[Value]) -> Self {
-        Self { library, options: options.to_vec(), lineage: Vec::new() }
+        Self { library, options: options.to_vec(), lineage: Vec::new(), given: Value::Undefined }
     }
 }
 
@@ -44,11 +86,13 @@ pub(super) const ANGULAR_JS: &str = "AngularJS $http";
 
 fn package_library(specifier: &str) -> Option<Library> {
     Some(match specifier {
-        "axios" | "redaxios" | "xior" | "apisauce" | "umi-request" => Library::Axios,
+        "axios" | "redaxios" | "xior" | "apisauce" => Library::Axios,
+        "umi-request" => Library::Umi,
         "node-fetch" | "cross-fetch" | "isomorphic-fetch" | "unfetch" | "isomorphic-unfetch" => {
             Library::Fetch
         }
-        "ky" | "ky-universal" | "@rails/request.js" => Library::Ky,
+        "ky" | "ky-universal" => Library::Ky,
+        "@rails/request.js" => Library::RequestJs,
         "jquery" => Library::JQuery,
         "superagent" => Library::Superagent,
         _ if specifier.starts_with("axios/dist/") => Library::Axios,
@@ -63,13 +107,17 @@ fn named_library(root: &Root, name: &str) -> Option<Library> {
     let is_global = matches!(root, Root::Global(_));
     let is_inertia = from.starts_with("@inertiajs/");
     Some(match name {
-        "axios" | ANGULAR_JS if is_global => Library::Axios,
-        "http" if matches!(from.as_str(), "vue" | "Vue") => Library::Axios,
+        "axios" if is_global => Library::Axios,
+        ANGULAR_JS if is_global => Library::AngularJs,
+        "http" if matches!(from.as_str(), "vue" | "Vue") => Library::VueResource,
         "useAxios" if is_global || from.starts_with("@vueuse/") => Library::Axios,
-        "fetch" | "$fetch" | "ofetch" | "useFetch" | "useLazyFetch" | "EventSource" => {
-            let is_host = is_global || from.starts_with(['#', '@']) && name != "fetch";
-            (is_host || from.ends_with("fetch") || from.starts_with("nuxt"))
-                .then_some(Library::Fetch)?
+        "fetch" if is_global || from.ends_with("fetch") => Library::Fetch,
+        "fetchEventSource" => Library::Fetch,
+        "EventSource" if is_global => Library::EventSource,
+        "useFetch" if from.starts_with("@vueuse/") => Library::VueUse,
+        "$fetch" | "ofetch" | "useFetch" | "useLazyFetch" => {
+            let is_nuxt = is_global || from.starts_with(['#', '@']) || from.starts_with("nuxt");
+            (is_nuxt || from.ends_with("fetch")).then_some(Library::Ofetch)?
         }
         "ky" if is_global => Library::Ky,
         "$" | "jQuery" if is_global || from == "jquery" => Library::JQuery,
@@ -105,6 +153,8 @@ pub(super) fn is_client_word(word: &str) -> bool {
                 | "fetchBaseQuery"
                 | "openapi-fetch"
                 | "wretch"
+                | "mande"
+                | "fetchEventSource"
                 | "vue-resource"
                 | "@angular/common/http"
                 | "Nova"
@@ -123,9 +173,8 @@ pub(super) fn is_client(external: &Rc<External>) -> bool {
 
 pub(super) fn client(config: &Config, external: &Rc<External>) -> Option<Client> {
     let new = |library, options: &[Value]| Client {
-        library,
-        options: options.to_vec(),
         lineage: vec![external.clone()],
+        ..Client::detached(library, options)
     };
     if config.clients.iter().any(|named| named.is(external)) {
         return Some(new(Library::Axios, &[]));
@@ -163,10 +212,14 @@ pub(super) fn client(config: &Config, external: &Rc<External>) -> Option<Client>
             let token = arguments.first()?.as_external()?;
             (token.name() == Some("HttpClient")).then(|| new(Library::Angular, &[]))
         }
-        ("openapi-fetch", _) => Some(new(Library::Ky, first)),
+        ("openapi-fetch", _) => Some(new(Library::OpenApi, first)),
+        ("mande", _) if root == "mande" => Some(new(Library::Mande, first)),
         ("request", Some(_)) if root == "Nova" => Some(new(Library::Axios, &[])),
-        ("createFetch", _) => Some(new(Library::Fetch, first)),
-        ("useRequestFetch", _) => Some(new(Library::Fetch, &[])),
+        ("createFetch", _) if root == "ofetch" => {
+            Some(new(Library::Ofetch, first.first().and_then(|it| it.own("defaults")).as_slice()))
+        }
+        ("createFetch", _) => Some(new(Library::VueUse, first)),
+        ("useRequestFetch", _) => Some(new(Library::Ofetch, &[])),
         ("useForm" | "useHttp" | "form", _) if is_inertia => Some(new(Library::Form, arguments)),
         ("InertiaForm", _) if is_inertia => Some(new(Library::Form, &[])),
         _ if matches!(root, "vform" | "form-backend-validation") && callee.chain().count() <= 2 => {

@@ -8,6 +8,7 @@ mod components;
 mod config;
 mod frontend;
 mod handed;
+mod interceptors;
 mod libraries;
 mod named;
 mod platform;

@@ -4,10 +4,10 @@ use super::{
     frontend::Engine,
     libraries,
     spoofing::FROM_FORM,
-    url::{APP_ROOT, UNKNOWN, Url},
+    url::{APP_ROOT, HOLE, ORIGIN, UNKNOWN, Url},
 };
 use crate::extract::{
-    interpret::{Call, External, Value},
+    interpret::{Call, External, Holes, Value},
     modules::ConfigValue,
 };
 
@@ -15,15 +15,19 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let callee = call.callee.as_external()?;
     let (first, second) = (call.argument(0), call.argument(1));
     match (callee.root_name(), callee.name()?) {
-        ("URL", "URL") => Some(engine.each(first, |engine, path| {
+        ("URL", "URL" | "parse") => Some(engine.each(first, |engine, path| {
             engine.each(second, |engine, base| new_url(engine, call, path, base))
         })),
-        ("URL", "toString" | "toJSON") => Some(Url::of(engine, call.this?).0.as_str().into()),
+        ("URL", "toString" | "toJSON") => Some(as_text(engine, call.this?)),
         (class @ ("Request" | "FormData" | "URLSearchParams"), name) if name == class => {
             let object = engine.new_object(call.site, Some(call.callee.clone()));
             if class == "Request" {
+                if first.own("url").is_some() {
+                    engine.copy_members(&object, first);
+                }
                 engine.copy_members(&object, second);
-                object.define("url", first.clone());
+                let url = first.own("url").unwrap_or_else(|| as_text(engine, first));
+                object.define("url", url);
             } else if first.as_object().is_some() {
                 engine.copy_members(&object, first);
             } else if class == "FormData" && !first.is_nullish() {
@@ -65,41 +69,102 @@ fn stored_client(engine: &mut Engine, map: &External, key: &Value) -> Option<Val
     given.and_then(|mut pair| pair.pop()).or_else(set)
 }
 
-/// `new URL(path, base)`.
-fn new_url(engine: &mut Engine, call: &Call, path: &Value, base: &Value) -> Value {
-    let (path, Url(base_text)) = (Url::of(engine, path), Url::of(engine, base));
-    let is_page = base.as_external().is_some_and(|it| it.root_name() == "location");
-    let href = if path.is_absolute() || base.is_nullish() {
-        path.0
-    } else if is_page || path.0.starts_with('/') && !base_text.contains("//") {
-        format!("{APP_ROOT}/{}", path.0.trim_start_matches('/'))
+/// The `href` of a `URL` object, as the code has left it. Any other value stays as it is.
+pub(super) fn as_text(engine: &mut Engine, value: &Value) -> Value {
+    engine.each(value, |engine, url| {
+        let Some(path) = url.own("pathname") else { return url.clone() };
+        let [origin, search] = ["origin", "search"].map(|name| url.own(name).unwrap_or("".into()));
+        engine.each(&path, |engine, path| {
+            // A path or a query that is assigned gets its first character if it lacks it.
+            let lacks_slash = origin.as_str() != Some("") && !path.spelled(HOLE).starts_with('/');
+            let lacks_mark = search.as_str() != Some("") && !search.spelled(HOLE).starts_with('?');
+            let (slash, mark) =
+                (if lacks_slash { "/" } else { "" }, if lacks_mark { "?" } else { "" });
+            engine.concatenate(
+                &[origin.clone(), slash.into(), path.clone(), mark.into(), search.clone()]
+                    .map(|it| (it, None)),
+            )
+        })
+    })
+}
+
+/// `new URL(reference, base)`. Its dots are resolved with those of any other request.
+fn new_url(engine: &mut Engine, call: &Call, reference: &Value, base: &Value) -> Value {
+    let mut holes = engine.holes();
+    let is_absolute = base.is_nullish() || Url::of(engine, reference).is_absolute();
+    let reference = spell(engine, &mut holes, reference, is_absolute);
+    let (reference, search) =
+        reference.split_at(reference.find(['?', '#']).unwrap_or(reference.len()));
+    let href = if is_absolute {
+        reference.to_owned()
     } else {
-        let (origin, folder) = split(&base_text);
-        let folder = if path.0.starts_with('/') {
-            ""
-        } else {
-            folder.rsplit_once('/').map_or("", |it| it.0)
-        };
-        Url(path.0).under(&Url(format!("{origin}{folder}"))).0
+        let is_page = is_page(base);
+        let base = spell(engine, &mut holes, base, true);
+        let (origin, path) = split(base.split(['?', '#']).next().unwrap_or_default());
+        match reference {
+            // Whatever path an unknown base holds is dropped.
+            _ if reference.starts_with('/') && !origin.contains("//") => {
+                format!("{APP_ROOT}{reference}")
+            }
+            _ if reference.starts_with('/') => format!("{origin}{reference}"),
+            "" => format!("{origin}{path}"),
+            _ if is_page => reference.to_owned(),
+            _ => format!("{origin}{}/{reference}", path.rsplit_once('/').map_or("", |it| it.0)),
+        }
     };
-    let (origin, pathname) = split(href.split('?').next().unwrap_or_default());
+    let (origin, path) = split(&href);
     let url = engine.new_object(call.site, Some(call.callee.clone()));
-    for (name, text) in
-        [("origin", origin), ("pathname", pathname), ("href", &href), ("search", "?")]
-    {
-        url.define(name, text.into());
+    for (name, text) in [
+        ("origin", origin),
+        ("pathname", if path.is_empty() { "/" } else { path }),
+        ("search", search),
+    ] {
+        url.define(name, holes.decode(text));
     }
+    let class = engine.host_global("URL");
+    let to_string = engine.member(&class, "toString");
+    url.define("href", engine.getter(to_string));
     Value::Object(url)
+}
+
+/// Whether a value is the URL of the page itself.
+fn is_page(value: &Value) -> bool {
+    value.as_external().is_some_and(|it| {
+        matches!(
+            (it.root_name(), it.name()),
+            ("location", Some("location" | "href"))
+                | ("document", Some("location" | "href" | "baseURI" | "URL"))
+        )
+    })
+}
+
+/// A value as encoded text. Whatever an absolute URL starts with holds its origin.
+fn spell(engine: &mut Engine, holes: &mut Holes, value: &Value, is_absolute: bool) -> String {
+    if is_page(value) {
+        return format!("{APP_ROOT}/{}", holes.encode(&Value::Unknown));
+    }
+    let value = as_text(engine, value);
+    let text = holes.encode(&value);
+    match text.strip_prefix(Holes::is_hole) {
+        Some(rest)
+            if is_absolute && !rest.is_empty() && Url::of(engine, &value).0.starts_with(HOLE) =>
+        {
+            format!("{ORIGIN}{rest}")
+        }
+        _ => text,
+    }
 }
 
 /// The origin and the path.
 fn split(url: &str) -> (&str, &str) {
-    let host = url.find("//").map_or(0, |slashes| slashes + 2);
-    let is_marked = url.starts_with(UNKNOWN) && host == 0;
-    url.split_at(if is_marked {
-        1
-    } else {
+    let host = url.find("//").map(|slashes| slashes + 2);
+    let has_origin =
+        host.is_some() || url.starts_with(|it| UNKNOWN.contains(&it) || Holes::is_hole(it));
+    let host = host.unwrap_or(0);
+    url.split_at(if has_origin {
         url[host..].find('/').map_or(url.len(), |it| host + it)
+    } else {
+        0
     })
 }
 
@@ -116,6 +181,10 @@ pub(super) fn setting(engine: &mut Engine, value: &ConfigValue, key: &str) -> Va
             }
             Value::Object(object)
         }
-        _ => Value::Unknown,
+        _ => {
+            let process = engine.host_global("process");
+            let variables = engine.member(&process, "env");
+            engine.member(&variables, key)
+        }
     }
 }

@@ -24,6 +24,7 @@ pub(super) struct Provided {
 
     /// What `$.ajaxSetup` was given.
     pub ajax_defaults: Vec<Value>,
+    has_vue_resource: Option<bool>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -191,6 +192,17 @@ pub(super) fn member(engine: &mut Engine, object: &Value, name: &str) -> Option<
 
 /// What vue-resource and Nuxt's axios module install.
 fn default_client(engine: &mut Engine, name: &str) -> Value {
+    let (scripts, files) = (engine.domain.scripts, engine.domain.files);
+    let has_resource = || {
+        scripts
+            .among(files)
+            .any(|(_, script)| script.imports.iter().any(|&it| &script[it] == "vue-resource"))
+    };
+    if name == "$http" && *engine.domain.provided.has_vue_resource.get_or_insert_with(has_resource)
+    {
+        let vue = engine.external(Root::Package("vue".into()));
+        return engine.member(&vue, "http");
+    }
     let axios = engine.external(Root::Package("axios".into()));
     let apps = engine.domain.scripts.modules.nuxt_apps();
     let configured = apps

@@ -106,7 +106,7 @@ fn endpoint(engine: &mut Engine, builder: &External, definition: &Value) -> Opti
     let api = builder.chain().find_map(|link| link.result_of("createApi")?.first())?;
     let base = engine.member(api, "baseQuery");
     let options = base.as_external().and_then(|it| it.result_of("fetchBaseQuery"));
-    let client = Client::detached(Library::Fetch, options.unwrap_or_default());
+    let client = Client::detached(Library::RtkQuery, options.unwrap_or_default());
     let query = engine.member(definition, "query");
     let call = Call { site: Some(query.place()?), ..Call::new(&query, None, &[]) };
     engine.apart(|engine| {

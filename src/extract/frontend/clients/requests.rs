@@ -7,11 +7,12 @@ use smol_str::SmolStr;
 use super::{
     frontend::Engine,
     libraries::{Client, Library, VERBS},
-    spoofing,
+    platform, spoofing,
     summaries::Leaves,
     url::{self, Target, Url},
 };
 use crate::extract::{
+    frontend::conventions::fill_placeholders,
     interpret::{Call, Part, Place, Value},
     routes::Backends,
     workspace::FileId,
@@ -20,9 +21,6 @@ use crate::extract::{
 /// The most requests that are kept for one call.
 pub const MAX_REQUESTS: usize = 500;
 pub const TOO_MANY_REQUESTS: &str = "this call leads to too many URLs to list";
-
-const METHOD_OPTIONS: [&str; 2] = ["method", "type"];
-const BASE_OPTIONS: [&str; 4] = ["baseURL", "prefixUrl", "baseUrl", "prefix"];
 
 /// What a request is handed to.
 #[derive(Clone, Copy)]
@@ -103,6 +101,8 @@ pub struct Request {
     pub via: Via,
     /// Its client is given several default bases, of which this is one.
     pub has_rival_base: bool,
+    /// Its URL or method rests on a guess, or the code that makes it seems not to run.
+    pub is_guessed: bool,
 }
 
 impl Request {
@@ -131,6 +131,7 @@ pub(super) struct Note {
     pub has_own_base: bool,
     /// Tells clients apart.
     pub made_at: Option<Place>,
+    pub is_guessed: bool,
     pub via: Via,
 }
 
@@ -146,45 +147,90 @@ pub(super) fn note(engine: &mut Engine, call: &Call, sender: Sender, written: &W
         return engine.report_limit(outermost, TOO_MANY_REQUESTS);
     }
     engine.each(&written.options, |engine, options| {
-        let made_with =
-            client.into_iter().filter(|it| it.library != Library::Form).flat_map(|it| &it.options);
-        let layers: Vec<&Value> = std::iter::once(options).chain(made_with).collect();
-        let own_method =
-            written.method.clone().or_else(|| option(engine, &[options], &METHOD_OPTIONS));
-        let given = own_method.clone().or_else(|| option(engine, &layers[1..], &METHOD_OPTIONS));
-        let is_open = |it: &Value| !it.is_nullish() && it.as_object().is_none_or(|it| it.is_open());
-        // The defaults of jQuery may be those of another page.
-        let is_page_default =
-            own_method.is_none() && client.is_some_and(|it| it.library == Library::JQuery);
-        let is_assumed = if given.is_some() { is_page_default } else { is_open(options) };
-        let has_own_base = BASE_OPTIONS.iter().any(|name| options.own(name).is_some());
-        let base = option(engine, &layers, &BASE_OPTIONS).unwrap_or(Value::Undefined);
-        let spoofed = spoofing::method(engine, call, options, written);
-        let may_be_spoofed = spoofed.is_nullish() && spoofing::may_be_hidden(options, written);
-        let parts = [given.unwrap_or(Value::Undefined), written.url.clone(), base, spoofed];
-        engine.each_combination(&parts, &mut |engine, [method, text, base, spoofed]| {
-            let url = Url::of(engine, text);
-            let sent = if method.is_nullish() {
-                Some("GET".into())
-            } else {
-                method.as_str().and_then(verb)
-            };
-            let spoofed = spoofed.as_str().or(url.spoofed_method()).and_then(verb);
-            let is_post = sent.as_deref() == Some("POST");
-            let spoofed = spoofed.filter(|_| is_post);
-            let is_assumed = is_assumed || is_post && may_be_spoofed && spoofed.is_none();
-            let note = Note {
-                calls: calls(engine, call, &url),
-                method: Method { sent, spoofed, is_assumed },
-                url,
-                base: (!base.is_nullish()).then(|| Url::of(engine, base)),
-                has_own_base,
-                made_at: client.and_then(|client| client.lineage.first()?.site()),
-                via,
-            };
-            add(engine, note, client);
-        });
+        let client = client.map(|it| Client { given: options.clone(), ..it.clone() });
+        note_with(engine, call, client.as_ref(), via, options, written);
         Value::Unknown
+    });
+}
+
+/// `options` is one alternative of those that were written.
+fn note_with(
+    engine: &mut Engine,
+    call: &Call,
+    client: Option<&Client>,
+    via: Via,
+    options: &Value,
+    written: &Written,
+) {
+    // Widgets pass their options on to jQuery.
+    let library = client.map_or(Library::JQuery, |it| it.library);
+    let made_with =
+        client.into_iter().filter(|it| it.library != Library::Form).flat_map(|it| &it.options);
+    let layers: Vec<&Value> = std::iter::once(options).chain(made_with).collect();
+    let own_method =
+        written.method.clone().or_else(|| option(engine, &[options], library.method_options()));
+    let given =
+        own_method.clone().or_else(|| option(engine, &layers[1..], library.method_options()));
+    let is_open = !options.is_nullish() && options.as_object().is_none_or(|it| it.is_open());
+    // The defaults of jQuery may be those of another page.
+    let is_page_default = own_method.is_none() && given.is_some() && library == Library::JQuery;
+    // In `{ method: 'GET', ...options }`, the method is there to be replaced.
+    let is_get = |it: &Value| it.as_str().is_some_and(|it| it.eq_ignore_ascii_case("get"));
+    let may_be_replaced = is_open
+        && written.method.is_none()
+        && library != Library::EventSource
+        && given.as_ref().is_none_or(is_get);
+
+    let has_own_base = library.base_options().iter().any(|name| options.own(name).is_some());
+    let mut base = option(engine, &layers, library.base_options()).unwrap_or(Value::Undefined);
+    let mut url = platform::as_text(engine, &written.url);
+    match library {
+        Library::Mande => base = layers.get(1).map_or(Value::Undefined, |&it| it.clone()),
+        Library::Umi if !base.is_nullish() => {
+            url = engine
+                .concatenate(&[(std::mem::replace(&mut base, Value::Undefined), None), (url, None)])
+        }
+        _ => {}
+    }
+    // A URL that may also be anything has been through code that was not followed, as a loop that fills it in.
+    if library.fills_placeholders()
+        || client.is_none()
+        || url.alternatives().any(|it| matches!(it, Value::Unknown))
+    {
+        url = fill_placeholders(engine, &url);
+    }
+
+    let spoofed = spoofing::method(engine, call, options, written);
+    let may_be_spoofed = spoofed.is_nullish() && spoofing::may_be_hidden(options, written);
+    let parts = [given.unwrap_or(Value::Undefined), url, base, spoofed];
+    engine.each_combination(&parts, &mut |engine, [method, text, base, spoofed]| {
+        let url = Url::of(engine, text);
+        let sent = if may_be_replaced && method.is_nullish() {
+            None
+        } else if method.is_nullish() {
+            Some("GET".into())
+        } else {
+            method.as_str().and_then(verb)
+        };
+        let is_post = sent.as_deref() == Some("POST");
+        let spoofed = spoofed.as_str().or(url.spoofed_method()).and_then(verb).filter(|_| is_post);
+        let is_assumed = is_page_default
+            || (may_be_replaced && sent.is_some())
+            || (is_post && may_be_spoofed && spoofed.is_none());
+        let note = Note {
+            calls: calls(engine, call, &url),
+            method: Method { sent, spoofed, is_assumed },
+            url,
+            base: (!base.is_nullish()).then(|| {
+                let base = platform::as_text(engine, base);
+                Url::of(engine, &base)
+            }),
+            has_own_base,
+            made_at: client.and_then(|client| client.lineage.first()?.site()),
+            is_guessed: engine.is_guessing(),
+            via,
+        };
+        add(engine, note, client);
     });
 }
 

@@ -7,7 +7,10 @@ use super::{
     libraries::{Client, Library, VERBS, client, is_selection},
     requests::{self, Sender, Written},
 };
-use crate::extract::interpret::{Call, External, Place, Root, Value};
+use crate::extract::{
+    interpret::{Call, External, Place, Root, Value},
+    lang::script::Node,
+};
 
 /// Notes the request that a call makes, if it makes one.
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
@@ -17,7 +20,8 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     let found = direct.or_else(|| Some((client(config, callee.owner()?)?, callee.name())));
     let Some((mut sender, member)) = found else { return other_request(engine, callee, call) };
     // With no argument, an instance requests its base.
-    let has_base = sender.library == Library::Axios && !sender.options.is_empty();
+    let has_base =
+        matches!(sender.library, Library::Axios | Library::Mande) && !sender.options.is_empty();
     let blank = ["".into()];
     let call = match call.arguments {
         [] if has_base && member.is_some_and(|it| VERBS.contains(&it)) => {
@@ -27,8 +31,12 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
         _ => call,
     };
     let mut written = read(engine, sender.library, member, call)?;
-    if sender.library == Library::Fetch && written.method.is_none() {
-        written.method = call.site.and_then(|site| chained_verb(engine, site));
+    // `useFetch` with no import may be that of Nuxt or of VueUse.
+    let is_chainable = sender.library == Library::VueUse || callee.root_name() == "useFetch";
+    if is_chainable && written.method.is_none() {
+        let outer = engine.frames().iter().rev().filter_map(|frame| frame.site);
+        let sites: Vec<Place> = call.site.into_iter().chain(outer).collect();
+        written.method = sites.into_iter().find_map(|site| chained_verb(engine, site));
     }
     if sender.library == Library::JQuery {
         sender.options.clone_from(&engine.domain.provided.ajax_defaults);
@@ -60,27 +68,45 @@ fn read(
     let url_first = |verb| Written::new(first.clone(), verb);
     let has_two = call.arguments.len() > 1;
     Some(match (library, member) {
-        (Axios | Fetch | Ky, None | Some("request" | "$request" | "raw" | "native"))
+        (
+            Axios | VueResource | AngularJs | Fetch | Ofetch | VueUse | Ky | Umi | EventSource,
+            None,
+        )
+        | (Axios, Some("request" | "$request"))
+        | (Ofetch, Some("raw"))
         | (JQuery, Some("ajax"))
         | (Inertia, Some("visit")) => configured(engine, first, second),
-        (Xhr, Some("open")) | (Superagent, None) | (Angular, Some("request")) if has_two => {
+        (Xhr, Some("open")) | (Superagent, None) | (Angular | OpenApi, Some("request"))
+            if has_two =>
+        {
             verb_first()
         }
+        (Superagent, None) => url_first(None),
         (Form, Some("submit")) if has_two && first.as_object().is_none() => verb_first(),
         (Form, Some("submit")) if first.own("url").is_some() => configured(engine, first, second),
         (JQuery, Some(name @ ("get" | "post" | "getJSON" | "getScript" | ""))) => {
             let method = if name.starts_with("get") { Some("get".into()) } else { verb };
-            Written { method, ..configured(engine, first, second) }.with_body(second)
+            // The second argument is the data to send.
+            Written { method, ..configured(engine, first, &Value::Undefined) }.with_body(second)
         }
         _ if verb.is_none() => return None,
-        (Axios | Angular, _) if has_body => url_first(verb).with_options(third).with_body(second),
-        (Axios | Angular | Ky, _) => url_first(verb).with_options(second),
+        (Axios | VueResource | AngularJs | Angular, _) if has_body => {
+            url_first(verb).with_options(third).with_body(second)
+        }
+        (Axios | VueResource | AngularJs | Angular | Ky | Umi | OpenApi | RequestJs, _) => {
+            url_first(verb).with_options(second)
+        }
+        // The URL can be left out. A lone argument that is not known is then the data.
+        (Mande, _) if first.as_object().is_some() || (has_body && !has_two && !first.is_text()) => {
+            Written::new("".into(), verb).with_body(first)
+        }
+        (Mande, _) => url_first(verb).with_body(second),
         // Wayfinder's functions give an object.
         (Inertia | Form, _) if first.own("url").is_some() => {
             Written::new(engine.member(first, "url"), verb).with_body(second)
         }
         (Inertia | Form | Superagent, _) => url_first(verb).with_body(second),
-        (Fetch | JQuery | Xhr, _) => return None,
+        (Fetch | Ofetch | VueUse | RtkQuery | JQuery | Xhr | EventSource, _) => return None,
     })
 }
 
@@ -101,8 +127,15 @@ fn configured(engine: &mut Engine, first: &Value, second: &Value) -> Written {
     if !url.is_same(first) || !first.alternatives().any(|it| is_options(it) && !it.is_function()) {
         return Written::new(url, None).with_options(second);
     }
-    let options = if second.as_object().is_some() { second } else { first };
-    Written::new(engine.member(first, "url"), None).with_options(options)
+    // What `fetch(request, options)` is given goes over what the request was made with.
+    let options = if second.is_nullish() {
+        first.clone()
+    } else {
+        let merged = engine.new_object(None, None);
+        [first, second].into_iter().for_each(|it| engine.copy_members(&merged, it));
+        Value::Object(merged)
+    };
+    Written::new(engine.member(first, "url"), None).with_options(&options)
 }
 
 /// What a form was made with or transformed to, and the form itself, which takes assignments.
@@ -119,6 +152,15 @@ fn chained_verb(engine: &mut Engine, site: Place) -> Option<Value> {
     let mut call = site.node;
     loop {
         let member = engine.parent(site.file, call)?;
+        if let Node::Declare { target, .. } = script[member] {
+            // `const request = useFetch(url)`, and later `request.post()`.
+            let later = script[script.function_of(member)].nodes().filter_map(|it| script.call(it));
+            let on_it =
+                later.filter(|it| it.receiver.is_some_and(|it| script[it] == script[target]));
+            let verbs: Vec<Value> =
+                on_it.filter(|it| VERBS.contains(&it.name)).map(|it| it.name.into()).collect();
+            return (!verbs.is_empty()).then(|| Value::any_of(verbs));
+        }
         match script.identifier(member)? {
             verb if VERBS.contains(&verb) => return Some(verb.into()),
             "json" | "text" | "blob" => call = engine.parent(site.file, member)?,

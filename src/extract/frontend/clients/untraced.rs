@@ -24,8 +24,7 @@ const BYSTANDER_PACKAGES: [&str; 10] =
 
 /// A call of something unknown.
 pub(super) fn call(engine: &mut Engine, call: &Call) {
-    if handed::call(engine, call).is_some() || call.name.is_some_and(|name| name.starts_with("__"))
-    {
+    if call.name.is_some_and(|name| name.starts_with("__")) {
         return;
     }
     let external = call.callee.as_external();
@@ -36,10 +35,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) {
                 .is_some_and(|it| BYSTANDER_PACKAGES.iter().any(|word| it.contains(word)))
     };
     let is_known = |it: &std::rc::Rc<External>| {
-        // What a ref or a hook holds is followed, and may be a client; making it is no request.
-        let is_state =
-            matches!(it.name(), Some("ref" | "shallowRef" | "useRef" | "useState" | "reactive"));
-        is_state || it.chain().any(is_bystander) || it.owner().is_some_and(libraries::is_client)
+        it.chain().any(is_bystander) || it.owner().is_some_and(libraries::is_client)
     };
     if call.arguments.is_empty() || external.is_some_and(is_known) {
         return;
@@ -70,7 +66,9 @@ pub(super) fn call(engine: &mut Engine, call: &Call) {
         let words = call.name.into_iter().chain(call.argument(0).as_str());
         let method = words.filter_map(requests::verb).next().map(Value::String);
         let options = call.arguments.iter().find(|it| it.as_object().is_some());
-        let written = Written::new(url, method).with_options(options.unwrap_or(&Value::Undefined));
+        let given = || requests::option(engine, &[options?], &["method", "type"]);
+        let written = Written::new(url, Some(method.or_else(given).unwrap_or_default()));
+        let written = written.with_options(options.unwrap_or(&Value::Undefined));
         requests::note(engine, call, Sender::Untraced, &written);
     }
 }

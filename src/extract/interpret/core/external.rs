@@ -119,6 +119,13 @@ impl External {
         self.members.borrow().iter().find(|(key, _)| key == name).map(|(_, value)| value.clone())
     }
 
+    /// The same, for a member of a member.
+    pub fn assigned_at(&self, path: &[&str]) -> Option<Value> {
+        let (first, rest) = path.split_first()?;
+        rest.iter()
+            .try_fold(self.assigned(first)?, |owner, name| owner.as_external()?.assigned(name))
+    }
+
     /// Assignments add up, as their order at run time is not known.
     pub fn assign(self: &Rc<Self>, name: &str, value: Value) {
         {
@@ -135,12 +142,9 @@ impl External {
         }
     }
 
-    /// A package, what it exports, and an instance are never falsy.
-    pub(super) fn is_surely_present(&self) -> bool {
-        match &self.from {
-            Some((_, Step::Call { is_new: true, .. })) => true,
-            _ => self.package().is_some() && self.length == 0,
-        }
+    /// Whether `new` made it. Anything else from outside may be false.
+    pub(super) fn is_instance(&self) -> bool {
+        matches!(self.from, Some((_, Step::Call { is_new: true, .. })))
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {

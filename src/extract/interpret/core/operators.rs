@@ -40,9 +40,13 @@ impl Value {
             }
             _ if own_type != other_type => strict.then_some(false),
             (Self::Text(parts), Self::String(text)) | (Self::String(text), Self::Text(parts)) => {
-                let is_missing =
-                    |part: &Part| matches!(part, Part::Literal(it) if !text.contains(it.as_str()));
-                parts.iter().any(is_missing).then_some(false)
+                let fits = |(index, part): (usize, &Part)| match part {
+                    Part::Literal(it) if index == 0 => text.starts_with(it.as_str()),
+                    Part::Literal(it) if index + 1 == parts.len() => text.ends_with(it.as_str()),
+                    Part::Literal(it) => text.contains(it.as_str()),
+                    Part::Hole(..) => true,
+                };
+                (!parts.iter().enumerate().all(fits)).then_some(false)
             }
             (Self::Text(_), _) => None,
             _ => Some(self.is_same(other)),
@@ -59,9 +63,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     ) -> Value {
         let Value::Either(choices) = value else { return work(self, value) };
         let depth = self.run.path.len();
-        let any_fits = choices.iter().any(|choice| choice.guard.fits(&self.run.path));
-        let mut results = Vec::with_capacity(choices.len());
-        for &Choice { ref value, guard } in choices.iter() {
+        let choices = choices.iter().filter(|choice| !choice.is_no_row());
+        let any_fits = choices.clone().any(|choice| choice.guard.fits(&self.run.path));
+        let mut results = Vec::new();
+        for &Choice { ref value, guard } in choices {
             if !any_fits || guard.fits(&self.run.path) {
                 self.spend(1);
                 self.run.path.extend(guard.conditions());
@@ -74,6 +79,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     pub(super) fn choose(choices: impl IntoIterator<Item = Choice>) -> Value {
         Value::choose_blurring(choices, D::Conventions::blur)
+    }
+
+    /// Whether the running code, or a value that [`Self::each`] is at, rests on a guess.
+    pub fn is_guessing(&self) -> bool {
+        self.run.path.contains(&Condition::GUESSED)
     }
 
     /// As [`Self::each`], for the alternatives of several values that can occur together.

@@ -327,9 +327,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 /// What a parameter with a default is taken to be when its argument is not known.
 fn unknown_or_default(default: Value) -> Value {
     match &default {
-        text if text.is_text() && text.truth() == Some(true) => {
-            Value::any_of([Value::Unknown, default])
-        }
+        text if text.is_text() && text.truth() == Some(true) => default.or_anything(),
         // A client or a service is there to be replaced in tests, and nowhere else.
         Value::External(_) => default,
         Value::Object(service) if service.is_function() || service.prototype.is_some() => default,

@@ -60,6 +60,11 @@ pub struct Choice {
 pub(super) struct Condition(u32);
 
 impl Condition {
+    /// Holds for what rests on a guess. No test has this number.
+    pub const GUESSED: Self = Self(4);
+    /// Holds for the row that a table lacks, which only a test on the row takes into account.
+    pub const NO_ROW: Self = Self(8);
+
     pub fn new(hash: u64) -> Self {
         Self((hash >> 20) as u32 & !1 | 2)
     }
@@ -86,7 +91,12 @@ pub(super) struct Guard([Condition; 4]);
 impl Guard {
     pub fn of(conditions: impl IntoIterator<Item = Condition>) -> Self {
         let mut guard = Self::default();
-        guard.0.iter_mut().zip(conditions).for_each(|(slot, condition)| *slot = condition);
+        for (index, condition) in conditions.into_iter().enumerate() {
+            let is_mark = matches!(condition, Condition::GUESSED | Condition::NO_ROW);
+            if index < guard.0.len() || is_mark {
+                guard.0[index.min(guard.0.len() - 1)] = condition;
+            }
+        }
         guard
     }
 
@@ -166,13 +176,28 @@ impl Value {
             Self::Either(choices) => (None, &choices[..]),
             single => (Some(single), &[][..]),
         };
-        single.into_iter().chain(choices.iter().map(|choice| &choice.value))
+        single
+            .into_iter()
+            .chain(choices.iter().filter(|it| !it.is_no_row()).map(|choice| &choice.value))
+    }
+
+    /// Whether it was looked up in a table, under a key that the table may lack.
+    pub(super) fn may_be_no_row(&self) -> bool {
+        matches!(self, Self::Either(choices) if choices.iter().any(Choice::is_no_row))
+    }
+
+    /// Anything, with this value as a guess. See [`super::Evaluator::is_guessing`].
+    pub fn or_anything(self) -> Self {
+        Self::choose([
+            Choice::under(Self::Unknown, &[]),
+            Choice::under(self, &[Condition::GUESSED]),
+        ])
     }
 
     pub fn truth(&self) -> Option<bool> {
         match self {
             Self::Unknown => None,
-            Self::External(external) => external.is_surely_present().then_some(true),
+            Self::External(external) => external.is_instance().then_some(true),
             Self::Undefined | Self::Null => Some(false),
             Self::Bool(value) => Some(*value),
             Self::Number(number) => Some(*number != 0),
@@ -281,6 +306,10 @@ impl From<Option<bool>> for Value {
 }
 
 impl Choice {
+    pub(super) fn is_no_row(&self) -> bool {
+        self.guard.0.contains(&Condition::NO_ROW)
+    }
+
     /// The innermost conditions come last, and count first.
     pub(super) fn under(value: Value, conditions: &[Condition]) -> Self {
         Self { value, guard: Guard::of(conditions.iter().rev().copied()) }

@@ -60,7 +60,7 @@ impl<D: Domain> Evaluator<'_, D> {
                 };
                 let state = match initial {
                     service if is_service(&service) => service,
-                    path if path.has_slash() => Value::any_of([path, Value::Unknown]),
+                    path if path.has_slash() => path.or_anything(),
                     _ => Value::Unknown,
                 };
                 self.array(vec![state, Value::Unknown])
@@ -103,9 +103,7 @@ fn loosen(value: &Value, depth: u32) -> Value {
         }
         Value::String(text) if text.is_empty() => Value::Unknown,
         // The user may change text through an input, but is seldom offered a path to edit.
-        Value::String(text) if !text.contains('/') => {
-            Value::any_of([Value::Unknown, value.clone()])
-        }
+        Value::String(text) if !text.contains('/') => value.clone().or_anything(),
         Value::Undefined | Value::Null | Value::Bool(_) | Value::Number(_) => Value::Unknown,
         _ => value.clone(),
     }
