@@ -52,10 +52,10 @@ pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Resu
         if workspace.find(path).is_some_and(|file| sources[file.index()]) {
             return true;
         }
-        // Other files of the language take part in resolving names, and imports in PHP and Go.
+        // Other files of the language take part in resolving names, and imports in PHP, Go and Java.
         Language::of(path).is_some_and(|language| {
             ecosystems.contains(&Ecosystem::of(language))
-                && (references || matches!(language, Language::Php | Language::Go))
+                && (references || matches!(language, Language::Php | Language::Go | Language::Java))
         })
     };
     Ok(project.run_on_files(Needs::IMPORTS | Needs::REFERENCES.when(references), &is_needed)?.graph)

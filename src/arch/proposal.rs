@@ -121,7 +121,9 @@ fn is_product(path: &str) -> bool {
     !is_hidden
         && match roles::role(path) {
             // Here `config` is a package like any other.
-            Some(Role::Config) => matches!(language, Language::Go | Language::Python),
+            Some(Role::Config) => {
+                matches!(language, Language::Go | Language::Python | Language::Java)
+            }
             None | Some(Role::Entry) => !roles::is_tooling(path),
             Some(Role::Test | Role::Docs | Role::Scripts) => false,
         }

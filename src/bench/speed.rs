@@ -136,6 +136,7 @@ pub fn add_function(file: &Path, language: Option<Language>, number: usize) -> a
     let addition = match language {
         Some(Language::Python) => format!("def added{number}(): pass"),
         Some(Language::Go) => format!("func added{number}() {{}}"),
+        Some(Language::Java) => format!("class Added{number} {{}}"),
         Some(Language::Vue) => format!("<docs>{number}</docs>"),
         _ => format!("function added{number}() {{}}"),
     };

@@ -37,8 +37,20 @@ enum Edit {
 type Edits = Vec<(Range<usize>, Edit)>;
 
 /// The endings of manifests and settings, whose formats all allow CRLF.
-const SETTINGS: [&str; 8] =
-    [".json", ".toml", ".yaml", ".yml", ".lock", ".txt", "go.mod", "go.work"];
+const SETTINGS: [&str; 12] = [
+    ".json",
+    ".toml",
+    ".yaml",
+    ".yml",
+    ".lock",
+    ".txt",
+    "go.mod",
+    "go.work",
+    "pom.xml",
+    ".gradle",
+    ".gradle.kts",
+    ".properties",
+];
 
 impl Rewrite {
     pub fn touches(self, path: &str) -> bool {

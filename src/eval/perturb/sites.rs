@@ -52,6 +52,7 @@ impl Sites {
             Language::Vue => sites.add_vue(source.text)?,
             Language::Python => sites.add_python(source.text)?,
             Language::Go => sites.add_go(source.text),
+            Language::Java => sites.add_java(source.text),
         }
         Some(sites)
     }
@@ -182,13 +183,7 @@ impl Sites {
 
     /// Tokens are enough here, since Go has no interpolation.
     fn add_go(&mut self, text: &str) {
-        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-            let strings = r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`"#;
-            Regex::new(&format!(r"//.*|/\*(?s:.*?)\*/|{strings}|\w+|\S")).expect("it is valid")
-        });
-        let tokens = TOKEN.find_iter(text);
-        let tokens = tokens.filter(|it| !matches!(it.as_str().get(..2), Some("//" | "/*")));
-        let tokens = tokens.collect_vec();
+        let tokens = tokens(text);
         let word = |index: usize| tokens.get(index).map_or("", |token| token.as_str());
         let is_string = |index: usize| word(index).starts_with(['"', '`']);
         let is_name =
@@ -209,6 +204,35 @@ impl Sites {
             }
         }
     }
+
+    /// Java has one kind of quotes, and its compiler rejects a byte-order mark.
+    fn add_java(&mut self, text: &str) {
+        self.refuses_bom = true;
+        let tokens = tokens(text);
+        let word = |index: usize| tokens.get(index).map_or("", |token| token.as_str());
+        let mut imports = Vec::new();
+        for (index, token) in tokens.iter().enumerate() {
+            if word(index) == "."
+                && word(index + 2) == "("
+                && word(index + 1).starts_with(char::is_alphabetic)
+            {
+                self.links.push((token.start(), Link::Slashes));
+            } else if word(index) == "import" {
+                let end = tokens[index..].iter().find(|it| matches!(it.as_str(), ";" | "{"));
+                imports.push(end.map(|end| token.start()..end.end()));
+            }
+        }
+        self.add_imports(imports.into_iter());
+    }
+}
+
+/// The tokens of Go or Java, without comments.
+fn tokens(text: &str) -> Vec<regex::Match<'_>> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        let strings = r#""""(?s:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`"#;
+        Regex::new(&format!(r"//.*|/\*(?s:.*?)\*/|{strings}|\w+|\S")).expect("it is valid")
+    });
+    TOKEN.find_iter(text).filter(|it| !matches!(it.as_str().get(..2), Some("//" | "/*"))).collect()
 }
 
 /// The names that an import binds; `None` for any other statement, and for `__future__`.

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     SymbolId,
     calls::Arguments,
     index::Index,
+    java,
     resolver::{Resolver, Resolvers},
     value::{Compounds, Scope, Value, Values},
 };
@@ -37,6 +38,9 @@ pub(super) struct Evaluator<'a> {
     open_symbols: Vec<SymbolId>,
     /// The declarations whose values are being worked out with type arguments.
     open_generics: Vec<SymbolId>,
+    /// The paths whose value is one of several that could not be told apart.
+    pub guesses: FxHashSet<PathId>,
+    pub java: java::Known,
     depth: u32,
     steps: u32,
     pub hit_limit: bool,
@@ -58,6 +62,8 @@ impl<'a> Evaluator<'a> {
             open_objects: Vec::new(),
             open_symbols: Vec::new(),
             open_generics: Vec::new(),
+            guesses: FxHashSet::default(),
+            java: java::Known::default(),
             depth: 0,
             steps: 0,
             hit_limit: false,
@@ -129,7 +135,7 @@ impl<'a> Evaluator<'a> {
     fn compute(&mut self, file: FileId, id: PathId, scope: Scope) -> Value {
         self.consult(file);
         let Some(summary) = self.index.summary(file) else { return Value::Unknown };
-        if let Some(value) = { self.resolver }.evaluate(self, file, id) {
+        if let Some(value) = { self.resolver }.evaluate(self, file, id, scope) {
             return self.found(value);
         }
         let inner = |this: &mut Self, path| this.evaluate_in(file, path, scope);
@@ -145,7 +151,7 @@ impl<'a> Evaluator<'a> {
             this.choice(join, &values)
         };
         let value = match summary.path(id) {
-            Path::Unknown => Value::Unknown,
+            Path::Unknown | Path::Java(_) => Value::Unknown,
             Path::Declared(it) => self.declared(self.index.symbol_id(file, it), scope),
             Path::Module(specifier) => self.resolvers.module(file, summary, specifier),
             Path::Global(name) => self.resolvers.of(file).global(self, file, summary.name(name)),

@@ -124,6 +124,7 @@ impl FileLinker<'_> {
                 Value::Symbol(symbol) => Node::File(self.index.symbol(symbol).file),
                 Value::Module(file) => Node::File(file),
                 Value::External(path) => self.external_at(path),
+value if let Some(library) = self.library(value) => library,
                 _ => continue,
             };
             // A word in a comment that no known package supplies may be no class at all.
@@ -243,6 +244,7 @@ impl FileLinker<'_> {
                     Path::Member(_, name) if self.resolver.names_class(self.summary.name(name)));
                 (self.external_at(path), constructs)
             }
+            _ if !is_plain_use && !is_call && let Some(it) = self.library(value) => (it, false),
             Value::Unknown if is_call => match self.receiver(source, named) {
                 Some(receiver) => (Node::Symbol(receiver), false),
                 None => return,
@@ -251,7 +253,8 @@ impl FileLinker<'_> {
         };
         let edge_type =
             if is_call && constructs { EdgeType::Instantiation } else { reference.edge_type };
-        let inferred = matches!(target, Node::Symbol(it) if self.resolver.is_guess(self.file, it));
+        let inferred = matches!(target, Node::Symbol(it) if self.resolver.is_guess(self.file, it))
+            || self.evaluator.guesses.contains(&reference.path);
         let edge = Edge::new(source, target, edge_type, reference.line);
         let type_only = !matches!(edge_type, EdgeType::Call | EdgeType::Instantiation)
             && self.is_imported_as_type(named);
@@ -314,6 +317,12 @@ impl FileLinker<'_> {
         let symbol = self.index.symbol(receiver);
         (!is_own && symbol.file != self.file && symbol.kind != SymbolKind::Function)
             .then_some(receiver)
+    }
+
+    fn library(&mut self, value: Value) -> Option<Node> {
+        let Value::Native(name, _) = value else { return None };
+        let external = self.resolver.library(self.file, &self.evaluator.native_name(name))?;
+        Some(self.intern(external))
     }
 
     fn external_at(&mut self, path: PathId) -> Node {

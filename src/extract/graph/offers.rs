@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use super::{Sources, js, php};
+use super::{Sources, java, js, php};
 use crate::extract::{
     lang::summary::DeclarationId,
     workspace::{FileId, Language},
@@ -11,9 +11,9 @@ use crate::extract::{
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Offers {
-    /// PHP's top-level declarations, by the key that its resolver looks for.
+    /// PHP's and Java's top-level declarations, by the key that their resolver looks for.
     pub declarations: Vec<(SmolStr, DeclarationId)>,
-    /// The PHP namespaces that it states, in lower case.
+    /// The PHP namespaces that it states, in lower case, or its Java package.
     pub namespaces: Vec<SmolStr>,
     /// TypeScript's global types.
     pub types: Vec<SmolStr>,
@@ -23,6 +23,7 @@ pub(super) fn offers_of(sources: Sources, file: FileId) -> Offers {
     let Some(summary) = sources.analyses.summary(file) else { return Offers::default() };
     match sources.workspace.language(file) {
         Some(Language::Php) => php::offers(sources.workspace.path(file), summary),
+        Some(Language::Java) => java::offers(summary),
         Some(Language::TypeScript) => js::offers(summary),
         _ => Offers::default(),
     }

@@ -18,7 +18,7 @@ use crate::extract::{
     },
     manifests::{AutoloadRoot, ComposerJson},
     packages::{Ecosystem, External, Packages},
-    workspace::{FileId, Workspace, paths},
+    workspace::{FileId, Language, Workspace, paths},
 };
 
 pub(super) struct Php<'a, 'w> {
@@ -91,7 +91,9 @@ impl<'a, 'w> Php<'a, 'w> {
             namespaces: FxHashSet::default(),
             roots: autoload_roots(index.workspace),
         };
-        for (file, offers) in index.workspace.files().zip(offers) {
+        for (file, offers) in
+            index.files_in(Language::Php).map(|file| (file, &offers[file.index()]))
+        {
             for namespace in &offers.namespaces {
                 if !php.namespaces.contains(namespace.as_str()) {
                     php.namespaces.extend(prefixes(namespace));

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{
     Edge, Graph, Node, Sources, SymbolId,
     index::symbols_of,
-    link_files, merge,
+    java, link_files, merge,
     offers::{Offers, offers_of},
 };
 use crate::extract::{
@@ -126,11 +126,13 @@ impl Traces {
 
         let digests: FxHashSet<_> = names.iter().map(|name| digest(name)).collect();
         for (file, (trace, offers)) in workspace.files().zip(self.files.iter().zip(&self.offers)) {
-            let is_php = || workspace.language(file) == Some(Language::Php);
+            let has_namespaces =
+                || matches!(workspace.language(file), Some(Language::Php | Language::Java));
             let seeks_one = trace.sought.iter().any(|sought| digests.contains(sought));
             // A namesake in another file can make the choice of this one a guess.
             let offers_one = offers.names().any(|name| names.contains(name));
-            changed[file.index()] |= seeks_one || offers_one || (namespaces_changed && is_php());
+            changed[file.index()] |=
+                seeks_one || offers_one || (namespaces_changed && has_namespaces());
         }
         changed
     }
@@ -138,6 +140,9 @@ impl Traces {
 
 fn sought(sources: Sources, file: FileId) -> Vec<u32> {
     let Some(summary) = sources.analyses.summary(file) else { return Vec::new() };
+    if summary.java.is_some() {
+        return java::sought(summary).map(digest).sorted_unstable().dedup().collect();
+    }
     let roots = summary.paths.iter().filter_map(|path| match *path {
         Path::Module(name) | Path::Global(name) => Some(name),
         _ => None,

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use smol_str::SmolStr;
 
 pub(super) use super::value::Value;
-use super::{SymbolId, calls::Arguments, evaluator::Evaluator, index::Index};
+use super::{SymbolId, calls::Arguments, evaluator::Evaluator, index::Index, value::Scope};
 use crate::extract::{
     lang::summary::{Load, Name, Path, PathId, Summary},
     modules::Resolved,
@@ -66,13 +66,24 @@ pub(super) trait Resolver: Sync {
     }
 
     /// The first word on a path, for a language that follows some by rules of its own.
-    fn evaluate(&self, _evaluator: &mut Evaluator, _file: FileId, _path: PathId) -> Option<Value> {
+    fn evaluate(
+        &self,
+        _evaluator: &mut Evaluator,
+        _file: FileId,
+        _path: PathId,
+        _scope: Scope,
+    ) -> Option<Value> {
         None
     }
 
     /// The package behind a specifier or global name that is `Outside`, given the member of it
     /// that is used.
     fn external(&self, file: FileId, name: &str, member: Option<&str>) -> External;
+
+    /// The package that a [`Value::Native`] comes from, if naming it makes a dependency.
+    fn library(&self, _file: FileId, _name: &str) -> Option<External> {
+        None
+    }
 
     /// What qualifies the names that `file` declares, given the namespace that it states.
     fn namespace(&self, _file: FileId, stated: &str) -> SmolStr {
@@ -96,23 +107,24 @@ type Specifiers = Box<[(Name, Value)]>;
 /// The resolver of each language, and what they have said of each file's specifiers.
 pub(super) struct Resolvers<'a> {
     pub index: &'a Index<'a>,
-    by_language: [&'a dyn Resolver; 4],
+    by_language: [&'a dyn Resolver; 5],
     modules: Vec<OnceLock<Specifiers>>,
 }
 
 impl<'a> Resolvers<'a> {
-    /// Takes the resolvers of PHP, Python, Go and scripts, in that order.
-    pub fn new(index: &'a Index<'a>, by_language: [&'a dyn Resolver; 4]) -> Self {
+    /// Takes the resolvers of PHP, Python, Go, Java and scripts, in that order.
+    pub fn new(index: &'a Index<'a>, by_language: [&'a dyn Resolver; 5]) -> Self {
         let modules = index.workspace.files().map(|_| OnceLock::new()).collect();
         Self { index, by_language, modules }
     }
 
     pub fn of(&self, file: FileId) -> &'a dyn Resolver {
-        let [php, python, go, scripts] = self.by_language;
+        let [php, python, go, java, scripts] = self.by_language;
         match self.index.language(file) {
             Some(Language::Php) => php,
             Some(Language::Python) => python,
             Some(Language::Go) => go,
+            Some(Language::Java) => java,
             _ => scripts,
         }
     }

@@ -50,6 +50,8 @@ pub(super) enum Value {
     Union(Values),
     /// The type parameter at this position, while it is being inferred.
     Variable(u32),
+    /// A value of a type parameter, inside the declaration that has it.
+    TypeParameter(SymbolId, u32),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,6 +1,8 @@
 //! One file's text to plain data. Nothing here does I/O or looks at another file.
 
+mod flat_tree;
 pub mod go;
+pub mod java;
 pub mod js;
 pub mod js_guard;
 pub mod page;
@@ -46,6 +48,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         Language::Php => php::analyse(source, wanted),
         Language::Python => python::analyse(source, wanted),
         Language::Go => go::analyse(source, wanted),
+        Language::Java => java::analyse(source, wanted),
         Language::JavaScript | Language::TypeScript | Language::Vue => js::analyse(source, wanted),
     }
 }

@@ -3,6 +3,7 @@
 
 mod composer;
 mod go;
+mod maven;
 mod npm;
 mod python;
 mod test_files;
@@ -11,7 +12,7 @@ mod yaml;
 use serde_json::Value;
 use smol_str::SmolStr;
 
-pub use self::{composer::*, go::*, npm::*, python::*, test_files::*, yaml::parse_yaml};
+pub use self::{composer::*, go::*, maven::*, npm::*, python::*, test_files::*, yaml::parse_yaml};
 use super::workspace::{FileId, Workspace, paths};
 use crate::facts::Diagnostic;
 

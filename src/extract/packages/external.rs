@@ -43,6 +43,7 @@ pub enum Ecosystem {
     Composer,
     Pypi,
     Go,
+    Maven,
 }
 
 #[derive(
@@ -73,6 +74,7 @@ impl Ecosystem {
             Language::Php => Self::Composer,
             Language::Python => Self::Pypi,
             Language::Go => Self::Go,
+            Language::Java => Self::Maven,
             Language::JavaScript | Language::TypeScript | Language::Vue => Self::Npm,
         }
     }

@@ -7,9 +7,12 @@ use petgraph::{prelude::DiGraphMap, visit::Dfs};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::{Ecosystem, External, composer, go, npm, npm_lock, pypi_files};
+use super::{Ecosystem, External, composer, go, maven, npm, npm_lock, pypi_files};
 use crate::{
-    extract::workspace::{FileId, Workspace, paths},
+    extract::{
+        manifests::JAVA_BUILD_FILES,
+        workspace::{FileId, Workspace, paths},
+    },
     facts::Diagnostic,
 };
 
@@ -136,6 +139,7 @@ fn index(workspace: &Workspace) -> FxHashMap<(Ecosystem, &str), Documents> {
             name if npm_lock::FILE_NAMES.contains(&name) => (Ecosystem::Npm, folder),
             "composer.json" | "composer.lock" => (Ecosystem::Composer, folder),
             "go.mod" => (Ecosystem::Go, folder),
+            name if JAVA_BUILD_FILES.contains(&name) => (Ecosystem::Maven, folder),
             _ => match pypi_files::governed_folder(path) {
                 Some(folder) => (Ecosystem::Pypi, folder),
                 None => continue,
@@ -173,6 +177,7 @@ impl<'m, 'w> Folder<'m, 'w> {
                 Ecosystem::Composer => composer::manifest(self),
                 Ecosystem::Pypi => Some(pypi_files::manifest(self)),
                 Ecosystem::Go => go::manifest(self),
+                Ecosystem::Maven => maven::manifest(self),
             };
             manifest.unwrap_or_default()
         })
@@ -183,7 +188,7 @@ impl<'m, 'w> Folder<'m, 'w> {
             Ecosystem::Npm => npm_lock::read(self),
             Ecosystem::Composer => composer::lock(self),
             Ecosystem::Pypi => pypi_files::lock(self),
-            Ecosystem::Go => None,
+            Ecosystem::Go | Ecosystem::Maven => None,
         });
         lock.as_ref()
     }

@@ -4,6 +4,7 @@ mod composer;
 mod external;
 mod go;
 mod manifests;
+mod maven;
 mod npm;
 mod npm_lock;
 mod pypi;
@@ -37,7 +38,7 @@ impl<'w> Packages<'w> {
     }
 
     /// The package or built-in behind a name that `file` uses: an npm specifier, a qualified PHP
-    /// class or function name, a dotted Python module, or a Go import path.
+    /// class or function name, a dotted Python module, a Go import path or a Java package.
     pub fn external(&self, file: FileId, ecosystem: Ecosystem, name: &str) -> External {
         let key = (
             ecosystem,
@@ -53,6 +54,7 @@ impl<'w> Packages<'w> {
             Ecosystem::Composer => composer::external(&folders, name),
             Ecosystem::Pypi => pypi::external(&folders, name),
             Ecosystem::Go => go::external(&folders, name),
+            Ecosystem::Maven => maven::external(&folders, name),
         };
         self.found.write().expect("no holder panics").insert(key, external.clone());
         external
@@ -62,6 +64,22 @@ impl<'w> Packages<'w> {
     pub fn manifest_name(&self, file: FileId) -> Option<SmolStr> {
         let ecosystem = Ecosystem::of(self.manifests.workspace.language(file)?);
         self.manifests.above(file, ecosystem).find_map(|folder| folder.manifest().name.clone())
+    }
+
+    /// Whether the Java file `other` is in the same module as `file`, and whether in one that it lists.
+    pub fn maven_relation(&self, file: FileId, other: FileId) -> (bool, bool) {
+        let folders = |file| self.manifests.above(file, Ecosystem::Maven);
+        let Some(home) = folders(other).next() else { return (false, false) };
+        let lists = |folder: Folder| {
+            home.manifest()
+                .name
+                .as_ref()
+                .is_some_and(|it| folder.manifest().listed.contains_key(it))
+        };
+        (
+            folders(file).next().is_some_and(|own| own.path() == home.path()),
+            folders(file).any(lists),
+        )
     }
 
     /// Manifests and lockfiles that could not be read so far.

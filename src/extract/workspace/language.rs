@@ -26,6 +26,7 @@ pub enum Language {
     Vue,
     Python,
     Go,
+    Java,
 }
 
 impl Language {
@@ -40,6 +41,7 @@ impl Language {
             "vue" => Self::Vue,
             "py" | "pyi" => Self::Python,
             "go" => Self::Go,
+            "java" => Self::Java,
             _ => return None,
         })
     }

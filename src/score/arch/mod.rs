@@ -31,7 +31,7 @@ use crate::facts::{
 
 const FINDINGS_FILE: &str = "expected-findings.json";
 const SMELLS_FILE: &str = "expected-smells.json";
-const ECOSYSTEMS: [&str; 4] = ["npm", "composer", "pypi", "go"];
+const ECOSYSTEMS: [&str; 5] = ["npm", "composer", "pypi", "go", "maven"];
 
 pub(super) static SCORER: Scorer = Scorer {
     name: "arch",

@@ -252,6 +252,7 @@ impl SummaryBuilder {
             bindings: self.bindings.into(),
             references: self.references.into(),
             links: self.links.into(),
+            java: None,
             mentions: self.mentions.into(),
             loads: self.loads.into(),
         }

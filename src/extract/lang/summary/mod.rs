@@ -8,6 +8,7 @@
 mod builder;
 mod dependencies;
 mod doc_tags;
+pub mod java;
 mod kinds;
 mod path;
 
@@ -23,7 +24,7 @@ pub use self::{
 use super::Source;
 use crate::facts::Diagnostic;
 
-/// How deeply nested an expression or statement the Python and Go fronts read.
+/// How deeply nested an expression or statement the Python, Go and Java fronts read.
 pub const MAX_NESTING: u32 = 4_000;
 
 pub fn too_deep(source: &Source, offset: u32) -> Diagnostic {
@@ -59,6 +60,7 @@ pub struct Summary {
     pub mentions: Box<[Mention]>,
     /// Each with its line.
     pub loads: Box<[(Load, u32)]>,
+pub java: Option<Box<java::Unit>>,
 }
 
 /// A string of one summary.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DeclarationId, Name, ObjectId, PathId, SummaryBuilder};
+use super::{DeclarationId, Name, ObjectId, PathId, SummaryBuilder, java};
 
 /// How to reach a value or a type: a root, or one step from other paths.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -52,6 +52,7 @@ pub enum Path {
     Either(PathId, PathId),
     /// A value that may be the one or the other, so that the members of both count.
     Union(PathId, PathId),
+    Java(java::Step),
 }
 
 /// Some paths of one summary, in order.
@@ -64,6 +65,10 @@ pub struct Paths {
 impl Paths {
     pub(super) fn new(start: usize, length: usize) -> Self {
         Self { start: start as u32, length: length as u32 }
+    }
+
+    pub fn count(self) -> usize {
+        self.length as usize
     }
 
     pub(super) fn range(self) -> Range<usize> {
