@@ -56,6 +56,7 @@ fn named_part<'e>(test: &ExternalTest, external: &'e External) -> Option<&'e str
     let part = external.part.as_deref().filter(|_| test.is_path)?;
     let (separator, package_length) = match external.ecosystem {
         Ecosystem::Pypi => ('.', part.find('.')?),
+        Ecosystem::Maven => ('.', 0),
         _ => ('/', external.name.len()),
     };
     let ends = part.match_indices(separator).map(|(end, _)| end).chain([part.len()]);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobSet};
 
-use crate::extract::manifests::TEST_GLOBS;
+use crate::extract::manifests::{TEST_GLOBS, is_test};
 
 /// A file has the first role that fits it.
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
@@ -40,6 +40,9 @@ pub fn is_tooling(path: &str) -> bool {
             "**/[gG]{ulp,runt}file.*",
         ])
     });
+    if path.ends_with(".java") {
+        return is_test(path);
+    }
     matches!(role(path), Some(Role::Test | Role::Config | Role::Scripts)) || TOOLING.is_match(path)
 }
 
@@ -49,6 +52,7 @@ pub fn needs_no_importer(path: &str) -> bool {
         globs(&[
             "**/{bin,scripts,routes,controllers,middleware,migrations,plugins,cmd}/**",
             "**/{server.js,server.ts,manage.py,wsgi.py,asgi.py,__main__.py,__init__.py,*.d.ts}",
+            "**/{package-info,module-info}.java",
         ])
     });
     role(path).is_some() || is_tooling(path) || LOADED.is_match(path)

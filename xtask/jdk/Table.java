@@ -129,6 +129,8 @@ final class Table {
         it.getName().equals(method.getName()) && !it.isSynthetic()
             && it.getReturnType() == method.getReturnType()
             && it.isDefault() == method.isDefault()
+            // What a class implements comes before the same method in a subclass's interfaces.
+            && (type.isInterface() || isFinal(type) || !it.getDeclaringClass().isInterface())
             && Arrays.equals(it.getParameterTypes(), method.getParameterTypes()));
   }
 

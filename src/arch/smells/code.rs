@@ -78,13 +78,22 @@ pub fn orphans(&Evidence { elements, membership, .. }: &Evidence) -> Vec<Smell> 
         (_, path) if path.ends_with(".go") => paths::parent(path),
         (_, path) => path,
     };
+    let is_java = |node| elements.path(node).ends_with(".java");
     let internal = graph.edges.iter().filter(|edge| {
-        !matches!(edge.target, Node::External(_)) && edge.edge_type != EdgeType::Reference
+        // A Java class needs no import to use the constants of its neighbours.
+        !matches!(edge.target, Node::External(_))
+            && (edge.edge_type != EdgeType::Reference || is_java(edge.target))
     });
     let crossings =
         internal.map(|edge| (unit(edge.source), unit(edge.target))).filter(|(from, to)| from != to);
     let mains = graph.symbols.iter().filter(|symbol| {
-        symbol.name == "main" && matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method)
+        // Frameworks find Java classes by their annotations.
+        let mut annotations = symbol.details.iter().flat_map(|details| &details.decorators);
+        (symbol.name == "main" && matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method))
+            || (is_java(Node::File(symbol.file))
+                && symbol.parent.is_none()
+                && annotations
+                    .any(|it| !it.starts_with("java.lang.") && !it.starts_with("lombok.")))
     });
     let reached: FxHashSet<&str> =
         crossings.map(|(_, to)| to).chain(mains.map(|main| unit(Node::File(main.file)))).collect();

@@ -124,7 +124,7 @@ impl FileLinker<'_> {
                 Value::Symbol(symbol) => Node::File(self.index.symbol(symbol).file),
                 Value::Module(file) => Node::File(file),
                 Value::External(path) => self.external_at(path),
-value if let Some(library) = self.library(value) => library,
+                value if let Some(library) = self.library(value) => library,
                 _ => continue,
             };
             // A word in a comment that no known package supplies may be no class at all.
@@ -190,7 +190,13 @@ value if let Some(library) = self.library(value) => library,
             self.refer(self.node(owner), &Reference { owner, path, edge_type, line });
 
             let value = self.evaluator.start(path);
-            let (name, symbol) = (summary.name(base.name).into(), self.evaluator.class(value));
+            let name = match value {
+                Value::Native(name, _) if self.library(value).is_some() => {
+                    self.evaluator.native_name(name)
+                }
+                _ => summary.name(base.name).into(),
+            };
+            let symbol = self.evaluator.class(value);
             let resolved = Base { relation: base.relation, name, symbol };
             self.details.entry(base.owner).or_default().bases.push(resolved);
         }
@@ -244,7 +250,12 @@ value if let Some(library) = self.library(value) => library,
                     Path::Member(_, name) if self.resolver.names_class(self.summary.name(name)));
                 (self.external_at(path), constructs)
             }
-            _ if !is_plain_use && !is_call && let Some(it) = self.library(value) => (it, false),
+            _ if !is_plain_use
+                && !is_call
+                && let Some(it) = self.library(value) =>
+            {
+                (it, false)
+            }
             Value::Unknown if is_call => match self.receiver(source, named) {
                 Some(receiver) => (Node::Symbol(receiver), false),
                 None => return,

@@ -81,7 +81,7 @@ fn link_files(
     let php = php::Php::new(&index, offers, packages);
     let python = python::Python::new(&index, packages);
     let js = js::Js::new(&index, offers, modules, packages);
-let java = java::Java::new(&index, offers, packages);
+    let java = java::Java::new(&index, offers, packages);
 
     let resolvers = Resolvers::new(&index, [&php, &python, &go, &java, &js]);
     let links = files.par_iter().map(|&file| file_links::link_file(&resolvers, file)).collect();

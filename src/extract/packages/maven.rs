@@ -1,12 +1,19 @@
 //! The JDK, and the Maven artifact behind a Java package. No jar is opened, so names must tell.
 
+use fixedbitset::FixedBitSet;
+use indexmap::IndexMap;
 use itertools::Itertools;
+use pathfinding::directed::bfs::bfs_reach;
+use rustc_hash::FxHashMap;
 
 use super::{
     Ecosystem, External,
-    manifests::{Folder, Manifest, with_status},
+    manifests::{Folder, Manifest, Manifests, with_status},
 };
-use crate::extract::manifests::JavaModule;
+use crate::extract::{
+    manifests::JavaModule,
+    workspace::{FileId, Language},
+};
 
 const JDK: &str = "java jdk sun com.sun.management com.sun.net com.sun.source com.sun.tools \
     javax.accessibility javax.annotation.processing javax.crypto javax.imageio javax.lang.model \
@@ -36,7 +43,17 @@ const KNOWN: [(&str, &str); 14] = [
 /// Words of an artifact's name that its packages do not repeat.
 const FILLERS: [&str; 7] = ["api", "core", "java", "client", "all", "spring", "starter"];
 
-pub(super) fn external(folders: &[Folder], package: &str) -> External {
+pub(super) fn external(folders: &[Folder], name: &str) -> External {
+    supplier(folders, java_package(name)).with_part(name, true)
+}
+
+/// The words of a full name before the first capitalised one.
+pub fn java_package(name: &str) -> &str {
+    let words = name.split('.').take_while(|word| !word.starts_with(char::is_uppercase));
+    &name[..words.map(|word| word.len() + 1).sum::<usize>().saturating_sub(1)]
+}
+
+fn supplier(folders: &[Folder], package: &str) -> External {
     if JDK.split_whitespace().any(|prefix| is_within(package, prefix)) {
         return External::builtin(Ecosystem::Maven, package);
     }
@@ -47,6 +64,10 @@ pub(super) fn external(folders: &[Folder], package: &str) -> External {
     let listed = folders.iter().flat_map(|folder| folder.manifest().listed.keys()).unique();
     let fitting = listed.filter_map(|name| Some((name.as_str(), likeness(name, package)?)));
     match (known, &fitting.max_set_by_key(|it| it.1)[..]) {
+        // With no build file, nothing says whether it is listed.
+        (Some(name), _) if folders.is_empty() => {
+            External { direct: None, ..with_status(folders, Ecosystem::Maven, name) }
+        }
         (Some(name), _) | (None, &[(name, _)]) => with_status(folders, Ecosystem::Maven, name),
         _ => External::unattributed(Ecosystem::Maven, package),
     }
@@ -72,4 +93,55 @@ pub(super) fn manifest(folder: Folder) -> Option<Manifest> {
     let modules = modules.collect_vec();
     let dependencies = modules.iter().flat_map(|module| module.dependencies.iter().cloned());
     Some(Manifest::new(Some(&modules.last()?.name), dependencies))
+}
+
+/// Which modules of a tree each one is compiled against.
+#[derive(Default)]
+pub struct MavenModules {
+    of_file: FxHashMap<FileId, usize>,
+    /// By module: how deep its folder is, and the modules that it needs, directly or not.
+    modules: Vec<(usize, FixedBitSet)>,
+}
+
+impl MavenModules {
+    pub(super) fn new(manifests: &Manifests) -> Self {
+        let workspace = manifests.workspace;
+        let (mut of_file, mut chains) = (FxHashMap::default(), IndexMap::<_, Vec<Folder>>::new());
+        for file in workspace.files().filter(|&it| workspace.language(it) == Some(Language::Java)) {
+            let Some(own) = manifests.above(file, Ecosystem::Maven).next() else { continue };
+            let entry = chains.entry(own.path());
+            of_file.insert(file, entry.index());
+            entry.or_insert_with(|| manifests.above(file, Ecosystem::Maven).collect());
+        }
+        let names = chains
+            .values()
+            .enumerate()
+            .filter_map(|(at, it)| Some((it[0].manifest().name.as_ref()?, at)));
+        let by_name = names.into_group_map();
+        let direct = |chain: &Vec<Folder>| -> Vec<usize> {
+            let listed = chain.iter().flat_map(|folder| folder.manifest().listed.keys());
+            listed.filter_map(|name| by_name.get(name)).flatten().copied().collect()
+        };
+        let direct = chains.values().map(direct).collect_vec();
+        let module = |(start, path): (usize, &&str)| {
+            (
+                path.split_terminator('/').count(),
+                bfs_reach(start, |&it| direct[it].iter().copied()).collect(),
+            )
+        };
+        Self { of_file, modules: chains.keys().enumerate().map(module).collect() }
+    }
+
+    /// Whether `other` is in the module of `file`, and whether in one that it needs.
+    pub fn relation(&self, file: FileId, other: FileId) -> (bool, bool) {
+        let both = self.of_file.get(&file).zip(self.of_file.get(&other));
+        both.map_or((false, false), |(&own, &other)| {
+            (own == other, self.modules[own].1.contains(other))
+        })
+    }
+
+    /// How many folders lie above a file's module.
+    pub fn depth(&self, file: FileId) -> usize {
+        self.of_file.get(&file).map_or(0, |&module| self.modules[module].0)
+    }
 }

@@ -19,7 +19,11 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use self::manifests::{Folder, Manifests};
-pub use self::{external::*, pypi::normalise as normalise_pypi_name};
+pub use self::{
+    external::*,
+    maven::{MavenModules, java_package},
+    pypi::normalise as normalise_pypi_name,
+};
 use super::workspace::{FileId, Workspace};
 use crate::facts::Diagnostic;
 
@@ -38,7 +42,7 @@ impl<'w> Packages<'w> {
     }
 
     /// The package or built-in behind a name that `file` uses: an npm specifier, a qualified PHP
-    /// class or function name, a dotted Python module, a Go import path or a Java package.
+    /// class or function name, a dotted Python module, a Go import path or a full Java name.
     pub fn external(&self, file: FileId, ecosystem: Ecosystem, name: &str) -> External {
         let key = (
             ecosystem,
@@ -66,20 +70,8 @@ impl<'w> Packages<'w> {
         self.manifests.above(file, ecosystem).find_map(|folder| folder.manifest().name.clone())
     }
 
-    /// Whether the Java file `other` is in the same module as `file`, and whether in one that it lists.
-    pub fn maven_relation(&self, file: FileId, other: FileId) -> (bool, bool) {
-        let folders = |file| self.manifests.above(file, Ecosystem::Maven);
-        let Some(home) = folders(other).next() else { return (false, false) };
-        let lists = |folder: Folder| {
-            home.manifest()
-                .name
-                .as_ref()
-                .is_some_and(|it| folder.manifest().listed.contains_key(it))
-        };
-        (
-            folders(file).next().is_some_and(|own| own.path() == home.path()),
-            folders(file).any(lists),
-        )
+    pub fn maven_modules(&self) -> MavenModules {
+        MavenModules::new(&self.manifests)
     }
 
     /// Manifests and lockfiles that could not be read so far.

@@ -8,7 +8,9 @@
 use std::sync::{LazyLock, OnceLock};
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::extract::packages::java_package;
 
 pub(super) struct Class {
     pub name: &'static str,
@@ -51,20 +53,24 @@ pub(super) enum Type {
     SupertypeOf(Box<Type>),
 }
 
+#[derive(Default)]
 struct Table {
     classes: FxHashMap<&'static str, Class>,
     /// By the name without its package.
     full_names: FxHashMap<&'static str, &'static str>,
+    packages: FxHashSet<&'static str>,
 }
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut table = Table { classes: FxHashMap::default(), full_names: FxHashMap::default() };
+    let mut table = Table::default();
     let all = include_str!("jdk.txt");
     let starts = all.match_indices("\njava.").map(|(at, _)| at + 1);
     for (start, end) in [0].into_iter().chain(starts).chain([all.len()]).tuple_windows() {
         let (name, kind, text) = all[start..end].splitn(3, ' ').collect_tuple().expect("a header");
         let (is_interface, is_final) = (kind == "interface", kind == "final");
-        table.full_names.insert(&name[name.find(char::is_uppercase).unwrap_or(0)..], name);
+        let package = java_package(name);
+        table.packages.insert(package);
+        table.full_names.insert(&name[package.len() + 1..], name);
         let has_nested = all[end..].strip_prefix(name).is_some_and(|next| next.starts_with('.'));
         table.classes.insert(
             name,
@@ -76,6 +82,10 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 
 pub(super) fn class(name: &str) -> Option<&'static Class> {
     TABLE.classes.get(name)
+}
+
+pub(super) fn has_package(name: &str) -> bool {
+    TABLE.packages.contains(name)
 }
 
 impl Class {

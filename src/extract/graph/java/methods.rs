@@ -45,6 +45,11 @@ impl Method {
         matches!(self.source, Source::Declared { .. })
     }
 
+    /// Whether it is the one entry that the JDK's table has for many overloads.
+    fn stands_for_all(&self) -> bool {
+        matches!(self.source, Source::Jdk { signature, .. } if matches!(signature.parameters[..], [jdk::Type::Unknown]))
+    }
+
     fn of_jdk(signature: &'static jdk::Signature, holder: Value) -> Self {
         Self {
             source: Source::Jdk { signature, is_diamond: false },
@@ -92,6 +97,9 @@ impl Typing<'_, '_, '_> {
             } else if let Some(class) = self.jdk_class(holder) {
                 let signatures = class.members().named(name).filter(|it| it.is_method);
                 found.extend(signatures.map(|it| Method::of_jdk(it, holder)));
+                if found[start..].iter().any(Method::stands_for_all) {
+                    break;
+                }
             }
             if found.len() > start && holder != receiver && self.is_interface(holder) {
                 // An interface's static methods are not inherited.

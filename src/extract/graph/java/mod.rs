@@ -9,7 +9,7 @@ mod names;
 mod overloads;
 mod types;
 
-use std::rc::Rc;
+use std::{cmp::Reverse, rc::Rc};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,7 +30,7 @@ use crate::extract::{
         summary::{DeclarationId, Path, PathId, java::Step},
     },
     manifests::is_test,
-    packages::{Ecosystem, External, Packages},
+    packages::{Ecosystem, External, MavenModules, Packages, java_package},
     workspace::{FileId, Language},
 };
 
@@ -40,8 +40,10 @@ pub(super) struct Java<'a, 'w> {
     /// The top-level types, by package and name.
     declared: FxHashMap<(&'a str, &'a str), Vec<SymbolId>>,
     package_names: FxHashSet<&'a str>,
-    /// The files that declare a type which another file declares too, with all that do.
-    namesakes: FxHashMap<FileId, Vec<SymbolId>>,
+    /// The files that declare a type which another file declares too, with its package and name.
+    namesakes: FxHashMap<FileId, (&'a str, &'a str)>,
+    /// Empty unless there are namesakes to tell apart.
+    modules: MavenModules,
 }
 
 /// What has been worked out while linking one file.
@@ -92,12 +94,15 @@ impl<'a, 'w> Java<'a, 'w> {
                 declared.entry(key).or_default().push(index.symbol_id(file, *declaration));
             }
         }
-        let shared = declared.values().filter(|all| all.len() > 1);
+        let shared = declared.iter().filter(|(_, all)| all.len() > 1);
         let namesakes =
-            shared.flat_map(|all| all.iter().map(|&it| (index.symbol(it).file, all.clone())));
+            shared.flat_map(|(&key, all)| all.iter().map(move |&it| (index.symbol(it).file, key)));
         let (namesakes, package_names) =
             (namesakes.collect(), declared.keys().map(|it| it.0).collect());
-        Self { index, packages, declared, package_names, namesakes }
+        let has_namesakes = declared.values().any(|all| all.len() > 1);
+        let modules =
+            if has_namesakes { packages.maven_modules() } else { MavenModules::default() };
+        Self { index, packages, declared, package_names, namesakes, modules }
     }
 
     /// The top-level type of this name that `file` is compiled against.
@@ -110,11 +115,17 @@ impl<'a, 'w> Java<'a, 'w> {
     }
 
     /// The file's own module comes first, then those that it depends on. Only tests see tests.
-    fn closeness(&self, file: FileId, class: SymbolId) -> (bool, bool, bool, usize) {
+    fn closeness(&self, file: FileId, class: SymbolId) -> impl Ord + use<> {
         let other = self.index.symbol(class).file;
         let [from, to] = [file, other].map(|it| self.index.workspace.path(it));
-        let (is_own, is_needed) = self.packages.maven_relation(file, other);
-        (is_test(from) || !is_test(to), is_own, is_needed, paths_in_common(from, to))
+        let (is_own, is_needed) = self.modules.relation(file, other);
+        (
+            is_test(from) || !is_test(to),
+            is_own,
+            is_needed,
+            paths_in_common(from, to),
+            Reverse(self.modules.depth(other)),
+        )
     }
 
     /// The top-level type that a full name starts with, and the rest of the name.
@@ -195,28 +206,23 @@ impl Resolver for Java<'_, '_> {
     }
 
     fn external(&self, file: FileId, name: &str, _member: Option<&str>) -> External {
-        self.packages.external(file, Ecosystem::Maven, package_part(name))
+        self.packages.external(file, Ecosystem::Maven, name)
     }
 
     fn library(&self, file: FileId, name: &str) -> Option<External> {
         // A name without its package came through a wildcard, which has an edge of its own.
-        let package = package_part(name);
+        let package = java_package(name);
         (package != name && !matches!(package, "" | "java.lang"))
             .then(|| self.external(file, name, None))
     }
 
     fn is_guess(&self, file: FileId, target: SymbolId) -> bool {
         let home = self.index.symbol(target).file;
-        let rivals = self.namesakes.get(&home).filter(|_| home != file);
+        let rivals =
+            self.namesakes.get(&home).filter(|_| home != file).map(|key| &self.declared[key]);
         rivals
             .is_some_and(|all| all.iter().max_set_by_key(|&&it| self.closeness(file, it)).len() > 1)
     }
-}
-
-/// The words of a full name before the first capitalised one.
-fn package_part(name: &str) -> &str {
-    let words = name.split('.').take_while(|word| !word.starts_with(char::is_uppercase));
-    &name[..words.map(|word| word.len() + 1).sum::<usize>().saturating_sub(1)]
 }
 
 impl<'e> Typing<'_, 'e, '_> {

@@ -4,8 +4,10 @@ use super::{Typing, jdk, package_of};
 use crate::extract::{
     graph::{
         SymbolId, SymbolKind,
+        resolver::Resolver,
         value::{Scope, Value},
     },
+    lang::java::WILDCARD,
     lang::summary::{
         ObjectId, Path, PathId, Summary,
         java::{Access, Step},
@@ -16,7 +18,7 @@ use crate::extract::{
 /// How many words the name of a package may have.
 pub(super) const MAX_SEGMENTS: usize = 32;
 
-impl Typing<'_, '_, '_> {
+impl<'e> Typing<'_, 'e, '_> {
     /// A field, or else a type.
     pub(super) fn name(&mut self, file: FileId, within: Option<SymbolId>, name: &str) -> Value {
         let around = self.classes_around(within);
@@ -37,10 +39,26 @@ impl Typing<'_, '_, '_> {
     ) -> Value {
         match self.visible_type(file, within, name) {
             Value::Unknown if name.starts_with(char::is_uppercase) => {
-                self.evaluator.native(name, &[])
+                let full =
+                    self.only_library_wildcard(file).map(|package| [package, name].join("."));
+                self.evaluator.native(full.as_deref().unwrap_or(name), &[])
             }
             found => found,
         }
+    }
+
+    /// The one package that the file imports whole, and whose types are not known.
+    fn only_library_wildcard(&self, file: FileId) -> Option<&'e str> {
+        let summary = self.evaluator.index.summary(file)?;
+        let packages =
+            summary.bound(ObjectId::EXPORTS, None).filter_map(|path| match summary.path(path) {
+                Path::Module(name) => Some(summary.name(name)),
+                _ => None,
+            });
+        let mut unknown = packages.filter(|it| {
+            !jdk::has_package(it) && self.java.import(file, it, Some(WILDCARD)) == Value::Outside
+        });
+        unknown.next().filter(|_| unknown.next().is_none())
     }
 
     fn visible_type(&mut self, file: FileId, within: Option<SymbolId>, name: &str) -> Value {

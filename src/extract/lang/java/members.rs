@@ -53,7 +53,8 @@ impl<'a> Front<'a> {
                     continue;
                 }
                 Kind::PackageDeclaration => {
-                    self.out.namespace(&node.last().map(Node::dotted).unwrap_or_default());
+                    self.package = node.last().map(Node::dotted).unwrap_or_default().into();
+                    self.out.namespace(&self.package);
                 }
                 Kind::ImportDeclaration => self.import(node),
                 Kind::ClassDeclaration

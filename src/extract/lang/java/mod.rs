@@ -33,6 +33,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         out,
         unit: Unit::default(),
         wants_references: wanted.references,
+        package: String::new(),
         imported: FxHashMap::default(),
         wildcards: Vec::new(),
 
@@ -60,6 +61,7 @@ struct Front<'a> {
     unit: Unit,
     unknown: PathId,
     wants_references: bool,
+    package: String,
     /// The full name of each type that is imported by name.
     imported: FxHashMap<&'a str, String>,
     /// What comes before each `.*`.

@@ -12,6 +12,11 @@ use crate::extract::lang::summary::{
     java::{ANY_TYPE, OBJECT, SUPERTYPE_OF, Step},
 };
 
+const STANDARD_ANNOTATIONS: [&str; 5] =
+    ["Override", "Deprecated", "SuppressWarnings", "FunctionalInterface", "SafeVarargs"];
+/// How many wildcard imports are tried as the package of an annotation.
+const MAX_WILDCARDS: usize = 64;
+
 impl<'a> Front<'a> {
     /// A value of a type. Each class that it names gets an edge.
     pub(super) fn value_of(&mut self, written: Option<Node<'a>>, edge_type: EdgeType) -> PathId {
@@ -168,7 +173,7 @@ impl<'a> Front<'a> {
             let Some(name) = node.child(Role::Name) else { continue };
             let class = self.class_of(name, Some(EdgeType::Reference), EdgeType::Reference);
             if let Some(owner) = owner {
-                self.out.decorator(owner, &self.full_name(name));
+                self.decorate(owner, &self.full_name(name));
             }
             for (position, (key, value)) in annotation_arguments(node).enumerate() {
                 if key.is_some() || position == 0 {
@@ -178,6 +183,21 @@ impl<'a> Front<'a> {
                 }
                 self.visit(value);
             }
+        }
+    }
+
+    /// An annotation that no import names gets each full name that it may have.
+    fn decorate(&mut self, owner: DeclarationId, name: &str) {
+        if name.starts_with(char::is_lowercase) {
+            return self.out.decorator(owner, name);
+        } else if name == "Deprecated" {
+            self.out.doc_tag(owner, "deprecated", "");
+        }
+        if STANDARD_ANNOTATIONS.contains(&name) {
+            return self.out.decorator(owner, &["java.lang.", name].concat());
+        }
+        for package in self.wildcards.iter().take(MAX_WILDCARDS).chain([&self.package]) {
+            self.out.decorator(owner, [package, name].join(".").trim_start_matches('.'));
         }
     }
 

@@ -60,7 +60,7 @@ pub struct Summary {
     pub mentions: Box<[Mention]>,
     /// Each with its line.
     pub loads: Box<[(Load, u32)]>,
-pub java: Option<Box<java::Unit>>,
+    pub java: Option<Box<java::Unit>>,
 }
 
 /// A string of one summary.
