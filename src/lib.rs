@@ -1,7 +1,7 @@
 //! Assay scores static code extractors against labelled code, and is an extractor itself.
 //!
-//! The library's stable part is [`extract_facts`] and the [`facts`] that it returns. The other
-//! modules are public for the command and its tests, and may change in any release.
+//! The library's stable part is [`extract_facts`], the [`facts`] that it returns, and the [`Gate`].
+//! The other modules are public for the command and its tests, and may change in any release.
 //!
 //! ```
 //! use assay::facts::List;
@@ -31,6 +31,9 @@ pub mod facts;
 pub mod files;
 #[doc(hidden)]
 pub mod floors;
+mod gate;
+mod intake;
+mod labels;
 #[doc(hidden)]
 pub mod query;
 #[doc(hidden)]
@@ -39,6 +42,8 @@ pub mod report;
 pub mod score;
 #[doc(hidden)]
 pub mod text;
+
+pub use self::gate::Gate;
 
 /// Extracts the given lists of facts from a tree. It runs none of the code, and writes nothing.
 ///

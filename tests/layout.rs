@@ -15,7 +15,7 @@ use regex::Regex;
 /// module in `x`, and what `x/mod.rs` holds.
 const ROWS: [&str; 15] = [
     "facts files text",
-    "score floors labels",
+    "score floors intake labels",
     "extract/workers extract/workspace extract/cache extract/manifests",
     "extract/lang/* extract/analyses",
     "extract/interpret/*",
@@ -27,7 +27,7 @@ const ROWS: [&str; 15] = [
     "extract/pipeline extract/index extract/export",
     "arch query",
     "eval bench report",
-    "cli mcp",
+    "cli mcp gate",
     "lib main",
 ];
 

@@ -10,7 +10,7 @@ use assay::{
     facts::{Facts, List},
     files,
     floors::{Bases, Floors},
-    score::{Labels, Scorer},
+    score::{Labels, Scorer, Store},
 };
 
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -138,7 +138,7 @@ fn read_facts(text: &str) {
     static LABELS: LazyLock<[Box<dyn Labels>; 3]> = LazyLock::new(|| {
         let load = |(name, path)| {
             let path = Path::new(REPOSITORY).join("expected").join(path);
-            scorer(name).labels(&path, &files::read_text).expect("the labels are valid")
+            scorer(name).labels(&path, Store::DISK).expect("the labels are valid")
         };
         [
             ("routes", "laravel-cases/mount-prefix.json"),
@@ -163,7 +163,7 @@ fn read_labels(name: &str, text: &str) {
     let read = |path: &Path| {
         Ok(if path.ends_with("expected-smells.json") { smells } else { first }.to_owned())
     };
-    if let Ok(labels) = scorer(name).labels(Path::new("labels"), &read) {
+    if let Ok(labels) = scorer(name).labels(Path::new("labels"), Store::of_files(&read)) {
         score(&*labels, &FACTS);
     }
 }

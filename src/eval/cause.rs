@@ -1,6 +1,6 @@
 //! Names the likely cause when an extractor finds not one label.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use itertools::Itertools;
 use smol_str::SmolStr;
@@ -18,7 +18,7 @@ const MAX_KEYS: usize = 5;
 /// `None` when any label was found, or there is none.
 pub(super) fn of_finding_nothing(
     suite: &Suite,
-    scans: &[&Scan],
+    scans: &[(&Tree, Arc<Scan>)],
     measured: &Measured,
 ) -> Option<String> {
     let score = &measured.score;
@@ -27,9 +27,9 @@ pub(super) fn of_finding_nothing(
         return None;
     }
     let labelled = score.misses.iter().filter_map(|miss| miss.expected.file.clone()).collect();
-    let reported =
-        suite.trees.iter().zip(scans).flat_map(|(tree, scan)| paths(tree, scan)).collect();
-    let unread = scans.iter().flat_map(|scan| &scan.unread_keys).sorted().dedup().take(MAX_KEYS);
+    let reported = scans.iter().flat_map(|(tree, scan)| paths(tree, scan)).collect();
+    let unread =
+        scans.iter().flat_map(|(_, scan)| &scan.unread_keys).sorted().dedup().take(MAX_KEYS);
     let unread = unread.map(|key| format!("`{key}`")).join(", ");
     let most_unscored = score.unscored.iter().max_by_key(|(_, it)| it.count);
     let cause = if let Some(prefix) = shared_prefix(&reported, &labelled) {

@@ -79,13 +79,18 @@ impl Comparison {
             }
         }
         // A tool whose scan failed might have won.
-        let is_complete = suites.iter().all(|suite| self.runs(suite).len() == self.tools.len());
+        let is_complete =
+            suites.iter().all(|it| self.tools.values().all(|tool| tool.is_scanned(it)));
         best.into_iter().filter(|_| is_complete && is_anything_right).cloned().collect()
     }
 
     fn only_in(&self, suite: &str) -> Vec<Only> {
         // A tool that cannot attempt a suite would hand every label to the other.
-        let runs = self.runs(suite).into_iter().filter(|(_, run)| run.is_attempted()).collect_vec();
+        let runs = self
+            .runs(suite)
+            .into_iter()
+            .filter(|(tool, run)| run.is_attempted() && self.tools[*tool].is_scanned(suite))
+            .collect_vec();
         let faults = runs.iter().map(|(_, run)| run.faults()).collect_vec();
         let wrong: Vec<FxHashSet<&SmolStr>> = faults
             .iter()

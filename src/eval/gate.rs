@@ -9,6 +9,7 @@ use super::{Results, Runner, SuiteResult};
 use crate::{
     files,
     floors::{Floors, Record, Row, Suite, Unclaimed},
+    score::TODO_FOUND,
     text::counted,
 };
 
@@ -76,7 +77,7 @@ impl Gate {
 }
 
 /// Floors and faults say nothing of another extractor, and its score must never be written to them.
-fn check_extractor(floors: &Floors, name: &str) -> anyhow::Result<()> {
+pub fn check_extractor(floors: &Floors, name: &str) -> anyhow::Result<()> {
     let recorded = floors.record.as_ref().map_or(name, |record| &record.extractor);
     ensure!(
         recorded == name,
@@ -92,7 +93,7 @@ fn check_extractor(floors: &Floors, name: &str) -> anyhow::Result<()> {
 fn mark_known(name: &str, suite: &mut SuiteResult, rows: &[Row]) -> usize {
     let mut unclaimed = Unclaimed::new(rows);
     for miss in &mut suite.misses {
-        miss.known = unclaimed.claim(&Row::of_miss(name, miss));
+        miss.known = miss.todo || unclaimed.claim(&Row::of_miss(name, miss));
     }
     for extra in &mut suite.extras {
         extra.known = unclaimed.claim(&Row::of_extra(name, extra));
@@ -100,7 +101,8 @@ fn mark_known(name: &str, suite: &mut SuiteResult, rows: &[Row]) -> usize {
     if suite.unreviewed {
         unclaimed.claim(&Row::of_draft(name));
     }
-    suite.fixed = Some(unclaimed.rest());
+    // A row of what was left out is not claimed, and not fixed either.
+    suite.fixed = Some(if suite.is_whole() { unclaimed.rest() } else { Vec::new() });
     suite.faults().iter().filter(|fault| !fault.known).count()
 }
 
@@ -114,6 +116,11 @@ fn require_tight(results: &mut Results) {
     });
     for (name, gain) in gains.collect_vec() {
         results.fail(&name, format!("{gain} is a gain that is not recorded; run with --ratchet"));
+    }
+    let is_stale = |suite: &SuiteResult| suite.totals.value(TODO_FOUND).is_some_and(|it| it > 0.0);
+    let stale = results.scorers.iter().filter(|(_, it)| is_stale(it)).map(|(name, _)| name.clone());
+    for name in stale.collect_vec() {
+        results.fail(&name, "a label that is to do was found; make it an ordinary one".to_owned());
     }
 }
 
@@ -135,7 +142,10 @@ pub fn ratchet(floors: &Floors, results: &Results) -> anyhow::Result<String> {
     if floors.record.as_ref() != Some(&record) {
         files::write_atomically(&path, record.text())?;
     }
-    let faults = results.scorers.values().map(|suite| suite.misses.len() + suite.extras.len());
+    let faults = results
+        .scorers
+        .values()
+        .map(|suite| suite.misses.iter().filter(|it| !it.todo).count() + suite.extras.len());
     Ok(format!(
         "Raised {}.\n{} holds {} of the extractor `{}`.",
         counted(raises.count(), "floor"),

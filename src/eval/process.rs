@@ -24,6 +24,20 @@ const POLL: Duration = Duration::from_millis(2);
 /// How long a process that left the group may hold the pipes open.
 const DRAIN: Duration = Duration::from_secs(2);
 
+/// When a run of a command has failed.
+#[derive(Debug, Clone)]
+pub struct Limits {
+    pub timeout: Duration,
+    /// The exit codes beside 0 that are no failure, as when a linter has found something.
+    pub accepted_exits: Vec<u8>,
+}
+
+impl Limits {
+    pub(super) fn accept(&self, code: Option<i32>) -> bool {
+        self.accepted_exits.iter().any(|&accepted| code == Some(accepted.into()))
+    }
+}
+
 pub(super) struct Output {
     pub stdout: Vec<u8>,
     pub stderr: StderrEnd,
@@ -33,7 +47,7 @@ pub(super) struct Output {
 
 pub(super) struct StderrEnd(Vec<u8>);
 
-pub(super) fn run(mut command: Command, timeout: Duration) -> anyhow::Result<Output> {
+pub(super) fn run(mut command: Command, limits: &Limits) -> anyhow::Result<Output> {
     // The command has a process group of its own, which an interrupt does not reach.
     let _deferral = interrupt::defer();
     let start = Instant::now();
@@ -44,7 +58,7 @@ pub(super) fn run(mut command: Command, timeout: Duration) -> anyhow::Result<Out
         Pipe::read(group.inner().stdout.take(), MAX_OUTPUT_BYTES),
         Pipe::read(group.inner().stderr.take(), STDERR_BYTES_KEPT),
     ];
-    let ended = wait(&mut group, &pipes, timeout);
+    let ended = wait(&mut group, &pipes, limits.timeout);
     let seconds = start.elapsed().as_secs_f64();
     // This fails only when no process of the group is left.
     let _ = group.kill();
@@ -53,10 +67,25 @@ pub(super) fn run(mut command: Command, timeout: Duration) -> anyhow::Result<Out
     }
     let [stdout, stderr] = pipes.map(Pipe::finish);
     let stderr = StderrEnd(stderr);
-    match failure(command.get_program(), ended.map_err(|error| stderr.explain(error))?) {
-        Some(failure) => Err(stderr.explain(failure)),
+    let status = ended.map_err(|error| stderr.explain(error))?;
+    match failure(command.get_program(), status).filter(|_| !limits.accept(status.code())) {
+        Some(failure) => Err(explain_failure(failure, status.code(), &stdout, &stderr)),
         None => Ok(Output { stdout, stderr, seconds, peak_bytes: None }),
     }
+}
+
+/// A command that printed something may only have meant that it found something.
+pub(super) fn explain_failure(
+    failure: String,
+    code: Option<i32>,
+    stdout: &[u8],
+    stderr: &StderrEnd,
+) -> anyhow::Error {
+    let cure = code.filter(|_| !stdout.trim_ascii().is_empty());
+    let cure = cure.map(|code| {
+        format!("; if that only means that it found something, add --accept-exit {code}")
+    });
+    stderr.explain(failure + &cure.unwrap_or_default())
 }
 
 pub(super) fn failure(program: &OsStr, status: ExitStatus) -> Option<String> {

@@ -24,7 +24,7 @@ pub struct Results {
     /// The name of the extractor; null when none ran.
     #[serde(default)]
     pub extractor: Option<String>,
-    /// Each suite that could be scanned, by name.
+    /// Each suite of which any tree could be scanned, by name.
     #[schemars(with = "BTreeMap<String, SuiteResult>")]
     pub scorers: IndexMap<String, SuiteResult>,
     /// Every reason for exit code 1.
@@ -49,6 +49,15 @@ pub struct SuiteResult {
     pub fixture: String,
     /// The labels are a draft that nobody has checked.
     pub unreviewed: bool,
+    /// The labels list only some of what is there, so the metrics of wrong facts are null.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// The roots that were scored, when a filter or a failed scan left others out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only_roots: Option<Vec<SmolStr>>,
+    /// The patterns that were scored, when a filter left others out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only_patterns: Option<Vec<SmolStr>>,
     /// The lists that the extractor left out. Their metrics are null.
     pub unsupported: Vec<String>,
     /// The ratios that a label, a fact or a floor speaks of.
@@ -169,6 +178,11 @@ impl Results {
         }
     }
 
+    /// Whether every tree of a suite could be scanned.
+    pub fn is_scanned(&self, suite: &str) -> bool {
+        self.scorers.contains_key(suite) && self.scan_errors.iter().all(|it| it.suite != suite)
+    }
+
     /// Whether every suite could be scanned.
     pub fn is_judged(&self) -> bool {
         self.scan_errors.is_empty()
@@ -206,13 +220,18 @@ impl SuiteResult {
         let scored = labels.entries().into_iter().filter(|it| it.standing.is_scored());
         let ratios = spec.scorer.metrics.iter().filter(|metric| {
             let has_floor = checks.iter().any(|check| check.metric == metric.name);
-            metric.is_ratio() && (has_floor || metric.applies_to(&measured.score.totals))
+            let is_unknown = measured.score.partial && metric.judges_facts();
+            let is_fed = !is_unknown && metric.applies_to(&measured.score.totals);
+            metric.is_ratio() && (has_floor || is_fed)
         });
         Self {
             ratios: ratios.map(|metric| metric.name.to_owned()).collect(),
             scorer: spec.scorer.name.to_owned(),
             fixture: spec.fixture.display().to_string(),
-            unreviewed: labels.unreviewed(),
+            unreviewed: labels.status().unreviewed,
+            partial: measured.score.partial,
+            only_roots: None,
+            only_patterns: suite.cut.patterns.clone().map(Vec::from_iter),
             unsupported: measured.unsupported.iter().map(ToString::to_string).collect(),
             totals: figures(&measured.score.totals),
             patterns: measured
@@ -242,6 +261,10 @@ impl SuiteResult {
     /// Whether the extractor supports enough for any metric to have a value.
     pub fn is_attempted(&self) -> bool {
         self.totals.metrics.values().any(Option::is_some)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.only_roots.is_none() && self.only_patterns.is_none()
     }
 
     pub fn has_record(&self) -> bool {

@@ -8,7 +8,7 @@ const OWN: &str = "assay";
 /// A command is never its name, since it may hold a secret or a path of one machine.
 const UNNAMED: &str = "(unnamed)";
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Tool {
     pub name: String,
     pub extractor: Extractor,

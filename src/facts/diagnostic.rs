@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 pub struct Diagnostic {
     #[serde(default)]
     pub file: SmolStr,
+    #[serde(default, deserialize_with = "super::Line::optional")]
     pub line: Option<u32>,
     pub message: String,
     #[serde(default)]

@@ -92,6 +92,7 @@ pub struct End {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repo: Option<SmolStr>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "super::Line::optional")]
     pub line: Option<u32>,
     /// The file that holds `line` when it is not `file`, as for a Go method away from its type.
     #[serde(rename = "lineFile", skip_serializing_if = "Option::is_none")]

@@ -48,6 +48,8 @@ pub struct Metadata {
 pub struct Edge {
     pub source_file: SmolStr,
     pub source_symbol: Option<SmolStr>,
+    /// For a target outside the tree, `ecosystem:name`, such as `npm:pg`.
+    #[serde(alias = "external")]
     pub target_file: SmolStr,
     pub target_symbol: Option<SmolStr>,
     #[serde(rename = "type")]

@@ -25,6 +25,7 @@ pub struct Route {
     #[serde(default, deserialize_with = "super::or_default")]
     pub dynamic: bool,
     pub file: Option<SmolStr>,
+    #[serde(default, deserialize_with = "super::Line::optional")]
     pub line: Option<u32>,
 }
 

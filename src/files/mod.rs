@@ -2,6 +2,7 @@
 
 pub mod git;
 pub mod interrupt;
+pub mod yaml;
 
 use std::{
     fs,
@@ -10,7 +11,9 @@ use std::{
 };
 
 use anyhow::{Context, anyhow};
+use relative_path::PathExt;
 use serde::de::DeserializeOwned;
+use smol_str::SmolStr;
 
 /// The largest floors, label, facts or configuration file that is read.
 pub const MAX_DOCUMENT_BYTES: u64 = 1 << 30;
@@ -24,6 +27,10 @@ pub struct Decoded {
 
 /// Reads and decodes a file, refusing one of more than `max_bytes`.
 pub fn read_decoded(path: &Path, max_bytes: u64) -> io::Result<Decoded> {
+    Ok(decode(&read_bytes(path, max_bytes)?))
+}
+
+pub fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let too_large =
         || io::Error::other(format!("larger than the limit of {} MiB", max_bytes >> 20));
     let file = fs::File::open(path)?;
@@ -36,7 +43,7 @@ pub fn read_decoded(path: &Path, max_bytes: u64) -> io::Result<Decoded> {
     if file.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
         return Err(too_large());
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 pub fn decode(bytes: &[u8]) -> Decoded {
@@ -48,6 +55,26 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let decoded = read_decoded(path, MAX_DOCUMENT_BYTES)
         .with_context(|| format!("cannot read {}", path.display()))?;
     Ok(decoded.text)
+}
+
+/// The files in a folder and below it, sorted, without links and what its own `.gitignore` files
+/// name. `None` if it is no folder.
+pub fn list(folder: &Path) -> anyhow::Result<Option<Vec<SmolStr>>> {
+    let folder = Path::new(".").join(folder);
+    if !folder.is_dir() {
+        return Ok(None);
+    }
+    let mut walk = ignore::WalkBuilder::new(&folder);
+    walk.standard_filters(false).git_ignore(true).require_git(false).sort_by_file_name(Ord::cmp);
+    walk.filter_entry(|entry| ![".git", "node_modules"].iter().any(|it| entry.file_name() == *it));
+    let mut files = Vec::new();
+    for entry in walk.build() {
+        let entry = entry?;
+        if entry.file_type().is_some_and(|kind| kind.is_file()) {
+            files.push(entry.path().relative_to(&folder)?.as_str().into());
+        }
+    }
+    Ok(Some(files))
 }
 
 /// Parses JSON that may hold comments and trailing commas. Errors name the line.

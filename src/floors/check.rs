@@ -34,7 +34,8 @@ pub struct Check {
 
 impl Measured {
     fn supports(&self, metric: &Metric) -> bool {
-        !self.unsupported.contains(&metric.needs)
+        let is_unknown = self.score.partial && metric.judges_facts();
+        !is_unknown && !self.unsupported.contains(&metric.needs)
     }
 
     pub fn value(&self, metric: &Metric, counts: &Counts) -> Option<f64> {

@@ -17,7 +17,7 @@ use super::{
     revision::Revision,
     weakening::{self, Change},
 };
-use crate::files;
+use crate::{files, score::Store};
 
 /// The comparison with an earlier revision.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -177,7 +177,10 @@ impl Comparison<'_> {
         let missing = || io::Error::new(io::ErrorKind::NotFound, "they were not in the repository");
         let read = |path: &Path| Ok(self.revision.read(path)?.ok_or_else(missing)?);
         let mut changes = weakening::of_floors(old, &new.spec);
-        match old.scorer.labels(&old.labels, &read) {
+        match old
+            .scorer
+            .labels(&old.labels, Store { read: &read, list: &|folder| self.revision.list(folder) })
+        {
             Ok(labels) => changes.extend(weakening::of_labels(old, &*labels, new)),
             Err(_) if self.revision.is_new(&old.labels) => {
                 self.history.notes.push(format!("{}: the labels did not exist then", old.name));

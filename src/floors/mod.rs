@@ -2,6 +2,7 @@
 
 mod bound;
 mod check;
+mod filter;
 mod history;
 mod parse;
 mod ratchet;
@@ -14,16 +15,18 @@ mod timeline;
 mod weakening;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
 use anyhow::bail;
 use itertools::Itertools;
+use smol_str::SmolStr;
 
 pub use self::{
     bound::{Bound, Kind, Scope},
     check::{Check, Measured},
+    filter::{Cut, Filter},
     history::{History, Weakening},
     ratchet::Raise,
     record::{Record, Row, Unclaimed},
@@ -32,7 +35,7 @@ pub use self::{
 };
 use crate::{
     files,
-    score::{self, Labels, Scorer, Tree},
+    score::{self, Labels, Scorer, Store, Tree},
     text,
 };
 
@@ -73,6 +76,7 @@ pub struct Suite {
     pub spec: Spec,
     pub labels: Box<dyn Labels>,
     pub trees: Vec<Tree>,
+    pub cut: Cut,
 }
 
 /// A fault in a floors file.
@@ -132,8 +136,20 @@ impl Floors {
 
 impl Suite {
     pub fn load(spec: Spec) -> anyhow::Result<Self> {
-        let labels = spec.scorer.labels(&spec.labels, &files::read_text)?;
-        Ok(Self { spec, trees: labels.trees(), labels })
+        Self::load_from(spec, Store::DISK)
+    }
+
+    pub fn load_from(spec: Spec, store: Store) -> anyhow::Result<Self> {
+        let labels = spec.scorer.labels(&spec.labels, store)?;
+        Ok(Self { spec, trees: labels.trees(), labels, cut: Cut::default() })
+    }
+
+    /// The names that a floor may bound.
+    fn patterns(&self) -> BTreeSet<SmolStr> {
+        let mut patterns = self.labels.patterns();
+        patterns.extend(self.labels.reach().pattern_globs.into_iter().map(|(name, _)| name));
+        patterns.insert(score::UNLABELLED.into());
+        patterns
     }
 
     /// Fails if a bound names a pattern that no label has.
@@ -145,9 +161,7 @@ impl Suite {
     }
 
     fn unknown_patterns(&self) -> Vec<Problem> {
-        let mut known = self.labels.patterns();
-        known.extend(self.labels.reach().pattern_globs.into_iter().map(|(name, _)| name));
-        known.insert(score::UNLABELLED.into());
+        let known = self.patterns();
         let bounds = self.spec.bounds.iter().unique_by(|bound| &bound.scope);
         let problems = bounds.filter_map(|bound| match &bound.scope {
             Scope::Pattern(name) if !known.contains(name) => {

@@ -58,13 +58,29 @@ impl Floors {
         if text == self.text {
             return Ok(());
         }
+        files::write_atomically(&self.path, self.encoded(&text)?)
+    }
+
+    /// The text that was loaded.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The bytes to save for an edit of its text. Fails if saving them would lose anything.
+    pub fn encoded(&self, text: &str) -> anyhow::Result<Vec<u8>> {
         let path = self.path.display();
         let saved = fs::read(&self.path).with_context(|| format!("cannot read {path}"))?;
         let decoded = files::decode(&saved);
-        ensure!(decoded.text == self.text, "{path} changed during the run, so no floor was raised");
-        ensure!(!decoded.lossy, "{path} is not UTF-8, so no floor was raised; save it as UTF-8");
+        ensure!(
+            decoded.text == self.text,
+            "{path} changed during the run, so no floor was raised or added"
+        );
+        ensure!(
+            !decoded.lossy,
+            "{path} is not UTF-8, so no floor was raised or added; save it as UTF-8"
+        );
         let byte_order_mark = saved.strip_suffix(self.text.as_bytes()).unwrap_or_default();
-        files::write_atomically(&self.path, [byte_order_mark, text.as_bytes()].concat())
+        Ok([byte_order_mark, text.as_bytes()].concat())
     }
 }
 

@@ -102,7 +102,7 @@ impl Record {
 impl Row {
     /// All that a record holds of one suite.
     pub fn of_suite(suite: &str, misses: &[Miss], extras: &[Extra], is_draft: bool) -> Vec<Self> {
-        let misses = misses.iter().map(|miss| Self::of_miss(suite, miss));
+        let misses = misses.iter().filter(|miss| !miss.todo).map(|miss| Self::of_miss(suite, miss));
         let extras = extras.iter().map(|extra| Self::of_extra(suite, extra));
         misses.chain(extras).chain(is_draft.then(|| Self::of_draft(suite))).collect()
     }

@@ -5,10 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use itertools::Itertools;
 use relative_path::{PathExt, RelativePath, RelativePathBuf};
+use smol_str::SmolStr;
 
-use crate::files::{self, git};
+use crate::{
+    files::{self, git},
+    score::DIRECTIVE_PATTERN,
+};
 
 const SUBMODULE_MODE: &str = "160000";
+const FOLDER_MODE: &str = "040000";
 const LINK_MODE: &str = "120000";
 
 #[derive(Clone)]
@@ -67,10 +72,25 @@ impl Revision {
 
     /// The commit's text files that hold a word.
     pub fn files_with(&self, word: &str) -> Vec<PathBuf> {
+        let paths = self.grep("-F", word, &self.commit);
+        paths.iter().map(|path| self.repository.join(path.as_str())).collect()
+    }
+
+    /// The files of a folder that may hold labels in comments. `None` if the commit has no such folder.
+    pub fn list(&self, folder: &Path) -> anyhow::Result<Option<Vec<SmolStr>>> {
+        let Some((holder, Object { mode, id })) = self.locate(folder)? else { return Ok(None) };
+        let holder = match mode.as_str() {
+            FOLDER_MODE => holder,
+            SUBMODULE_MODE => Self::find(folder, &id)?,
+            _ => return Ok(None),
+        };
+        Ok(Some(holder.grep("-Ei", DIRECTIVE_PATTERN, &id)))
+    }
+
+    fn grep(&self, syntax: &str, pattern: &str, tree: &str) -> Vec<SmolStr> {
         // No match is an error to git.
-        let found = self.git(&["grep", "-lzIF", "-e", word, &self.commit]).unwrap_or_default();
-        let paths = found.split('\0').filter_map(|it| Some(it.split_once(':')?.1));
-        paths.map(|path| self.repository.join(path)).collect()
+        let found = self.git(&["grep", "-lzI", syntax, "-e", pattern, tree]).unwrap_or_default();
+        found.split('\0').filter_map(|it| Some(it.split_once(':')?.1.into())).collect()
     }
 
     /// The latest commits up to this one that changed a file, each with its date and subject.
@@ -133,7 +153,7 @@ impl Revision {
 
     fn object(&self, inside: &RelativePath) -> anyhow::Result<Option<Object>> {
         if inside.as_str().is_empty() {
-            return Ok(Some(Object { mode: String::new(), id: self.commit.clone() }));
+            return Ok(Some(Object { mode: FOLDER_MODE.to_owned(), id: self.commit.clone() }));
         }
         let row = self.git(&["ls-tree", &self.commit, "--", inside.as_str()])?;
         let fields = row.split_whitespace().map(str::to_owned).next_tuple();

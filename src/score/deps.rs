@@ -12,8 +12,8 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::{
-    Entry, Extra, Found, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score,
-    Scorer, Sighting, Standing, Tree, WRONG_FACTS,
+    Entry, Extra, Found, Headline, Labels, Look, Metric, Miss, Options, Reach, Score, Scorer,
+    Sighting, Standing, Status, Store, Tree, WRONG_FACTS,
     charging::{PatternGlobs, WrittenGlobs},
     nearest,
     reading::{self, Members},
@@ -59,6 +59,9 @@ struct DepsLabelFile {
     /// The labels are a draft that nobody has checked.
     #[serde(default)]
     unreviewed: bool,
+    /// The labels list only some of what is there, so no fact is wrong.
+    #[serde(default)]
+    partial: bool,
     /// Every scored file is a key, even one with no targets.
     edges: Members<Vec<SmolStr>>,
     /// Dependencies that may be reported or not.
@@ -74,7 +77,7 @@ struct DepsLabels {
     patterns: PatternGlobs,
     /// Whether a target is a file or a folder.
     target_kind: Found,
-    unreviewed: bool,
+    status: Status,
     scope: Vec<SmolStr>,
     exclude: Vec<SmolStr>,
     sources: BTreeSet<SmolStr>,
@@ -83,8 +86,8 @@ struct DepsLabels {
     optional: BTreeSet<Link>,
 }
 
-fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-    let file: DepsLabelFile = reading::parse(path, read)?;
+fn load(path: &Path, store: Store) -> anyhow::Result<Box<dyn Labels>> {
+    let file: DepsLabelFile = reading::parse(path, store)?;
     let scope: Vec<SmolStr> = file.scope.iter().map(|folder| spelling::path(folder)).collect();
     let exclude = Globs::of_paths(&file.exclude).with_context(|| path.display().to_string())?;
     let sources: BTreeSet<SmolStr> = file
@@ -108,7 +111,7 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
         patterns,
         target_kind: if is_go { Found::Folder } else { Found::File },
         language: file.language,
-        unreviewed: file.unreviewed,
+        status: Status { unreviewed: file.unreviewed, partial: file.partial },
         scope,
         exclude: file.exclude,
         targets: sources.iter().map(as_target).collect(),
@@ -178,8 +181,8 @@ impl Labels for DepsLabels {
         }
     }
 
-    fn unreviewed(&self) -> bool {
-        self.unreviewed
+    fn status(&self) -> Status {
+        self.status
     }
 
     fn score(&self, scans: &[(&Tree, &Facts)], _: Options, look: Look) -> Score {

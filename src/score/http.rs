@@ -10,15 +10,15 @@ use serde::Deserialize;
 use smol_str::SmolStr;
 
 use super::{
-    Entry, Extra, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, WRONG_FACTS,
+    Entry, Extra, Headline, Labels, Look, Metric, Miss, Options, Reach, Score, Scorer, Sighting,
+    Standing, Status, Store, Tree, WRONG_FACTS,
     charging::{Charges, PatternGlobs, WrittenGlobs},
     labels::{claims, or_none},
     matching::{Matching, Traits},
     nearest, reading,
     spelling::{self, Globs},
 };
-use crate::facts::{Call, Facts, List::Calls};
+use crate::facts::{Call, Facts, Line, List::Calls};
 
 pub(super) static SCORER: Scorer = Scorer {
     name: "http",
@@ -67,6 +67,9 @@ struct HttpLabelFile {
     /// The labels are a draft that nobody has checked.
     #[serde(default)]
     unreviewed: bool,
+    /// The labels list only some of what is there, so no fact is wrong.
+    #[serde(default)]
+    partial: bool,
     labels: Vec<Label>,
 }
 
@@ -75,6 +78,7 @@ struct Label {
     id: SmolStr,
     pattern: SmolStr,
     file: SmolStr,
+    #[serde(deserialize_with = "Line::required")]
     line: u32,
     method: SmolStr,
     /// Null when nothing can be known of it.
@@ -93,8 +97,8 @@ struct HttpLabels {
     patterns: PatternGlobs,
 }
 
-fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-    let mut file: HttpLabelFile = reading::parse(path, read)?;
+fn load(path: &Path, store: Store) -> anyhow::Result<Box<dyn Labels>> {
+    let mut file: HttpLabelFile = reading::parse(path, store)?;
     file.scope = file.scope.iter().map(|folder| spelling::path(folder)).collect();
     file.labels.sort_by(|a, b| a.id.cmp(&b.id));
     let ignore = Globs::of_paths(&file.ignore).with_context(|| path.display().to_string())?;
@@ -145,8 +149,8 @@ impl Labels for HttpLabels {
         self.file.labels.iter().filter_map(Label::warning).collect()
     }
 
-    fn unreviewed(&self) -> bool {
-        self.file.unreviewed
+    fn status(&self) -> Status {
+        Status { unreviewed: self.file.unreviewed, partial: self.file.partial }
     }
 
     fn score(&self, scans: &[(&Tree, &Facts)], _: Options, _: Look) -> Score {
@@ -271,7 +275,10 @@ fn traits(call: &Call) -> Traits<4> {
 }
 
 fn respelled(call: &Call) -> Call {
-    let url = |written: &str| format!("/{}", spelling::shape(written.trim().trim_matches('/')));
+    let url = |written: &str| {
+        let path = spelling::without_origin(written.trim());
+        format!("/{}", spelling::shape(path.trim_matches('/')))
+    };
     let route = |written: &str| {
         let (method, uri) = written.trim().split_once(' ').unwrap_or(("", written));
         format!("{} {}", spelling::method(method), url(uri)).into()

@@ -34,15 +34,23 @@ pub trait Labels: Send + Sync {
         Vec::new()
     }
 
-    /// The labels are a draft that nobody has checked.
-    fn unreviewed(&self) -> bool {
-        false
+    fn status(&self) -> Status {
+        Status::default()
     }
 
     /// Scores the facts of each tree, whose paths are relative to that tree. After `--app`, the
     /// other trees are missing, and their labels do not count. Misses and extras may come in any
     /// order.
     fn score(&self, scans: &[(&Tree, &Facts)], options: Options, look: Look) -> Score;
+}
+
+/// How far a label file can be trusted.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Status {
+    /// The labels are a draft that nobody has checked.
+    pub unreviewed: bool,
+    /// The labels list only some of what is there.
+    pub partial: bool,
 }
 
 /// Says what is at a path of the fixture, so that a fact about nothing can be told from one that
@@ -137,6 +145,11 @@ pub(super) fn list_text(names: &[SmolStr]) -> SmolStr {
     format!("[{}]", names.iter().sorted().join(", ")).into()
 }
 
+/// Whether no pattern can have this name.
+pub(super) fn is_reserved(name: &str) -> bool {
+    ["", "*", UNLABELLED].contains(&name) || name.starts_with('$')
+}
+
 pub(super) fn check_names(path: &Path, labels: &dyn Labels) -> anyhow::Result<()> {
     let (path, entries, globs) = (path.display(), labels.entries(), labels.reach().pattern_globs);
     let repeated: Vec<&str> = entries.iter().map(|entry| entry.id.as_str()).duplicates().collect();
@@ -144,7 +157,6 @@ pub(super) fn check_names(path: &Path, labels: &dyn Labels) -> anyhow::Result<()
         let ids = repeated.iter().take(10).map(|id| format!("`{id}`")).join(", ");
         bail!("{path}: repeated label id {ids}; give each label its own");
     }
-    let is_reserved = |name: &str| ["", "*", UNLABELLED].contains(&name) || name.starts_with('$');
     if let Some(entry) = entries.iter().find(|entry| is_reserved(&entry.pattern)) {
         bail!("{path}: label `{}` cannot have the pattern `{}`", entry.id, entry.pattern);
     }

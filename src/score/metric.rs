@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::WRONG_FACTS;
 use crate::facts::List;
 
 pub struct Metric {
@@ -50,6 +51,23 @@ impl Metric {
         matches!(self.formula, Formula::Ratio { .. })
     }
 
+    /// Whether it tells right facts from wrong ones, which takes labels that leave nothing out.
+    pub fn judges_facts(&self) -> bool {
+        const COUNTS: [&str; 7] = [
+            "reported",
+            "correct",
+            "negatives",
+            "falsePositives",
+            "unlabelled",
+            "wrongPairs",
+            WRONG_FACTS,
+        ];
+        match self.formula {
+            Formula::Count => COUNTS.contains(&self.name),
+            Formula::Ratio { whole, labels, .. } => whole != labels,
+        }
+    }
+
     /// `None` for 0/0.
     pub fn value(&self, counts: &Counts) -> Option<f64> {
         match self.formula {
@@ -73,6 +91,14 @@ impl Metric {
 pub struct Counts(BTreeMap<&'static str, u64>);
 
 impl Counts {
+    pub fn sum<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
+        let mut sum = Self::default();
+        for (counter, count) in parts.flat_map(Self::iter) {
+            *sum.0.entry(counter).or_default() += count;
+        }
+        sum
+    }
+
     pub fn add(&mut self, counter: &'static str) {
         *self.0.entry(counter).or_default() += 1;
     }

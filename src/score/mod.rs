@@ -8,32 +8,42 @@ mod deps;
 mod edges;
 mod http;
 mod labels;
+mod marks;
 mod matching;
 mod metric;
 mod nearest;
 mod outcome;
+mod partial;
 mod reading;
 mod refs;
 mod routes;
 pub mod spelling;
+mod store;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
 pub use self::{
-    labels::{Entry, Found, Labels, Look, Reach, Standing, Tree},
+    labels::{Entry, Found, Labels, Look, Reach, Standing, Status, Tree},
+    marks::{DIRECTIVE_PATTERN, NoLabels, TODO_FOUND},
     metric::{Counts, Formula, Metric},
     outcome::{Extra, Miss, Score, Sighting, UNLABELLED, Unscored, WHOLE_ASPECTS, WRONG_FACTS},
+    reading::Ids,
+    refs::CALL_TYPES,
+    store::Store,
 };
 use crate::facts::List;
 
-pub static SCORERS: &[&Scorer] =
-    &[&routes::SCORER, &http::SCORER, &edges::SCORER, &arch::SCORER, &deps::SCORER, &refs::SCORER];
-
-/// Gives the text of a label file, from the disk or from a git revision. A missing file gives
-/// an [`std::io::Error`] that says so.
-pub type ReadText<'a> = &'a dyn Fn(&Path) -> anyhow::Result<String>;
+pub static SCORERS: &[&Scorer] = &[
+    &routes::SCORER,
+    &http::SCORER,
+    &edges::SCORER,
+    &arch::SCORER,
+    &deps::SCORER,
+    &refs::SCORER,
+    &marks::SCORER,
+];
 
 /// The JSON Schema of one label file, with its name for `assay schema`.
 pub type NamedSchema = (&'static str, fn() -> schemars::Schema);
@@ -47,7 +57,7 @@ pub struct Scorer {
     pub headline: Headline,
     /// Where a fixture holds its labels; empty for the fixture's folder itself.
     pub default_labels: &'static str,
-    pub load: fn(&Path, ReadText) -> anyhow::Result<Box<dyn Labels>>,
+    pub load: fn(&Path, Store) -> anyhow::Result<Box<dyn Labels>>,
     pub schemas: &'static [NamedSchema],
 }
 
@@ -77,9 +87,9 @@ impl Scorer {
     }
 
     /// Loads labels, and refuses those that cannot be told apart.
-    pub fn labels(&self, path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-        let labels = (self.load)(path, read)?;
+    pub fn labels(&self, path: &Path, store: Store) -> anyhow::Result<Box<dyn Labels>> {
+        let labels = (self.load)(path, store)?;
         labels::check_names(path, &*labels)?;
-        Ok(labels)
+        Ok(if labels.status().partial { Box::new(partial::Partial(labels)) } else { labels })
     }
 }

@@ -29,6 +29,8 @@ pub struct Score {
     pub unscored: BTreeMap<SmolStr, Unscored>,
     /// Reasons to fail whatever the floors say.
     pub failures: Vec<String>,
+    /// The labels list only some of what is there, so the metrics of wrong facts have no value.
+    pub partial: bool,
 }
 
 impl Score {
@@ -92,9 +94,12 @@ pub struct Miss {
     /// The fact gives the aspect another value, which is worse than none.
     #[serde(default)]
     pub contradicted: bool,
-    /// The record holds it.
+    /// The record holds it, or its label says that it is missed.
     #[serde(default)]
     pub known: bool,
+    /// Its label says that it is missed, so the record need not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub todo: bool,
 }
 
 /// A fact that should not have been reported.

@@ -1,6 +1,6 @@
 //! What the readers of all label files share.
 
-use std::{borrow::Cow, fmt, marker::PhantomData, path::Path};
+use std::{borrow::Cow, fmt, io, marker::PhantomData, path::Path};
 
 use anyhow::Context;
 use rustc_hash::FxHashMap;
@@ -11,11 +11,25 @@ use serde::{
 };
 use smol_str::SmolStr;
 
-use super::ReadText;
+use super::Store;
 use crate::files;
 
-pub(super) fn parse<T: DeserializeOwned>(path: &Path, read: ReadText) -> anyhow::Result<T> {
-    files::parse_jsonc(&read(path)?).with_context(|| path.display().to_string())
+pub(super) fn parse<T: DeserializeOwned>(path: &Path, store: Store) -> anyhow::Result<T> {
+    files::parse_jsonc(&(store.read)(path)?).with_context(|| path.display().to_string())
+}
+
+/// `None` when there is no such file.
+pub(super) fn optional<T: DeserializeOwned>(
+    path: &Path,
+    store: Store,
+) -> anyhow::Result<Option<T>> {
+    let is_missing = |error: &io::Error| {
+        matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    };
+    match parse(path, store) {
+        Err(error) if error.downcast_ref().is_some_and(is_missing) => Ok(None),
+        parsed => parsed.map(Some),
+    }
 }
 
 /// Tells a `null` (`Some(None)`) from a missing key (`None`).

@@ -1,8 +1,11 @@
 //! One spelling for the paths, verbs and URIs that people and tools write in several.
 
+use std::sync::LazyLock;
+
 use anyhow::Context;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use itertools::Itertools;
+use regex::{Captures, Regex};
 use relative_path::RelativePath;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -14,7 +17,7 @@ pub fn path(written: &str) -> SmolStr {
 }
 
 /// A path for people to read, in which the root is `.`.
-pub(super) fn shown(path: &str) -> &str {
+pub fn shown(path: &str) -> &str {
     if path.is_empty() { "." } else { path }
 }
 
@@ -35,21 +38,54 @@ pub fn method(written: &str) -> SmolStr {
     if method == "GET|HEAD" { "GET".into() } else { method.into() }
 }
 
-/// Without outer slashes; the root is `/`.
+/// Without outer slashes, and with each parameter as `{name}` or `{name?}`. The root is `/`.
 pub fn uri(written: &str) -> SmolStr {
     let uri = written.trim().trim_matches('/');
-    if uri.is_empty() { "/".into() } else { uri.into() }
+    if uri.is_empty() {
+        "/".into()
+    } else {
+        with_parameters(uri, |name, mark| [name, mark].concat())
+    }
+}
+
+pub fn has_trailing_slash(written: &str) -> bool {
+    written.trim().trim_start_matches('/').ends_with('/')
 }
 
 /// Every parameter as `{}`.
 pub(super) fn shape(uri: &str) -> SmolStr {
-    let mut pieces = uri.split('{');
-    let mut shape = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        shape.push('{');
-        shape.push_str(piece.find('}').map_or(piece, |end| &piece[end..]));
+    with_parameters(uri, |_, _| String::new())
+}
+
+/// Puts braces around what `spell` makes of each parameter's name and its optional mark.
+fn with_parameters(uri: &str, spell: impl Fn(&str, &str) -> String) -> SmolStr {
+    // In each spelling, the groups are the text before it, the name and the optional mark. A colon or
+    // a bracket inside a word is literal, as in `books:search`.
+    static PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
+        let (name, constraint) = (r"([A-Za-z_]\w*)", r"(?:[^()]|\([^()]*\))*");
+        let spellings = [
+            r"()\{\**([^{}:?]*)(?:[^{}]|\{[^{}]*\})*?(\??)\}".to_owned(),
+            format!(r"()\(\?P?<{name}>{constraint}\)()"),
+            format!(r"()<(?:[^<>/]*:)?{name}>()"),
+            format!(r"(^|[/.-]):{name}(?:\({constraint}\))?\+?([?*]?)"),
+            r"(^|[/.-])\[\[(?:\.\.\.)?([A-Za-z_][\w-]*)\](\])".to_owned(),
+            r"(^|[/.-])\[(?:\.\.\.)?([A-Za-z_][\w-]*)\]()".to_owned(),
+        ];
+        Regex::new(&spellings.join("|")).expect("it is valid")
+    });
+    let respell = |found: &Captures| {
+        let (_, [before, name, mark]) = found.extract();
+        format!("{before}{{{}}}", spell(name, if mark.is_empty() { "" } else { "?" }))
+    };
+    PARAMETER.replace_all(uri, respell).into()
+}
+
+/// The path of a URL that may have a scheme and a host.
+pub fn without_origin(url: &str) -> &str {
+    match url.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?'])) {
+        Some((_, rest)) => rest.find('/').map_or("", |start| &rest[start..]),
+        None => url,
     }
-    shape.into()
 }
 
 /// `ShortClass@method`.
@@ -57,13 +93,25 @@ pub(super) fn handler(written: &str) -> SmolStr {
     written.trim().rsplit('\\').next().unwrap_or_default().replace("::", "@").into()
 }
 
+/// What joins the parts of a qualified name.
+pub(super) const NAME_JOINTS: [char; 3] = ['.', ':', '\\'];
+
+/// Whether a target is written `ecosystem:name`, and so is no path. One letter is a drive.
+pub(super) fn is_external(target: &str) -> bool {
+    let is_ecosystem =
+        |name: &str| name.len() > 1 && name.chars().all(|it| it.is_ascii_lowercase());
+    target
+        .split_once(':')
+        .is_some_and(|(ecosystem, _)| is_ecosystem(ecosystem) && ecosystem != "file")
+}
+
 /// `save` of `Book.save`, `Book::save` or `app\Book`. A private `#save` keeps its mark.
-pub(super) fn short_name(name: &str) -> &str {
-    name.rsplit(['.', ':', '\\']).next().unwrap_or_default()
+pub fn short_name(name: &str) -> &str {
+    name.rsplit(NAME_JOINTS).next().unwrap_or_default()
 }
 
 /// Globs over paths or URIs.
-pub(super) struct Globs {
+pub struct Globs {
     /// Names such as `pages/[id].vue` are meant as they stand.
     literals: FxHashSet<SmolStr>,
     set: GlobSet,

@@ -2,6 +2,7 @@
 //!
 //! A command must exit 0, or 1 if its comment says `exits 1`. A `console` block also quotes output.
 
+mod recorded;
 mod stage;
 
 use std::{
@@ -18,7 +19,16 @@ use regex::Regex;
 use self::stage::Stage;
 use crate::{read, support};
 
-const WALKTHROUGH: &str = "docs/walkthrough.md";
+/// The pages that build a folder of their own, each with the least number of its commands.
+const GUIDES: [(&str, usize); 4] = [
+    ("docs/walkthrough.md", 8),
+    ("docs/linter.md", 3),
+    ("docs/openapi.md", 5),
+    ("docs/scip.md", 5),
+];
+
+/// The folder of the programs that stand in for other tools.
+const STAND_INS: &str = ".stand-ins";
 
 /// For each kind of JSON example: a key that tells it apart, and a command that reads `example.json`.
 const READERS: &[(&str, &str)] = &[
@@ -28,6 +38,8 @@ const READERS: &[(&str, &str)] = &[
         "{ sed '$d' floors.json; echo ,; tail -c +2 example.json; } >both.json; assay eval --floors both.json --validate",
     ),
     ("dependencies", "assay score routes . --labels routes.json --extractor 'cat example.json'"),
+    ("unresolved", "assay score refs . --labels example.json"),
+    ("key", "assay score marks . --labels example.json"),
     ("uri", "assay score routes . --labels example.json"),
     ("url", "assay score http . --labels example.json"),
     ("roots", "mkdir vue2 vue3; assay score edges . --labels example.json"),
@@ -47,16 +59,19 @@ const READERS: &[(&str, &str)] = &[
 ];
 
 #[test]
-fn the_walkthrough_works_as_written() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut commands = 0;
-    for block in blocks(WALKTHROUGH) {
-        match block.language.as_str() {
-            "console" => commands += follow(folder.path(), &block.text),
-            _ => support::write(&folder, &block.file.unwrap(), block.text),
+fn the_guides_work_as_written() {
+    for (page, least) in GUIDES {
+        let folder = tempfile::tempdir().unwrap();
+        recorded::install(&folder.path().join(STAND_INS));
+        let mut commands = 0;
+        for block in blocks(page) {
+            match block.language.as_str() {
+                "console" => commands += follow(folder.path(), &block.text),
+                _ => support::write(&folder, &block.file.unwrap(), block.text),
+            }
         }
+        assert!(commands >= least, "{page}");
     }
-    assert!(commands >= 8);
 }
 
 #[test]
@@ -198,10 +213,12 @@ fn blocks(page: &str) -> Vec<Block> {
     BLOCK.captures_iter(&read(support::repository(), page)).map(block).collect()
 }
 
-/// The blocks in these languages on every page but the walk-through, which builds its own folder.
+/// The blocks in these languages on every page but the guides.
 fn blocks_in(languages: &[&str]) -> impl Iterator<Item = String> {
-    let blocks =
-        pages().into_iter().filter(|page| page != WALKTHROUGH).flat_map(|page| blocks(&page));
+    let blocks = pages()
+        .into_iter()
+        .filter(|page| GUIDES.iter().all(|(guide, _)| page != guide))
+        .flat_map(|page| blocks(&page));
     blocks.filter(|block| languages.contains(&block.language.as_str())).map(|block| block.text)
 }
 
@@ -254,7 +271,15 @@ fn run(folder: &Path, command: &str) -> String {
         .args(["-c", &format!("exec 2>&1; {command}")])
         .current_dir(folder)
         .env_clear()
-        .env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap()))
+        .env(
+            "PATH",
+            format!(
+                "{}:{}:{}",
+                binaries.display(),
+                folder.join(STAND_INS).display(),
+                env::var("PATH").unwrap()
+            ),
+        )
         .env("ASSAY_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
         .envs([
             ("GIT_AUTHOR_NAME", "Test"),

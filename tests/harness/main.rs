@@ -4,10 +4,13 @@
 #![cfg(unix)]
 
 mod against;
+mod cases;
 mod docs;
 mod extractors;
 mod floors;
+mod imports;
 mod interrupts;
+mod marks;
 mod perturb;
 mod record;
 mod reports;

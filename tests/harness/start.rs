@@ -58,3 +58,55 @@ fn laravels_route_list_becomes_labels() {
     assert_eq!(read(&folder, "labels.json"), "mine");
     support::assay(&folder, &format!("{import} --force")).exits(0);
 }
+
+#[test]
+fn init_drafts_a_call_graph_with_or_without_lines_and_marks() {
+    for (fact, suite) in [
+        (
+            r#""edges": [{"sourceFile": "a", "targetFile": "b", "targetSymbol": "kept", "type": "call"}]"#,
+            "edges",
+        ),
+        (
+            r#""edges": [{"sourceFile": "a", "line": 1, "targetFile": "kept", "targetLine": 2, "type": "call"}]"#,
+            "refs",
+        ),
+        (r#""symbols": [{"file": "a", "name": "kept", "kind": "function"}]"#, "edges"),
+        (r#""marks": [{"kind": "kept", "file": "a", "line": 1}]"#, "marks"),
+    ] {
+        let folder = support::tree(&format!("//- app/facts.json\n{{{fact}}}"));
+        let run = support::assay(&folder, &format!("init app {CAT} --json")).exits(0);
+        assert_eq!(run.json()["suites"], serde_json::json!([suite]));
+        eval(&folder, "--tight").exits(0);
+        replace(&folder, "app/facts.json", "kept", "lost");
+        eval(&folder, "").exits(1);
+    }
+}
+
+#[test]
+fn init_adds_suites_and_keeps_the_rest() {
+    let folder = support::tree(FACTS);
+    support::write_tree(folder.path(), crate::PROJECT.replace("app/", "Old Shop/").as_str());
+    let init = |flags: &str| support::assay(&folder, &format!("init {flags} {CAT}"));
+    init("app").exits(0);
+    replace(&folder, "floors.json", "{", "// Mine.\n{");
+    let before = read(&folder, "floors.json");
+    assert_has(&init("app").exits(2).stderr, "has the suite `routes`");
+    assert_has(
+        &support::assay(&folder, "init 'Old Shop'").exits(2).stderr,
+        "holds the faults of the extractor",
+    );
+    assert_eq!(read(&folder, "floors.json"), before);
+
+    let run = init("'Old Shop' --labels 'Old Shop/labels.json'").exits(0);
+    assert_has(
+        &run.stdout,
+        "routes-old-shop: 4 labels, uriRecall 0.6666, handlerRecall 0.0, precision 0.5",
+    );
+    assert!(
+        read(&folder, "floors.json").starts_with(before.trim_end().trim_end_matches(['}', '\n']))
+    );
+    init("app --name again").exits(0);
+    let results = eval(&folder, "--tight --json").exits(0).json();
+    assert_eq!(results["scorers"].as_object().unwrap().len(), 11);
+    assert_eq!(results["scorers"]["routes-old-shop"]["unreviewed"], false);
+}

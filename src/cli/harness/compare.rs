@@ -6,11 +6,11 @@ use anyhow::{bail, ensure};
 use itertools::Itertools;
 
 use super::{
-    options::{FloorsArgs, LimitArgs},
+    options::{FilterArgs, FloorsArgs, LimitArgs, SavedArgs},
     reporting::ReportArgs,
 };
 use crate::{
-    cli::Verdict,
+    cli::{Verdict, output},
     eval::{Extractor, Tool, compare::Comparison},
     files,
     report::{eval as report, html},
@@ -29,6 +29,10 @@ pub(in crate::cli) struct Args {
     floors: FloorsArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    filter: FilterArgs,
+    #[command(flatten)]
+    saved: SavedArgs,
     /// Also write the comparison as a page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -41,10 +45,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     if let Some(name) = args.tools.iter().map(|tool| &tool.name).duplicates().next() {
         bail!("two extractors are named `{name}`");
     }
-    let floors = args.floors.load()?;
-    let suites = floors.select(&args.floors.only)?;
-    let run = |tool: Tool| (tool.name.clone(), args.limits.runner(tool, true).run(&suites));
-    let comparison = Comparison::new(args.tools.into_iter().map(run).collect());
+    let mut floors = args.floors.load()?;
+    args.filter.narrow(&mut floors, &args.floors.only)?;
+    let (suites, tools) = (floors.select(&[])?, args.tools.len());
+    let run = |(number, tool): (usize, Tool)| {
+        if tools > 1 {
+            output::note(format_args!("Scoring {} ({number} of {tools})", tool.name));
+        }
+        (tool.name.clone(), args.saved.add_to(args.limits.runner(tool, true)).run(&suites))
+    };
+    let comparison = Comparison::new((1..).zip(args.tools).map(run).collect());
     if let Some(path) = &args.html {
         files::write_atomically(path, html::compare_page(&args.floors.root.folder(), &comparison))?;
     }

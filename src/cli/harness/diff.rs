@@ -30,7 +30,14 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     args.report.check_without_ci_formats()?;
-    let diff = Diff::new(&read(&args.old)?, &read(&args.new)?);
+    let (old, new) = (read(&args.old)?, read(&args.new)?);
+    for (name, new) in &new.scorers {
+        let is_alike = old.scorers.get(name).is_none_or(|old| {
+            (&old.only_roots, &old.only_patterns) == (&new.only_roots, &new.only_patterns)
+        });
+        ensure!(is_alike, "the runs scored different parts of `{name}`; give both the same filter");
+    }
+    let diff = Diff::new(&old, &new);
     ensure!(!diff.suites.is_empty(), "the two runs have no suite in common");
     args.report.document(&diff, &report::diff(&diff))?;
     Ok(if diff.ok { Verdict::Holds } else { Verdict::Broken })

@@ -28,16 +28,16 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     run: RunArgs,
     /// Raise each floor to what was measured and write the record of known faults, if the whole run passes
-    #[arg(long, conflicts_with = "tight")]
+    #[arg(long, conflicts_with_all = ["tight", "app", "pattern"])]
     ratchet: bool,
     /// Let the ratchet add new faults to the record
     #[arg(long, requires = "ratchet")]
     accept_faults: bool,
     /// Fail when a floor could be raised, or a known fault is fixed
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["app", "pattern"])]
     tight: bool,
     /// Fail when floors, labels or the record ask for less than at the merge base with this git revision
-    #[arg(long, value_name = "REV")]
+    #[arg(long, value_name = "REV", conflicts_with_all = ["app", "pattern"])]
     against: Option<String>,
     /// Check the floors file and its labels, and scan nothing
     #[arg(long, conflicts_with_all = ["ratchet", "tight", "perturb"])]
@@ -54,8 +54,12 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     args.report.check()?;
-    let floors = args.floors.load()?;
-    let suites = floors.select(&args.floors.only)?;
+    let mut floors = args.floors.load()?;
+    let is_filtered = args.run.filter.is_given();
+    if is_filtered {
+        args.run.filter.narrow(&mut floors, &args.floors.only)?;
+    }
+    let suites = floors.select(if is_filtered { &[] } else { &args.floors.only })?;
     let results = if args.validate {
         let mut results = Results::default();
         if let Some(revision) = &args.against {
@@ -71,14 +75,14 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
             perturb: args.run.perturb,
             against: args.against,
         };
-        gate.run(&args.run.extractor.runner(), &floors, &suites)?
+        gate.run(&args.run.runner(), &floors, &suites)?
     };
     let ratcheted = args.ratchet.then(|| eval::ratchet(&floors, &results)).transpose()?;
 
     let page = if args.validate {
         report::validation(&results, suites.len())
     } else {
-        let every_table = args.verbose || !args.floors.only.is_empty();
+        let every_table = args.verbose || is_filtered || !args.floors.only.is_empty();
         report::results(
             &results,
             Style { every_table, known_faults: args.verbose, ..args.report.style() },

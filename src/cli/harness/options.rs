@@ -7,11 +7,13 @@ use std::{
 };
 
 use anyhow::ensure;
+use smol_str::SmolStr;
 
 use crate::{
     cli::output,
-    eval::{Runner, Tool},
-    floors::{Bases, Floors, Suite},
+    eval::{Limits, Runner, Saved, Tool},
+    floors::{Bases, Filter, Floors, Suite, unknown},
+    score::{SCORERS, Scorer},
 };
 
 #[derive(clap::Args)]
@@ -71,14 +73,72 @@ pub(super) struct LimitArgs {
     /// How many trees to scan at once [default: one for each core, but 1 when comparing]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// A further exit code of the extractor that is no failure, such as a linter's 1 (repeatable)
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    accept_exit: Vec<u8>,
 }
 
 impl LimitArgs {
     /// Scans that are weighed run one at a time, so that their times do not depend on each other.
     pub fn runner(&self, tool: Tool, weighs: bool) -> Runner {
-        let cores = std::thread::available_parallelism().ok().filter(|_| !weighs);
-        let jobs = self.jobs.or(cores).unwrap_or(NonZeroUsize::MIN);
-        Runner { tool, timeout: self.timeout, jobs, weighs }
+        let runner = Runner::new(tool);
+        let jobs = self.jobs.unwrap_or(if weighs { NonZeroUsize::MIN } else { runner.jobs });
+        let limits = Limits { timeout: self.timeout, accepted_exits: self.accept_exit.clone() };
+        Runner { limits, jobs, weighs, ..runner }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct FilterArgs {
+    /// Score only these apps or roots of the labels: a name, a folder of them or a glob (repeatable)
+    #[arg(long, value_name = "NAME")]
+    app: Vec<SmolStr>,
+    /// Score only these patterns: a name or a glob (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pattern: Vec<SmolStr>,
+}
+
+impl FilterArgs {
+    pub fn apply(&self, suites: &mut Vec<Suite>) -> anyhow::Result<()> {
+        Filter { roots: self.app.clone(), patterns: self.pattern.clone() }.apply(suites)
+    }
+
+    /// Leaves in the floors only the suites that the filter and `--only` both let through.
+    pub fn narrow(&self, floors: &mut Floors, only: &[String]) -> anyhow::Result<()> {
+        floors.select(only)?;
+        floors.suites.retain(|suite| only.is_empty() || only.contains(&suite.spec.name));
+        self.apply(&mut floors.suites)?;
+        floors.suites.iter_mut().for_each(Suite::drop_floors_of_the_whole);
+        Ok(())
+    }
+
+    pub fn is_given(&self) -> bool {
+        !(self.app.is_empty() && self.pattern.is_empty())
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct SavedArgs {
+    /// Keep each tool's facts in this folder, as TOOL/SUITE.json or TOOL/SUITE/ROOT.json
+    #[arg(long, value_name = "DIR")]
+    save_facts: Option<PathBuf>,
+    /// Score the facts that --save-facts kept, and run no extractor
+    #[arg(long, value_name = "DIR", conflicts_with = "save_facts")]
+    load_facts: Option<PathBuf>,
+}
+
+impl SavedArgs {
+    pub fn add_to(&self, runner: Runner) -> Runner {
+        if let Some(folder) = &self.load_facts {
+            let tool = &runner.tool.name;
+            output::note(format_args!(
+                "{tool} does not run; its facts come from {}",
+                folder.display()
+            ));
+        }
+        let saved =
+            self.save_facts.clone().map(Saved::Write).or(self.load_facts.clone().map(Saved::Read));
+        Runner { saved, ..runner }
     }
 }
 
@@ -100,10 +160,24 @@ impl ExtractorArgs {
 #[derive(clap::Args)]
 pub(super) struct RunArgs {
     #[command(flatten)]
-    pub extractor: ExtractorArgs,
+    extractor: ExtractorArgs,
+    #[command(flatten)]
+    pub filter: FilterArgs,
+    #[command(flatten)]
+    saved: SavedArgs,
     /// Also run on copies rewritten without a change of meaning, and fail if a label flips
-    #[arg(long)]
+    #[arg(long, conflicts_with = "load_facts")]
     pub perturb: bool,
+}
+
+impl RunArgs {
+    pub fn runner(&self) -> Runner {
+        self.saved.add_to(self.extractor.runner())
+    }
+}
+
+pub(super) fn scorer(name: &str) -> Result<&'static Scorer, String> {
+    Scorer::named(name).ok_or_else(|| unknown("scorer", name, SCORERS.iter().map(|it| it.name)))
 }
 
 pub(super) fn print_warnings(suite: &Suite) {

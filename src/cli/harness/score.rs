@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, bail};
 use itertools::Itertools;
 
 use super::{
-    options::{RunArgs, print_warnings},
+    options::{RunArgs, print_warnings, scorer},
     reporting::ReportArgs,
 };
 use crate::{
     cli::{Verdict, tree::key_and_value},
-    floors::{Bound, Kind, Scope, Spec, Suite, unknown},
+    floors::{Bound, Kind, Scope, Spec, Suite},
     report::eval::{self as report, Style},
-    score::{self, SCORERS, Scorer, spelling},
+    score::{self, SCORERS, Scorer},
 };
 
 /// Score one tree against its labels, with no floors file
@@ -32,9 +32,6 @@ pub(in crate::cli) struct Args {
     /// The tree that holds the routes, when it is another one
     #[arg(long, value_name = "DIR")]
     backend: Option<PathBuf>,
-    /// Score only this app or root of the labels
-    #[arg(long, value_name = "NAME")]
-    app: Option<String>,
     /// A value for env(), process.env or import.meta.env (repeatable)
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     env: Vec<(String, String)>,
@@ -59,7 +56,7 @@ pub(in crate::cli) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     args.report.check()?;
     let scorer = args.scorer;
-    let mut suite = Suite::load(Spec {
+    let suite = Suite::load(Spec {
         name: scorer.name.to_owned(),
         scorer,
         bounds: args.bounds()?,
@@ -71,16 +68,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     })?;
     print_warnings(&suite);
     suite.check_patterns()?;
-    if let Some(app) = &args.app {
-        let apps = suite.trees.iter().map(|tree| tree.folder.as_str()).filter(|it| !it.is_empty());
-        let problem = unknown("app", app, apps);
-        suite.trees.retain(|tree| tree.folder == spelling::path(app));
-        ensure!(!suite.trees.is_empty(), "--app: {problem}");
-    }
-    let runner = args.run.extractor.runner();
-    let mut results = runner.run(&[&suite]);
+    let mut suites = vec![suite];
+    args.run.filter.apply(&mut suites)?;
+    let (runner, suites) = (args.run.runner(), suites.iter().collect_vec());
+    let mut results = runner.run(&suites);
     if args.run.perturb {
-        runner.perturb(&[&suite], &mut results);
+        runner.perturb(&suites, &mut results);
     }
     let style = Style { every_table: true, ..args.report.style() };
     args.report.results(&results, &report::results(&results, style), Path::new("."))
@@ -126,8 +119,4 @@ fn floor(argument: &str) -> anyhow::Result<(Scope, f64)> {
         None => (Scope::Total, argument),
     };
     Ok((scope, number.trim().parse().ok().with_context(|| format!("`{number}` is not a number"))?))
-}
-
-fn scorer(name: &str) -> Result<&'static Scorer, String> {
-    Scorer::named(name).ok_or_else(|| unknown("scorer", name, SCORERS.iter().map(|it| it.name)))
 }

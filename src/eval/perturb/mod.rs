@@ -18,7 +18,9 @@ use smol_str::SmolStr;
 use strum::VariantArray;
 
 use self::{copy::RewrittenTree, rewrite::Rewrite};
-use super::{Flip, Results, Runner, SuiteResult, diff::SuiteDiff, extractor::Scan, measure};
+use super::{
+    Flip, Results, Runner, SuiteResult, diff::SuiteDiff, extractor::Scan, measure, scans::Shared,
+};
 use crate::{extract::workspace::Language, floors::Suite, score::spelling, text::counted};
 
 impl Runner {
@@ -27,7 +29,7 @@ impl Runner {
     pub fn perturb(&self, suites: &[&Suite], results: &mut Results) {
         // A fixture at a time, so that few copies are on the disk at once.
         let mut by_fixture: IndexMap<&Path, Vec<&Suite>> = IndexMap::new();
-        for &suite in suites.iter().filter(|suite| results.scorers.contains_key(&suite.spec.name)) {
+        for &suite in suites.iter().filter(|suite| results.is_scanned(&suite.spec.name)) {
             by_fixture.entry(&suite.spec.fixture).or_default().push(suite);
         }
         for suites in by_fixture.values() {
@@ -68,8 +70,9 @@ impl Runner {
             .map(|it| anyhow::Ok((it, RewrittenTree::new(it, rewrite)?)))
             .try_collect()?;
         let scans = self.scan(suites, &|folder| copies[&folder.to_owned()].root.clone());
-        let trial = |(suite, scans): (&&Suite, Result<Vec<_>, String>)| {
-            Ok(Trial::new(suite, &copies[&suite.spec.fixture], &scans?))
+        let trial = |(suite, scans): (&&Suite, Vec<Shared>)| {
+            let scans: Vec<_> = scans.into_iter().try_collect()?;
+            Ok(Trial::new(suite, &copies[&suite.spec.fixture], &scans))
         };
         Ok(suites.iter().zip(scans).map(trial).collect())
     }
@@ -105,7 +108,7 @@ impl Trial {
             false => named.contains(file),
         };
         Self {
-            result: SuiteResult::new(suite, measure(suite, facts.iter())),
+            result: SuiteResult::new(suite, measure(suite, suite.trees.iter().zip(&facts))),
             changed_files: copy.changed_files().count(),
             changed_what_is_read: copy.changed_files().any(is_read),
         }

@@ -128,13 +128,15 @@ fn requote(text: &str, literal: &Range<usize>, language: Language) -> Edits {
 
 fn reverse(text: &str, run: &[Range<usize>]) -> Edits {
     // A statement that shares its line may need a separator that another one lacks.
-    let ends_its_line = |import: &Range<usize>| {
-        let rest = text[import.end..].lines().next().unwrap_or_default().trim();
-        rest.is_empty() || rest.starts_with("//") || rest.starts_with('#')
+    // A comment after it moves with it, since a linter may heed that.
+    let to_end_of_line = |import: &Range<usize>| {
+        let rest = text[import.end..].lines().next().unwrap_or_default();
+        let ends_its_line =
+            rest.trim().is_empty() || ["//", "#"].iter().any(|it| rest.trim().starts_with(it));
+        ends_its_line.then_some(import.start..import.end + rest.len())
     };
-    if run.len() < 2 || !run.iter().all(ends_its_line) {
-        return Vec::new();
-    }
+    let run: Option<Vec<_>> = run.iter().map(to_end_of_line).collect();
+    let run = run.filter(|run| run.len() > 1).unwrap_or_default();
     run.iter().cloned().zip(run.iter().rev().cloned().map(Edit::Move)).collect()
 }
 
@@ -148,8 +150,12 @@ fn splice(text: &str, mut edits: Edits) -> Option<Rewritten> {
     let mut out = Rewritten { text: String::new(), lines: vec![1] };
     let keep = |out: &mut Rewritten, range: Range<usize>| {
         out.text.push_str(&text[range.clone()]);
-        out.lines.pop();
-        out.lines.extend(line_at(range.start)..=line_at(range.end));
+        // What only ends a line does not say where that line came from.
+        if !text[range.clone()].starts_with(['\r', '\n']) && !range.is_empty() {
+            out.lines.pop();
+            out.lines.push(line_at(range.start));
+        }
+        out.lines.extend(line_at(range.start) + 1..=line_at(range.end));
     };
     let mut done = 0;
     for (range, edit) in edits {

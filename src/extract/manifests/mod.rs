@@ -7,12 +7,11 @@ mod maven;
 mod npm;
 mod python;
 mod test_files;
-mod yaml;
 
 use serde_json::Value;
 use smol_str::SmolStr;
 
-pub use self::{composer::*, go::*, maven::*, npm::*, python::*, test_files::*, yaml::parse_yaml};
+pub use self::{composer::*, go::*, maven::*, npm::*, python::*, test_files::*};
 use super::workspace::{FileId, Workspace, paths};
 use crate::facts::Diagnostic;
 

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use super::{Modules, files::is_relative};
 use crate::{
     extract::{
-        manifests::{PackageJson, parse_yaml, split_package, strings},
+        manifests::{PackageJson, split_package, strings},
         workspace::{FileId, Workspace, paths},
     },
     facts::Diagnostic,
@@ -108,7 +108,7 @@ impl Modules<'_> {
 }
 
 fn pnpm_patterns(workspace: &Workspace, file: FileId) -> Result<Vec<String>, Diagnostic> {
-    let yaml = parse_yaml(&workspace.read(file)?).map_err(|error| {
+    let yaml = crate::files::yaml::parse_yaml(&workspace.read(file)?).map_err(|error| {
         Diagnostic::unparsed(workspace.path(file).clone(), None, format!("not valid: {error}"))
     })?;
     let patterns = yaml.documents().iter().filter_map(|it| it["packages"].as_vec()).flatten();

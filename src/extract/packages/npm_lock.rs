@@ -8,7 +8,7 @@ use super::{
     manifests::{Folder, Lock, Manifest},
     npm,
 };
-use crate::extract::{manifests::parse_yaml, workspace::paths};
+use crate::{extract::workspace::paths, files::yaml::parse_yaml};
 
 pub(super) const FILE_NAMES: [&str; 4] =
     ["npm-shrinkwrap.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock"];

@@ -1,7 +1,9 @@
 //! Floors files in a scratch folder, held against scores that are written out.
 
 mod checking;
+mod filter;
 mod history;
+mod inline;
 mod moves;
 mod properties;
 mod record;

@@ -35,7 +35,7 @@ fn as_labels(facts: &[Value]) -> Value {
     json!({ "labels": Vec::from_iter(facts.iter().cloned().enumerate().map(|(id, it)| named(id, it))) })
 }
 
-const KINDS: [Kind; 4] = [
+const KINDS: [Kind; 6] = [
     Kind {
         scorer: "routes",
         list: "routes",
@@ -65,6 +65,26 @@ const KINDS: [Kind; 4] = [
         fact: |n| json!({ "from": "a", "to": format!("b{n}") }),
         labels: |facts| json!({ "language": "ts", "edges": { "a": Vec::from_iter(facts.iter().filter_map(|it| it.get("to"))) } }),
         lies: || json!({ "from": "ghost", "to": "ghost" }),
+    },
+    Kind {
+        scorer: "marks",
+        list: "marks",
+        fact: |n| json!({ "kind": "k", "key": format!("k{n}"), "file": "a", "line": n + 1 }),
+        labels: as_labels,
+        lies: || json!({ "kind": "lie", "key": "lie", "file": "ghost" }),
+    },
+    Kind {
+        scorer: "refs",
+        list: "edges",
+        fact: |n| json!({ "sourceFile": "a", "line": n + 1, "targetFile": "b", "targetLine": n + 1, "targetSymbol": format!("g{n}"), "type": "call" }),
+        labels: |facts| {
+            let row = |it: &Value| {
+                json!([it["line"], it["targetFile"], it["targetLine"], it["targetSymbol"], "p"])
+            };
+            let rows = facts.iter().filter(|it| it["sourceFile"] == "a").map(row);
+            json!({ "calls": { "a": Vec::from_iter(rows) } })
+        },
+        lies: || json!({ "sourceFile": "ghost", "targetFile": "ghost" }),
     },
 ];
 
@@ -159,11 +179,12 @@ proptest! {
             labels[key] = value;
             project.write(LABEL_FILE, labels.to_string());
         };
-        let edits: [&dyn Fn(); 6] = [
+        let edits: [&dyn Fn(); 7] = [
             &|| kind.record(&project, &facts),
             &|| std::fs::remove_file(project.path(RECORD)).unwrap(),
             &|| project.write(LABEL_FILE, (kind.labels)(&facts).to_string()),
             &|| relabel("scope", json!(["elsewhere"])),
+            &|| relabel("partial", json!(true)),
             &|| relabel("ignore", json!(["**"])),
             &|| relabel("exclude", json!(["**"])),
         ];

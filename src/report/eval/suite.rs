@@ -68,7 +68,8 @@ fn floor_and_verdict(checks: &[&Check]) -> Vec<String> {
 fn add_faults(page: &mut Page, suite: &SuiteResult, style: Style) {
     let mut list = |known: bool, [missed, wrong]: [&str; 2]| {
         // With nothing supported, every label is missed for the reason given above.
-        let misses = suite.misses.iter().filter(|it| it.known == known && suite.is_attempted());
+        let misses =
+            suite.misses.iter().filter(|it| it.known == known && !it.todo && suite.is_attempted());
         page.list(missed, misses.map(|it| item(it.into(), "reported", &it.nearest)));
         let extras = suite.extras.iter().filter(|it| it.known == known);
         page.list(wrong, extras.map(|it| item(it.into(), "label", &it.nearest)));
@@ -77,7 +78,8 @@ fn add_faults(page: &mut Page, suite: &SuiteResult, style: Style) {
         false,
         if suite.has_record() { ["Newly missed", "Newly wrong"] } else { ["Missed", "Wrong"] },
     );
-    let known = suite.faults().iter().filter(|fault| fault.known).count();
+    let todo = suite.misses.iter().filter(|miss| miss.todo);
+    let known = suite.faults().iter().filter(|fault| fault.known).count() - todo.clone().count();
     if style.known_faults {
         list(true, ["Known to be missed", "Known to be wrong"]);
     } else if known > 0 {
@@ -86,6 +88,7 @@ fn add_faults(page: &mut Page, suite: &SuiteResult, style: Style) {
             counted(known, "known fault")
         ));
     }
+    page.list("Still to do", todo.map(|it| item(it.into(), "reported", &it.nearest)));
 }
 
 fn item(fault: Fault, noun: &str, nearest: &Option<Sighting>) -> Item {

@@ -7,7 +7,7 @@ use crate::{
     eval::{Fault, Figures, Flip, Results, SuiteResult},
     floors::{History, Kind},
     score::{Metric, Scorer, Sighting},
-    text::printable,
+    text::{counted, printable},
 };
 
 pub(super) const UNREVIEWED: &str =
@@ -73,6 +73,13 @@ pub fn remarks(suite: &SuiteResult) -> impl Iterator<Item = String> + use<> {
         suite.rewritten_files.iter().map(|(name, files)| format!("{name} {files}")).join(", ");
     let remarks = [
         suite.unreviewed.then(|| UNREVIEWED.to_owned()),
+        suite.partial.then(|| "The labels are partial: only recall is scored, and no floor on wrong facts can hold.".to_owned()),
+        suite.only_roots.as_ref().map(|roots| {
+            format!("Scored on {} only, so not held to the floors of the whole.", counted(roots.len(), "root"))
+        }),
+        suite.only_patterns.as_ref().map(|patterns| {
+            format!("The totals are those of {} only.", counted(patterns.len(), "pattern"))
+        }),
         (!unsupported.is_empty())
             .then(|| format!("The extractor does not support: {unsupported}.")),
         suite

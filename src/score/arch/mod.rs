@@ -5,21 +5,19 @@ mod smells;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    io,
     path::Path,
 };
 
 use anyhow::ensure;
 use itertools::Itertools;
 use schemars::{JsonSchema, schema_for};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 use smol_str::SmolStr;
 use strum::VariantNames;
 
 use self::{findings::FindingLabels, smells::SmellLabels};
 use super::{
-    Entry, Headline, Labels, Look, Metric, Options, Reach, ReadText, Score, Scorer, Tree,
-    WRONG_FACTS,
+    Entry, Headline, Labels, Look, Metric, Options, Reach, Score, Scorer, Store, Tree, WRONG_FACTS,
     reading::{self, Members},
     spelling,
 };
@@ -81,12 +79,12 @@ struct ArchLabels {
     smells: SmellLabels,
 }
 
-fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
+fn load(path: &Path, store: Store) -> anyhow::Result<Box<dyn Labels>> {
     // Naming one of the two files means the folder that holds both.
     let names_file = path.ends_with(FINDINGS_FILE) || path.ends_with(SMELLS_FILE);
     let folder = path.parent().filter(|_| names_file).unwrap_or(path);
-    let findings: Option<FindingLabels> = optional(&folder.join(FINDINGS_FILE), read)?;
-    let smells: Option<SmellLabels> = optional(&folder.join(SMELLS_FILE), read)?;
+    let findings: Option<FindingLabels> = reading::optional(&folder.join(FINDINGS_FILE), store)?;
+    let smells: Option<SmellLabels> = reading::optional(&folder.join(SMELLS_FILE), store)?;
     let folder = folder.display();
     ensure!(
         findings.is_some() || smells.is_some(),
@@ -113,16 +111,6 @@ fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
         row.id = format!("smell:{}", row.id).into();
     }
     Ok(Box::new(labels))
-}
-
-fn optional<T: DeserializeOwned>(path: &Path, read: ReadText) -> anyhow::Result<Option<T>> {
-    let is_missing = |error: &io::Error| {
-        matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
-    };
-    match reading::parse(path, read) {
-        Err(error) if error.downcast_ref().is_some_and(is_missing) => Ok(None),
-        parsed => parsed.map(Some),
-    }
 }
 
 impl ArchLabels {

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use smol_str::SmolStr;
 
+use crate::facts::Line;
 use crate::score::{charging::WrittenGlobs, reading, spelling};
 
 /// The symbols of a project, and the edges between them.
@@ -33,6 +34,9 @@ pub(super) struct EdgeLabelFile {
     /// The labels are a draft that nobody has checked.
     #[serde(default)]
     pub unreviewed: bool,
+    /// The labels list only some of what is there, so no fact is wrong.
+    #[serde(default)]
+    pub partial: bool,
     pub labels: Vec<Label>,
 }
 
@@ -51,6 +55,7 @@ pub(super) struct Label {
     pub edge: Option<EdgeClaim>,
     pub symbol: Option<SymbolClaim>,
     pub file: Option<SmolStr>,
+    #[serde(default, deserialize_with = "Line::optional")]
     pub line: Option<u32>,
 }
 
@@ -63,14 +68,15 @@ pub(super) enum Expect {
     Optional,
 }
 
-/// An omitted symbol matches any; a null one matches only null.
+/// An omitted symbol matches any; a null one matches only null. A symbol may be qualified.
 #[derive(Clone, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 pub(super) struct EdgeClaim {
     #[serde(alias = "sourceFile")]
     pub source_file: SmolStr,
     #[serde(alias = "sourceSymbol", default, deserialize_with = "reading::stated")]
     pub source_symbol: Option<Option<SmolStr>>,
-    #[serde(alias = "targetFile")]
+    /// For a target outside the tree, `ecosystem:name`.
+    #[serde(alias = "targetFile", alias = "external")]
     pub target_file: SmolStr,
     #[serde(alias = "targetSymbol", default, deserialize_with = "reading::stated")]
     pub target_symbol: Option<Option<SmolStr>>,

@@ -2,6 +2,7 @@
 
 mod claims;
 mod file;
+mod reported;
 
 use std::path::Path;
 
@@ -15,8 +16,8 @@ use self::{
     file::{EdgeClaim, EdgeLabelFile, Expect, Label, default_scored_types},
 };
 use super::{
-    Entry, Extra, Found, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score,
-    Scorer, Sighting, Standing, Tree, WRONG_FACTS,
+    Entry, Extra, Found, Headline, Labels, Look, Metric, Miss, Options, Reach, Score, Scorer,
+    Sighting, Standing, Status, Store, Tree, WRONG_FACTS,
     charging::{Charges, PatternGlobs},
     matching::Matching,
     nearest, reading,
@@ -64,8 +65,8 @@ struct EdgeLabels {
     patterns: PatternGlobs,
 }
 
-fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-    let mut file: EdgeLabelFile = reading::parse(path, read)?;
+fn load(path: &Path, store: Store) -> anyhow::Result<Box<dyn Labels>> {
+    let mut file: EdgeLabelFile = reading::parse(path, store)?;
     file.respell();
     if let Some(label) = file.labels.iter().find(|it| it.edge.is_some() && it.symbol.is_some()) {
         bail!("{}: label `{}` has both an edge and a symbol; split it", path.display(), label.id);
@@ -114,8 +115,12 @@ impl Labels for EdgeLabels {
             .chain((!file.exact_metadata).then(|| "exactMetadata off".to_owned()));
         let further_types = file.scored_types.iter().filter(|it| !defaults.contains(it));
         let roots = self.trees().into_iter().map(|tree| spelling::shown(&tree.folder).into());
+        let mut targets = file.labels.iter().filter_map(|it| Some(&it.edge.as_ref()?.target_file));
+        let externals =
+            targets.any(|it| spelling::is_external(it)).then(|| ("targets", "external".into()));
         let listed = (further_types.map(|edge_type| ("scoredTypes", edge_type.clone())))
-            .chain(roots.map(|root| ("roots", root)));
+            .chain(roots.map(|root| ("roots", root)))
+            .chain(externals);
         Reach {
             scope: file.scope.clone(),
             exemptions: exemptions.collect(),
@@ -124,8 +129,8 @@ impl Labels for EdgeLabels {
         }
     }
 
-    fn unreviewed(&self) -> bool {
-        self.file.unreviewed
+    fn status(&self) -> Status {
+        Status { unreviewed: self.file.unreviewed, partial: self.file.partial }
     }
 
     fn score(&self, scans: &[(&Tree, &Facts)], _: Options, look: Look) -> Score {
@@ -144,9 +149,10 @@ impl Labels for EdgeLabels {
         for label in labels.iter().filter(|label| label.expect == Expect::Absent) {
             label.count("negatives", &mut score);
         }
-        let edges = distinct_edges(scans, &mut score);
+        let symbols = reported::symbols(scans);
+        let edges = reported::edges(scans, &symbols, &self.file.labels, &mut score);
         self.score_edges(&with_edge, &labels, &edges, look, &mut score);
-        self.score_symbols(&others, &symbols(scans), &mut score);
+        self.score_symbols(&others, &reported::as_labelled(symbols, &others), &mut score);
         score
     }
 }
@@ -352,31 +358,4 @@ impl Label {
             ..Miss::default()
         });
     }
-}
-
-/// The edges inside each tree, sorted, without those that differ only in line.
-fn distinct_edges(scans: &[(&Tree, &Facts)], score: &mut Score) -> Vec<Edge> {
-    let is_inside = |path: &str| !spelling::path(path).starts_with("../");
-    let all =
-        scans.iter().flat_map(|(tree, it)| it.edges.iter().flatten().map(move |edge| (tree, edge)));
-    let (inside, outside): (Vec<_>, Vec<_>) =
-        all.partition(|(_, edge)| is_inside(&edge.source_file) && is_inside(&edge.target_file));
-    for (_, edge) in outside {
-        score.leave_unscored("outside the tree", || edge_sighting(edge));
-    }
-    let edges = inside.into_iter().map(|(tree, edge)| Edge {
-        source_file: spelling::path_in(&tree.folder, &edge.source_file),
-        target_file: spelling::path_in(&tree.folder, &edge.target_file),
-        ..edge.clone()
-    });
-    edges.sorted().dedup_by(|a, b| EdgeClaim::exactly(a) == EdgeClaim::exactly(b)).collect()
-}
-
-fn symbols(scans: &[(&Tree, &Facts)]) -> Vec<Symbol> {
-    let symbols = scans.iter().flat_map(|(tree, facts)| {
-        let in_fixture =
-            |it: &Symbol| Symbol { file: spelling::path_in(&tree.folder, &it.file), ..it.clone() };
-        facts.symbols.iter().flatten().map(in_fixture)
-    });
-    symbols.sorted().collect()
 }

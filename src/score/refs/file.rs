@@ -12,7 +12,7 @@ use smol_str::SmolStr;
 use crate::{
     facts::Line,
     score::{
-        ReadText, Sighting,
+        Sighting, Status, Store,
         charging::{PatternGlobs, WrittenGlobs},
         reading::{self, Members},
         spelling::{self, Globs},
@@ -28,15 +28,20 @@ pub(super) struct RefsLabelFile {
     scope: Vec<SmolStr>,
     #[serde(default)]
     exclude: Vec<SmolStr>,
+    /// The only files that are scored, as when the labels come from an index of some.
+    files: Option<Vec<SmolStr>>,
     /// The edge types that need a label: `call` and `instantiation` for `calls`, and every type
     /// for `references`.
-    scored_types: Option<Vec<SmolStr>>,
+    edge_types: Option<Vec<SmolStr>>,
     /// For a pattern, globs of the files whose wrong facts count against it.
     #[serde(default)]
     pattern_globs: WrittenGlobs,
     /// The labels are a draft that nobody has checked.
     #[serde(default)]
     unreviewed: bool,
+    /// The labels list only some of what is there, so no fact is wrong.
+    #[serde(default)]
+    partial: bool,
     /// For each file, rows of `[line, targetFile, targetLine, name, pattern]`.
     calls: Option<Members<Vec<WrittenRow>>>,
     /// In the place of `calls`, when the rows are all uses of a name.
@@ -47,6 +52,9 @@ pub(super) struct RefsLabelFile {
     /// Lines that call a value, such as a parameter.
     #[serde(default)]
     indirect: Members<Vec<Line>>,
+    /// Lines that declare something local, whose uses have no rows and are not wrong.
+    #[serde(default)]
+    locals: Members<Vec<Line>>,
     /// The outermost functions, as `[firstLine, lastLine, name]`.
     #[serde(default)]
     functions: Members<Vec<(Line, Line, SmolStr)>>,
@@ -57,14 +65,17 @@ type WrittenRow = (Line, SmolStr, Line, SmolStr, SmolStr);
 pub(super) struct RefsLabels {
     pub scope: Vec<SmolStr>,
     pub exclude: Vec<SmolStr>,
+    pub files: Option<FxHashSet<SmolStr>>,
     /// `None` stands for every type.
     pub scored_types: Option<Vec<SmolStr>>,
-    pub unreviewed: bool,
+    pub status: Status,
     pub patterns: PatternGlobs,
     /// Those with both files in scope, by place.
     pub rows: Vec<Row>,
     /// The lines that are neither right nor wrong.
     pub open_lines: FxHashSet<(SmolStr, u32)>,
+    /// The declarations whose uses are neither right nor wrong.
+    pub locals: FxHashSet<(SmolStr, u32)>,
     /// Each file's, by first line.
     pub functions: FxHashMap<SmolStr, Vec<Function>>,
     included: Globs,
@@ -90,19 +101,18 @@ pub(super) struct Function {
     pub name: SmolStr,
 }
 
-pub(super) fn call_types() -> Vec<SmolStr> {
-    ["call", "instantiation"].map(SmolStr::new_static).into()
-}
+/// The edge types that are calls.
+pub const CALL_TYPES: [&str; 2] = ["call", "instantiation"];
 
 impl RefsLabels {
-    pub fn load(path: &Path, read: ReadText) -> anyhow::Result<Self> {
-        let file: RefsLabelFile = reading::parse(path, read)?;
+    pub fn load(path: &Path, store: Store) -> anyhow::Result<Self> {
+        let file: RefsLabelFile = reading::parse(path, store)?;
         Self::new(file).with_context(|| path.display().to_string())
     }
 
     fn new(file: RefsLabelFile) -> anyhow::Result<Self> {
         let (written, default_types) = match (file.calls, file.references) {
-            (Some(calls), None) => (calls, Some(call_types())),
+            (Some(calls), None) => (calls, Some(CALL_TYPES.map(SmolStr::new_static).into())),
             (None, Some(references)) => (references, None),
             _ => bail!("give the rows under either `calls` or `references`"),
         };
@@ -115,11 +125,13 @@ impl RefsLabels {
             excluded: Globs::of_paths(&file.exclude)?,
             scope: file.scope.iter().map(|it| spelling::path(it)).collect(),
             exclude: file.exclude,
-            scored_types: file.scored_types.or(default_types),
-            unreviewed: file.unreviewed,
+            files: file.files.map(|files| files.iter().map(|it| spelling::path(it)).collect()),
+            scored_types: file.edge_types.or(default_types),
+            status: Status { unreviewed: file.unreviewed, partial: file.partial },
             patterns: PatternGlobs::new(&file.pattern_globs)?,
             rows: Vec::new(),
             open_lines: open_lines.map(|(file, line)| (file, line.0)).collect(),
+            locals: by_path(&file.locals).map(|(file, line)| (file, line.0)).collect(),
             functions: functions.sorted().into_group_map().into_iter().collect(),
         };
         let rows =
@@ -145,7 +157,9 @@ impl RefsLabels {
 
     pub fn judges(&self, file: &str) -> bool {
         let is_whole_tree = self.scope.is_empty() || self.scope.contains(&SmolStr::default());
-        (is_whole_tree || self.included.matches(file)) && !self.excluded.matches(file)
+        (is_whole_tree || self.included.matches(file))
+            && !self.excluded.matches(file)
+            && self.files.as_ref().is_none_or(|files| files.contains(file))
     }
 
     pub fn function_at(&self, file: &str, line: u32) -> Option<&Function> {

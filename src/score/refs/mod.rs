@@ -9,13 +9,14 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::schema_for;
 
+pub use self::file::CALL_TYPES;
 use self::{
-    file::{RefsLabelFile, RefsLabels, Row, call_types},
+    file::{RefsLabelFile, RefsLabels, Row},
     sites::Site,
 };
 use super::{
-    Entry, Extra, Found, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score,
-    Scorer, Sighting, Standing, Tree, WRONG_FACTS, charging::Charges, reading::Ids,
+    Entry, Extra, Found, Headline, Labels, Look, Metric, Miss, Options, Reach, Score, Scorer,
+    Sighting, Standing, Status, Store, Tree, WRONG_FACTS, charging::Charges, reading::Ids,
 };
 use crate::facts::{Facts, List::Edges};
 
@@ -45,8 +46,8 @@ pub(super) static SCORER: Scorer = Scorer {
     schemas: &[("refs-labels", || schema_for!(RefsLabelFile))],
 };
 
-fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-    Ok(Box::new(RefsLabels::load(path, read)?))
+fn load(path: &Path, store: Store) -> anyhow::Result<Box<dyn Labels>> {
+    Ok(Box::new(RefsLabels::load(path, store)?))
 }
 
 /// A file, a function in it, and the file and name of what that calls.
@@ -64,10 +65,12 @@ impl Labels for RefsLabels {
             claims: self.claims(row),
         });
         let mut ids = Ids::default();
-        let open_lines = self.open_lines.iter().filter(|(file, _)| self.judges(file)).sorted();
-        let open_lines = open_lines.map(|(file, line)| Entry {
-            id: ids.numbered(format!("{file} {} unresolved", self.caller(file, *line))),
-            pattern: "unresolved".into(),
+        let open_lines = [("unresolved", &self.open_lines), ("local", &self.locals)].into_iter();
+        let open_lines = open_lines.flat_map(|(why, lines)| lines.iter().map(move |it| (why, it)));
+        let open_lines = open_lines.filter(|(_, (file, _))| self.judges(file)).sorted();
+        let open_lines = open_lines.map(|(why, (file, line))| Entry {
+            id: ids.numbered(format!("{file} {} {why}", self.caller(file, *line))),
+            pattern: why.into(),
             standing: Standing::Optional,
             claims: Default::default(),
         });
@@ -75,18 +78,25 @@ impl Labels for RefsLabels {
     }
 
     fn reach(&self) -> Reach {
-        let types = self.scored_types.clone();
-        let types = types.unwrap_or_else(|| [call_types(), vec!["*".into()]].concat());
+        let every_type = || CALL_TYPES.into_iter().chain(["*"]).map_into().collect();
+        let types = self.scored_types.clone().unwrap_or_else(every_type);
+        let files = self.files.iter().flatten().map(|file| ("files", file.clone()));
+        let exemptions = Reach::exempting("exclude", &self.exclude)
+            .chain(self.files.as_ref().map(|_| "only the listed files".to_owned()));
         Reach {
             scope: self.scope.clone(),
-            exemptions: Reach::exempting("exclude", &self.exclude).collect(),
-            listed: types.into_iter().map(|edge_type| ("scoredTypes", edge_type)).collect(),
+            exemptions: exemptions.collect(),
+            listed: types
+                .into_iter()
+                .map(|edge_type| ("edgeTypes", edge_type))
+                .chain(files)
+                .collect(),
             pattern_globs: self.patterns.written.clone(),
         }
     }
 
-    fn unreviewed(&self) -> bool {
-        self.unreviewed
+    fn status(&self) -> Status {
+        self.status
     }
 
     fn score(&self, scans: &[(&Tree, &Facts)], _: Options, look: Look) -> Score {
@@ -156,10 +166,14 @@ impl RefsLabels {
                 }
             };
             let displaced = missed.get(&site.usage()).copied();
+            let is_local = site
+                .target_line
+                .is_some_and(|it| self.locals.contains(&(site.target_file.clone(), it)));
             let is_invented = || look(&site.target_file) == Found::Nothing;
             let unscored = match displaced {
                 _ if is_excused => Some("too vague, or on unresolved lines"),
                 Some(_) => None,
+                None if is_local => Some("to local declarations"),
                 None if site.is_free => Some("of other types"),
                 None if !self.judges(&site.file) => Some("out of scope"),
                 None => {

@@ -152,7 +152,10 @@ fn naming_one_file_means_its_folder() {
         other => anyhow::bail!("cannot read {other}"),
     };
     for name in ["expected-findings.json", "expected-smells.json"] {
-        let both = Scorer::named("arch").unwrap().labels(name.as_ref(), &read).unwrap();
+        let both = Scorer::named("arch")
+            .unwrap()
+            .labels(name.as_ref(), crate::score::Store::of_files(&read))
+            .unwrap();
         assert_eq!(both.entries().len(), 2);
     }
     assert_eq!(load("arch", &labels).unwrap().entries().len(), 1);

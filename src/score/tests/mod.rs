@@ -5,8 +5,11 @@ mod charging;
 mod deps;
 mod edges;
 mod http;
+mod marks;
 mod properties;
+mod refs;
 mod routes;
+mod spelling;
 
 use std::{io, path::Path};
 
@@ -14,19 +17,22 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{
-    Counts, Formula, Found, Labels, Options, SCORERS, Score, Scorer, Sighting, WRONG_FACTS,
+    Counts, Formula, Found, Labels, Options, SCORERS, Score, Scorer, Sighting, Store, WRONG_FACTS,
 };
 use crate::facts::Facts;
 
 /// For `arch`, the keys of `labels` are the names of its files.
 fn load(scorer: &str, labels: &Value) -> anyhow::Result<Box<dyn Labels>> {
-    Scorer::named(scorer).unwrap().labels(Path::new("labels"), &|path| {
-        let file = match path.strip_prefix("labels")?.to_str().unwrap() {
-            "" => Some(labels),
-            name => labels.get(name),
-        };
-        Ok(file.ok_or(io::Error::from(io::ErrorKind::NotFound))?.to_string())
-    })
+    Scorer::named(scorer).unwrap().labels(
+        Path::new("labels"),
+        Store::of_files(&|path| {
+            let file = match path.strip_prefix("labels")?.to_str().unwrap() {
+                "" => Some(labels),
+                name => labels.get(name),
+            };
+            Ok(file.ok_or(io::Error::from(io::ErrorKind::NotFound))?.to_string())
+        }),
+    )
 }
 
 /// Every path is a file, unless its name says otherwise.
@@ -90,7 +96,7 @@ fn labels_text(labels: &dyn Labels) -> String {
     let reach = labels.reach();
     let trees = labels.trees().into_iter().map(|it| (it.folder, it.repos)).collect_vec();
     let settings = [
-        format!("unreviewed: {}", labels.unreviewed()),
+        format!("unreviewed: {}", labels.status().unreviewed),
         format!("patterns: {}", labels.patterns().iter().join(" ")),
         format!("trees: {trees:?}"),
         format!("scope: {:?}", reach.scope),

@@ -27,6 +27,8 @@ const APP: &str = r#"
 }
 //- labels.json
 {"labels": [{"id": "c", "pattern": "fetch", "file": "src/cart.ts", "line": 2, "method": "GET", "url": "/api/orders", "route": "GET /api/orders"}]}
+//- openapi.yaml
+{openapi: 3.1.0, paths: {/api/orders: {get: {}}}}
 //- expected.json
 {"scoredTypes": ["render"], "labels": [{"id": "e", "pattern": "pinia", "symbol": {"file": "web/shelf.ts", "name": "useShelfStore"}}]}
 //- .assay/architecture.jsonc

@@ -7,19 +7,11 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{label_file_text, with_ids};
-use crate::{files, score::spelling};
+use super::{LabelFile, with_ids};
+use crate::{files, score::spelling, text::counted};
 
 /// What `Route::any` and redirects register.
 const EVERY_VERB: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
-
-pub struct Import {
-    /// The text of the label file.
-    pub labels: String,
-    pub count: usize,
-    /// How many labels are known to come from installed packages.
-    pub from_vendor: usize,
-}
 
 #[derive(Deserialize)]
 struct Row {
@@ -33,7 +25,7 @@ struct Row {
     path: Option<String>,
 }
 
-pub fn import_artisan(text: &str) -> anyhow::Result<Import> {
+pub fn import(text: &str) -> anyhow::Result<LabelFile> {
     let rows: Vec<Row> = files::parse_jsonc(text)
         .context("expected only the list that `php artisan route:list --json` prints")?;
     ensure!(!rows.is_empty(), "the list has no route");
@@ -42,7 +34,15 @@ pub fn import_artisan(text: &str) -> anyhow::Result<Import> {
     let from_vendor = labels.iter().filter(|label| label["pattern"] == "vendor").count();
     let provenance = "Recorded from Laravel's router by `php artisan route:list --json`.";
     let file = json!({ "provenance": provenance, "ignore": [], "labels": labels });
-    Ok(Import { labels: label_file_text(&file), count: labels.len(), from_vendor })
+    let mut file = LabelFile::new("routes", file);
+    if from_vendor > 0 {
+        file.notes.push(format!(
+            "Installed packages register {}, labelled with the pattern `vendor`. \
+             `route:list --except-vendor` leaves them out.",
+            counted(from_vendor, "route")
+        ));
+    }
+    Ok(file)
 }
 
 impl Row {

@@ -1,18 +1,20 @@
 //! Scores backend routes.
 
+mod file;
+
 use std::path::Path;
 
 use anyhow::Context;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use schemars::{JsonSchema, schema_for};
-use serde::Deserialize;
+use schemars::schema_for;
 use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
+use self::file::{Expect, Label, RouteLabelFile};
 use super::{
-    Entry, Extra, Headline, Labels, Look, Metric, Miss, Options, Reach, ReadText, Score, Scorer,
-    Sighting, Standing, Tree, WRONG_FACTS,
-    charging::{Charges, PatternGlobs, WrittenGlobs},
+    Entry, Extra, Headline, Labels, Look, Metric, Miss, Options, Reach, Score, Scorer, Sighting,
+    Standing, Status, Store, Tree, WRONG_FACTS,
+    charging::{Charges, PatternGlobs},
     labels::{claims, or_none},
     matching::{Matching, Traits},
     nearest, reading,
@@ -52,52 +54,6 @@ pub(super) static SCORER: Scorer = Scorer {
     schemas: &[("routes-labels", || schema_for!(RouteLabelFile))],
 };
 
-/// The routes that a backend registers.
-#[derive(Deserialize, JsonSchema)]
-struct RouteLabelFile {
-    /// URI globs of routes that need no label.
-    #[serde(default)]
-    ignore: Vec<SmolStr>,
-    /// For a pattern, globs of the files whose wrong facts count against it.
-    #[serde(default, rename = "patternGlobs")]
-    pattern_globs: WrittenGlobs,
-    /// The labels are a draft that nobody has checked.
-    #[serde(default)]
-    unreviewed: bool,
-    labels: Vec<Label>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Label {
-    id: SmolStr,
-    pattern: SmolStr,
-    method: SmolStr,
-    uri: SmolStr,
-    handler: Option<SmolStr>,
-    #[serde(default)]
-    expect: Expect,
-    /// Scored only when stated; null demands a route with no name.
-    #[serde(default, deserialize_with = "reading::stated")]
-    name: Option<Option<SmolStr>>,
-    #[serde(default, deserialize_with = "reading::stated")]
-    domain: Option<Option<SmolStr>>,
-    dynamic: Option<bool>,
-    file: Option<SmolStr>,
-    line: Option<u32>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-enum Expect {
-    #[default]
-    Live,
-    Conditional,
-    Overridden,
-    Unreachable,
-    Absent,
-}
-
 /// What a label may state beside its method and URI.
 const ASPECTS: [&str; 4] = ["handler", "domain", "name", "dynamic"];
 
@@ -107,15 +63,9 @@ struct RouteLabels {
     patterns: PatternGlobs,
 }
 
-fn load(path: &Path, read: ReadText) -> anyhow::Result<Box<dyn Labels>> {
-    let mut file: RouteLabelFile = reading::parse(path, read)?;
-    for label in &mut file.labels {
-        label.method = spelling::method(&label.method);
-        label.uri = spelling::uri(&label.uri);
-        label.handler = label.handler.as_deref().map(spelling::handler);
-        label.file = label.file.as_deref().map(spelling::path);
-    }
-    file.labels.sort_by(|a, b| a.id.cmp(&b.id));
+fn load(path: &Path, store: Store) -> anyhow::Result<Box<dyn Labels>> {
+    let mut file: RouteLabelFile = reading::parse(path, store)?;
+    file.respell();
     let ignore = Globs::of_uris(&file.ignore).with_context(|| path.display().to_string())?;
     let patterns =
         PatternGlobs::new(&file.pattern_globs).with_context(|| path.display().to_string())?;
@@ -128,8 +78,15 @@ impl Labels for RouteLabels {
     }
 
     fn reach(&self) -> Reach {
-        let exemptions = Reach::exempting("ignore", &self.file.ignore).collect();
-        Reach { exemptions, pattern_globs: self.patterns.written.clone(), ..Reach::default() }
+        let exemptions = Reach::exempting("ignore", &self.file.ignore)
+            .chain(self.file.any_serves_each.then(|| "anyServesEach".to_owned()));
+        let slashes = self.file.keeps_slashes().then(|| ("spellings", "trailingSlashes".into()));
+        Reach {
+            scope: self.file.scope.clone(),
+            exemptions: exemptions.collect(),
+            listed: slashes.into_iter().collect(),
+            pattern_globs: self.patterns.written.clone(),
+        }
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -140,14 +97,14 @@ impl Labels for RouteLabels {
             .collect()
     }
 
-    fn unreviewed(&self) -> bool {
-        self.file.unreviewed
+    fn status(&self) -> Status {
+        Status { unreviewed: self.file.unreviewed, partial: self.file.partial }
     }
 
     fn score(&self, scans: &[(&Tree, &Facts)], options: Options, _: Look) -> Score {
         let labels = &self.file.labels;
-        let routes = scans.iter().flat_map(|(_, facts)| facts.routes.iter().flatten());
-        let routes = routes.map(respelled).sorted().collect_vec();
+        let mut score = Score::default();
+        let routes = self.routes(scans, &mut score);
         let key = |method: &SmolStr, uri: &SmolStr| {
             (method.clone(), if options.strict_params { uri.clone() } else { spelling::shape(uri) })
         };
@@ -182,7 +139,6 @@ impl Labels for RouteLabels {
             &route_traits,
         );
 
-        let mut score = Score::default();
         for (label, route) in labels.iter().zip(&found.fact_of) {
             label.score(route.map(|route| &routes[route]), &mut score);
         }
@@ -195,7 +151,8 @@ impl Labels for RouteLabels {
             }
             let forbidding = forbidden.label_of[index].map(|label| &labels[label]);
             let label = forbidding.or(colliding.get(&route_keys[index]).copied());
-            let is_ignored = label.is_none() && self.ignore.matches(&spelling::shape(&route.uri));
+            let is_ignored = label.is_none()
+                && self.ignore.matches(&spelling::shape(&spelling::uri(&route.uri)));
             if forbidding.is_none() && (is_ignored || !route.status.serves()) {
                 score.leave_unscored(if is_ignored { "ignored" } else { "not served" }, || {
                     sighting(route)
@@ -221,6 +178,36 @@ impl Labels for RouteLabels {
         }
         nearest::fill(&mut score, labels.iter().map(Label::sighting), routes.iter().map(sighting));
         score
+    }
+}
+
+impl RouteLabels {
+    /// Those in scope, sorted, and spelt as the labels are. One with no file is in any scope.
+    fn routes(&self, scans: &[(&Tree, &Facts)], score: &mut Score) -> Vec<Route> {
+        let serving = self.file.labels.iter().filter(|_| self.file.any_serves_each);
+        let verbs =
+            serving.map(|it| (spelling::shape(&it.uri), &it.method)).unique().into_group_map();
+        let mut routes = Vec::new();
+        for route in scans.iter().flat_map(|(_, facts)| facts.routes.iter().flatten()) {
+            let route = Route {
+                method: spelling::method(&route.method),
+                uri: self.file.uri(&route.uri),
+                handler: route.handler.as_deref().map(spelling::handler),
+                file: route.file.as_deref().map(spelling::path),
+                ..route.clone()
+            };
+            let verbs = verbs.get(&spelling::shape(&route.uri)).filter(|_| route.method == "ANY");
+            if route.file.as_ref().is_some_and(|it| !spelling::in_scope(&self.file.scope, it)) {
+                score.leave_unscored("out of scope", || sighting(&route));
+            } else if let Some(verbs) = verbs {
+                routes
+                    .extend(verbs.iter().map(|&it| Route { method: it.clone(), ..route.clone() }));
+            } else {
+                routes.push(route);
+            }
+        }
+        routes.sort();
+        routes
     }
 }
 
@@ -306,11 +293,11 @@ impl Label {
             handler: self.handler.clone(),
             name: self.name.clone().flatten(),
             domain: self.domain.clone().flatten(),
-            middleware: Vec::new(),
             status: self.status().unwrap_or_default(),
             dynamic: self.dynamic.unwrap_or_default(),
             file: self.file.clone(),
             line: self.line,
+            ..Route::default()
         }
     }
 
@@ -339,19 +326,6 @@ fn traits([handler, domain, name, dynamic]: [Option<SmolStr>; 4], route: &Route)
     let place = format_smolstr!("{:?}", (&route.file, route.line));
     let status = route.status.to_smolstr();
     [handler, domain, Some(status), name, dynamic, Some(route.uri.clone()), Some(place)]
-}
-
-fn respelled(route: &Route) -> Route {
-    Route {
-        method: spelling::method(&route.method),
-        uri: spelling::uri(&route.uri),
-        handler: route.handler.as_deref().map(spelling::handler),
-        name: route.name.clone(),
-        domain: route.domain.clone(),
-        middleware: Vec::new(),
-        file: route.file.as_deref().map(spelling::path),
-        ..*route
-    }
 }
 
 fn sighting(route: &Route) -> Sighting {
