@@ -4,6 +4,7 @@ mod composer;
 mod external;
 mod go;
 mod manifests;
+mod maven;
 mod npm;
 mod npm_lock;
 mod pypi;
@@ -18,7 +19,11 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use self::manifests::{Folder, Manifests};
-pub use self::{external::*, pypi::normalise as normalise_pypi_name};
+pub use self::{
+    external::*,
+    maven::{MavenModules, java_package},
+    pypi::normalise as normalise_pypi_name,
+};
 use super::workspace::{FileId, Workspace};
 use crate::facts::Diagnostic;
 
@@ -37,7 +42,7 @@ impl<'w> Packages<'w> {
     }
 
     /// The package or built-in behind a name that `file` uses: an npm specifier, a qualified PHP
-    /// class or function name, a dotted Python module, or a Go import path.
+    /// class or function name, a dotted Python module, a Go import path or a full Java name.
     pub fn external(&self, file: FileId, ecosystem: Ecosystem, name: &str) -> External {
         let key = (
             ecosystem,
@@ -53,6 +58,7 @@ impl<'w> Packages<'w> {
             Ecosystem::Composer => composer::external(&folders, name),
             Ecosystem::Pypi => pypi::external(&folders, name),
             Ecosystem::Go => go::external(&folders, name),
+            Ecosystem::Maven => maven::external(&folders, name),
         };
         self.found.write().expect("no holder panics").insert(key, external.clone());
         external
@@ -62,6 +68,10 @@ impl<'w> Packages<'w> {
     pub fn manifest_name(&self, file: FileId) -> Option<SmolStr> {
         let ecosystem = Ecosystem::of(self.manifests.workspace.language(file)?);
         self.manifests.above(file, ecosystem).find_map(|folder| folder.manifest().name.clone())
+    }
+
+    pub fn maven_modules(&self) -> MavenModules {
+        MavenModules::new(&self.manifests)
     }
 
     /// Manifests and lockfiles that could not be read so far.
