@@ -152,3 +152,60 @@ fn a_service_answers_from_the_tree_as_it_is_and_outlives_a_failure() {
     write(&app, "b.py", "def six(): ...\n");
     assert!(!exists("one") && exists("two") && exists("six"));
 }
+
+#[test]
+fn refs_lists_every_site_and_counts_what_it_could_not_resolve() {
+    let app = tree(
+        "//- a.py
+class Loan:
+    def renew(self): ...
+def f(loan: Loan, other):
+    loan.renew()
+    later(loan.renew)
+    loan.renew()
+    other.renew()
+//- b.js
+other.renew()
+",
+    );
+    let text = assay(&app, "refs renew").exits(0).stdout;
+    assert!(text.contains("a.py:4 call in f, 5 reference in f, 6 call in f"), "{text}");
+    assert!(text.ends_with("1 use of this name unresolved: a.py:7\n"), "{text}");
+}
+
+#[test]
+fn impact_goes_through_values_and_callbacks() {
+    let app = tree(
+        "//- a.ts
+function load() {}
+const useRooms = () => useQuery({ queryFn: () => load() })
+const options = queryOptions({ queryFn() { load() } })
+const first = load()
+const api = { unused() { load() }, other() {} }
+function Page() { useRooms() }
+function prefetch() { use(options) }
+function show() { use(first) }
+function apart() { api.other() }
+",
+    );
+    let text = assay(&app, "impact load").exits(0).stdout;
+    let reached = ["Page", "prefetch", "show", "apart"].map(|name| text.contains(name));
+    assert_eq!(reached, [true, true, true, false], "{text}");
+}
+
+#[test]
+fn an_empty_answer_names_the_languages_that_were_not_read() {
+    let app =
+        tree("//- tool.rb\n//- a.js\nimport './a.css'\nfunction f() {}\n//- a.css\n//- a.md\n");
+    for (question, code) in [("validate Tool", 1), ("refs f", 0), ("impact f", 0), ("deps a.js", 0)]
+    {
+        let text = assay(&app, question).exits(code).stdout;
+        assert!(text.ends_with("not read: Ruby (1 file)\n"), "{question}: {text}");
+    }
+    assert!(assay(&app, "extract .").exits(0).stderr.contains("Ruby"));
+    assert!(!assay(&app, "find f").exits(0).stdout.contains("Ruby"));
+    assert!(assay(&app, "deps a.css").exits(0).stdout.contains("needed by (1)"));
+    for question in ["deps tool.rb", "outline tool.rb", "deps a.md", "outline a.css", "routes ."] {
+        assay(&app, question).exits(2);
+    }
+}

@@ -45,6 +45,6 @@ fn filters_by_path_method_and_name() {
 
 #[test]
 fn says_when_there_is_no_app() {
-    let run = assay(tree("//- main.go\npackage main"), "routes .").exits(0);
-    assert!(run.stdout.contains("No backend found"));
+    let run = assay(tree("//- main.go\npackage main"), "routes .").exits(2);
+    assert!(run.stderr.contains("no backend found"));
 }

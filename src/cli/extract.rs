@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::{Verdict, output, tree::TreeArgs};
 use crate::{
     arch,
-    extract::{Judgements, on_workers},
+    extract::{Judgements, on_workers, workspace::UnreadLanguages},
     facts::List,
     files,
     report::html,
@@ -44,6 +44,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         on_workers(|| output::json(&extraction.document(checked)))?;
     } else if args.html.is_none() {
         output::text(extraction.facts(List::VARIANTS, checked))?;
+    }
+    let unread = UnreadLanguages::of(&project.workspace);
+    if !unread.is_empty() && !args.json {
+        output::note(format_args!("note: {unread}"));
     }
     Ok(Verdict::Holds)
 }

@@ -34,6 +34,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let mut table = args.tree.open()?.routes();
+    if table.backends.is_empty() {
+        table.diagnostics.iter().for_each(|diagnostic| output::note(format!("note: {diagnostic}")));
+        let known = FRAMEWORKS.iter().map(|framework| framework.title).join(", ");
+        anyhow::bail!("no backend found; Assay reads the routes of: {known}");
+    }
     let total = table.routes().count();
     table.backends.iter_mut().for_each(|backend| backend.retain(|route| args.keep(route)));
     table.diagnostics.sort();
@@ -71,10 +76,6 @@ impl Args {
 
 /// `total` counts the routes before any filter.
 fn render(table: &RouteTable, total: usize) -> String {
-    if table.backends.is_empty() {
-        let known = FRAMEWORKS.iter().map(|framework| framework.title).join(", ");
-        return format!("No backend found. Assay reads the routes of: {known}.\n");
-    }
     if !table.has_routes() && total > 0 {
         return format!("The filters match none of {}.\n", counted(total, "route"));
     }

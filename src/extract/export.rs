@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
-    graph::{Edge, Graph, Naming, Node, SymbolId},
+    graph::{Edge, EdgeType, Graph, Naming, Node, SymbolId},
     pairing::CallTable,
     routes::RouteTable,
 };
@@ -124,7 +124,13 @@ fn edges(graph: &Graph) -> impl Iterator<Item = facts::Edge> {
 
 fn edges_of_file(graph: &Graph, mut edges: Vec<&Edge>) -> Vec<facts::Edge> {
     let key = |edge: &Edge| (edge.source, edge.target, edge.edge_type);
-    edges.sort_unstable_by_key(|edge| (key(edge), edge.line));
+    // A framework's model may have given a plain use an edge of another type.
+    let site = |edge: &Edge| (edge.source, edge.target, edge.line);
+    edges.sort_unstable_by_key(|edge| (site(edge), edge.edge_type));
+    edges.dedup_by(|later, first| {
+        later.edge_type == EdgeType::Reference && site(later) == site(first)
+    });
+    edges.sort_by_key(|edge| key(edge));
     let row = |sites: &[&Edge]| {
         let Edge { source, target, edge_type, line, .. } = *sites[0];
         let (source_file, source_symbol) = end(graph, source)?;

@@ -1,12 +1,15 @@
 //! `impact`: what a change to a symbol can reach, across the stack.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use super::{Definitions, Queries, rank::page_rank, symbol_set::SymbolSet};
+use super::{
+    Definitions, Queries, UnresolvedUses, rank::page_rank, stand_ins::StandIns,
+    symbol_set::SymbolSet,
+};
 use crate::extract::graph::{Edge, EdgeType, Node, SymbolId};
 
 const MAX_DEPTH: u32 = 4;
@@ -25,6 +28,8 @@ pub struct Impact {
     pub total_routes: usize,
     /// Some depth had more callers than are followed, so deeper ones may be missing.
     pub capped: bool,
+    #[serde(flatten)]
+    pub unresolved: UnresolvedUses,
 }
 
 #[derive(Debug, Serialize)]
@@ -46,7 +51,7 @@ impl Queries<'_> {
         let ids = self.named(name);
         let mut reached = self.changed_with(&ids);
         let starts = reached.len();
-        let (arcs, capped) = self.walk_callers(&mut reached);
+        let (arcs, capped) = self.walk_callers(&mut reached, &mut StandIns::new(self));
         let ranks = page_rank(reached.len(), &arcs, starts);
 
         let callers = reached.values().zip(ranks).filter_map(|(step, rank)| Some(((*step)?, rank)));
@@ -66,7 +71,11 @@ impl Queries<'_> {
         });
         let routes = self.routes_to(&reached);
         Impact {
-            found: self.definitions(name, &ids, limit),
+            found: Definitions {
+                unread_languages: self.unread_languages(reached.len() - starts),
+                ..self.definitions(name, &ids, limit)
+            },
+            unresolved: self.unresolved_uses(&ids, limit),
             total_affected: reached.len() - starts,
             affected: affected.collect(),
             total_routes: routes.len(),
@@ -78,8 +87,9 @@ impl Queries<'_> {
     /// At least the symbols whose callers a change to these would reach, by the edges at hand.
     pub(super) fn followed_from(&self, ids: &[SymbolId]) -> SymbolSet {
         let mut reached = self.changed_with(ids);
-        self.walk_callers(&mut reached);
-        SymbolSet::of(self.graph, reached.into_keys().flat_map(|node| self.stand_ins(node)))
+        let mut stand_ins = StandIns::new(self);
+        self.walk_callers(&mut reached, &mut stand_ins);
+        SymbolSet::of(self.graph, reached.into_keys().flat_map(|node| stand_ins.of(node)))
     }
 
     fn changed_with(&self, ids: &[SymbolId]) -> Reached {
@@ -87,18 +97,23 @@ impl Queries<'_> {
     }
 
     /// Extends `reached` depth by depth. Returns the arcs from each node to its callers, and whether it was capped.
-    fn walk_callers(&self, reached: &mut Reached) -> (Vec<(usize, usize)>, bool) {
+    fn walk_callers(
+        &self,
+        reached: &mut Reached,
+        stand_ins: &mut StandIns,
+    ) -> (Vec<(usize, usize)>, bool) {
         let (mut arcs, mut capped) = (Vec::new(), false);
         let mut frontier = 0..reached.len();
         for depth in 1..=MAX_DEPTH {
-            let stand_ins = frontier.flat_map(|at| {
+            let callees = frontier.flat_map(|at| {
                 let (&node, _) = reached.get_index(at).expect("the frontier was reached");
-                self.stand_ins(node).into_iter().map(move |id| (id, at))
+                stand_ins.of(node).into_iter().map(move |id| (id, at))
             });
-            let callees = stand_ins.sorted_unstable().collect_vec();
+            let callees = callees.sorted_unstable().collect_vec();
             let targets = SymbolSet::of(self.graph, callees.iter().map(|&(id, _)| id));
             let start = reached.len();
             for edge in self.graph.edges_to(|id| targets.contains(id)) {
+                let edge = Edge { source: stand_ins.user(&edge), ..edge };
                 let caller = reached.entry(edge.source);
                 let from = callees.partition_point(|&(id, _)| Node::Symbol(id) < edge.target);
                 let fitting =
@@ -113,28 +128,6 @@ impl Queries<'_> {
         arcs.sort_unstable();
         arcs.dedup();
         (arcs, capped)
-    }
-
-    /// The symbols whose users also depend on `node`: itself, the methods that it overrides, and its component.
-    fn stand_ins(&self, node: Node) -> Vec<SymbolId> {
-        let Some(id) = node.symbol() else { return Vec::new() };
-        let symbol = self.graph.symbol(id);
-        if matches!(symbol.name, "__construct" | "__init__" | "constructor") {
-            return [id].into_iter().chain(symbol.parent).collect();
-        }
-        let mut found = vec![id];
-        found.extend(self.component_of(symbol.file));
-        let mut types: IndexSet<_, FxBuildHasher> = symbol.parent.into_iter().collect();
-        let mut next = 0;
-        while let Some(&holder) = types.get_index(next) {
-            types.extend(self.graph.bases(holder));
-            let is_namesake = |&id: &SymbolId| {
-                self.graph.parent(id) == Some(holder) && self.graph.symbol(id).name == symbol.name
-            };
-            found.extend(self.graph.symbols_in(self.graph.symbol(holder).file).filter(is_namesake));
-            next += 1;
-        }
-        found
     }
 
     fn routes_to(&self, reached: &Reached) -> Vec<String> {

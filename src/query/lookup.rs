@@ -9,7 +9,7 @@ use super::{Definition, Queries, symbol_set::SymbolSet};
 use crate::{
     extract::{
         graph::{EdgeType, Naming, SymbolId, SymbolKind},
-        workspace::FileId,
+        workspace::{FileId, UnreadLanguages},
     },
     text,
 };
@@ -25,6 +25,9 @@ pub struct Definitions {
     pub definitions: Vec<Definition>,
     /// Similar names, when nothing has this one.
     pub near_misses: Vec<String>,
+    /// Given when the answer is empty.
+    #[serde(skip_serializing_if = "UnreadLanguages::is_empty")]
+    pub unread_languages: UnreadLanguages,
 }
 
 #[derive(Debug, Serialize)]
@@ -50,9 +53,10 @@ impl Queries<'_> {
         Validation { exists: found.total > 0, found }
     }
 
-    pub fn outline(&self, file: FileId) -> Outline {
-        let symbols = self.graph.symbols_in(file).map(|id| self.definition(id)).collect();
-        Outline { file: self.graph.path(file).clone(), symbols }
+    pub fn outline(&self, file: FileId) -> anyhow::Result<Outline> {
+        let symbols = self.graph.symbols_in(file).map(|id| self.definition(id)).collect_vec();
+        self.ensure_read(file, !symbols.is_empty())?;
+        Ok(Outline { file: self.graph.path(file).clone(), symbols })
     }
 
     /// Symbols by falling number of calls to them, each with a name that finds it alone.
@@ -99,6 +103,7 @@ impl Queries<'_> {
             total: ids.len(),
             definitions: ids.iter().take(limit).map(|&id| self.definition(id)).collect(),
             near_misses: if ids.is_empty() { self.near_misses(name) } else { Vec::new() },
+            unread_languages: self.unread_languages(ids.len()),
         }
     }
 

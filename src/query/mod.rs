@@ -1,5 +1,6 @@
 //! Questions on the symbol graph. Each answer is plain data, for text or JSON.
 
+mod basis;
 mod dependencies;
 mod impact;
 mod lookup;
@@ -8,6 +9,7 @@ mod needs;
 mod rank;
 mod references;
 mod service;
+mod stand_ins;
 mod symbol_set;
 pub mod tokens;
 
@@ -19,6 +21,7 @@ use serde::Serialize;
 use smol_str::SmolStr;
 
 pub use self::{
+    basis::UnresolvedUses,
     dependencies::Dependencies,
     impact::{Affected, Impact},
     lookup::{Definitions, Outline, Validation},

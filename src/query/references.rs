@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use super::{Definitions, Queries};
+use super::{Definitions, Queries, UnresolvedUses};
 use crate::extract::graph::{Edge, EdgeType};
 
 #[derive(Debug, Serialize)]
@@ -14,6 +14,8 @@ pub struct References {
     pub found: Definitions,
     pub total_references: usize,
     pub references: Vec<Reference>,
+    #[serde(flatten)]
+    pub unresolved: UnresolvedUses,
 }
 
 #[derive(Debug, Serialize)]
@@ -38,9 +40,16 @@ impl Queries<'_> {
                 || !edge.source.symbol().is_some_and(|id| targets.contains(id))
         };
         let uses = self.graph.edges_to(|id| targets.contains(id)).filter(is_use);
-        let edges = uses.sorted_by_key(|&edge| (self.graph.file_of(edge.source), edge.line, edge));
+        let site = |edge: &Edge| (self.graph.file_of(edge.source), edge.line, edge.target);
+        let mut edges =
+            uses.sorted_by_key(|edge| (site(edge), edge.edge_type, edge.source)).collect_vec();
+        // A framework's model may have found the same use.
+        edges.dedup_by(|later, first| {
+            site(later) == site(first)
+                && [EdgeType::Reference, first.edge_type].contains(&later.edge_type)
+        });
         let total_references = edges.len();
-        let references = edges.take(limit).filter_map(|edge| {
+        let references = edges.iter().take(limit).filter_map(|edge| {
             let (file, symbol) = self.place(edge.source);
             let target = self.member_name(edge.target.symbol()?);
             Some(Reference { file, line: edge.line, symbol, edge_type: edge.edge_type, target })
@@ -48,7 +57,11 @@ impl Queries<'_> {
         References {
             references: references.collect(),
             total_references,
-            found: self.definitions(name, &ids, limit),
+            unresolved: self.unresolved_uses(&ids, limit),
+            found: Definitions {
+                unread_languages: self.unread_languages(total_references),
+                ..self.definitions(name, &ids, limit)
+            },
         }
     }
 }

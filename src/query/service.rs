@@ -103,9 +103,9 @@ impl Question {
                 Answer::References(queries.references(name, *limit))
             }
             Self::Impact { name, limit } => Answer::Impact(queries.impact(name, *limit)),
-            Self::Outline { file } => Answer::Outline(queries.outline(queries.file(file)?)),
+            Self::Outline { file } => Answer::Outline(queries.outline(queries.file(file)?)?),
             Self::Dependencies { file } => {
-                Answer::Dependencies(queries.dependencies(queries.file(file)?))
+                Answer::Dependencies(queries.dependencies(queries.file(file)?)?)
             }
             Self::Map { budget } => Answer::Map(queries.map(*budget)),
         })

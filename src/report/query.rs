@@ -5,8 +5,10 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 
 use crate::{
+    extract::workspace::UnreadLanguages,
     query::{
-        Answer, Definition, Definitions, Dependencies, Impact, Outline, References, Validation,
+        Answer, Definition, Definitions, Dependencies, Impact, Outline, References, UnresolvedUses,
+        Validation,
     },
     text::{counted, printable},
 };
@@ -17,6 +19,30 @@ fn line(f: &mut Formatter<'_>, text: impl Display) -> fmt::Result {
 
 fn rest(f: &mut Formatter<'_>, shown: usize, total: usize) -> fmt::Result {
     if total > shown { writeln!(f, "… {} more; raise --limit", total - shown) } else { Ok(()) }
+}
+
+fn unread(f: &mut Formatter<'_>, languages: &UnreadLanguages) -> fmt::Result {
+    if languages.is_empty() { Ok(()) } else { line(f, languages) }
+}
+
+impl Display for UnresolvedUses {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 3;
+        if self.total_unresolved == 0 {
+            return Ok(());
+        }
+        let shown = &self.unresolved[..self.unresolved.len().min(SHOWN)];
+        let more = (self.total_unresolved > shown.len()).then(|| "…".to_owned());
+        let places =
+            shown.iter().map(|it| format!("{}:{}", it.file, it.line)).chain(more).join(", ");
+        line(
+            f,
+            format_args!(
+                "{} of this name unresolved: {places}",
+                counted(self.total_unresolved, "use")
+            ),
+        )
+    }
 }
 
 impl Display for Answer {
@@ -41,7 +67,8 @@ impl Display for Definitions {
             } else {
                 format!("; near: {}", self.near_misses.join(", "))
             };
-            return line(f, format_args!("no symbol {}{near}", self.name));
+            line(f, format_args!("no symbol {}{near}", self.name))?;
+            return unread(f, &self.unread_languages);
         }
         for Definition { file, line: start, end_line, kind, name, signature, .. } in
             &self.definitions
@@ -101,7 +128,9 @@ impl Display for References {
             });
             line(f, format_args!("{file}:{}", places.join(", ")))?;
         }
-        rest(f, self.references.len(), self.total_references)
+        rest(f, self.references.len(), self.total_references)?;
+        self.unresolved.fmt(f)?;
+        unread(f, &self.found.unread_languages)
     }
 }
 
@@ -116,7 +145,7 @@ impl Display for Dependencies {
             line(f, format_args!("{title} ({})", names.len()))?;
             names.iter().try_for_each(|name| line(f, format_args!(" {name}")))?;
         }
-        Ok(())
+        unread(f, &self.unread_languages)
     }
 }
 
@@ -149,6 +178,7 @@ impl Display for Impact {
                 "capped: a depth had too many callers to follow them all, so deeper ones may be missing",
             )?;
         }
-        Ok(())
+        self.unresolved.fmt(f)?;
+        unread(f, &self.found.unread_languages)
     }
 }

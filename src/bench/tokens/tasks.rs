@@ -61,7 +61,9 @@ impl Desk<'_> {
         let (file, imports) = busiest.unwrap_or_else(|| (self.shell.sample(1)[0], Vec::new()));
         self.shell.read(&mut without, [file].into_iter().chain(imports.into_iter().take(6)));
         self.shell.grep(&mut without, paths::stem(self.workspace.path(file)));
-        with.assay("deps", self.workspace.path(file), self.queries.dependencies(file));
+        let answer =
+            self.queries.dependencies(file).map_or_else(|it| it.to_string(), |it| it.to_string());
+        with.assay("deps", self.workspace.path(file), answer);
         [without, with]
     }
 

@@ -81,6 +81,7 @@ impl<'a> Evaluator<'a> {
             Value::Unknown => callee,
             Value::Either(choices) => each(Value::Either, choices),
             Value::Union(choices) => each(Value::Union, choices),
+            Value::Described(choices) => each(Value::Described, choices),
             _ => {
                 let chosen = { self.resolver }.apply(self, callee, arguments);
                 let chosen = self.found(chosen);
@@ -149,7 +150,10 @@ impl<'a> Evaluator<'a> {
                 pairs.sort_by_key(|(pattern, _)| matches!(pattern, Value::Variable(_)));
                 pairs
             }
-            Value::List(element) => vec![(self.part(element, 0), self.element(actual))],
+            Value::List(element) => {
+                let found = self.element(actual).or_else(|| self.each(actual, 0));
+                vec![(self.part(element, 0), found)]
+            }
             Value::Tuple(items) => (self.values(items).iter().enumerate())
                 .map(|(position, &item)| (item, self.item(actual, position)))
                 .collect(),

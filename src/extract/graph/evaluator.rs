@@ -191,6 +191,7 @@ impl<'a> Evaluator<'a> {
                 .map_or(Value::Unknown, |values| self.part(values, position as usize)),
             Path::List(element) => then(self, element, &Self::list),
             Path::Element(of) => then(self, of, &Self::element),
+            Path::Each(of, at) => then(self, of, &|this, of| this.each(of, at as usize)),
             Path::Tuple(items) => {
                 let items = all(self, items);
                 self.tuple(&items)
@@ -206,6 +207,17 @@ impl<'a> Evaluator<'a> {
             }
             Path::Either(first, second) => choice(self, Value::Either, [first, second]),
             Path::Union(first, second) => choice(self, Value::Union, [first, second]),
+            Path::Described(declared, literal) => {
+                choice(self, Value::Described, [declared, literal])
+            }
+            Path::Is(value, to) | Path::IsNot(value, to) => {
+                let (value, to) = (inner(self, value), inner(self, to));
+                self.narrowed(value, to, matches!(summary.path(id), Path::Is(..)))
+            }
+            Path::Tagged(value, name, tag) => {
+                let (value, tag) = (inner(self, value), inner(self, tag));
+                self.tagged(value, summary.name(name), tag)
+            }
         };
         match value {
             // A file depends on the packages that it names, not on those that others name.
@@ -246,13 +258,15 @@ impl<'a> Evaluator<'a> {
             | Value::Receiver
             | Value::List(_)
             | Value::Tuple(_)
+            | Value::Function(_)
             | Value::Native(..)
             | Value::Variable(_) => of,
+            _ if self.is_tag(of) => of,
             _ => self.through(of, Self::instance),
         }
     }
 
-    /// What indexing or iterating over a value gives.
+    /// What indexing a value gives.
     pub fn element(&mut self, of: Value) -> Value {
         match of {
             Value::Unknown => of,
@@ -263,25 +277,36 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// What a loop over a value binds at a position.
+    pub fn each(&mut self, of: Value, position: usize) -> Value {
+        if of == Value::Unknown {
+            return of;
+        }
+        (self.step(|this| { this.resolver }.each(this, of, position)))
+            .or_else(|| self.through(of, |this, value| this.each(value, position)))
+    }
+
     pub fn item(&mut self, of: Value, position: usize) -> Value {
         match of {
             Value::Tuple(items) => self.part(items, position),
-            Value::List(_) => self.element(of),
-            _ => self.through(of, |this, value| this.item(value, position)),
+            Value::Unknown | Value::List(_) => self.element(of),
+            _ => (self.through(of, |this, value| this.item(value, position)))
+                .or_else(|| self.step(|this| { this.resolver }.missing_element(this, of))),
         }
     }
 
     /// Applies `look_up` to what a variable holds, what an alias stands for, or each alternative.
     pub fn through(&mut self, value: Value, look_up: impl Fn(&mut Self, Value) -> Value) -> Value {
         let symbol = match value {
-            Value::Either(choices) | Value::Union(choices) => {
+            Value::Either(choices) | Value::Union(choices) | Value::Described(choices) => {
                 let choices = self.values(choices);
                 let mut found = choices.iter().map(|&it| self.step(|this| look_up(this, it)));
                 if matches!(value, Value::Either(_)) {
                     return found.find(|&found| found != Value::Unknown).unwrap_or_default();
                 }
                 let found: Vec<_> = found.collect();
-                return self.choice(Value::Union, &found);
+                let is_union = matches!(value, Value::Union(_));
+                return self.choice(if is_union { Value::Union } else { Value::Described }, &found);
             }
             Value::Symbol(symbol)
             | Value::Bound { member: symbol, .. }

@@ -6,10 +6,11 @@ use smol_str::SmolStr;
 
 use super::{
     Base, Dependency, Details, Edge, EdgeType, ExternalId, MissingImport, Node, SymbolId,
-    SymbolKind,
-    evaluator::{Evaluator, MAX_DEPTH, MAX_STEPS},
+    Unresolved,
+    evaluator::Evaluator,
     index::Index,
     resolver::{Resolver, Resolvers, Value},
+    uses::order_sites,
 };
 use crate::{
     extract::{
@@ -34,23 +35,24 @@ pub(super) struct FileLinks {
     pub externals: Vec<External>,
     pub details: Vec<(SymbolId, Box<Details>)>,
     pub namespaces: Vec<(SymbolId, SmolStr)>,
+    pub unresolved: Vec<Unresolved>,
     pub diagnostics: Vec<Diagnostic>,
     /// The other files whose content all this depends on, in order.
     pub consulted: Vec<FileId>,
 }
 
-struct FileLinker<'a> {
-    index: &'a Index<'a>,
-    resolver: &'a dyn Resolver,
-    evaluator: Evaluator<'a>,
-    file: FileId,
-    summary: &'a Summary,
+pub(super) struct FileLinker<'a> {
+    pub index: &'a Index<'a>,
+    pub resolver: &'a dyn Resolver,
+    pub evaluator: Evaluator<'a>,
+    pub file: FileId,
+    pub summary: &'a Summary,
     externals: IndexSet<External, FxBuildHasher>,
     external_nodes: FxHashMap<(Name, Option<Name>), Node>,
     /// By specifier and member, whether every such import is type-only.
-    type_only_imports: FxHashMap<(Name, Option<Name>), bool>,
+    pub type_only_imports: FxHashMap<(Name, Option<Name>), bool>,
     details: FxHashMap<DeclarationId, Box<Details>>,
-    links: FileLinks,
+    pub links: FileLinks,
 }
 
 pub(super) fn link_file(resolvers: &Resolvers, file: FileId) -> FileLinks {
@@ -220,123 +222,13 @@ impl FileLinker<'_> {
         }
     }
 
-    fn refer(&mut self, source: Node, reference: &Reference) {
-        let had_hit_limit = self.evaluator.hit_limit;
-        let value = self.evaluator.start(reference.path);
-        self.add_edge(source, value, reference);
-        if self.evaluator.hit_limit && !had_hit_limit {
-            let message = format!(
-                "a name takes over {MAX_STEPS} look-ups, or {MAX_DEPTH} nested ones, to resolve; edges may be missing"
-            );
-            self.report(reference.line, message);
-        }
-    }
-
-    fn add_edge(&mut self, source: Node, value: Value, reference: &Reference) {
-        if let Value::Either(choices) | Value::Union(choices) = value {
-            let choices = self.evaluator.values(choices);
-            return choices.iter().for_each(|&choice| self.add_edge(source, choice, reference));
-        }
-        let is_call = reference.edge_type == EdgeType::Call;
-        let is_plain_use = reference.edge_type == EdgeType::Reference;
-        let named = self.summary.named(reference.path);
-        let value = if is_plain_use { value } else { self.through_own_alias(value) };
-        let (target, constructs) = match value {
-            Value::Symbol(symbol) | Value::Bound { member: symbol, .. } => {
-                (Node::Symbol(symbol), self.index.symbol(symbol).kind.is_type())
-            }
-            Value::External(path) if !is_plain_use => {
-                let constructs = matches!(self.summary.path(named),
-                    Path::Member(_, name) if self.resolver.names_class(self.summary.name(name)));
-                (self.external_at(path), constructs)
-            }
-            _ if !is_plain_use
-                && !is_call
-                && let Some(it) = self.library(value) =>
-            {
-                (it, false)
-            }
-            Value::Unknown if is_call => match self.receiver(source, named) {
-                Some(receiver) => (Node::Symbol(receiver), false),
-                None => return,
-            },
-            _ => return,
-        };
-        let edge_type =
-            if is_call && constructs { EdgeType::Instantiation } else { reference.edge_type };
-        let inferred = matches!(target, Node::Symbol(it) if self.resolver.is_guess(self.file, it))
-            || self.evaluator.guesses.contains(&reference.path);
-        let edge = Edge::new(source, target, edge_type, reference.line);
-        let type_only = !matches!(edge_type, EdgeType::Call | EdgeType::Instantiation)
-            && self.is_imported_as_type(named);
-        self.links.edges.push(Edge { inferred, type_only, ..edge });
-    }
-
-    /// Whether a path starts at something that the file imports for type checking alone.
-    fn is_imported_as_type(&self, mut path: PathId) -> bool {
-        let mut member = None;
-        while let Path::Member(of, name) = self.summary.path(path) {
-            (path, member) = (of, Some(name));
-        }
-        let Path::Module(specifier) = self.summary.path(path) else { return false };
-        let imported = |member| self.type_only_imports.get(&(specifier, member));
-        imported(member).or_else(|| imported(None)) == Some(&true)
-    }
-
-    /// What a variable of this file stands for, if that is a function, a type or an external.
-    /// An alias in another file is a target itself: it is all that this file knows of.
-    fn through_own_alias(&mut self, value: Value) -> Value {
-        let (Value::Symbol(symbol) | Value::Bound { member: symbol, .. }) = value else {
-            return value;
-        };
-        let symbol = self.index.symbol(symbol);
-        if symbol.file != self.file || !symbol.kind.holds_value() {
-            return value;
-        }
-        match self.evaluator.through(value, |_, held| held) {
-            held @ (Value::Symbol(_) | Value::Bound { .. } | Value::External(_)) => held,
-            _ => value,
-        }
-    }
-
-    /// What a call to an undeclared method is still known to use: `User` in `User::where()`,
-    /// `$user->save()` and `User.objects.all()`, whose methods come from a framework.
-    fn receiver(&mut self, source: Node, mut callee: PathId) -> Option<SymbolId> {
-        if !self.resolver.calls_receiver() {
-            return None;
-        }
-        let mut is_direct = true;
-        let receiver = loop {
-            let Path::Member(of, _) = self.summary.path(callee) else { return None };
-            match self.evaluator.start(of) {
-                Value::Symbol(symbol) => break symbol,
-                Value::Instance(class, _) if is_direct => break class,
-                field @ Value::Bound { .. } if is_direct => {
-                    if let Value::Instance(class, _) = self.evaluator.through(field, |_, held| held)
-                    {
-                        break class;
-                    }
-                }
-                _ => {}
-            }
-            (callee, is_direct) = (of, false);
-        };
-        let is_own = match source {
-            Node::Symbol(source) => self.index.symbol(source).parent == Some(receiver),
-            _ => false,
-        };
-        let symbol = self.index.symbol(receiver);
-        (!is_own && symbol.file != self.file && symbol.kind != SymbolKind::Function)
-            .then_some(receiver)
-    }
-
-    fn library(&mut self, value: Value) -> Option<Node> {
+    pub fn library(&mut self, value: Value) -> Option<Node> {
         let Value::Native(name, _) = value else { return None };
         let external = self.resolver.library(self.file, &self.evaluator.native_name(name))?;
         Some(self.intern(external))
     }
 
-    fn external_at(&mut self, path: PathId) -> Node {
+    pub fn external_at(&mut self, path: PathId) -> Node {
         let (root, member) = match self.summary.path(path) {
             Path::Member(of, member) => (self.summary.path(of), Some(member)),
             root => (root, None),
@@ -369,7 +261,7 @@ impl FileLinker<'_> {
         owner.map_or(Node::File(self.file), symbol)
     }
 
-    fn report(&mut self, line: u32, message: String) {
+    pub fn report(&mut self, line: u32, message: String) {
         let path = self.index.workspace.path(self.file).clone();
         self.links.diagnostics.push(Diagnostic::unknown(path, line, message));
     }
@@ -379,6 +271,8 @@ impl FileLinker<'_> {
         order_sites(&mut links.edges);
         links.dependencies.sort_unstable();
         links.dependencies.dedup();
+        links.unresolved.sort_unstable();
+        links.unresolved.dedup();
         links.diagnostics.dedup();
         links.consulted = self.evaluator.consulted;
         links.consulted.sort_unstable();
@@ -394,24 +288,4 @@ impl FileLinker<'_> {
         links.details = self.details.into_iter().map(by_symbol).collect();
         links
     }
-}
-
-/// Keeps each site of an edge once, and marks all but the first. Of an external, one is enough.
-fn order_sites(edges: &mut Vec<Edge>) {
-    let ends = |edge: &Edge| (edge.source, edge.target);
-    let key = |edge: &Edge| (ends(edge), edge.edge_type, edge.type_only);
-    // A reference sorts after the other edges of its site.
-    edges.sort_unstable_by_key(|edge| (ends(edge), edge.line, edge.edge_type, edge.type_only));
-    edges.dedup_by(|later, first| {
-        (ends(later), later.line) == (ends(first), first.line)
-            && (later.edge_type == EdgeType::Reference || key(later) == key(first))
-    });
-    for between in edges.chunk_by_mut(|one, other| ends(one) == ends(other)) {
-        between.sort_by_key(key);
-    }
-    edges.dedup_by(|later, before| {
-        later.is_repeat = key(later) == key(before);
-        later.is_repeat && matches!(later.target, Node::External(_))
-    });
-    edges.shrink_to_fit();
 }

@@ -8,11 +8,13 @@ use smol_str::{SmolStr, format_smolstr};
 use super::{
     GoPackage, Graph, Node, PackageId, SymbolId, SymbolKind,
     evaluator::Evaluator,
+    go_values,
     index::Index,
     resolver::{Resolver, Value, paths_in_common},
+    value::Scope,
 };
 use crate::extract::{
-    lang::summary::DeclarationId,
+    lang::summary::{DeclarationId, PathId},
     manifests::{GoManifest, is_test_by_name},
     packages::{Ecosystem, External, Origin, Packages},
     workspace::{FileId, Language, Workspace, paths},
@@ -81,7 +83,11 @@ impl<'a, 'w> Go<'a, 'w> {
         for (declaration, it) in summary.declarations() {
             if it.parent.is_none() && it.kind != SymbolKind::Method {
                 let key = (id, package, summary.name(it.name));
-                self.declared.entry(key).or_insert(index.symbol_id(file, declaration));
+                let symbol = index.symbol_id(file, declaration);
+                let chosen = self.declared.entry(key).or_insert(symbol);
+                if *chosen != symbol && !summary.is_variant && index.origin(*chosen).1.is_variant {
+                    *chosen = symbol;
+                }
             }
         }
     }
@@ -192,8 +198,8 @@ impl Resolver for Go<'_, '_> {
             .or_else(|| imported().unwrap_or_default())
     }
 
-    fn missing_member(&self, _evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
-        let Value::Package(id) = of else { return Value::Unknown };
+    fn missing_member(&self, evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
+        let Value::Package(id) = of else { return go_values::member(evaluator, of, name) };
         let symbol = self.declared.get(&(id, self.folder(id).name, name));
         symbol.copied().map_or(Value::Unknown, Value::Symbol)
     }
@@ -202,8 +208,22 @@ impl Resolver for Go<'_, '_> {
         self.packages.external(file, Ecosystem::Go, name)
     }
 
-    fn calls_receiver(&self) -> bool {
-        true
+    fn each(&self, evaluator: &mut Evaluator, of: Value, position: usize) -> Value {
+        go_values::each(evaluator, of, position)
+    }
+
+    fn member_order(&self, evaluator: &mut Evaluator, class: SymbolId) -> Option<Vec<SymbolId>> {
+        Some(go_values::embedded_by_depth(evaluator, class))
+    }
+
+    fn evaluate(
+        &self,
+        evaluator: &mut Evaluator,
+        file: FileId,
+        path: PathId,
+        _scope: Scope,
+    ) -> Option<Value> {
+        go_values::indexed(evaluator, file, path)
     }
 
     fn namespace(&self, file: FileId, stated: &str) -> SmolStr {

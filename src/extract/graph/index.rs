@@ -117,7 +117,11 @@ impl<'a> Index<'a> {
         };
         let attached = self.files[file.index()].attached.iter().copied();
         let mut members: Box<[_]> = declared.chain(attached).filter_map(keyed).collect();
-        members.sort_unstable();
+        let is_variant = |member| self.origin(member).1.is_variant;
+        members.sort_unstable_by(|one, other| {
+            let rank = |&(_, member): &(MemberKey, SymbolId)| (is_variant(member), member);
+            one.0.cmp(&other.0).then_with(|| rank(one).cmp(&rank(other)))
+        });
         members
     }
 

@@ -4,8 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::{
     EdgeType,
+    calls::Arguments,
     evaluator::Evaluator,
     index::Index,
+    js_values,
     offers::Offers,
     resolver::{Resolver, Value},
 };
@@ -120,12 +122,20 @@ impl Resolver for Js<'_, '_, '_> {
                 let is_function = !evaluator.index.symbol(symbol).kind.holds_value();
                 if is_function { of } else { Value::Unknown }
             }
-            (Value::List(_), "at" | "find" | "findLast" | "get" | "pop" | "shift") => {
-                let item = evaluator.element(of);
-                evaluator.function(item, &[])
-            }
-            _ => Value::Unknown,
+            _ => js_values::member(evaluator, of, name),
         }
+    }
+
+    fn each(&self, evaluator: &mut Evaluator, of: Value, _position: usize) -> Value {
+        js_values::each(evaluator, of)
+    }
+
+    fn apply(&self, evaluator: &mut Evaluator, callee: Value, arguments: Arguments) -> Value {
+        js_values::method(evaluator, callee, Some(arguments)).or_else(|| callee)
+    }
+
+    fn callable(&self, evaluator: &mut Evaluator, value: Value) -> Value {
+        js_values::method(evaluator, value, None)
     }
 
     fn external(&self, file: FileId, name: &str, member: Option<&str>) -> External {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{
-    Inheritance, SymbolId,
+    Inheritance, SymbolId, SymbolKind,
     evaluator::Evaluator,
     value::{Scope, Value},
 };
@@ -26,7 +26,8 @@ impl Evaluator<'_> {
                 Value::Symbol(symbol) | Value::Bound { member: symbol, .. }
                     if !this.index.symbol(symbol).kind.is_type() =>
                 {
-                    let declared = this.index.member(symbol, name);
+                    let declared =
+                        this.index.member(symbol, name).filter(|_| !this.is_described(of));
                     declared.map_or(Value::Unknown, Value::Symbol).or_else(|| held(this))
                 }
                 Value::Symbol(class)
@@ -46,6 +47,11 @@ impl Evaluator<'_> {
             found.or_else(|| { this.resolver }.missing_member(this, of, name))
         });
         self.found(found)
+    }
+
+    /// Whether a variable has a known type that speaks for the members of its literal.
+    fn is_described(&mut self, variable: Value) -> bool {
+        matches!(self.declared_value(variable), Value::Described(_))
     }
 
     /// What a file binds to a name at its top level, or takes from a spread.
@@ -83,8 +89,18 @@ impl Evaluator<'_> {
     fn inherited(&mut self, class: SymbolId, scope: Scope, name: &str) -> Value {
         let ancestors = self.ancestors(class);
         let found = ancestors.iter().find_map(|&base| Some((base, self.index.member(base, name)?)));
-        let Some((ancestor, member)) = found else { return Value::Unknown };
-        Value::Bound { member, class, scope: self.scope_of_ancestor(class, scope, ancestor) }
+        if let Some((ancestor, member)) = found {
+            let scope = self.scope_of_ancestor(class, scope, ancestor);
+            return Value::Bound { member, class, scope };
+        }
+        let index = self.index;
+        let aliases = ancestors.iter().filter(|&&it| index.symbol(it).kind == SymbolKind::Type);
+        aliases.fold(Value::Unknown, |found, &alias| {
+            found.or_else(|| {
+                let aliased = Value::Instance(alias, self.scope_of_ancestor(class, scope, alias));
+                self.through(aliased, |this, value| this.member(value, name))
+            })
+        })
     }
 
     /// Adds to the scope of a class the type arguments that it passes on to an ancestor.

@@ -4,20 +4,26 @@ mod calls;
 mod evaluator;
 mod file_links;
 mod go;
+mod go_values;
 mod index;
 mod java;
 mod js;
+mod js_values;
 mod members;
 mod model;
 mod naming;
+mod narrowing;
 mod offers;
 mod php;
 mod python;
+mod python_classes;
 mod python_layout;
+mod python_values;
 mod relink;
 mod resolver;
 #[cfg(test)]
 mod tests;
+mod uses;
 mod value;
 
 use indexmap::IndexSet;
@@ -111,6 +117,7 @@ fn merge(graph: &mut Graph, files: Vec<FileLinks>) {
             graph.symbols[symbol.0 as usize].details = Some(details);
         }
         graph.namespaces.extend(file.namespaces);
+        graph.unresolved.extend(file.unresolved);
         graph.diagnostics.extend(file.diagnostics);
     }
     graph.externals = externals.into_iter().collect();

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Naming;
 pub use crate::extract::lang::summary::{EdgeType, Inheritance, SymbolKind};
@@ -32,7 +33,25 @@ pub struct Graph {
     pub implied_imports: Vec<Edge>,
     /// Likewise, the imports that lead nowhere.
     pub missing_imports: Vec<MissingImport>,
+    /// Ordered by file.
+    pub unresolved: Vec<Unresolved>,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A use of a name whose declaration is not known, such as a member of a value without a type.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unresolved {
+    pub file: FileId,
+    pub line: u32,
+    /// The [`Self::digest`] of the name.
+    pub name: u32,
+}
+
+impl Unresolved {
+    /// Leaves out the marks that a front puts around a name.
+    pub fn digest(name: &str) -> u32 {
+        xxh3_64(name.trim_matches(|it: char| !it.is_alphanumeric() && it != '_').as_bytes()) as u32
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -121,7 +140,7 @@ pub struct Edge {
     pub type_only: bool,
     /// Resolved on name alone.
     pub inferred: bool,
-    /// A further site of the edge before it, from which it differs only in line.
+    /// A further site of another edge, from which it differs only in line.
     pub is_repeat: bool,
 }
 

@@ -279,7 +279,7 @@ impl Resolver for Php<'_, '_> {
         self.packages.external(file, Ecosystem::Composer, name)
     }
 
-    fn calls_receiver(&self) -> bool {
+    fn calls_receiver(&self, _evaluator: &mut Evaluator, _class: SymbolId, _member: &str) -> bool {
         true
     }
 

@@ -7,9 +7,12 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::{
+    SymbolId,
     evaluator::Evaluator,
     index::Index,
+    python_classes,
     python_layout::ImportedPackages,
+    python_values,
     resolver::{Resolver, Value, paths_in_common},
 };
 use crate::extract::{
@@ -25,7 +28,7 @@ pub(super) struct Python<'a, 'w> {
     folders: Vec<Folder<'a>>,
     folder_ids: FxHashMap<&'a str, FolderId>,
     /// What each name in a folder imports as.
-    entries: FxHashMap<(FolderId, &'a str), Entry>,
+    entries: FxHashMap<(FolderId, &'a str), Importable>,
     /// For each top-level name, the roots that offer it to files elsewhere.
     offers: FxHashMap<&'a str, Vec<FolderId>>,
     /// The packages that a manifest places in a folder of another name.
@@ -50,7 +53,7 @@ struct Folder<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct Importable {
     file: Option<FileId>,
     folder: Option<FolderId>,
 }
@@ -331,7 +334,9 @@ impl Resolver for Python<'_, '_> {
 
     fn missing_member(&self, evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
         self.submodule(of, name).or_else(|| {
-            let Value::Namespace(folder) = of else { return Value::Unknown };
+            let Value::Namespace(folder) = of else {
+                return python_values::member(evaluator, of, name);
+            };
             let dotted = self.dotted(FolderId(folder)).into_iter().chain([name]).join(".");
             match self.absolute(evaluator.file, &dotted) {
                 Value::Outside => Value::Unknown,
@@ -354,8 +359,28 @@ impl Resolver for Python<'_, '_> {
         self.dotted(self.folder_of(file)).into_iter().chain(module).join(".").into()
     }
 
-    fn calls_receiver(&self) -> bool {
-        true
+    fn missing_element(&self, evaluator: &mut Evaluator, of: Value) -> Value {
+        python_values::element(evaluator, of)
+    }
+
+    fn each(&self, evaluator: &mut Evaluator, of: Value, _position: usize) -> Value {
+        python_values::each(evaluator, of)
+    }
+
+    fn callable(&self, evaluator: &mut Evaluator, value: Value) -> Value {
+        python_values::special_method(evaluator, value, "__call__")
+    }
+
+    fn member_order(&self, evaluator: &mut Evaluator, class: SymbolId) -> Option<Vec<SymbolId>> {
+        python_classes::resolution_order(evaluator, class)
+    }
+
+    fn calls_receiver(&self, evaluator: &mut Evaluator, class: SymbolId, member: &str) -> bool {
+        python_classes::may_come_from_framework(evaluator, class, member)
+    }
+
+    fn names_function(&self, evaluator: &mut Evaluator, variable: Value) -> bool {
+        python_values::names_function(evaluator, variable)
     }
 
     fn names_class(&self, name: &str) -> bool {

@@ -82,6 +82,7 @@ pub fn relink(
     replace_runs(&mut graph.edges, places);
     merge(graph, links);
     graph.dependencies.sort_by_key(|dependency| dependency.from);
+    graph.unresolved.sort_by_key(|it| it.file);
     graph.namespaces.sort_by_key(|&(first, _)| first);
     renumbering
 }
@@ -160,7 +161,8 @@ fn digest(name: &str) -> u32 {
 
 /// Takes out what linking the stale files gave, but for their edges.
 fn forget(graph: &mut Graph, is_stale: &[bool]) {
-    let Graph { symbols, namespaces, dependencies, .. } = graph;
+    let Graph { symbols, namespaces, dependencies, unresolved, .. } = graph;
+    unresolved.retain(|it| !is_stale[it.file.index()]);
     dependencies.retain(|dependency| !is_stale[dependency.from.index()]);
     namespaces.retain(|(first, _)| !is_stale[symbols[first.0 as usize].file.index()]);
     symbols.iter_mut().filter(|it| is_stale[it.file.index()]).for_each(|it| it.details = None);

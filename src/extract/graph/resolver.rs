@@ -37,10 +37,18 @@ pub(super) trait Resolver: Sync {
         Value::Unknown
     }
 
-    /// The same for what indexing or iterating over a value gives.
+    /// The same for what indexing a value gives.
     fn missing_element(&self, evaluator: &mut Evaluator, of: Value) -> Value {
         let Value::Native(_, parts) = of else { return Value::Unknown };
         evaluator.values(parts).last().copied().unwrap_or_default()
+    }
+
+    /// What a loop binds at a position. Variables, aliases and alternatives are followed afterwards.
+    fn each(&self, evaluator: &mut Evaluator, of: Value, _position: usize) -> Value {
+        match of {
+            Value::List(_) | Value::Tuple(_) | Value::Native(..) => evaluator.element(of),
+            _ => Value::Unknown,
+        }
     }
 
     /// What runs when a value that is no function is called.
@@ -60,9 +68,15 @@ pub(super) trait Resolver: Sync {
         None
     }
 
-    /// Whether a call of a method that the tree does not declare counts as a call of its class.
-    fn calls_receiver(&self) -> bool {
+    /// Whether a call that goes through this member of a class, to a method that the tree does not
+    /// declare, counts as a call of the class.
+    fn calls_receiver(&self, _evaluator: &mut Evaluator, _class: SymbolId, _member: &str) -> bool {
         false
+    }
+
+    /// Whether calling what a variable or field holds counts as a call of it, not as a mere use.
+    fn names_function(&self, _evaluator: &mut Evaluator, _variable: Value) -> bool {
+        true
     }
 
     /// The first word on a path, for a language that follows some by rules of its own.

@@ -48,6 +48,8 @@ pub(super) enum Value {
     Native(NativeName, Values),
     Either(Values),
     Union(Values),
+    /// A declared type's value or member, then that of the literal which supplies it.
+    Described(Values),
     /// The type parameter at this position, while it is being inferred.
     Variable(u32),
     /// A value of a type parameter, inside the declaration that has it.

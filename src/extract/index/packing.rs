@@ -51,6 +51,9 @@ pub fn pack(graph: &Graph, linked_edges: usize, state: &State) -> Index {
         edges: Rows(&Rows::pack(graph.edges.iter().map(pack_edge))),
         linked_edges,
         dependencies: Rows(&Rows::pack(dependencies)),
+        unresolved: Rows(&Rows::pack(
+            graph.unresolved.iter().map(|it| [it.file.0, it.line, it.name]),
+        )),
         packages: graph.packages.clone(),
         unparsed: state.unparsed,
         at_hand: state.at_hand,
@@ -88,6 +91,7 @@ pub fn unpack(tables: &Tables) -> Graph {
         externals: tables.externals(),
         edges: tables.edges().take(tables.linked_edges).collect(),
         dependencies: tables.dependencies().collect(),
+        unresolved: tables.unresolved().collect(),
         ..Graph::default()
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         Needs,
         graph::{
             Dependency, Edge, EdgeType, ExternalId, GoPackage, Naming, Node, PackageId, SymbolId,
-            SymbolKind,
+            SymbolKind, Unresolved,
         },
         packages::External,
         workspace::FileId,
@@ -33,6 +33,8 @@ pub struct Tables<'a> {
     /// How many of the edges come from names. Those of the frameworks follow.
     pub(super) linked_edges: usize,
     pub(super) dependencies: Rows<'a, 2>,
+    /// The file, the line and the digest of the name.
+    pub(super) unresolved: Rows<'a, 3>,
     pub packages: Vec<GoPackage>,
     /// How many files could not be read or parsed in full.
     pub unparsed: usize,
@@ -192,6 +194,14 @@ impl<'a> Tables<'a> {
         self.dependencies
             .iter()
             .map(|[from, to]| Dependency { from: FileId(from), to: unpack_node(to) })
+    }
+
+    pub fn unresolved(&self) -> impl Iterator<Item = Unresolved> + use<'a> {
+        self.unresolved.iter().map(|[file, line, name]| Unresolved {
+            file: FileId(file),
+            line,
+            name,
+        })
     }
 
     /// By [`ExternalId`].

@@ -7,6 +7,7 @@ pub mod paths;
 mod reads;
 mod stamp;
 mod tracked;
+mod unread;
 mod watch;
 
 use std::{
@@ -23,6 +24,7 @@ pub use self::{
     language::Language,
     listing::Listing,
     stamp::{CLOCK_TICK, Stamp},
+    unread::{UnreadLanguages, unread_language},
     watch::Watch,
 };
 use crate::{facts::Diagnostic, files};

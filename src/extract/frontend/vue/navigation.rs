@@ -56,7 +56,7 @@ impl Vue<'_> {
                     self.navigate(place, call.arguments.last().copied().unwrap_or_default(), None);
                 }
                 // Middleware that a guard hands its arguments to.
-                "next" if is_given && script.mentions(&["to"]) => {
+                "next" if is_guards_next(script, call.callee) => {
                     self.navigate(place, first, None);
                 }
                 "beforeEach" | "beforeResolve" if call.receiver.is_some() => {
@@ -90,17 +90,37 @@ impl Vue<'_> {
         if let Some(receiver) = call.receiver.filter(|&it| script.word(it) == Some("router")) {
             let is_of_store = matches!(script[receiver], Node::Member { object, .. }
                 if self.instance(file, object).is_some_and(|it| is_store(&it)));
-            if is_of_store || script.is_handed(receiver, "router") {
+            if is_of_store || self.is_handed_router(file, script, receiver) {
                 return Some(Value::Unknown);
             }
         }
         let callee = self.value(file, call.callee);
         let router = callee.alternatives().filter_map(|it| it.as_external()?.owner()).find(|it| {
             it.name() == Some("$router")
-                || it.result_of("useRouter").is_some()
+                || (it.result_of("useRouter").is_some() && !is_of_other_framework(it.root_name()))
                 || it.as_call().is_some_and(|(maker, _)| model::makes_router(maker))
         });
         router.cloned().map(Value::External)
+    }
+
+    /// A plain parameter is Vue's router only where something besides its name says so.
+    fn is_handed_router(&self, file: FileId, script: &Script, node: NodeId) -> bool {
+        const SIGNS: [&str; 9] = [
+            "vue",
+            "vue-router",
+            "addRoute",
+            "addRoutes",
+            "afterEach",
+            "beforeEach",
+            "beforeResolve",
+            "currentRoute",
+            "isReady",
+        ];
+        let is_plain = fellow_parameters(script, node).iter().any(|&it| script[it] == script[node]);
+        script.is_handed(node, "router")
+            && (!is_plain
+                || self.scripts.is_component(file)
+                || SIGNS.iter().any(|&sign| script.mentions(&[sign])))
     }
 
     /// Reads a guard, or a list of them.
@@ -151,6 +171,26 @@ impl Vue<'_> {
             }
         }
     }
+}
+
+/// Whether `next` is taken together with a guard's other arguments, unlike that of a server.
+fn is_guards_next(script: &Script, next: NodeId) -> bool {
+    let parameters = fellow_parameters(script, next);
+    let is_route = |&it: &NodeId| {
+        script.word(it).is_some_and(|name| matches!(name.trim_start_matches('_'), "to" | "from"))
+    };
+    let is_destructured = parameters.iter().all(|&it| script[it] != script[next]);
+    parameters.iter().any(is_route)
+        || (!parameters.is_empty() && is_destructured && script.mentions(&["to"]))
+}
+
+/// The parameters of the function that a name is given to.
+fn fellow_parameters(script: &Script, name: NodeId) -> &[NodeId] {
+    script.parameter(name).map_or(&[], |it| &script[script[script[it].function].parameters])
+}
+
+fn is_of_other_framework(package: &str) -> bool {
+    package.starts_with("next") || package.contains("react") || package.starts_with("expo")
 }
 
 /// What a value can mean as the `to` of a link.

@@ -134,9 +134,12 @@ impl Vue<'_> {
                 continue;
             };
             let targets = files.into_iter().filter_map(|file| self.symbols.component(file));
-            self.edges.extend(targets.map(|target| {
-                Edge::new(Node::Symbol(source), Node::Symbol(target), EdgeType::Render, tag.line)
-            }));
+            for target in targets.map(Node::Symbol) {
+                let first = Edge::new(Node::Symbol(source), target, EdgeType::Render, tag.line);
+                let later = tag.later_lines.iter().filter(|&&line| line != tag.line);
+                self.edges.push(first);
+                self.edges.extend(later.map(|&line| Edge { line, is_repeat: true, ..first }));
+            }
         }
     }
 
@@ -149,7 +152,11 @@ impl Vue<'_> {
         self.doubts.add(file, 1, "of a template in another file, at most the tags are read");
         let text = format!("<template>{}</template>", text.unwrap_or_default());
         let sfc = sfc::split(&Source::new("", Language::Vue, &text), sfc::Expressions::Omit);
-        sfc.component.tags.into_iter().map(|tag| Tag { line: 1, ..tag }).collect()
+        sfc.component
+            .tags
+            .into_iter()
+            .map(|tag| Tag { line: 1, later_lines: Vec::new(), ..tag })
+            .collect()
     }
 
     /// The files that a tag renders; `None` if nothing is known to provide it.

@@ -502,3 +502,20 @@ fn an_action_is_called_through_a_variable() {
         ],
     );
 }
+
+#[test]
+fn a_name_alone_makes_no_navigation() {
+    let tree = "//- router.js
+        import { createRouter } from 'vue-router'
+        import Gate from './Gate.vue'
+        export default createRouter({ routes: [{ path: '/gate', component: Gate }] })
+        //- guards.js
+        export function guard(to, from, next) { next('/gate') }
+        export function boot({ router }) { router.push('/gate') }
+        export function server(request, response, next) { next('/gate') }
+        export function queue(router) { router.push('/gate') }
+        //- other.js
+        import { useRouter } from 'next/router'
+        export function page() { useRouter().push('/gate') }";
+    check(tree, "Gate", "navigate", &["boot > Gate.vue", "guard > Gate.vue"]);
+}

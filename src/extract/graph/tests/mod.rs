@@ -1,11 +1,13 @@
 //! Small trees and the edges that they must give, no more and no fewer.
 
 mod go;
+mod inference;
 mod laravel;
 mod limits;
 mod php;
 mod python;
 mod relink;
+mod uses;
 
 use itertools::Itertools;
 
@@ -69,6 +71,38 @@ fn symbols(tree: &str) -> Vec<String> {
         format!("{} {name}{}", symbol.kind, decorators.chain(tags).join(""))
     };
     (0..).zip(&graph.symbols).map(describe).collect()
+}
+
+/// Each line that ends in the comment `=> a b` must have edges of these types to those symbols alone, and no
+/// other line to any symbol that a mark names. A symbol is named with the declarations around it.
+#[track_caller]
+fn check_lines(types: &[EdgeType], tree: &str) {
+    let graph = link(tree, Needs::ALL);
+    assert_eq!(graph.diagnostics, []);
+    let (mut expected, mut path, mut start) = (Vec::new(), "", 0);
+    for (index, line) in tree.lines().enumerate() {
+        if let Some(next) = line.strip_prefix("//- ") {
+            (path, start) = (next, index);
+        }
+        let marked = line.rsplit_once(" => ").filter(|it| it.0.ends_with(['/', '#', '-']));
+        let targets = marked.map_or("", |it| it.1.trim_end_matches("-->")).split_whitespace();
+        expected.extend(targets.map(|target| format!("{path}:{} {target}", index - start)));
+    }
+    let site = |edge: &super::Edge| {
+        let lineage = std::iter::successors(edge.target.symbol(), |&id| graph.symbol(id).parent);
+        let target = lineage.map(|id| &graph.symbol(id).name).collect_vec().iter().rev().join(".");
+        let is_marked = expected.iter().any(|it| it.ends_with(&format!(" {target}")));
+        let path = graph.path(graph.file_of(edge.source)?);
+        is_marked.then(|| format!("{path}:{} {target}", edge.line))
+    };
+    let found = graph.edges.iter().filter(|edge| types.contains(&edge.edge_type));
+    let found = found.filter_map(site).collect_vec();
+    let missing = expected.iter().filter(|it| !found.contains(it)).join("\n");
+    let extra = found.iter().filter(|it| !expected.contains(it)).join("\n");
+    assert!(
+        !expected.is_empty() && missing.is_empty() && extra.is_empty(),
+        "missing:\n{missing}\nextra:\n{extra}"
+    );
 }
 
 const CALLS: &[EdgeType] = &[EdgeType::Call, EdgeType::Instantiation];

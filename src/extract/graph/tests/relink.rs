@@ -37,6 +37,8 @@ const LANGUAGES: [([&str; 3], &str, &[&str]); 4] = [
             "export { f# as f# } from './m#';",
             "export function f#(it: T#) { it.m#(); f().m#(); return new C() }",
             "export class C# extends C { m#() { this.m#() } }",
+            "export function f#<T>(each: (it: C) => T): T { return f(it => it.m#()).m# }",
+            "export const f#: C[] = [new C()]; f.map(it => it.m#)",
             "declare global { interface T# { m#(): void } }",
         ],
     ),
@@ -46,6 +48,8 @@ const LANGUAGES: [([&str; 3], &str, &[&str]); 4] = [
         &[
             "from m# import f# as f#",
             "def f#() -> C#: f#().m#()",
+            "f# = f#\ndef g(it):\n  if isinstance(it, C#): it.m#(f#)",
+            "class C#(C#, C#):\n  def m#(self): super(C#, self).m#()",
             "class C#(C#):\n  def m#(self): self.m#()",
         ],
     ),
@@ -55,6 +59,7 @@ const LANGUAGES: [([&str; 3], &str, &[&str]); 4] = [
         &[
             "type T# struct { p#.T# }",
             "func (t T#) M#() { t.M#() }",
+            "func F#[T any](it T) (T, p#.T#) { a, b := F#(T#{}); a.M#(); _ = b.M# }",
             "func F#() T# { F#().M#(); p#.F#().M#() }",
         ],
     ),
@@ -88,7 +93,7 @@ fn update(linked: &mut (Graph, Traces), workspace: &Workspace, edited: Option<&s
     let (graph, traces) = linked;
     relink(graph, traces, sources, &analyses.files().filter(is_edited).collect_vec());
     let needed = graph.dependencies.iter().map(|it| (it.from, name(graph, it.to))).collect_vec();
-    format!("{:?}", (&graph.symbols, &graph.namespaces, &graph.edges, needed))
+    format!("{:?}", (&graph.symbols, &graph.namespaces, &graph.edges, &graph.unresolved, needed))
 }
 
 proptest! {

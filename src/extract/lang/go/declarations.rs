@@ -1,10 +1,11 @@
-//! Go's package-level declarations, signatures and types.
+//! Go's package-level declarations.
 
 use itertools::Itertools;
 
 use super::{
     Front, MAX_FILE_DOC_BYTES,
-    syntax::{Expression, Field, File, Function, Name, Signature, TypeSpec, ValueSpec},
+    syntax::{Expression, Field, File, Function, Name, TypeSpec, ValueSpec},
+    types::USE,
 };
 use crate::extract::lang::summary::{
     DeclarationId, EdgeType, Inheritance, Path, PathId, Reference, SymbolKind,
@@ -123,14 +124,19 @@ impl<'a> Front<'a> {
 
     fn define_type(&mut self, id: DeclarationId, spec: &TypeSpec<'a>) {
         self.owner = Some(id);
-        self.type_parameters(&spec.parameters);
+        let bounds = self.type_parameters(Some(id), &spec.parameters);
+        if !bounds.is_empty() {
+            // A method in another file finds the bounds here.
+            self.out.signature(id, bounds.len(), &bounds, false);
+        }
         match &spec.underlying {
             Expression::Struct(fields) => {
                 for field in fields {
-                    let value = self.typed(&field.written, None);
                     let embedded = self.embed(id, field);
                     for name in field.names.iter().copied().chain(embedded) {
                         let member = self.declare_member(id, name, SymbolKind::Field, field);
+                        self.owner = Some(member);
+                        let value = self.typed(&field.written, embedded.map_or(USE, |_| None));
                         self.out.set_value(member, value);
                     }
                 }
@@ -143,8 +149,7 @@ impl<'a> Front<'a> {
                     {
                         let member = self.declare_member(id, name, SymbolKind::Method, method);
                         self.owner = Some(member);
-                        let result = self.in_scope(|this| this.signature(signature));
-                        self.out.set_value(member, result);
+                        self.in_scope(|this| this.declared_signature(member, signature));
                     }
                 }
             }
@@ -153,9 +158,16 @@ impl<'a> Front<'a> {
                 self.out.set_value(id, value);
             }
             underlying => {
-                let value = self.typed(underlying, None);
+                let value = self.typed(underlying, USE);
                 self.out.set_value(id, value);
             }
+        }
+    }
+
+    fn without_arguments(&self, path: PathId) -> PathId {
+        match self.out.path_at(path) {
+            Path::Given(inner, _) | Path::Generic(inner, _) => self.without_arguments(inner),
+            _ => path,
         }
     }
 
@@ -170,7 +182,7 @@ impl<'a> Front<'a> {
     }
 
     fn base(&mut self, owner: DeclarationId, relation: Inheritance, base: PathId, name: Name) {
-        let full_name = match self.out.imported(base) {
+        let full_name = match self.out.imported(self.without_arguments(base)) {
             Some((package, name)) => format!("{package}.{name}"),
             None => name.text.to_owned(),
         };
@@ -183,10 +195,15 @@ impl<'a> Front<'a> {
         written: Option<&Expression<'a>>,
         values: &[Expression<'a>],
     ) {
-        let declared = written.and_then(|written| self.typed(written, None));
+        let mut first = None;
         for (index, &id) in ids.iter().enumerate() {
             self.owner = id;
-            let value = values.get(index).and_then(|value| self.expression(value));
+            let declared = written.and_then(|written| self.typed(written, id.and(USE)));
+            let own = values.get(index).and_then(|value| self.expression(value));
+            let value = match values {
+                [only] => self.share(only, *first.get_or_insert(own), index, ids.len()),
+                _ => own,
+            };
             match (id, written.and_then(Expression::type_name), declared.zip(value)) {
                 (Some(id), ..) => self.out.set_value(id, declared.or(value)),
                 (None, Some(name), Some((declared, value))) => {
@@ -204,6 +221,7 @@ impl<'a> Front<'a> {
         else {
             return;
         };
+        let class = self.without_arguments(class);
         if let Some(id) = self.as_declared(class) {
             self.base(id, Inheritance::Implements, interface, name);
         } else if let Path::Global(_) = self.out.path_at(class) {
@@ -214,73 +232,13 @@ impl<'a> Front<'a> {
 
     fn define_function(&mut self, id: DeclarationId, function: &Function<'a>) {
         self.owner = Some(id);
-        let receiver = function.receiver.as_ref().map(|it| (it, self.typed(&it.written, None)));
-        let result = self.signature(&function.signature);
-        self.out.set_value(id, result);
+        let receiver = function.receiver.as_ref().map(|it| (it, self.receiver(&it.written)));
+        self.declared_signature(id, &function.signature);
         if let Some((receiver, value)) = receiver {
             self.bind_field(receiver, value);
         }
         if self.reads_bodies {
             self.block(&function.body);
-        }
-    }
-
-    fn bind_field(&mut self, field: &Field<'a>, value: Option<PathId>) {
-        field.names.iter().for_each(|name| self.bind(name.text, value));
-    }
-
-    fn type_parameters(&mut self, parameters: &[Field<'a>]) {
-        for parameter in parameters {
-            let constraint = self.typed(&parameter.written, None);
-            self.bind_field(parameter, constraint);
-        }
-    }
-
-    /// Binds the parameters and named results, and gives the first result.
-    pub(super) fn signature(&mut self, signature: &Signature<'a>) -> Option<PathId> {
-        self.type_parameters(&signature.type_parameters);
-        let fields = (signature.parameters.iter().map(|field| (field, EdgeType::ParamType)))
-            .chain(signature.results.iter().map(|field| (field, EdgeType::ReturnType)));
-        // All types are read first, since a parameter may have the name of a package.
-        let typed = fields
-            .map(|(field, edge)| (field, self.typed(&field.written, Some(edge))))
-            .collect_vec();
-        typed.iter().for_each(|&(field, value)| self.bind_field(field, value));
-        typed.get(signature.parameters.len())?.1
-    }
-
-    /// A value of the type. Each named type in it gives an edge of type `edge`.
-    pub(super) fn typed(
-        &mut self,
-        written: &Expression<'a>,
-        edge: Option<EdgeType>,
-    ) -> Option<PathId> {
-        match written {
-            Expression::Name(name) | Expression::Selector(_, name) => {
-                let class = self.expression(written)?;
-                if let Some(edge_type) = edge {
-                    self.refer(edge_type, class, name.offset);
-                }
-                Some(self.out.instance(class))
-            }
-            Expression::Unary(inner) | Expression::Bracketed(inner) => self.typed(inner, edge),
-            Expression::Index(generic, arguments) => {
-                for argument in arguments {
-                    self.typed(argument, edge.filter(|&it| it != EdgeType::Instantiation));
-                }
-                self.typed(generic, edge)
-            }
-            Expression::Function(signature, _) => {
-                let fields = signature.parameters.iter().chain(&signature.results);
-                let values = fields.map(|field| self.typed(&field.written, edge)).collect_vec();
-                Some(self.out.function(*values.get(signature.parameters.len())?, &[]))
-            }
-            Expression::Collection { key, element } => {
-                key.as_ref().and_then(|key| self.typed(key, edge));
-                let element = self.typed(element, edge)?;
-                Some(self.out.path(Path::List(element)))
-            }
-            _ => None,
         }
     }
 }

@@ -1,8 +1,11 @@
 //! The Go front.
 
+mod constraints;
 mod declarations;
 mod expressions;
+mod library;
 mod syntax;
+mod types;
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +15,11 @@ use super::{
     summary::{DeclarationId, ObjectId, PathId, SummaryBuilder},
 };
 use crate::{extract::lang::summary::EdgeType, facts::Diagnostic};
+
+/// The native values: a map with its key and value, a channel and an `atomic.Pointer` with their one type.
+pub const MAP: &str = "map";
+pub const CHANNEL: &str = "chan";
+pub const ATOMIC_POINTER: &str = "atomic.Pointer";
 
 /// How much doc text is read in one file. A comment counts once for each name that shares it.
 const MAX_FILE_DOC_BYTES: usize = 16 << 20;
@@ -38,7 +46,9 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         let message = "some doc tags were not read: too many names share a long comment";
         diagnostics.push(Diagnostic::unparsed(source.path, None, message));
     }
-    Analysis { summary: front.out.finish(), diagnostics, ..Analysis::default() }
+    let mut summary = front.out.finish();
+    summary.is_variant = !constraints::is_built_by_default(source.path, source.text);
+    Analysis { summary, diagnostics, ..Analysis::default() }
 }
 
 struct Front<'a> {
@@ -87,7 +97,9 @@ impl<'a> Front<'a> {
     }
 
     fn refer(&mut self, edge_type: EdgeType, path: PathId, offset: u32) {
-        self.out.refer(self.owner, edge_type, path, self.source.line(offset));
+        if self.reads_bodies {
+            self.out.refer(self.owner, edge_type, path, self.source.line(offset));
+        }
     }
 }
 

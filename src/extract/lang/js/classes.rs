@@ -1,4 +1,4 @@
-//! Declares classes and interfaces, with their members, bases and decorators.
+//! Declares classes, with their members, bases and decorators.
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
@@ -6,11 +6,11 @@ use oxc_span::GetSpan;
 use rustc_hash::FxHashMap;
 
 use super::{
-    collector::{Collector, Place},
+    collector::{Collector, Surroundings},
     declarations::Named,
-    functions::{Signature, wrapped_function},
+    functions::wrapped_function,
     objects::member_name,
-    terms::{Fact, Term},
+    terms::{Fact, Term, TypeArguments},
     values::member_key,
 };
 use crate::extract::lang::summary::{DeclarationId, Inheritance, SymbolKind};
@@ -46,38 +46,44 @@ impl<'a> Collector<'a, '_> {
             self.terms.types.insert(name.symbol_id(), declaration);
         }
         let inside = Some(declaration);
-        let place = Place { parent: inside, owner: inside, class: inside, ..self.place };
+        let place = Surroundings { parent: inside, owner: inside, class: inside, ..self.place };
         self.within(place, |this| {
             this.decorators(declaration, &class.decorators);
-            class
-                .type_parameters
-                .as_ref()
-                .inspect(|it| this.visit_ts_type_parameter_declaration(it));
+            let count = this.type_parameters(class.type_parameters.as_deref(), inside);
+            this.place.class_type_parameters = count;
             if let Some(heritage) = &class.heritage {
-                this.extends(declaration, &heritage.expression);
+                this.extends(declaration, &heritage.expression, heritage.type_arguments.as_deref());
                 this.visit_class_heritage(heritage);
             }
-            for interface in &class.implements {
-                this.base(declaration, Inheritance::Implements, &interface.expression);
+            for it in &class.implements {
+                this.base(
+                    declaration,
+                    Inheritance::Implements,
+                    &it.expression,
+                    it.type_arguments.as_deref(),
+                );
             }
             this.class_elements(&class.body.body, declaration);
+            this.sign_type(declaration, count);
         });
     }
 
     /// A class that extends `mixins(A, B)` has the members of both.
-    fn extends(&mut self, owner: DeclarationId, base: &'a Expression<'a>) {
+    fn extends(
+        &mut self,
+        owner: DeclarationId,
+        base: &'a Expression<'a>,
+        types: TypeArguments<'a>,
+    ) {
         if let Expression::CallExpression(call) = base.get_inner_expression() {
             let mixed = call.arguments.iter().filter_map(Argument::as_expression);
             let is_class =
                 |it: &&Expression| it.is_entity_name_expression() || it.is_call_expression();
-            return mixed.filter(is_class).for_each(|base| self.extends(owner, base));
+            return mixed.filter(is_class).for_each(|base| self.extends(owner, base, None));
         }
         let fact = Fact::Base { owner, relation: Inheritance::Extends, name: base.span() };
-        self.terms.state(fact, Term::Expression(base));
-    }
-
-    fn base(&mut self, owner: DeclarationId, relation: Inheritance, name: &'a TSTypeName<'a>) {
-        self.terms.state(Fact::Base { owner, relation, name: name.span() }, Term::TypeName(name));
+        let base = self.terms.add(Term::Expression(base));
+        self.terms.state(fact, Term::Applied(base, types));
     }
 
     fn class_elements(&mut self, elements: &'a [ClassElement<'a>], class: DeclarationId) {
@@ -152,7 +158,7 @@ impl<'a> Collector<'a, '_> {
         declaration
     }
 
-    fn property(
+    pub(super) fn property(
         &mut self,
         named: Named<'a>,
         annotation: Option<&'a TSTypeAnnotation<'a>>,
@@ -163,7 +169,11 @@ impl<'a> Collector<'a, '_> {
         let kind = if function.is_some() { SymbolKind::Method } else { SymbolKind::Property };
         let declaration = self.declare(named, kind);
         self.decorators(declaration, decorators);
-        annotation.inspect(|annotation| self.visit_ts_type_annotation(annotation));
+        if let Some(annotation) = annotation {
+            let place = Surroundings { parent: Some(declaration), ..self.place };
+            self.within(place, |this| this.visit_ts_type_annotation(annotation));
+            value.inspect(|value| self.expect(value, Term::Type(&annotation.type_annotation)));
+        }
         if let Some((value, function)) = value.zip(function) {
             self.wrapped(value, function, Some(declaration), self.place.this);
             return declaration;
@@ -172,16 +182,17 @@ impl<'a> Collector<'a, '_> {
         if let Some(class) = self.place.class.filter(|_| value.is_none() && !decorators.is_empty())
         {
             let this = self.out.this(class);
-            self.terms.injected.insert(self.out.member(this, named.name));
+            self.terms.supplied.insert(self.out.member(this, named.name));
         }
         if let Some(value) = value {
-            let place = Place { parent: Some(declaration), owner: Some(declaration), ..self.place };
+            let place =
+                Surroundings { parent: Some(declaration), owner: Some(declaration), ..self.place };
             self.within(place, |this| this.visit_expression(value));
         }
         declaration
     }
 
-    fn hold(
+    pub(super) fn hold(
         &mut self,
         property: DeclarationId,
         annotation: Option<&'a TSTypeAnnotation<'a>>,
@@ -214,7 +225,7 @@ impl<'a> Collector<'a, '_> {
 
     fn decorators(&mut self, owner: DeclarationId, decorators: &'a [Decorator<'a>]) {
         self.decorator_names(owner, decorators);
-        let place = Place { owner: Some(owner), ..self.place };
+        let place = Surroundings { owner: Some(owner), ..self.place };
         self.within(place, |this| decorators.iter().for_each(|it| this.visit_decorator(it)));
     }
 
@@ -226,62 +237,5 @@ impl<'a> Collector<'a, '_> {
             };
             self.terms.state(Fact::Decorator { owner, name: name.span() }, Term::Expression(name));
         }
-    }
-
-    pub(super) fn interface(&mut self, interface: &'a TSInterfaceDeclaration<'a>) -> DeclarationId {
-        // Declarations of one name merge.
-        let merged = self.terms.types.get(&interface.id.symbol_id()).copied();
-        let declaration = merged.unwrap_or_else(|| {
-            self.declare_type(&interface.id, interface.span, SymbolKind::Interface)
-        });
-        interface
-            .type_parameters
-            .as_ref()
-            .inspect(|it| self.visit_ts_type_parameter_declaration(it));
-        for base in &interface.extends {
-            self.base(declaration, Inheritance::Extends, &base.type_name);
-            self.visit_ts_interface_heritage(base);
-        }
-        let place = Place { parent: Some(declaration), owner: Some(declaration), ..self.place };
-        self.within(place, |this| {
-            interface.body.body.iter().for_each(|it| this.interface_member(it))
-        });
-        declaration
-    }
-
-    fn interface_member(&mut self, member: &'a TSSignature<'a>) {
-        let span = member.span();
-        match member {
-            TSSignature::TSPropertySignature(it)
-                if let Some(named) = member_name(&it.key, span) =>
-            {
-                let annotation = it.type_annotation.as_deref();
-                if let Some(TSType::TSFunctionType(it)) = annotation.map(|it| &it.type_annotation) {
-                    let (type_parameters, result) =
-                        (it.type_parameters.as_deref(), Some(&*it.return_type));
-                    self.method_signature(
-                        named,
-                        Signature { type_parameters, parameters: &it.params, result },
-                    );
-                } else {
-                    self.property(named, annotation, None, &[]);
-                }
-            }
-            TSSignature::TSMethodSignature(it) if let Some(named) = member_name(&it.key, span) => {
-                let (type_parameters, result) =
-                    (it.type_parameters.as_deref(), it.return_type.as_deref());
-                self.method_signature(
-                    named,
-                    Signature { type_parameters, parameters: &it.params, result },
-                );
-            }
-            _ => self.visit_ts_signature(member),
-        }
-    }
-
-    fn method_signature(&mut self, named: Named, signature: Signature<'a>) {
-        let method = self.declare(named, SymbolKind::Method);
-        self.hold(method, signature.result, None);
-        self.within(Place { owner: Some(method), ..self.place }, |this| this.signature(signature));
     }
 }

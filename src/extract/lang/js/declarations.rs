@@ -5,10 +5,9 @@ use oxc_ast_visit::{Visit, walk};
 use oxc_span::Span;
 
 use super::{
-    collector::{Collector, Place},
+    collector::{Collector, Surroundings},
     functions::wrapped_function,
     terms::{Fact, Local, Term, TermId, key_name},
-    types::PARAMETERS,
 };
 use crate::extract::lang::summary::{DeclarationId, SymbolKind};
 
@@ -56,20 +55,12 @@ impl<'a> Collector<'a, '_> {
             Declaration::TSInterfaceDeclaration(interface) => {
                 self.interface(interface);
             }
-            Declaration::TSTypeAliasDeclaration(alias) => {
-                let declaration = self.declare_type(&alias.id, alias.span, SymbolKind::Type);
-                self.terms.state(Fact::Value(declaration), Term::Type(&alias.type_annotation));
-                walk::walk_ts_type_alias_declaration(self, alias);
-            }
-            Declaration::TSEnumDeclaration(it) => {
-                let declaration = self.declare_type(&it.id, it.span, SymbolKind::Enum);
-                self.terms.set(it.id.symbol_id(), Term::Declared(declaration));
-                walk::walk_ts_enum_declaration(self, it);
-            }
+            Declaration::TSTypeAliasDeclaration(alias) => self.alias(alias),
+            Declaration::TSEnumDeclaration(it) => self.enumeration(it),
             Declaration::TSNamespaceDeclaration(namespace) => self.namespace(namespace),
             Declaration::TSImportEqualsDeclaration(import) => self.import_equals(import),
             Declaration::TSGlobalDeclaration(global) => {
-                let place = Place { in_namespace: true, ..self.place };
+                let place = Surroundings { in_namespace: true, ..self.place };
                 self.within(place, |this| this.visit_ts_module_block(&global.body));
                 self.export_global_types(&global.body.body);
             }
@@ -77,7 +68,7 @@ impl<'a> Collector<'a, '_> {
                 let (name, start) = (module.id.value.as_str(), self.statement_start);
                 let named = Named { name, span: module.span, start };
                 let parent = Some(self.declare(named, SymbolKind::Module));
-                let place = Place { parent, in_namespace: true, ..self.place };
+                let place = Surroundings { parent, in_namespace: true, ..self.place };
                 self.within(place, |this| walk::walk_ts_external_module_declaration(this, module));
             }
         }
@@ -99,7 +90,7 @@ impl<'a> Collector<'a, '_> {
         if matches!(self.terms.locals[namespace.id.symbol_id().index()], Local::Unbound) {
             self.terms.set(namespace.id.symbol_id(), Term::Declared(declaration));
         }
-        let place = Place { parent: Some(declaration), in_namespace: true, ..self.place };
+        let place = Surroundings { parent: Some(declaration), in_namespace: true, ..self.place };
         self.within(place, |this| match &namespace.body {
             TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => this.namespace(inner),
             TSNamespaceDeclarationBody::TSModuleBlock(block) => this.visit_ts_module_block(block),
@@ -139,24 +130,32 @@ impl<'a> Collector<'a, '_> {
     ) {
         let (symbol, named) = (name.symbol_id(), self.named(name, variable.span));
         let init = variable.init.as_ref();
-        if let Some(annotation) = &variable.type_annotation {
-            self.visit_ts_type_annotation(annotation);
+        let annotation = variable.type_annotation.as_deref();
+        if let Some((init, annotation)) = init.zip(annotation) {
+            let function = wrapped_function(init);
+            let expected = Term::Type(&annotation.type_annotation);
+            match function {
+                Some(function) => {
+                    let expected = self.terms.add(expected);
+                    self.terms.expected.insert(function.span, expected);
+                }
+                None => self.expect(init, expected),
+            }
         }
+        let read_type =
+            |this: &mut Self| _ = annotation.inspect(|it| this.visit_ts_type_annotation(it));
         if let Some((init, function)) = init.and_then(|it| Some((it, wrapped_function(it)?))) {
             let declaration = self.declare(named, SymbolKind::Function);
             self.terms.set(symbol, Term::Declared(declaration));
-            if let Some(declared) = self.terms.typed(variable.type_annotation.as_deref(), None) {
-                for (parameter, name) in function.signature.parameters.items.iter().zip(PARAMETERS)
-                {
-                    let value = self.terms.add(Term::Member(declared, name));
-                    self.bind(&parameter.pattern, value);
-                }
-            }
-            let place = Place { parent: Some(declaration), ..self.place };
-            self.within(place, |this| this.store_state(named.name, init));
+            let place = Surroundings { parent: Some(declaration), ..self.place };
+            self.within(place, |this| {
+                read_type(this);
+                this.store_state(named.name, init);
+            });
             return self.wrapped(init, function, Some(declaration), None);
         }
         if let Some(Expression::ClassExpression(class)) = init {
+            read_type(self);
             let declaration = self.class(class, Some(named));
             return self.terms.set(symbol, Term::Declared(declaration));
         }
@@ -169,24 +168,27 @@ impl<'a> Collector<'a, '_> {
             if let Some(value) = value {
                 self.terms.state(Fact::Value(declaration), Term::Same(value));
             }
-            if let Some(Expression::CallExpression(call)) =
-                init.map(Expression::get_inner_expression)
-                && !call.callee_name().is_some_and(|name| CALLABLE_MAKERS.contains(&name))
+            if let Some(Expression::CallExpression(call)) = init
+                && call.callee.is_specific_member_access("require", "context")
             {
-                self.terms.made_by.insert(declaration, &call.callee);
+                self.terms.supplied.insert(self.out.declared(declaration));
             }
             place.parent = Some(declaration);
         } else if let Some(value) = value {
-            self.bind(&variable.id, value);
+            match init.filter(|init| is_call_of(init, "require")) {
+                Some(_) => self.terms.set(symbol, Term::Same(value)),
+                None => self.bind(&variable.id, value),
+            }
         } else if matches!(self.terms.locals[symbol.index()], Local::Unbound) {
-            self.terms.locals[symbol.index()] = Local::Settled(None);
+            self.terms.evolving.insert(symbol);
         }
-        if let Some(init) = init {
-            self.within(place, |this| {
+        self.within(place, |this| {
+            read_type(this);
+            if let Some(init) = init {
                 this.store_state(named.name, init);
                 this.visit_expression(init);
-            });
-        }
+            }
+        });
     }
 
     fn variable_value(&mut self, variable: &'a VariableDeclarator<'a>) -> Option<TermId> {
@@ -198,15 +200,20 @@ impl<'a> Collector<'a, '_> {
     /// A module's own variables are symbols. Of a component's, only those that are called are.
     fn is_symbol(&self, name: &BindingIdentifier, init: Option<&Expression>) -> bool {
         let flags = self.scoping.scope_flags(self.scoping.symbol_scope_id(name.symbol_id()));
-        let mut root = init.map(Expression::get_inner_expression);
-        while let Some(Expression::StaticMemberExpression(member)) = root {
-            root = Some(&member.object);
-        }
-        let is_call_of = |function| matches!(root, Some(Expression::CallExpression(it)) if it.callee.is_specific_id(function));
+        let is_call_of = |function| init.is_some_and(|init| is_call_of(init, function));
         (flags.is_top() || flags.is_ts_module_block())
             && match self.component {
                 Some(_) => CALLABLE_MAKERS.into_iter().any(is_call_of),
                 None => !is_call_of("require"),
             }
     }
+}
+
+/// Whether an expression is a call of a function, or a member of one.
+fn is_call_of(expression: &Expression, function: &str) -> bool {
+    let mut root = expression.get_inner_expression();
+    while let Expression::StaticMemberExpression(member) = root {
+        root = &member.object;
+    }
+    matches!(root, Expression::CallExpression(it) if it.callee.is_specific_id(function))
 }

@@ -196,7 +196,11 @@ impl<'a> Collector<'a, '_> {
             (None, Expression::ClassExpression(class)) => {
                 self.class(class, class.id.is_none().then_some(named));
             }
-            _ => self.visit_expression(value),
+            (None, inner) => {
+                // To export a name is not to use it.
+                self.spoken_for = inner.get_identifier_reference().map_or(0, |name| name.span.end);
+                self.visit_expression(value);
+            }
         }
     }
 
@@ -226,14 +230,25 @@ impl<'a> Collector<'a, '_> {
             && let Some(symbol) = self.symbol(name)
             && !value.is_literal()
         {
-            // A variable declared without a value takes the first that it is given.
+            // A variable declared without a value takes the first that it is given, and a local any.
             if let Some(&variable) = self.declared.get(&self.scoping.symbol_span(symbol)) {
                 self.terms.state(Fact::Value(variable), Term::Expression(value));
-            } else if matches!(self.terms.locals[symbol.index()], Local::Settled(None)) {
-                self.terms.set(symbol, Term::Expression(value));
+            } else if self.terms.evolving.contains(&symbol) {
+                let earlier = match self.terms.locals[symbol.index()] {
+                    Local::Bound(earlier) => Some(earlier),
+                    _ => None,
+                };
+                let all = self.terms.union(earlier, Term::Expression(value));
+                self.terms.locals[symbol.index()] = Local::Bound(all);
             }
         }
+        if let Some(target) = assignment.left.as_member_expression()
+            && let Some(name) = target.static_property_name()
+        {
+            self.expect(value, Term::Use(target.object(), name));
+        }
         walk::walk_assignment_expression(self, assignment);
+        self.forget_narrowed(assignment.left.span());
     }
 
     fn is_module_exports(&self, member: &MemberExpression) -> bool {

@@ -1,16 +1,20 @@
 //! The JavaScript and TypeScript front: one parse for the summary and the evaluator's script.
 
+mod calls;
 mod classes;
 mod collector;
 mod declarations;
+mod flow;
 mod functions;
 mod imports;
+mod interfaces;
 mod loads;
 mod objects;
 mod parse;
 mod terms;
 mod types;
 mod values;
+mod visitor;
 
 use std::cell::RefCell;
 
@@ -25,6 +29,9 @@ use super::{
     sfc::{self, Expressions},
 };
 use crate::{extract::workspace::Language, facts::Diagnostic};
+
+/// The native value of a `Map`, with its key and value.
+pub const MAP: &str = "Map";
 
 /// The most memory that a thread keeps for its next syntax tree.
 const KEPT_ARENA_BYTES: usize = 1 << 20;
@@ -57,13 +64,18 @@ fn analyse_module(arena: &Allocator, source: &Source, wanted: Wanted) -> Analysi
 }
 
 fn analyse_component(arena: &Allocator, file: &Source, wanted: Wanted) -> Analysis {
-    let needs_template = wanted.references || wanted.scripts;
-    let mut expressions = if needs_template { Expressions::Trust } else { Expressions::Omit };
+    let mut expressions = match wanted {
+        Wanted { references: true, .. } => Expressions::TrustAll,
+        Wanted { scripts: true, .. } => Expressions::Trust,
+        _ => Expressions::Omit,
+    };
     loop {
         let sfc = sfc::split(file, expressions);
         let source = Source::new(file.path, file.language, &sfc.code);
         let parsed = parse::parse(arena, &source, sfc.source_type);
-        if parsed.error.is_some() && expressions == Expressions::Trust {
+        if parsed.error.is_some()
+            && matches!(expressions, Expressions::Trust | Expressions::TrustAll)
+        {
             expressions = Expressions::Verify;
             continue;
         }

@@ -5,13 +5,13 @@ use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
 use super::{
-    collector::{Collector, Place},
+    collector::{Collector, Surroundings},
     declarations::Named,
     functions::{Callable, wrapped_function},
     terms::{Fact, Term, TermId, key_name},
 };
 use crate::extract::{
-    lang::summary::{DeclarationId, SymbolKind},
+    lang::summary::{DeclarationId, PathId, SymbolKind},
     workspace::paths,
 };
 
@@ -20,13 +20,24 @@ const GROUPS: [&str; 8] =
     ["actions", "computed", "filters", "getters", "methods", "mutations", "props", "watch"];
 
 impl<'a> Collector<'a, '_> {
-    /// Reads an object literal, given its key in the object around it.
-    pub(super) fn object(&mut self, object: &'a ObjectExpression<'a>, key: Option<&str>) {
-        let is_options = key.is_some_and(|key| GROUPS.contains(&key))
-            || properties(object)
-                .any(|it| key_name(&it.key).is_some_and(|key| GROUPS.contains(&key)));
-        let has_functions = properties(object).any(|it| wrapped_function(&it.value).is_some());
-        let this = (has_functions && !is_options).then(|| self.terms.add(Term::Object(object)));
+    /// Reads an object literal, given its key in the object around it and the `this` there.
+    pub(super) fn object(
+        &mut self,
+        object: &'a ObjectExpression<'a>,
+        key: Option<&str>,
+        outer: Option<TermId>,
+    ) {
+        let is_group = |key: Option<&str>| key.is_some_and(|key| GROUPS.contains(&key));
+        let this = if is_group(key) {
+            outer
+        } else if properties(object).any(|it| is_group(key_name(&it.key))) {
+            let instance = self.terms.add(Term::Options(object));
+            self.terms.instance.get_or_insert(instance);
+            Some(instance)
+        } else {
+            let has_functions = properties(object).any(|it| wrapped_function(&it.value).is_some());
+            has_functions.then(|| self.terms.add(Term::Object(object)))
+        };
         for property in &object.properties {
             match property {
                 ObjectPropertyKind::ObjectProperty(property) => self.member(property, key, this),
@@ -50,7 +61,7 @@ impl<'a> Collector<'a, '_> {
         if let Some(function) = wrapped_function(value) {
             let kind =
                 if property.kind.is_accessor() { SymbolKind::Property } else { SymbolKind::Method };
-            let is_setup = named.name == "setup" && group.is_none();
+            let is_setup = named.name == "setup" && group.is_none() && self.component.is_some();
             let declaration = (!is_setup).then(|| self.declare(named, kind));
             return self.wrapped(value, function, declaration, this);
         }
@@ -60,11 +71,12 @@ impl<'a> Collector<'a, '_> {
                 if has_functions(parts) =>
             {
                 let declaration = self.declare(named, SymbolKind::Method);
-                self.accessors(parts, Some(declaration));
+                self.declared.insert(parts.span, declaration);
+                self.accessors(parts, Some(declaration), this);
             }
             (Expression::ArrayExpression(_), Some("watch")) => {
                 let inside = Some(self.declare(named, SymbolKind::Method));
-                let place = Place { parent: inside, owner: inside, ..self.place };
+                let place = Surroundings { parent: inside, owner: inside, ..self.place };
                 self.within(place, |this| this.watchers(value));
             }
             (Expression::ObjectExpression(inner), _) => {
@@ -79,7 +91,7 @@ impl<'a> Collector<'a, '_> {
                     self.terms.state(Fact::Value(declaration), Term::Object(inner));
                     place.parent = Some(declaration);
                 }
-                self.within(place, |this| this.object(inner, Some(named.name)));
+                self.within(place, |it| it.object(inner, Some(named.name), this));
             }
             _ => self.visit_expression(value),
         }
@@ -90,13 +102,45 @@ impl<'a> Collector<'a, '_> {
         &mut self,
         parts: &'a ObjectExpression<'a>,
         member: Option<DeclarationId>,
+        this: Option<TermId>,
     ) {
         for part in properties(parts) {
             match wrapped_function(&part.value) {
-                Some(function) => self.wrapped(&part.value, function, member, None),
+                Some(function) => self.wrapped(&part.value, function, member, this),
                 None => self.visit_expression(&part.value),
             }
         }
+    }
+
+    /// The instance that some options make: it has their members, and those of their mixins.
+    pub(super) fn instance_path(&mut self, options: &'a ObjectExpression<'a>) -> PathId {
+        let key = Span::empty(options.span.start);
+        if let Some(&known) = self.terms.objects.get(&key) {
+            return known;
+        }
+        let mut members = Vec::new();
+        for option in properties(options) {
+            let value = self.terms.add(Term::Expression(&option.value));
+            match (key_name(&option.key), &option.value) {
+                (Some("actions" | "computed" | "getters" | "methods"), _) => {
+                    members.push(Term::Same(value))
+                }
+                (Some("data" | "setup" | "state"), _) => members.push(Term::Result(value)),
+                (Some("mixins"), Expression::ArrayExpression(mixins)) => {
+                    for mixin in
+                        mixins.elements.iter().filter_map(ArrayExpressionElement::as_expression)
+                    {
+                        let mixin = self.terms.add(Term::Expression(mixin));
+                        members
+                            .splice(..0, ["computed", "methods"].map(|it| Term::Member(mixin, it)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let instance = self.literal_path(key, members.into_iter().map(|it| (None, it)));
+        self.terms.instances.insert(instance);
+        instance
     }
 
     /// Declares the keys of a store's state, which components map by name.
@@ -126,7 +170,7 @@ impl<'a> Collector<'a, '_> {
                 let items = array.elements.iter().filter_map(ArrayExpressionElement::as_expression);
                 items.for_each(|watcher| self.watchers(watcher));
             }
-            Expression::ObjectExpression(parts) => self.accessors(parts, None),
+            Expression::ObjectExpression(parts) => self.accessors(parts, None, None),
             watcher => self.visit_expression(watcher),
         }
     }

@@ -7,7 +7,7 @@ use oxc_span::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
-use super::collector::Collector;
+use super::{collector::Collector, flow::Test, functions::Signature};
 use crate::extract::lang::summary::{DeclarationId, EdgeType, Inheritance, ObjectId, Path, PathId};
 
 /// How many steps, from a name to its value or from a member to its object, one value may take.
@@ -15,6 +15,8 @@ const MAX_VALUE_DEPTH: u32 = 128;
 
 #[derive(Clone, Copy)]
 pub(super) struct TermId(u32);
+
+pub(super) type TypeArguments<'a> = Option<&'a TSTypeParameterInstantiation<'a>>;
 
 #[derive(Clone, Copy)]
 pub(super) enum Term<'a> {
@@ -24,6 +26,24 @@ pub(super) enum Term<'a> {
     Super(DeclarationId),
     Expression(&'a Expression<'a>),
     Object(&'a ObjectExpression<'a>),
+    /// The instance of a component or a store with these options.
+    Options(&'a ObjectExpression<'a>),
+    /// A member of the instance of the file's component.
+    InstanceMember(&'a str),
+    /// A name that only a template uses: a prop, or a global.
+    TemplateName(&'a str),
+    /// The declaration or import that a name stands for. A plain local stands for none.
+    Name(&'a IdentifierReference<'a>),
+    /// A member that is used, even of an object that is not known.
+    Use(&'a Expression<'a>, &'a str),
+    /// A callee as chosen for those arguments that do not take their types from it.
+    Callee(&'a Expression<'a>, TypeArguments<'a>, &'a [Argument<'a>]),
+    /// A function that is called with this value.
+    Taking(TermId),
+    Parameter(TermId, usize),
+    Result(TermId),
+    Applied(TermId, TypeArguments<'a>),
+    Narrowed(TermId, Test<'a>),
     Tag(&'a JSXElementName<'a>),
     /// A name, be it of a value or of a type.
     Binding(SymbolId),
@@ -36,7 +56,13 @@ pub(super) enum Term<'a> {
     Typed(&'a TSType<'a>, TermId),
     Member(TermId, &'a str),
     Element(TermId),
+    Each(TermId),
+    Item(TermId, usize),
     Either(TermId, TermId),
+    Union(TermId, TermId),
+    /// A function type or a method's signature.
+    Function(Signature<'a>),
+    UnnamedMembers(&'a [TSSignature<'a>]),
     Same(TermId),
 }
 
@@ -66,6 +92,22 @@ pub(super) struct Terms<'a> {
     depth: u32,
     /// The value of each name, by [`SymbolId`].
     pub locals: Vec<Local>,
+    /// Whether each name is that of a declaration, an import or a member, by [`SymbolId`].
+    is_named: Vec<bool>,
+    /// The variables that were declared with neither a type nor a value.
+    pub evolving: FxHashSet<SymbolId>,
+    /// The owner and position of each type parameter.
+    pub type_parameters: FxHashMap<SymbolId, (DeclarationId, usize)>,
+    /// For each function: how many type parameters it has, its parameters, and whether the last
+    /// takes the rest.
+    pub signatures: Vec<(DeclarationId, usize, Vec<Option<TermId>>, bool)>,
+    /// A value of the type that the code around a function expects of it, by its span.
+    pub expected: FxHashMap<Span, TermId>,
+    /// The value of a name or a member at one place.
+    pub narrowed: FxHashMap<Span, TermId>,
+    /// The instance and the props of the file's component.
+    pub instance: Option<TermId>,
+    pub props: Option<TermId>,
     /// The names that are types. One may also be a value.
     pub types: FxHashMap<SymbolId, DeclarationId>,
     pub constraints: FxHashMap<SymbolId, &'a TSType<'a>>,
@@ -75,16 +117,22 @@ pub(super) struct Terms<'a> {
     pub results: FxHashMap<Span, TermId>,
     /// The declaration and the `this` of functions that the walk is about to reach, by span.
     pub wrapped: FxHashMap<Span, (Option<DeclarationId>, Option<TermId>)>,
-    /// Variables that hold the result of a call, each with its callee.
-    pub made_by: FxHashMap<DeclarationId, &'a Expression<'a>>,
-    /// Fields, as members of `this`, that a decorator fills in.
-    pub injected: FxHashSet<PathId>,
+    /// The instances made from options. Vue's own model finds what calls on those run.
+    pub instances: FxHashSet<PathId>,
+    pub calls: FxHashMap<Span, Option<PathId>>,
+    /// What is no function of the program's own: a field that a decorator fills in, or a bundler's
+    /// table of modules.
+    pub supplied: FxHashSet<PathId>,
     pub objects: FxHashMap<Span, PathId>,
 }
 
 impl<'a> Terms<'a> {
     pub fn new(symbols: usize) -> Self {
-        Self { locals: vec![Local::Unbound; symbols], ..Self::default() }
+        Self {
+            locals: vec![Local::Unbound; symbols],
+            is_named: vec![false; symbols],
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, term: Term<'a>) -> TermId {
@@ -96,7 +144,9 @@ impl<'a> Terms<'a> {
         self.facts.push((fact, term));
     }
 
+    /// Gives the name of a declaration or an import its value.
     pub fn set(&mut self, symbol: SymbolId, term: Term<'a>) {
+        self.is_named[symbol.index()] = true;
         self.locals[symbol.index()] = Local::Bound(self.add(term));
     }
 
@@ -111,9 +161,9 @@ impl<'a> Terms<'a> {
         Some(self.add(value.map_or(Term::Type(declared), |value| Term::Typed(declared, value))))
     }
 
-    pub fn either(&mut self, earlier: Option<TermId>, term: Term<'a>) -> TermId {
+    pub fn union(&mut self, earlier: Option<TermId>, term: Term<'a>) -> TermId {
         let later = self.add(term);
-        earlier.map_or(later, |earlier| self.add(Term::Either(earlier, later)))
+        earlier.map_or(later, |earlier| self.add(Term::Union(earlier, later)))
     }
 }
 
@@ -129,7 +179,11 @@ impl<'a> Collector<'a, '_> {
                 for property in &pattern.properties {
                     if let Some(key) = key_name(&property.key) {
                         let member = self.terms.add(Term::Member(value, key));
+                        self.refer(EdgeType::Reference, Term::Same(member), property.span.start);
                         self.bind(&property.value, member);
+                        if let Some(name) = property.value.get_binding_identifier() {
+                            self.terms.is_named[name.symbol_id().index()] = property.shorthand;
+                        }
                     }
                 }
                 if let Some(rest) = &pattern.rest {
@@ -137,9 +191,9 @@ impl<'a> Collector<'a, '_> {
                 }
             }
             BindingPattern::ArrayPattern(pattern) => {
-                for (element, position) in pattern.elements.iter().zip(POSITIONS) {
+                for (position, element) in pattern.elements.iter().enumerate() {
                     if let Some(element) = element {
-                        let item = self.terms.add(Term::Member(value, position));
+                        let item = self.terms.add(Term::Item(value, position));
                         self.bind(element, item);
                     }
                 }
@@ -149,22 +203,23 @@ impl<'a> Collector<'a, '_> {
 
     /// Records every fact that was stated, and those that doing so states in turn.
     pub(super) fn settle(&mut self) {
+        for (owner, count, parameters, is_variadic) in std::mem::take(&mut self.terms.signatures) {
+            let parameters: Vec<_> = parameters.iter().map(|&it| self.path_of(it?)).collect();
+            self.out.signature(owner, count, &parameters, is_variadic);
+        }
         let mut next = 0;
         while let Some(&(fact, term)) = self.terms.facts.get(next) {
             next += 1;
             let path = self.path(term);
             match (fact, path) {
                 (Fact::Reference { owner, edge_type, offset }, Some(path)) => {
-                    let target =
-                        if edge_type == EdgeType::Call { self.callee(path) } else { Some(path) };
-                    if let Some(target) = target {
-                        self.out.refer(owner, edge_type, target, self.source.line(offset));
-                    }
+                    let (edge_type, path) = self.use_of(edge_type, path);
+                    self.out.refer(owner, edge_type, path, self.source.line(offset));
                 }
                 (Fact::Value(declaration), _) => self.out.set_value(declaration, path),
                 (Fact::Base { owner, relation, name }, _) => {
                     let (line, name) = (self.source.line(name.start), self.name_of(path, name));
-                    let path = path.unwrap_or_else(|| self.unknown());
+                    let path = path.unwrap_or_else(|| self.out.unknown());
                     self.out.base(owner, relation, path, &name, line);
                 }
                 (Fact::Decorator { owner, name }, _) => {
@@ -172,7 +227,7 @@ impl<'a> Collector<'a, '_> {
                 }
                 (Fact::Member(object, name), _) => {
                     // A member of unknown value still hides one that is spread in.
-                    let path = path.unwrap_or_else(|| self.unknown());
+                    let path = path.unwrap_or_else(|| self.out.unknown());
                     self.out.bind(object, name, path);
                 }
                 (Fact::Spread(object), Some(path)) => self.out.spread(object, path),
@@ -181,36 +236,26 @@ impl<'a> Collector<'a, '_> {
         }
     }
 
-    fn unknown(&mut self) -> PathId {
-        self.out.global("undefined")
-    }
-
-    /// What a call runs, unless this file only holds a function that a library made.
-    fn callee(&mut self, path: PathId) -> Option<PathId> {
-        match self.out.path_at(path) {
-            Path::Super(_) => Some(self.out.member(path, "constructor")),
-            Path::Declared(variable) if let Some(&maker) = self.terms.made_by.get(&variable) => {
-                let maker = self.path(Term::Expression(maker))?;
-                (!self.is_from_library(maker)).then_some(path)
+    /// A call runs a parent's constructor, and is a plain use where the file cannot tell what runs.
+    fn use_of(&mut self, edge_type: EdgeType, path: PathId) -> (EdgeType, PathId) {
+        match (edge_type, self.out.path_at(path)) {
+            (EdgeType::Call, Path::Super(_)) => (edge_type, self.out.member(path, "constructor")),
+            (EdgeType::Call, _) if self.terms.supplied.contains(&path) => {
+                (EdgeType::Reference, path)
             }
-            _ => (!self.terms.injected.contains(&path)).then_some(path),
-        }
-    }
-
-    /// As far as one file can tell, which takes an unusual alias for a package.
-    fn is_from_library(&self, path: PathId) -> bool {
-        match self.out.path_at(path) {
-            Path::Member(of, _) | Path::Either(of, _) => self.is_from_library(of),
-            Path::Module(specifier) => {
-                let specifier = self.out.text(specifier);
-                !specifier.starts_with(['.', '/', '~', '#']) && !specifier.starts_with("@/")
+            (EdgeType::Call, Path::Member(of, _)) if self.terms.instances.contains(&of) => {
+                (EdgeType::Reference, path)
             }
-            root => matches!(root, Path::Global(_)),
+            _ => (edge_type, path),
         }
     }
 
     /// The name that an imported value has in its own module, else the name as written.
     fn name_of(&self, path: Option<PathId>, written: Span) -> SmolStr {
+        let path = path.map(|path| match self.out.path_at(path) {
+            Path::Generic(generic, _) => generic,
+            _ => path,
+        });
         if let Some(Path::Member(module, name)) = path.map(|path| self.out.path_at(path))
             && matches!(self.out.path_at(module), Path::Module(_))
             && self.out.text(name) != "default"
@@ -221,7 +266,9 @@ impl<'a> Collector<'a, '_> {
     }
 
     pub(super) fn path_of(&mut self, id: TermId) -> Option<PathId> {
-        self.path(self.terms.all[id.0 as usize])
+        let path = self.path(self.terms.all[id.0 as usize])?;
+        self.terms.all[id.0 as usize] = Term::Path(path);
+        Some(path)
     }
 
     pub(super) fn path(&mut self, term: Term<'a>) -> Option<PathId> {
@@ -242,6 +289,35 @@ impl<'a> Collector<'a, '_> {
             Term::Super(class) => Some(self.out.path(Path::Super(class))),
             Term::Expression(expression) => self.expression_path(expression),
             Term::Object(object) => Some(self.object_path(object)),
+            Term::Options(options) => Some(self.instance_path(options)),
+            Term::InstanceMember(name) => {
+                let instance =
+                    self.terms.instance.map(Term::Same).or(self.component.map(Term::Instance));
+                self.path(instance?).map(|instance| self.out.member(instance, name))
+            }
+            Term::TemplateName(name) => {
+                let prop = self.terms.props.and_then(|props| self.path(Term::Member(props, name)));
+                let global = self.global(name);
+                self.out.either(prop, global)
+            }
+            Term::Name(name) => match self.symbol(name) {
+                Some(symbol) if self.terms.is_named[symbol.index()] => self.local_path(symbol),
+                Some(_) => None,
+                None => self.narrowed_or(name.span, |this| this.global(&name.name)),
+            },
+            Term::Use(object, name) => self.used_path(object, name),
+            Term::Callee(callee, types, arguments) => {
+                self.chosen_path(callee, types, arguments, false)
+            }
+            Term::Taking(value) => {
+                self.path_of(value).map(|it| self.out.function(None, &[Some(it)]))
+            }
+            Term::Parameter(of, at) => self.path_of(of).map(|of| self.out.parameter(of, at)),
+            Term::Result(of) => self.path_of(of).map(|of| self.out.call(of)),
+            Term::Applied(of, types) => self.path_of(of).map(|of| self.applied(of, types)),
+            Term::Narrowed(value, test) => self.narrowed_path(value, test),
+            Term::Function(signature) => Some(self.function_type_path(signature)),
+            Term::UnnamedMembers(members) => self.unnamed_members_path(members),
             Term::Tag(name) => self.tag_path(name),
             Term::Binding(symbol) => {
                 let value = self.local_path(symbol);
@@ -254,13 +330,23 @@ impl<'a> Collector<'a, '_> {
             Term::Typed(declared, value) => {
                 let (declared, value) = (self.path(Term::Type(declared)), self.path_of(value));
                 // An object literal holds the very functions that its type only describes.
-                match value.map(|value| self.out.path_at(value)) {
-                    Some(Path::Object(_)) => self.out.either(value, declared),
+                match declared.zip(value) {
+                    Some((declared, value))
+                        if matches!(self.out.path_at(value), Path::Object(_)) =>
+                    {
+                        Some(self.out.path(Path::Described(declared, value)))
+                    }
                     _ => declared.or(value),
                 }
             }
             Term::Member(of, name) => self.path_of(of).map(|of| self.out.member(of, name)),
-            Term::Element(of) => self.path_of(of).map(|of| self.out.path(Path::Element(of))),
+            Term::Element(of) => self.path_of(of).map(|of| self.out.element(of)),
+            Term::Each(of) => self.path_of(of).map(|of| self.out.each(of, 0)),
+            Term::Item(of, at) => self.path_of(of).map(|of| self.out.item(of, at)),
+            Term::Union(first, second) => {
+                let (first, second) = (self.path_of(first), self.path_of(second));
+                self.out.union(first, second)
+            }
             Term::Either(first, second) => {
                 let (first, second) = (self.path_of(first), self.path_of(second));
                 self.out.either(first, second)
@@ -283,9 +369,6 @@ impl<'a> Collector<'a, '_> {
         }
     }
 }
-
-/// The member names of the items of a tuple, as far as they are followed.
-pub(super) const POSITIONS: [&str; 6] = ["0", "1", "2", "3", "4", "5"];
 
 /// The name of a key that is written out.
 pub(super) fn key_name<'a>(key: &PropertyKey<'a>) -> Option<&'a str> {

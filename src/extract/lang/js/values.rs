@@ -5,21 +5,24 @@ use oxc_span::Span;
 
 use super::{
     collector::Collector,
-    functions::wrapped_function,
-    terms::{Fact, POSITIONS, Term, constant_text, key_name},
+    terms::{Fact, Term, constant_text, key_name},
 };
 use crate::extract::lang::summary::{Path, PathId};
 
 impl<'a> Collector<'a, '_> {
     pub(super) fn expression_path(&mut self, expression: &'a Expression<'a>) -> Option<PathId> {
         match expression {
-            Expression::Identifier(name) => self.name_path(name),
+            Expression::Identifier(name) => {
+                self.narrowed_or(name.span, |this| this.name_path(name))
+            }
+            Expression::StaticMemberExpression(it) => self.narrowed_or(it.span, |this| {
+                this.value(&it.object).map(|object| this.out.member(object, &it.property.name))
+            }),
+            Expression::ParenthesizedExpression(inner) => self.value(&inner.expression),
             Expression::ThisExpression(this) => self.receiver_path(this.span),
             Expression::Super(parent) => self.receiver_path(parent.span),
             Expression::CallExpression(call) => self.call_path(expression, call),
-            Expression::NewExpression(new) => self
-                .collection_path(new)
-                .or_else(|| self.value(&new.callee).map(|class| self.out.instance(class))),
+            Expression::NewExpression(new) => self.construction_path(new),
             Expression::ChainExpression(chain) => match &chain.expression {
                 ChainElement::CallExpression(call) => self.call_path(expression, call),
                 ChainElement::TSNonNullExpression(inner) => self.value(&inner.expression),
@@ -52,7 +55,25 @@ impl<'a> Collector<'a, '_> {
         }
     }
 
-    fn value(&mut self, expression: &'a Expression<'a>) -> Option<PathId> {
+    pub(super) fn narrowed_or(
+        &mut self,
+        written: Span,
+        otherwise: impl FnOnce(&mut Self) -> Option<PathId>,
+    ) -> Option<PathId> {
+        match self.terms.narrowed.get(&written) {
+            Some(&value) => self.path_of(value),
+            None => otherwise(self),
+        }
+    }
+
+    /// The members of the language's own objects are no uses of anything in the tree.
+    pub(super) fn used_path(&mut self, object: &'a Expression<'a>, name: &str) -> Option<PathId> {
+        let path = self.value(object);
+        let is_built_in = matches!(object, Expression::Identifier(it) if self.symbol(it).is_none());
+        (path.is_some() || !is_built_in).then(|| self.out.member_of_any(path, name))
+    }
+
+    pub(super) fn value(&mut self, expression: &'a Expression<'a>) -> Option<PathId> {
         self.path(Term::Expression(expression))
     }
 
@@ -84,7 +105,7 @@ impl<'a> Collector<'a, '_> {
         other: &'a Expression<'a>,
     ) -> Option<PathId> {
         let (one, other) = (self.value(one), self.value(other));
-        self.out.either(one, other)
+        self.out.union(one, other)
     }
 
     fn cast(&mut self, value: &'a Expression<'a>, declared: &'a TSType<'a>) -> Option<PathId> {
@@ -99,97 +120,18 @@ impl<'a> Collector<'a, '_> {
         let object = self.value(member.object())?;
         Some(match member_key(member) {
             Some(name) => self.out.member(object, name),
-            None => self.out.path(Path::Element(object)),
-        })
-    }
-
-    fn call_path(
-        &mut self,
-        whole: &'a Expression<'a>,
-        call: &'a CallExpression<'a>,
-    ) -> Option<PathId> {
-        let first = call.arguments.first().and_then(Argument::as_expression);
-        if self.is_global(&call.callee, "require") {
-            return Some(self.required_path(constant_text(first?)?));
-        }
-        if let Some(function) = wrapped_function(whole) {
-            return self.function_path(function.span);
-        }
-        if let Some(member) = call.callee.as_member_expression() {
-            match member.static_property_name() {
-                Some("bind") => return self.value(member.object()),
-                Some(method) if self.is_global(member.object(), "Object") => {
-                    return self.object_method_path(method, call);
+            None => match member {
+                MemberExpression::ComputedMemberExpression(it)
+                    if let Expression::NumericLiteral(index) = &it.expression =>
+                {
+                    self.out.item(object, index.value as usize)
                 }
-                _ => {}
-            }
-        }
-        let callee = self.value(&call.callee)?;
-        let type_argument = call.type_arguments.as_ref().and_then(|types| types.params.first());
-        let held = type_argument.map(Term::Type).or(first.map(Term::Expression));
-        match self.vue_function(callee) {
-            "reactive" | "shallowReactive" | "readonly" | "markRaw" | "toRaw" | "toRefs" => {
-                self.path(held?)
-            }
-            "inject" => self.path(Term::Type(type_argument?)),
-            "ref" | "shallowRef" => self.path(held?).map(|held| self.ref_path(held)),
-            _ => {
-                let (result, items) = (self.out.call(callee), self.same_items(callee));
-                self.out.either(Some(result), items)
-            }
-        }
-    }
-
-    /// What `filter` and the like give, should they be called on a list.
-    fn same_items(&mut self, callee: PathId) -> Option<PathId> {
-        let Path::Member(list, method) = self.out.path_at(callee) else { return None };
-        let methods = ["concat", "filter", "reverse", "slice", "sort", "toSorted", "values"];
-        methods.contains(&self.out.text(method)).then(|| {
-            let item = self.out.path(Path::Element(list));
-            self.out.path(Path::List(item))
+                _ => self.out.element(object),
+            },
         })
     }
 
-    fn object_method_path(&mut self, method: &str, call: &'a CallExpression<'a>) -> Option<PathId> {
-        let mut arguments = call.arguments.iter().filter_map(Argument::as_expression);
-        match method {
-            "freeze" | "seal" | "create" => self.value(arguments.next()?),
-            "assign" => arguments.fold(None, |earlier, argument| {
-                let later = self.value(argument);
-                self.out.either(later, earlier)
-            }),
-            "values" => self.value(arguments.next()?),
-            _ => None,
-        }
-    }
-
-    /// The name of a function that Vue supplies, by import or auto-import; else nothing.
-    fn vue_function(&self, callee: PathId) -> &str {
-        match self.out.path_at(callee) {
-            Path::Global(name) => self.out.text(name),
-            Path::Member(module, name) => match self.out.path_at(module) {
-                Path::Module(module) if self.out.text(module) == "vue" => self.out.text(name),
-                _ => "",
-            },
-            _ => "",
-        }
-    }
-
-    pub(super) fn ref_path(&mut self, held: PathId) -> PathId {
-        let object = self.out.object();
-        self.out.bind(object, "value", held);
-        self.out.path(Path::Object(object))
-    }
-
-    /// `new Map<string, Loan>()` and the like.
-    fn collection_path(&mut self, new: &'a NewExpression<'a>) -> Option<PathId> {
-        let item = new.type_arguments.as_ref()?.params.last()?;
-        let is_collection = |name: &&str| self.is_global(&new.callee, name);
-        ["Map", "WeakMap", "Set", "Array"].into_iter().find(is_collection)?;
-        self.list_of(item)
-    }
-
-    fn function_path(&mut self, span: Span) -> Option<PathId> {
+    pub(super) fn function_path(&mut self, span: Span) -> Option<PathId> {
         if let Some(&declaration) = self.declared.get(&span) {
             return Some(self.out.declared(declaration));
         }
@@ -197,20 +139,28 @@ impl<'a> Collector<'a, '_> {
         Some(self.out.function(Some(result), &[]))
     }
 
-    /// Only short arrays of names and functions are followed: those that hooks return.
+    /// A short array keeps the places of its items, as those that hooks return must.
     fn array_path(&mut self, array: &'a ArrayExpression<'a>) -> Option<PathId> {
-        let items = || array.elements.iter().map(ArrayExpressionElement::as_expression);
-        let may_be_function = |it: &Expression| it.is_identifier_reference() || it.is_function();
-        if items().len() > POSITIONS.len() || !items().flatten().any(may_be_function) {
-            return None;
+        const MAX_ITEMS: usize = 8;
+        let item = |element: &'a ArrayExpressionElement<'a>| match element {
+            ArrayExpressionElement::SpreadElement(spread) => {
+                self.value(&spread.argument).map(|items| self.out.each(items, 0))
+            }
+            _ => self.value(element.as_expression().filter(|it| !is_plain_data(it))?),
+        };
+        let items: Vec<_> = array.elements.iter().take(MAX_ITEMS).map(item).collect();
+        items.iter().flatten().next()?;
+        if array.elements.len() <= MAX_ITEMS && !array.elements.iter().any(|it| it.is_spread()) {
+            return Some(self.out.tuple(&items));
         }
-        let members = items().zip(POSITIONS).map_while(|(item, position)| Some((position, item?)));
-        Some(
-            self.literal_path(array.span, members.map(|(at, it)| (Some(at), Term::Expression(it)))),
-        )
+        let element = items.into_iter().fold(None, |earlier, item| self.out.union(earlier, item));
+        element.map(|element| self.out.list(element))
     }
 
     pub(super) fn object_path(&mut self, object: &'a ObjectExpression<'a>) -> PathId {
+        if let Some(&member) = self.declared.get(&object.span) {
+            return self.out.declared(member);
+        }
         let members = object.properties.iter().filter_map(|property| match property {
             ObjectPropertyKind::SpreadProperty(spread) => {
                 Some((None, Term::Expression(&spread.argument)))
@@ -261,4 +211,16 @@ pub(super) fn member_key<'a>(member: &MemberExpression<'a>) -> Option<&'a str> {
         MemberExpression::PrivateFieldExpression(field) => Some(field.field.name.as_str()),
         _ => member.static_property_name(),
     }
+}
+
+/// Whether an object literal holds neither a function nor a name, which may be one.
+pub(super) fn is_plain_data(expression: &Expression) -> bool {
+    let is_data = |it: &ObjectPropertyKind| {
+        it.as_property().is_some_and(|it| {
+            !it.value.is_function()
+                && !it.value.is_identifier_reference()
+                && !matches!(it.value, Expression::NewExpression(_))
+        })
+    };
+    matches!(expression, Expression::ObjectExpression(it) if it.properties.iter().all(is_data))
 }

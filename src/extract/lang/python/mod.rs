@@ -1,7 +1,11 @@
 //! The Python front.
 
 mod annotations;
+mod assignments;
+mod calls;
+mod definitions;
 mod expressions;
+mod flow;
 mod limits;
 mod scopes;
 mod statements;
@@ -12,6 +16,7 @@ use memchr::memmem;
 use ruff_python_ast::{PySourceType, StmtFunctionDef};
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use self::scopes::{ScopeId, Scopes};
 use super::{
@@ -19,6 +24,12 @@ use super::{
     summary::{DeclarationId, MAX_NESTING, ObjectId, PathId, SummaryBuilder, too_deep},
 };
 use crate::extract::lang::summary::EdgeType;
+
+/// The native values: a dictionary with its key and value, `super(passed, this)` with the last
+/// argument first, and a value of any other built-in type.
+pub const DICT: &str = "dict";
+pub const SUPER: &str = "super";
+const BUILT_IN: &str = "built-in";
 
 /// A tree of more tokens may be too deep to free, since that recurses.
 const MAX_FREED_TOKENS: usize = 500_000;
@@ -34,9 +45,12 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         out: SummaryBuilder::default(),
         reads_expressions: wanted.references || has("import_module") || has("__import__"),
         scopes: Scopes::new(),
-        place: Place::default(),
+        place: Context::default(),
         bodies: VecDeque::new(),
         submodules: FxHashMap::default(),
+        type_variables: FxHashMap::default(),
+        type_parameters: FxHashMap::default(),
+        latest_values: FxHashMap::default(),
         has_star_import: false,
         depth: 0,
         too_deep_at: None,
@@ -49,6 +63,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     while let Some((function, place)) = front.bodies.pop_front() {
         front.function_body(function, place);
     }
+    front.sign_generic_classes();
 
     let error = parsed.errors().first();
     let error = error.map(|it| source.syntax_error(it.location.start().into(), &it.error));
@@ -68,11 +83,17 @@ struct Front<'a> {
     out: SummaryBuilder,
     reads_expressions: bool,
     scopes: Scopes<'a>,
-    place: Place,
+    place: Context,
     /// Function bodies wait until the scopes around them are complete, as they do when run.
-    bodies: VecDeque<(&'a StmtFunctionDef, Place)>,
+    bodies: VecDeque<(&'a StmtFunctionDef, Context)>,
     /// The modules that `import a.b` makes reachable, by parent and name.
     submodules: FxHashMap<(PathId, &'a str), PathId>,
+    /// The names that the file gives to a `TypeVar`, each with a value of its bound.
+    type_variables: FxHashMap<SmolStr, Option<PathId>>,
+    /// The type parameters of each generic class and function, with their bounds.
+    type_parameters: FxHashMap<DeclarationId, Vec<(SmolStr, Option<PathId>)>>,
+    /// What the module's variables that were assigned again hold by now, for its top-level code.
+    latest_values: FxHashMap<DeclarationId, Option<PathId>>,
     has_star_import: bool,
     depth: u32,
     too_deep_at: Option<u32>,
@@ -80,9 +101,13 @@ struct Front<'a> {
 
 /// Where in the file the walk is.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Context {
     scope: ScopeId,
     owner: Option<DeclarationId>,
+    /// The variable or field being given its value, which owns the plain uses in that.
+    holder: Option<DeclarationId>,
+    /// The function whose signature is being read, which takes unbound type variables as its own.
+    signed: Option<DeclarationId>,
     /// The class that `self` is an instance of, with the scope of its members.
     class: Option<(DeclarationId, ScopeId)>,
     /// Under `if TYPE_CHECKING`.
@@ -97,10 +122,13 @@ impl Front<'_> {
     }
 
     fn refer(&mut self, edge_type: EdgeType, path: PathId, line: u32) {
-        self.out.refer(self.place.owner, edge_type, path, line);
+        let holder = self.place.holder.filter(|_| edge_type == EdgeType::Reference);
+        if self.reads_expressions {
+            self.out.refer(holder.or(self.place.owner), edge_type, path, line);
+        }
     }
 
-    fn at<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn at<T>(&mut self, place: Context, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.place, place);
         let result = work(self);
         self.place = outer;

@@ -19,6 +19,9 @@ pub use self::{
     syntax::CallSite,
 };
 
+/// The label of a template's expression that calls nothing. Only its names are of interest.
+pub const READ: &str = "__read__";
+
 /// In a Blade view's code, each echo is a name: its number with this letter on both sides.
 pub(super) const ECHO_MARK: char = 'ǂ';
 

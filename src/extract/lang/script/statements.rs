@@ -37,6 +37,7 @@ impl<'a> Lowering<'a> {
         let node = match statement {
             S::BlockStatement(block) => return self.block(span, &block.body),
             S::ExpressionStatement(statement) => return self.expression(&statement.expression),
+            S::LabeledStatement(it) if it.label.name == super::READ => return NodeId::NONE,
             S::LabeledStatement(labelled) => return self.statement(&labelled.body),
             S::WithStatement(with) => return self.statement(&with.body),
             S::BreakStatement(_) => Node::Break,

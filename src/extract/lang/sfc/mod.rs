@@ -30,6 +30,8 @@ use crate::facts::Diagnostic;
 
 /// The global called with the template's code, as a function.
 pub const TEMPLATE: &str = "__template__";
+/// The global called with the list of a `v-for`, and with its element as a function.
+pub const EACH: &str = "__each__";
 /// The global called with the tag and the destination of each element that has a `to`.
 pub const LINK: &str = "__link__";
 
@@ -49,7 +51,7 @@ pub struct Sfc {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Component {
-    /// The first use of each tag that is not native or built in for every version of Vue.
+    /// Each tag that is not native or built in for every version of Vue.
     pub tags: Vec<Tag>,
     pub has_script_setup: bool,
     /// The name in `<script setup name="…">`, which a bundler plugin makes the `name` option.
@@ -62,14 +64,17 @@ pub struct Component {
 pub struct Tag {
     pub name: SmolStr,
     pub line: u32,
+    pub later_lines: Vec<u32>,
 }
 
-/// What becomes of the template's expressions. Those that call nothing are always left out.
+/// What becomes of the template's expressions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Expressions {
     Omit,
-    /// Copied unread, so one that is malformed spoils the module.
+    /// Those that may call something are copied unread, so one that is malformed spoils the module.
     Trust,
+    /// The same for all of them. The others are labelled as reads.
+    TrustAll,
     /// Parsed one by one; those that are malformed are reported and left out.
     Verify,
 }

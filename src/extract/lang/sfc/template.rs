@@ -1,10 +1,10 @@
 //! A template's tags, and its expressions as statements in nested scopes.
 
 use html_escape::decode_html_entities as decode;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{
-    GIVE, LINK, SUBMIT, TEMPLATE, Tag, elements,
+    EACH, GIVE, LINK, SUBMIT, TEMPLATE, Tag, elements,
     tokens::{Span, StartTag, Token, Tokens},
     writer::Writer,
 };
@@ -20,7 +20,7 @@ pub(super) fn read<'a>(root: &StartTag, tokens: &mut Tokens<'a>, writer: &mut Wr
     let mut template = Template {
         writer,
         open: vec![Open { name: "template", scopes, verbatim: false, text_only: false }],
-        seen: FxHashSet::default(),
+        seen: FxHashMap::default(),
         tags: Vec::new(),
     };
     while let Some(&parent) = template.open.last() {
@@ -45,7 +45,7 @@ pub(super) fn read<'a>(root: &StartTag, tokens: &mut Tokens<'a>, writer: &mut Wr
 struct Template<'a, 'w, 's> {
     writer: &'w mut Writer<'s>,
     open: Vec<Open<'a>>,
-    seen: FxHashSet<&'a str>,
+    seen: FxHashMap<&'a str, usize>,
     tags: Vec<Tag>,
 }
 
@@ -92,9 +92,13 @@ impl<'a> Template<'a, '_, '_> {
             Some(is) if elements::is_native(tag.name) => is.text.trim_start_matches("vue:"),
             _ => tag.name,
         };
-        if !elements::is_native(name) && !elements::is_built_in(name) && self.seen.insert(name) {
+        if !elements::is_native(name) && !elements::is_built_in(name) {
             let line = self.writer.source.line(tag.offset as u32);
-            self.tags.push(Tag { name: name.into(), line });
+            let position = *self.seen.entry(name).or_insert(self.tags.len());
+            match self.tags.get_mut(position) {
+                Some(seen) => seen.later_lines.push(line),
+                None => self.tags.push(Tag { name: name.into(), line, later_lines: Vec::new() }),
+            }
         }
     }
 
@@ -183,7 +187,7 @@ impl<'a> Template<'a, '_, '_> {
         let aliases =
             aliases.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(aliases);
         let unnamed = if aliases.trim_start().starts_with(',') { "__item__" } else { "" };
-        let code = format!("__each__(({list}\r),({unnamed}{aliases})=>{{");
+        let code = format!("{EACH}(({list}\r),({unnamed}{aliases})=>{{");
         self.writer.expression(&code, END_SCOPE, place).into()
     }
 
@@ -200,12 +204,16 @@ impl<'a> Template<'a, '_, '_> {
             self.binding(handler);
         } else if can_call(&code) {
             self.statement(&format!("$event=>{{{code}\r}};"), handler);
+        } else {
+            self.writer.read(&format!("{{{code}\r}}"), handler);
         }
     }
 
     fn binding(&mut self, code: Span) {
         if can_call(code.text) {
             self.statement(&format!("({}\r);", decode(code.text)), code);
+        } else {
+            self.writer.read(&format!("({}\r);", decode(code.text)), code);
         }
     }
 

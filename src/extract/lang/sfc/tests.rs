@@ -33,7 +33,7 @@ fn only_live_component_tags_count() {
     check(
         "<template><!-- <A/> --><p v-pre><B/>{{ f() }}</p><textarea><C/></textarea>{{ a <D }}\
          <input><Input/><e.F/><tr is='vue:g-h'/><keep-alive/></template><docs><I/></docs>",
-        "__template__(()=>{});",
+        "__template__(()=>{__read__:( a <D );});",
         "Input e.F g-h",
         "",
     );

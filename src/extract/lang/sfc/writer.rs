@@ -9,7 +9,7 @@ use oxc_span::SourceType;
 
 use super::{Expressions, markup::Markup, tokens::Span};
 use crate::{
-    extract::lang::{Source, js_guard},
+    extract::lang::{Source, js_guard, script::READ},
     facts::Diagnostic,
 };
 
@@ -64,6 +64,18 @@ impl<'a> Writer<'a> {
         self.code.push_str(script.text);
         self.code.push_str("\r;");
         self.line = self.source.line((script.offset + script.text.len()) as u32);
+    }
+
+    /// Adds a statement that calls nothing. One that is malformed hides no call, and is not reported.
+    pub fn read(&mut self, code: &str, place: Span) {
+        let is_wanted = match self.expressions {
+            Expressions::Omit | Expressions::Trust => false,
+            Expressions::TrustAll => true,
+            Expressions::Verify => parses(code),
+        };
+        if is_wanted && place.text.contains(|it: char| it.is_alphabetic()) {
+            self.expression(&format!("{READ}:{code}"), "", place);
+        }
     }
 
     /// Adds code from the template, which stands within `place` in the file. It may leave a scope

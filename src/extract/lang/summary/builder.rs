@@ -98,6 +98,12 @@ impl SummaryBuilder {
         &self.declarations[id.0 as usize]
     }
 
+    /// Moves a declaration to the lines that define it again.
+    pub fn relocate(&mut self, id: DeclarationId, lines: RangeInclusive<u32>) {
+        let declaration = &mut self.declarations[id.0 as usize];
+        (declaration.line, declaration.end_line) = lines.into_inner();
+    }
+
     /// Sets [`Declaration::value`], unless it is already known.
     pub fn set_value(&mut self, id: DeclarationId, value: Option<PathId>) {
         let known = &mut self.declarations[id.0 as usize].value;
@@ -255,6 +261,7 @@ impl SummaryBuilder {
             java: None,
             mentions: self.mentions.into(),
             loads: self.loads.into(),
+            is_variant: false,
         }
     }
 }

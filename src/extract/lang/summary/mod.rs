@@ -19,13 +19,16 @@ pub use self::{
     dependencies::*,
     doc_tags::doc_tags,
     kinds::*,
-    path::{Path, Paths},
+    path::{GUARDED, Path, Paths},
 };
 use super::Source;
 use crate::facts::Diagnostic;
 
 /// How deeply nested an expression or statement the Python, Go and Java fronts read.
 pub const MAX_NESTING: u32 = 4_000;
+
+/// Starts the name of a [`Path::Native`] that is one literal, such as the tag of a union's member.
+pub const LITERAL: char = '"';
 
 pub fn too_deep(source: &Source, offset: u32) -> Diagnostic {
     source.syntax_error(offset, format!("the code is nested over {MAX_NESTING} deep; split it up"))
@@ -61,6 +64,8 @@ pub struct Summary {
     /// Each with its line.
     pub loads: Box<[(Load, u32)]>,
     pub java: Option<Box<java::Unit>>,
+    /// An ordinary build leaves the file out, so its declarations yield to their namesakes.
+    pub is_variant: bool,
 }
 
 /// A string of one summary.

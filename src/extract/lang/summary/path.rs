@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{DeclarationId, Name, ObjectId, PathId, SummaryBuilder, java};
 
+/// The member of a type guard's answer that holds a value of the type.
+pub const GUARDED: &str = "(is)";
+
 /// How to reach a value or a type: a root, or one step from other paths.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Path {
@@ -39,8 +42,10 @@ pub enum Path {
     TypeParameter(PathId, u32),
     /// A collection of such values.
     List(PathId),
-    /// What indexing or iterating over a collection gives.
+    /// What indexing a collection gives.
     Element(PathId),
+    /// What a loop over a value binds at this position.
+    Each(PathId, u32),
     Tuple(Paths),
     /// What a tuple has at this position, or a list at any.
     Item(PathId, u32),
@@ -53,6 +58,14 @@ pub enum Path {
     /// A value that may be the one or the other, so that the members of both count.
     Union(PathId, PathId),
     Java(java::Step),
+    /// A value of a declared type, and the literal that supplies the members which that describes.
+    Described(PathId, PathId),
+    /// A value that a test has shown to be of the same type as the second.
+    Is(PathId, PathId),
+    /// A value that a test has shown not to be.
+    IsNot(PathId, PathId),
+    /// The alternatives of a value whose member of this name may be this literal or enum case.
+    Tagged(PathId, Name, PathId),
 }
 
 /// Some paths of one summary, in order.
@@ -100,6 +113,12 @@ impl SummaryBuilder {
         self.path(Path::Member(of, name))
     }
 
+    /// A member of a value that may be unknown. A use of it then counts as not resolved.
+    pub fn member_of_any(&mut self, of: Option<PathId>, name: &str) -> PathId {
+        let of = of.unwrap_or_else(|| self.unknown());
+        self.member(of, name)
+    }
+
     pub fn call(&mut self, callee: PathId) -> PathId {
         self.path(Path::Call(callee))
     }
@@ -140,6 +159,31 @@ impl SummaryBuilder {
 
     pub fn element(&mut self, collection: PathId) -> PathId {
         self.path(Path::Element(collection))
+    }
+
+    pub fn each(&mut self, iterable: PathId, position: usize) -> PathId {
+        self.path(Path::Each(iterable, position as u32))
+    }
+
+    /// What a test for a type, given as one of its values, leaves of a value.
+    pub fn narrowed(&mut self, value: Option<PathId>, to: PathId, holds: bool) -> Option<PathId> {
+        match (value, holds) {
+            (None, _) => holds.then_some(to),
+            (Some(value), true) => Some(self.path(Path::Is(value, to))),
+            (Some(value), false) => Some(self.path(Path::IsNot(value, to))),
+        }
+    }
+
+    /// What a type guard gives: an answer that tells its argument to be such a value.
+    pub fn guard(&mut self, value: PathId) -> PathId {
+        let answer = self.object();
+        self.bind(answer, GUARDED, value);
+        self.path(Path::Object(answer))
+    }
+
+    /// That value, should a function's answer be a guard's.
+    pub fn guarded(&mut self, answer: PathId) -> PathId {
+        self.member(answer, GUARDED)
     }
 
     pub fn tuple(&mut self, items: &[Option<PathId>]) -> PathId {

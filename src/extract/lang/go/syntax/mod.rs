@@ -65,6 +65,7 @@ pub(super) struct Signature<'a> {
     pub type_parameters: Vec<Field<'a>>,
     pub parameters: Vec<Field<'a>>,
     pub results: Vec<Field<'a>>,
+    pub is_variadic: bool,
 }
 
 /// A parameter, a field or an interface's method. An embedded type has no names.
@@ -100,6 +101,7 @@ pub(super) enum Expression<'a> {
     Collection {
         key: Option<Box<Self>>,
         element: Box<Self>,
+        is_channel: bool,
     },
     Struct(Vec<Field<'a>>),
     Interface(Vec<Field<'a>>),

@@ -106,10 +106,10 @@ pub(super) enum Kind {
         serialize = "array_type",
         serialize = "implicit_length_array_type",
         serialize = "slice_type",
-        serialize = "channel_type",
         serialize = "map_type"
     )]
     Collection,
+    ChannelType,
     StructType,
     InterfaceType,
 }

@@ -149,6 +149,7 @@ impl<'a> Node<'a, '_> {
             type_parameters: self.fields(Role::TypeParameters),
             parameters: self.fields(Role::Parameters),
             results: self.fields(Role::Result),
+            is_variadic: self.has(Kind::VariadicParameterDeclaration),
         }
     }
 
@@ -166,9 +167,11 @@ impl<'a> Node<'a, '_> {
     fn field(self) -> Field<'a> {
         let written = match self.kind() {
             Kind::Field => expression(self.child(Role::Type)),
-            Kind::VariadicParameterDeclaration => {
-                Expression::Collection { key: None, element: boxed(self.child(Role::Type)) }
-            }
+            Kind::VariadicParameterDeclaration => Expression::Collection {
+                key: None,
+                element: boxed(self.child(Role::Type)),
+                is_channel: false,
+            },
             Kind::MethodElem => Expression::Function(Box::new(self.signature()), Vec::new()),
             _ => return Field { docs: "", names: Vec::new(), written: self.expression() },
         };
@@ -178,10 +181,7 @@ impl<'a> Node<'a, '_> {
     fn binding(self) -> Binding<'a> {
         Binding {
             names: self.names(Role::Name),
-            declared: self
-                .child(Role::Type)
-                .filter(|_| self.kind() != Kind::TypeSpec)
-                .map(Self::expression),
+            declared: self.child(Role::Type).map(Self::expression),
             values: self.all(Role::Value).map(Self::expression).collect(),
         }
     }
@@ -216,7 +216,7 @@ impl<'a> Node<'a, '_> {
             }
             Kind::Assignment | Kind::RangeClause => out.append(&mut self.statements()),
             Kind::TypeSwitchStatement => out.push(self.type_switch()),
-            Kind::Name | Kind::Literal | Kind::Define | Kind::Arrow => {}
+            Kind::Literal | Kind::Define | Kind::Arrow => {}
             _ => out.push(Statement::Evaluate(self.expression())),
         }
     }
@@ -233,12 +233,13 @@ impl<'a> Node<'a, '_> {
                     let (names, declared) = (alias.clone(), Some(only.expression()));
                     clause.push(Statement::Bind(Binding { names, declared, values: Vec::new() }));
                 }
+                let is_bound = !clause.is_empty();
                 child
                     .children()
-                    .filter(|it| !it.is(Role::Type))
+                    .filter(|it| !(is_bound && it.is(Role::Type)))
                     .for_each(|it| it.statement(&mut clause));
                 scope.push(Statement::Scope(clause));
-            } else {
+            } else if !child.is(Role::Alias) {
                 child.statement(&mut scope);
             }
         }
@@ -254,10 +255,15 @@ impl<'a> Node<'a, '_> {
                 _ => expression(None),
             },
             Kind::Call => {
-                let callee = parts.next();
+                let named = parts.next();
+                let (mut callee, offset) = (boxed(named), named.map_or(0, Self::last_offset));
+                let type_arguments =
+                    self.all(Role::TypeArguments).map(Self::expression).collect_vec();
+                if !type_arguments.is_empty() {
+                    callee = Box::new(Expression::Index(callee, type_arguments));
+                }
                 let arguments = parts.filter(|part| !part.is(Role::TypeArguments));
-                let offset = callee.map_or(0, Self::last_offset);
-                Expression::Call(boxed(callee), arguments.map(Self::expression).collect(), offset)
+                Expression::Call(callee, arguments.map(Self::expression).collect(), offset)
             }
             Kind::Index => {
                 Expression::Index(boxed(parts.next()), parts.map(Self::expression).collect())
@@ -277,9 +283,10 @@ impl<'a> Node<'a, '_> {
             Kind::Bracketed => Expression::Bracketed(boxed(parts.next())),
             Kind::Unary if self.has(Kind::Arrow) => Expression::Receive(boxed(parts.next())),
             Kind::Unary => Expression::Unary(boxed(parts.next())),
-            Kind::Collection => {
+            kind @ (Kind::Collection | Kind::ChannelType) => {
                 let key = self.child(Role::Key).map(|key| boxed(Some(key)));
-                Expression::Collection { key, element: boxed(parts.last()) }
+                let is_channel = kind == Kind::ChannelType;
+                Expression::Collection { key, element: boxed(parts.last()), is_channel }
             }
             Kind::StructType => Expression::Struct(parts.map(Self::field).collect()),
             Kind::InterfaceType => {
