@@ -34,6 +34,12 @@ impl<D: Domain> Conventions<D> for Browser {
         !before.is_empty() && !before.ends_with('/')
     }
 
+    /// What follows the name of a resource is an id. What follows a prefix such as `/api/` may be any path.
+    fn has_plain_holes(before: &str) -> bool {
+        before.contains('/')
+            && before.split('/').any(|it| it.len() > "api".len() && !it.contains([':', '.']))
+    }
+
     /// A blank id holds the place of one that a form or a response fills in.
     fn read(name: &str, value: Value) -> Value {
         let is_id = name == "id" || name.ends_with("_id") || name.ends_with("Id");

@@ -108,14 +108,14 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Node::Index { object, key } => (self.eval(context, object), self.eval(context, key)),
             Node::Super => {
-                let arguments = self.eval_list(context, arguments).0;
+                let arguments = self.eval_arguments(context, arguments);
                 return self.call_super(context, &arguments, site);
             }
             other => {
                 let this = matches!(other, Node::Member { .. }).then(|| self.this(context));
                 let name = script.identifier(callee);
                 let (callee, arguments) =
-                    (self.eval(context, callee), self.eval_list(context, arguments).0);
+                    (self.eval(context, callee), self.eval_arguments(context, arguments));
                 return self.invoke(&Call {
                     name,
                     site,
@@ -124,7 +124,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 });
             }
         };
-        let arguments = self.eval_list(context, arguments).0;
+        let arguments = self.eval_arguments(context, arguments);
         self.each(&object, |this, object| {
             this.each(&key, |this, key| {
                 let call = Call {
@@ -150,7 +150,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     ) -> Value {
         let name = context.script.identifier(callee);
         let (callee, arguments) =
-            (self.eval(context, callee), self.eval_list(context, arguments).0);
+            (self.eval(context, callee), self.eval_arguments(context, arguments));
         let site = Some(context.place(node));
         self.invoke(&Call { name, site, is_new: true, ..Call::new(&callee, None, &arguments) })
     }
@@ -229,6 +229,14 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 }
             }
         }
+    }
+
+    /// Calls a function as unknown code does for each item of a list: at once, any number of times.
+    pub fn call_for_unknown_items(&mut self, callback: &Value) {
+        let arguments = [const { Value::Unknown }; 3];
+        self.repeatedly(|this| {
+            drop(this.invoke(&Call { is_used: false, ..Call::new(callback, None, &arguments) }))
+        });
     }
 
     /// Calls a function as unknown code may: later, with any arguments, or not at all.

@@ -1,31 +1,82 @@
 //! Tests: how they come out, and which of them are taken to come out alike.
 
-use std::hash::{Hash, Hasher};
+use std::{
+    hash::{Hash, Hasher},
+    rc::Rc,
+};
 
 use itertools::Itertools;
 use rustc_hash::FxHasher;
 
-use super::{Choice, Context, Dialect, Domain, Evaluator, Value, value::Condition};
-use crate::extract::lang::script::{Node, NodeId, Operator, Unaligned};
+use super::{Choice, Context, Dialect, Domain, Evaluator, Value, scopes::Scope, value::Condition};
+use crate::extract::lang::script::{Node, NodeId, Operator, Script, Unaligned};
 
-impl Condition {
-    /// Tests that are written alike are taken to come out alike.
-    pub(super) fn of(context: &Context, tests: &[NodeId]) -> Self {
-        if let [test] = tests
-            && let Node::Not(inner) = context.script[*test]
-        {
-            return Self::of(context, &[inner]).when(false);
-        }
-        let mut hasher = FxHasher::default();
-        tests.iter().for_each(|&test| hash_test(context, test, &mut hasher));
-        Self::new(hasher.finish())
-    }
-}
+/// How much of a test is looked at, so that a long chain of `&&` stays linear.
+const MAX_PARTS: usize = 32;
 
 impl<'p, D: Domain> Evaluator<'p, D> {
     pub(super) fn test(&mut self, context: &Context<'p>, node: NodeId) -> Option<bool> {
         let value = self.eval(context, node);
-        self.each(&value, |_, value| D::Dialect::truth(value).into()).truth()
+        self.each(&value.as_tested(), |_, value| D::Dialect::truth(value).into()).truth()
+    }
+
+    pub(super) fn equality(&mut self, first: &Value, second: &Value, strict: bool) -> Option<bool> {
+        let second = second.as_tested();
+        self.each(&first.as_tested(), |this, first| {
+            this.each(&second, |_, second| first.equals(second, strict).into())
+        })
+        .truth()
+    }
+
+    /// Tests that are written alike are taken to come out alike, until what they read is assigned to.
+    pub(super) fn condition(&self, context: &Context, tests: &[NodeId]) -> Condition {
+        if let [test] = tests
+            && let Some((inner, holds)) = simpler(context.script, *test)
+        {
+            return self.condition(context, &[inner]).when(holds);
+        }
+        let mut hasher = FxHasher::default();
+        tests.iter().for_each(|&test| self.hash_test(context, test, &mut hasher));
+        Condition::new(hasher.finish())
+    }
+
+    /// How a test came out on the way here. A call may give something else each time.
+    pub(super) fn recall(
+        &self,
+        context: &Context,
+        test: NodeId,
+        condition: Condition,
+    ) -> Option<bool> {
+        let holds = [true, false]
+            .into_iter()
+            .find(|&holds| self.run.path.contains(&condition.when(holds)))?;
+        parts(context.script, test).all(|it| context.script.call(it).is_none()).then_some(holds)
+    }
+
+    fn hash_test(&self, context: &Context, test: NodeId, hasher: &mut FxHasher) {
+        let script = context.script;
+        for (index, node) in parts(script, test).enumerate() {
+            std::mem::discriminant(&script[node]).hash(hasher);
+            match script[node] {
+                _ if index + 1 == MAX_PARTS => context.place(test).hash(hasher),
+                Node::Local(binding) => {
+                    let state = |scope: &Rc<Scope>| {
+                        (scope.born, scope.slots.borrow()[script[binding].slot.index()].written)
+                    };
+                    (context.file(), binding, context.scope_of(binding).map(state)).hash(hasher);
+                }
+                Node::Member { name, .. } => {
+                    (&script[name], self.run.assignments.get(&script[name])).hash(hasher)
+                }
+                Node::Global(name) | Node::String(name) => script[name].hash(hasher),
+                Node::Integer(Unaligned(number)) => number.hash(hasher),
+                Node::Bool(value) => value.hash(hasher),
+                Node::Binary { operator, .. } => operator.hash(hasher),
+                Node::This => context.file().hash(hasher),
+                Node::Opaque(_) | Node::Regex { .. } => context.place(node).hash(hasher),
+                _ => {}
+            }
+        }
     }
 
     /// How a test comes out, if that is known, and the condition that stands for it.
@@ -34,8 +85,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         context: &Context<'p>,
         test: NodeId,
     ) -> (Option<bool>, Condition) {
-        let written = || Condition::of(context, &[test]);
-        match context.script[test] {
+        let (truth, condition) = match context.script[test] {
             Node::Not(inner) => {
                 self.spend(1);
                 let (truth, condition) = self.decide(context, inner);
@@ -49,36 +99,16 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 self.spend(1);
                 let (first, second) = (self.eval(context, left), self.eval(context, right));
                 let strict = operator == Operator::StrictEqual;
-                let outcomes = self.each(&first, |this, first| {
-                    this.each(&second, |_, second| first.equals(second, strict).into())
-                });
                 let selecting = selecting(&first, &second, strict)
                     .or_else(|| selecting(&second, &first, strict));
-                (outcomes.truth(), selecting.unwrap_or_else(written))
+                (
+                    self.equality(&first, &second, strict),
+                    selecting.unwrap_or_else(|| self.condition(context, &[test])),
+                )
             }
-            _ => (self.test(context, test), written()),
-        }
-    }
-
-    /// In a branch on a variable that holds one of several texts, it holds those that lead there.
-    pub(super) fn narrow(&mut self, context: &Context<'p>, test: NodeId, holds: bool) {
-        let (variable, holds) = match context.script[test] {
-            Node::Not(inner) => (inner, !holds),
-            _ => (test, holds),
+            _ => (self.test(context, test), self.condition(context, &[test])),
         };
-        let Node::Local(id) = context.script[variable] else { return };
-        let binding = &context.script[id];
-        if binding.function != context.scope.function || !binding.reassigned {
-            return;
-        }
-        let value = self.read(context, id);
-        if let Value::Either(choices) = &value
-            && value.truth().is_none()
-            && value.alternatives().any(Value::is_text)
-        {
-            let fitting = choices.iter().filter(|it| D::Dialect::truth(&it.value) != Some(!holds));
-            self.bind_pattern(context, variable, Value::choose(fitting.cloned()), false);
-        }
+        (truth.or_else(|| self.recall(context, test, condition)), condition)
     }
 }
 
@@ -100,35 +130,44 @@ fn selecting(value: &Value, wanted: &Value, strict: bool) -> Option<Condition> {
     others.iter().all(is_apart).then_some(own)
 }
 
-fn hash_test(context: &Context, node: NodeId, hasher: &mut FxHasher) {
-    let script = context.script;
-    let mut pending = [node; 8];
-    let mut count = 1;
-    // Bounded, so that a long chain of `&&` stays linear.
-    for _ in 0..32 {
-        count -= 1;
-        let node = pending[count];
-        std::mem::discriminant(&script[node]).hash(hasher);
-        match script[node] {
-            Node::Local(binding) => {
-                (binding, context.scope_of(binding).map(|scope| scope.born)).hash(hasher);
-            }
-            Node::Global(name) | Node::String(name) | Node::Member { name, .. } => {
-                script[name].hash(hasher);
-            }
-            Node::Integer(Unaligned(number)) => number.hash(hasher),
-            Node::Bool(value) => value.hash(hasher),
-            Node::Binary { operator, .. } => operator.hash(hasher),
-            Node::This => context.scope.file.hash(hasher),
-            _ => {}
+/// The first nodes of a test, each before those inside it.
+fn parts(script: &Script, test: NodeId) -> impl Iterator<Item = NodeId> {
+    let (mut nodes, mut count) = ([test; MAX_PARTS], 1);
+    for index in 0..MAX_PARTS {
+        if index == count {
+            break;
         }
-        script.each_child(node, |child| match pending.get_mut(count) {
-            Some(slot) => (*slot, count) = (child, count + 1),
-            None => child.hash(hasher),
+        script.each_child(nodes[index], |child| {
+            if count < MAX_PARTS {
+                (nodes[count], count) = (child, count + 1);
+            }
         });
-        if count == 0 {
-            return;
-        }
     }
-    node.hash(hasher);
+    nodes.into_iter().take(count)
+}
+
+/// What a test comes down to, and whether it holds when that does: `!a` and `a.length === 0` are
+/// `a` and `a.length`, negated.
+fn simpler(script: &Script, test: NodeId) -> Option<(NodeId, bool)> {
+    let is_length = |node| matches!(script[node], Node::Member { name, .. } if matches!(&script[name], "length" | "size"));
+    let is = |node, number| script[node] == Node::Integer(Unaligned(number));
+    match script[test] {
+        Node::Not(inner) => Some((inner, false)),
+        Node::Binary { operator: Operator::Equal | Operator::StrictEqual, left, right }
+            if is_length(left) && is(right, 0) =>
+        {
+            Some((left, false))
+        }
+        Node::Binary { operator: Operator::Less, left, right }
+            if is_length(left) && is(right, 1) =>
+        {
+            Some((left, false))
+        }
+        Node::Binary { operator: Operator::Less, left, right }
+            if is(left, 0) && is_length(right) =>
+        {
+            Some((right, true))
+        }
+        _ => None,
+    }
 }

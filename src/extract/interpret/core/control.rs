@@ -1,16 +1,12 @@
 //! Runs statements. An unknown condition runs both branches and merges what they wrote.
 
-use std::rc::Rc;
-
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Choice, Context, Domain, Evaluator, Value, state::Location, value::Condition};
+use super::{
+    Choice, Context, Domain, Evaluator, Value, forks::Forks, state::Location, value::Condition,
+};
 use crate::extract::lang::script::{Node, NodeId};
-
-/// A `for` or `while` loop is followed for this many rounds.
-const MAX_ROUNDS: usize = 512;
-const FEW_ROUNDS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Flow {
@@ -28,12 +24,13 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     pub(super) fn run_body(&mut self, context: &Context<'p>) -> Value {
         let start = self.run.path.len();
         let outer_start = std::mem::replace(&mut self.run.path_start, start);
-        let first_return = self.run.returned.len();
+        let (first_return, departures) = (self.run.returned.len(), self.run.departures);
         if self.exec(context, context.script[context.scope.function].body) != Flow::Exit {
             self.note_return(Value::Undefined);
         }
         self.run.path.truncate(start);
         self.run.path_start = outer_start;
+        self.run.departures.leave_function(departures);
         if self.run.returned.len() == first_return + 1 {
             return self.run.returned.pop().map(|only| only.value).unwrap_or_default();
         }
@@ -56,9 +53,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 let value = self.eval(context, value);
                 self.bind_pattern(context, target, value, true);
             }
-            Node::Block(statements) => return self.exec_block(context, &script[statements]),
+            Node::Block(statements) => {
+                return self.exec_block(context, &script[statements], self.explores());
+            }
             Node::If { test, then, otherwise } => {
-                let (truth, condition) = self.decide(context, test);
+                let (truth, condition) = self.decide_narrowing(context, test);
                 let arm = |this: &mut Self, holds: bool| {
                     this.narrow(context, test, holds);
                     (Value::Undefined, this.exec(context, if holds { then } else { otherwise }))
@@ -67,7 +66,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Node::Switch { subject, cases } => {
                 let value = self.eval(context, subject);
+                let (breaks, depth) = (self.run.departures.breaks, self.run.path.len());
                 let flow = self.exec_cases(context, (subject, &value), &script[cases], 0);
+                if std::mem::replace(&mut self.run.departures.breaks, breaks) != breaks {
+                    self.run.path.truncate(depth);
+                }
                 return if flow == Flow::Break { Flow::Next } else { flow };
             }
             Node::ForEach { target, source, body, keys } => {
@@ -78,8 +81,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 return self.exec_loop(context, node, [test, body, update]);
             }
             Node::Try { body, handler, finalizer } => {
-                let flow = self.exec(context, body);
-                self.aside(|this| _ = this.exec(context, handler));
+                let flow = self.exec_try(context, body, handler);
                 return flow.max(self.exec(context, finalizer));
             }
             Node::Return(value) => {
@@ -89,6 +91,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Node::Throw(error) => {
                 self.eval(context, error);
+                self.run.departures.throws += u32::from(self.run.catching > 0);
                 return Flow::Exit;
             }
             Node::Call { callee, arguments } => {
@@ -103,18 +106,45 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         Flow::Next
     }
 
-    fn exec_block(&mut self, context: &Context<'p>, statements: &[NodeId]) -> Flow {
+    /// With `explores`, what follows a `return` or a jump is run for the calls in it.
+    fn exec_block(&mut self, context: &Context<'p>, statements: &[NodeId], explores: bool) -> Flow {
+        let (mut forks, mut flow, start) = (Forks::default(), Flow::Next, self.run.departures);
         for (index, &statement) in statements.iter().enumerate() {
-            let flow = self.exec(context, statement);
-            if flow != Flow::Next {
-                let rest = &statements[index + 1..];
-                if !rest.is_empty() && self.explores() {
-                    self.aside(|this| rest.iter().for_each(|&it| _ = this.exec(context, it)));
-                }
-                return flow;
+            let (rest, before) =
+                (&statements[index + 1..], (self.run.departures, self.run.path.len()));
+            flow = self.exec(context, statement);
+            if rest.is_empty() {
+                break;
             }
+            if flow != Flow::Next {
+                if explores {
+                    self.unreached(|this| rest.iter().for_each(|&it| _ = this.exec(context, it)));
+                }
+                break;
+            }
+            self.fork_if_left(&mut forks, before);
         }
-        Flow::Next
+        self.rejoin(context, forks);
+        self.run.departures.unless_jumped(start, flow)
+    }
+
+    /// Only a `throw` in the tree's own code leads to the handler. Without one, the handler is run for
+    /// the calls in it alone.
+    fn exec_try(&mut self, context: &Context<'p>, body: NodeId, handler: NodeId) -> Flow {
+        if !handler.is_some() {
+            return self.exec(context, body);
+        }
+        let (throws, depth) = (self.run.departures.throws, self.run.path.len());
+        self.run.catching += 1;
+        let flow = self.exec(context, body);
+        self.run.catching -= 1;
+        if std::mem::replace(&mut self.run.departures.throws, throws) == throws {
+            self.aside(|this| _ = this.exec(context, handler));
+            return flow;
+        }
+        self.run.path.truncate(depth);
+        let handled = self.perhaps(|this| this.exec(context, handler));
+        self.run.departures.meet([flow, handled])
     }
 
     fn exec_cases(
@@ -130,8 +160,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             _ => (NodeId::NONE, NodeId::NONE),
         };
         let run_from = |this: &mut Self, first: usize| {
-            let mut flows = cases[first..].iter().map(|&case| this.exec(context, parts(case).1));
-            flows.find(|&flow| flow != Flow::Next).unwrap_or(Flow::Break)
+            let bodies: Vec<NodeId> = cases[first..].iter().map(|&case| parts(case).1).collect();
+            match this.exec_block(context, &bodies, false) {
+                Flow::Next => Flow::Break,
+                flow => flow,
+            }
         };
         let Some(index) = (index..cases.len()).find(|&index| parts(cases[index]).0.is_some())
         else {
@@ -140,7 +173,13 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         };
         let test = parts(cases[index]).0;
         let expected = self.eval(context, test);
-        let truth = self.each(subject.1, |_, value| value.equals(&expected, true).into()).truth();
+        let truth = self.equality(subject.1, &expected, true);
+        let condition = self.condition(context, &[subject.0, test]);
+        if truth.is_none() {
+            self.narrow_by(context, subject.0, subject.1, condition, |_, value| {
+                value.equals(&expected, true)
+            });
+        }
 
         let arm = |this: &mut Self, holds: bool| {
             let rest = |this: &mut Self| this.exec_cases(context, subject, cases, index + 1);
@@ -151,71 +190,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             };
             (Value::Undefined, flow.unwrap_or(Flow::Break))
         };
-        self.branch(context, truth, Condition::of(context, &[subject.0, test]), arm).1
-    }
-
-    fn exec_for_each(
-        &mut self,
-        context: &Context<'p>,
-        target: NodeId,
-        source: &Value,
-        body: NodeId,
-        keys: bool,
-    ) -> Flow {
-        let (items, open) = if keys { self.known_keys(source) } else { self.known_items(source) };
-        let depth = self.run.path.len();
-        let round = |this: &mut Self, item: Value| {
-            this.bind_pattern(context, target, item, true);
-            let flow = this.exec(context, body);
-            this.run.path.truncate(depth);
-            flow
-        };
-        let runs_blind = open || (items.is_empty() && self.explores());
-        for item in items {
-            match round(self, item) {
-                Flow::Exit => return Flow::Exit,
-                Flow::Break => break,
-                _ if !self.has_steps(context.place(body)) => break,
-                _ => {}
-            }
-        }
-        if runs_blind {
-            self.perhaps(|this| _ = round(this, Value::Unknown));
-        }
-        Flow::Next
-    }
-
-    fn exec_loop(
-        &mut self,
-        context: &Context<'p>,
-        node: NodeId,
-        [test, body, update]: [NodeId; 3],
-    ) -> Flow {
-        let depth = self.run.path.len();
-        // Where all code is run, few loops are worth many rounds.
-        for round in 0..if D::EXHAUSTIVE { FEW_ROUNDS } else { MAX_ROUNDS } {
-            let truth = if test.is_some() { self.test(context, test) } else { None };
-            if truth != Some(true) {
-                if truth.is_none() || (round == 0 && self.explores()) {
-                    self.perhaps(|this| {
-                        [body, update].into_iter().for_each(|it| _ = this.exec(context, it))
-                    });
-                }
-                break;
-            }
-            let flow = self.exec(context, body);
-            let may_have_left =
-                self.run.path.len() > depth && context.script[test] == Node::Bool(true);
-            self.run.path.truncate(depth);
-            if flow == Flow::Exit {
-                return flow;
-            }
-            if flow == Flow::Break || may_have_left || !self.has_steps(context.place(node)) {
-                break;
-            }
-            self.eval(context, update);
-        }
-        Flow::Next
+        self.branch(context, truth, condition, arm).1
     }
 
     pub(super) fn choose_branch(
@@ -225,7 +200,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         then: NodeId,
         otherwise: NodeId,
     ) -> Value {
-        let (truth, condition) = self.decide(context, test);
+        let (truth, condition) = self.decide_narrowing(context, test);
         let arm = |this: &mut Self, holds: bool| {
             this.narrow(context, test, holds);
             (this.eval(context, if holds { then } else { otherwise }), Flow::Next)
@@ -248,17 +223,20 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     ) -> Outcome {
         if let Some(truth) = truth {
             if self.explores() {
-                self.aside(|this| drop(arm(this, !truth)));
+                self.unreached(|this| drop(arm(this, !truth)));
             }
             return arm(self, truth);
         }
+        let (caught, mut may_return) = (self.run.departures.throws, false);
         let mut merged: IndexMap<_, (Location, [Option<Value>; 2]), FxBuildHasher> =
             IndexMap::default();
         let [(then, then_flow), (otherwise, otherwise_flow)] = [true, false].map(|holds| {
+            let earlier = self.run.returned.len();
             let (outcome, writes) = self.tentatively(|this| {
                 this.run.path.push(condition.when(holds));
                 arm(this, holds)
             });
+            may_return |= self.run.returned.len() > earlier;
             for (location, value) in writes {
                 let sides = &mut merged.entry(location.key()).or_insert((location, [None, None])).1;
                 sides[usize::from(!holds)].get_or_insert(value);
@@ -272,8 +250,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             )
         };
         for (location, sides) in merged.into_values() {
+            // A handler in the same function would see what an arm wrote before it threw.
             let is_own =
-                matches!(&location, Location::Variable(it, _) if Rc::ptr_eq(it, &context.scope));
+                location.is_variable_of(&context.scope) && self.run.departures.throws == caught;
             let [then, otherwise] = sides;
             let kept = |holds| {
                 location.value().map_or(Value::Undefined, |it| it.given(condition.when(holds)))
@@ -291,36 +270,16 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             self.run.path.push(condition.when(then_flow == Flow::Next));
         }
         let value = if then.is_same(&otherwise) { then } else { either(then, otherwise) };
-        (value, then_flow.min(otherwise_flow))
-    }
-
-    /// Does `work`, then undoes its writes and returns them.
-    fn tentatively<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Vec<(Location, Value)>) {
-        let (mark, depth, now) = (self.run.journal.entries.len(), self.run.path.len(), self.tick());
-        let barrier = std::mem::replace(&mut self.run.journal.barrier, now);
-        let result = work(self);
-        self.run.journal.barrier = barrier;
-        self.run.path.truncate(depth);
-        (result, self.rewind(mark))
-    }
-
-    /// Runs code for the calls in it alone.
-    fn aside(&mut self, work: impl FnOnce(&mut Self)) {
-        let returns = self.run.returned.len();
-        self.tentatively(work);
-        self.run.returned.truncate(returns);
-    }
-
-    /// Runs code that may or may not run.
-    pub(super) fn perhaps<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (result, writes) = self.tentatively(work);
-        for (location, value) in writes {
-            let value = Self::choose(
-                [location.value().unwrap_or(Value::Undefined), value]
-                    .map(|it| Choice::under(it, &[])),
-            );
-            self.write(location, value);
-        }
-        result
+        let flows = [then_flow, otherwise_flow];
+        // An error that nothing catches is taken not to happen.
+        let only_throws = !may_return && flows.contains(&Flow::Exit);
+        (
+            value,
+            if only_throws {
+                then_flow.min(otherwise_flow)
+            } else {
+                self.run.departures.meet(flows)
+            },
+        )
     }
 }

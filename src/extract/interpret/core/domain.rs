@@ -89,6 +89,11 @@ pub trait Conventions<D: Domain> {
         true
     }
 
+    /// Whether the holes that follow this text are taken to hold nothing that a test looks for.
+    fn has_plain_holes(_before: &str) -> bool {
+        false
+    }
+
     /// What `object.name` gives when the member holds `value`.
     fn read(_name: &str, value: Value) -> Value {
         value

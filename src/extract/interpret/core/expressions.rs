@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{
     Choice, Context, Conventions, Dialect, Domain, Evaluator, Object, Value,
     object::{Closure, Kind},
-    value::{Condition, Guard, MAX_CHOICES},
+    value::{Guard, MAX_CHOICES},
 };
 use crate::extract::lang::script::{
     FunctionId, List, Node, NodeId, Origin, PropertyKind, Unaligned,
@@ -31,7 +31,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             Node::Local(_) | Node::Global(_) if script.is_in_template(node) => {
                 D::Conventions::template_name(self, context, node)
             }
-            Node::Local(_) | Node::Global(_) => self.identifier(context, node),
+            Node::Local(_) | Node::Global(_) => {
+                let value = self.identifier(context, node);
+                self.narrowed(context, node, value)
+            }
             Node::This | Node::Super => self.this(context),
             Node::ImportMeta => self.global(place.file, "import.meta"),
             Node::Regex { pattern, global, ignore_case } => {
@@ -57,7 +60,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Node::Member { object, name } => {
                 let object = self.eval(context, object);
-                D::Conventions::read(&script[name], self.member(&object, &script[name]))
+                let value =
+                    D::Conventions::read(&script[name], self.member(&object, &script[name]));
+                self.narrowed(context, node, value)
             }
             Node::Index { object, key } => self.eval_index(context, object, key),
             Node::Call { callee, arguments } => {
@@ -117,7 +122,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }
         let is_table =
             table.as_object().is_some() && !selector.alternatives().any(|it| it.as_key().is_some());
-        if !is_table || !matches!(selected, Value::Either(_)) {
+        if !is_table || selected.alternatives().nth(1).is_none() {
             return selected;
         }
         if is_given
@@ -130,12 +135,13 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }
         let mut rows = self.entries(&table);
         rows.sort_by(|a, b| a.0.cmp(&b.0));
-        let (key, count) = (Condition::of(context, &[key]), rows.len());
+        let (key, count) = (self.condition(context, &[key]), rows.len());
         Value::choose(rows.into_iter().enumerate().map(|(index, (_, value))| {
             let bits = (0..count.next_power_of_two().ilog2())
                 .map(|bit| key.variant(count as u32 * 8 + bit).when(index >> bit & 1 == 1));
             Choice { value, guard: Guard::of(bits) }
         }))
+        .or_no_row()
     }
 
     /// The value of a variable or of a name that is not declared.
@@ -145,6 +151,13 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             Node::Global(name) => D::Dialect::read_undeclared(self, context, &context.script[name]),
             _ => Value::Unknown,
         }
+    }
+
+    /// After a spread of unknown length, any argument may be anything.
+    pub(super) fn eval_arguments(&mut self, context: &Context<'p>, list: List) -> Vec<Value> {
+        let (mut arguments, open) = self.eval_list(context, list);
+        arguments.extend(std::iter::repeat_n(Value::Unknown, if open { 2 } else { 0 }));
+        arguments
     }
 
     /// The values of a list with spreads, and whether there may be more.
@@ -218,7 +231,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         function: FunctionId,
         parent_class: Option<Value>,
     ) -> Value {
-        let (scope, parent_class) = (self.capture(&context.scope), parent_class.map(Rc::new));
+        let (scope, parent_class) = (self.scope_of_round(context), parent_class.map(Rc::new));
         let closure = Closure { function, scope, parent_class };
         let place = context.place(context.script[function].node);
         Value::Object(self.allocate(Kind::Function(closure), Some(place), None))

@@ -1,11 +1,18 @@
 //! Arrays, whose items may be known only in part.
 
-use std::cell::{RefCell, RefMut};
+use std::{
+    cell::{RefCell, RefMut},
+    rc::Rc,
+};
 
-use super::{Domain, Evaluator, Object, Place, Value, object::Kind};
+use super::{Domain, Evaluator, Object, Place, Value, object::Kind, state::Location};
 
 /// A longer array is cut off, and open.
 pub const MAX_ITEMS: usize = 50_000;
+/// The longest array that has variants.
+const MAX_VARIED_ITEMS: usize = 12;
+/// The member that holds them. No code can spell it.
+const VARIANTS: &str = "\0variants";
 
 impl<D: Domain> Evaluator<'_, D> {
     pub fn array(&mut self, items: Vec<Value>) -> Value {
@@ -46,6 +53,27 @@ impl<D: Domain> Evaluator<'_, D> {
         }
         self.spend(all.len() / 16);
         (all, open)
+    }
+
+    /// The arrays, each known in full, of which a short array is one. It has several when a condition
+    /// decides on an item, as on the last segment of a path.
+    pub fn variants(&mut self, array: &Rc<Object>) -> Option<Value> {
+        if array.has_variants.get() && array.born >= self.run.since {
+            return array.own(VARIANTS);
+        }
+        self.length(array).filter(|&length| length <= MAX_VARIED_ITEMS)?;
+        let items = self.items(&Value::Object(array.clone()));
+        Some(self.array(items))
+    }
+
+    /// Gives an open array new variants. It has those from `before` where this code does not run.
+    pub fn vary(&mut self, array: &Rc<Object>, before: Value, after: Value) {
+        if array.own(VARIANTS).is_none() {
+            array.define(VARIANTS, before);
+        }
+        let index = array.properties.borrow_mut().position_for(VARIANTS.into());
+        self.write(Location::Member(array.clone(), index), after);
+        array.has_variants.set(true);
     }
 
     /// How many items an array has, if that is known.

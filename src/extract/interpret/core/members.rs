@@ -82,11 +82,11 @@ impl<D: Domain> Evaluator<'_, D> {
         if let Kind::Array(items) = &object.kind {
             let item =
                 name.parse::<usize>().ok().and_then(|index| items.borrow().get(index).cloned());
-            return item.unwrap_or(if self.may_have_more(object) {
-                Value::Unknown
-            } else {
-                Value::Undefined
-            });
+            return match (item, self.may_have_more(object)) {
+                (Some(item), true) => item.or_anything(),
+                (None, true) => Value::Unknown,
+                (item, false) => item.unwrap_or(Value::Undefined),
+            };
         }
         let written = if object.born < self.run.since {
             self.member_writes(object, name)
@@ -122,7 +122,7 @@ impl<D: Domain> Evaluator<'_, D> {
                 if !table.is_open() && table.prototype.is_none() && table.len() <= MAX_CHOICES =>
             {
                 let values: Vec<Value> = this.entries(object).into_iter().map(|it| it.1).collect();
-                if values.is_empty() { Value::Unknown } else { Value::any_of(values) }
+                if values.is_empty() { Value::Unknown } else { Value::any_of(values).or_no_row() }
             }
             _ => Value::Unknown,
         })
@@ -177,7 +177,9 @@ impl<D: Domain> Evaluator<'_, D> {
         target.open.set(target.is_open() || open);
         for key in keys.iter().filter_map(Value::as_key).filter(|key| !taken.contains(key)) {
             let value = self.each(source, |this, source| match this.member(source, &key) {
-                Value::Undefined => target.own(&key).unwrap_or(Value::Undefined),
+                Value::Undefined if source.own(&key).is_none() => {
+                    target.own(&key).unwrap_or(Value::Undefined)
+                }
                 value => value,
             });
             target.define(key, value);
@@ -199,7 +201,7 @@ impl<D: Domain> Evaluator<'_, D> {
     pub fn assign(&mut self, object: &Value, name: &str, value: Value, target: Place) {
         for object in object.alternatives() {
             match object {
-                Value::Object(object) if object.is_array() => object.open.set(true),
+                Value::Object(object) if object.is_array() => object.leave_open(),
                 Value::Object(object) => {
                     let index = object.properties.borrow_mut().position_for(name.into());
                     self.write(Location::Member(object.clone(), index), value.clone());

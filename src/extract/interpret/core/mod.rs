@@ -9,9 +9,12 @@ mod domain;
 mod expressions;
 mod external;
 mod files;
+mod forks;
 mod linking;
 mod lists;
+mod loops;
 mod members;
+mod narrowing;
 mod object;
 mod operators;
 mod properties;
@@ -92,6 +95,14 @@ struct Run {
     path_start: usize,
     returned: Vec<Choice>,
     journal: Journal,
+    departures: forks::Departures,
+    /// How many `try` blocks with a handler are open.
+    catching: u32,
+    /// The loops under way, outermost first.
+    loops: Vec<loops::Loop>,
+    narrowing: narrowing::Narrowing,
+    /// How often a member of each name was assigned to.
+    assignments: FxHashMap<smol_str::SmolStr, u32>,
 }
 
 /// Where code runs.

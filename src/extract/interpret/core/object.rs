@@ -20,6 +20,8 @@ pub struct Object {
     pub(super) prototype: Option<Value>,
     /// It may have members or items besides the known ones.
     pub(super) open: Cell<bool>,
+    /// It is an open array, and all that it may be is known. See [`Evaluator::variants`].
+    pub(super) has_variants: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -128,6 +130,7 @@ impl Object {
     /// From now on it may have members or items besides the known ones.
     pub fn leave_open(&self) {
         self.open.set(true);
+        self.has_variants.set(false);
     }
 
     /// The parent of a class, or the prototype of an instance.
@@ -183,7 +186,7 @@ impl<D: Domain> Evaluator<'_, D> {
         prototype: Option<Value>,
     ) -> Rc<Object> {
         let (born, properties) = (self.tick(), RefCell::default());
-        Rc::new(Object { place, kind, born, properties, prototype, open: Cell::new(false) })
+        Rc::new(Object { place, kind, born, properties, prototype, ..Object::default() })
     }
 
     pub fn new_native(&mut self, native: Native, place: Option<Place>) -> Rc<Object> {

@@ -112,10 +112,23 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     ) -> Value {
         let first = self.eval(context, left);
         if matches!(operator, Operator::And | Operator::Or | Operator::Coalesce) {
-            return self.logical(context, operator, &first, left, right);
+            return self.logical(context, operator, &first.as_tested(), left, right);
         }
         let second = self.eval(context, right);
+        if let Operator::Equal | Operator::StrictEqual = operator {
+            return self.equality(&first, &second, operator == Operator::StrictEqual).into();
+        }
+        let may_be_number = |it: &Value| {
+            it.alternatives().any(|it| matches!(it, Value::Number(_) | Value::External(_)))
+        };
+        let is_sum = may_be_number(&first)
+            && may_be_number(&second)
+            && first
+                .alternatives()
+                .chain(second.alternatives())
+                .any(|it| matches!(it, Value::Number(_)));
         if operator == Operator::Add
+            && !is_sum
             && first.alternatives().chain(second.alternatives()).any(is_textual)
         {
             let places = [left, right].map(|node| Some(context.place(node)));
@@ -152,7 +165,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             other => other.clone(),
         };
-        let condition = Condition::of(context, &[left]).when(operator != Operator::And);
+        let condition = self.condition(context, &[left]).when(operator != Operator::And);
+        let decided = decided.or_else(|| {
+            self.recall(context, left, condition).filter(|_| operator != Operator::Coalesce)
+        });
         let arm = |this: &mut Self, stops: bool| {
             (if stops { kept.clone() } else { this.eval(context, right) }, Flow::Next)
         };
@@ -170,8 +186,6 @@ fn operate(operator: Operator, first: &Value, second: &Value) -> Value {
         (Operator::Add, Value::Number(a), Value::Number(b)) => number(a.checked_add(*b)),
         (Operator::Subtract, Value::Number(a), Value::Number(b)) => number(a.checked_sub(*b)),
         (Operator::Less, Value::Number(a), Value::Number(b)) => Value::Bool(a < b),
-        (Operator::Equal, ..) => first.equals(second, false).into(),
-        (Operator::StrictEqual, ..) => first.equals(second, true).into(),
         _ => Value::Unknown,
     }
 }

@@ -29,6 +29,8 @@ pub(super) struct Scope {
     /// Its function's statements are run, not just looked at for declarations.
     pub is_run: Cell<bool>,
     pub is_captured: Cell<bool>,
+    /// It holds only the variables of one round of a loop. Its parent holds the others.
+    pub is_round: bool,
 }
 
 impl Scope {
@@ -44,6 +46,7 @@ impl Scope {
             parent_class: None,
             is_run: Cell::new(true),
             is_captured: Cell::new(false),
+            is_round: false,
         }
     }
 
@@ -71,18 +74,20 @@ impl Context<'_> {
 
     /// The scope that holds a variable. None holds an import or an ambient name.
     pub(super) fn scope_of(&self, binding: BindingId) -> Option<&Rc<Scope>> {
-        let Binding { function, origin, .. } = self.script[binding];
+        let Binding { function, origin, slot, .. } = self.script[binding];
         if matches!(origin, Origin::Ambient | Origin::Import(_)) {
             return None;
         }
-        self.scope.outwards().find(|scope| scope.function == function)
+        let has_it =
+            |scope: &Scope| !scope.is_round || scope.slots.borrow()[slot.index()].value.is_some();
+        self.scope.outwards().find(|scope| scope.function == function && has_it(scope))
     }
 
     /// The scope that `this` and `arguments` belong to. A template has its own.
     pub(super) fn method_scope(&self) -> &Rc<Scope> {
         self.scope
             .outwards()
-            .find(|scope| self.script.binds_this(scope.function))
+            .find(|scope| !scope.is_round && self.script.binds_this(scope.function))
             .unwrap_or(&self.scope)
     }
 }
@@ -220,7 +225,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         if binding.reassigned && scope.slots.borrow()[index].value.is_some() {
             return self.write(Location::Variable(scope.clone(), index), value);
         }
-        scope.slots.borrow_mut()[index] = Slot { value: Some(value), written: self.clock };
+        if !binding.reassigned {
+            self.declared_in_round(scope, index);
+        }
+        scope.slots.borrow_mut()[index] = Slot { value: Some(value), written: self.tick() };
     }
 
     /// Some value of a declared type: an instance, if the type is a class or comes from a package.
@@ -261,6 +269,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             Node::Member { object, name } => {
                 let object = self.eval(context, object);
+                *self.run.assignments.entry(script[name].into()).or_default() += 1;
                 self.assign(&object, &script[name], value, context.place(target));
             }
             Node::Index { object, key } => {
@@ -271,7 +280,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 }
             }
             Node::Default { target, value: default } => {
-                let value = self.each(&value, |this, value| match value {
+                let value = self.each(&value.as_tested(), |this, value| match value {
                     Value::Undefined => this.eval(context, default),
                     Value::Unknown => unknown_or_default(this.eval(context, default)),
                     given => given.clone(),
@@ -327,7 +336,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 /// What a parameter with a default is taken to be when its argument is not known.
 fn unknown_or_default(default: Value) -> Value {
     match &default {
-        text if text.is_text() && text.truth() == Some(true) => default.or_anything(),
+        text if text.is_text() => default.or_anything(),
         // A client or a service is there to be replaced in tests, and nowhere else.
         Value::External(_) => default,
         Value::Object(service) if service.is_function() || service.prototype.is_some() => default,

@@ -44,6 +44,10 @@ impl Location {
         }
     }
 
+    pub fn is_variable_of(&self, scope: &Rc<Scope>) -> bool {
+        matches!(self, Self::Variable(own, _) if Rc::ptr_eq(own, scope))
+    }
+
     fn replace(&self, slot: Slot) -> Slot {
         match self {
             Self::Variable(scope, at) => {
@@ -141,7 +145,7 @@ pub fn any_written(mut values: Vec<Value>) -> Value {
 
 impl<D: Domain> Evaluator<'_, D> {
     pub(super) fn write(&mut self, location: Location, value: Value) {
-        let old = location.replace(Slot { value: Some(value), written: self.clock });
+        let old = location.replace(Slot { value: Some(value), written: self.tick() });
         if location.born() < self.run.journal.barrier {
             self.run.journal.entries.push((location, old));
         }

@@ -181,9 +181,25 @@ impl Value {
             .chain(choices.iter().filter(|it| !it.is_no_row()).map(|choice| &choice.value))
     }
 
-    /// Whether it was looked up in a table, under a key that the table may lack.
-    pub(super) fn may_be_no_row(&self) -> bool {
-        matches!(self, Self::Either(choices) if choices.iter().any(Choice::is_no_row))
+    /// A row of a table, under a key that the table may lack. Only a test tells it from the row itself.
+    pub fn or_no_row(self) -> Self {
+        Self::choose([
+            Choice::under(self, &[]),
+            Choice::under(Self::Undefined, &[Condition::NO_ROW]),
+        ])
+    }
+
+    /// As a test sees it: a row that may be missing may be undefined.
+    pub(super) fn as_tested(&self) -> Self {
+        match self {
+            Self::Either(choices) if choices.iter().any(Choice::is_no_row) => {
+                Self::choose(choices.iter().map(|it| Choice {
+                    value: it.value.clone(),
+                    guard: Guard::of(it.guard.conditions().filter(|&it| it != Condition::NO_ROW)),
+                }))
+            }
+            other => other.clone(),
+        }
     }
 
     /// Anything, with this value as a guess. See [`super::Evaluator::is_guessing`].
@@ -279,6 +295,12 @@ impl Value {
             count if count > MAX_CHOICES || is_counter() => Self::Unknown,
             _ => Self::Either(merged.into()),
         }
+    }
+
+    /// Without the alternatives that are false.
+    pub fn where_true(self) -> Self {
+        let Self::Either(choices) = &self else { return self };
+        Self::choose(choices.iter().filter(|it| it.value.truth() != Some(false)).cloned())
     }
 
     /// Without the choices that a condition rules out, unless it rules out all.

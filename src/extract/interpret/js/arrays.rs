@@ -3,23 +3,27 @@
 use std::rc::Rc;
 
 use super::Js;
-use crate::extract::interpret::{Call, Domain, Evaluator, MAX_ITEMS, Object, Value};
+use crate::extract::{
+    interpret::{Call, Domain, Evaluator, MAX_ITEMS, Object, Place, Value},
+    lang::script::{FunctionId, Node, Script},
+    workspace::FileId,
+};
 
 impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
     pub(super) fn array_method(&mut self, array: &Rc<Object>, name: &str, call: &Call) -> Value {
-        if matches!(name, "push" | "unshift" | "pop" | "shift" | "splice") {
-            let Some((mut items, may_grow)) = self.items_to_change(array) else {
-                return Value::Unknown;
-            };
-            match name {
-                "push" if may_grow => items.extend_from_slice(call.arguments),
-                "unshift" if may_grow => drop(items.splice(..0, call.arguments.iter().cloned())),
-                "pop" if !array.is_open() => return items.pop().unwrap_or(Value::Undefined),
-                "shift" if !array.is_open() && !items.is_empty() => return items.remove(0),
-                "splice" => array.leave_open(),
-                _ => {}
-            }
-            return Value::Unknown;
+        if matches!(
+            name,
+            "push" | "unshift" | "pop" | "shift" | "splice" | "fill" | "reverse" | "sort"
+        ) {
+            return self.change_array(array, name, call);
+        }
+        if name == "join"
+            && array.is_open()
+            && let Some(variants) = self.variants(array)
+        {
+            return self.each(&variants, |this, it| {
+                it.as_object().map_or(Value::Unknown, |it| this.array_method(it, name, call))
+            });
         }
         let whole = Value::Object(array.clone());
         let (mut items, mut open) = self.known_items(&whole);
@@ -37,9 +41,13 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 return if open && total.as_object().is_none() { Value::Unknown } else { total };
             }
             "join" if !open => {
-                let separator = call.arguments.first().cloned().unwrap_or(",".into());
-                let items =
-                    items.into_iter().map(|item| if item.is_nullish() { "".into() } else { item });
+                let separator = match call.argument(0) {
+                    Value::Undefined => ",".into(),
+                    given => given.clone(),
+                };
+                let blank =
+                    |_: &mut Self, it: &Value| if it.is_nullish() { "".into() } else { it.clone() };
+                let items: Vec<Value> = items.iter().map(|item| self.each(item, blank)).collect();
                 let pieces: Vec<_> =
                     itertools::intersperse(items, separator).map(|it| (it, None)).collect();
                 return self.concatenate(&pieces);
@@ -53,7 +61,10 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                     .into();
             }
             "at" if let (Value::Number(index), false) = (call.argument(0), open) => {
-                return items.get(offset(*index, items.len())).cloned().unwrap_or(Value::Undefined);
+                let item = items
+                    .get(offset(*index, items.len()))
+                    .filter(|_| *index >= -(items.len() as i32));
+                return item.cloned().unwrap_or(Value::Undefined);
             }
             "concat" | "flat" => {
                 let nested = if name == "flat" {
@@ -64,8 +75,8 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 open |= self.flatten_into(&mut items, nested);
             }
             "slice" => match range(call, items.len()) {
-                Some(range) => items = items[range].to_vec(),
-                None => open = true,
+                Some(range) if !open => items = items[range].to_vec(),
+                _ => open = true,
             },
             "entries" => {
                 let pairs = (0..)
@@ -73,11 +84,65 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                     .map(|(index, item)| self.array(vec![Value::Number(index), item]));
                 items = pairs.collect();
             }
-            "reverse" | "toReversed" => items.reverse(),
-            "sort" | "toSorted" | "values" => {}
+            "toReversed" => items.reverse(),
+            "toSorted" => open |= !sort(&mut items, call),
+            "values" => {}
             _ => return Value::Unknown,
         }
         self.array_at(None, items, open)
+    }
+
+    fn change_array(&mut self, array: &Rc<Object>, name: &str, call: &Call) -> Value {
+        let is_adding = matches!(name, "push" | "unshift");
+        let is_spread = call.site.is_some_and(|site| self.spreads_unknown(site, call));
+        let variants = (is_adding && !is_spread).then(|| self.variants(array)).flatten();
+        let Some((mut items, may_grow)) = self.items_to_change(array) else {
+            return Value::Unknown;
+        };
+        let is_known = !array.is_open();
+        match name {
+            "push" if may_grow => items.extend_from_slice(call.arguments),
+            "unshift" if may_grow => drop(items.splice(..0, call.arguments.iter().cloned())),
+            "pop" if is_known => return items.pop().unwrap_or(Value::Undefined),
+            "shift" if is_known => {
+                return if items.is_empty() { Value::Undefined } else { items.remove(0) };
+            }
+            "reverse" if is_known => items.reverse(),
+            "sort" if is_known && sort(&mut items, call) => {}
+            _ => array.leave_open(),
+        }
+        drop(items);
+        if is_spread || !is_known {
+            array.leave_open();
+        }
+        if let Some(before) = variants.filter(|_| !is_known) {
+            let after = self.each(&before, |this, variant| {
+                let (known, open) = this.known_items(variant);
+                let lists = if name == "push" {
+                    [&known[..], call.arguments]
+                } else {
+                    [call.arguments, &known[..]]
+                };
+                if open { Value::Unknown } else { this.array(lists.concat()) }
+            });
+            self.vary(array, before, after);
+        }
+        if matches!(name, "fill" | "reverse" | "sort") {
+            Value::Object(array.clone())
+        } else {
+            Value::Unknown
+        }
+    }
+
+    /// Whether a call may have more or fewer arguments than it seems to.
+    fn spreads_unknown(&self, site: Place, call: &Call) -> bool {
+        let has_spread = |script: &Script| {
+            script.call(site.node).is_some_and(|it| {
+                it.arguments.iter().any(|&it| matches!(script[it], Node::Spread(_)))
+            })
+        };
+        matches!(call.arguments.last(), Some(Value::Unknown))
+            && self.scripts.get(site.file).is_some_and(has_spread)
     }
 
     /// Returns whether items may be missing.
@@ -89,6 +154,8 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 items.extend(inner.into_iter().take(MAX_ITEMS.saturating_sub(items.len())));
                 open |= more;
             } else {
+                // What is not known may be a list.
+                open |= value.alternatives().any(|it| it.type_name().is_none());
                 items.push(value);
             }
         }
@@ -97,17 +164,31 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
 
     fn iterate(&mut self, name: &str, items: Vec<Value>, mut open: bool, call: &Call) -> Value {
         let (callback, this) = (call.argument(0), call.arguments.get(1));
-        let results: Vec<Value> = (0..)
-            .zip(&items)
-            .map(|(index, item)| {
-                self.call_with(callback, this, &[item.clone(), Value::Number(index)])
-            })
-            .collect();
+        // The result after which no further item is looked at.
+        let decisive =
+            matches!(name, "find" | "findIndex" | "some" | "every").then_some(name != "every");
+        let mut results: Vec<Value> = Vec::new();
+        let mut visit = |js: &mut Self| {
+            let mut may_have_stopped = false;
+            for (index, item) in (0..).zip(&items) {
+                let arguments =
+                    [item.clone(), if open { Value::Unknown } else { Value::Number(index) }];
+                let run = |js: &mut Self| js.call_with(callback, this, &arguments);
+                results.push(if may_have_stopped { js.perhaps(run) } else { run(js) });
+                let truth = results.last().and_then(Value::truth);
+                if decisive.is_some() && truth == decisive && !open {
+                    break;
+                }
+                may_have_stopped |= decisive.is_some() && truth.is_none();
+            }
+        };
         if open {
-            self.run_callbacks(call);
+            self.roughly(visit);
+            self.call_for_more(call);
+        } else {
+            visit(self);
         }
         let truths = || results.iter().map(Value::truth);
-        let kept = || items.iter().zip(truths()).filter(|(_, truth)| *truth != Some(false));
         let items = match name {
             "map" => results,
             "flatMap" => {
@@ -115,34 +196,87 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 open |= self.flatten_into(&mut flat, results);
                 flat
             }
-            "filter" => kept().map(|(item, _)| item.clone()).collect(),
-            "find" if !open => {
-                let sure = kept().position(|(_, truth)| truth.is_some());
-                return Value::any_of(
-                    kept().take(sure.map_or(usize::MAX, |it| it + 1)).map(|it| it.0.clone()),
-                );
+            "filter" => {
+                return self.filtered(items.into_iter().zip(truths()).collect(), open, callback);
             }
-            "some" | "every" => {
-                let decisive = name == "some";
-                let is_known = !open && truths().all(|truth| truth.is_some());
-                return truths()
-                    .find(|&it| it == Some(decisive))
-                    .unwrap_or(is_known.then_some(!decisive))
-                    .into();
+            "find" if !open => {
+                let found = items.iter().zip(truths()).filter(|(_, truth)| *truth != Some(false));
+                let found = Value::any_of(found.map(|it| it.0.clone()));
+                return if truths().any(|it| it == Some(true)) { found } else { found.or_no_row() };
+            }
+            "some" | "every" if !open && truths().any(|it| it == decisive) => {
+                return decisive.into();
+            }
+            "some" | "every" if !open && truths().all(|it| it.is_some()) => {
+                return decisive.map(|it| !it).into();
             }
             _ => return Value::Unknown,
         };
         self.array_at(None, items, open)
     }
+
+    /// Runs the callback of a method such as `forEach` for items that are not known.
+    pub(super) fn call_for_more(&mut self, call: &Call) {
+        let builds = |(file, function): (FileId, FunctionId)| {
+            self.scripts.get(file).is_some_and(|script| {
+                script[function].nodes().any(|node| {
+                    matches!(script[node], Node::Assign { .. })
+                        || script.call(node).is_some_and(|it| matches!(it.name, "push" | "unshift"))
+                })
+            })
+        };
+        if call.argument(0).function().is_some_and(builds) {
+            self.call_for_unknown_items(call.argument(0));
+        } else {
+            self.run_callbacks(call);
+        }
+    }
+
+    /// The items that a filter may keep, each with whether it does. If only the last is in doubt, as in
+    /// `['users', id].filter(Boolean)`, both outcomes are known.
+    fn filtered(
+        &mut self,
+        mut items: Vec<(Value, Option<bool>)>,
+        open: bool,
+        test: &Value,
+    ) -> Value {
+        items.retain(|(_, is_kept)| *is_kept != Some(false));
+        let (doubts, is_last_in_doubt) = (
+            items.iter().filter(|it| it.1.is_none()).count(),
+            items.last().is_some_and(|it| it.1.is_none()),
+        );
+        let is_truth = test.as_external().is_some_and(|it| it.name() == Some("Boolean"));
+        let kept =
+            |(item, _): (Value, Option<bool>)| if is_truth { item.where_true() } else { item };
+        let items: Vec<Value> = items.into_iter().map(kept).collect();
+        let result = self.array_at(None, items.clone(), open || doubts > 0);
+        if let Some(array) = result.as_object().filter(|_| !open && doubts > 0) {
+            let shorter = is_last_in_doubt.then(|| self.array(items[..items.len() - 1].to_vec()));
+            let others = (doubts > usize::from(is_last_in_doubt)).then_some(Value::Unknown);
+            let variants =
+                Value::any_of([self.array(items)].into_iter().chain(shorter).chain(others));
+            self.vary(array, variants.clone(), variants);
+        }
+        result
+    }
 }
 
-fn offset(index: i32, length: usize) -> usize {
+/// Sorts as `sort()` does, and returns whether the order is then known.
+fn sort(items: &mut [Value], call: &Call) -> bool {
+    let is_known = call.arguments.is_empty() && items.iter().all(|it| it.as_str().is_some());
+    if is_known {
+        items.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
+    }
+    is_known || items.len() < 2
+}
+
+pub(super) fn offset(index: i32, length: usize) -> usize {
     let distance = index.unsigned_abs() as usize;
     if index < 0 { length.saturating_sub(distance) } else { distance.min(length) }
 }
 
 /// The range that `slice` selects.
-pub(super) fn range(call: &Call, length: usize) -> Option<std::ops::Range<usize>> {
+fn range(call: &Call, length: usize) -> Option<std::ops::Range<usize>> {
     let bound = |index, default| match call.argument(index) {
         Value::Number(number) => Some(offset(*number, length)),
         Value::Undefined => Some(default),

@@ -1,7 +1,7 @@
 //! The functions that the language and its hosts have built in.
 
 use super::{CONTEXT, Js, PROXY, REGEX};
-use crate::extract::interpret::{Call, Domain, Evaluator, External, Native, Place, Value};
+use crate::extract::interpret::{Call, Domain, Evaluator, External, Native, Part, Place, Value};
 
 impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
     pub(super) fn builtin_call(&mut self, call: &Call) -> Option<Value> {
@@ -10,6 +10,10 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 return Some(self.call_proxy(target, handler, call));
             }
             return object.native(CONTEXT).map(|_| self.index(call.callee, call.argument(0)));
+        }
+        if call.name == Some("forEach") && call.argument(0).is_function() {
+            self.call_for_more(call);
+            return Some(Value::Undefined);
         }
         // A member of a result, as in `require('a').context()`, is not built in.
         let callee =
@@ -59,14 +63,22 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
             }
             ("Reflect", "get") => self.index(first, call.argument(1)),
             ("Array", "isArray") => first.type_name().map(|_| first.is_array()).into(),
-            ("Array", "from") if call.arguments.len() == 1 => first.clone(),
+            ("Array", "from") if call.arguments.len() == 1 => {
+                let (items, open) = self.known_items(first);
+                self.array_at(None, items, open)
+            }
             ("Boolean", "Boolean") => first.truth().into(),
-            ("String", "String") | (_, "encodeURI" | "decodeURI" | "decodeURIComponent") => {
+            ("String", "String") if matches!(first, Value::Unknown | Value::External(_)) => {
                 first.clone()
             }
-            (_, "encodeURIComponent") => self.each(first, |_, text| match text.as_str() {
-                Some(word) if !word.contains(['/', '?', '#']) => text.clone(),
-                _ => Value::Unknown,
+            ("String", "String") => self.concatenate(&[(first.clone(), None)]),
+            (_, "encodeURI" | "decodeURI") if first.as_external().is_some() => first.clone(),
+            (_, "encodeURI") => {
+                unless_any(self, first, |it| !it.is_ascii() || " \"%<>[\\]^`{|}".contains(it))
+            }
+            (_, "decodeURI" | "decodeURIComponent") => unless_any(self, first, |it| it == '%'),
+            (_, "encodeURIComponent") => unless_any(self, first, |it| {
+                !it.is_ascii_alphanumeric() && !"-_.!~*'()".contains(it)
             }),
             ("RegExp", "RegExp") => {
                 let global = call.argument(1).as_str().is_some_and(|flags| flags.contains('g'));
@@ -92,4 +104,21 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
         };
         self.assign(object, name, value, site);
     }
+}
+
+/// A text as it is, unless a part of it that is known has a character that `changes`.
+fn unless_any<D: Domain>(
+    evaluator: &mut Evaluator<D>,
+    text: &Value,
+    changes: fn(char) -> bool,
+) -> Value {
+    evaluator.each(text, |evaluator, text| {
+        let is_changed =
+            text.parts(None).any(|part| matches!(part, Part::Literal(it) if it.contains(changes)));
+        if is_changed || !(text.is_text() || matches!(text, Value::Number(_))) {
+            Value::Unknown
+        } else {
+            evaluator.concatenate(&[(text.clone(), None)])
+        }
+    })
 }

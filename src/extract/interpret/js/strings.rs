@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use fancy_regex::Regex;
 
-use super::{Js, REGEX, arrays::range};
-use crate::extract::interpret::{Call, Domain, Evaluator, Holes, MAX_TEXT_BYTES, Value};
+use super::{Js, REGEX, arrays::offset};
+use crate::extract::interpret::{
+    Call, Conventions, Domain, Evaluator, Holes, MAX_TEXT_BYTES, Value,
+};
 
 /// Whether a string starts with another, unless a hole gets in the way.
 fn starts_with(
@@ -22,21 +24,75 @@ fn starts_with(
     Some(true)
 }
 
+fn has_plain_holes<D: Domain>(text: &str) -> bool {
+    D::Conventions::has_plain_holes(text.split(Holes::is_hole).next().unwrap_or_default())
+}
+
+/// Whether a pattern is tied to the start of a text, and there meets a character that is known.
+/// `/^https?:/` then comes out alike whatever the holes further on hold.
+fn is_decided_by_start(regex: &Regex, text: &str) -> bool {
+    let pattern = regex.as_str().trim_start_matches("(?i)");
+    pattern.starts_with('^') && !pattern.ends_with('$') && !text.starts_with(Holes::is_hole)
+}
+
+/// What `slice` and its like select, unless a hole lies on the way to where they cut.
+fn cut(text: &str, name: &str, call: &Call) -> Option<String> {
+    let letters: Vec<char> = text.chars().collect();
+    let is_known = |letters: &[char]| !letters.iter().copied().any(Holes::is_hole);
+    let number = |index| match call.argument(index) {
+        Value::Number(it) => Some(Some(*it)),
+        Value::Undefined => Some(None),
+        _ => None,
+    };
+    let position = |at: i32| {
+        let offset = offset(at, letters.len());
+        is_known(if at < 0 { &letters[offset..] } else { &letters[..offset] }).then_some(offset)
+    };
+    let (first, second) = (number(0)?.unwrap_or(0), number(1)?);
+    let (start, end) = match (name, second) {
+        ("substring", Some(second)) => (first.min(second).max(0), Some(first.max(second).max(0))),
+        ("substring", None) => (first.max(0), None),
+        ("charAt", _) if first < 0 => return Some(String::new()),
+        ("at", _) if first < -(letters.len() as i32) => {
+            return is_known(&letters).then(String::new);
+        }
+        ("substr", None) | ("slice", _) => (first, second),
+        (_, length) => {
+            let (start, length) =
+                (position(first)?, if name == "substr" { length?.max(0) as usize } else { 1 });
+            let part = &letters[start..letters.len().min(start + length)];
+            return is_known(part).then(|| part.iter().collect());
+        }
+    };
+    let (start, end) = (position(start)?, end.map_or(Some(letters.len()), position)?);
+    Some(letters[start..end.max(start)].iter().collect())
+}
+
 impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
     pub(super) fn string_method(&mut self, receiver: &Value, name: &str, call: &Call) -> Value {
         let mut holes = self.holes();
         let text = holes.encode(receiver);
         let is_whole = holes.is_empty();
-        let argument = call.argument(0);
+        let (argument, second) = (call.argument(0), call.argument(1));
+        let is_plain = is_whole || has_plain_holes::<D>(&text);
         let position = |found: Option<usize>| match found {
             Some(at) if !text[..at].contains(Holes::is_hole) => {
                 Value::Number(text[..at].chars().count() as i32)
             }
-            None if is_whole => Value::Number(-1),
+            None if is_plain => Value::Number(-1),
             _ => Value::Unknown,
         };
         let result = match (name, argument.as_str()) {
             ("toString" | "valueOf" | "normalize", _) => return receiver.clone(),
+            ("startsWith" | "endsWith" | "includes" | "indexOf" | "lastIndexOf", _)
+                if call.arguments.len() > 1 =>
+            {
+                return Value::Unknown;
+            }
+            ("startsWith", Some(prefix)) if is_plain => {
+                return Value::Bool(text.starts_with(prefix));
+            }
+            ("endsWith", Some(end)) if is_plain => return Value::Bool(text.ends_with(end)),
             ("toLowerCase" | "toLocaleLowerCase", _) => text.to_lowercase(),
             ("toUpperCase" | "toLocaleUpperCase", _) => text.to_uppercase(),
             ("trim", _) => text.trim().to_owned(),
@@ -53,33 +109,33 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 return starts_with(text.chars().rev(), end.chars().rev()).into();
             }
             ("includes", Some(part)) => {
-                return (is_whole || text.contains(part)).then(|| text.contains(part)).into();
+                return (is_plain || text.contains(part)).then(|| text.contains(part)).into();
             }
             ("indexOf", Some(part)) => return position(text.find(part)),
             ("lastIndexOf", Some(part)) if is_whole => return position(text.rfind(part)),
-            ("slice" | "substring" | "substr" | "charAt", _) => {
-                let Some(range) = range(call, text.chars().count()) else { return Value::Unknown };
-                let length = match (name, call.argument(1)) {
-                    ("charAt", _) => 1,
-                    ("substr", Value::Number(length)) => usize::try_from(*length).unwrap_or(0),
-                    _ => range.len(),
-                };
-                if text.chars().take(range.start).any(Holes::is_hole) {
-                    return Value::Unknown;
-                }
-                text.chars().skip(range.start).take(length).collect()
-            }
+            ("slice" | "substring" | "substr" | "charAt" | "at", _) => match cut(&text, name, call)
+            {
+                Some(part) if name == "at" && part.is_empty() => return Value::Undefined,
+                Some(part) => part,
+                None => return Value::Unknown,
+            },
             ("split", separator) => {
-                let pieces: Vec<&str> = match (separator, self.regex(argument)) {
+                let mut pieces: Vec<&str> = match (separator, self.regex(argument)) {
                     (Some(""), _) | (None, None) => return Value::Unknown,
                     (Some(separator), _) => text.split(separator).collect(),
+                    (None, Some((regex, _))) if regex.captures_len() > 1 => return Value::Unknown,
                     (None, Some((regex, _))) => regex.split(&text).flatten().collect(),
                 };
+                match second {
+                    Value::Number(most @ 0..) => pieces.truncate(*most as usize),
+                    Value::Undefined => {}
+                    _ => return Value::Unknown,
+                }
                 return self.array(pieces.into_iter().map(|piece| holes.decode(piece)).collect());
             }
             ("match", _) => return self.regex_method(argument, "exec", receiver),
             ("replace" | "replaceAll", _) => {
-                return self.each(call.argument(1), |this, replacement| {
+                return self.each(second, |this, replacement| {
                     this.replace(receiver, argument, replacement, name == "replaceAll")
                         .unwrap_or_default()
                 });
@@ -144,8 +200,10 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
             };
             let mut holes = this.holes();
             let text = holes.encode(subject);
-            let is_anchored = regex.as_str().trim_start_matches("(?i)").starts_with('^');
-            let is_sure = holes.is_empty() || (is_anchored && !text.starts_with(Holes::is_hole));
+
+            let is_sure = holes.is_empty()
+                || has_plain_holes::<D>(&text)
+                || is_decided_by_start(&regex, &text);
             let groups: Vec<Value> = match (name, regex.captures(&text)) {
                 ("test", Ok(found)) => return is_sure.then_some(found.is_some()).into(),
                 ("exec", Ok(None)) if is_sure => return Value::Null,

@@ -50,14 +50,17 @@ impl<'a> Lowering<'a> {
             E::FunctionExpression(function) => return self.plain_function(function),
             E::ClassExpression(class) => return self.class_expression(class),
             E::AssignmentExpression(assignment) => self.assignment(assignment),
+            E::UpdateExpression(update) if update.prefix => self.update(update),
+            // `n++` gives what `n` was.
             E::UpdateExpression(update) => {
-                let target = self.simple_target(&update.argument);
-                let one = self.add(span, Node::Integer(Unaligned(1)));
-                let operator = match update.operator.as_str() {
-                    "++" => BinaryOperator::Addition,
-                    _ => BinaryOperator::Subtraction,
+                let (assignment, one) =
+                    (self.update(update), self.add(span, Node::Integer(Unaligned(1))));
+                let operator = if update.operator.as_str() == "++" {
+                    Operator::Subtract
+                } else {
+                    Operator::Add
                 };
-                Node::Assign { target, value: self.binary(span, operator, target, one) }
+                Node::Binary { operator, left: self.add(span, assignment), right: one }
             }
             E::AwaitExpression(awaited) => return self.expression(&awaited.argument),
             E::YieldExpression(yielded) => return self.optional(yielded.argument.as_ref()),
@@ -100,6 +103,26 @@ impl<'a> Lowering<'a> {
             },
         };
         self.add(span, node)
+    }
+
+    /// An expression whose value is dropped.
+    pub fn effect(&mut self, expression: &'a E<'a>) -> NodeId {
+        let E::UpdateExpression(update) = expression else { return self.expression(expression) };
+        let node = self.update(update);
+        self.add(update.span, node)
+    }
+
+    fn update(&mut self, update: &'a ast::UpdateExpression<'a>) -> Node {
+        let (target, one) = (
+            self.simple_target(&update.argument),
+            self.add(update.span, Node::Integer(Unaligned(1))),
+        );
+        let operator =
+            if update.operator.as_str() == "++" { Operator::Add } else { Operator::Subtract };
+        Node::Assign {
+            target,
+            value: self.add(update.span, Node::Binary { operator, left: target, right: one }),
+        }
     }
 
     pub fn template(&mut self, template: &'a ast::TemplateLiteral<'a>) -> NodeId {
@@ -211,6 +234,9 @@ impl<'a> Lowering<'a> {
             (UnaryOperator::Typeof, _) => Node::TypeOf(argument),
             (UnaryOperator::UnaryNegation, Node::Integer(Unaligned(number))) => {
                 Node::Integer(Unaligned(number.saturating_neg()))
+            }
+            (UnaryOperator::Delete, Node::Member { .. } | Node::Index { .. }) => {
+                Node::Assign { target: argument, value: NodeId::NONE }
             }
             (UnaryOperator::Void, _) => Node::Block(self.list_of(&[argument, NodeId::NONE])),
             _ => Node::Opaque(self.list_of(&[argument])),

@@ -36,7 +36,7 @@ impl<'a> Lowering<'a> {
         let span = statement.span();
         let node = match statement {
             S::BlockStatement(block) => return self.block(span, &block.body),
-            S::ExpressionStatement(statement) => return self.expression(&statement.expression),
+            S::ExpressionStatement(statement) => return self.effect(&statement.expression),
             S::LabeledStatement(it) if it.label.name == super::READ => return NodeId::NONE,
             S::LabeledStatement(labelled) => return self.statement(&labelled.body),
             S::WithStatement(with) => return self.statement(&with.body),
@@ -101,7 +101,7 @@ impl<'a> Lowering<'a> {
         Node::Loop {
             test: self.optional(test),
             body: self.statement(body),
-            update: self.optional(update),
+            update: update.map_or(NodeId::NONE, |update| self.effect(update)),
         }
     }
 
