@@ -1,6 +1,8 @@
 //! The models of backend frameworks: one folder each, and one table.
 
 mod laravel;
+mod node;
+mod routers;
 
 use super::{
     Env,
@@ -8,7 +10,7 @@ use super::{
     workspace::{FileId, Language, Workspace},
 };
 
-pub const FRAMEWORKS: &[Framework] = &[laravel::FRAMEWORK];
+pub const FRAMEWORKS: &[Framework] = &[laravel::FRAMEWORK, node::FRAMEWORK];
 
 pub struct Framework {
     /// As people write it.

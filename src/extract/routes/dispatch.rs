@@ -125,8 +125,10 @@ impl Backend {
                 .is_some_and(|own| self.policy.implies_head || !is_implied(own))
         };
         let is_exact = |route: &Route| !route.is_catch_all && !route.pattern.is_dynamic();
-        let (mut fits, of_packages): (Vec<_>, Vec<_>) =
-            self.fitting(request).partition(|(route, _)| route.package.is_none());
+        let (mut fits, of_packages): (Vec<_>, Vec<_>) = self
+            .fitting(request)
+            .filter(|(route, _)| !route.passes_on)
+            .partition(|(route, _)| route.package.is_none());
         let sure = fits.iter().filter(|&&(route, fit)| fit == Fit::Sure && is_exact(route));
         let exact = sure.map(|&(route, _)| route).collect_vec();
 

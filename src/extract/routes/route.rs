@@ -23,6 +23,8 @@ pub struct Route {
     /// It answers whatever no other route takes, as the page of a single-page app does, and so
     /// serves no call. [`super::Backend::new`] adds the wildcards that act this way.
     pub is_catch_all: bool,
+    /// It guards or logs, and hands the request to the routes after it.
+    pub passes_on: bool,
     /// The installed package that registers it, where that is not the tree's own code.
     pub package: Option<SmolStr>,
     /// Where it is registered.
@@ -73,7 +75,7 @@ impl Route {
 
     /// Whether a call can count as served by it.
     pub fn serves_calls(&self) -> bool {
-        self.status.serves() && !self.is_catch_all
+        self.status.serves() && !self.is_catch_all && !self.passes_on
     }
 
     /// One row for each method.

@@ -63,9 +63,13 @@ impl RouterGraph {
     }
 
     pub fn mount(&mut self, parent: RouterId, mount: Mount, child: RouterId) {
-        let router = &mut self.routers[child.0];
-        router.is_mounted = true;
-        let count = if mount.is_copy { router.registrations.len() } else { usize::MAX };
+        self.mount_first(parent, mount, child, self.routers[child.0].registrations.len());
+    }
+
+    /// As [`Self::mount`], where a copy takes the first `count` of the child's registrations.
+    pub fn mount_first(&mut self, parent: RouterId, mount: Mount, child: RouterId, count: usize) {
+        self.routers[child.0].is_mounted = true;
+        let count = if mount.is_copy { count } else { usize::MAX };
         self.routers[parent.0].registrations.push(Registration::Mount(mount.into(), child, count));
     }
 

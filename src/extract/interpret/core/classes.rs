@@ -37,7 +37,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 (self.eval(context, key), self.closure(context, function, parent.clone()));
             if kind == PropertyKind::Field {
                 // Deferred, as it may name the class, which is not bound yet.
-                member = self.getter(member);
+                member = self.deferred(member);
             }
             self.define_member(if is_static { &class } else { &prototype }, &key, member, kind);
         }

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::{Choice, Context, Domain, Evaluator, Value, state::Location, value::Condition};
+use super::{
+    Choice, Context, Domain, Evaluator, Object, Run, Value, state::Location, value::Condition,
+};
 use crate::extract::lang::script::{Node, NodeId};
 
 /// A `for` or `while` loop is followed for this many rounds.
@@ -254,11 +256,14 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }
         let mut merged: IndexMap<_, (Location, [Option<Value>; 2]), FxBuildHasher> =
             IndexMap::default();
+        let mut throws = false;
         let [(then, then_flow), (otherwise, otherwise_flow)] = [true, false].map(|holds| {
+            let returns = self.run.returned.len();
             let (outcome, writes) = self.tentatively(|this| {
                 this.run.path.push(condition.when(holds));
                 arm(this, holds)
             });
+            throws |= outcome.1 == Flow::Exit && self.run.returned.len() == returns;
             for (location, value) in writes {
                 let sides = &mut merged.entry(location.key()).or_insert((location, [None, None])).1;
                 sides[usize::from(!holds)].get_or_insert(value);
@@ -288,10 +293,26 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             self.write(location, value);
         }
         if (then_flow == Flow::Next) != (otherwise_flow == Flow::Next) {
-            self.run.path.push(condition.when(then_flow == Flow::Next));
+            let (index, going_on) = (self.run.path.len(), condition.when(then_flow == Flow::Next));
+            self.run.path.push(going_on);
+            self.run.exits.retain(|exit| exit.0 < index);
+            if !throws {
+                let now = self.tick();
+                self.run.exits.push((index, going_on, now));
+            }
         }
         let value = if then.is_same(&otherwise) { then } else { either(then, otherwise) };
         (value, then_flow.min(otherwise_flow))
+    }
+
+    /// Whether the running code may be skipped on the way from where an object was made. An error
+    /// that may have been thrown does not count, as it would have ended the program.
+    pub fn may_be_skipped(&self, since: &Object) -> bool {
+        let Run { journal, path, exits, .. } = &self.run;
+        let is_pending =
+            |&(index, condition, _): &(usize, Condition, u32)| path.get(index) == Some(&condition);
+        since.born < journal.barrier
+            || exits.iter().any(|exit| is_pending(exit) && since.born < exit.2)
     }
 
     /// Does `work`, then undoes its writes and returns them.

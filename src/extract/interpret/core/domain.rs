@@ -15,6 +15,13 @@ pub trait Domain: Sized {
     /// that it would skip, and the functions it calls run the callbacks they hand to unknown code.
     const EXHAUSTIVE: bool = false;
 
+    /// Whether all the code that matters is run, in its order. If so, nothing is taken to have
+    /// been written by code that did not run.
+    const RUNS_IN_ORDER: bool = false;
+
+    /// The steps of one run (a module's top level, or one function) after which calls are not followed.
+    const STEPS: u32 = 200_000;
+
     /// Sees every call but those to built-in methods of strings, arrays and functions.
     fn call(_evaluator: &mut Evaluator<Self>, _call: &Call) -> Option<Value> {
         None
@@ -32,6 +39,9 @@ pub trait Domain: Sized {
     fn runs_top_level(_scripts: Scripts, _file: FileId) -> bool {
         true
     }
+
+    /// Called just before a file's top level runs.
+    fn loading(_evaluator: &mut Evaluator<Self>, _file: FileId) {}
 
     /// Whether what a plain script declares at its top level is seen by other files, as on a page.
     fn shares_globals(&self, _file: FileId) -> bool {

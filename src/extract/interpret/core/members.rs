@@ -54,6 +54,13 @@ impl<D: Domain> Evaluator<'_, D> {
             Value::Object(ref getter) if let Kind::Getter(function) = &getter.kind => {
                 self.call_with(function, Some(receiver), &[])
             }
+            Value::Object(ref field) if let Kind::Deferred(function) = &field.kind => {
+                // A field that depends on itself is unknown.
+                holder.define(name, Value::Unknown);
+                let class = Value::Object(holder.clone());
+                holder.define(name, self.apart(|this| this.call_with(function, Some(&class), &[])));
+                self.member_for(object, name, receiver)
+            }
             value if slot.written >= self.run.since || value.is_function() => value,
             value => {
                 let written = self.member_writes(object, name);

@@ -49,8 +49,6 @@ use crate::{
     facts::Diagnostic,
 };
 
-/// The steps of one run (a module's top level, or one function) after which calls are not followed.
-const MAX_STEPS: u32 = 200_000;
 /// Once this many functions of a file have run out of steps, the others get [`FEW_STEPS`].
 const MAX_EXHAUSTED: u32 = 10;
 const FEW_STEPS: u32 = 2_000;
@@ -91,6 +89,8 @@ struct Run {
     /// Where the innermost function's part of `path` starts, and what it has returned so far.
     path_start: usize,
     returned: Vec<Choice>,
+    /// Each early `return` or jump that may have been taken: its place in `path`, and its time.
+    exits: Vec<(usize, Condition, u32)>,
     journal: Journal,
 }
 
@@ -160,7 +160,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             this.run.is_rationed = this.file(file).exhausted >= MAX_EXHAUSTED;
             this.bind_parameters(&context);
             let result = this.run_body(&context);
-            this.file(file).exhausted += u32::from(this.run.steps >= MAX_STEPS);
+            this.file(file).exhausted += u32::from(this.run.steps >= D::STEPS);
             (result, this.run.steps)
         })
     }
@@ -196,7 +196,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     fn in_run<T>(&mut self, lasting: bool, work: impl FnOnce(&mut Self) -> T) -> T {
-        let since = self.tick();
+        let since = if lasting && D::RUNS_IN_ORDER { 0 } else { self.tick() };
         let journal = Journal::new(if lasting { 0 } else { since });
         let outer =
             std::mem::replace(&mut self.run, Run { lasting, since, journal, ..Run::default() });
@@ -239,7 +239,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     /// Whether the run may go on repeating and calling.
     fn has_steps(&mut self, place: Place) -> bool {
-        let has_steps = self.run.steps < if self.run.is_rationed { FEW_STEPS } else { MAX_STEPS };
+        let has_steps = self.run.steps < if self.run.is_rationed { FEW_STEPS } else { D::STEPS };
         if !has_steps {
             self.report_limit(self.outermost(place), "this code takes too many steps to follow");
         }

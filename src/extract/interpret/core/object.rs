@@ -33,6 +33,8 @@ pub(super) enum Kind {
     Bound(Box<Bound>),
     /// As the value of a member: the function that computes it.
     Getter(Value),
+    /// The same for a static field, which is computed once.
+    Deferred(Value),
     Native(Box<Native>),
     /// A function that returns this value.
     Constant(Value),
@@ -213,6 +215,10 @@ impl<D: Domain> Evaluator<'_, D> {
     /// As the value of a member, this calls `function` on each read.
     pub fn getter(&mut self, function: Value) -> Value {
         self.make(Kind::Getter(function))
+    }
+
+    pub(super) fn deferred(&mut self, function: Value) -> Value {
+        self.make(Kind::Deferred(function))
     }
 
     /// A function that returns `value`.

@@ -111,6 +111,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let scope =
             self.new_open_scope(file, script, of, None, D::runs_top_level(self.scripts, file));
         if scope.is_run.get() {
+            D::loading(self, file);
             self.apart(|this| this.run_body(&Context { script, scope: scope.clone() }));
         }
         scope

@@ -136,7 +136,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
         Some(holes.decode(&(result + &text[done..])))
     }
 
-    pub(super) fn regex_method(&mut self, pattern: &Value, name: &str, subject: &Value) -> Value {
+    pub fn regex_method(&mut self, pattern: &Value, name: &str, subject: &Value) -> Value {
         self.each(subject, |this, subject| {
             let Some((regex, global)) = subject.is_text().then(|| this.regex(pattern)).flatten()
             else {

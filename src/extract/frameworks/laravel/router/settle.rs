@@ -86,6 +86,7 @@ impl Interpreter<'_> {
             middleware: middleware.unique().map(|name| shown(name)).collect(),
             status: rows[0].status,
             is_catch_all: *is_fallback,
+            passes_on: false,
             package: None,
             location: Location { file: self.workspace.path(place.file).clone(), line: place.line },
         }
