@@ -144,6 +144,20 @@ impl Suite {
         Ok(Self { spec, trees: labels.trees(), labels, cut: Cut::default() })
     }
 
+    /// What is scored as it stands, but is likely a slip.
+    pub fn warnings(&self) -> Vec<String> {
+        let fixture = &self.spec.fixture;
+        let is_missing = |entry: &&SmolStr| {
+            let folders = entry.split('/').take_while(|name| !name.contains(['*', '?', '[', '{']));
+            fixture.is_dir() && !fixture.join(folders.collect::<PathBuf>()).exists()
+        };
+        let scope = self.labels.reach().scope;
+        let missing = scope.iter().filter(is_missing).map(|entry| {
+            format!("`scope` names `{entry}`, which the fixture lacks, so nothing is scored there")
+        });
+        self.labels.warnings().into_iter().chain(missing).collect()
+    }
+
     /// The names that a floor may bound.
     fn patterns(&self) -> BTreeSet<SmolStr> {
         let mut patterns = self.labels.patterns();

@@ -65,16 +65,18 @@ fn without_indices(path: &serde_ignored::Path) -> String {
 }
 
 fn own_format(text: &str) -> anyhow::Result<Output> {
-    ensure!(!text.trim().is_empty(), "the command printed nothing; it must print facts as JSON");
+    ensure!(!text.trim().is_empty(), "the tool printed nothing; it must print facts as JSON");
     // A struct can also be read from a list, which would give facts that support nothing.
     ensure!(
         !text.trim_start().starts_with('['),
-        r#"the command printed a list, but facts are an object, such as {{"routes": [...]}}"#
+        r#"the tool printed a list, but facts are an object, such as {{"routes": [...]}}"#
     );
     let Output { facts, unread_keys } = files::parse_jsonc(text).with_context(|| {
         let start: String = text.trim().chars().take(QUOTED_CHARS).collect();
         let start = printable(&start);
-        format!("the command's output starts `{start}`, and is not valid facts (see `assay schema facts`)")
+        format!(
+            "the tool's output starts `{start}`, and is not valid facts (see `assay schema facts`)"
+        )
     })?;
     ensure!(
         facts.version == facts::VERSION,

@@ -143,6 +143,17 @@ impl Index {
         all.filter(|(_, lines)| !lines.is_empty()).collect()
     }
 
+    /// The lines of each file that use a local variable, which a tool may follow to what it holds.
+    pub fn uses_of_locals(&self) -> BTreeMap<&str, BTreeSet<u32>> {
+        let mut lines: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for (document, occurrence) in self.occurrences() {
+            if scip::symbol::is_local_symbol(&occurrence.symbol) && !is_definition(occurrence) {
+                lines.entry(document.relative_path.as_str()).or_default().extend(line(occurrence));
+            }
+        }
+        lines
+    }
+
     fn occurrences(&self) -> impl Iterator<Item = (&Document, &Occurrence)> {
         let documents = self.0.documents.iter();
         documents.flat_map(|document| document.occurrences.iter().map(move |it| (document, it)))

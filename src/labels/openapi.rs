@@ -53,6 +53,7 @@ pub fn import(path: &Path, base_path: Option<&str>) -> anyhow::Result<LabelFile>
         }
     }
     ensure!(!labels.is_empty(), "it describes no operation under `paths`");
+    labels.sort_by_cached_key(|(id, label)| (label["uri"].to_string(), id.clone()));
     let labels = with_ids(labels.into_iter().unique_by(|(id, _)| id.clone()));
     let provenance = "Imported from an OpenAPI description.";
     let file =
@@ -91,7 +92,7 @@ fn operations(item: &Map<String, Value>) -> anyhow::Result<Vec<(String, &Value)>
 /// The operation's first tag, in a spelling that a pattern can have.
 fn pattern(operation: &Value) -> String {
     let tag = operation["tags"][0].as_str().unwrap_or_default();
-    let tag = tag.trim_matches(|it: char| !it.is_alphanumeric());
+    let tag = tag.trim_matches(|it: char| it.is_whitespace() || it.is_ascii_punctuation());
     if tag.is_empty() { "untagged".to_owned() } else { tag.to_lowercase() }
 }
 

@@ -32,6 +32,7 @@ pub fn import(bytes: &[u8], scorer: Option<&str>) -> anyhow::Result<LabelFile> {
     });
     // What the indexer did not read, it says nothing of.
     let refs = facts::refs(&found).map(|mut file| {
+        file.members.insert("indirect".to_owned(), json!(index.uses_of_locals()));
         file.members.insert("locals".to_owned(), json!(index.locals()));
         file.headed("files", index.files().collect_vec())
     });

@@ -121,6 +121,8 @@ fn every_format_has_a_schema() {
         ("http-labels", "scope"),
         ("edges-labels", "scoredTypes"),
         ("deps-labels", "optional"),
+        ("refs-labels", "calls"),
+        ("marks-labels", "partial"),
     ] {
         let schema = support::assay(".", &format!("schema {name}")).exits(0).json();
         assert!(schema["properties"][key].is_object(), "{name}");

@@ -51,7 +51,7 @@ item: { $ref: e.json }
 { \"delete\": {} }
 ";
     let labels = openapi(api, "").replace(" untagged", "");
-    let expected = "GET api/2.0/a, POST a, GET b/b, POST b, PUT api/2.0/c, GET api/2.0/c, POST c, DELETE api/2.0/d";
+    let expected = "POST a, GET api/2.0/a, GET api/2.0/c, PUT api/2.0/c, DELETE api/2.0/d, POST b, GET b/b, POST c";
     assert_eq!(labels.split_once("The labels").unwrap().0, expected);
     assert_has(&labels, "Others have `/other`");
 }
@@ -145,6 +145,7 @@ fn an_index_with_modules_gives_imports_as_dependencies() {
         ("script.ts", &["=1 script/"]),
     ]);
     assert_eq!(labels["edges"], json!({ "a.ts": ["b.ts"], "b.ts": ["c.ts"], "c.ts": [] }));
+    assert_eq!(labels["indirect"], json!({ "a.ts": [4] }));
     assert_eq!(labels["optional"], json!({ "a.ts": ["c.ts"] }));
     assert_eq!(
         labels["references"],

@@ -181,7 +181,7 @@ pub(super) fn scorer(name: &str) -> Result<&'static Scorer, String> {
 }
 
 pub(super) fn print_warnings(suite: &Suite) {
-    for warning in suite.labels.warnings() {
+    for warning in suite.warnings() {
         output::note(format_args!("warning: {}: {warning}", suite.spec.labels.display()));
     }
 }

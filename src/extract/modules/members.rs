@@ -11,6 +11,7 @@ use crate::{
         workspace::{FileId, Workspace, paths},
     },
     facts::Diagnostic,
+    files::yaml::parse_yaml,
 };
 
 /// The folder of each package, by name.
@@ -108,7 +109,7 @@ impl Modules<'_> {
 }
 
 fn pnpm_patterns(workspace: &Workspace, file: FileId) -> Result<Vec<String>, Diagnostic> {
-    let yaml = crate::files::yaml::parse_yaml(&workspace.read(file)?).map_err(|error| {
+    let yaml = parse_yaml(&workspace.read(file)?).map_err(|error| {
         Diagnostic::unparsed(workspace.path(file).clone(), None, format!("not valid: {error}"))
     })?;
     let patterns = yaml.documents().iter().filter_map(|it| it["packages"].as_vec()).flatten();

@@ -70,3 +70,18 @@ fn a_miss_that_is_to_do_has_no_row() {
 fn the_text_of_a_floors_file_can_be_edited() {
     assert_eq!(project().load().unwrap().text(), FLOORS);
 }
+
+#[test]
+fn a_scope_that_the_fixture_lacks_is_warned_of() {
+    let project = project();
+    project.write(
+        "fixtures/code/labels.json",
+        r#"{ "scope": ["deep/*/x", "b.py", "Dep"], "labels": [] }"#,
+    );
+    let mut suite = project.load().unwrap().suites.remove(0);
+    let warnings = suite.warnings();
+    assert!(warnings.len() == 2 && warnings[1].starts_with("`scope` names `Dep`"), "{warnings:?}");
+    // A corpus can be validated before it is checked out.
+    suite.spec.fixture.push("absent");
+    assert_eq!(suite.warnings().len(), 1);
+}

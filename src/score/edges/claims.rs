@@ -12,6 +12,7 @@ use crate::{
     score::{
         Sighting,
         labels::{claims, list_text},
+        matching::Matching,
     },
 };
 
@@ -143,4 +144,23 @@ fn symbol_text([kind, name]: [&str; 2], lists: [Option<&Vec<SmolStr>>; 2]) -> St
         .zip(lists)
         .filter_map(|(key, names)| Some(format!(" {key}={}", list_text(names?))));
     format!("{kind} {name}{}", lists.format(""))
+}
+
+pub(super) fn match_edges(claims: &[&EdgeClaim], edges: &[Edge]) -> Matching {
+    let mut matching = Matching::new(claims.len(), edges.len());
+    // A claim with both symbols fits one edge only, so serving it first loses no pair.
+    matching.extend(
+        |claim| Some(claims[claim].clone()),
+        |edge| Some(EdgeClaim::exactly(&edges[edge])),
+        |_, _| true,
+    );
+    matching.extend(
+        |it| {
+            Some((&claims[it].source_file, &claims[it].target_file, &claims[it].edge_type))
+                .filter(|_| claims[it].is_open())
+        },
+        |it| Some((&edges[it].source_file, &edges[it].target_file, &edges[it].edge_type)),
+        |claim, edge| claims[claim].fits(&edges[edge]),
+    );
+    matching
 }

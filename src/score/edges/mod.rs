@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::schema_for;
 
 use self::{
-    claims::{edge_sighting, symbol_sighting},
+    claims::{edge_sighting, match_edges, symbol_sighting},
     file::{EdgeClaim, EdgeLabelFile, Expect, Label, default_scored_types},
 };
 use super::{
@@ -302,25 +302,6 @@ impl EdgeLabels {
             label.score(found, split, symbol.map_or("symbol", |_| "metadata"), nearest, score);
         }
     }
-}
-
-fn match_edges(claims: &[&EdgeClaim], edges: &[Edge]) -> Matching {
-    let mut matching = Matching::new(claims.len(), edges.len());
-    // A claim with both symbols fits one edge only, so serving it first loses no pair.
-    matching.extend(
-        |claim| Some(claims[claim].clone()),
-        |edge| Some(EdgeClaim::exactly(&edges[edge])),
-        |_, _| true,
-    );
-    matching.extend(
-        |it| {
-            Some((&claims[it].source_file, &claims[it].target_file, &claims[it].edge_type))
-                .filter(|_| claims[it].is_open())
-        },
-        |it| Some((&edges[it].source_file, &edges[it].target_file, &edges[it].edge_type)),
-        |claim, edge| claims[claim].fits(&edges[edge]),
-    );
-    matching
 }
 
 impl Label {
