@@ -230,6 +230,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let (caught, mut may_return) = (self.run.departures.throws, false);
         let mut merged: IndexMap<_, (Location, [Option<Value>; 2]), FxBuildHasher> =
             IndexMap::default();
+
         let [(then, then_flow), (otherwise, otherwise_flow)] = [true, false].map(|holds| {
             let earlier = self.run.returned.len();
             let (outcome, writes) = self.tentatively(|this| {
@@ -273,13 +274,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let flows = [then_flow, otherwise_flow];
         // An error that nothing catches is taken not to happen.
         let only_throws = !may_return && flows.contains(&Flow::Exit);
-        (
-            value,
-            if only_throws {
-                then_flow.min(otherwise_flow)
-            } else {
-                self.run.departures.meet(flows)
-            },
-        )
+        let flow = if only_throws {
+            then_flow.min(otherwise_flow)
+        } else {
+            self.run.departures.meet(flows)
+        };
+        (value, flow)
     }
 }

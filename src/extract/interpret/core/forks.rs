@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    Choice, Context, Domain, Evaluator, Part, Value, control::Flow, state::Location,
+    Choice, Context, Domain, Evaluator, Object, Part, Value, control::Flow, state::Location,
     value::Condition,
 };
 
@@ -67,6 +67,12 @@ struct Fork {
 }
 
 impl<'p, D: Domain> Evaluator<'p, D> {
+    /// Whether the running code may be skipped on the way from where an object was made. An error
+    /// that may have been thrown does not count, as it would have ended the program.
+    pub fn may_be_skipped(&self, since: &Object) -> bool {
+        since.born < self.run.journal.barrier
+    }
+
     /// Opens a fork if the code that ran since `before`, when the path had `depth`, may have left.
     pub(super) fn fork_if_left(
         &mut self,
