@@ -123,6 +123,9 @@ impl<D: Domain> Evaluator<'_, D> {
                 }
                 _ => Value::Unknown,
             },
+            (Some(_), Value::Either(_)) => {
+                this.each(object, |this, object| this.index(object, key))
+            }
             (Some(key), _) => this.member(object, &key),
             (None, Value::External(external)) => external.then(Step::Member(SmolStr::default())),
             (None, Value::Object(table))
