@@ -348,7 +348,9 @@ fn the_configuration_names_outside_clients() {
 }
 
 mod bases;
+mod clients;
 mod libraries;
 mod pages;
 mod state;
+mod values;
 mod vue;

@@ -185,6 +185,9 @@ impl Domain for Frontend<'_> {
             .or_else(|| components::store(engine, call))
             .or_else(|| model::call(engine, call))
             .or_else(|| {
+                if libraries::makes_client(call) {
+                    return None;
+                }
                 let is_handed = handed::call(engine, call).is_some();
                 let result = conventions::helper(engine, call);
                 if !is_handed && result.is_none() {

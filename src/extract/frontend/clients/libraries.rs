@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::config::Config;
-use crate::extract::interpret::{External, Root, Value};
+use crate::extract::interpret::{Call, External, Root, Value};
 
 pub(super) const VERBS: [&str; 7] = ["get", "post", "put", "patch", "delete", "head", "options"];
 
@@ -169,6 +169,12 @@ pub(super) fn is_client_word(word: &str) -> bool {
 
 pub(super) fn is_client(external: &Rc<External>) -> bool {
     client(&Config::default(), external).is_some()
+}
+
+/// Whether a call of a library's function gives a client, as `mande(base)` does.
+pub(super) fn makes_client(call: &Call) -> bool {
+    call.callee.as_external().and_then(|it| it.package()).is_some_and(is_client_word)
+        && call.symbolic().as_external().is_some_and(is_client)
 }
 
 pub(super) fn client(config: &Config, external: &Rc<External>) -> Option<Client> {

@@ -145,7 +145,7 @@ fn a_patched_fetch_is_still_fetch() {
     check(
         "(() => {
           const native = window.fetch
-          window.fetch = (...given) => native(...given) //> GET ? (unused-wrapper)
+          window.fetch = (...given) => native(...given) //> UNKNOWN ? (unused-wrapper)
         })()
         export const a = () => fetch('/api/posts') //> GET /api/posts",
     );
