@@ -1,20 +1,22 @@
 //! The files, symbols and externals that rules judge, and the edges between them that count.
 
-use std::ops::Range;
+use std::{ops::Range, sync::OnceLock};
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
-    config::{Config, EdgeTypes, Inferred},
+    config::{Config, EdgeTypes, Handling},
     externals,
 };
 use crate::{
     extract::{
         Project,
-        graph::{Edge, EdgeType, ExternalId, Graph, Naming, Node, PackageId, SymbolId},
+        graph::{
+            Edge, EdgeType, ExternalId, Graph, MissingImport, Naming, Node, PackageId, SymbolId,
+        },
         manifests::is_test_by_name,
         packages::Packages,
         workspace::{FileId, Language, Workspace, paths},
@@ -32,6 +34,8 @@ pub struct Elements<'a> {
     pub present: FixedBitSet,
     /// The edges in scope, layered or not. An import joins files, whatever it names.
     pub edges: Vec<Edge>,
+    /// How often each edge is repeated on further lines.
+    repeats: OnceLock<FxHashMap<(Node, Node, EdgeType, bool), u32>>,
     repos: &'a [String],
     /// For each external, the one that stands for it, and its name.
     externals: Vec<(ExternalId, SmolStr)>,
@@ -58,6 +62,7 @@ impl<'a> Elements<'a> {
             packages: Packages::new(workspace, repos),
             present: FixedBitSet::new(),
             edges: Vec::new(),
+            repeats: OnceLock::new(),
             repos,
             externals: externals::elements(&graph.externals, config),
             first_symbols: (0..=workspace.paths().len() as u32).map(first_symbol).collect(),
@@ -65,7 +70,12 @@ impl<'a> Elements<'a> {
         };
         elements.sole_symbols =
             workspace.files().map(|file| elements.top_level(file).exactly_one().ok()).collect();
-        elements.edges = graph.edges.iter().filter_map(|edge| elements.counted(edge)).collect();
+        elements.edges = graph
+            .edges
+            .iter()
+            .filter(|it| !it.is_repeat)
+            .filter_map(|edge| elements.counted(edge))
+            .collect();
         elements.add_implied_imports();
 
         let mut present = elements.empty_set();
@@ -104,6 +114,33 @@ impl<'a> Elements<'a> {
         self.edges.extend(implied);
     }
 
+    /// On how many lines an edge is made.
+    pub fn uses(&self, edge: &Edge) -> u32 {
+        let key = |edge: &Edge| (edge.source, edge.target, edge.edge_type, edge.type_only);
+        let repeats = self.repeats.get_or_init(|| {
+            let mut repeats = FxHashMap::default();
+            let edges = self.graph.edges.iter().filter(|it| it.is_repeat);
+            edges
+                .filter_map(|it| self.counted(it))
+                .for_each(|it| *repeats.entry(key(&it)).or_default() += 1);
+            repeats
+        });
+        1 + repeats.get(&key(edge)).unwrap_or(&0)
+    }
+
+    /// The imports in scope that lead nowhere.
+    pub fn missing_imports(&self) -> impl Iterator<Item = &'a MissingImport> {
+        let Config { scope, settings, .. } = self.config;
+        (self.graph.missing_imports.iter())
+            .filter(|it| scope[it.file.index()] && (settings.type_only || !it.type_only))
+    }
+
+    /// Every file, symbol, external and Go package of the graph.
+    pub fn by_name(&self) -> FxHashMap<SmolStr, Node> {
+        let nodes = (0..self.empty_set().len()).rev().map(|index| self.node(index));
+        nodes.map(|node| (self.name(node), node)).collect()
+    }
+
     /// The file that holds a symbol; any other element itself.
     pub fn unit(&self, node: Node) -> Node {
         self.graph.file_of(node).map_or(node, Node::File)
@@ -112,9 +149,8 @@ impl<'a> Elements<'a> {
     fn counted(&self, edge: &Edge) -> Option<Edge> {
         let settings = &self.config.settings;
         let counts = settings.types.has(edge.edge_type)
-            && !edge.is_repeat
             && (settings.type_only || !edge.type_only)
-            && !(edge.inferred && settings.inferred == Inferred::Ignore)
+            && !(edge.inferred && settings.inferred == Handling::Ignore)
             && self.in_scope(edge.source)
             && self.in_scope(edge.target);
         let end = |node| match node {
@@ -242,7 +278,10 @@ impl<'a> Elements<'a> {
 
     /// The path of the member repo that holds an element.
     pub fn repo(&self, node: Node) -> Option<&'a str> {
-        let path = self.path(node);
+        self.repo_of(self.path(node))
+    }
+
+    pub fn repo_of(&self, path: &str) -> Option<&'a str> {
         let holds = |repo: &&String| *repo == path || paths::below(repo, path).is_some();
         self.repos.iter().filter(holds).max_by_key(|repo| repo.len()).map(String::as_str)
     }

@@ -1,36 +1,26 @@
 //! One run of a loaded configuration: judges, applies the baseline, and gathers the outcome.
 
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
 
-use anyhow::Context;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 use super::{
-    BaselineAction, BaselineUpdate, ConfigError, FileLayers, Outcome, Request,
-    baseline::{self, Baseline, Identity},
-    config::{Config, documents::UserFile},
+    ConfigError, FileLayers, Outcome, Request,
+    baseline::{Ledger, Violation},
+    config::Config,
     elements::Elements,
-    findings,
-    judge::{Judge, Judgement, Skipper},
+    file_rules, findings, indirect,
+    judge::{Judge, Judgement},
     membership::Membership,
     needs::{self, Detail},
     obstacles, profile, smells,
 };
 use crate::{
-    extract::{
-        Project,
-        graph::Graph,
-        workspace::{FileId, Workspace},
-    },
-    facts::FindingKind,
+    extract::{Project, graph::Graph, workspace::FileId},
+    facts::{End, Finding, FindingKind},
 };
-
-/// The baseline file, and what it holds. Without a file it is empty.
-struct Known {
-    file: UserFile,
-    text: Option<String>,
-    baseline: Baseline,
-}
 
 /// Without a `graph`, it extracts the part that it needs.
 pub fn run(
@@ -40,13 +30,21 @@ pub fn run(
     config: &Config,
     request: &Request,
 ) -> anyhow::Result<Outcome> {
-    let mut known = match read_baseline(&project.workspace, config, request) {
-        Ok(known) => known,
-        Err(errors) => return Ok(faulty(name, errors, request)),
+    let configured = config.settings.baseline.as_ref().map(Into::into);
+    let mut ledger = match Ledger::open(
+        &project.workspace,
+        &request.known,
+        configured,
+        request.default_baseline(),
+    ) {
+        Ok(ledger) => ledger,
+        Err(errors) => return Ok(faulty(name, errors, request.smells)),
     };
     let detail = match request.smells {
         true => Detail::Everything,
-        false if request.list_uncovered || known.text.is_some() => Detail::Scope,
+        false if request.list_uncovered || ledger.exists() || config.settings.reads_unlayered() => {
+            Detail::Scope
+        }
         false => Detail::Layers,
     };
     let graph = match graph {
@@ -56,132 +54,97 @@ pub fn run(
     let elements = &Elements::new(project, graph, config);
     let membership = &Membership::new(elements);
     if let Some(error) = config.gave_up.get() {
-        return Ok(faulty(name, vec![error.clone()], request));
+        return Ok(faulty(name, vec![error.clone()], request.smells));
     }
-    let mut uses = FxHashSet::default();
-    let mut judgements =
-        Judge::new(elements, membership).judge(|used| uses.extend(request.smells.then_some(used)));
-    let violations = skip_known(elements, &mut judgements, &mut known.baseline, request);
+    let (judge, mut uses) = (Judge::new(elements, membership), FxHashSet::default());
+    let mut judgements = judge.judge(|used| uses.extend(request.smells.then_some(used)));
+    if config.settings.indirect {
+        judgements.extend(indirect::violations(&judge, &judgements));
+    }
 
     let mut outcome = Outcome { codeclimate: config.settings.codeclimate, ..Outcome::new(name) };
     obstacles::add(&mut outcome, project, elements, membership);
-    let mut stale = findings::stale_baseline(elements, &known.baseline.stale(), &known.file.name);
-    // A run that missed files would drop entries that are still needed.
-    if request.baseline_action != BaselineAction::Use && !outcome.is_unjudged() {
-        outcome.baseline_update = Some(update(&known, &violations, request.baseline_action)?);
-        stale.clear();
-    }
+    let (violations, stale) =
+        apply_baseline(&mut ledger, elements, membership, &mut judgements, &mut outcome)?;
     outcome.layers = profile::layers(elements, membership, &judgements);
     outcome.layer_edges = profile::layer_edges(elements, &judgements);
     outcome.smells = request.smells.then(|| {
         let (judgements, uses, layers) = (&judgements, &uses, &outcome.layers);
         let evidence = smells::Evidence { elements, membership, judgements, uses, layers };
-        smells::find(&evidence, &stale, &known.file.name)
+        smells::find(&evidence, &stale, &ledger.file.name)
     });
     outcome.files = request.files.then(|| file_layers(elements, membership));
 
     let mut listed = [
+        violations,
         findings::multi_layer(elements, membership),
         findings::empty_layers(elements, membership),
         stale,
     ]
     .concat();
     listed.iter().for_each(|finding| outcome.counts.add(finding.kind));
-    judgements.iter().for_each(|judgement| outcome.counts.add(judgement.kind));
-    let wanted = judgements.iter().filter(|judgement| request.lists(judgement.kind));
-    listed.extend(wanted.map(|judgement| findings::of_judgement(elements, membership, judgement)));
+    listed.retain(|finding| request.lists(finding.kind));
+    for judgement in judgements
+        .iter()
+        .filter(|it| matches!(it.kind, FindingKind::Allowed | FindingKind::Uncovered))
+    {
+        outcome.counts.add(judgement.kind);
+        listed.extend(
+            request
+                .lists(judgement.kind)
+                .then(|| findings::of_judgement(elements, membership, judgement)),
+        );
+    }
+    let unlayered = file_rules::unlayered(elements, membership);
+    outcome.counts.unlayered_files = unlayered.len();
+    if request.list_unlayered {
+        listed.extend(unlayered.iter().map(findings::unlayered_file));
+    } else if request.list_uncovered {
+        outcome.unlayered_files = unlayered;
+    }
     findings::sort(&mut listed);
     Ok(Outcome { findings: listed, ..outcome })
 }
 
+/// Skips the known violations. Gives the findings of all violations, and of the stale entries.
+fn apply_baseline<'a>(
+    ledger: &mut Ledger,
+    elements: &'a Elements<'a>,
+    membership: &'a Membership,
+    judgements: &mut [Judgement],
+    outcome: &mut Outcome,
+) -> anyhow::Result<(Vec<Finding>, Vec<Finding>)> {
+    let judged = judgements.iter_mut().filter(|it| it.kind == FindingKind::Violation).collect_vec();
+    let worded = judged.iter().map(|judgement| Violation {
+        identity: findings::identity(elements, judgement),
+        finding: findings::of_judgement(elements, membership, judgement),
+        uses: judgement.uses,
+    });
+    let mut violations = worded.chain(file_rules::violations(elements, membership)).collect_vec();
+    let by_name = LazyCell::new(|| elements.by_name());
+    let (stale, update) = ledger
+        .settle(&mut violations, !outcome.is_unjudged(), |name| by_name.contains_key(name))?;
+    outcome.baseline_update = update;
+    for (judgement, Violation { finding, .. }) in judged.into_iter().zip(&violations) {
+        judgement.kind = finding.kind;
+        judgement.skipped_by = finding.skipped_by.as_ref().and_then(|it| it.parse().ok());
+    }
+    let end = |name: &SmolStr| match by_name.get(name) {
+        Some(&node) => elements.end(node),
+        None => End { element: name.clone(), ..End::default() },
+    };
+    let stale = findings::stale_baseline(&stale, &ledger.file.name, end);
+    Ok((violations.into_iter().map(|it| it.finding).collect(), stale))
+}
+
 /// The outcome of a configuration that cannot be evaluated: its errors and nothing else.
-pub fn faulty(name: &str, errors: Vec<ConfigError>, request: &Request) -> Outcome {
+pub fn faulty(name: &str, errors: Vec<ConfigError>, with_smells: bool) -> Outcome {
     let mut outcome = Outcome::new(name);
     outcome.findings = errors.iter().map(findings::of_config_error).collect();
     findings::sort(&mut outcome.findings);
     outcome.counts.errors = errors.len();
-    outcome.smells = request.smells.then(|| vec![smells::of_config_errors(&errors)]);
+    outcome.smells = with_smells.then(|| vec![smells::of_config_errors(&errors)]);
     Outcome { config_errors: errors, ..outcome }
-}
-
-fn read_baseline(
-    workspace: &Workspace,
-    config: &Config,
-    request: &Request,
-) -> Result<Known, Vec<ConfigError>> {
-    let named =
-        request.baseline.clone().or_else(|| config.settings.baseline.as_ref().map(Into::into));
-    let must_exist = match request.baseline_action {
-        BaselineAction::Use => named.is_some(),
-        BaselineAction::Generate => false,
-        BaselineAction::Prune => true,
-    };
-    let file = UserFile::new(workspace, &named.unwrap_or_else(|| request.default_baseline()));
-    let fault = |message: String| vec![ConfigError::new(&file.name, message)];
-    if !file.exists(workspace) {
-        return match must_exist {
-            true => {
-                Err(fault("the baseline does not exist; create it with --generate-baseline".into()))
-            }
-            false => Ok(Known { file, text: None, baseline: Baseline::default() }),
-        };
-    }
-    let text = file.read(workspace).map_err(fault)?;
-    let baseline = match request.baseline_action {
-        BaselineAction::Generate if baseline::may_be_replaced(&text) => Baseline::default(),
-        BaselineAction::Generate => {
-            return Err(fault(
-                "this is not a baseline, so it is not overwritten; name another file".into(),
-            ));
-        }
-        BaselineAction::Use | BaselineAction::Prune => Baseline::parse(&file.name, &text)?,
-    };
-    Ok(Known { file, text: Some(text), baseline })
-}
-
-/// Turns known violations into skipped findings. Returns the identities of all violations.
-fn skip_known(
-    elements: &Elements,
-    judgements: &mut [Judgement],
-    baseline: &mut Baseline,
-    request: &Request,
-) -> BTreeSet<Identity> {
-    let mut violations = BTreeSet::new();
-    for judgement in
-        judgements.iter_mut().filter(|judgement| judgement.kind == FindingKind::Violation)
-    {
-        let identity = findings::identity(elements, judgement);
-        let shown = [judgement.source, judgement.target].map(|end| elements.name(end));
-        if request.baseline_action == BaselineAction::Generate
-            || baseline.covers(&identity, shown.each_ref())
-        {
-            judgement.skipped_by = Some(Skipper::Baseline);
-        } else if request.compare.contains(&identity.fingerprint()) {
-            judgement.skipped_by = Some(Skipper::Compare);
-        }
-        if judgement.skipped_by.is_some() {
-            judgement.kind = FindingKind::Skipped;
-        }
-        violations.insert(identity);
-    }
-    violations
-}
-
-fn update(
-    known: &Known,
-    violations: &BTreeSet<Identity>,
-    action: BaselineAction,
-) -> anyhow::Result<BaselineUpdate> {
-    let UserFile { name, path } = known.file.clone();
-    let (text, entries) = match (action, &known.text) {
-        (BaselineAction::Prune, Some(text)) => {
-            let pruned =
-                known.baseline.pruned(text).with_context(|| format!("cannot prune {name}"))?;
-            (pruned, known.baseline.stale().len())
-        }
-        _ => (baseline::generate(violations), violations.len()),
-    };
-    Ok(BaselineUpdate { name, path, text, entries })
 }
 
 fn file_layers(elements: &Elements, membership: &Membership) -> Vec<FileLayers> {

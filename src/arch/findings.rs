@@ -2,7 +2,6 @@
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
@@ -45,7 +44,8 @@ pub fn of_judgement(
     };
     let mut source = end(judgement.source, edge.source, Some(&judgement.layer));
     let mut target = end(judgement.target, edge.target, judgement.toward.first());
-    if judgement.via.is_empty() {
+    let is_inherited = matches!(judgement.via.first(), Some(Node::Symbol(_)));
+    if !is_inherited {
         source.line = Some(edge.line).filter(|&line| line > 0);
         source.line_file =
             Some(elements.path(edge.source).into()).filter(|file| *file != source.file);
@@ -66,10 +66,10 @@ pub fn of_judgement(
         }
         Some(_) => format!("{from} must not depend on {to} ({layer} may not use {toward})"),
     };
-    let via: Vec<_> =
-        judgement.via.iter().map(|&symbol| elements.name(Node::Symbol(symbol))).collect();
+    let via: Vec<_> = judgement.via.iter().map(|&node| elements.name(node)).collect();
     if !via.is_empty() {
-        message += &format!(", inherited through {}", via.join(" → "));
+        let how = if is_inherited { "inherited" } else { "reached" };
+        message += &format!(", {how} through {}", via.join(" → "));
     }
     Finding {
         source: Some(source),
@@ -78,7 +78,6 @@ pub fn of_judgement(
         verifiability: Some(if judgement.inferred { "inferred" } else { "exact" }.into()),
         edges: Some(judgement.edges),
         fingerprint: identity(elements, judgement).fingerprint(),
-        skipped_by: judgement.skipped_by.map(|skipper| skipper.to_smolstr()),
         via,
         ..Finding::new(kind, rule, severity, message)
     }
@@ -128,16 +127,20 @@ pub fn empty_layers(elements: &Elements, membership: &Membership) -> Vec<Finding
     layers.filter(|&layer| membership.members[layer].is_clear()).map(finding).collect()
 }
 
-pub fn stale_baseline(elements: &Elements, stale: &[Stale], baseline_file: &str) -> Vec<Finding> {
-    if stale.is_empty() {
-        return Vec::new();
+pub fn unlayered_file(path: &SmolStr) -> Finding {
+    let message = format!("{path} is in no layer, so nothing that it uses is judged");
+    Finding {
+        source: Some(End { element: path.clone(), file: path.clone(), ..End::default() }),
+        ..about(FindingKind::Uncovered, Rule::UnlayeredFile, path, message)
     }
-    let nodes = (0..elements.empty_set().len()).rev().map(|index| elements.node(index));
-    let by_name: FxHashMap<SmolStr, Node> = nodes.map(|node| (elements.name(node), node)).collect();
-    let end = |name: &SmolStr| match by_name.get(name) {
-        Some(&node) => elements.end(node),
-        None => End { element: name.clone(), ..End::default() },
-    };
+}
+
+/// `end` gives the end of a finding for the name of an element, which may be gone.
+pub fn stale_baseline(
+    stale: &[Stale],
+    baseline_file: &str,
+    end: impl Fn(&SmolStr) -> End,
+) -> Vec<Finding> {
     let finding = |Stale { fingerprint, identity }: &Stale| {
         let entry = match identity {
             Some(Identity { source, target, .. }) => format!("{source} → {target}"),

@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    config::{Inferred, LayerId},
+    baseline::Skipper,
+    config::{Handling, LayerId},
     elements::Elements,
     grants::{Access, Grants},
     inheritance,
@@ -12,7 +13,7 @@ use super::{
 };
 use crate::{
     extract::{
-        graph::{Edge, EdgeType, Node, SymbolId},
+        graph::{Edge, EdgeType, Node},
         packages::Origin,
         workspace::paths,
     },
@@ -36,15 +37,11 @@ pub struct Judgement {
     pub edges: u32,
     /// All merged edges were resolved on name alone.
     pub inferred: bool,
-    pub via: Vec<SymbolId>,
+    /// For a violation, on how many lines the merged edges are made.
+    pub uses: u32,
+    /// The ancestors that it is inherited through, or the files in no layer that lead to it.
+    pub via: Vec<Node>,
     pub skipped_by: Option<Skipper>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum Skipper {
-    Baseline,
-    Compare,
 }
 
 /// A dependency that an allowance serves: its layers, precise ends and type.
@@ -61,7 +58,7 @@ struct Ruling {
 }
 
 pub struct Judge<'a> {
-    elements: &'a Elements<'a>,
+    pub elements: &'a Elements<'a>,
     membership: &'a Membership,
     grants: Grants,
     reports_packages: bool,
@@ -103,27 +100,16 @@ impl<'a> Judge<'a> {
                 for &used in to.iter().filter(|&&used| ruling.is_use && used != layer) {
                     note_use((layer, used, edge.source, edge.target, edge.edge_type));
                 }
-                let Ruling { kind, rule, severity, toward, .. } = ruling;
+                let Ruling { kind, rule, .. } = ruling;
                 if !graph.packages.is_empty() && matches!(target, Node::Symbol(_)) {
                     let (file, folder) =
                         (graph.file_of(edge.source), paths::parent(elements.path(target)));
                     on_symbols.insert((file, folder, kind, rule));
                     on_symbols.insert((file, folder, FindingKind::Allowed, None));
                 }
-                let judgement = Judgement {
-                    kind,
-                    rule,
-                    severity,
-                    layer,
-                    toward,
-                    source,
-                    target,
-                    edge: *edge,
-                    edges: 1,
-                    inferred: edge.inferred,
-                    via: via.to_vec(),
-                    skipped_by: None,
-                };
+                let via = via.iter().copied().map(Node::Symbol).collect();
+                let judgement =
+                    Judgement { source, target, via, ..self.judgement(ruling, edge, layer) };
                 let key = (kind, rule, layer, source, target, edge.edge_type);
                 match merged.get_mut(&key) {
                     Some(earlier) => earlier.absorb(judgement),
@@ -141,7 +127,32 @@ impl<'a> Judge<'a> {
         merged.into_values().filter(|judgement| !is_explained(judgement)).collect()
     }
 
-    fn layers(&self, node: Node) -> &'a [LayerId] {
+    /// The judgement on one edge, were its source in `layer`, if that is a violation.
+    pub fn violation(&self, edge: &Edge, layer: LayerId) -> Option<Judgement> {
+        let ruling = self.rule_on(edge, layer).filter(|it| it.kind == FindingKind::Violation)?;
+        Some(self.judgement(ruling, edge, layer))
+    }
+
+    fn judgement(&self, ruling: Ruling, edge: &Edge, layer: LayerId) -> Judgement {
+        let Ruling { kind, rule, severity, toward, .. } = ruling;
+        Judgement {
+            kind,
+            rule,
+            severity,
+            layer,
+            toward,
+            source: edge.source,
+            target: edge.target,
+            edge: *edge,
+            edges: 1,
+            uses: if kind == FindingKind::Violation { self.elements.uses(edge) } else { 0 },
+            inferred: edge.inferred,
+            via: Vec::new(),
+            skipped_by: None,
+        }
+    }
+
+    pub fn layers(&self, node: Node) -> &'a [LayerId] {
         &self.membership.of(self.elements.index(node)).layers
     }
 
@@ -150,7 +161,7 @@ impl<'a> Judge<'a> {
         let index = elements.index(edge.target);
         let target = self.membership.of(index);
         let violation = |rule, toward, advisory: bool| {
-            let lenient = advisory || edge.inferred && settings.inferred == Inferred::Warn;
+            let lenient = advisory || (edge.inferred && settings.inferred == Handling::Warn);
             let severity = if lenient { Severity::Warn } else { Severity::Error };
             Ruling {
                 kind: FindingKind::Violation,
@@ -219,6 +230,7 @@ impl Judgement {
     fn absorb(&mut self, other: Self) {
         self.severity = self.severity.max(other.severity);
         self.edges += 1;
+        self.uses += other.uses;
         self.inferred &= other.inferred;
         if other.via.is_empty() && (other.edge.line, other.edge) < (self.edge.line, self.edge) {
             self.edge = other.edge;

@@ -7,8 +7,10 @@ mod elements;
 mod evaluation;
 mod explain;
 mod externals;
+mod file_rules;
 mod findings;
 mod grants;
+mod indirect;
 mod inheritance;
 mod judge;
 mod membership;
@@ -23,23 +25,24 @@ mod smells;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod unserved;
 mod visibility;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
-use smol_str::SmolStr;
 
-use self::{
-    config::{Config, documents::UserFile},
-    proposal::Proposal,
-};
 pub use self::{
+    baseline::{BaselineAction, Known},
     explain::{Explanation, LayerExplanation, Reason},
     outcome::*,
     survey::{facts, survey},
+    unserved::check_calls,
+};
+use self::{
+    config::{Config, documents::UserFile},
+    proposal::Proposal,
 };
 use crate::{
     extract::{Project, graph::Graph, on_workers},
@@ -52,25 +55,16 @@ pub struct Request {
     pub config: Option<PathBuf>,
     /// The name of a rule file in `.assay/architecture/`.
     pub view: Option<String>,
-    pub baseline: Option<PathBuf>,
-    pub baseline_action: BaselineAction,
-    /// The fingerprints in an earlier report.
-    pub compare: FxHashSet<SmolStr>,
+    pub known: Known,
     pub list_uncovered: bool,
+    /// Whether each file in no layer is a finding.
+    pub list_unlayered: bool,
     pub list_skipped: bool,
     pub list_allowed: bool,
     /// Smells need the whole graph, which takes longer than most checks.
     pub smells: bool,
     /// Whether to give the layers of each file.
     pub files: bool,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum BaselineAction {
-    #[default]
-    Use,
-    Generate,
-    Prune,
 }
 
 impl Request {
@@ -137,7 +131,7 @@ pub fn explain(project: &Project, request: &Request, path: &str) -> anyhow::Resu
 /// The text of a rule file that fits the tree as it is.
 pub fn propose(project: &Project) -> anyhow::Result<String> {
     let proposal = Proposal::new(&project.workspace)?;
-    let request = Request::default();
+    let request = Request { list_uncovered: true, ..Request::default() };
     let file = UserFile::new(&project.workspace, &request.config_path());
     let outcome = check_text(project, None, &file, &proposal.survey_text(), &request)?;
     ensure!(outcome.config_errors.is_empty(), "{}", outcome.config_errors.iter().join("\n"));
@@ -167,6 +161,6 @@ fn check_text(
 ) -> anyhow::Result<Outcome> {
     on_workers(|| match Config::load(&project.workspace, file, text) {
         Ok(config) => evaluation::run(project, graph, &file.name, &config, request),
-        Err(errors) => Ok(evaluation::faulty(&file.name, errors, request)),
+        Err(errors) => Ok(evaluation::faulty(&file.name, errors, request.smells)),
     })
 }

@@ -13,6 +13,7 @@ use super::{
 use crate::extract::{
     Needs, Project,
     graph::Graph,
+    manifests::PackageJson,
     packages::Ecosystem,
     workspace::{FileId, Language, Workspace},
 };
@@ -35,6 +36,7 @@ pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Resu
     }
     let references = settings.types.exceeds(EdgeTypes::IMPORTS)
         || settings.inherit_dependencies
+        || has_auto_imports(workspace)
         || config.has_test(|test| matches!(test, Selector::Type(_)));
 
     // The files whose edges can be judged.
@@ -74,6 +76,14 @@ fn needs_frameworks(workspace: &Workspace, config: &Config) -> bool {
     judges_vue_calls
         || types.exceeds(EdgeTypes::DEFAULT)
         || config.has_test(|test| matches!(test, Selector::File(FileTest::Framework(..))))
+}
+
+/// Finding what a file uses by auto-import takes its references.
+fn has_auto_imports(workspace: &Workspace) -> bool {
+    let mut manifests =
+        workspace.files_named("package.json").flat_map(|it| PackageJson::read(workspace, it));
+    manifests
+        .any(|it| ["nuxt", "unplugin-auto-import"].iter().any(|tool| it.dependency(tool).is_some()))
 }
 
 fn depends_on_graph(test: &Selector) -> bool {

@@ -34,7 +34,18 @@ pub fn add<'a>(
             && Language::of(path) == Some(Language::Php)
             && routes.iter().any(|fault| is_unparsed(fault) && fault.file == path)
     };
-    for diagnostic in graph.diagnostics.iter().collect::<BTreeSet<_>>() {
+    let mut diagnostics: BTreeSet<_> = graph.diagnostics.iter().collect();
+    // These are findings then.
+    for import in
+        elements.missing_imports().filter(|_| config.settings.unresolved.severity().is_some())
+    {
+        diagnostics.remove(&Diagnostic::unknown(
+            graph.path(import.file).clone(),
+            import.line,
+            import.message(),
+        ));
+    }
+    for diagnostic in diagnostics {
         let path = diagnostic.file.as_str();
         let is_out_of_scope = elements::is_code(path)
             && workspace.find(path).is_some_and(|file| !config.scope[file.index()]);
@@ -77,6 +88,9 @@ impl Check<'_> {
                 && has_layered(paths::parent(path), |_| true)
         };
         self.is_layered(file)
+            || (config.settings.reads_unlayered()
+                && config.scope[file.index()]
+                && workspace.language(file).is_some())
             || self.may_pass_on_names(file)
             || resolves_imports()
             || names_packages()
@@ -88,11 +102,13 @@ impl Check<'_> {
 
     /// For a folder or file that could not be listed, and so is no element.
     fn would_be_layered(&self, path: &str) -> bool {
-        let inside = format!("{path}/file");
-        !path.is_empty()
-            && self.elements.config.has_test(|test| {
-                matches!(test, Selector::File(FileTest::Path(glob)) if glob.fits(path) || glob.fits(&inside))
-            })
+        let config = self.elements.config;
+        if elements::is_code(path) {
+            return config.has_test(
+                |it| matches!(it, Selector::File(FileTest::Path(glob)) if glob.fits(path)),
+            );
+        }
+        !path.is_empty() && config.may_have_layers_below(path)
     }
 
     /// A file that a layer imports may re-export what another layer holds.

@@ -29,6 +29,9 @@ pub struct Outcome {
     /// Every source file in scope, with its layers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<FileLayers>>,
+    /// The source files in no layer, when what is uncovered is listed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unlayered_files: Vec<SmolStr>,
     /// The rule file, where findings without a file of their own are shown.
     pub config_file: String,
     #[serde(skip)]
@@ -63,6 +66,9 @@ pub struct Counts {
     pub allowed: usize,
     pub warnings: usize,
     pub errors: usize,
+    /// The source files in scope that are in no layer.
+    #[serde(rename = "unlayeredFiles")]
+    pub unlayered_files: usize,
 }
 
 impl Counts {
@@ -154,11 +160,10 @@ impl std::fmt::Display for ConfigError {
 
 #[derive(Debug)]
 pub struct BaselineUpdate {
-    pub name: String,
     pub path: PathBuf,
-    pub text: String,
-    /// How many entries were written, or removed.
-    pub entries: usize,
+    /// Nothing when the file is right as it is.
+    pub text: Option<String>,
+    pub summary: String,
 }
 
 /// Which findings beyond errors fail a check.

@@ -1,25 +1,34 @@
 //! Proposes a rule file from a tree: its main folders as layers, today's dependencies as rules.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use anyhow::ensure;
 use itertools::Itertools;
 use petgraph::{algo::has_path_connecting, graphmap::DiGraphMap};
+use rustc_hash::FxHashSet;
 use serde_json::json;
+use smol_str::SmolStr;
 
 use super::{
     Outcome,
     config::EdgeTypes,
     roles::{self, Role},
 };
-use crate::extract::{
-    graph::EdgeType,
-    manifests::TEST_GLOBS,
-    workspace::{Language, Workspace, paths},
+use crate::{
+    extract::{
+        graph::EdgeType,
+        manifests::TEST_GLOBS,
+        workspace::{Language, Workspace, paths},
+    },
+    facts::{FindingKind, Rule},
+    text::{counted, printable},
 };
 
 /// No folder is split once there would be more layers than this.
-const MAX_LAYERS: usize = 60;
+const MAX_LAYERS: usize = 80;
 
 /// Folders that hold the parts of a program and are not one themselves.
 const CONTAINERS: [&str; 12] = [
@@ -30,6 +39,30 @@ const CONTAINERS: [&str; 12] = [
 /// Folders whose sub-folders are topics, and no layers, however large they are.
 const UNDIVIDED: [&str; 3] = ["components", "pages", "views"];
 
+/// A folder with two of these is the root of a frontend.
+const FRONTEND_PARTS: [&str; 12] = [
+    "components",
+    "pages",
+    "views",
+    "layouts",
+    "router",
+    "store",
+    "stores",
+    "composables",
+    "hooks",
+    "services",
+    "api",
+    "utils",
+];
+
+/// Where a Laravel app keeps its frontend, whatever that holds.
+const FRONTEND_ROOTS: [&str; 5] =
+    ["resources/js", "resources/ts", "resources/scripts", "assets/js", "resources/frontend"];
+
+/// The files that make a folder a project, beside which `config` and `scripts` serve its tools.
+const MANIFESTS: [&str; 5] =
+    ["package.json", "composer.json", "go.mod", "pyproject.toml", "pom.xml"];
+
 /// Samples for tests, which the Go tools skip too.
 const TEST_DATA: &str = "**/testdata/**";
 
@@ -37,7 +70,9 @@ const IGNORED_TAGS: &str = r#"
   // Layers use each other's @internal symbols today. Remove this key to forbid that.
   "visibility": { "internalTags": [] },"#;
 
-pub struct Proposal {
+pub struct Proposal<'w> {
+    /// The folders that hold a layer, at any depth.
+    layered_folders: FxHashSet<&'w str>,
     /// Each layer's name and glob.
     layers: Vec<(String, String)>,
     /// A component that is registered or auto-imported is used by its tag alone.
@@ -51,16 +86,17 @@ struct Part<'w> {
     is_whole: bool,
 }
 
-impl Proposal {
-    pub fn new(workspace: &Workspace) -> anyhow::Result<Self> {
+impl<'w> Proposal<'w> {
+    pub fn new(workspace: &'w Workspace) -> anyhow::Result<Self> {
         let paths = workspace.paths().iter().map(|path| path.as_str());
-        let files = paths.filter(|path| is_product(path)).collect_vec();
+        let files = paths.filter(|path| is_product(workspace, path)).collect_vec();
         ensure!(
             !files.is_empty(),
             "found no PHP, JavaScript, TypeScript, Vue, Python or Go code to make layers of"
         );
         let judges_renders = files.iter().any(|path| Language::of(path) == Some(Language::Vue));
-        Ok(Self { layers: names_and_globs(&main_folders(files)), judges_renders })
+        let layered_folders = files.iter().flat_map(|file| paths::ancestors(file)).collect();
+        Ok(Self { layered_folders, layers: names_and_globs(&main_folders(files)), judges_renders })
     }
 
     /// A rule file that grants everything, so that checking it shows what each layer uses.
@@ -70,7 +106,7 @@ impl Proposal {
 
     /// `survey` is the outcome of checking [`Self::survey_text`].
     pub fn text(&self, survey: &Outcome) -> String {
-        self.document(survey, &rules(&self.layers, survey).join(",\n    "))
+        self.document(survey, &rules(&self.layers, survey).join("\n    "))
     }
 
     fn document(&self, survey: &Outcome, rules: &str) -> String {
@@ -86,26 +122,46 @@ impl Proposal {
             .map(|file| format!("{}, // cannot be parsed\n      ", json!(globset::escape(file))))
             .collect();
         let tests = TEST_GLOBS.iter().chain([&TEST_DATA]);
-        let tests = tests.map(|glob| json!(glob)).join(",\n      ");
+        let excluded = tests.map(|&glob| glob.to_owned()).chain(self.leftovers(survey));
+        let excluded = excluded.map(|glob| json!(glob)).join(",\n      ");
+        let count = |rule| survey.findings.iter().filter(|it| it.rule == Some(rule)).count();
+        let policy = [
+            ("cycles", Rule::FileCycle, "in cycles"),
+            ("unresolved", Rule::UnresolvedImport, "leading nowhere"),
+        ];
+        let policy = policy.map(|(key, rule, sort)| match count(rule) {
+            0 => (format!("\"{key}\": \"error\""), String::new()),
+            count => (
+                format!("\"{key}\": \"ignore\""),
+                format!(
+                    " // {} {sort}; to allow no more, set \"error\" and generate a baseline",
+                    counted(count, "import")
+                ),
+            ),
+        });
+        let [(cycles, cycles_note), (unresolved, unresolved_note)] = policy;
         let layer = |(name, glob): &(String, String)| {
             let (name, glob) = (json!(name), json!(glob));
             format!(r#"{{ "name": {name}, "selectors": [{{ "path": {glob} }}] }}"#)
         };
         let layers = self.layers.iter().map(layer).join(",\n    ");
-        // With everything granted, only the use of an internal element is a violation.
-        let visibility = if survey.counts.violations > 0 { IGNORED_TAGS } else { "" };
+        let visibility = if count(Rule::InternalElement) > 0 { IGNORED_TAGS } else { "" };
         format!(
             r#"// Proposed by `assay check --init`. Merge, rename and remove layers until they say what you intend.
 {{
   "scope": {{{types}
     "exclude": [
-      {unparsed}{tests}
+      {unparsed}{excluded}
     ]
   }},
   "layers": [
     {layers}
   ],{visibility}
-  // What each layer uses today. An entry with "warn" closes a cycle between layers.
+  "policy": {{
+    {cycles},{cycles_note}
+    {unresolved}{unresolved_note}
+  }},
+  // What each layer uses today. Take out what you do not want, and generate a baseline.
   "rules": {{
     {rules}
   }}
@@ -113,28 +169,69 @@ impl Proposal {
 "#
         )
     }
+
+    /// What is in no layer, such as tools and images, each as the outermost folder without layers.
+    fn leftovers(&self, survey: &Outcome) -> BTreeSet<String> {
+        let uncovered = survey.findings.iter().filter(|it| it.kind == FindingKind::Uncovered);
+        let used = uncovered.filter_map(|it| Some(&it.target.as_ref()?.file));
+        let glob = |path: &SmolStr| {
+            let outside =
+                paths::ancestors(path).take_while(|it| !self.layered_folders.contains(it));
+            globset::escape(outside.last().unwrap_or(path)).replace('%', "%%")
+        };
+        survey.unlayered_files.iter().chain(used).map(glob).collect()
+    }
 }
 
-fn is_product(path: &str) -> bool {
+fn is_product(workspace: &Workspace, path: &str) -> bool {
     let Some(language) = Language::of(path) else { return false };
-    let is_hidden = path.starts_with('.') || path.split('/').any(|part| part == "testdata");
-    !is_hidden
-        && match roles::role(path) {
-            // Here `config` is a package like any other.
-            Some(Role::Config) => {
-                matches!(language, Language::Go | Language::Python | Language::Java)
-            }
-            None | Some(Role::Entry) => !roles::is_tooling(path),
-            Some(Role::Test | Role::Docs | Role::Scripts) => false,
+    let is_hidden = path.split('/').any(|part| part.starts_with('.') || part == "testdata");
+    // Deeper in, `config` and `scripts` are parts of the program.
+    let is_beside_manifest = |folder: &str| {
+        let project = paths::parent(folder);
+        project.is_empty()
+            || MANIFESTS.iter().any(|name| workspace.find_in(project, name).is_some())
+    };
+    let serves_tools = |folder: &str| match paths::file_name(folder) {
+        "config" | "configs"
+            if matches!(language, Language::Go | Language::Python | Language::Java) =>
+        {
+            false
         }
+        name => {
+            matches!(name, "config" | "configs" | "scripts" | "docs") && is_beside_manifest(folder)
+        }
+    };
+    !is_hidden
+        && roles::role(path) != Some(Role::Test)
+        && !roles::is_tooling(paths::file_name(path))
+        && !paths::ancestors(path).any(serves_tools)
 }
 
-/// Splits the largest folders that only hold others, while there is room.
+/// The roots of the frontends that hold a fair share of the code, and the folders around them.
+fn frontend_folders<'w>(files: &[&'w str]) -> FxHashSet<&'w str> {
+    let scripts = files.iter().filter(|file| Language::of(file).is_some_and(Language::is_script));
+    let sizes = scripts.flat_map(|file| paths::ancestors(file)).counts();
+    let is_named = |folder: &str, names: &[&str]| {
+        names.iter().any(|it| it.eq_ignore_ascii_case(paths::file_name(folder)))
+    };
+    let parts =
+        sizes.keys().filter(|it| is_named(it, &FRONTEND_PARTS)).counts_by(|it| paths::parent(it));
+    let is_root = |folder: &str| {
+        parts.get(folder).is_some_and(|&count| count >= 2)
+            || FRONTEND_ROOTS.iter().any(|it| folder.ends_with(it))
+    };
+    let roots = sizes.iter().filter(|&(folder, size)| is_root(folder) && size * 25 >= files.len());
+    roots.flat_map(|(&root, _)| paths::ancestors(root).chain([root])).collect()
+}
+
+/// Splits the frontends, and then the largest folders that only hold others, while there is room.
 fn main_folders(files: Vec<&str>) -> Vec<Part<'_>> {
-    let total = files.len();
+    let (total, frontends) = (files.len(), frontend_folders(&files));
+    let priority = |part: &Part| (frontends.contains(part.folder), part.files.len());
     let mut open = vec![Part { folder: "", files, is_whole: true }];
     let mut parts = Vec::new();
-    while let Some(largest) = open.iter().position_max_by_key(|part| part.files.len()) {
+    while let Some(largest) = open.iter().position_max_by_key(|part| priority(part)) {
         let part = open.remove(largest);
         let children = split(&part);
         let is_large = part.files.len() * 3 > total;
@@ -143,8 +240,11 @@ fn main_folders(files: Vec<&str>) -> Vec<Part<'_>> {
             && children.iter().all(|child| child.is_whole)
             && children.iter().any(|child| child.files.len() * 4 > part.files.len() * 3);
         let name = paths::file_name(part.folder);
-        let is_wrapper =
-            (is_large || is_corridor || CONTAINERS.contains(&name)) && !UNDIVIDED.contains(&name);
+        let is_wrapper = (is_large
+            || is_corridor
+            || CONTAINERS.contains(&name)
+            || frontends.contains(part.folder))
+            && !UNDIVIDED.iter().any(|it| it.eq_ignore_ascii_case(name));
         let has_room =
             part.folder.is_empty() || parts.len() + open.len() + children.len() <= MAX_LAYERS;
         if part.is_whole && is_wrapper && has_room && children.iter().any(|child| child.is_whole) {
@@ -198,15 +298,14 @@ fn rules(layers: &[(String, String)], survey: &Outcome) -> Vec<String> {
         let graph = if closes_cycle { &mut closing } else { &mut granted };
         graph.add_edge(from, to, ());
     }
-    let rule = |(name, _): &(String, String)| {
-        let [mut entries, advisory] = [&granted, &closing].map(|graph| {
-            graph.neighbors(name).sorted().map(|target| json!(target).to_string()).collect_vec()
-        });
-        if !advisory.is_empty() {
-            let advisory = advisory.join(", ");
-            entries.push(format!(r#"{{ "allow": [{advisory}], "severity": "warn" }}"#));
-        }
-        format!("{}: [{}]", json!(name), entries.join(", "))
+    let rule = |(index, (name, _)): (usize, &(String, String))| {
+        let comma = if index + 1 < layers.len() { "," } else { "" };
+        let targets = granted.neighbors(name).chain(closing.neighbors(name)).sorted();
+        let note = match closing.neighbors(name).sorted().join(", ") {
+            closing if closing.is_empty() => closing,
+            closing => format!(" // closes a cycle: {}", printable(&closing)),
+        };
+        format!("{}: [{}]{comma}{note}", json!(name), targets.map(|it| json!(it)).join(", "))
     };
-    layers.iter().map(rule).collect()
+    layers.iter().enumerate().map(rule).collect()
 }

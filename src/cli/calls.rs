@@ -2,14 +2,21 @@
 
 use anyhow::ensure;
 
-use super::{Verdict, output, tree::TreeArgs};
-use crate::report::calls::Report;
+use super::{Verdict, gate::GateArgs, output, tree::TreeArgs};
+use crate::{
+    arch::{self, Strictness},
+    facts::{Diagnostic, FindingKind},
+    files::pretty_json,
+    report::{arch::Format, calls::Report},
+};
 
 /// List frontend HTTP calls with the routes that serve them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   assay calls .
-  assay calls web --backend api --env VITE_API_URL=/api --unserved")]
+  assay calls web --backend api --env VITE_API_URL=/api --unserved
+  assay calls --unserved --generate-baseline   # accept today's, in .assay/calls.baseline.json
+  assay calls --unserved --format sarif -o calls.sarif")]
 pub(super) struct Args {
     #[command(flatten)]
     tree: TreeArgs,
@@ -19,13 +26,16 @@ pub(super) struct Args {
     /// List the routes that no call reaches
     #[arg(long)]
     unused: bool,
-    /// Print one JSON document
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    gate: GateArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
-    let (routes, mut calls) = args.tree.open()?.calls()?;
+    let (gate, format) = (&args.gate, args.gate.format());
+    ensure!(args.unserved || !gate.needs_verdict(), "a baseline or a CI format needs --unserved");
+    ensure!(format != Format::Mermaid, "--format mermaid draws layers; it is for `assay check`");
+    let project = args.tree.open()?;
+    let (routes, mut calls) = project.calls()?;
     if !routes.has_routes() {
         let backend = args.tree.backend.as_ref().unwrap_or(&args.tree.dir);
         let problem =
@@ -36,16 +46,28 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     calls.diagnostics.extend_from_slice(&routes.diagnostics);
     calls.diagnostics.sort();
     calls.diagnostics.dedup();
-    let report = Report::new(&calls, args.unserved, args.unused.then(|| calls.unused(&routes)));
-    if args.json {
-        output::json(&report)?;
-    } else {
-        output::text(&report)?;
+    let mut report = Report::new(&calls, args.unserved, args.unused.then(|| calls.unused(&routes)));
+    let written = |report: &Report| match format {
+        Format::Json => pretty_json(report),
+        _ => report.to_string(),
+    };
+    if !args.unserved {
+        calls.unread().for_each(|unread| output::note(format!("warning: {unread}")));
+        return gate.print(written(&report)).map(|()| Verdict::Holds);
     }
-    let unread = calls.unread().inspect(|it| output::note(format!("warning: {it}"))).count();
-    ensure!(
-        !args.unserved || unread == 0,
-        "some files were not read in full, so calls or routes may be missing; mend them, or list them in .assayignore"
-    );
-    Ok(if report.ok { Verdict::Holds } else { Verdict::Broken })
+
+    let with_cure = |unread: &Diagnostic| Diagnostic {
+        message: format!(
+            "{}; it was not read in full, so calls or routes may be missing: mend it, or list it in .assayignore",
+            unread.message
+        ),
+        ..unread.clone()
+    };
+    let obstacles = calls.unread().map(with_cure).collect();
+    let (mut outcome, accepted) =
+        arch::check_calls(&project, &calls.rows, obstacles, &gate.known()?)?;
+    outcome.findings.retain(|finding| gate.report_skipped || finding.kind != FindingKind::Skipped);
+    report.apply_baseline(&outcome, &accepted);
+    let own_report = matches!(format, Format::Table | Format::Json).then(|| written(&report));
+    gate.finish(&project, &outcome, Strictness::default(), own_report)
 }

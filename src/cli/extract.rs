@@ -11,6 +11,7 @@ use crate::{
     facts::List,
     files,
     report::html,
+    text::Secrets,
 };
 
 /// Extract the facts of one tree
@@ -35,7 +36,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let request = arch::Request { files: args.html.is_some(), ..arch::Request::thorough() };
     let (extraction, checked) = arch::survey(&project, List::VARIANTS, &request)?;
     if let Some(path) = &args.html {
-        let page = html::extract_page(&args.tree.dir, &extraction, checked.as_ref());
+        let page = html::extract_page(
+            &args.tree.dir,
+            &extraction,
+            checked.as_ref(),
+            &Secrets::new(&project.options.env),
+        );
         files::write_atomically(path, page)?;
         output::note(format_args!("Wrote {}", path.display()));
     }

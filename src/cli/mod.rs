@@ -5,6 +5,7 @@ mod calls;
 mod check;
 mod completions;
 mod extract;
+mod gate;
 mod harness;
 mod output;
 mod query;

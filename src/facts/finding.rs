@@ -40,12 +40,15 @@ pub struct Finding {
     /// How many edges were merged into this finding.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edges: Option<u32>,
+    /// For a violation, how many lines make it. A baseline accepts that many.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uses: Option<u32>,
     #[serde(default)]
     pub fingerprint: SmolStr,
     /// `baseline` or `compare`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped_by: Option<SmolStr>,
-    /// The ancestors through which the source inherits the dependency.
+    /// The ancestors through which the source inherits the dependency, or the files in no layer that lead to it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub via: Vec<SmolStr>,
     #[serde(default)]
@@ -58,12 +61,16 @@ words!(Rule {
     Config,
     DisallowedLayer,
     EmptyLayer,
+    FileCycle,
     InternalElement,
     MultiLayer,
     PlusCycle,
     PrivateLayer,
     StaleBaseline,
     Uncovered,
+    UnlayeredFile,
+    UnresolvedImport,
+    UnservedCall,
 });
 
 words!(
@@ -126,6 +133,7 @@ impl Finding {
             verifiability: None,
             layer: None,
             edges: None,
+            uses: None,
             fingerprint: SmolStr::default(),
             skipped_by: None,
             via: Vec::new(),

@@ -17,3 +17,8 @@ pub fn output(folder: &Path, arguments: &[&str]) -> anyhow::Result<String> {
     ensure!(output.status.success(), "git: {}", decode(&output.stderr).text.trim());
     Ok(decode(&output.stdout).text)
 }
+
+/// The top of the closest repository around an absolute folder.
+pub fn top(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}

@@ -1,27 +1,33 @@
 //! Calls with their routes, as tables and as JSON.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 use serde::Serialize;
 use smol_str::SmolStr;
 
 use crate::{
+    arch::Outcome,
     extract::pairing::{CallTable, Group, Row},
-    facts::{self, Call, Diagnostic, Route},
-    text::{cell, counted, table},
+    facts::{self, Call, Diagnostic, Finding, FindingKind, Route, Rule},
+    text::{cell, counted, printable, table},
 };
 
 #[derive(Serialize)]
 pub struct Report<'c> {
     version: u32,
-    /// False when unserved calls were asked for, and there are some.
-    pub ok: bool,
+    /// False when unserved calls were asked for, and the run does not pass.
+    ok: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     calls: Option<Vec<Item<'c>>>,
     /// What is neither served nor among `calls`.
     apart: Vec<Item<'c>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     unused: Option<Vec<Route>>,
+    /// The unserved calls that a baseline accepts, which are not among `calls`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    accepted: Vec<Item<'c>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<&'c [Finding]>,
     diagnostics: &'c [Diagnostic],
     #[serde(skip)]
     rows: &'c [Row],
@@ -54,12 +60,41 @@ impl<'c> Report<'c> {
         }
         Self {
             version: facts::VERSION,
-            ok: !only_unserved || calls.is_empty(),
+            ok: true,
+            accepted: Vec::new(),
+            findings: None,
             calls: lists_calls.then_some(calls),
             apart,
             unused,
             diagnostics: &table.diagnostics,
             rows: &table.rows,
+        }
+    }
+
+    /// Takes over the verdict on the unserved calls.
+    pub fn apply_baseline(&mut self, outcome: &'c Outcome, accepted: &BTreeSet<&Call>) {
+        let calls = self.calls.get_or_insert_default();
+        self.accepted = calls.extract_if(.., |item| accepted.contains(item.call)).collect();
+        self.findings = Some(&outcome.findings);
+        self.ok = !outcome.is_unjudged() && outcome.counts.violations + outcome.counts.errors == 0;
+    }
+
+    /// What the baseline adds: the accepted calls if they are listed, and its stale entries.
+    fn write_baseline(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for finding in self.findings.unwrap_or_default() {
+            let message = printable(&finding.message);
+            match (finding.kind, &finding.source) {
+                (FindingKind::Skipped, Some(source)) => {
+                    let (file, line) = (printable(&source.file), source.line.unwrap_or(1));
+                    writeln!(f, "accepted: {file}:{line}: {message}")?;
+                }
+                _ if finding.rule == Some(Rule::StaleBaseline) => writeln!(f, "error: {message}")?,
+                _ => {}
+            }
+        }
+        match self.accepted.len() {
+            0 => Ok(()),
+            count => writeln!(f, "The baseline accepts {}.", counted(count, "unserved call")),
         }
     }
 
@@ -117,6 +152,7 @@ impl fmt::Display for Report<'_> {
                 "{unused} that no call reaches. Links, forms and unknown calls are not counted."
             )?;
         }
+        self.write_baseline(f)?;
         let count = |group| self.rows.iter().filter(|row| row.outcome.group() == group).count();
         writeln!(
             f,

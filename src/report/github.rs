@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::text::printable;
+use crate::text::{printable, without_url_paths};
 
 pub(super) fn command(level: &str, properties: &[(&str, String)], message: &str) -> String {
     let data =
@@ -10,7 +10,11 @@ pub(super) fn command(level: &str, properties: &[(&str, String)], message: &str)
     let property = |(key, value): &(&str, String)| {
         format!("{key}={}", data(value).replace(':', "%3A").replace(',', "%2C"))
     };
-    format!("::{level} {}::{}\n", properties.iter().map(property).format(","), data(message))
+    format!(
+        "::{level} {}::{}\n",
+        properties.iter().map(property).format(","),
+        data(&without_url_paths(message))
+    )
 }
 
 /// GitHub shows only so many annotations of one level for each step.

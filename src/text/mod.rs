@@ -1,12 +1,16 @@
 //! Scanned text made safe to show, the look of terminal tables, and names that are alike.
 
 mod likeness;
+mod secrets;
 
 use std::{borrow::Cow, fmt::Display};
 
 use comfy_table::{Cell, Table, presets};
 
-pub use self::likeness::{is_near, most_alike, near_miss};
+pub use self::{
+    likeness::{is_near, most_alike, near_miss},
+    secrets::{Secrets, without_url_paths},
+};
 
 /// Escapes control characters, so that text from scanned code cannot drive a terminal or start a line.
 pub fn printable(text: &str) -> Cow<'_, str> {

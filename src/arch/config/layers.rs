@@ -52,6 +52,8 @@ pub struct Names {
     layers: IndexMap<String, LayerId>,
     /// By the family's name with `*` for its placeholder; then by folder.
     families: IndexMap<String, IndexMap<String, LayerId>>,
+    /// The paths of the families, with `*` for the placeholder.
+    pub family_paths: Vec<String>,
 }
 
 impl Names {
@@ -107,7 +109,11 @@ pub fn read<'p>(
             continue;
         };
         let family = names.families.entry(family_key(name)).or_default();
-        let folders = folders(at, placeholder, parameters, sources.clone());
+        let paths = family_paths(at, placeholder, parameters);
+        names.family_paths.extend(paths.iter().map(|(text, _)| text.replace(placeholder, "*")));
+        let folders: BTreeSet<&str> = (paths.iter())
+            .flat_map(|(text, at)| pattern::captures(text, placeholder, at, sources.clone()))
+            .collect();
         if folders.is_empty() {
             // It stays as one layer, which is reported as empty.
             slots.insert(name.to_owned(), (at, None));
@@ -179,12 +185,12 @@ fn layer(name: &str, at: &Cursor, reader: &Reader) -> Layer {
     }
 }
 
-fn folders<'p>(
-    layer: &Cursor,
+/// The `path` selectors that hold the placeholder.
+fn family_paths<'d>(
+    layer: &Cursor<'d>,
     placeholder: &str,
     parameters: &Parameters,
-    sources: impl Iterator<Item = &'p str> + Clone,
-) -> BTreeSet<&'p str> {
+) -> Vec<(String, Cursor<'d>)> {
     let mut paths = Vec::new();
     let mut selectors = layer.get("selectors").map(|list| list.items()).unwrap_or_default();
     while let Some(selector) = selectors.pop() {
@@ -196,9 +202,7 @@ fn folders<'p>(
     if paths.is_empty() {
         layer.fault(format!("a layer family needs a \"path\" selector that holds {placeholder}"));
     }
-    (paths.iter())
-        .flat_map(|(text, at)| pattern::captures(text, placeholder, at, sources.clone()))
-        .collect()
+    paths
 }
 
 /// The `<m>` of a family's name.

@@ -22,7 +22,7 @@ use self::{
 };
 pub use self::{
     layers::{Layer, LayerId},
-    settings::{EdgeTypes, Inferred, Settings},
+    settings::{EdgeTypes, Handling, Settings},
 };
 use super::{ConfigError, elements};
 use crate::extract::{packages::Origin, workspace::Workspace};
@@ -46,7 +46,9 @@ pub struct Config {
     pub settings: Settings,
     /// The files of the workspace that are in scope.
     pub scope: FixedBitSet,
+    include: Vec<Pattern>,
     exclude: Vec<Pattern>,
+    family_paths: Vec<String>,
     pub gave_up: GaveUp,
 }
 
@@ -92,12 +94,33 @@ impl Config {
             .map(|file| paths[file].as_str());
         let (layers, names) = layers::read(&merged.layers, &parameters, sources, &gave_up);
         let rules = rules::read(&merged.rules, &layers, &names);
-        faults.or_ok(Self { layers, rules, settings: merged.settings, scope, exclude, gave_up })
+        let (settings, family_paths) = (merged.settings, names.family_paths);
+        faults.or_ok(Self {
+            layers,
+            rules,
+            settings,
+            scope,
+            include,
+            exclude,
+            family_paths,
+            gave_up,
+        })
     }
 
     /// Whether `scope.exclude` names a path, be it of source code or not.
     pub fn excludes(&self, path: &str) -> bool {
         self.exclude.iter().any(|pattern| pattern.fits(path))
+    }
+
+    /// Whether a folder whose files are not known could hold one that is in a layer.
+    pub fn may_have_layers_below(&self, folder: &str) -> bool {
+        let mut written = self.proper_layers().flat_map(|layer| &self.layers[layer].selectors);
+        let is_included =
+            self.include.is_empty() || self.include.iter().any(|it| it.may_fit_below(folder));
+        is_included
+            && !self.excludes(&format!("{folder}/any/file"))
+            && (written.any(|it| it.selector.may_fit_below(folder))
+                || self.family_paths.iter().any(|path| pattern::may_fit_below(path, folder)))
     }
 
     /// The layers that are not overlays.

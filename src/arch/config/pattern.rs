@@ -15,8 +15,8 @@ const MAX_BACKTRACKING: usize = 1_000_000;
 pub type GaveUp = Arc<OnceLock<ConfigError>>;
 
 pub enum Pattern {
-    /// With the literal text that it starts with, which rules out most paths at once.
-    Glob(String, GlobSet),
+    /// Its text, and the length of the literal start of that, which rules out most paths at once.
+    Glob(String, usize, GlobSet),
     /// A file, or a folder with all below it.
     Place(String),
     Regex(Box<Regex>),
@@ -39,7 +39,7 @@ impl Pattern {
         if prefix == text && !text.is_empty() {
             return Some(Self::Place(text));
         }
-        Some(Self::Glob(prefix.to_owned(), matcher(path_glob(&text, at)?, at)?))
+        Some(Self::Glob(text.clone(), prefix.len(), matcher(path_glob(&text, at)?, at)?))
     }
 
     /// A glob in which `*` also spans `/`, or `/regex/flags`.
@@ -48,7 +48,7 @@ impl Pattern {
             return Self::regex(text, at, gave_up);
         }
         let glob = build(GlobBuilder::new(text).case_insensitive(any_case), at)?;
-        Some(Self::Glob(String::new(), matcher(glob, at)?))
+        Some(Self::Glob(String::new(), 0, matcher(glob, at)?))
     }
 
     /// A bare regular expression, which ignores case, or `/regex/flags`.
@@ -60,7 +60,9 @@ impl Pattern {
 
     pub fn fits(&self, text: &str) -> bool {
         match self {
-            Self::Glob(prefix, glob) => text.starts_with(prefix) && glob.is_match(text),
+            Self::Glob(own, literal, glob) => {
+                text.starts_with(&own[..*literal]) && glob.is_match(text)
+            }
             Self::Place(place) => text == place || paths::below(place, text).is_some(),
             // The run ends in an error once one gives up, so the others need not try.
             Self::Regex(regex) if regex.gave_up.get().is_some() => false,
@@ -70,6 +72,31 @@ impl Pattern {
             }),
         }
     }
+
+    /// Whether some path below a folder could fit, whatever the folder holds.
+    pub fn may_fit_below(&self, folder: &str) -> bool {
+        match self {
+            Self::Glob(glob, ..) => may_fit_below(glob, folder),
+            Self::Place(place) => self.fits(folder) || paths::below(folder, place).is_some(),
+            Self::Regex(_) => true,
+        }
+    }
+}
+
+/// As [`Pattern::may_fit_below`], for the text of a pattern.
+pub fn may_fit_below(text: &str, folder: &str) -> bool {
+    let glob = tidy_path_glob(text);
+    let mut parts = glob.split('/');
+    for name in folder.split('/').take_while(|_| !is_regex(text)) {
+        let Some(part) = parts.next() else { return false };
+        // Braces that hold a `/` leave a part that is no glob.
+        match Glob::new(part).and_then(|part| GlobSet::new([part])) {
+            Ok(matcher) if !matcher.is_match(name) => return false,
+            Ok(_) if !part.contains("**") => {}
+            _ => return true,
+        }
+    }
+    parts.next().is_some()
 }
 
 /// What `placeholder` stands for in each of `paths` that fits the path pattern `text`.

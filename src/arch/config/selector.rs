@@ -126,6 +126,20 @@ const FRAMEWORK_PARTS: [(&str, Side, &[EdgeType]); 8] = [
 ];
 
 impl Selector {
+    /// Whether it could choose something in a folder whose files are not known.
+    pub fn may_fit_below(&self, folder: &str) -> bool {
+        match self {
+            Self::All(parts) => parts.iter().all(|part| part.may_fit_below(folder)),
+            Self::Any(parts) => parts.iter().any(|part| part.may_fit_below(folder)),
+            Self::File(FileTest::Path(path)) => path.may_fit_below(folder),
+            Self::Not(inner) => !matches!(&**inner,
+                Self::File(FileTest::Path(path)) if path.fits(&format!("{folder}/any/file"))),
+            // The other layer answers for itself.
+            Self::Layer(_) | Self::External(_) => false,
+            Self::File(_) | Self::Symbol(_) | Self::Type(_) => true,
+        }
+    }
+
     /// Each test inside, and whether it is negated.
     pub fn tests(&self) -> Vec<(&Self, bool)> {
         match self {

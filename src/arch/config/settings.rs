@@ -6,6 +6,7 @@ use super::{cursor::Cursor, selector::tag_name};
 use crate::{
     arch::{CodeClimateMap, Impact},
     extract::{graph::EdgeType, workspace::paths},
+    facts::Severity,
 };
 
 /// Edge types of the format that no extractor of Assay gives.
@@ -15,7 +16,11 @@ const NOT_EXTRACTED: [&str; 4] =
 pub struct Settings {
     pub types: EdgeTypes,
     pub type_only: bool,
-    pub inferred: Inferred,
+    pub indirect: bool,
+    /// For edges that were resolved on name alone.
+    pub inferred: Handling,
+    pub cycles: Handling,
+    pub unresolved: Handling,
     pub strict_layers: bool,
     pub inherit_dependencies: bool,
     pub uncovered_externals: Option<bool>,
@@ -28,13 +33,23 @@ pub struct Settings {
     pub codeclimate: CodeClimateMap,
 }
 
-/// What becomes of an edge that was resolved on name alone.
+/// What becomes of something that a policy speaks of.
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
-pub enum Inferred {
+pub enum Handling {
     Error,
     Warn,
     Ignore,
+}
+
+impl Handling {
+    pub fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Error => Some(Severity::Error),
+            Self::Warn => Some(Severity::Warn),
+            Self::Ignore => None,
+        }
+    }
 }
 
 impl Default for Settings {
@@ -42,7 +57,10 @@ impl Default for Settings {
         Self {
             types: EdgeTypes::DEFAULT,
             type_only: true,
-            inferred: Inferred::Warn,
+            indirect: false,
+            inferred: Handling::Warn,
+            cycles: Handling::Ignore,
+            unresolved: Handling::Ignore,
             strict_layers: false,
             inherit_dependencies: false,
             uncovered_externals: None,
@@ -56,11 +74,23 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Whether what a file in no layer imports can be a violation.
+    pub fn reads_unlayered(&self) -> bool {
+        self.indirect || self.cycles != Handling::Ignore || self.unresolved != Handling::Ignore
+    }
+
     /// Applies one key. A section applies each key inside it.
     pub fn apply(&mut self, at: &Cursor) -> Option<()> {
         let section: &[&str] = match at.pointer.as_str() {
-            "/scope" => &["types", "include", "exclude", "typeOnly"],
-            "/policy" => &["inferred", "strictLayers", "inheritDependencies", "uncovered"],
+            "/scope" => &["types", "include", "exclude", "typeOnly", "indirect"],
+            "/policy" => &[
+                "inferred",
+                "cycles",
+                "unresolved",
+                "strictLayers",
+                "inheritDependencies",
+                "uncovered",
+            ],
             "/policy/uncovered" => &["externals", "builtins"],
             "/visibility" => &["internalTags", "nativeMarkers"],
             "/report" => &["codeclimate"],
@@ -79,6 +109,9 @@ impl Settings {
             "/scope/types" => self.types = EdgeTypes::read(at),
             "/scope/typeOnly" => self.type_only = at.flag()?,
             "/policy/inferred" => self.inferred = at.word("policy")?,
+            "/scope/indirect" => self.indirect = at.flag()?,
+            "/policy/cycles" => self.cycles = at.word("policy")?,
+            "/policy/unresolved" => self.unresolved = at.word("policy")?,
             "/policy/strictLayers" => self.strict_layers = at.flag()?,
             "/policy/inheritDependencies" => self.inherit_dependencies = at.flag()?,
             "/policy/uncovered/externals" => self.uncovered_externals = at.flag(),

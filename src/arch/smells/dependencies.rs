@@ -8,12 +8,7 @@ use smol_str::{SmolStr, ToSmolStr};
 
 use super::{Evidence, smell};
 use crate::{
-    arch::{
-        config::LayerId,
-        findings::layer_names,
-        judge::{Judgement, Skipper},
-        profile,
-    },
+    arch::{baseline::Skipper, config::LayerId, findings::layer_names, judge::Judgement, profile},
     extract::graph::Node,
     facts::{FindingKind, Rule, Severity, Smell, SmellSeverity, SmellType},
 };

@@ -1,4 +1,4 @@
-//! What the ignore files inside a tree say of its paths. No others count, so every machine lists the same.
+//! What the ignore files of a tree and of its repository say of its paths. The user's global ones do not count.
 
 use std::{fs, path::Path};
 
@@ -13,8 +13,11 @@ pub(super) const IGNORE_FILES: [&str; 2] = [".gitignore", ".assayignore"];
 /// The rules of one folder, by [`IGNORE_FILES`], and those of the folders around it.
 #[derive(Default)]
 pub(super) struct Rules<'a> {
-    pub own: [Option<Gitignore>; 2],
+    /// The later ones outrank the earlier.
+    pub own: [Vec<Gitignore>; 2],
     pub outer: Option<&'a Self>,
+    /// The folder is a repository of its own, in which git's outer rules do not apply.
+    pub is_top: bool,
     /// Git ignores the folder, and so all that is in it.
     pub is_ignored_by_git: bool,
 }
@@ -28,12 +31,7 @@ pub(super) enum Ignored {
 
 impl Rules<'_> {
     pub fn judge(&self, path: &Path, is_folder: bool) -> Ignored {
-        let [by_git, by_assay] = [0, 1].map(|kind| {
-            let folders = std::iter::successors(Some(self), |rules| rules.outer);
-            let mut matches =
-                folders.flat_map(|it| &it.own[kind]).map(|it| it.matched(path, is_folder));
-            matches.find(|found| !found.is_none()).map(|found| found.is_ignore())
-        });
+        let [by_git, by_assay] = [0, 1].map(|kind| self.ignores(kind, path, is_folder));
         match (by_assay, by_git) {
             (Some(true), _) => Ignored::ByAssay,
             _ if self.is_ignored_by_git => Ignored::ByGit,
@@ -41,14 +39,24 @@ impl Rules<'_> {
             _ => Ignored::No,
         }
     }
+
+    /// What the files of one kind say; nothing when no line matches.
+    pub fn ignores(&self, kind: usize, path: &Path, is_folder: bool) -> Option<bool> {
+        let folders =
+            std::iter::successors(Some(self), |it| it.outer.filter(|_| kind != 0 || !it.is_top));
+        let files = folders.flat_map(|it| it.own[kind].iter().rev());
+        let mut matches = files.map(|file| file.matched(path, is_folder));
+        matches.find(|found| !found.is_none()).map(|found| found.is_ignore())
+    }
 }
 
-/// The rules in a file. As in git, a line that is no valid pattern matches nothing.
-pub(super) fn read(root: &Path, file: &Path) -> anyhow::Result<Gitignore> {
+/// The rules in a file for `folder`. No link may lead it out of `bounds`. As in git,
+/// a line that is no valid pattern matches nothing.
+pub(super) fn read(file: &Path, folder: &Path, bounds: &Path) -> anyhow::Result<Gitignore> {
     let target = fs::canonicalize(file)?;
-    anyhow::ensure!(target.starts_with(root), "the link leaves the scanned tree");
+    anyhow::ensure!(target.starts_with(bounds), "the link leaves the scanned tree");
     anyhow::ensure!(target.is_file(), "it is not a regular file");
-    let mut builder = GitignoreBuilder::new(file.parent().unwrap_or(root));
+    let mut builder = GitignoreBuilder::new(folder);
     for line in files::read_decoded(&target, MAX_FILE_BYTES)?.text.lines() {
         // The builder would read braces as alternatives, which git does not.
         let unescaped = line.replace(r"\{", "{").replace(r"\}", "}");

@@ -5,9 +5,10 @@ mod language;
 mod listing;
 pub mod paths;
 mod reads;
+mod repository;
 mod stamp;
-mod tracked;
 mod unread;
+mod walk;
 mod watch;
 
 use std::{

@@ -29,7 +29,8 @@ impl Stamp {
             }
             Err(diagnostic) => xxh3_128(diagnostic.message.as_bytes()),
         };
-        Self { metadata, content }
+        // A read may fail for a passing cause, so a failure must never go for an untouched file.
+        Self { metadata: metadata.filter(|_| read.is_ok()), content }
     }
 
     pub fn has_content_of(self, other: Self) -> bool {

@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, stamp::settled_metadata, tracked};
+use super::{Listing, repository::Repository, stamp::settled_metadata};
 
 /// A folder's times change whenever an entry in it is added, removed or renamed.
 #[derive(Serialize, Deserialize)]
@@ -23,7 +23,7 @@ impl Listing {
     pub fn watched(root: &Path) -> (Self, Option<Watch>) {
         let (start, git_index) = (SystemTime::now(), git_index(root));
         let listing = Self::new(root);
-        let paths = listing.origins.iter().chain(&git_index);
+        let paths = listing.origins.iter();
         let watched: Option<_> =
             paths.map(|path| Some((path.clone(), settled_metadata(path, start)?))).collect();
         // What could not be listed may come right without a change inside the tree.
@@ -44,5 +44,5 @@ impl Watch {
 }
 
 fn git_index(root: &Path) -> Option<PathBuf> {
-    tracked::index_around(root).map(|(_, index)| index)
+    Repository::around(root).map(|repository| repository.index_path())
 }

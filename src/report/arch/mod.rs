@@ -10,7 +10,7 @@ mod table;
 
 use std::{fmt, path::Path};
 
-use relative_path::RelativePath;
+use relative_path::PathExt;
 
 pub use self::explanation::explanation;
 use crate::{
@@ -34,8 +34,9 @@ pub enum Format {
 pub struct Report<'a> {
     pub outcome: &'a Outcome,
     pub strictness: Strictness,
-    /// The scanned folder as seen from the checkout, since CI systems place findings from there.
-    pub folder: &'a RelativePath,
+    /// The scanned folder, and the folder around it that paths start at. Both are absolute.
+    pub root: &'a Path,
+    pub origin: &'a Path,
 }
 
 /// The rule under which CI formats show why a run could not be judged.
@@ -65,11 +66,10 @@ impl Report<'_> {
     }
 
     fn place(&self, file: &str, line: Option<u32>) -> Location {
-        let file = if Path::new(file).is_absolute() {
-            file.to_owned()
-        } else {
-            self.folder.join_normalized(file).into_string()
-        };
+        let path = self.root.join(file);
+        let inside = path.starts_with(self.origin).then(|| path.relative_to(self.origin).ok());
+        let file =
+            inside.flatten().map_or_else(|| file.to_owned(), |it| it.normalize().into_string());
         Location { file, line }
     }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Location, OBSTACLE_RULE, Report, message, rule_name};
+use super::{Level, Location, OBSTACLE_RULE, Report, message, rule_name};
 use crate::facts::{Finding, Rule};
 
 const SCHEMA: &str =
@@ -15,8 +15,9 @@ const UNSAFE_IN_PATH: &AsciiSet =
 
 pub(super) fn render(report: &Report) -> Value {
     let outcome = report.outcome;
-    let rules =
-        outcome.findings.iter().map(|finding| (rule_name(finding), description(finding.rule)));
+    // GitHub opens an alert for every result, even a suppressed one.
+    let findings = || outcome.findings.iter().filter(|it| report.level(it) != Level::Note);
+    let rules = findings().map(|finding| (rule_name(finding), description(finding.rule)));
     let unchecked =
         outcome.obstacles.iter().map(|_| (OBSTACLE_RULE, "Code that could not be checked"));
     let rules = rules.chain(unchecked).sorted().dedup();
@@ -25,12 +26,11 @@ pub(super) fn render(report: &Report) -> Value {
         json!({
             "ruleId": OBSTACLE_RULE,
             "level": "error",
-            "suppressions": [],
             "message": text(&obstacle.message),
             "locations": [location(report.place(&obstacle.file, obstacle.line))],
         })
     });
-    let results = outcome.findings.iter().map(|finding| result(report, finding)).chain(obstacles);
+    let results = findings().map(|finding| result(report, finding)).chain(obstacles);
     json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -43,17 +43,12 @@ pub(super) fn render(report: &Report) -> Value {
 }
 
 fn result(report: &Report, finding: &Finding) -> Value {
-    // SARIF wants `suppressions` on all results of a run or on none.
-    let suppressions = (finding.skipped_by.iter()).map(
-        |skipper| json!({ "kind": "external", "justification": format!("skipped by {skipper}") }),
-    );
     let mut result = json!({
         "ruleId": rule_name(finding),
         "level": <&str>::from(report.level(finding)),
         "message": text(&message(finding)),
         "locations": [location(report.place_of(finding))],
         "partialFingerprints": { "assay/v1": finding.fingerprint },
-        "suppressions": suppressions.collect_vec(),
     });
     if let Some(target) = finding.target.as_ref().filter(|target| target.line.is_some()) {
         let mut related = location(report.place(&target.file, target.line));
@@ -80,11 +75,15 @@ fn description(rule: Option<Rule>) -> &'static str {
         Some(Rule::Config) => "A fault in the configuration or baseline",
         Some(Rule::DisallowedLayer) => "A dependency on a layer that is not granted",
         Some(Rule::EmptyLayer) => "A layer with no member",
+        Some(Rule::FileCycle) => "An import that is part of a cycle of files",
         Some(Rule::InternalElement) => "A dependency on an internal element of another layer",
         Some(Rule::MultiLayer) => "An element in several layers",
         Some(Rule::PlusCycle) => "A loop of + allowances",
         Some(Rule::PrivateLayer) => "A dependency on a private element of another layer",
         Some(Rule::StaleBaseline) => "A baseline entry that no violation matches",
         Some(Rule::Uncovered) => "A dependency on an element that has no layer",
+        Some(Rule::UnlayeredFile) => "A source file that is in no layer",
+        Some(Rule::UnresolvedImport) => "An import that leads to no file or package",
+        Some(Rule::UnservedCall) => "An HTTP call that no route serves",
     }
 }

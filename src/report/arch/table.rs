@@ -6,11 +6,7 @@ use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
 use super::{Level, Report, message, rule_name};
-use crate::{
-    arch::Counts,
-    facts::{Diagnostic, Finding, FindingKind, Smell},
-    text::{counted, printable},
-};
+use crate::{arch::Counts, facts::{Diagnostic, Finding, FindingKind, Smell, DiagnosticKind}, text::{counted, printable}};
 
 const BOLD: Style = Style::new().bold();
 
@@ -34,7 +30,20 @@ pub(super) fn render(report: &Report) -> String {
         sections.push(section("Smells", smells.iter().map(smell_line)));
     }
     let line = |diagnostic: &Diagnostic| format!("  {}\n", printable(&diagnostic.to_string()));
-    if !outcome.diagnostics.is_empty() {
+    if !outcome.unlayered_files.is_empty() {
+        let lines = outcome
+            .unlayered_files
+            .iter()
+            .map(|file| format!("  {}\n", printable(&report.place(file, None).file)));
+        sections.push(section("In no layer", lines));
+    }
+    let is_clean = sections.is_empty()
+        && outcome.diagnostics.iter().all(|it| it.kind == DiagnosticKind::Unknown);
+    let mut doubts = String::new();
+    if let Some(first) = outcome.diagnostics.first().filter(|_| is_clean) {
+        let (places, first) = (counted(outcome.diagnostics.len(), "place"), first.to_string());
+        doubts = format!("{places} not understood, which --json lists; the first is {}\n", printable(&first));
+    } else if !outcome.diagnostics.is_empty() {
         let hidden = outcome.diagnostics.len().saturating_sub(MAX_DIAGNOSTICS);
         let rest = (hidden > 0).then(|| format!("  and {hidden} more, which --json lists\n"));
         let unparsed_first = outcome.diagnostics.iter().sorted_by_key(|it| Reverse(it.kind));
@@ -44,7 +53,7 @@ pub(super) fn render(report: &Report) -> String {
     if !outcome.obstacles.is_empty() {
         sections.push(section("Not checked", outcome.obstacles.iter().map(line)));
     }
-    sections.push(counts(report) + "\n");
+    sections.push(doubts + &counts(report) + "\n");
     sections.join("\n")
 }
 
@@ -73,7 +82,7 @@ fn smell_line(smell: &Smell) -> String {
 }
 
 pub(super) fn counts(report: &Report) -> String {
-    let Counts { violations, skipped, uncovered, allowed, warnings, errors } =
+    let Counts { violations, skipped, uncovered, allowed, warnings, errors, unlayered_files } =
         report.outcome.counts;
     let [violations, warnings, errors] =
         [(violations, "violation"), (warnings, "warning"), (errors, "error")]
@@ -86,7 +95,15 @@ pub(super) fn counts(report: &Report) -> String {
         0 => String::new(),
         count => format!(" ({count} not failing)"),
     };
+    // Calls have no layers.
+    if report.outcome.layers.is_empty() && report.outcome.config_errors.is_empty() {
+        return format!("{violations}, {skipped} skipped, {errors}");
+    }
+    let unlayered = match unlayered_files {
+        0 => String::new(),
+        count => format!("; {} in no layer", counted(count, "file")),
+    };
     format!(
-        "{violations}{lenient}, {skipped} skipped, {uncovered} uncovered, {allowed} allowed, {warnings}, {errors}"
+        "{violations}{lenient}, {skipped} skipped, {uncovered} uncovered, {allowed} allowed, {warnings}, {errors}{unlayered}"
     )
 }

@@ -20,6 +20,7 @@ use crate::{
     arch,
     extract::{Extraction, graph::EdgeType, pairing},
     facts::{Call, Diagnostic, Finding, FindingKind, Route, Smell},
+    text::Secrets,
 };
 
 #[derive(Serialize)]
@@ -32,15 +33,15 @@ struct Data<'a> {
     by_folder: Folding,
     by_layer: Option<Folding>,
     routes: Vec<Route>,
-    calls: Vec<ShownCall<'a>>,
+    calls: Vec<ShownCall>,
     architecture: Option<Architecture<'a>>,
     diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Serialize)]
-struct ShownCall<'a> {
+struct ShownCall {
     #[serde(flatten)]
-    call: &'a Call,
+    call: Call,
     state: pairing::Group,
     /// Why no route serves it.
     reason: Option<String>,
@@ -59,7 +60,12 @@ struct Architecture<'a> {
 }
 
 /// `root` is the scanned folder, of which only the name is shown.
-pub fn extract_page(root: &Path, extraction: &Extraction, rules: Option<&arch::Outcome>) -> String {
+pub fn extract_page(
+    root: &Path,
+    extraction: &Extraction,
+    rules: Option<&arch::Outcome>,
+    secrets: &Secrets,
+) -> String {
     let Extraction { routes, calls, graph } = extraction;
     let (name, local) = (&local_paths::folder_name(root), LocalPaths::new(root));
     let layers: FxHashMap<_, _> = (rules.iter().flat_map(|rules| rules.files.iter().flatten()))
@@ -70,25 +76,44 @@ pub fn extract_page(root: &Path, extraction: &Extraction, rules: Option<&arch::O
     let diagnostics = (graph.diagnostics.iter())
         .chain(routes.iter().flat_map(|routes| &routes.diagnostics))
         .chain(calls.iter().flat_map(|calls| &calls.diagnostics))
-        .map(|it| Diagnostic { message: local.hide(&it.message), ..it.clone() });
+        .map(|it| Diagnostic { message: local.hide(&secrets.hide(&it.message)), ..it.clone() });
     let data = Data {
         name,
         sources,
         edge_types: EdgeType::VARIANTS,
         by_folder: Folding::by_folder(sources),
         by_layer: Folding::by_layer(sources),
-        routes: routes.iter().flat_map(|routes| routes.facts()).collect(),
-        calls: rows.map(ShownCall::new).collect(),
+        routes: routes
+            .iter()
+            .flat_map(|routes| routes.facts())
+            .map(|it| shown_route(it, secrets))
+            .collect(),
+        calls: rows.map(|row| ShownCall::new(row, secrets)).collect(),
         architecture: rules.map(|rules| Architecture::new(rules, &local)),
         diagnostics: diagnostics.sorted().dedup().collect(),
     };
     document::render(name, &document::CODE, &data)
 }
 
-impl<'a> ShownCall<'a> {
-    fn new(pairing::Row { call, outcome, .. }: &'a pairing::Row) -> Self {
-        let state = outcome.group();
-        Self { call, state, reason: (state != pairing::Group::Served).then(|| outcome.to_string()) }
+fn shown_route(mut route: Route, secrets: &Secrets) -> Route {
+    let texts = [&mut route.uri].into_iter().chain(&mut route.name).chain(&mut route.domain);
+    texts.chain(&mut route.middleware).for_each(|text| *text = secrets.hide(text).into());
+    route
+}
+
+impl ShownCall {
+    fn new(pairing::Row { call, outcome, .. }: &pairing::Row, secrets: &Secrets) -> Self {
+        let (mut call, state) = (call.clone(), outcome.group());
+        // The path on another host may be a webhook's secret.
+        if matches!(outcome, pairing::Outcome::OtherHost { .. }) {
+            call.url = Some("/…".into());
+        }
+        call.url
+            .iter_mut()
+            .chain(&mut call.route)
+            .for_each(|text| *text = secrets.hide(text).into());
+        let reason = (state != pairing::Group::Served).then(|| secrets.hide(&outcome.to_string()));
+        Self { call, state, reason }
     }
 }
 
