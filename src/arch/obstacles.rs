@@ -2,6 +2,9 @@
 
 use std::{cell::LazyCell, collections::BTreeSet};
 
+use itertools::Itertools;
+use smol_str::SmolStr;
+
 use super::{
     Outcome,
     config::{
@@ -14,9 +17,10 @@ use super::{
 use crate::{
     extract::{
         Project, modules,
-        workspace::{FileId, Language, paths},
+        workspace::{FileId, Language, paths, unread_language},
     },
     facts::{Diagnostic, DiagnosticKind},
+    text::counted,
 };
 
 /// Fills in the outcome's `obstacles` and `diagnostics`.
@@ -58,6 +62,7 @@ pub fn add<'a>(
             outcome.diagnostics.push(diagnostic.clone());
         }
     }
+    outcome.diagnostics.extend(check.unread_languages());
     if let Some(cause) = check.emptiness() {
         let message = format!("nothing to check: {cause}");
         outcome.obstacles.push(Diagnostic::unknown(&outcome.config_file, None, message));
@@ -102,13 +107,30 @@ impl Check<'_> {
 
     /// For a folder or file that could not be listed, and so is no element.
     fn would_be_layered(&self, path: &str) -> bool {
-        let config = self.elements.config;
-        if elements::is_code(path) {
-            return config.has_test(
-                |it| matches!(it, Selector::File(FileTest::Path(glob)) if glob.fits(path)),
-            );
+        match elements::is_code(path) {
+            true => self.fits_a_path_selector(path),
+            false => !path.is_empty() && self.elements.config.may_have_layers_below(path),
         }
-        !path.is_empty() && config.may_have_layers_below(path)
+    }
+
+    fn fits_a_path_selector(&self, path: &str) -> bool {
+        let fits = |test: &Selector| matches!(test, Selector::File(FileTest::Path(glob)) if glob.fits(path));
+        self.elements.config.has_test(fits)
+    }
+
+    /// One note for each language that the layers hold code in, and that no front reads.
+    fn unread_languages(&self) -> Vec<Diagnostic> {
+        let Elements { workspace, config, .. } = self.elements;
+        let paths = config.scope.ones().map(|file| &workspace.paths()[file]);
+        let unread = paths.filter_map(|path| Some((unread_language(path)?, path)));
+        let by_language = unread.filter(|it| self.fits_a_path_selector(it.1)).into_group_map();
+        let note = |(language, paths): (&str, Vec<&SmolStr>)| {
+            let files = counted(paths.len(), "such file");
+            let message =
+                format!("{language} is not read, so nothing is judged in the layers' {files}");
+            Diagnostic::unknown(paths[0].clone(), None, message)
+        };
+        by_language.into_iter().map(note).sorted().collect()
     }
 
     /// A file that a layer imports may re-export what another layer holds.

@@ -57,3 +57,15 @@ pub(super) fn settled_metadata(path: &Path, now: SystemTime) -> Option<u64> {
     let fields = [metadata.len(), modified.as_nanos() as u64, changed.as_nanos() as u64, inode];
     (age > CLOCK_TICK).then(|| xxh3_64(fields.map(u64::to_le_bytes).as_flattened()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_read_never_passes_for_an_untouched_file() {
+        let failure = Err(Diagnostic::unparsed("a.php", None, "not read: Input/output error"));
+        assert_eq!(Stamp::new(Some(7), &failure).metadata, None);
+        assert_eq!(Stamp::new(Some(7), &Ok(crate::files::decode(b"<?php"))).metadata, Some(7));
+    }
+}

@@ -6,7 +6,11 @@ use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
 use super::{Level, Report, message, rule_name};
-use crate::{arch::Counts, facts::{Diagnostic, Finding, FindingKind, Smell, DiagnosticKind}, text::{counted, printable}};
+use crate::{
+    arch::Counts,
+    facts::{Diagnostic, DiagnosticKind, Finding, FindingKind, Smell},
+    text::{counted, printable},
+};
 
 const BOLD: Style = Style::new().bold();
 
@@ -42,7 +46,10 @@ pub(super) fn render(report: &Report) -> String {
     let mut doubts = String::new();
     if let Some(first) = outcome.diagnostics.first().filter(|_| is_clean) {
         let (places, first) = (counted(outcome.diagnostics.len(), "place"), first.to_string());
-        doubts = format!("{places} not understood, which --json lists; the first is {}\n", printable(&first));
+        doubts = format!(
+            "{places} not understood, which --json lists; the first is {}\n",
+            printable(&first)
+        );
     } else if !outcome.diagnostics.is_empty() {
         let hidden = outcome.diagnostics.len().saturating_sub(MAX_DIAGNOSTICS);
         let rest = (hidden > 0).then(|| format!("  and {hidden} more, which --json lists\n"));
