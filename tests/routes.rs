@@ -48,3 +48,36 @@ fn says_when_there_is_no_app() {
     let run = assay(tree("//- main.go\npackage main"), "routes .").exits(2);
     assert!(run.stderr.contains("no backend found"));
 }
+
+#[test]
+fn writes_openapi_and_names_what_it_leaves_out() {
+    let app = tree(
+        r#"//- package.json
+{ "dependencies": { "express": "4" } }
+//- index.js
+const app = require('express')()
+app.get('/books/:id(\\d+)/:page?', function show(req, res) {})
+app.delete('/books/:isbn', (req, res) => {})
+app.all('/ping', (req, res) => {})
+app.get(/^\/old/, (req, res) => {})"#,
+    );
+    let run = assay(&app, "routes . --format openapi").exits(0);
+    let paths = run.json()["paths"].as_object().unwrap().clone();
+    let keys = |path: &str| Vec::from_iter(paths[path].as_object().unwrap().keys().cloned());
+    assert_eq!(Vec::from_iter(paths.keys()), ["/books/{id}", "/books/{id}/{page}", "/ping"]);
+    assert_eq!(keys("/books/{id}"), ["parameters", "get", "delete"]);
+    assert_eq!(keys("/ping"), ["get", "post", "put", "patch", "delete"]);
+    let parameters = &paths["/books/{id}/{page}"]["parameters"];
+    assert_eq!(
+        (&parameters[0]["schema"]["pattern"], &parameters[1]["name"]),
+        (&r"^(?:\d+)$".into(), &"page".into())
+    );
+    assert!(run.stderr.contains("index.js:5: OpenAPI cannot describe"), "{}", run.stderr);
+}
+
+#[test]
+fn a_backend_that_cannot_be_read_is_named() {
+    let app = tree("//- api/Gemfile\nsource 'https://rubygems.org'\ngem 'rails', '~> 8.0'");
+    let run = assay(&app, "routes .").exits(2);
+    assert!(run.stderr.contains("api/Gemfile:2: this is a backend on Rails"), "{}", run.stderr);
+}

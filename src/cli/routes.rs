@@ -9,6 +9,8 @@ use crate::{
         routes::{Backend, Route, RouteTable},
     },
     facts::{Facts, RouteStatus},
+    files,
+    report::openapi,
     text::{cell, counted, table},
 };
 
@@ -30,6 +32,18 @@ pub(super) struct Args {
     /// Print the routes and diagnostics in the facts format
     #[arg(long)]
     json: bool,
+    /// The format of the list
+    #[arg(long, value_enum, default_value_t, conflicts_with = "json")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Table,
+    Json,
+    /// The paths, methods and path parameters, as OpenAPI 3.1
+    Openapi,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
@@ -42,7 +56,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let total = table.routes().count();
     table.backends.iter_mut().for_each(|backend| backend.retain(|route| args.keep(route)));
     table.diagnostics.sort();
-    if args.json {
+    if args.format == Format::Openapi {
+        let folder = files::real_path(&args.tree.dir)?;
+        let (document, notes) =
+            openapi::document(&folder.file_name().unwrap_or_default().to_string_lossy(), &table);
+        output::json(&document)?;
+        table.diagnostics.iter().chain(&notes).for_each(|it| output::note(format!("note: {it}")));
+    } else if args.json || args.format == Format::Json {
         let routes = Some(table.facts());
         output::json(&Facts { routes, diagnostics: table.diagnostics, ..Facts::default() })?;
     } else {

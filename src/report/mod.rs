@@ -8,4 +8,5 @@ mod facts;
 mod github;
 pub mod html;
 mod junit;
+pub mod openapi;
 mod query;

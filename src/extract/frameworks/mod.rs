@@ -3,7 +3,9 @@
 mod laravel;
 mod node;
 mod routers;
+mod unread;
 
+pub use self::unread::unread_backends;
 use super::{
     Env,
     routes::RouteTable,

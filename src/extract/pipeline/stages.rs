@@ -13,7 +13,7 @@ use crate::{
     extract::{
         Env, Extraction, Needs,
         analyses::Half,
-        frameworks::{FRAMEWORKS, Tree},
+        frameworks::{FRAMEWORKS, Tree, unread_backends},
         frontend::vue,
         graph::{Graph, Renumbering},
         index::encode,
@@ -102,7 +102,7 @@ impl Stages {
                     candidates: &|| known.get_or_init(search).clone(),
                 })
             });
-            tables.reduce(RouteTable::default, RouteTable::joined)
+            tables.reduce(RouteTable::default, RouteTable::joined).joined(unread_backends(view))
         });
         self.candidates = known.into_iter().map(OnceLock::into_inner).collect();
         if !self.is_cold {
