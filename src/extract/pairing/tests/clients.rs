@@ -94,7 +94,7 @@ fn a_url_object_is_read_as_the_code_leaves_it() {
           send('users') //> GET /api/users
           send(`./users/${id}/ban`, { method: 'post' }) //> POST /api/users/{}/ban
           send('/users') //> GET /users (no-such-path)
-          fetch(new URL('users', `${location.origin}/api`)) //> GET /users (no-such-path)
+          fetch(new URL('users', 'http://localhost/api')) //> GET /users (no-such-path)
           const url = new URL('posts?page=1', ROOT)
           if (id) url.pathname += `/${id}`
           fetch(url.href) //> GET /api/posts, GET /api/posts/{}
