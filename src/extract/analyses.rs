@@ -19,6 +19,10 @@ pub struct Analyses {
     stored: [OnceLock<PerFile>; 2],
     /// By [`FileId`]; `None` for a file that is left out.
     files: Vec<Option<OnceLock<Box<Loaded>>>>,
+    /// What stands in for [`lang::analyse`].
+    analyse: fn(&Source, Wanted) -> Analysis,
+    /// The paths and texts of files that Assay brings along. Their ids follow the workspace's.
+    prelude: Vec<(&'static str, &'static str)>,
 }
 
 struct Loaded {
@@ -75,7 +79,22 @@ impl Analyses {
             cache: cache.cloned(),
             stored: Default::default(),
             files: workspace.files().map(|file| is_kept(file).then(OnceLock::new)).collect(),
+            analyse: lang::analyse,
+            prelude: Vec::new(),
         }
+    }
+
+    /// The scripts of a language whose ordinary analysis has none, each lowered when it is reached.
+    pub fn lowered(
+        workspace: &Workspace,
+        language: Language,
+        lower: fn(&Source, Wanted) -> Analysis,
+        prelude: Vec<(&'static str, &'static str)>,
+    ) -> Self {
+        let wanted = Wanted { references: false, scripts: false };
+        let mut analyses = Self::on_demand(workspace, wanted, |_, it| it == language, None);
+        analyses.files.extend(prelude.iter().map(|_| Some(OnceLock::new())));
+        Self { analyse: lower, prelude, ..analyses }
     }
 
     /// Analyses the files of one half, in parallel.
@@ -142,7 +161,12 @@ impl Analyses {
 
     fn fetch(&self, file: FileId) -> Loaded {
         let workspace = &self.workspace;
-        let analyse = |read| analyse_file(workspace.path(file), read, self.wanted);
+        if let Some(index) = file.index().checked_sub(workspace.files().len()) {
+            let (path, text) = self.prelude[index];
+            let analysis = self.analyse_file(path, Ok(crate::files::decode(text.as_bytes())));
+            return Loaded { analysis, new_stamp: None };
+        }
+        let analyse = |read| self.analyse_file(workspace.path(file), read);
         let stored = self.cache.as_ref().map(|cache| {
             let half = Half::of(workspace, file);
             let load = || cache.per_file(&format!("{half:?} {:?}", self.wanted), workspace);
@@ -157,20 +181,21 @@ impl Analyses {
         };
         Loaded { analysis, new_stamp: new_stamp.map(Box::new) }
     }
-}
 
-fn analyse_file(path: &str, read: Result<Decoded, Diagnostic>, wanted: Wanted) -> Analysis {
-    let decoded = match read {
-        Ok(decoded) => decoded,
-        Err(diagnostic) => {
-            return Analysis { diagnostics: vec![diagnostic], ..Analysis::default() };
+    fn analyse_file(&self, path: &str, read: Result<Decoded, Diagnostic>) -> Analysis {
+        let decoded = match read {
+            Ok(decoded) => decoded,
+            Err(diagnostic) => {
+                return Analysis { diagnostics: vec![diagnostic], ..Analysis::default() };
+            }
+        };
+        let Some(language) = Language::of(path) else { return page::analyse(path, &decoded.text) };
+        let mut analysis = (self.analyse)(&Source::new(path, language, &decoded.text), self.wanted);
+        if decoded.lossy {
+            let message =
+                "not UTF-8, so names and text outside ASCII may be wrong; save it as UTF-8";
+            analysis.diagnostics.push(Diagnostic::unknown(path, None, message));
         }
-    };
-    let Some(language) = Language::of(path) else { return page::analyse(path, &decoded.text) };
-    let mut analysis = lang::analyse(&Source::new(path, language, &decoded.text), wanted);
-    if decoded.lossy {
-        let message = "not UTF-8, so names and text outside ASCII may be wrong; save it as UTF-8";
-        analysis.diagnostics.push(Diagnostic::unknown(path, None, message));
+        analysis
     }
-    analysis
 }

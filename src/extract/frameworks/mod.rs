@@ -2,6 +2,7 @@
 
 mod laravel;
 mod node;
+mod python;
 mod routers;
 mod unread;
 
@@ -12,7 +13,7 @@ use super::{
     workspace::{FileId, Language, Workspace},
 };
 
-pub const FRAMEWORKS: &[Framework] = &[laravel::FRAMEWORK, node::FRAMEWORK];
+pub const FRAMEWORKS: &[Framework] = &[laravel::FRAMEWORK, node::FRAMEWORK, python::FRAMEWORK];
 
 pub struct Framework {
     /// As people write it.

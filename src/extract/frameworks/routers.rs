@@ -10,6 +10,7 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use crate::extract::interpret::Place;
 use crate::extract::routes::{
     Backend, Handler, Join, Mount, Pattern, Policy, Route, RouteTable, RouterGraph, RouterId,
     StaticRoot,
@@ -33,6 +34,8 @@ pub(super) struct Router {
     pub prefix: Pattern,
     /// It takes requests, unless another router mounts it.
     pub is_app: bool,
+    /// Where the app is made, if apps that are made in different places are different backends.
+    pub app: Option<Place>,
     pub static_roots: Vec<StaticRoot>,
     pub registrations: Vec<Registration>,
 }
@@ -77,10 +80,13 @@ impl Routers {
         for index in 0..self.routers.len() {
             let group = groups.find(index);
             let leader = &self.routers[*leaders.get(&group).unwrap_or(&group)];
-            backends.entry((leader.framework, &leader.folder)).or_default().push(RouterId(index));
+            backends
+                .entry((leader.framework, &leader.folder, leader.app))
+                .or_default()
+                .push(RouterId(index));
         }
         let mut table = RouteTable::default();
-        for ((framework, folder), members) in backends {
+        for ((framework, folder, _), members) in backends {
             let apps: Vec<_> =
                 served.iter().copied().filter(|it| members.binary_search(it).is_ok()).collect();
             let policy = self[*apps.first().unwrap_or(&members[0])].policy;

@@ -38,6 +38,7 @@ use self::{
 };
 pub use self::{model::*, naming::Naming};
 pub(super) use self::{
+    python::PythonModules,
     relink::{Renumbering, Traces, relink},
     resolver::paths_in_common,
 };

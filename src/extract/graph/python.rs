@@ -16,6 +16,7 @@ use super::{
     resolver::{Resolver, Value, paths_in_common},
 };
 use crate::extract::{
+    interpret::{self, Resolved},
     manifests::{PythonRoot, python_roots},
     packages::{Ecosystem, External, Origin, Packages, normalise_pypi_name},
     workspace::{FileId, Language, Workspace, paths},
@@ -60,7 +61,14 @@ struct Importable {
 
 impl<'a, 'w> Python<'a, 'w> {
     pub fn new(index: &Index<'a>, packages: &'a Packages<'w>) -> Self {
-        let workspace = index.workspace;
+        Self::of_files(index.workspace, index.files_in(Language::Python), packages)
+    }
+
+    fn of_files(
+        workspace: &'a Workspace,
+        files: impl IntoIterator<Item = FileId>,
+        packages: &'a Packages<'w>,
+    ) -> Self {
         let mut python = Self {
             workspace,
             packages,
@@ -72,7 +80,7 @@ impl<'a, 'w> Python<'a, 'w> {
             imported_packages: ImportedPackages::default(),
         };
         // Paths are in order, so a module comes before its `.pyi` stub.
-        for file in index.files_in(Language::Python) {
+        for file in files {
             let path = workspace.path(file);
             let folder = python.add_folder(paths::parent(path));
             match paths::stem(path) {
@@ -385,5 +393,33 @@ impl Resolver for Python<'_, '_> {
 
     fn names_class(&self, name: &str) -> bool {
         name.starts_with(char::is_uppercase)
+    }
+}
+
+/// The same answers, for the evaluator.
+pub struct PythonModules<'a, 'w>(Python<'a, 'w>);
+
+impl<'a, 'w> PythonModules<'a, 'w> {
+    pub fn new(workspace: &'a Workspace, packages: &'a Packages<'w>) -> Self {
+        let files =
+            workspace.files().filter(|&file| workspace.language(file) == Some(Language::Python));
+        Self(Python::of_files(workspace, files, packages))
+    }
+}
+
+impl interpret::Resolver for PythonModules<'_, '_> {
+    fn resolve(&self, from: FileId, specifier: &str) -> Resolved {
+        match self.0.module(from, specifier) {
+            Value::Module(file) => Resolved::File(file),
+            Value::Outside => Resolved::Package(specifier.into()),
+            _ => Resolved::Missing,
+        }
+    }
+
+    /// For a package without `__init__.py`, one of its files, with the package's path as the key.
+    fn folder(&self, from: FileId, specifier: &str, _: bool) -> Vec<(String, FileId)> {
+        let Value::Namespace(folder) = self.0.module(from, specifier) else { return Vec::new() };
+        let path = self.0.folder(FolderId(folder)).path;
+        self.0.workspace.files_under(path).take(1).map(|file| (path.to_owned(), file)).collect()
     }
 }

@@ -10,5 +10,6 @@
 
 mod core;
 pub mod js;
+pub mod python;
 
 pub use self::{core::*, js::Js};

@@ -25,7 +25,7 @@ impl Condition {
 impl<'p, D: Domain> Evaluator<'p, D> {
     pub(super) fn test(&mut self, context: &Context<'p>, node: NodeId) -> Option<bool> {
         let value = self.eval(context, node);
-        self.each(&value, |_, value| D::Dialect::truth(value).into()).truth()
+        self.truth(&value)
     }
 
     /// How a test comes out, if that is known, and the condition that stands for it.
@@ -56,8 +56,44 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                     .or_else(|| selecting(&second, &first, strict));
                 (outcomes.truth(), selecting.unwrap_or_else(written))
             }
-            _ => (self.test(context, test), written()),
+            _ => {
+                let (value, condition) = (self.eval(context, test), written());
+                if let Some(holds) = D::Dialect::usual_truth(&value) {
+                    self.run.usual.remove(&condition.when(!holds));
+                    self.run.usual.insert(condition.when(holds), value.clone());
+                }
+                (self.truth(&value), condition)
+            }
         }
+    }
+
+    /// The settings that must differ from their defaults for the present code to run.
+    pub fn overruled_tests(&self) -> impl Iterator<Item = &Value> {
+        self.run.path.iter().filter_map(|it| self.run.usual.get(&it.when(false)))
+    }
+
+    /// Whether the present code may not run, as far as the current run knows.
+    pub fn is_uncertain(&self) -> bool {
+        !self.run.path.is_empty() || self.run.journal.barrier > 0
+    }
+
+    fn truth(&mut self, value: &Value) -> Option<bool> {
+        self.each(value, |_, value| D::Dialect::truth(value).into()).truth()
+    }
+
+    /// The value that branches leave, each under its conditions.
+    pub(super) fn join_branches(&mut self, choices: impl IntoIterator<Item = Choice>) -> Value {
+        if !D::Dialect::MERGES {
+            return Self::choose(choices);
+        }
+        let choices = choices.into_iter().collect_vec();
+        let (mut usual, mut unusual) = (Vec::new(), Vec::new());
+        for Choice { value, guard } in &choices {
+            let is_unusual =
+                guard.conditions().any(|it| self.run.usual.contains_key(&it.when(false)));
+            if is_unusual { &mut unusual } else { &mut usual }.push(value.clone());
+        }
+        D::Dialect::merge(self, &usual, &unusual).unwrap_or_else(|| Self::choose(choices))
     }
 
     /// In a branch on a variable that holds one of several texts, it holds those that lead there.

@@ -39,7 +39,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         if self.run.returned.len() == first_return + 1 {
             return self.run.returned.pop().map(|only| only.value).unwrap_or_default();
         }
-        Self::choose(self.run.returned.drain(first_return..))
+        let returned = self.run.returned.split_off(first_return);
+        self.join_branches(returned)
     }
 
     fn note_return(&mut self, value: Value) {
@@ -270,9 +271,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             outcome
         });
-        let either = |then, otherwise| {
+        let either = |this: &mut Self, then, otherwise| {
             let choices = [(then, true), (otherwise, false)];
-            Self::choose(
+            this.join_branches(
                 choices.map(|(value, holds)| Choice::under(value, &[condition.when(holds)])),
             )
         };
@@ -288,7 +289,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             let value = match (then_flow, otherwise_flow) {
                 (Flow::Exit, _) if is_own => otherwise,
                 (_, Flow::Exit) if is_own => then,
-                _ => either(then, otherwise),
+                _ => either(self, then, otherwise),
             };
             self.write(location, value);
         }
@@ -301,7 +302,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 self.run.exits.push((index, going_on, now));
             }
         }
-        let value = if then.is_same(&otherwise) { then } else { either(then, otherwise) };
+        let value = if then.is_same(&otherwise) { then } else { either(self, then, otherwise) };
         (value, then_flow.min(otherwise_flow))
     }
 

@@ -93,6 +93,19 @@ pub trait Dialect<D: Domain>: Default {
         value.truth()
     }
 
+    /// How a test whose [`Self::truth`] is not known comes out while settings are at their defaults.
+    fn usual_truth(_value: &Value) -> Option<bool> {
+        None
+    }
+
+    /// One value for what several branches left. The defaults rule out those that are `unusual`.
+    fn merge(_evaluator: &mut Evaluator<D>, _usual: &[Value], _unusual: &[Value]) -> Option<Value> {
+        None
+    }
+
+    /// Whether [`Self::merge`] is asked.
+    const MERGES: bool = false;
+
     /// Whether a value is a setting that was not given, so that its default applies.
     fn is_unset_setting(_value: &Value) -> bool {
         false

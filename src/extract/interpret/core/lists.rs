@@ -59,15 +59,20 @@ impl<D: Domain> Evaluator<'_, D> {
         array.is_open() || (is_empty && array.born < self.run.since)
     }
 
+    /// The items of an array, and whether a change to them is sure to happen. It is never undone.
+    pub fn items_in_place<'a>(&self, array: &'a Object) -> Option<(RefMut<'a, Vec<Value>>, bool)> {
+        let Kind::Array(items) = &array.kind else { return None };
+        Some((items.borrow_mut(), array.born >= self.run.journal.barrier))
+    }
+
     /// The items of an array, to change in place, and whether any may be added. Such a change is
     /// never undone, so one that may not happen leaves the array open.
     pub fn items_to_change<'a>(&self, array: &'a Object) -> Option<(RefMut<'a, Vec<Value>>, bool)> {
-        let Kind::Array(items) = &array.kind else { return None };
-        let is_certain = array.born >= self.run.journal.barrier;
+        let (items, is_certain) = self.items_in_place(array)?;
         if !is_certain {
             array.leave_open();
         }
-        let may_grow = items.borrow().len() < MAX_ITEMS && (is_certain || self.run.lasting);
-        Some((items.borrow_mut(), may_grow))
+        let may_grow = items.len() < MAX_ITEMS && (is_certain || self.run.lasting);
+        Some((items, may_grow))
     }
 }

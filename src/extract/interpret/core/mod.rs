@@ -92,6 +92,9 @@ struct Run {
     /// Each early `return` or jump that may have been taken: its place in `path`, and its time.
     exits: Vec<(usize, Condition, u32)>,
     journal: Journal,
+    /// How the unknown tests on settings come out while those are at their defaults, and
+    /// the value that each tested.
+    usual: FxHashMap<Condition, Value>,
 }
 
 /// Where code runs.
@@ -247,7 +250,15 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     pub fn report_limit(&mut self, place: Place, message: &str) {
-        let path = self.scripts.workspace.path(place.file);
+        // A prelude's file has no path.
+        let paths = self.scripts.workspace.paths();
+        let sites = self.run.frames.iter().rev().filter_map(|frame| frame.site);
+        let Some(place) =
+            std::iter::once(place).chain(sites).find(|it| it.file.index() < paths.len())
+        else {
+            return;
+        };
+        let path = &paths[place.file.index()];
         if self.diagnostics.last().is_none_or(|last| last.file != *path) {
             let line = self.scripts.get(place.file).map(|script| script.line(place.node));
             self.diagnostics.push(Diagnostic::unknown(path.clone(), line, message));

@@ -101,8 +101,13 @@ impl Object {
         }
     }
 
+    /// Whether it is no array, function, class or native object.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.kind, Kind::Plain)
+    }
+
     /// The number of items, or of own members.
-    pub(super) fn len(&self) -> usize {
+    pub(in crate::extract::interpret) fn len(&self) -> usize {
         match &self.kind {
             Kind::Array(items) => items.borrow().len(),
             _ => self.properties.borrow().entries().len(),

@@ -56,7 +56,7 @@ pub struct Choice {
 }
 
 /// A test, by its hash, and how it came out, in the lowest bit.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Condition(u32);
 
 impl Condition {

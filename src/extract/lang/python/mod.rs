@@ -7,6 +7,7 @@ mod definitions;
 mod expressions;
 mod flow;
 mod limits;
+pub mod lowering;
 mod scopes;
 mod statements;
 

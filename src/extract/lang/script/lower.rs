@@ -18,33 +18,26 @@ pub fn lower<'a>(
     scoping: &'a Scoping,
     line_of: &'a dyn Fn(u32) -> u32,
 ) -> Script {
-    let mut lowering = Lowering::new(scoping, line_of);
-    for symbol in scoping.symbol_ids() {
-        let name = scoping.symbol_name(symbol);
-        let binding = lowering.new_binding(name);
-        if name.starts_with(ECHO_MARK) {
-            lowering.echoes.insert(name.trim_matches(ECHO_MARK), binding);
+    Lowering::build(scoping, line_of, |lowering| {
+        for symbol in scoping.symbol_ids() {
+            let name = scoping.symbol_name(symbol);
+            let binding = lowering.new_binding(name);
+            if name.starts_with(ECHO_MARK) {
+                lowering.echoes.insert(name.trim_matches(ECHO_MARK), binding);
+            }
+            lowering.binding(binding).reassigned =
+                scoping.get_resolved_references(symbol).any(|reference| reference.is_write());
         }
-        lowering.binding(binding).reassigned =
-            scoping.get_resolved_references(symbol).any(|reference| reference.is_write());
-    }
-    lowering.function(program.span, None, false, |this| {
-        (List::default(), this.block(program.span, &program.body))
-    });
-    let script = lowering.script;
-    let sizes = [script.nodes.len(), script.lists.len(), script.text.len(), script.bindings.len()];
-    if sizes.iter().any(|&size| size > U24::MAX) {
-        let mut blank = Lowering::new(scoping, line_of);
-        blank.function(Span::default(), None, false, |_| Default::default());
-        return Script { too_deep: Some(1), ..blank.script };
-    }
-    // A copy has no spare capacity, and leaves whole buffers for the next file to reuse.
-    script.clone()
+        lowering.function(program.span, None, false, |this| {
+            (List::default(), this.block(program.span, &program.body))
+        });
+    })
 }
 
-pub(super) struct Lowering<'a> {
+/// A script that is being built. `F` is what its language needs to bind names.
+pub struct Lowering<'a, F = &'a Scoping> {
     pub script: Script,
-    scoping: &'a Scoping,
+    pub front: F,
     line_of: &'a dyn Fn(u32) -> u32,
     names: FxHashMap<&'a str, Name>,
     /// By number, the constants that stand for the echoes of a Blade view.
@@ -56,11 +49,31 @@ pub(super) struct Lowering<'a> {
     pub in_global: bool,
 }
 
-impl<'a> Lowering<'a> {
-    fn new(scoping: &'a Scoping, line_of: &'a dyn Fn(u32) -> u32) -> Self {
+impl<'a, F> Lowering<'a, F> {
+    /// `fill` adds the module's own function.
+    pub fn build(
+        front: F,
+        line_of: &'a dyn Fn(u32) -> u32,
+        fill: impl FnOnce(&mut Self),
+    ) -> Script {
+        let mut lowering = Self::new(front, line_of);
+        fill(&mut lowering);
+        let script = lowering.script;
+        let sizes =
+            [script.nodes.len(), script.lists.len(), script.text.len(), script.bindings.len()];
+        if sizes.iter().any(|&size| size > U24::MAX) {
+            let mut blank = Self::new(lowering.front, line_of);
+            blank.function(Span::default(), None, false, |_| Default::default());
+            return Script { too_deep: Some(1), ..blank.script };
+        }
+        // A copy has no spare capacity, and leaves whole buffers for the next file to reuse.
+        script.clone()
+    }
+
+    fn new(front: F, line_of: &'a dyn Fn(u32) -> u32) -> Self {
         let mut lowering = Self {
             script: Script::default(),
-            scoping,
+            front,
             line_of,
             names: FxHashMap::default(),
             echoes: FxHashMap::default(),
@@ -227,13 +240,6 @@ impl<'a> Lowering<'a> {
         &mut self.script.bindings[binding.index()]
     }
 
-    pub fn binding_of(&mut self, identifier: &'a ast::BindingIdentifier<'a>) -> BindingId {
-        match identifier.symbol_id.get() {
-            Some(symbol) => BindingId::new(symbol.index()),
-            None => self.new_binding(identifier.name.as_str()),
-        }
-    }
-
     /// Gives a binding a slot in the current function. A second `var` keeps the first one's.
     pub fn declare(&mut self, binding: BindingId, origin: Origin) {
         if self.script[binding].origin != Origin::Ambient {
@@ -247,20 +253,6 @@ impl<'a> Lowering<'a> {
         }
         let binding = self.binding(binding);
         (binding.function, binding.slot, binding.origin) = (function, SlotId::new(slot), origin);
-    }
-
-    pub fn resolve(&self, identifier: &ast::IdentifierReference) -> Option<BindingId> {
-        let symbol = self.scoping.get_reference(identifier.reference_id.get()?).symbol_id()?;
-        Some(BindingId::new(symbol.index()))
-    }
-
-    pub fn reference(&mut self, identifier: &'a ast::IdentifierReference<'a>) -> NodeId {
-        let node = match self.resolve(identifier) {
-            Some(binding) => Node::Local(binding),
-            None if identifier.name == "undefined" => Node::Undefined,
-            None => Node::Global(self.name(identifier.name.as_str())),
-        };
-        self.add(identifier.span, node)
     }
 
     pub fn member_named(&mut self, object: NodeId, span: Span, name: &'a str) -> NodeId {
@@ -280,5 +272,28 @@ impl<'a> Lowering<'a> {
         is_static: bool,
     ) -> NodeId {
         self.add_at(self.script.line(key), Node::Property { key, value, kind, is_static })
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub fn binding_of(&mut self, identifier: &'a ast::BindingIdentifier<'a>) -> BindingId {
+        match identifier.symbol_id.get() {
+            Some(symbol) => BindingId::new(symbol.index()),
+            None => self.new_binding(identifier.name.as_str()),
+        }
+    }
+
+    pub fn resolve(&self, identifier: &ast::IdentifierReference) -> Option<BindingId> {
+        let symbol = self.front.get_reference(identifier.reference_id.get()?).symbol_id()?;
+        Some(BindingId::new(symbol.index()))
+    }
+
+    pub fn reference(&mut self, identifier: &'a ast::IdentifierReference<'a>) -> NodeId {
+        let node = match self.resolve(identifier) {
+            Some(binding) => Node::Local(binding),
+            None if identifier.name == "undefined" => Node::Undefined,
+            None => Node::Global(self.name(identifier.name.as_str())),
+        };
+        self.add(identifier.span, node)
     }
 }

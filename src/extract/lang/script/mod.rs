@@ -1,4 +1,4 @@
-//! JS and TS code in the form that the evaluator runs: flat, owned, with names bound.
+//! Code in the form that the evaluator runs: flat, owned, with names bound.
 
 mod declarations;
 mod expressions;
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use self::ids::U24;
 pub use self::{
     ids::{BindingId, FunctionId, List, Name, NodeId, SlotId, Unaligned},
-    lower::lower,
+    lower::{Lowering, lower},
     node::*,
     syntax::CallSite,
 };

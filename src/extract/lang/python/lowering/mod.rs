@@ -1,0 +1,140 @@
+//! Lowers Python to a [`Script`](crate::extract::lang::script::Script).
+//!
+//! Control flow, closures and attributes use the nodes that all languages share. Whatever else is
+//! particular to Python becomes a call of an [`Intrinsic`]. A module's variables are `Global`s, since
+//! its namespace is an object that other code reads and changes.
+
+mod definitions;
+mod expressions;
+mod names;
+mod statements;
+
+use bumpalo::Bump;
+use oxc_span::Span;
+use ruff_python_ast::PySourceType;
+use ruff_text_size::Ranged;
+
+use self::names::Scope;
+use super::{MAX_FREED_TOKENS, limits};
+use crate::extract::lang::{
+    Analysis, Source, Wanted,
+    script::{List, Lowering, Node, NodeId},
+    summary::too_deep,
+};
+
+/// The name of the function that holds the code under `if __name__ == "__main__"`.
+pub const MAIN: &str = "__main__";
+
+/// An operation, written as a method of `undefined` that has the variant's name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+pub enum Intrinsic {
+    /// `import a.b`: the whole name, and the part of it that is bound.
+    Import,
+    /// `from module import name`.
+    ImportName,
+    ImportAll,
+    /// Reads a local variable that an import has bound.
+    Imported,
+    /// Starts a `try` block or its handler.
+    Attempt,
+    /// Whether one of these errors has surely been raised since.
+    Caught,
+    /// A class with this name and these bases, and no members yet.
+    Class,
+    /// Ends a class statement: the class, and its keywords.
+    ClassDone,
+    /// In a class's body: whether it has bound a name, and to what.
+    ClassHas,
+    ClassGet,
+    /// A class attribute, as a function that computes it when it is first read.
+    Deferred,
+    Super,
+    Decorate,
+    Enter,
+    SetAttribute,
+    GetItem,
+    SetItem,
+    DeleteItem,
+    Slice,
+    /// Keys and values in turn. An undefined key spreads its value.
+    Dict,
+    Tuple,
+    /// What `*x` and `**x` spread.
+    Items,
+    Keywords,
+    Format,
+    Not,
+    Add,
+    AddInPlace,
+    Subtract,
+    Modulo,
+    Divide,
+    Union,
+    Equal,
+    Is,
+    In,
+    Less,
+}
+
+pub fn lower(source: &Source, _: Wanted) -> Analysis {
+    if limits::is_too_deep(source.text) {
+        return Analysis { diagnostics: vec![too_deep(source, 0)], ..Analysis::default() };
+    }
+    let parsed = ruff_python_parser::parse_unchecked_source(source.text, PySourceType::Python);
+    let (arena, line_of) = (Bump::new(), |offset| source.line(offset));
+    let front = Front { arena: &arena, scopes: Vec::new(), catching: None, loops: 0 };
+    let script = Lowering::build(front, &line_of, |this| {
+        this.function(Span::default(), None, false, |this| {
+            (List::default(), this.suite(parsed.suite()))
+        });
+    });
+    let error = parsed.errors().first();
+    let error = error.map(|it| source.syntax_error(it.location.start().into(), &it.error));
+    if parsed.tokens().len() > MAX_FREED_TOKENS {
+        std::mem::forget(parsed);
+    }
+    let diagnostics = Vec::from_iter(error);
+    Analysis { script: Some(script.into()), diagnostics, ..Analysis::default() }
+}
+
+struct Front<'a> {
+    /// Holds the names that are not in the source.
+    arena: &'a Bump,
+    /// The functions, classes and comprehensions around the present code.
+    scopes: Vec<Scope<'a>>,
+    /// The errors that the `try` around the present statement catches, with spaces between.
+    catching: Option<&'a str>,
+    loops: u32,
+}
+
+fn span(node: &impl Ranged) -> Span {
+    Span::new(node.start().into(), node.end().into())
+}
+
+impl<'a> Lowering<'a, Front<'a>> {
+    fn intrinsic(&mut self, at: Span, intrinsic: Intrinsic, arguments: &[NodeId]) -> NodeId {
+        self.call_method(at, NodeId::NONE, intrinsic.into(), arguments)
+    }
+
+    fn call_method(&mut self, at: Span, of: NodeId, name: &'a str, arguments: &[NodeId]) -> NodeId {
+        let (callee, arguments) = (self.member_named(of, at, name), self.list_of(arguments));
+        self.add(at, Node::Call { callee, arguments })
+    }
+
+    fn sequence(&mut self, at: Span, nodes: &[NodeId]) -> NodeId {
+        let nodes = self.list_of(nodes);
+        self.add(at, Node::Block(nodes))
+    }
+
+    fn when(&mut self, at: Span, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
+        self.add(at, Node::If { test, then, otherwise })
+    }
+
+    fn set(&mut self, at: Span, target: NodeId, value: NodeId) -> NodeId {
+        self.add(at, Node::Assign { target, value })
+    }
+
+    fn joined(&self, parts: &[&str]) -> &'a str {
+        self.front.arena.alloc_str(&parts.concat())
+    }
+}
