@@ -17,7 +17,7 @@ const MAX_PARTS: usize = 32;
 impl<'p, D: Domain> Evaluator<'p, D> {
     pub(super) fn test(&mut self, context: &Context<'p>, node: NodeId) -> Option<bool> {
         let value = self.eval(context, node);
-        self.each(&value.as_tested(), |_, value| D::Dialect::truth(value).into()).truth()
+        self.truth(&value)
     }
 
     pub(super) fn equality(&mut self, first: &Value, second: &Value, strict: bool) -> Option<bool> {
@@ -106,9 +106,46 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                     selecting.unwrap_or_else(|| self.condition(context, &[test])),
                 )
             }
-            _ => (self.test(context, test), self.condition(context, &[test])),
+            _ => {
+                let (value, condition) =
+                    (self.eval(context, test), self.condition(context, &[test]));
+                if let Some(holds) = D::Dialect::usual_truth(&value) {
+                    self.run.usual.remove(&condition.when(!holds));
+                    self.run.usual.insert(condition.when(holds), value.clone());
+                }
+                (self.truth(&value), condition)
+            }
         };
         (truth.or_else(|| self.recall(context, test, condition)), condition)
+    }
+
+    /// The settings that must differ from their defaults for the present code to run.
+    pub fn overruled_tests(&self) -> impl Iterator<Item = &Value> {
+        self.run.path.iter().filter_map(|it| self.run.usual.get(&it.when(false)))
+    }
+
+    /// Whether the present code may not run, as far as the current run knows.
+    pub fn is_uncertain(&self) -> bool {
+        !self.run.path.is_empty() || self.run.journal.barrier > 0
+    }
+
+    fn truth(&mut self, value: &Value) -> Option<bool> {
+        self.each(&value.as_tested(), |_, value| D::Dialect::truth(value).into()).truth()
+    }
+
+    /// The value that branches leave, each under its conditions.
+    pub(super) fn join_branches(&mut self, choices: impl IntoIterator<Item = Choice>) -> Value {
+        if !D::Dialect::MERGES {
+            return Self::choose(choices);
+        }
+        let choices = choices.into_iter().collect_vec();
+        let (mut usual, mut unusual) = (Vec::new(), Vec::new());
+        for Choice { value, guard } in &choices {
+            let is_unusual =
+                guard.conditions().any(|it| self.run.usual.contains_key(&it.when(false)));
+            if is_unusual { &mut unusual } else { &mut usual }.push(value.clone());
+        }
+        D::Dialect::merge(self, &usual, &unusual).unwrap_or_else(|| Self::choose(choices))
     }
 }
 

@@ -34,7 +34,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         if self.run.returned.len() == first_return + 1 {
             return self.run.returned.pop().map(|only| only.value).unwrap_or_default();
         }
-        Self::choose(self.run.returned.drain(first_return..))
+        let returned = self.run.returned.split_off(first_return);
+        self.join_branches(returned)
     }
 
     fn note_return(&mut self, value: Value) {
@@ -244,9 +245,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             outcome
         });
-        let either = |then, otherwise| {
+        let either = |this: &mut Self, then, otherwise| {
             let choices = [(then, true), (otherwise, false)];
-            Self::choose(
+            this.join_branches(
                 choices.map(|(value, holds)| Choice::under(value, &[condition.when(holds)])),
             )
         };
@@ -263,14 +264,14 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             let value = match (then_flow, otherwise_flow) {
                 (Flow::Exit, _) if is_own => otherwise,
                 (_, Flow::Exit) if is_own => then,
-                _ => either(then, otherwise),
+                _ => either(self, then, otherwise),
             };
             self.write(location, value);
         }
         if (then_flow == Flow::Next) != (otherwise_flow == Flow::Next) {
             self.run.path.push(condition.when(then_flow == Flow::Next));
         }
-        let value = if then.is_same(&otherwise) { then } else { either(then, otherwise) };
+        let value = if then.is_same(&otherwise) { then } else { either(self, then, otherwise) };
         let flows = [then_flow, otherwise_flow];
         // An error that nothing catches is taken not to happen.
         let only_throws = !may_return && flows.contains(&Flow::Exit);

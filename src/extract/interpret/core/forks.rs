@@ -113,8 +113,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                     Choice::under(value, fork.condition.map(|it| it.when(holds)).as_slice())
                 };
                 let more = fork.stands_for_more.then(|| under(Value::Unknown, true));
-                let value =
-                    Self::choose([under(old, false), under(new, true)].into_iter().chain(more));
+                let value = self
+                    .join_branches([under(old, false), under(new, true)].into_iter().chain(more));
                 self.write(location, value);
             }
         }
