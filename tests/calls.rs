@@ -109,3 +109,147 @@ fn a_route_that_a_view_calls_is_used() {
         serde_json::json!([])
     );
 }
+
+/// An app of a Laravel version, with these routes and calls.
+fn laravel(require: &str, routes: &str, calls: &str) -> tempfile::TempDir {
+    tree(&format!(
+        "//- composer.json\n{{ \"require\": {{ {require} }} }}
+//- bootstrap/app.php
+<?php return Illuminate\\Foundation\\Application::configure()->withRouting(web: __DIR__.'/../routes/web.php')->create();
+//- routes/web.php\n<?php {routes}\n//- a.js\n{calls}"
+    ))
+}
+
+/// Each call's handler, or else its reason.
+fn outcomes(app: &tempfile::TempDir) -> Vec<String> {
+    let report = assay(app, "calls --json").exits(0).json();
+    let calls = report["calls"].as_array().unwrap().iter();
+    calls.map(|it| it["handler"].as_str().or(it["reason"].as_str()).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn names_and_domains_are_settled_as_the_version_does() {
+    let routes = "Route::get('a', 'First@a')->name('twice'); Route::get('b', 'Second@b')->name('twice');
+        Route::get('c', 'Any@c');
+        Route::domain('{team}.shop.example')->group(function () { Route::get('c', 'Team@c'); Route::get('d', 'Team@d'); });
+        Route::domain('admin.example')->get('d', 'Admin@d')->name('admin');";
+    let calls = "fetch(route('twice'))\nfetch(`https://${team}.shop.example/c`)\nfetch(route('admin'))\nfetch('https://admin.example/e')";
+    let of = |version: &str| outcomes(&laravel(&format!(r#""laravel/framework": "{version}""#), routes, calls));
+    assert_eq!(of("12.28.*"), ["Second@b", "Any@c", "Admin@d", "no-such-path"]);
+    assert_eq!(of("^12.0"), ["First@a", "Any@c", "Admin@d", "no-such-path"]);
+    assert_eq!(of("^13.0"), ["First@a", "Team@c", "Admin@d", "no-such-path"]);
+}
+
+#[test]
+fn a_wildcard_serves_its_calls_unless_it_is_a_page_or_a_default() {
+    let routes = "Route::get('files/recent'); Route::get('files/{path}', 'Files@show')->where('path', '.*');
+        Route::get('app/login'); Route::get('app/{any}', fn () => view('app'))->where('any', '.*');
+        Route::any('api/{any}', 'Api@lost')->where('any', '.*'); Route::get('api/a');";
+    let calls = "fetch('/files/a/b.md')\nfetch('/app/gone')\nfetch('/api/gone')";
+    assert_eq!(outcomes(&laravel("", routes, calls)), ["Files@show", "no-such-path", "no-such-path"]);
+}
+
+#[test]
+fn a_constraint_that_cannot_be_used_serves_nothing() {
+    let routes = r"Route::get('a/{x}', 'A@a')->where('x', '(?!new)[\w-]{1,255}');
+        Route::get('b/{x}', 'B@b')->where('x', '(');
+        Route::get('c/{x}', 'C@c')->where('x', Vendor::pattern());";
+    let calls = "fetch('/a/b-c')\nfetch('/a/b.c')\nfetch('/b/x')\nfetch('/c/x')\nfetch(`/c/${id}`)";
+    assert_eq!(
+        outcomes(&laravel("", routes, calls)),
+        ["A@a", "no-such-path", "unknown-constraint", "unknown-constraint", "C@c"]
+    );
+}
+
+#[test]
+fn a_package_has_the_routes_of_its_version_and_settings() {
+    let calls = "fetch('/oauth/clients')\nfetch('/oauth/typo')\nfetch('/auth/clients')";
+    let with = |version: &str| laravel(&format!(r#""laravel/passport": "{version}""#), "Route::get('a');", calls);
+    assert_eq!(outcomes(&with("^12.0")), ["package", "no-such-path", "no-such-path"]);
+    let app = with("^13.0");
+    assert_eq!(outcomes(&app), ["no-such-path"; 3]);
+    write(&app, "app/AppServiceProvider.php", "<?php\nPassport::$registersJsonApiRoutes = true;");
+    write(&app, "config/passport.php", "<?php return ['path' => 'auth'];");
+    assert_eq!(outcomes(&app), ["no-such-path", "no-such-path", "package"]);
+}
+
+#[test]
+fn a_gate_that_verified_nothing_names_what_would_settle_it() {
+    let app = laravel("", "Route::get('api/loans');", "fetch(import.meta.env.VITE_API + '/loans')");
+    let run = assay(&app, "calls --unserved").exits(2);
+    assert!(run.stdout.contains("0 verified") && run.stdout.contains("--env VITE_API="), "{}", run.stdout);
+
+    write(&app, "a.env", "\u{feff}# The API\r\nexport HOST=\"https://shop.test\"\r\nVITE_API=${HOST}/api\r\n");
+    assay(&app, "calls --unserved --env-file a.env").exits(0);
+    assay(&app, "calls --unserved --env-file a.env --env VITE_API=/v2").exits(1);
+    write(&app, "a.env", "A=1\nKEY=top secret\n");
+    let error = assay(&app, "calls --env-file a.env").exits(2).stderr;
+    assert!(error.contains("a.env:2") && !error.contains("secret"), "{error}");
+}
+
+#[test]
+fn a_row_says_whether_it_rests_on_a_guess() {
+    let app = laravel("", "Route::get('loans');", "fetch('/loans')\nfetch(window.base + '/loans')\nfetch('/fines')");
+    let report = assay(&app, "calls --json").json();
+    let bases: Vec<_> = report["calls"].as_array().unwrap().iter().map(|it| &it["basis"]).collect();
+    assert_eq!(bases, ["evaluated", "guessed", "evaluated"]);
+    assert_eq!(report["verified"], 2);
+    assert!(report["calls"][2]["nearest"].is_null());
+    let text = assay(&app, "calls --unserved").exits(1).stdout;
+    assert!(text.contains("a.js:3") && !text.contains("a.js:2"), "{text}");
+}
+
+#[test]
+fn several_backends_may_be_named() {
+    let [loans, fines] = ["loans", "fines"].map(|uri| laravel("", &format!("Route::get('{uri}');"), ""));
+    write(&fines, "public/rates.json", "");
+    let web = tree("//- a.js\nfetch('/loans')\nfetch('/fines')\nfetch('/rates.json')\n//- empty/a.txt\n");
+    let [loans, fines] = [&loans, &fines].map(|it| format!("--backend '{}'", it.path().display()));
+    assay(&web, &format!("calls --unserved {loans}")).exits(1);
+    assay(&web, &format!("calls --unserved {loans} {fines}")).exits(0);
+    assay(&web, &format!("calls --unserved {loans} {fines} --backend empty")).exits(2);
+}
+
+#[test]
+fn files_are_the_routes_of_nuxt_next_and_sveltekit() {
+    let root = tree(
+        "//- nuxt/nuxt.config.ts\nexport default defineNuxtConfig({})
+//- nuxt/server/api/users/[id].delete.ts\n//- nuxt/server/api/users/index.ts\n//- nuxt/server/routes/feed.xml.get.ts
+//- nuxt/server/api/files/[...].ts\n//- nuxt/server/api/users/index.test.ts\n//- nuxt/server/utils/db.ts
+//- next/next.config.js\nmodule.exports = { basePath: '/shop' }
+//- next/src/app/(site)/docs/[[...slug]]/route.ts\nexport const runtime = 'edge'\nexport async function GET() {}
+//- next/src/app/_draft/route.ts\nexport function GET() {}
+//- next/src/app/page.tsx\n//- next/pages/api/cart/[id].js
+//- kit/package.json\n{ \"devDependencies\": { \"@sveltejs/kit\": \"^2\" } }
+//- kit/src/routes/[[lang]]/a/+server.js\nconst save = () => {}\nexport { save as PUT }
+//- plain/app/x/route.ts\nexport function GET() {}\n//- plain/server/api/x.ts\n",
+    );
+    let facts = assay(&root, "routes --json").exits(0).json();
+    let describe = |it: &serde_json::Value| {
+        ["framework", "app", "method", "uri", "handler", "handlerLine"].map(|key| it[key].to_string().replace('"', "")).join(" ")
+    };
+    let mut routes: Vec<_> = facts["routes"].as_array().unwrap().iter().map(describe).collect();
+    routes.sort();
+    assert_eq!(
+        routes,
+        [
+            "next next ANY shop/api/cart/{id} null 1",
+            "next next GET shop/docs/{slug?} GET 2",
+            "nuxt nuxt ANY api/files/{wildcard} null 1",
+            "nuxt nuxt ANY api/users null 1",
+            "nuxt nuxt DELETE api/users/{id} null 1",
+            "nuxt nuxt GET feed.xml null 1",
+            "sveltekit kit PUT {lang?}/a null 1",
+        ]
+    );
+}
+
+#[test]
+fn a_laravel_route_says_where_its_handler_is() {
+    let app = laravel("", "Route::get('a', 'App\\Loans@show');\nRoute::get('b',\nfn () => 1);", "");
+    write(&app, "app/Loans.php", "<?php\nnamespace App;\nclass Loans {\n  function showAll() {}\n  function show() {}\n}");
+    let facts = assay(&app, "routes --json").json();
+    let places = facts["routes"].as_array().unwrap().iter();
+    let places: Vec<_> = places.map(|it| format!("{}:{}", it["handlerFile"], it["handlerLine"])).collect();
+    assert_eq!(places, [r#""app/Loans.php":5"#, r#""routes/web.php":3"#]);
+}

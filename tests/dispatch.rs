@@ -215,7 +215,8 @@ fn a_mount_hands_down_its_host_name_and_middleware() {
         Route { name: Some("home".into()), middleware: vec!["log".into()], ..route("GET x", 1) },
     );
     graph.serve(app);
-    let fact = graph.flatten(Policy::default(), &mut Vec::new())[0].facts().next().unwrap();
+    let routes = graph.flatten(Policy::default(), &mut Vec::new());
+ let fact = Backend::default().facts_of(&routes[0]).next().unwrap();
     assert_eq!(
         [fact.uri, fact.domain.unwrap(), fact.name.unwrap()],
         ["admin/x", "a.test", "admin:home"]

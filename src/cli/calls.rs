@@ -20,7 +20,7 @@ use crate::{
 pub(super) struct Args {
     #[command(flatten)]
     tree: TreeArgs,
-    /// List the calls that nothing serves, and exit 1 if there are any, or 2 if a file could not be parsed
+    /// List the calls that nothing serves, and exit 1 if there are any, or 2 if a file could not be parsed or no call was verified
     #[arg(long)]
     unserved: bool,
     /// List the routes that no call reaches
@@ -36,8 +36,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     ensure!(format != Format::Mermaid, "--format mermaid draws layers; it is for `assay check`");
     let project = args.tree.open()?;
     let (routes, mut calls) = project.calls()?;
-    if !routes.has_routes() {
-        let backend = args.tree.backend.as_ref().unwrap_or(&args.tree.dir);
+    let barren = project.trees_without_routes(&routes).next();
+    if let Some(backend) = barren.or((!routes.has_routes()).then_some(&args.tree.dir)) {
         let problem =
             format!("no routes in {}; name the backend with --backend", backend.display());
         ensure!(!args.unserved && !args.unused, problem);
@@ -63,7 +63,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         ),
         ..unread.clone()
     };
-    let obstacles = calls.unread().map(with_cure).collect();
+    let blind = calls.rows.first().filter(|_| calls.is_blind()).map(|row| {
+        let message = "no call could be verified, so the gate would pass whatever the routes; `assay calls` says what each one lacks";
+        Diagnostic::unknown(row.call.file.clone(), row.call.line, message)
+    });
+    let obstacles = calls.unread().map(with_cure).chain(blind).collect();
     let (mut outcome, accepted) =
         arch::check_calls(&project, &calls.rows, obstacles, &gate.known()?)?;
     outcome.findings.retain(|finding| gate.report_skipped || finding.kind != FindingKind::Skipped);

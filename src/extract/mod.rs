@@ -33,8 +33,8 @@ pub type Env = BTreeMap<String, String>;
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    /// The tree that holds the routes, when it is not the scanned one.
-    pub backend: Option<PathBuf>,
+    /// The trees that hold the routes, when the scanned one does not.
+    pub backends: Vec<PathBuf>,
     pub env: Env,
     /// Sub-folders that are repositories of their own.
     pub repos: Vec<String>,

@@ -8,12 +8,13 @@ use smol_str::SmolStr;
 #[derive(
     Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
+#[serde(rename_all = "camelCase")]
 pub struct Route {
     /// Upper case; `ANY` for a route that takes every verb.
     pub method: SmolStr,
     /// No leading slash; the root is `/`.
     pub uri: SmolStr,
-    /// `Class@method`; null for closures, views and redirects.
+    /// `Class@method` in Laravel, else `function` or `Type.method`; null for closures, views and redirects.
     pub handler: Option<SmolStr>,
     pub name: Option<SmolStr>,
     pub domain: Option<SmolStr>,
@@ -27,6 +28,13 @@ pub struct Route {
     pub file: Option<SmolStr>,
     #[serde(default, deserialize_with = "super::Line::optional")]
     pub line: Option<u32>,
+    /// In lower case, such as `laravel`.
+    pub framework: Option<SmolStr>,
+    /// The folder of its backend; `.` for the root.
+    pub app: Option<SmolStr>,
+    /// Where its handler is declared.
+    pub handler_file: Option<SmolStr>,
+    pub handler_line: Option<u32>,
 }
 
 #[derive(

@@ -1,7 +1,8 @@
 //! Calls with their routes, as tables and as JSON.
 
-use std::{collections::BTreeSet, fmt};
+use std::{cmp::Reverse, collections::BTreeSet, fmt};
 
+use itertools::Itertools;
 use serde::Serialize;
 use smol_str::SmolStr;
 
@@ -12,11 +13,16 @@ use crate::{
     text::{cell, counted, printable, table},
 };
 
+/// How many of the variables that would settle a base are named after the counts.
+const MAX_CURES: usize = 3;
+
 #[derive(Serialize)]
 pub struct Report<'c> {
     version: u32,
     /// False when unserved calls were asked for, and the run does not pass.
     ok: bool,
+    /// How many calls are known, with no guess, to be served or not.
+    verified: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     calls: Option<Vec<Item<'c>>>,
     /// What is neither served nor among `calls`.
@@ -31,6 +37,8 @@ pub struct Report<'c> {
     diagnostics: &'c [Diagnostic],
     #[serde(skip)]
     rows: &'c [Row],
+    #[serde(skip)]
+    only_unserved: bool,
 }
 
 #[derive(Serialize)]
@@ -41,18 +49,24 @@ struct Item<'c> {
     reason: &'static str,
     message: String,
     nearest: Option<&'c SmolStr>,
+    /// `evaluated` or `guessed`.
+    basis: &'static str,
+    /// What was taken for granted.
+    guess: Option<String>,
 }
 
 impl<'c> Report<'c> {
     pub fn new(table: &'c CallTable, only_unserved: bool, unused: Option<Vec<Route>>) -> Self {
         let (mut calls, mut apart) = (Vec::new(), Vec::new());
         let lists_calls = only_unserved || unused.is_none();
-        for Row { call, outcome, .. } in table.rows.iter().filter(|_| lists_calls) {
+        for Row { call, outcome, guess, .. } in table.rows.iter().filter(|_| lists_calls) {
             let status = outcome.group();
             let (reason, message, nearest) =
                 (outcome.into(), outcome.to_string(), outcome.nearest());
-            let item = Item { call, status, reason, message, nearest };
-            if status == Group::Unserved || !only_unserved && outcome.is_call() {
+            let basis = if guess.is_some() { "guessed" } else { "evaluated" };
+ let guess = guess.map(|guess| guess.to_string());
+ let item = Item { call, status, reason, message, nearest, basis, guess };
+            if status == Group::Unserved || (!only_unserved && outcome.is_call()) {
                 calls.push(item);
             } else if status != Group::Served {
                 apart.push(item);
@@ -61,6 +75,8 @@ impl<'c> Report<'c> {
         Self {
             version: facts::VERSION,
             ok: true,
+verified: table.verified(),
+only_unserved,
             accepted: Vec::new(),
             findings: None,
             calls: lists_calls.then_some(calls),
@@ -111,7 +127,10 @@ impl<'c> Report<'c> {
                 cell(url.as_deref().unwrap_or("?")),
             ];
             match route {
-                Some(route) => cells.extend([cell(route), cell(short(handler.as_deref()))]),
+                Some(route) => {
+ let mark = if item.guess.is_some() { " (guessed)" } else { "" };
+ cells.extend([cell(format!("{route}{mark}")), cell(short(handler.as_deref()))]);
+ }
                 None => cells.push(cell(&item.message)),
             }
             rows.add_row(cells);
@@ -127,9 +146,11 @@ fn short(handler: Option<&str>) -> &str {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write_group(f, Group::Served, "Served")?;
+        if !self.only_unserved {
+self.write_group(f, Group::Served, "Served")?;
         self.write_group(f, Group::Elsewhere, "Served elsewhere")?;
         self.write_group(f, Group::Unknown, "Unknown")?;
+}
         self.write_group(f, Group::Unserved, "Unserved")?;
         if let Some(unused) = &self.unused {
             let mut rows = table(["method", "uri", "handler", "place"]);
@@ -156,12 +177,18 @@ impl fmt::Display for Report<'_> {
         let count = |group| self.rows.iter().filter(|row| row.outcome.group() == group).count();
         writeln!(
             f,
-            "{}: {} served, {} served elsewhere, {} unknown, {} unserved",
+            "{}: {} served, {} served elsewhere, {} unknown, {} unserved; {} verified",
             counted(self.rows.len(), "call"),
             count(Group::Served),
             count(Group::Elsewhere),
             count(Group::Unknown),
             count(Group::Unserved),
-        )
+            self.verified,
+        )?;
+        let waiting = self.rows.iter().filter_map(|row| row.waits_for.as_ref()).map(|it| it.cure()).counts();
+        for (cure, count) in waiting.into_iter().k_smallest_by_key(MAX_CURES, |it| (Reverse(it.1), it.0.clone())) {
+            writeln!(f, "The base of {} is not known: {}", counted(count, "call"), printable(&cure))?;
+        }
+        Ok(())
     }
 }

@@ -10,7 +10,7 @@ use super::{
     reporting::ReportArgs,
 };
 use crate::{
-    cli::{Verdict, tree::key_and_value},
+    cli::{Verdict, tree::EnvArgs},
     floors::{Bound, Kind, Scope, Spec, Suite},
     report::eval::{self as report, Style},
     score::{self, SCORERS, Scorer},
@@ -32,9 +32,8 @@ pub(in crate::cli) struct Args {
     /// The tree that holds the routes, when it is another one
     #[arg(long, value_name = "DIR")]
     backend: Option<PathBuf>,
-    /// A value for env(), process.env or import.meta.env (repeatable)
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
-    env: Vec<(String, String)>,
+    #[command(flatten)]
+    env: EnvArgs,
     /// Compare route parameters by name and optional mark
     #[arg(long)]
     strict_params: bool,
@@ -63,7 +62,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         labels: args.labels.unwrap_or_else(|| args.dir.join(scorer.default_labels)),
         fixture: args.dir,
         backend: args.backend,
-        env: args.env.into_iter().collect(),
+        env: args.env.read()?,
         options: score::Options { strict_params: args.strict_params },
     })?;
     print_warnings(&suite);

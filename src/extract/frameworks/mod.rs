@@ -1,5 +1,6 @@
 //! The models of backend frameworks: one folder each, and one table.
 
+mod file_routes;
 mod laravel;
 mod node;
 mod python;
@@ -13,7 +14,7 @@ use super::{
     workspace::{FileId, Language, Workspace},
 };
 
-pub const FRAMEWORKS: &[Framework] = &[laravel::FRAMEWORK, node::FRAMEWORK, python::FRAMEWORK];
+pub const FRAMEWORKS: &[Framework] = &[laravel::FRAMEWORK, node::FRAMEWORK, python::FRAMEWORK, file_routes::NUXT, file_routes::NEXT, file_routes::SVELTEKIT];
 
 pub struct Framework {
     /// As people write it.

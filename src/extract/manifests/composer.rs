@@ -71,6 +71,8 @@ impl ComposerLock {
 pub struct LockedPackage {
     pub name: SmolStr,
     #[serde(default)]
+    pub version: SmolStr,
+    #[serde(default)]
     autoload: Value,
 }
 

@@ -6,6 +6,7 @@ use super::{
     ConfigValue, Scripts,
     configs::{Config, ConfigFile},
     node_paths::absolute,
+proxies::UNKNOWN_TEXT,
 };
 use crate::{
     extract::{
@@ -39,6 +40,8 @@ pub(super) struct Host {
     additions: Vec<ConfigValue>,
     plugins: Vec<(SmolStr, ConfigValue)>,
     values: u32,
+    /// The paths that a proxy's function is asked to rewrite.
+    proxied: Vec<SmolStr>,
 }
 
 pub(super) type Node<'p> = Evaluator<'p, Host>;
@@ -55,6 +58,18 @@ pub(super) fn evaluate<'w>(
     diagnostics.append(&mut node.diagnostics);
     let Host { additions, plugins, .. } = std::mem::take(&mut node.domain);
     Config { source, value, additions, plugins }
+}
+
+/// A config in which each function that rewrites a path has become a list of `[path, result]`.
+pub(super) fn evaluate_proxies(scripts: Scripts, source: ConfigFile, paths: &[SmolStr]) -> ConfigValue {
+    let words = ["proxy", "devProxy", "rewrites"];
+    if !scripts.get(source.file).is_some_and(|script| script.mentions(&words)) {
+        return ConfigValue::Undefined;
+    }
+    let host = Host { working_folder: absolute(source.root), proxied: paths.to_vec(), ..Host::default() };
+    let mut node = Evaluator::new(scripts, host);
+    let exported = node.default_export(source.file);
+    node.apart(|node| node.whole_config(&exported, MAX_NESTING))
 }
 
 impl Domain for Host {
@@ -175,7 +190,31 @@ impl Node<'_> {
         }
     }
 
+    fn proxy_option(&mut self, key: &str, value: &Value, depth: u32) -> Option<ConfigValue> {
+        match key {
+            "rewrite" | "pathRewrite" if value.is_function() => {
+                let pairs = self.domain.proxied.clone().into_iter().map(|path| {
+                    let result = self.call(value, &[path.as_str().into(), Value::Unknown]);
+                    let result = result.as_str().map_or(ConfigValue::Unknown, |it| ConfigValue::String(it.into()));
+                    ConfigValue::Array(vec![ConfigValue::String(path), result])
+                });
+                Some(ConfigValue::Array(pairs.collect()))
+            }
+            "rewrites" if value.is_function() => {
+                let rewrites = self.call(value, &[]);
+                Some(self.data(&rewrites, depth))
+            }
+            "target" | "destination" | "proxy" | "to" if matches!(value, Value::Text(_)) => {
+                Some(ConfigValue::String(value.spelled(UNKNOWN_TEXT).into()))
+            }
+            _ => None,
+        }
+    }
+
     fn option(&mut self, key: &str, value: &Value, depth: u32) -> ConfigValue {
+        if !self.domain.proxied.is_empty() && let Some(option) = self.proxy_option(key, value, depth) {
+            return option;
+        }
         if value.is_function() && key == "chainWebpack" {
             let chain = self.external(Root::Package(CHAIN.into()));
             self.call(value, &[chain, Value::Unknown]);

@@ -14,6 +14,7 @@ mod members;
 mod node_paths;
 mod nuxt;
 mod presets;
+mod proxies;
 mod resolve;
 mod resolver;
 #[cfg(test)]
@@ -31,6 +32,7 @@ use self::{aliases::Alias, auto_imports::AutoImports, members::Members, tsconfig
 pub use self::{
     config_value::ConfigValue,
     nuxt::{Nuxt, NuxtLayer},
+ proxies::{Forward, forwards},
     resolver::Scripts,
 };
 pub use super::interpret::{AutoImport, Resolved};
@@ -111,6 +113,12 @@ impl<'w> Modules<'w> {
         modules.add_nuxt_apps(&configs);
         modules.add_bundlers(configs);
         modules
+    }
+
+    /// What a tool's config file evaluates to.
+    pub fn config(&self, file: FileId) -> ConfigValue {
+        let files = Vec::from_iter(configs::ConfigFile::at(file, self.workspace.path(file)));
+        configs::evaluate(self, &files).0.pop().map(|config| config.value).unwrap_or_default()
     }
 
     pub fn nuxt_apps(&self) -> &[Nuxt] {

@@ -2,10 +2,13 @@
 //!
 //! Each request comes with the calls that led to it, and one of those is picked as its site.
 
+mod destinations;
 mod judge;
+mod nearest;
 mod outcome;
 mod rivals;
 mod sites;
+mod static_files;
 #[cfg(test)]
 mod tests;
 
@@ -15,7 +18,7 @@ use rustc_hash::FxHashSet;
 use self::judge::Judge;
 pub use self::outcome::{Group, Outcome};
 use super::{
-    frontend::clients,
+    frontend::clients::{self, Guess, Variable}, workspace::Workspace,
     modules::Scripts,
     routes::{Location, RouteTable},
 };
@@ -36,14 +39,27 @@ pub struct CallTable {
 pub struct Row {
     pub call: Call,
     pub outcome: Outcome,
+    /// What was taken for granted. Without one, the row is evaluated.
+    pub guess: Option<Guess>,
+    /// The variable whose value would settle its base.
+    pub waits_for: Option<Variable>,
     /// Where the route that serves it is registered.
     pub route_at: Option<Location>,
 }
 
-/// Fails only when `.assay/http.jsonc` is invalid.
-pub(super) fn calls(scripts: Scripts, routes: &RouteTable) -> anyhow::Result<CallTable> {
+impl Row {
+    /// Whether it is known, with no guess, what answers the call or that nothing does.
+    pub fn is_verified(&self) -> bool {
+        let is_checked = !matches!(self.outcome, Outcome::OtherHost { .. } | Outcome::DynamicRoute { .. });
+        is_checked && self.guess.is_none() && self.outcome.group() != Group::Unknown
+    }
+}
+
+/// `others` are the trees that were named as backends. Fails only when `.assay/http.jsonc` is invalid.
+pub(super) fn calls(scripts: Scripts, others: &[Workspace], routes: &RouteTable) -> anyhow::Result<CallTable> {
     let found = clients::find(scripts, routes)?;
-    let mut judge = Judge::new(scripts, routes, &found);
+    let trees = std::iter::once(scripts.workspace).chain(others).collect_vec();
+ let mut judge = Judge::new(scripts, &trees, routes, &found);
     let (mut rows, mut diagnostics) = sites::rows(scripts, &found.requests, &mut judge);
     rows.sort();
     rows.dedup_by(|later, first| later.call == first.call);
@@ -60,6 +76,16 @@ impl CallTable {
     /// One row per call site and URL, sorted. What only may be a call is left to the diagnostics.
     pub fn facts(&self) -> Vec<Call> {
         self.rows.iter().filter(|row| row.outcome.is_call()).map(|row| row.call.clone()).collect()
+    }
+
+    pub fn verified(&self) -> usize {
+        self.rows.iter().filter(|row| row.is_verified()).count()
+    }
+
+    /// Whether there are calls, and not one of them was verified.
+    pub fn is_blind(&self) -> bool {
+        let is_link = |row: &Row| matches!(row.outcome, Outcome::Component { route: Some(_) });
+        self.verified() == 0 && !self.rows.iter().all(is_link)
     }
 
     /// The diagnostics of the files that may hold calls or routes, and were not read in full.
@@ -88,7 +114,7 @@ impl CallTable {
             for route in backend.routes().filter(|route| route.serves_calls()) {
                 let is_reached =
                     |it: &Route| reached.contains(&(&backend.folder, route.spelled(&it.method)));
-                unused.extend(route.facts().filter(|it| !is_reached(it)));
+                unused.extend(backend.facts_of(route).filter(|it| !is_reached(it)));
             }
         }
         unused.sort_by(|a, b| (&a.uri, a).cmp(&(&b.uri, b)));

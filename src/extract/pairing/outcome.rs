@@ -6,6 +6,8 @@ use itertools::Itertools;
 use serde::Serialize;
 use smol_str::SmolStr;
 
+use crate::extract::frontend::clients::{Guess, Variable};
+
 /// Routes are written `METHOD /uri`. The variants go from best known to least.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
@@ -17,6 +19,8 @@ pub enum Outcome {
     StaticFile {
         path: SmolStr,
     },
+    /// `.assay/http.jsonc` says that something else serves it.
+    Listed { glob: SmolStr },
     OtherHost {
         host: SmolStr,
     },
@@ -36,14 +40,23 @@ pub enum Outcome {
     NoSuchName {
         name: SmolStr,
         nearest: Option<SmolStr>,
+ /// A client is given the URL, rather than a component.
+ is_sent: bool,
     },
+    /// It would be unserved, if a guess holds.
+ Doubtful { guess: Guess, otherwise: Box<Outcome> },
+ /// The tree has no such file, but git ignores its place.
+ BuiltFile { place: SmolStr },
+ /// It depends on a constraint of this route that is not known, or cannot be compiled.
+ UnknownConstraint { route: SmolStr },
     /// A runtime part stands where this route has literal text.
     RuntimePart {
         route: SmolStr,
     },
-    /// The path fits this route if what comes before it, which is not known, holds a prefix.
+    /// What comes before the path is not known. It fits this route if that holds a prefix.
     UnknownBase {
-        route: SmolStr,
+        route: Option<SmolStr>,
+ variable: Option<Variable>,
     },
     RelativeUrl,
     UnknownMethod,
@@ -75,6 +88,7 @@ impl Outcome {
             Self::Served => Group::Served,
             Self::Package { .. }
             | Self::StaticFile { .. }
+            | Self::Listed { .. }
             | Self::OtherHost { .. }
             | Self::DynamicRoute { .. } => Group::Elsewhere,
             Self::NotMounted { .. }
@@ -87,7 +101,7 @@ impl Outcome {
 
     /// Whether the site is sure to make a request of its own.
     pub fn is_call(&self) -> bool {
-        !matches!(self, Self::UnknownClient | Self::Component { .. } | Self::UnusedWrapper)
+        !matches!(self, Self::UnknownClient | Self::Component { .. } | Self::UnusedWrapper | Self::NoSuchName { is_sent: false, .. })
     }
 
     /// The route that comes closest to serving the call.
@@ -96,9 +110,9 @@ impl Outcome {
             Self::DynamicRoute { route }
             | Self::NotMounted { route, .. }
             | Self::RuntimePart { route }
-            | Self::UnknownBase { route } => Some(route),
+            | Self::UnknownConstraint { route } => Some(route),
             Self::WrongVerb { routes } => routes.first(),
-            Self::Component { route } => route.as_ref(),
+            Self::Component { route } | Self::UnknownBase { route, .. } => route.as_ref(),
             Self::NoSuchPath { nearest } | Self::NoSuchName { nearest, .. } => nearest.as_ref(),
             _ => None,
         }
@@ -123,9 +137,15 @@ impl fmt::Display for Outcome {
             Self::RuntimePart { route } => {
                 write!(f, "the route depends on a runtime part; it may be {route}")
             }
-            Self::UnknownBase { route } => {
-                write!(f, "the base URL is not known; it may be {route} (give the base with --env)")
+            Self::UnknownBase { route, variable } => {
+                write!(f, "the base URL is not known")?;
+                route.iter().try_for_each(|route| write!(f, "; it may be {route}"))?;
+                variable.iter().try_for_each(|variable| write!(f, " ({})", variable.cure()))
             }
+            Self::Listed { glob } => write!(f, "listed in .assay/http.jsonc as {glob}"),
+            Self::Doubtful { guess, otherwise } => write!(f, "unserved only if {guess}: {otherwise}"),
+            Self::BuiltFile { place } => write!(f, "it may be a built file, since git ignores {place}"),
+            Self::UnknownConstraint { route } => write!(f, "it depends on a constraint of {route} that is not known or cannot be compiled"),
             Self::RelativeUrl => write!(f, "the URL is relative to a page that is not known"),
             Self::UnknownMethod => write!(f, "the method is not known"),
             Self::UnknownUrl => write!(f, "the URL is not known"),

@@ -21,7 +21,7 @@ pub(super) fn needless(rows: &[(&Request, Row)]) -> Vec<bool> {
 
 /// Whether a row joins a method and a URL that the code does not join: each is served with
 /// another, or the URL is a served one without its optional id.
-fn is_mismatch(row: &Row, rows: &[(&Request, Row)]) -> bool {
+pub(super) fn is_mismatch(row: &Row, rows: &[(&Request, Row)]) -> bool {
     let (Outcome::WrongVerb { .. }, Some(url)) = (&row.outcome, &row.call.url) else {
         return false;
     };
@@ -39,7 +39,7 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
     }
     let is_same_method = first.method.sent == second.method.sent;
     if is_same_method && better.call.url == row.call.url {
-        return better.outcome < row.outcome;
+        return (&better.outcome, better.guess) < (&row.outcome, row.guess);
     }
     // Each entry point may set its own default base.
     if is_same_method

@@ -7,7 +7,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Group, Judge, Outcome, Row, rivals::needless};
+use super::{Group, Judge, Outcome, Row, rivals::{is_mismatch, needless}};
 use crate::{
     extract::{
         frontend::clients::{
@@ -20,7 +20,7 @@ use crate::{
         },
         modules::Scripts,
     },
-    facts::Diagnostic,
+    facts::{Call, Diagnostic},
 };
 
 pub(super) fn rows(
@@ -46,7 +46,7 @@ pub(super) fn rows(
         let (site, has_callers) = (group[0].site, group.iter().any(|it| it.has_callers));
         let (file, line) = (scripts.workspace.path(site.file), script.line(site.node));
         let mut distinct =
-            group.iter().map(|it| it.request).unique_by(|it| (&it.method, &it.target));
+            group.iter().map(|it| it.request).unique_by(|it| (&it.method, &it.target, it.guess));
         let paired: Vec<(&Request, Row)> = (distinct.by_ref().take(MAX_REQUESTS))
             .map(|request| (request, judge.row(request, file, line)))
             .collect();
@@ -56,6 +56,11 @@ pub(super) fn rows(
         for ((_, row), is_needless) in paired.iter().zip(needless(&paired)) {
             let is_unknown = row.outcome.group() == Group::Unknown && row.call.url.is_none();
             if is_needless {
+                if row.outcome.group() == Group::Unserved && is_mismatch(row, &paired) {
+                    let Call { method, url, .. } = &row.call;
+                    let message = format!("it may also request {method} {}, which no route takes", url.as_deref().unwrap_or("?"));
+                    diagnostics.push(Diagnostic::unknown(file.clone(), line, message));
+                }
                 let message = "it may also request a URL that is not known";
                 diagnostics.extend(
                     (is_unknown && !has_callers)

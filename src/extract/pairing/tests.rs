@@ -348,6 +348,7 @@ fn the_configuration_names_outside_clients() {
 }
 
 mod bases;
+mod destinations;
 mod libraries;
 mod pages;
 mod state;

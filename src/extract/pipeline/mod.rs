@@ -1,5 +1,6 @@
 //! Runs the stages of extraction that a question needs, and no others.
 
+mod handlers;
 mod stack_edges;
 mod stages;
 mod update;
@@ -7,6 +8,7 @@ mod update;
 use std::path::Path;
 
 use anyhow::Context;
+use itertools::Itertools;
 
 use self::stages::Stages;
 use super::{
@@ -30,7 +32,10 @@ use super::{
 pub struct Project {
     pub workspace: Workspace,
     pub options: Options,
-    backend: Option<Workspace>,
+    /// The trees that were named as backends, apart from the scanned one.
+    others: Vec<Workspace>,
+    /// No tree was named as a backend, or the scanned one was too.
+ is_own_backend: bool,
     cache: Option<Cache>,
 }
 
@@ -51,9 +56,17 @@ impl Project {
                 format!("repository {repo} is not a sub-folder of the scanned tree")
             })?;
         }
-        let backend = options.backend.as_deref().map(Workspace::open).transpose()?;
-        let backend = backend.filter(|backend| backend.root() != workspace.root());
-        Ok(Self { workspace, options, backend, cache: None })
+        let named: Vec<_> = options.backends.iter().map(|it| Workspace::open(it)).try_collect()?;
+        let is_own = |tree: &Workspace| tree.root() == workspace.root();
+        let is_own_backend = named.is_empty() || named.iter().any(is_own);
+        let others = named.into_iter().filter(|it| !is_own(it)).unique_by(|it| it.root().map(Path::to_owned)).collect();
+        Ok(Self { workspace, options, others, is_own_backend, cache: None })
+    }
+
+    /// The trees that were named as backends and have no route.
+    pub fn trees_without_routes(&self, routes: &RouteTable) -> impl Iterator<Item = &Path> {
+        let has_routes = |tree| routes.backends.iter().any(|it| it.tree == tree && it.routes().next().is_some());
+        (1..).zip(&self.others).filter(move |&(tree, _)| !has_routes(tree)).filter_map(|it| it.1.root())
     }
 
     pub fn routes(&self) -> RouteTable {
@@ -146,7 +159,7 @@ impl Project {
             graph::link(Sources { workspace, analyses, modules, packages })
         };
         let graph =
-            stages.run_frontends(Scripts { workspace, analyses, modules, env }, needs, link)?;
+            stages.run_frontends(Scripts { workspace, analyses, modules, env }, &self.others, needs, link)?;
         let mut extraction = stages.finish(graph, workspace);
         let diagnostics = match &mut extraction.calls {
             Some(calls) if !has_graph => &mut calls.diagnostics,
@@ -159,11 +172,27 @@ impl Project {
     }
 
     fn run_backends(&self, stages: &mut Stages, needs: Needs) {
-        let tree = self.backend.as_ref().unwrap_or(&self.workspace);
-        stages.run_backends(tree, &self.options.env, needs);
-        if let Some(routes) = stages.routes() {
+        let env = &self.options.env;
+        let complete = |routes: &mut RouteTable, index: usize, tree: &Workspace| {
             routes.diagnostics.extend_from_slice(tree.diagnostics());
-            routes.backends.iter_mut().for_each(|it| it.tree = self.backend.is_some().into());
+            for backend in &mut routes.backends {
+                backend.tree = index;
+                handlers::locate(backend, tree);
+            }
+        };
+        stages.run_backends(&self.workspace, env, needs);
+        let Some(routes) = stages.routes() else { return };
+        if !self.is_own_backend {
+            routes.backends.retain(|backend| backend.is_of_frontend);
+            routes.diagnostics.clear();
+        }
+        complete(routes, 0, &self.workspace);
+        for (index, tree) in (1..).zip(&self.others) {
+            let mut stages = Stages::cold();
+            stages.run_backends(tree, env, needs);
+            let mut more = stages.routes().map(std::mem::take).unwrap_or_default();
+            complete(&mut more, index, tree);
+            *routes = std::mem::take(routes).joined(more);
         }
     }
 }

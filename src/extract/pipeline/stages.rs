@@ -122,6 +122,7 @@ impl Stages {
     pub fn run_frontends<G: Borrow<Graph> + Send>(
         &mut self,
         scripts: Scripts,
+ other_trees: &[Workspace],
         needs: Needs,
         link: impl FnOnce() -> G + Send,
     ) -> anyhow::Result<G> {
@@ -132,7 +133,7 @@ impl Stages {
         }
         let pair = |routes: &Stage<RouteTable>| {
             self.run(scripts.workspace, |workspace| {
-                pairing::calls(Scripts { workspace, ..scripts }, &routes.result)
+                pairing::calls(Scripts { workspace, ..scripts }, other_trees, &routes.result)
             })
         };
         let link_components = || {

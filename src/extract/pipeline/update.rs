@@ -90,11 +90,11 @@ pub(super) fn update(
 
     let scripts = Scripts { workspace, analyses: &analyses, modules: &modules, env: &options.env };
     // If this fails and does turn out to be needed, it fails again below.
-    let _ = upkeep.stages.run_frontends(scripts, expected, || &graph);
+    let _ = upkeep.stages.run_frontends(scripts, &[], expected, || &graph);
     let mut index = upkeep.pack(&mut graph, &configs);
     while let Some(needed) = lacking(&index.tables(workspace)) {
         upkeep.stages.run_backends(workspace, &options.env, needed);
-        upkeep.stages.run_frontends(scripts, needed, || &graph)?;
+        upkeep.stages.run_frontends(scripts, &[], needed, || &graph)?;
         index = upkeep.pack(&mut graph, &configs);
     }
     Half::BOTH.into_iter().for_each(|half| analyses.store(half));

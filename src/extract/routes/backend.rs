@@ -9,7 +9,10 @@ use smol_str::SmolStr;
 use super::{
     ANY_METHOD, Handler, Order, Part, Policy, Route, dispatch::Lookup, matching::Constraints,
 };
-use crate::extract::workspace::paths;
+use crate::{extract::workspace::paths, facts};
+
+/// With this many other paths below its prefix, a wildcard stands behind a whole section of an app.
+const SECTION_PATHS: usize = 4;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Backend {
@@ -20,6 +23,10 @@ pub struct Backend {
     /// 0 for the scanned tree, else which of the trees that were named beside it.
     pub tree: usize,
     pub policy: Policy,
+    /// It is a frontend's own server, as in Nuxt and Next, which leaves other paths to other backends.
+    pub is_of_frontend: bool,
+    /// Of two routes with one name, the name means the later.
+    pub prefers_later_name: bool,
     pub static_roots: Vec<StaticRoot>,
     /// The code that each name among its routes' middleware stands for.
     pub middleware: BTreeMap<SmolStr, Vec<Handler>>,
@@ -69,6 +76,30 @@ impl Backend {
         self.routes.iter().filter(|route| route.package.is_some())
     }
 
+    pub fn handlers_mut(&mut self) -> impl Iterator<Item = &mut Handler> {
+        self.routes.iter_mut().map(|route| &mut route.handler)
+    }
+
+    /// One row for each method of one of its routes.
+    pub fn facts_of(&self, route: &Route) -> impl Iterator<Item = facts::Route> {
+        route.methods.iter().map(|method| facts::Route {
+            method: method.clone(),
+            uri: route.uri().into(),
+            handler: route.handler.name.clone(),
+            name: route.name.clone(),
+            domain: route.host.as_ref().map(|host| host.as_str().into()),
+            middleware: route.middleware.clone(),
+            status: route.status,
+            dynamic: route.pattern.is_dynamic(),
+            file: Some(route.location.file.clone()),
+            line: Some(route.location.line),
+            framework: Some(self.framework.clone()),
+            app: Some(if self.folder.is_empty() { ".".into() } else { self.folder.clone() }),
+            handler_file: route.handler.location.as_ref().map(|it| it.file.clone()),
+            handler_line: route.handler.location.as_ref().map(|it| it.line),
+        })
+    }
+
     /// Keeps the routes that `keep` accepts, which may also change them.
     pub fn retain(&mut self, mut keep: impl FnMut(&mut Route) -> bool) {
         self.routes.retain_mut(|route| route.package.is_some() || keep(route));
@@ -81,14 +112,21 @@ impl Backend {
     }
 }
 
-/// Marks the routes whose last segment takes slashes, under a prefix that other routes share.
+/// Whether a segment is `api` or a version such as `v1`.
+pub fn is_api_segment(segment: &str) -> bool {
+    let is_number = |it: &str| it.chars().all(|it| it.is_ascii_digit() || it == '.');
+    segment == "api" || segment.strip_prefix('v').is_some_and(is_number)
+}
+
+/// Marks the wildcards that only take what the routes beside them leave: at the root of the app or
+/// its API, or as the page or the default of a section. One such as `files/{path}` serves its calls.
 fn mark_catch_alls(routes: &mut [Route]) {
     let serving = routes.iter().filter(|route| route.status.serves());
     let paths =
         serving.map(|route| SmolStr::new(route.pattern.as_str())).sorted().dedup().collect_vec();
     let constraints = Constraints::of(routes.iter().map(|route| &route.pattern));
     for route in routes {
-        let Some(Part::Parameter { accepts, .. }) =
+        let Some(Part::Parameter { accepts, is_optional, .. }) =
             route.pattern.parts().iter().rfind(|it| it.text() != Some(""))
         else {
             continue;
@@ -97,9 +135,13 @@ fn mark_catch_alls(routes: &mut [Route]) {
         let (prefix, last) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let is_whole_segment = last.is_empty() || last.rfind('{') == Some(0);
         let from_prefix = paths[paths.partition_point(|other| other.as_str() < prefix)..].iter();
-        let is_shared =
-            || from_prefix.take_while(|other| other.starts_with(prefix)).any(|other| other != path);
-        route.is_catch_all |=
-            is_whole_segment && constraints.spans_segments(accepts) && is_shared();
+        let siblings = from_prefix.take_while(|other| other.starts_with(prefix)).filter(|other| *other != path);
+        let siblings = siblings.take(SECTION_PATHS).count();
+        let mut segments = prefix.split('/').filter(|segment| !segment.is_empty());
+        let is_at_root = segments.clone().all(is_api_segment);
+        let takes = |method: &str| route.methods.iter().all(|own| own == method);
+        let may_be_default = takes(ANY_METHOD) || (takes("GET") && !segments.any(is_api_segment));
+        let is_default = may_be_default && (route.gives_page || *is_optional || siblings == SECTION_PATHS);
+        route.is_catch_all |= is_whole_segment && siblings > 0 && (is_at_root || is_default) && constraints.spans_segments(accepts);
     }
 }

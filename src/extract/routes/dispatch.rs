@@ -74,7 +74,13 @@ impl<'t> Backends<'t> {
     /// tree has none.
     pub fn named(&self, name: &str) -> Option<&'t Route> {
         let has_name = |route: &&Route| route.name.as_deref() == Some(name);
-        let own = self.0.iter().flat_map(|backend| backend.routes().rev()).filter(has_name);
+        let own = self.0.iter().flat_map(|backend| {
+            let mut named = backend.routes().filter(has_name).collect_vec();
+            if backend.prefers_later_name {
+                named.reverse();
+            }
+            named
+        });
         own.min_by_key(|route| !route.status.serves())
             .or_else(|| self.package_routes().find(has_name))
     }
@@ -96,6 +102,14 @@ impl<'t> Backends<'t> {
 }
 
 impl Backend {
+    /// Whether a route is bound to this host, and not just to any.
+    pub fn has_host(&self, host: &str) -> bool {
+        let lookup = self.lookup.get_or_init(|| Lookup::new(&self.routes));
+        let hosts = self.routes.iter().filter_map(|route| route.host.as_ref());
+        let mut named = hosts.filter(|own| !own.is_dynamic() && own.parts().last().is_some_and(|it| it.text().is_some()));
+        named.any(|own| lookup.constraints.fit(own, &marked(host), true) == Some(Fit::Sure))
+    }
+
     pub fn dispatch(&self, request: Request) -> Dispatch<'_> {
         let bare = request.path.trim_end_matches('/');
         let (has_slash, is_read) = (bare != request.path, matches!(request.method, "GET" | "HEAD"));
@@ -157,19 +171,20 @@ impl Backend {
             let others = exact.iter().filter(|route| route.status.serves() && !takes(route));
             Some(others.copied().collect_vec()).filter(|others| !others.is_empty())
         };
+        // That of a frontend's own server is no page, and often passes the request on.
+ let catch_all = if self.is_of_frontend { Dispatch::Dynamic } else { Dispatch::CatchAll };
         (answering(&|route, fit| is_exact(route) && fit == Fit::Sure).map(Dispatch::Served))
             .or_else(|| of_package().map(|&(route, _)| Dispatch::Package(route)))
             .or_else(|| answering(&|route, _| is_exact(route)).map(Dispatch::Unknown))
             .or_else(|| answering(&|route, _| !route.is_catch_all).map(Dispatch::Dynamic))
             .or_else(|| unmounted().copied().map(Dispatch::Unmounted))
             .or_else(|| wrong_verb().map(Dispatch::WrongVerb))
-            .or_else(|| answering(&|_, fit| fit == Fit::Sure).map(Dispatch::CatchAll))
+            .or_else(|| answering(&|_, fit| fit == Fit::Sure).map(catch_all))
             .unwrap_or(Dispatch::NoSuchPath)
     }
 
     /// The routes whose path and host may be those of the request, in order.
     fn fitting(&self, request: Request) -> impl Iterator<Item = (&Route, Fit)> {
-        let marked = |text: &str| text.replace(RUNTIME_PART, RUNTIME.encode_utf8(&mut [0; 4]));
         let (path, host) = (marked(request.path), request.host.map(marked));
         let lookup = self.lookup.get_or_init(|| Lookup::new(&self.routes));
         lookup.candidates(&path).filter_map(move |index| {
@@ -184,6 +199,10 @@ impl Backend {
             Some((route, of_path.min(if own.is_dynamic() { Fit::Possible } else { of_host })))
         })
     }
+}
+
+fn marked(text: &str) -> String {
+ text.replace(RUNTIME_PART, RUNTIME.encode_utf8(&mut [0; 4]))
 }
 
 /// Finds the few routes that a path can fit, so that dispatch does not grow with their number.

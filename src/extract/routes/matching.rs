@@ -93,7 +93,7 @@ impl Attempt<'_> {
         };
         let mut ends = text.char_indices().map(|(end, _)| end).chain([text.len()]);
         match part {
-            _ if self.steps > MAX_MATCH_STEPS => false,
+            _ if self.steps > MAX_MATCH_STEPS => self.fit == Fit::Possible,
             Part::Text(own) => self.matches_text(own, rest, text),
             Part::Optional(count) => {
                 self.matches(rest, text) || self.matches(rest.get(*count..).unwrap_or(&[]), text)
@@ -132,17 +132,20 @@ impl Attempt<'_> {
 
     fn takes(&self, accepts: &Accepts, value: &str) -> bool {
         let is_segment = !value.is_empty() && !value.contains('/');
+        // What a constraint that is not known makes of a value is not known either.
+ let may_fit = is_segment && self.fit == Fit::Possible;
         let allows =
-            |regex, value: &str| self.constraints.accepts(regex, value).unwrap_or(is_segment);
+            |regex, value: &str| self.constraints.accepts(regex, value).unwrap_or(may_fit);
         match accepts {
-            Accepts::Segment | Accepts::Unknown => is_segment,
+            Accepts::Segment => is_segment,
+ Accepts::Unknown => may_fit || value.chars().eq([RUNTIME]),
             Accepts::SegmentWithout(separator) => is_segment && !value.contains(*separator),
             Accepts::Path => !value.is_empty(),
             Accepts::Anything => true,
             Accepts::Regex(regex) if value.contains(RUNTIME) => {
                 value.len() == 1
                     || SAMPLES.iter().any(|sample| allows(regex, &value.replace(RUNTIME, sample)))
-                    || (is_segment && self.fit == Fit::Possible)
+                    || may_fit
             }
             Accepts::Regex(regex) => allows(regex, value),
         }

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    backend::{Backend, StaticRoot},
+    backend::{Backend, StaticRoot, is_api_segment},
     dispatch::{Backends, Dispatch, RUNTIME_PART, Request},
     pattern::{Accepts, Join, Part, Pattern, UNKNOWN_PART},
     policy::{Order, Policy, Repeats, TrailingSlash},
@@ -45,7 +45,8 @@ impl RouteTable {
 
     /// One row per method, sorted.
     pub fn facts(&self) -> Vec<facts::Route> {
-        self.routes().flat_map(Route::facts).sorted().dedup().collect()
+        let rows = self.backends.iter().flat_map(|backend| backend.routes().flat_map(|it| backend.facts_of(it)));
+ rows.sorted().dedup().collect()
     }
 
     /// The backends that the requests of a scanned file can reach, the likeliest first.
@@ -53,16 +54,21 @@ impl RouteTable {
     /// A file belongs to the innermost backend around it. That rules out the other backends of the
     /// same framework, and all that lie outside its folder.
     pub fn backends_of(&self, file: &str) -> Backends<'_> {
-        let around = self.backends.iter().filter(|backend| backend.holds(file));
-        let owner = around.max_by_key(|backend| backend.folder.len());
-        let is_reached = |backend: &&Backend| {
-            owner.is_none_or(|owner| {
+        let innermost = |is_of_frontend| {
+            let around = self.backends.iter().filter(|it| it.is_of_frontend == is_of_frontend && it.holds(file));
+            around.max_by_key(|backend| backend.folder.len())
+        };
+        let (owner, front) = (innermost(false), innermost(true));
+        let is_reached = |backend: &&Backend| match (owner, front) {
+            (_, Some(front)) if backend.is_of_frontend => std::ptr::eq(*backend, front),
+            (None, _) => true,
+            (Some(owner), _) => {
                 backend.tree != owner.tree
                     || backend.folder == owner.folder
-                    || (backend.framework != owner.framework && owner.holds(&backend.folder))
-            })
+                    || (backend.framework != owner.framework && !backend.is_of_frontend && owner.holds(&backend.folder))
+            }
         };
         let reached = self.backends.iter().filter(is_reached);
-        Backends(reached.sorted_by_key(|backend| !backend.holds(file)).collect())
+        Backends(reached.sorted_by_key(|it| (!it.holds(file), !it.is_of_frontend)).collect())
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::Pattern;
-use crate::facts::{self, Diagnostic, RouteStatus};
+use crate::facts::{Diagnostic, RouteStatus};
 
 /// The method of a route that takes every verb.
 pub const ANY_METHOD: &str = "ANY";
@@ -25,6 +25,8 @@ pub struct Route {
     pub is_catch_all: bool,
     /// It guards or logs, and hands the request to the routes after it.
     pub passes_on: bool,
+    /// Its handler is known to answer with a page.
+    pub gives_page: bool,
     /// The installed package that registers it, where that is not the tree's own code.
     pub package: Option<SmolStr>,
     /// Where it is registered.
@@ -36,7 +38,7 @@ pub struct Route {
 pub struct Handler {
     /// `function` or `Type.method`; in PHP, `Full\Class@method` or `Full\Class`. A closure has none.
     pub name: Option<SmolStr>,
-    /// Where it is declared. Without this, a PHP class is found by its name.
+    /// Where it is declared. Edges find a PHP class by its name instead.
     pub location: Option<Location>,
 }
 
@@ -76,21 +78,5 @@ impl Route {
     /// Whether a call can count as served by it.
     pub fn serves_calls(&self) -> bool {
         self.status.serves() && !self.is_catch_all && !self.passes_on
-    }
-
-    /// One row for each method.
-    pub fn facts(&self) -> impl Iterator<Item = facts::Route> {
-        self.methods.iter().map(|method| facts::Route {
-            method: method.clone(),
-            uri: self.uri().into(),
-            handler: self.handler.name.clone(),
-            name: self.name.clone(),
-            domain: self.host.as_ref().map(|host| host.as_str().into()),
-            middleware: self.middleware.clone(),
-            status: self.status,
-            dynamic: self.pattern.is_dynamic(),
-            file: Some(self.location.file.clone()),
-            line: Some(self.location.line),
-        })
     }
 }

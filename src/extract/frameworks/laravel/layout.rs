@@ -1,6 +1,6 @@
 //! Finds the apps in a tree, and reads what their manifests say.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use serde_json::Value as Json;
@@ -26,6 +26,8 @@ pub struct Layout {
     pub laravel_version: i64,
     /// Required or locked.
     pub packages: BTreeSet<SmolStr>,
+    /// The version of each locked package.
+    locked: BTreeMap<SmolStr, SmolStr>,
     /// The app's own manifest, then those of the in-repo packages that it installs.
     pub installed: Vec<ComposerJson>,
     /// The namespaces whose classes are all in the tree.
@@ -124,7 +126,8 @@ impl Layout {
             manifests.iter().partition(|manifest| manifest.folder == root);
         let mut installed = own.into_iter().cloned().collect_vec();
         let mut packages: BTreeSet<_> = installed.iter().flat_map(requirements).collect();
-        packages.extend(locked_packages(workspace, root).unwrap_or_default());
+        let locked = locked_packages(workspace, root).unwrap_or_default();
+ packages.extend(locked.keys().cloned());
         while let Some(index) = others
             .iter()
             .position(|other| other.name().is_some_and(|it| packages.contains(&*it.to_lowercase())))
@@ -145,8 +148,25 @@ impl Layout {
                 .collect(),
             modules: find_modules(workspace, root, modules),
             packages,
+ locked,
             installed,
         }
+    }
+
+    /// The major and minor version of a package: the locked one, or else the newest that is allowed.
+    pub fn version(&self, package: &str) -> (u32, u32) {
+        let numbers = |text: &str| -> Vec<u32> { text.split(|it: char| !it.is_ascii_digit()).filter_map(|it| it.parse().ok()).collect() };
+        if let Some(&[major, minor, ..]) = self.locked.get(package).map(|it| numbers(it)).as_deref() {
+            return (major, minor);
+        }
+        let constraint = self.installed.first().and_then(|it| it.json["require"][package].as_str());
+        let ranges = constraint.into_iter().flat_map(|it| it.split('|')).map(str::trim).filter(|it| !it.starts_with('>'));
+        let newest = ranges.filter_map(|range| match numbers(range)[..] {
+            [major, minor, ..] if !range.starts_with(['^', '~']) => Some((major, minor)),
+            [major, ..] => Some((major, u32::MAX)),
+            [] => None,
+        });
+        newest.max().unwrap_or((u32::MAX, u32::MAX))
     }
 
     pub fn own_manifest(&self) -> Option<&ComposerJson> {
@@ -154,14 +174,14 @@ impl Layout {
     }
 }
 
-fn locked_packages(workspace: &Workspace, root: &str) -> Option<Vec<SmolStr>> {
+fn locked_packages(workspace: &Workspace, root: &str) -> Option<BTreeMap<SmolStr, SmolStr>> {
     let text = workspace.read(workspace.find_in(root, "composer.lock")?).ok()?;
     Some(
         ComposerLock::parse(&text)
             .ok()?
             .packages?
             .into_iter()
-            .map(|package| package.name)
+            .map(|package| (package.name, package.version))
             .collect(),
     )
 }

@@ -35,6 +35,11 @@ pub(super) const FRAMEWORK: Framework = Framework {
     extract,
 };
 
+/// From this version on, a name that is given twice means the first of its routes.
+const FIRST_NAME_WINS: (u32, u32) = (12, 29);
+/// From this version on, routes with a domain are tried before the others.
+const DOMAINS_COME_FIRST: (u32, u32) = (13, 0);
+
 const POLICY: Policy = Policy {
     order: Order::FirstMatch,
     repeats: Repeats::LastWins,
@@ -70,7 +75,7 @@ fn extract(&Tree { workspace, env, candidates: find_candidates }: &Tree) -> Rout
         });
         app.sweep(&own);
         own.iter().for_each(|&file| app.note_unreached_calls(file));
-        table.backends.push(backend(&mut app));
+        table.backends.push(backend(&mut app, &own));
         table.diagnostics.extend(std::mem::take(&mut app.diagnostics));
     }
     table.diagnostics.sort();
@@ -84,19 +89,23 @@ fn owner<'l>(layouts: &'l [Layout], path: &str) -> Option<&'l Layout> {
     holding.max_by_key(|layout| layout.root.len())
 }
 
-fn backend(app: &mut Interpreter) -> Backend {
-    let Layout { root, packages, .. } = app.app.layout;
+fn backend(app: &mut Interpreter, candidates: &[FileId]) -> Backend {
+    let (root, version) = (&app.app.layout.root, app.app.layout.version("laravel/framework"));
     let mut routes = app.settle_routes();
+    if version >= DOMAINS_COME_FIRST {
+        routes.sort_by_key(|route| (!route.status.serves(), route.is_catch_all, route.host.is_none()));
+    }
     let declared = &app.router.middleware;
     let names: FxHashSet<_> =
         routes.iter().flat_map(|route| &route.middleware).chain(declared.keys()).collect();
     let middleware =
         names.into_iter().map(|it| (it.clone(), middleware_classes(declared, it))).collect();
-    routes.extend(packages::routes(packages));
+    routes.extend(packages::routes(app, candidates));
     let mut backend = Backend::new("laravel", root, POLICY, routes);
     let public = paths::join(root, "public").unwrap_or_default();
     backend.static_roots.push(StaticRoot { prefix: "".into(), folder: public.into() });
     backend.middleware = middleware;
+ backend.prefers_later_name = version < FIRST_NAME_WINS;
     backend
 }
 

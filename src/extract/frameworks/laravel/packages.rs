@@ -1,11 +1,9 @@
-//! The routes that common Composer packages register, at their default paths.
-
-use std::collections::BTreeSet;
+//! The routes that common Composer packages register, by their version and settings.
 
 use itertools::Itertools;
-use smol_str::SmolStr;
 
-use crate::extract::routes::{ANY_METHOD, Pattern, Route, UNKNOWN_PART};
+use super::php::Interpreter;
+use crate::extract::{routes::{ANY_METHOD, Pattern, Route, UNKNOWN_PART}, workspace::FileId};
 
 /// Each line is a method (`*` for any), a URI and perhaps a name. `**` is any rest.
 const PACKAGES: &[(&str, &str)] = &[
@@ -81,9 +79,14 @@ const PACKAGES: &[(&str, &str)] = &[
         GET email/verify/{id}/{hash} verification.verify
         POST email/resend verification.resend",
     ),
-    ("laravel/passport", "* oauth/** passport.**"),
-    ("laravel/cashier", "* stripe/** cashier.**"),
-    ("laravel/cashier-paddle", "* paddle/** cashier.**"),
+    ("laravel/passport", "POST oauth/token passport.token
+        POST oauth/token/refresh passport.token.refresh
+        GET oauth/authorize passport.authorizations.authorize
+        POST oauth/authorize passport.authorizations.approve
+        DELETE oauth/authorize passport.authorizations.deny"),
+    ("laravel/passkeys", PASSKEYS),
+    ("laravel/cashier", "GET stripe/payment/{id} cashier.payment\nPOST stripe/webhook cashier.webhook"),
+    ("laravel/cashier-paddle", "POST paddle/webhook cashier.webhook"),
     ("laravel/horizon", "* horizon/** horizon.**"),
     ("laravel/telescope", "* telescope/** telescope**"),
     ("laravel/pulse", "GET pulse pulse"),
@@ -100,20 +103,77 @@ const PACKAGES: &[(&str, &str)] = &[
     ("mews/captcha", "GET captcha/**"),
 ];
 
-/// The routes of those packages that are `required`.
-pub(super) fn routes(required: &BTreeSet<SmolStr>) -> impl Iterator<Item = Route> {
+const PASSKEYS: &str = "GET passkeys/login/options passkey.login-options
+    POST passkeys/login passkey.login
+    GET passkeys/confirm/options passkey.confirm-options
+    POST passkeys/confirm passkey.confirm
+    GET user/passkeys/options passkey.registration-options
+    POST user/passkeys passkey.store
+    DELETE user/passkeys/{passkey} passkey.destroy";
+
+const PASSPORT_DEVICES: &str = "* oauth/device/** passport.device**";
+
+/// From version 13 on, an app has to ask for these.
+const PASSPORT_JSON_API: &str = "GET oauth/tokens passport.tokens.index
+    DELETE oauth/tokens/{token_id} passport.tokens.destroy
+    GET oauth/clients passport.clients.index
+    POST oauth/clients passport.clients.store
+    PUT oauth/clients/{client_id} passport.clients.update
+    DELETE oauth/clients/{client_id} passport.clients.destroy
+    GET oauth/scopes passport.scopes.index
+    GET oauth/personal-access-tokens passport.personal.tokens.index
+    POST oauth/personal-access-tokens passport.personal.tokens.store
+    DELETE oauth/personal-access-tokens/{token_id} passport.personal.tokens.destroy";
+
+/// The setting that moves a package's routes, and the start of their paths that it replaces.
+const PREFIXES: &[(&str, &str, &str)] = &[
+    ("laravel/sanctum", "sanctum.prefix", "sanctum"),
+    ("laravel/fortify", "fortify.prefix", ""),
+    ("laravel/passport", "passport.path", "oauth"),
+    ("laravel/cashier", "cashier.path", "stripe"),
+    ("laravel/cashier-paddle", "cashier.path", "paddle"),
+    ("laravel/horizon", "horizon.path", "horizon"),
+    ("laravel/telescope", "telescope.path", "telescope"),
+    ("laravel/pulse", "pulse.path", "pulse"),
+    ("opcodesio/log-viewer", "log-viewer.route_path", "log-viewer"),
+    ("nuwave/lighthouse", "lighthouse.route.uri", "graphql"),
+];
+
+/// The routes of the packages that an app requires. Its providers are among the `candidates`.
+pub(super) fn routes(app: &mut Interpreter, candidates: &[FileId]) -> Vec<Route> {
+    let (layout, workspace) = (app.app.layout, app.workspace);
     // Jetstream brings Fortify along, which only a lockfile shows.
-    let is_required = |package| {
-        required.contains(package)
-            || (package == "laravel/fortify" && required.contains("laravel/jetstream"))
+    let has = |package: &str| {
+        layout.packages.contains(package) || (package == "laravel/fortify" && layout.packages.contains("laravel/jetstream"))
     };
-    let packages = PACKAGES.iter().filter(move |(package, _)| is_required(*package));
-    packages
-        .flat_map(|&(package, lines)| lines.lines().filter_map(move |line| route(package, line)))
+    let asks_for_json_api = || {
+        let mut texts = candidates.iter().filter_map(|&file| workspace.read(file).ok());
+        texts.any(|text| text.lines().any(|line| line.trim_start().starts_with("Passport::$registersJsonApiRoutes = true") || line.contains("\\Passport::$registersJsonApiRoutes = true")))
+    };
+    let mut tables = PACKAGES.iter().copied().filter(|(package, _)| has(package)).collect_vec();
+    if has("laravel/fortify") && layout.version("laravel/fortify") >= (1, 37) {
+        tables.push(("laravel/fortify", PASSKEYS));
+    }
+    if has("laravel/passport") {
+        let is_recent = layout.version("laravel/passport") >= (13, 0);
+        tables.extend(is_recent.then_some(("laravel/passport", PASSPORT_DEVICES)));
+        tables.extend((!is_recent || asks_for_json_api()).then_some(("laravel/passport", PASSPORT_JSON_API)));
+    }
+    let mut routes = Vec::new();
+    for (package, lines) in tables {
+        let setting = PREFIXES.iter().find(|it| it.0 == package);
+        let moved = setting.and_then(|&(_, key, default)| Some((default, app.raw_config(key)?.known_text()?.clone())));
+        let (default, prefix) = moved.unwrap_or_default();
+        routes.extend(lines.lines().filter_map(|line| route(package, line, default, &prefix)));
+    }
+    routes
 }
 
-fn route(package: &str, line: &str) -> Option<Route> {
+/// `prefix` takes the place of `default` at the start of the path.
+fn route(package: &str, line: &str, default: &str, prefix: &str) -> Option<Route> {
     let (method, uri, name) = line.split_whitespace().chain([""]).next_tuple()?;
+    let rest = uri.strip_prefix(default).unwrap_or(uri);
+ let uri = [prefix, rest].iter().map(|it| it.trim_matches('/')).filter(|it| !it.is_empty()).join("/");
     Some(Route {
         methods: vec![if method == "*" { ANY_METHOD } else { method }.into()],
         pattern: Pattern::parse(&format!("/{}", uri.replace("/**", "{rest:(/.*)?}"))),

@@ -9,7 +9,7 @@ use super::{
     libraries::{Client, Library},
     requests::{Note, Request},
     sources,
-    url::{HOLE, ORIGIN, Target, Url},
+    guesses::Guess, target::Target, url::{HOLE, ORIGIN, Url},
 };
 use crate::extract::{
     interpret::{External, Place, Root, Value},
@@ -57,18 +57,25 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
             }
             None => default_bases(engine, note, client.as_ref()),
         };
-        let has_rival_base = bases.len() > 1 || makers.len() > 1 && makers.contains(&None);
+        let has_rival_base = bases.len() > 1 || (makers.len() > 1 && makers.contains(&None));
         for base in bases {
+ // An interceptor hands back text, which no longer says what its unknown start is.
+ let variable = base.1.clone().or(note.url.1.clone());
             for (url, base) in intercept(engine, client.as_ref(), note, base) {
                 let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Fetch)
                     && url.0.starts_with(&base.0);
-                let whole = if is_joined { url } else { url.under(&base) };
+                let mut whole = if is_joined { url.clone() } else { url.under(&base) };
+                if whole.0.starts_with([HOLE, ORIGIN]) {
+                    whole.1 = whole.1.or(variable.clone());
+                }
+                let is_put_under = url.0.starts_with(HOLE) && whole.0 != url.0;
                 let request = Request {
                     calls: note.calls.clone(),
                     method: note.method.clone(),
                     target: target(engine, note, &whole),
                     via: note.via,
                     has_rival_base,
+ guess: is_put_under.then_some(Guess::Relative),
                 };
                 requests.push(request);
             }
@@ -91,7 +98,7 @@ impl Note {
 fn target(engine: &Engine, note: &Note, whole: &Url) -> Target {
     // A client whose base names the resource is given nothing, or only an id.
     let is_anchored = note.url.is_anchored()
-        || whole.is_anchored() && (note.url.0.is_empty() || is_served(engine, note, whole));
+        || (whole.is_anchored() && (note.url.0.is_empty() || is_served(engine, note, whole)));
     whole.target(is_anchored)
 }
 
@@ -150,7 +157,7 @@ fn angular_bases(engine: &mut Engine) -> Vec<Url> {
             let url = engine.evaluate(file, call.argument(0)).own("url").unwrap_or_default();
             let urls = url.alternatives().map(|it| Url::of(engine, it).0);
             let starts = urls.map(|it| it.strip_suffix(HOLE).map_or(ORIGIN.into(), str::to_owned));
-            bases.extend(starts.filter(|it| !it.is_empty()).map(Url));
+            bases.extend(starts.filter(|it| !it.is_empty()).map(Url::new));
         }
     }
     if bases.is_empty() { vec![Url::default()] } else { bases.into_iter().unique().collect() }

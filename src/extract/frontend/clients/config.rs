@@ -1,5 +1,9 @@
-//! `.assay/http.jsonc`: clients that come from outside the repository.
+//! `.assay/http.jsonc`: what the code does not say about its requests.
 
+use std::collections::BTreeMap;
+
+use globset::{GlobBuilder, GlobMatcher};
+use smol_str::SmolStr;
 use anyhow::{Context, anyhow, ensure};
 use serde::{Deserialize, de::IgnoredAny};
 
@@ -16,6 +20,12 @@ pub struct Config {
     pub clients: Vec<NamedClient>,
     /// Hosts that are the backend: lower case, with no scheme or port.
     pub hosts: Vec<String>,
+    /// The value of a variable, or what a helper puts before its argument, by its name.
+    pub bases: BTreeMap<SmolStr, String>,
+    /// Globs over the paths and route names that something other than a backend serves.
+    elsewhere: Vec<SmolStr>,
+    #[serde(skip)]
+    globs: Vec<GlobMatcher>,
     #[serde(rename = "$comment")]
     _comment: IgnoredAny,
     #[serde(rename = "$schema")]
@@ -55,7 +65,23 @@ impl Config {
             let address = host.split_once("//").map_or(host.as_str(), |(_, address)| address);
             *host = address.split([':', '/']).next().unwrap_or_default().trim().to_lowercase();
         }
+        let plain = |name: &str| name.trim().trim_start_matches("window.").trim_start_matches("this.").trim_end_matches("()").into();
+        config.bases = config.bases.iter().map(|(name, base)| (plain(name), base.trim().to_owned())).collect();
+        for written in &config.elsewhere {
+            // Braces are those of a runtime part, and give no choice.
+            let glob = written.trim().trim_matches('/').replace("{}", "*");
+            let glob = GlobBuilder::new(&glob).literal_separator(true).build();
+            config.globs.push(glob.with_context(|| format!("{PATH}: elsewhere"))?.compile_matcher());
+        }
         Ok(config)
+    }
+
+    /// The glob under `elsewhere` that covers a path or a route's name.
+    pub fn serving_elsewhere(&self, path: &str) -> Option<SmolStr> {
+        let path = path.trim_matches('/');
+        // `ws/**` covers `ws` too.
+        let covers = |glob: &GlobMatcher| glob.is_match(path) || glob.glob().glob().strip_suffix("/**") == Some(path);
+        Some(self.elsewhere[self.globs.iter().position(covers)?].clone())
     }
 }
 

@@ -4,7 +4,7 @@ use super::{
     frontend::{Engine, backends},
     libraries,
     requests::{self, Sender, Written},
-    url::{Start, Url},
+    target::Start, url::{MISSING_NAME, Url},
 };
 use crate::extract::{
     interpret::{Call, Value},
@@ -53,12 +53,13 @@ fn give_members(engine: &mut Engine, call: &Call, holder: &Value, depth: u32) ->
 /// It may be the address of anything, so it counts only if a route has it. A lone route gives the method.
 fn give(engine: &mut Engine, call: &Call, urls: &Value) -> bool {
     let mut found = false;
-    for url in urls.alternatives().filter(|it| it.has_slash()) {
+    for url in urls.alternatives().filter(|it| it.has_slash() || is_missing_name(it)) {
         let text = Url::of(engine, url);
         let target = text.target(text.is_anchored());
         let path =
             target.sent_path().filter(|_| matches!(target.start, Start::Root | Start::Origin));
         let method = match path.map(|path| backends(engine, call).routes_at(&path)).as_deref() {
+_ if is_missing_name(url) => Value::Unknown,
             None | Some([]) => continue,
             Some(&[(only, _)]) => only.into(),
             Some(_) => Value::Unknown,
@@ -67,6 +68,11 @@ fn give(engine: &mut Engine, call: &Call, urls: &Value) -> bool {
         found = true;
     }
     found
+}
+
+/// Whether it stands for the URL of a route that does not exist.
+pub(super) fn is_missing_name(url: &Value) -> bool {
+    url.alternatives().any(|it| it.is_text() && it.spelled(' ').starts_with(MISSING_NAME))
 }
 
 /// A widget with an `ajax` option, or a jQuery plugin or constructor with a `url`.
@@ -83,7 +89,7 @@ fn widget(engine: &mut Engine, call: &Call) -> Option<()> {
     // `ajax` goes to jQuery, which sends GET by default.
     let has_method = options.own("ajax").is_some()
         || ["method", "type"].iter().any(|name| options.own(name).is_some());
-    if !written.url.has_slash() {
+    if !written.url.has_slash() && !is_missing_name(&written.url) {
         return None;
     }
     if has_method || !give(engine, call, &written.url) {

@@ -7,6 +7,7 @@ mod bases;
 mod components;
 mod config;
 mod frontend;
+mod guesses;
 mod handed;
 mod libraries;
 mod named;
@@ -18,6 +19,7 @@ mod signatures;
 mod sources;
 mod spoofing;
 mod summaries;
+mod target;
 mod untraced;
 mod url;
 mod vuex;
@@ -27,7 +29,8 @@ pub use self::{
     config::Config,
     requests::{MAX_REQUESTS, Method, Request, Share, TOO_MANY_REQUESTS, Via},
     sources::is_foreign,
-    url::{Start, Target, has_own_segment},
+    guesses::{Guess, has_own_segment, is_local_host, is_loopback},
+target::{Start, Target, Variable},
 };
 use crate::{
     extract::{interpret::Evaluator, modules::Scripts, routes::RouteTable},

@@ -1,5 +1,7 @@
 //! URLs that are asked for by the name of their route, as with Ziggy's `route('users.show', id)`.
 
+use itertools::Itertools;
+
 use super::{
     frontend::{Engine, backends},
     libraries::VERBS,
@@ -8,11 +10,24 @@ use super::{
 use crate::extract::{
     interpret::{Call, External, Value},
     lang::page::helpers,
-    routes::{Part, Route},
+    routes::{Part, Pattern, Route},
 };
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
-    blade(engine, call).or_else(|| wayfinder(engine, call)).or_else(|| ziggy(engine, call))
+    configured(engine, call).or_else(|| blade(engine, call)).or_else(|| wayfinder(engine, call)).or_else(|| ziggy(engine, call))
+}
+
+/// A helper that `.assay/http.jsonc` gives a base, which it puts before its argument.
+fn configured(engine: &mut Engine, call: &Call) -> Option<Value> {
+    let base = Url::new(engine.domain.config.bases.get(call.name?)?);
+    Some(engine.each(call.argument(0), |engine, path| match path {
+        _ if path.is_nullish() => base.0.as_str().into(),
+        _ => {
+            let slash = if path.spelled(HOLE).starts_with('/') { "" } else { "/" };
+            let start = format!("{}{slash}", base.0.trim_end_matches('/'));
+            engine.concatenate(&[(start.as_str().into(), None), (path.clone(), None)])
+        }
+    }))
 }
 
 /// Laravel's own helpers, in the echoes of a Blade view.
@@ -103,6 +118,7 @@ fn ziggy(engine: &mut Engine, call: &Call) -> Option<Value> {
         return None;
     }
     let routes = backends(engine, call);
+ if !routes.0.is_empty() && routes.0.iter().all(|backend| backend.framework != "laravel") { return None; }
     let is_known = |name: &Value| {
         name.as_str()
             .and_then(|name| routes.named(name))
@@ -139,9 +155,32 @@ fn by_name(
 
 /// An optional parameter that is not given is left out, as is one that a view leaves blank.
 fn fill(engine: &mut Engine, route: &Route, parameters: &Value, is_absolute: bool) -> Value {
-    let mut url = String::from_iter(is_absolute.then_some(APP_ROOT));
     let mut count = 0;
-    for part in route.pattern.parts() {
+    let host = route.host.as_ref().map(|host| filled(engine, host, parameters, &mut count));
+    let path = filled(engine, &route.pattern, parameters, &mut count);
+    let path = path.split('/').filter(|segment| !segment.is_empty()).join("/");
+    let is_known = |host: &String| !host.ends_with(HOLE) && route.host.as_ref().is_some_and(|it| !it.is_dynamic());
+    let url = match host.filter(is_known) {
+        _ if !is_absolute => format!("/{path}"),
+        Some(host) => format!("https://{host}/{path}"),
+        None => format!("{APP_ROOT}/{path}"),
+    };
+    let url = url.strip_suffix('/').filter(|_| is_absolute).unwrap_or(&url);
+    format!("{url}{}", if leaves_query(route, parameters, count) { "?" } else { "" }).as_str().into()
+}
+
+/// Whether parameters are left over for the query, once the route's `count` have been filled.
+fn leaves_query(route: &Route, parameters: &Value, count: usize) -> bool {
+    let Some(given) = parameters.as_object().filter(|_| !parameters.is_array()) else { return false };
+    let parts = route.host.iter().chain([&route.pattern]).flat_map(Pattern::parts);
+    let is_given = |part: &&Part| matches!(part, Part::Parameter { name, .. } if parameters.own(name).is_some());
+    parts.filter(is_given).count() == count && given.own_entries().len() > count
+}
+
+/// `count` is how many parameters have been filled so far.
+fn filled(engine: &mut Engine, pattern: &Pattern, parameters: &Value, count: &mut usize) -> String {
+    let mut url = String::new();
+    for part in pattern.parts() {
         let (name, is_optional) = match part {
             Part::Parameter { name, is_optional, .. } if !name.is_empty() => {
                 (name.as_str(), *is_optional)
@@ -156,13 +195,13 @@ fn fill(engine: &mut Engine, route: &Route, parameters: &Value, is_absolute: boo
             list if list.is_array() => engine.member(list, &count.to_string()),
             Value::Object(_) => engine.member(parameters, name),
             Value::Unknown => Value::Unknown,
-            only if count == 0 => only.clone(),
+            only if *count == 0 => only.clone(),
             _ => Value::Undefined,
         };
         let is_left_out =
             (given.is_nullish() && is_optional) || given.as_str() == Some(helpers::BLANK);
         url.extend((!is_left_out).then_some(HOLE));
-        count += 1;
+        *count += 1;
     }
-    url.as_str().into()
+    url
 }

@@ -67,7 +67,7 @@ fn stored_client(engine: &mut Engine, map: &External, key: &Value) -> Option<Val
 
 /// `new URL(path, base)`.
 fn new_url(engine: &mut Engine, call: &Call, path: &Value, base: &Value) -> Value {
-    let (path, Url(base_text)) = (Url::of(engine, path), Url::of(engine, base));
+    let (path, Url(base_text, _)) = (Url::of(engine, path), Url::of(engine, base));
     let is_page = base.as_external().is_some_and(|it| it.root_name() == "location");
     let href = if path.is_absolute() || base.is_nullish() {
         path.0
@@ -80,7 +80,7 @@ fn new_url(engine: &mut Engine, call: &Call, path: &Value, base: &Value) -> Valu
         } else {
             folder.rsplit_once('/').map_or("", |it| it.0)
         };
-        Url(path.0).under(&Url(format!("{origin}{folder}"))).0
+        Url::new(path.0).under(&Url::new(format!("{origin}{folder}"))).0
     };
     let (origin, pathname) = split(href.split('?').next().unwrap_or_default());
     let url = engine.new_object(call.site, Some(call.callee.clone()));

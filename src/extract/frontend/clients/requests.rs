@@ -9,7 +9,7 @@ use super::{
     libraries::{Client, Library, VERBS},
     spoofing,
     summaries::Leaves,
-    url::{self, Target, Url},
+    guesses::Guess, target::Target, url::{self, Url},
 };
 use crate::extract::{
     interpret::{Call, Part, Place, Value},
@@ -103,6 +103,8 @@ pub struct Request {
     pub via: Via,
     /// Its client is given several default bases, of which this is one.
     pub has_rival_base: bool,
+    /// What was taken for granted to arrive at its URL.
+    pub guess: Option<Guess>,
 }
 
 impl Request {
@@ -244,7 +246,7 @@ fn share(argument: &Value, url: &str, depth: u32) -> Share {
             .filter_map(|part| {
                 let Part::Literal(text) = part else { return None };
                 let text = text.split('?').next()?;
-                let path = url.split('?').next()?;
+                let path = url.split(['?', url::QUERY]).next()?;
                 let is_in = url::has_own_segment(text) && path.contains(text.trim_matches('/'));
                 is_in.then_some(if text.contains('/') { Share::Path } else { Share::Word })
             })

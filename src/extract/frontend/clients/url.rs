@@ -1,9 +1,13 @@
 //! A URL as text with marks for its unknown parts, and the path that it comes to.
 
 use itertools::Itertools;
-use smol_str::SmolStr;
 
-use super::frontend::Engine;
+use super::{
+    frontend::Engine,
+    guesses::mark,
+    target::{Start, Target, Variable, resolved},
+};
+pub(super) use super::guesses::has_own_segment;
 use crate::extract::{
     interpret::{External, Part, Place, Value},
     lang::script::Node,
@@ -18,58 +22,71 @@ pub(super) const ORIGIN: char = '\u{2}';
 pub(super) const APP_ROOT: char = '\u{3}';
 /// Starts the name of a route that the backend does not have, in place of a URL.
 pub(super) const MISSING_NAME: char = '\u{4}';
+/// Marks an unknown value that, by its name, is a query.
+pub(super) const QUERY: char = '\u{5}';
 pub(super) const UNKNOWN: [char; 3] = [HOLE, ORIGIN, APP_ROOT];
 
+/// The text, and the unknown value that it starts with.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Url(pub String);
-
-/// Where a request goes.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Target {
-    pub start: Start,
-    /// With a leading slash, and `{}` for each runtime part; `None` when it says nothing.
-    pub path: Option<SmolStr>,
-    /// The request has a trailing slash, which `path` leaves out.
-    pub ends_in_slash: bool,
-}
-
-/// What comes before the path.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Start {
-    Root,
-    /// The path has no leading slash.
-    Page,
-    /// Something unknown that is taken for the origin, and may hold a prefix such as `/api`.
-    Origin,
-    /// Something unknown that may be any URL.
-    Anything,
-    Host(SmolStr),
-    /// There is no URL, only this name of a route that the backend does not have.
-    MissingName(SmolStr),
-}
+pub(super) struct Url(pub String, pub Option<Variable>);
 
 impl Url {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into(), None)
+    }
+
     /// The value is no `Either`.
     pub fn of(engine: &mut Engine, value: &Value) -> Self {
-        let mut text = String::new();
-        for part in value.parts(None) {
-            match part {
-                Part::Literal(literal) => text.push_str(&literal),
-                Part::Hole(Value::Object(url), _) if url.own("pathname").is_some() => {
-                    for name in ["origin", "pathname"] {
-                        let part = url.own(name).filter(Value::is_text).unwrap_or_default();
-                        text.push_str(&part.spelled(HOLE));
+        let mut url = Self::default();
+        value.parts(None).for_each(|part| url.push(engine, part));
+        url
+    }
+
+    fn push(&mut self, engine: &mut Engine, part: Part) {
+        match part {
+            Part::Literal(literal) => self.0.push_str(&literal),
+            Part::Hole(Value::Object(url), _) if url.own("pathname").is_some() => {
+                for name in ["origin", "pathname"] {
+                    match url.own(name).filter(Value::is_text) {
+                        Some(text) => text.parts(None).for_each(|part| self.push(engine, part)),
+                        None => self.0.push(HOLE),
                     }
                 }
-                Part::Hole(value, place) => text.push(mark(engine, &value, place, &text)),
             }
+            Part::Hole(value, _) if self.is_ended_by_own_origin(&value) => *self = Self::new(APP_ROOT),
+            Part::Hole(value, place) => self.push_unknown(engine, &value, place),
         }
-        Self(text)
+    }
+
+    /// Whether this and `value` come to `location.origin`.
+    fn is_ended_by_own_origin(&self, value: &Value) -> bool {
+        let Some(member) = value.as_external() else { return false };
+        let is_of_page = member.owner().is_some_and(|it| it.name() == Some("location") && it.package().is_none());
+        let follows_scheme = || split_host(&format!("{}{HOLE}", self.0)).is_some_and(|it| it.0.len() == 1);
+        is_of_page && match member.name() {
+            Some("origin") => self.0.is_empty(),
+            Some("host") => self.0.ends_with("//") && follows_scheme(),
+            _ => false,
+        }
+    }
+
+    fn push_unknown(&mut self, engine: &Engine, value: &Value, place: Option<Place>) {
+        let before = self.0.trim_start_matches(APP_ROOT);
+        let is_start = before.is_empty() || before.ends_with("//");
+        let bases = &engine.domain.config.bases;
+        let variable = (is_start || before == "/" || !bases.is_empty()).then(|| variable(engine, value, place)).flatten();
+        if let Some(base) = variable.as_ref().and_then(|it| bases.get(it.name())) {
+            return self.0.push_str(base);
+        }
+        if is_start || (before == "/" && !matches!(variable, Some(Variable::Local(..)))) {
+            self.1 = variable;
+        }
+        self.0.push(mark(engine, value, place, &self.0));
     }
 
     /// Whether a string is no more than an origin and a prefix such as `/api/v1`.
     pub fn is_base(value: &Value) -> bool {
-        let url = Self(value.spelled(HOLE));
+        let url = Self::new(value.spelled(HOLE));
         url.0.contains('/') && !has_own_segment(split_origin(&url.0).1)
     }
 
@@ -89,19 +106,20 @@ impl Url {
         if self.is_absolute() || has_origin || base.0.is_empty() {
             return self.clone();
         }
-        let base = match base.0.strip_prefix(HOLE) {
+        let start = match base.0.strip_prefix(HOLE) {
             Some(rest) => format!("{ORIGIN}{rest}"),
             None => base.0.clone(),
         };
-        Self(format!("{}/{}", base.trim_end_matches('/'), self.0.trim_start_matches('/')))
+        let text = format!("{}/{}", start.trim_end_matches('/'), self.0.trim_start_matches('/'));
+Self(text, base.1.clone())
     }
 
     /// Whether it says where it leads, rather than passing on what it was given.
     pub fn is_anchored(&self) -> bool {
         let path = without_query(split_origin(&self.0).1);
         has_own_segment(path)
-            || !without_query(&self.0).contains([HOLE, ORIGIN])
-                && !without_query(&self.0).is_empty()
+            || (!without_query(&self.0).contains([HOLE, ORIGIN])
+                && !without_query(&self.0).is_empty())
     }
 
     /// Whether it has text of its own before its first runtime part.
@@ -122,90 +140,53 @@ impl Url {
     pub fn target(&self, is_anchored: bool) -> Target {
         let (start, rest) = split_origin(&self.0);
         let is_known = is_anchored && !matches!(start, Start::MissingName(_));
-        let segments = without_query(rest).split('/').filter(|it| !matches!(*it, "" | "." | ".."));
-        let show = |segment: &str| {
-            // A library fills in `{id}` or `:id`.
-            let placeholder = segment
-                .strip_prefix(':')
-                .or(segment.strip_prefix('{').and_then(|it| it.strip_suffix('}')));
-            if placeholder
-                .is_some_and(|name| name.chars().all(|it| it.is_alphanumeric() || it == '_'))
-            {
-                return RUNTIME_PART.to_owned();
-            }
-            let marked = segment.trim().replace(UNKNOWN, &HOLE.to_string());
-            let single: String = marked.chars().dedup_by(|&a, &b| a == HOLE && b == HOLE).collect();
-            single.replace(HOLE, RUNTIME_PART)
-        };
+        let written = without_query(rest);
+        let marked = written.trim_matches(|it: char| it.is_ascii_whitespace()).replace(UNKNOWN, &HOLE.to_string());
+        let single: String = marked.chars().dedup_by(|&a, &b| a == HOLE && b == HOLE).collect();
+        let relative = single.trim_start_matches(['/', '\\']).replace(HOLE, RUNTIME_PART);
+        let path = resolved(&format!("/{relative}"));
+        let bare = Some(path.trim_end_matches('/')).filter(|bare| !bare.is_empty()).unwrap_or("/");
         Target {
+            path: is_known.then(|| bare.into()),
+            ends_in_slash: is_known && bare != path,
+            has_guessed_query: rest[written.len()..].starts_with([QUERY, '&']),
+            is_on_own_host: start == Start::Page || (self.0.starts_with(['/', APP_ROOT]) && !self.0.starts_with("//")),
+            climbs: relative.contains("..") && !resolved(&format!("/base/{relative}")).starts_with("/base/"),
+            variable: self.1.clone(),
             start,
-            ends_in_slash: is_known && without_query(rest).ends_with('/'),
-            path: is_known.then(|| format!("/{}", segments.map(show).join("/")).into()),
         }
     }
 }
 
-/// What an unknown value is called, in lower case.
-fn names<'v>(
-    engine: &'v Engine,
-    value: &'v Value,
-    place: Option<Place>,
-) -> impl Iterator<Item = String> + use<'v> {
-    let written = place.and_then(|place| {
-        let script = engine.scripts.get(place.file)?;
-        let node = match script[place.node] {
-            Node::Call { callee, .. } => callee,
-            _ => place.node,
-        };
-        script.identifier(node)
-    });
-    let external =
-        value.as_external().or(value.as_object().and_then(|it| it.prototype()?.as_external()));
-    let links = external.into_iter().flat_map(|external| external.chain());
-    // A selector such as `meta[name=base-url]` is a name too.
-    let selectors =
-        links.clone().filter_map(|link| link.result_of("querySelector")?.first()?.as_str());
-    links.filter_map(External::name).chain(selectors).chain(written).map(str::to_ascii_lowercase)
+/// What an unknown value is, as far as the code names it.
+fn variable(engine: &Engine, value: &Value, place: Option<Place>) -> Option<Variable> {
+    let local = || {
+        let (place, script) = (place?, engine.scripts.get(place?.file)?);
+        let node = if let Node::Call { callee, .. } = script[place.node] { callee } else { place.node };
+        Some(Variable::Local(place.file, script.identifier(node)?.into()))
+    };
+    let Some(external) = value.as_external() else { return local() };
+    match external.env_key() {
+        Some(key) => Some(Variable::Environment(key.into())),
+        None => spelled(external).map(|name| Variable::Global(name.into())).or_else(local),
+    }
 }
 
-/// The mark for an unknown value that follows `before`.
-fn mark(engine: &Engine, value: &Value, place: Option<Place>, before: &str) -> char {
-    let mut names = names(engine, value, place);
-    let holds = |name: &str, words: &[&str]| words.iter().any(|word| name.contains(word));
-    if before.is_empty() {
-        let words = [
-            "base", "origin", "host", "root", "domain", "server", "site", "api", "appurl",
-            "app_url", "backend", "env", "subdir", "href",
-        ];
-        return if names.any(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
+/// Such as `App.settings.get('url')`. A call with anything but one string may give something else each time.
+fn spelled(external: &External) -> Option<String> {
+    match (external.owner(), external.as_call()) {
+        (Some(owner), _) => Some(format!("{}.{}", spelled(owner)?, external.name().filter(|it| !it.is_empty())?)),
+        (_, Some((callee, [key]))) => Some(format!("{}('{}')", spelled(callee)?, key.as_str()?)),
+        (_, Some(_)) => None,
+        (None, None) => Some(external.root_name().to_owned()),
     }
-    if before.starts_with(ORIGIN) && before.chars().all(|it| it == ORIGIN || it == '/') {
-        let words = ["baseurl", "basepath", "base_url", "origin", "subdir"];
-        return if names.any(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
-    }
-    // `'/' + Settings.path`: the page says where the app is mounted.
-    if before == "/" && value.as_external().is_some_and(|it| it.package().is_none()) {
-        let words = ["path", "base", "prefix"];
-        return if names.next().is_some_and(|name| holds(&name, &words)) { ORIGIN } else { HOLE };
-    }
-    let words = [
-        "query",
-        "search",
-        "params",
-        "filter",
-        "stringify",
-        "serialize",
-        "args",
-        "sort",
-        "paginat",
-    ];
-    let is_glued = !before.ends_with(['/', '-', '_', '.', '@', ':'])
-        && !before.chars().all(|it| UNKNOWN.contains(&it));
-    if is_glued && names.any(|name| name == "qs" || holds(&name, &words)) { '?' } else { HOLE }
 }
 
 fn without_query(url: &str) -> &str {
-    url.split(['?', '#', '&']).next().unwrap_or(url)
+    let path = url.split(['?', '#', QUERY]).next().unwrap_or(url);
+    // A `&` belongs to the path, unless a runtime part before it has begun the query.
+    let end = path.find('&').filter(|&end| end == 0 || path[..end].contains([HOLE, ORIGIN]));
+    &path[..end.unwrap_or(path.len())]
 }
 
 /// The host, and what follows it.
@@ -213,7 +194,7 @@ fn split_host(url: &str) -> Option<(&str, &str)> {
     let (scheme, rest) = url.split_once("//")?;
     let is_scheme = scheme.is_empty() || scheme.ends_with(':') && !scheme.contains(['/', '?']);
     let is_unknown = || scheme.chars().all(|it| UNKNOWN.contains(&it)) && rest.starts_with(UNKNOWN);
-    (is_scheme || is_unknown()).then(|| rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len())))
+    (is_scheme || is_unknown()).then(|| rest.split_at(rest.find(['/', '?', '#', '\\', QUERY]).unwrap_or(rest.len())))
 }
 
 fn split_origin(url: &str) -> (Start, &str) {
@@ -221,14 +202,15 @@ fn split_origin(url: &str) -> (Start, &str) {
         return (Start::MissingName(without_query(name).into()), name);
     }
     if let Some((host, rest)) = split_host(url) {
-        let name = host.split(':').next().unwrap_or(host);
-        if name.ends_with(UNKNOWN) {
+        let host = host.rsplit('@').next().unwrap_or(host);
+        if host.split(':').next().is_some_and(|name| name.ends_with(UNKNOWN)) {
             return (Start::Origin, rest);
         }
-        return (Start::Host(name.replace(UNKNOWN, RUNTIME_PART).to_lowercase().into()), rest);
+        return (Start::Host(host.replace(UNKNOWN, RUNTIME_PART).to_lowercase().into()), rest);
     }
     let start = match url.chars().next() {
         Some('/') if url[1..].starts_with(ORIGIN) => Start::Origin,
+        Some(APP_ROOT) if url[1..].trim_start_matches('/').starts_with(ORIGIN) || url[1..].starts_with(HOLE) => Start::Origin,
         Some('/' | APP_ROOT) => Start::Root,
         Some(ORIGIN) => Start::Origin,
         Some(HOLE) => Start::Anything,
@@ -240,43 +222,4 @@ fn split_origin(url: &str) -> (Start, &str) {
     // A helper that adds the origin may be handed a URL that has it already.
     let rest = url.trim_start_matches(UNKNOWN);
     (start, rest.strip_prefix('/').and_then(|rest| rest.strip_prefix(ORIGIN)).unwrap_or(rest))
-}
-
-/// Whether a path has literal text besides a prefix such as `api/v1`.
-pub fn has_own_segment(path: &str) -> bool {
-    path.split(['/', HOLE, ORIGIN, APP_ROOT, '{', '}']).any(|segment| {
-        let version = segment
-            .strip_prefix('v')
-            .map(|it| it.trim_matches(|it: char| it.is_ascii_digit() || it == '.'));
-        segment.contains(char::is_alphanumeric) && segment != "api" && version != Some("")
-    })
-}
-
-impl Target {
-    /// The path as the server gets it.
-    pub fn sent_path(&self) -> Option<String> {
-        let path = self.path.as_deref()?;
-        Some(if self.ends_in_slash && path != "/" { format!("{path}/") } else { path.to_owned() })
-    }
-
-    /// Whether `other` is this with some runtime parts filled in.
-    pub fn covers(&self, other: &Self) -> bool {
-        let (Some(own), Some(other)) = (&self.path, &other.path) else {
-            return self.path.is_none();
-        };
-        let is_open = matches!(self.start, Start::Origin | Start::Anything);
-        let mut pieces = own.split(RUNTIME_PART);
-        let first = pieces.next().unwrap_or_default();
-        let start = if is_open { other.find(first) } else { other.starts_with(first).then_some(0) };
-        let rest = start.and_then(|start| {
-            pieces.try_fold(&other[start + first.len()..], |rest, piece| {
-                Some(rest.split_once(piece)?.1)
-            })
-        });
-        let last = own.rsplit(RUNTIME_PART).next().unwrap_or_default();
-        let is_literal = !is_open && !own.contains(RUNTIME_PART);
-        // A runtime part at the end can also be empty.
-        rest.is_some() && other.ends_with(last) && (!is_literal || own == other)
-            || own.strip_suffix(RUNTIME_PART).is_some_and(|it| it.trim_end_matches('/') == other)
-    }
 }

@@ -42,12 +42,13 @@ Vue.prototype.$http = axios.create({ baseURL: '/api/users' })
 }
 
 #[test]
-fn an_unknown_base_is_not_guessed_from_the_routes() {
+fn three_calls_show_what_a_base_is() {
     check(
         "const api = axios.create({ baseURL: import.meta.env.VITE_API })
-        api.get('/users') //> GET /users (unknown-base)
-        api.get('/posts') //> GET /posts (unknown-base)
-        api.put(`/posts/${id}`) //> PUT /posts/{} (unknown-base)
+        api.get('/users') //> GET /api/users
+        api.get('/posts') //> GET /api/posts
+        api.put(`/posts/${id}`) //> PUT /api/posts/{}
+        api.get('/gone') //> GET /api/gone (no-such-path)
         fetch(`${process.env.OTHER}/users`) //> GET /users (unknown-base)
         fetch(`${process.env.OTHER}/posts`) //> GET /posts (unknown-base)",
     );

@@ -19,6 +19,8 @@ pub struct Registered {
     /// The domain and URI that the router files it under, which later changes do not move.
     pub address: (SmolStr, SmolStr),
     pub handler: Option<SmolStr>,
+    /// Where the closure that handles it is, and the range of its text.
+    pub closure: Option<(SourceLine, std::ops::Range<u32>)>,
     pub is_fallback: bool,
     pub scope: ScopeId,
     pub place: SourceLine,
@@ -75,7 +77,11 @@ impl<'a> Interpreter<'a> {
         let own = self.attributes(&given.into());
         let methods = self.texts(verbs);
         let (uri, handler) = (self.text(uri), self.handler(&uses));
-        self.push_route(&methods, &uri, own, handler)
+        let pushed = self.push_route(&methods, &uri, own, handler);
+        if let (Value::Closure(closure), Some(route)) = (uses.plain(), self.router.routes.last_mut()) && pushed.object().is_some() {
+            route.closure = Some((closure.place, closure.text.clone()));
+        }
+        pushed
     }
 
     pub(super) fn add_fallback(&mut self, preset: &Value<'a>, action: &Value<'a>) -> Value<'a> {
@@ -116,7 +122,7 @@ impl<'a> Interpreter<'a> {
         let (scope, place) = (self.scope, self.place);
         let address = (attributes.host().unwrap_or_default(), attributes.uri());
         let route =
-            Registered { methods, attributes, address, handler, is_fallback: false, scope, place };
+            Registered { methods, attributes, address, handler, closure: None, is_fallback: false, scope, place };
         if !self.afford(route.steps()) {
             return Value::UNKNOWN;
         }

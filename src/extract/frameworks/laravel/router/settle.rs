@@ -8,7 +8,7 @@ use super::routes::Registered;
 use crate::{
     extract::{
         frameworks::laravel::{
-            php::{ANONYMOUS, Interpreter, Scopes, is_unknown},
+            php::{ANONYMOUS, Interpreter, SourceLine, Scopes, is_unknown},
             uri,
         },
         routes::{Handler, Location, Route, UNKNOWN_PART},
@@ -60,8 +60,16 @@ impl Interpreter<'_> {
         }
     }
 
+    /// Whether it is a `Route::view`, or its closure renders one.
+    fn gives_page(&self, route: &Registered) -> bool {
+        let Some((place, range)) = &route.closure else { return route.handler.is_none() };
+        let text = self.workspace.read(place.file).unwrap_or_default();
+        let code = text.get(range.start as usize..range.end as usize).unwrap_or_default();
+        ["view(", "View::make(", "inertia(", "Inertia::render(", "index.html"].iter().any(|it| code.contains(it))
+    }
+
     fn settled_route(&self, rows: &[Row]) -> Route {
-        let Registered { attributes, handler, is_fallback, place, .. } = rows[0].route;
+        let Registered { attributes, handler, closure, is_fallback, place, .. } = rows[0].route;
         let excluded: FxHashSet<_> = attributes.without_middleware.iter().collect();
         let middleware = attributes.middleware.iter().filter(|name| !excluded.contains(name));
         let constraints = attributes
@@ -70,6 +78,7 @@ impl Interpreter<'_> {
             .map(|(name, regex)| (name.clone(), shown(regex)))
             .collect_vec();
         let pattern = |written: &str| uri::pattern(&shown(written), &constraints);
+        let location = |place: &SourceLine| Location { file: self.workspace.path(place.file).clone(), line: place.line };
         Route {
             methods: rows.iter().map(|row| row.method.clone()).collect(),
             pattern: pattern(&format!("/{}", attributes.uri().trim_start_matches('/'))),
@@ -80,15 +89,16 @@ impl Interpreter<'_> {
                 .map(pattern),
             handler: Handler {
                 name: handler.clone().filter(|handler| !handler.contains(is_unknown)),
-                location: None,
+                location: closure.as_ref().map(|(place, _)| location(place)),
             },
             name: attributes.name.as_deref().filter(|name| !name.is_empty()).map(shown),
             middleware: middleware.unique().map(|name| shown(name)).collect(),
             status: rows[0].status,
             is_catch_all: *is_fallback,
             passes_on: false,
+            gives_page: !constraints.is_empty() && self.gives_page(rows[0].route),
             package: None,
-            location: Location { file: self.workspace.path(place.file).clone(), line: place.line },
+            location: location(place),
         }
     }
 }
