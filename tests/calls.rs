@@ -134,7 +134,9 @@ fn names_and_domains_are_settled_as_the_version_does() {
         Route::domain('{team}.shop.example')->group(function () { Route::get('c', 'Team@c'); Route::get('d', 'Team@d'); });
         Route::domain('admin.example')->get('d', 'Admin@d')->name('admin');";
     let calls = "fetch(route('twice'))\nfetch(`https://${team}.shop.example/c`)\nfetch(route('admin'))\nfetch('https://admin.example/e')";
-    let of = |version: &str| outcomes(&laravel(&format!(r#""laravel/framework": "{version}""#), routes, calls));
+    let of = |version: &str| {
+        outcomes(&laravel(&format!(r#""laravel/framework": "{version}""#), routes, calls))
+    };
     assert_eq!(of("12.28.*"), ["Second@b", "Any@c", "Admin@d", "no-such-path"]);
     assert_eq!(of("^12.0"), ["First@a", "Any@c", "Admin@d", "no-such-path"]);
     assert_eq!(of("^13.0"), ["First@a", "Team@c", "Admin@d", "no-such-path"]);
@@ -142,11 +144,15 @@ fn names_and_domains_are_settled_as_the_version_does() {
 
 #[test]
 fn a_wildcard_serves_its_calls_unless_it_is_a_page_or_a_default() {
-    let routes = "Route::get('files/recent'); Route::get('files/{path}', 'Files@show')->where('path', '.*');
+    let routes =
+        "Route::get('files/recent'); Route::get('files/{path}', 'Files@show')->where('path', '.*');
         Route::get('app/login'); Route::get('app/{any}', fn () => view('app'))->where('any', '.*');
         Route::any('api/{any}', 'Api@lost')->where('any', '.*'); Route::get('api/a');";
     let calls = "fetch('/files/a/b.md')\nfetch('/app/gone')\nfetch('/api/gone')";
-    assert_eq!(outcomes(&laravel("", routes, calls)), ["Files@show", "no-such-path", "no-such-path"]);
+    assert_eq!(
+        outcomes(&laravel("", routes, calls)),
+        ["Files@show", "no-such-path", "no-such-path"]
+    );
 }
 
 #[test]
@@ -164,7 +170,9 @@ fn a_constraint_that_cannot_be_used_serves_nothing() {
 #[test]
 fn a_package_has_the_routes_of_its_version_and_settings() {
     let calls = "fetch('/oauth/clients')\nfetch('/oauth/typo')\nfetch('/auth/clients')";
-    let with = |version: &str| laravel(&format!(r#""laravel/passport": "{version}""#), "Route::get('a');", calls);
+    let with = |version: &str| {
+        laravel(&format!(r#""laravel/passport": "{version}""#), "Route::get('a');", calls)
+    };
     assert_eq!(outcomes(&with("^12.0")), ["package", "no-such-path", "no-such-path"]);
     let app = with("^13.0");
     assert_eq!(outcomes(&app), ["no-such-path"; 3]);
@@ -177,9 +185,17 @@ fn a_package_has_the_routes_of_its_version_and_settings() {
 fn a_gate_that_verified_nothing_names_what_would_settle_it() {
     let app = laravel("", "Route::get('api/loans');", "fetch(import.meta.env.VITE_API + '/loans')");
     let run = assay(&app, "calls --unserved").exits(2);
-    assert!(run.stdout.contains("0 verified") && run.stdout.contains("--env VITE_API="), "{}", run.stdout);
+    assert!(
+        run.stdout.contains("0 verified") && run.stdout.contains("--env VITE_API="),
+        "{}",
+        run.stdout
+    );
 
-    write(&app, "a.env", "\u{feff}# The API\r\nexport HOST=\"https://shop.test\"\r\nVITE_API=${HOST}/api\r\n");
+    write(
+        &app,
+        "a.env",
+        "\u{feff}# The API\r\nexport HOST=\"https://shop.test\"\r\nVITE_API=${HOST}/api\r\n",
+    );
     assay(&app, "calls --unserved --env-file a.env").exits(0);
     assay(&app, "calls --unserved --env-file a.env --env VITE_API=/v2").exits(1);
     write(&app, "a.env", "A=1\nKEY=top secret\n");
@@ -189,7 +205,11 @@ fn a_gate_that_verified_nothing_names_what_would_settle_it() {
 
 #[test]
 fn a_row_says_whether_it_rests_on_a_guess() {
-    let app = laravel("", "Route::get('loans');", "fetch('/loans')\nfetch(window.base + '/loans')\nfetch('/fines')");
+    let app = laravel(
+        "",
+        "Route::get('loans');",
+        "fetch('/loans')\nfetch(window.base + '/loans')\nfetch('/fines')",
+    );
     let report = assay(&app, "calls --json").json();
     let bases: Vec<_> = report["calls"].as_array().unwrap().iter().map(|it| &it["basis"]).collect();
     assert_eq!(bases, ["evaluated", "guessed", "evaluated"]);
@@ -201,9 +221,11 @@ fn a_row_says_whether_it_rests_on_a_guess() {
 
 #[test]
 fn several_backends_may_be_named() {
-    let [loans, fines] = ["loans", "fines"].map(|uri| laravel("", &format!("Route::get('{uri}');"), ""));
+    let [loans, fines] =
+        ["loans", "fines"].map(|uri| laravel("", &format!("Route::get('{uri}');"), ""));
     write(&fines, "public/rates.json", "");
-    let web = tree("//- a.js\nfetch('/loans')\nfetch('/fines')\nfetch('/rates.json')\n//- empty/a.txt\n");
+    let web =
+        tree("//- a.js\nfetch('/loans')\nfetch('/fines')\nfetch('/rates.json')\n//- empty/a.txt\n");
     let [loans, fines] = [&loans, &fines].map(|it| format!("--backend '{}'", it.path().display()));
     assay(&web, &format!("calls --unserved {loans}")).exits(1);
     assay(&web, &format!("calls --unserved {loans} {fines}")).exits(0);
@@ -226,7 +248,9 @@ fn files_are_the_routes_of_nuxt_next_and_sveltekit() {
     );
     let facts = assay(&root, "routes --json").exits(0).json();
     let describe = |it: &serde_json::Value| {
-        ["framework", "app", "method", "uri", "handler", "handlerLine"].map(|key| it[key].to_string().replace('"', "")).join(" ")
+        ["framework", "app", "method", "uri", "handler", "handlerLine"]
+            .map(|key| it[key].to_string().replace('"', ""))
+            .join(" ")
     };
     let mut routes: Vec<_> = facts["routes"].as_array().unwrap().iter().map(describe).collect();
     routes.sort();
@@ -247,9 +271,14 @@ fn files_are_the_routes_of_nuxt_next_and_sveltekit() {
 #[test]
 fn a_laravel_route_says_where_its_handler_is() {
     let app = laravel("", "Route::get('a', 'App\\Loans@show');\nRoute::get('b',\nfn () => 1);", "");
-    write(&app, "app/Loans.php", "<?php\nnamespace App;\nclass Loans {\n  function showAll() {}\n  function show() {}\n}");
+    write(
+        &app,
+        "app/Loans.php",
+        "<?php\nnamespace App;\nclass Loans {\n  function showAll() {}\n  function show() {}\n}",
+    );
     let facts = assay(&app, "routes --json").json();
     let places = facts["routes"].as_array().unwrap().iter();
-    let places: Vec<_> = places.map(|it| format!("{}:{}", it["handlerFile"], it["handlerLine"])).collect();
+    let places: Vec<_> =
+        places.map(|it| format!("{}:{}", it["handlerFile"], it["handlerLine"])).collect();
     assert_eq!(places, [r#""app/Loans.php":5"#, r#""routes/web.php":3"#]);
 }

@@ -216,7 +216,7 @@ fn a_mount_hands_down_its_host_name_and_middleware() {
     );
     graph.serve(app);
     let routes = graph.flatten(Policy::default(), &mut Vec::new());
- let fact = Backend::default().facts_of(&routes[0]).next().unwrap();
+    let fact = Backend::default().facts_of(&routes[0]).next().unwrap();
     assert_eq!(
         [fact.uri, fact.domain.unwrap(), fact.name.unwrap()],
         ["admin/x", "a.test", "admin:home"]

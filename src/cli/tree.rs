@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 
-use crate::{extract::{Env, Options, Project, cache}, files};
+use crate::{
+    extract::{Env, Options, Project, cache},
+    files,
+};
 
 #[derive(clap::Args)]
 pub(super) struct TreeArgs {
@@ -47,7 +50,11 @@ impl EnvArgs {
                         _ => None,
                     };
                     let line = place.map(|at| format!(":{}", text[..at].matches('\n').count() + 1));
-                    anyhow!("{}{}: write it as KEY=VALUE, and quote a value with spaces", path.display(), line.unwrap_or_default())
+                    anyhow!(
+                        "{}{}: write it as KEY=VALUE, and quote a value with spaces",
+                        path.display(),
+                        line.unwrap_or_default()
+                    )
                 })?;
                 env.insert(key, value);
             }

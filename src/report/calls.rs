@@ -64,8 +64,8 @@ impl<'c> Report<'c> {
             let (reason, message, nearest) =
                 (outcome.into(), outcome.to_string(), outcome.nearest());
             let basis = if guess.is_some() { "guessed" } else { "evaluated" };
- let guess = guess.map(|guess| guess.to_string());
- let item = Item { call, status, reason, message, nearest, basis, guess };
+            let guess = guess.map(|guess| guess.to_string());
+            let item = Item { call, status, reason, message, nearest, basis, guess };
             if status == Group::Unserved || (!only_unserved && outcome.is_call()) {
                 calls.push(item);
             } else if status != Group::Served {
@@ -75,8 +75,8 @@ impl<'c> Report<'c> {
         Self {
             version: facts::VERSION,
             ok: true,
-verified: table.verified(),
-only_unserved,
+            verified: table.verified(),
+            only_unserved,
             accepted: Vec::new(),
             findings: None,
             calls: lists_calls.then_some(calls),
@@ -128,9 +128,9 @@ only_unserved,
             ];
             match route {
                 Some(route) => {
- let mark = if item.guess.is_some() { " (guessed)" } else { "" };
- cells.extend([cell(format!("{route}{mark}")), cell(short(handler.as_deref()))]);
- }
+                    let mark = if item.guess.is_some() { " (guessed)" } else { "" };
+                    cells.extend([cell(format!("{route}{mark}")), cell(short(handler.as_deref()))]);
+                }
                 None => cells.push(cell(&item.message)),
             }
             rows.add_row(cells);
@@ -147,10 +147,10 @@ fn short(handler: Option<&str>) -> &str {
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.only_unserved {
-self.write_group(f, Group::Served, "Served")?;
-        self.write_group(f, Group::Elsewhere, "Served elsewhere")?;
-        self.write_group(f, Group::Unknown, "Unknown")?;
-}
+            self.write_group(f, Group::Served, "Served")?;
+            self.write_group(f, Group::Elsewhere, "Served elsewhere")?;
+            self.write_group(f, Group::Unknown, "Unknown")?;
+        }
         self.write_group(f, Group::Unserved, "Unserved")?;
         if let Some(unused) = &self.unused {
             let mut rows = table(["method", "uri", "handler", "place"]);
@@ -185,9 +185,17 @@ self.write_group(f, Group::Served, "Served")?;
             count(Group::Unserved),
             self.verified,
         )?;
-        let waiting = self.rows.iter().filter_map(|row| row.waits_for.as_ref()).map(|it| it.cure()).counts();
-        for (cure, count) in waiting.into_iter().k_smallest_by_key(MAX_CURES, |it| (Reverse(it.1), it.0.clone())) {
-            writeln!(f, "The base of {} is not known: {}", counted(count, "call"), printable(&cure))?;
+        let waiting =
+            self.rows.iter().filter_map(|row| row.waits_for.as_ref()).map(|it| it.cure()).counts();
+        for (cure, count) in
+            waiting.into_iter().k_smallest_by_key(MAX_CURES, |it| (Reverse(it.1), it.0.clone()))
+        {
+            writeln!(
+                f,
+                "The base of {} is not known: {}",
+                counted(count, "call"),
+                printable(&cure)
+            )?;
         }
         Ok(())
     }

@@ -14,7 +14,14 @@ use super::{
     workspace::{FileId, Language, Workspace},
 };
 
-pub const FRAMEWORKS: &[Framework] = &[laravel::FRAMEWORK, node::FRAMEWORK, python::FRAMEWORK, file_routes::NUXT, file_routes::NEXT, file_routes::SVELTEKIT];
+pub const FRAMEWORKS: &[Framework] = &[
+    laravel::FRAMEWORK,
+    node::FRAMEWORK,
+    python::FRAMEWORK,
+    file_routes::NUXT,
+    file_routes::NEXT,
+    file_routes::SVELTEKIT,
+];
 
 pub struct Framework {
     /// As people write it.

@@ -6,7 +6,7 @@ use super::{
     ConfigValue, Scripts,
     configs::{Config, ConfigFile},
     node_paths::absolute,
-proxies::UNKNOWN_TEXT,
+    proxies::UNKNOWN_TEXT,
 };
 use crate::{
     extract::{
@@ -61,12 +61,17 @@ pub(super) fn evaluate<'w>(
 }
 
 /// A config in which each function that rewrites a path has become a list of `[path, result]`.
-pub(super) fn evaluate_proxies(scripts: Scripts, source: ConfigFile, paths: &[SmolStr]) -> ConfigValue {
+pub(super) fn evaluate_proxies(
+    scripts: Scripts,
+    source: ConfigFile,
+    paths: &[SmolStr],
+) -> ConfigValue {
     let words = ["proxy", "devProxy", "rewrites"];
     if !scripts.get(source.file).is_some_and(|script| script.mentions(&words)) {
         return ConfigValue::Undefined;
     }
-    let host = Host { working_folder: absolute(source.root), proxied: paths.to_vec(), ..Host::default() };
+    let host =
+        Host { working_folder: absolute(source.root), proxied: paths.to_vec(), ..Host::default() };
     let mut node = Evaluator::new(scripts, host);
     let exported = node.default_export(source.file);
     node.apart(|node| node.whole_config(&exported, MAX_NESTING))
@@ -195,7 +200,9 @@ impl Node<'_> {
             "rewrite" | "pathRewrite" if value.is_function() => {
                 let pairs = self.domain.proxied.clone().into_iter().map(|path| {
                     let result = self.call(value, &[path.as_str().into(), Value::Unknown]);
-                    let result = result.as_str().map_or(ConfigValue::Unknown, |it| ConfigValue::String(it.into()));
+                    let result = result
+                        .as_str()
+                        .map_or(ConfigValue::Unknown, |it| ConfigValue::String(it.into()));
                     ConfigValue::Array(vec![ConfigValue::String(path), result])
                 });
                 Some(ConfigValue::Array(pairs.collect()))
@@ -212,7 +219,9 @@ impl Node<'_> {
     }
 
     fn option(&mut self, key: &str, value: &Value, depth: u32) -> ConfigValue {
-        if !self.domain.proxied.is_empty() && let Some(option) = self.proxy_option(key, value, depth) {
+        if !self.domain.proxied.is_empty()
+            && let Some(option) = self.proxy_option(key, value, depth)
+        {
             return option;
         }
         if value.is_function() && key == "chainWebpack" {

@@ -32,7 +32,7 @@ use self::{aliases::Alias, auto_imports::AutoImports, members::Members, tsconfig
 pub use self::{
     config_value::ConfigValue,
     nuxt::{Nuxt, NuxtLayer},
- proxies::{Forward, forwards},
+    proxies::{Forward, forwards},
     resolver::Scripts,
 };
 pub use super::interpret::{AutoImport, Resolved};

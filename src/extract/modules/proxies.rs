@@ -35,7 +35,8 @@ pub fn forwards(
     requests: impl Iterator<Item = (FileId, String)>,
 ) -> FxHashMap<(FileId, String), Forward> {
     let workspace = scripts.workspace;
-    let app_of = |path| workspace.nearest(path, "package.json").map(|it| paths::parent(workspace.path(it)));
+    let app_of =
+        |path| workspace.nearest(path, "package.json").map(|it| paths::parent(workspace.path(it)));
     let configs = workspace.files().filter_map(|file| {
         let path = workspace.path(file);
         if paths::file_name(path) == JSON_TABLE {
@@ -45,15 +46,24 @@ pub fn forwards(
         Some((config.root, (file, Some(config))))
     });
     let configs = configs.into_group_map();
-    let is_app = |folder: &&str| configs.contains_key(folder) || workspace.find_in(folder, "package.json").is_some();
-    let by_app = requests.filter(|_| !configs.is_empty()).into_group_map_by(|it| paths::ancestors(workspace.path(it.0)).find(is_app));
+    let is_app = |folder: &&str| {
+        configs.contains_key(folder) || workspace.find_in(folder, "package.json").is_some()
+    };
+    let by_app = requests
+        .filter(|_| !configs.is_empty())
+        .into_group_map_by(|it| paths::ancestors(workspace.path(it.0)).find(is_app));
     let mut found = FxHashMap::default();
     for (folder, requests) in by_app {
-        let Some((&folder, configs)) = folder.and_then(|it| configs.get_key_value(it)) else { continue };
+        let Some((&folder, configs)) = folder.and_then(|it| configs.get_key_value(it)) else {
+            continue;
+        };
         let asked = requests.iter().map(|(_, path)| SmolStr::new(path)).unique().collect_vec();
         let values = configs.iter().filter_map(|&(file, config)| match config {
             Some(config) => Some(host::evaluate_proxies(scripts, config, &asked)),
-            None => Some(ConfigValue::Object(vec![("proxy".into(), from_json(workspace.read_json(file).ok()?))])),
+            None => Some(ConfigValue::Object(vec![(
+                "proxy".into(),
+                from_json(workspace.read_json(file).ok()?),
+            )])),
         });
         let values = values.collect_vec();
         let rules = values.iter().flat_map(rules).collect_vec();
@@ -85,24 +95,38 @@ fn rules(config: &ConfigValue) -> Vec<Rule<'_>> {
     let mut rules = Vec::new();
     for table in TABLES.map(|key| config.get(key)) {
         let keyed = table.entries().iter().map(|(key, entry)| (key.as_str(), entry));
-        let listed = table.items().iter().flat_map(|entry| entry.get("context").strings().map(move |key| (key, entry)));
+        let listed = table
+            .items()
+            .iter()
+            .flat_map(|entry| entry.get("context").strings().map(move |key| (key, entry)));
         rules.extend(keyed.chain(listed).filter_map(|(key, entry)| Rule::of_table(key, entry)));
     }
     // Nitro's takes the prefix off.
     for (key, entry) in config.get("nitro.devProxy").entries() {
         let source = format!("^{}(/|$)", regex::escape(key.trim_end_matches('/')));
-        rules.extend(Regex::new(&source).map(|source| Rule { rewrite: Rewrite::Replace(vec![(source.clone(), "$1")]), source, target: target_of(entry) }));
+        rules.extend(Regex::new(&source).map(|source| Rule {
+            rewrite: Rewrite::Replace(vec![(source.clone(), "$1")]),
+            source,
+            target: target_of(entry),
+        }));
     }
-    let route_rules = ["routeRules", "nitro.routeRules"].into_iter().flat_map(|it| config.get(it).entries());
-    let proxied = route_rules.map(|(key, rule)| (key, rule.get("proxy"))).filter(|it| *it.1 != ConfigValue::Undefined);
+    let route_rules =
+        ["routeRules", "nitro.routeRules"].into_iter().flat_map(|it| config.get(it).entries());
+    let proxied = route_rules
+        .map(|(key, rule)| (key, rule.get("proxy")))
+        .filter(|it| *it.1 != ConfigValue::Undefined);
     let longest_first = proxied.sorted_by_key(|(key, _)| std::cmp::Reverse(key.len()));
-    rules.extend(longest_first.filter_map(|(key, proxy)| Rule::filling(key, proxy.as_str().or(proxy.get("to").as_str()))));
+    rules.extend(longest_first.filter_map(|(key, proxy)| {
+        Rule::filling(key, proxy.as_str().or(proxy.get("to").as_str()))
+    }));
     let rewrites = config.get("rewrites");
     let lists = ["beforeFiles", "afterFiles", "fallback"].map(|key| rewrites.get(key));
     let rewrites = lists.into_iter().chain([rewrites]).flat_map(ConfigValue::items);
     // One with a condition on headers or cookies forwards only some requests.
     let always = rewrites.filter(|it| it.get("has").items().is_empty());
-    rules.extend(always.filter_map(|it| Rule::filling(it.get("source").as_str()?, it.get("destination").as_str())));
+    rules.extend(always.filter_map(|it| {
+        Rule::filling(it.get("source").as_str()?, it.get("destination").as_str())
+    }));
     rules
 }
 
@@ -120,7 +144,8 @@ impl<'c> Rule<'c> {
         };
         let given = ["rewrite", "pathRewrite"].map(|key| entry.get(key));
         let given = given.into_iter().find(|it| **it != ConfigValue::Undefined).unwrap_or(given[0]);
-        let replacement = |(from, to): &'c (SmolStr, ConfigValue)| Some((Regex::new(from).ok()?, to.as_str()?));
+        let replacement =
+            |(from, to): &'c (SmolStr, ConfigValue)| Some((Regex::new(from).ok()?, to.as_str()?));
         let replacements: Option<Vec<_>> = given.entries().iter().map(replacement).collect();
         let rewrite = match (given, replacements) {
             (ConfigValue::Undefined | ConfigValue::Object(_), Some(all)) => Rewrite::Replace(all),
@@ -144,17 +169,22 @@ impl<'c> Rule<'c> {
     fn apply(&self, path: &str) -> Option<(Option<SmolStr>, Option<String>)> {
         let groups = self.source.captures(path)?;
         let unknown = UNKNOWN_TEXT.to_string();
-let target = self.target.unwrap_or(&unknown);
+        let target = self.target.unwrap_or(&unknown);
         let address = target.split_once("//").map_or(target, |(_, address)| address);
         let (host, base) = address.split_at(address.find('/').unwrap_or(address.len()));
-        let under_base = |path: &str| format!("{}/{}", base.trim_end_matches('/'), path.trim_start_matches('/'));
+        let under_base =
+            |path: &str| format!("{}/{}", base.trim_end_matches('/'), path.trim_start_matches('/'));
         let path = match &self.rewrite {
             Rewrite::Replace(all) => Some(match all.iter().find(|(from, _)| from.is_match(path)) {
                 Some((from, to)) => under_base(&from.replace(path, *to)),
                 None => under_base(path),
             }),
             Rewrite::Computed(pairs) => {
-                let pair = pairs.items().iter().map(ConfigValue::items).find(|it| it.first().and_then(ConfigValue::as_str) == Some(path));
+                let pair = pairs
+                    .items()
+                    .iter()
+                    .map(ConfigValue::items)
+                    .find(|it| it.first().and_then(ConfigValue::as_str) == Some(path));
                 pair.and_then(|pair| pair.get(1)?.as_str()).map(under_base)
             }
             Rewrite::Fill => self.target.map(|_| {
@@ -167,7 +197,10 @@ let target = self.target.unwrap_or(&unknown);
             }),
         };
         let host = host.rsplit('@').next().filter(|host| !host.contains(UNKNOWN_TEXT));
-        Some((host.map(|it| it.to_lowercase().into()), path.filter(|it| !it.contains(UNKNOWN_TEXT))))
+        Some((
+            host.map(|it| it.to_lowercase().into()),
+            path.filter(|it| !it.contains(UNKNOWN_TEXT)),
+        ))
     }
 }
 
@@ -183,8 +216,12 @@ fn placeholder(segment: &str) -> Option<(&str, bool)> {
 fn from_json(json: serde_json::Value) -> ConfigValue {
     match json {
         serde_json::Value::String(text) => ConfigValue::String(text.into()),
-        serde_json::Value::Array(items) => ConfigValue::Array(items.into_iter().map(from_json).collect()),
-        serde_json::Value::Object(members) => ConfigValue::Object(members.into_iter().map(|(key, it)| (key.into(), from_json(it))).collect()),
+        serde_json::Value::Array(items) => {
+            ConfigValue::Array(items.into_iter().map(from_json).collect())
+        }
+        serde_json::Value::Object(members) => ConfigValue::Object(
+            members.into_iter().map(|(key, it)| (key.into(), from_json(it))).collect(),
+        ),
         _ => ConfigValue::Undefined,
     }
 }

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::extract::{
-    frontend::clients::{Config, Guess, Request, Start, Variable, has_own_segment, is_local_host, is_loopback},
+    frontend::clients::{
+        Config, Guess, Request, Start, Variable, has_own_segment, is_local_host, is_loopback,
+    },
     interpret::Place,
     modules::{self, Forward, Scripts},
     routes::{self, Backends, Dispatch, RUNTIME_PART, Route, RouteTable},
@@ -45,18 +47,30 @@ enum Server<'r> {
 }
 
 /// One for each request.
-pub(super) fn of(scripts: Scripts, routes: &RouteTable, config: &Config, requests: &[Request]) -> Vec<Destination> {
+pub(super) fn of(
+    scripts: Scripts,
+    routes: &RouteTable,
+    config: &Config,
+    requests: &[Request],
+) -> Vec<Destination> {
     let backends = |request: &Request| routes.backends_of(scripts.workspace.path(request.file()));
     let is_local = |request: &&Request| matches!(request.target.start, Start::Root | Start::Page);
-    let asked = requests.iter().filter(is_local).filter_map(|it| Some((it.file(), it.target.sent_path()?)));
+    let asked =
+        requests.iter().filter(is_local).filter_map(|it| Some((it.file(), it.target.sent_path()?)));
     let forwards = modules::forwards(scripts, asked);
 
     let mut destinations = Vec::with_capacity(requests.len());
     let mut groups = FxHashMap::<_, Vec<usize>>::default();
     for (index, request) in requests.iter().enumerate() {
-        let mut destination = Destination { path: request.target.sent_path(), ..Destination::default() };
-        let forward = destination.path.clone().filter(|_| is_local(&request)).and_then(|path| forwards.get(&(request.file(), path)));
-        let server = match forward.filter(|it| !is_answered_first(it, &backends(request), request)) {
+        let mut destination =
+            Destination { path: request.target.sent_path(), ..Destination::default() };
+        let forward = destination
+            .path
+            .clone()
+            .filter(|_| is_local(&request))
+            .and_then(|path| forwards.get(&(request.file(), path)));
+        let server = match forward.filter(|it| !is_answered_first(it, &backends(request), request))
+        {
             Some(Forward { folder, host, path }) => {
                 destination.guess = path.is_none().then_some(Guess::Proxy);
                 destination.path = path.clone().or(destination.path);
@@ -76,7 +90,10 @@ pub(super) fn of(scripts: Scripts, routes: &RouteTable, config: &Config, request
         let backends = backends(&requests[members[0]]);
         let calls = members.iter().filter_map(|&index| {
             let method = requests[index].method.dispatched(&backends)?;
-            Some((method.as_str(), destinations[index].path.clone().filter(|it| has_own_segment(it))?))
+            Some((
+                method.as_str(),
+                destinations[index].path.clone().filter(|it| has_own_segment(it))?,
+            ))
         });
         let evidence = Evidence { calls: calls.unique().collect(), backends: &backends };
         let verdict = match &server {
@@ -133,7 +150,10 @@ impl Evidence<'_> {
     }
 
     fn served_under(&self, prefix: &str) -> usize {
-        self.calls.iter().filter(|(method, path)| self.is_served(method, &format!("{prefix}{path}"))).count()
+        self.calls
+            .iter()
+            .filter(|(method, path)| self.is_served(method, &format!("{prefix}{path}")))
+            .count()
     }
 
     fn is_most(&self, served: usize) -> bool {
@@ -143,8 +163,10 @@ impl Evidence<'_> {
     fn of_host(&self, host: &SmolStr, scripts: Scripts, config: &Config) -> Destination {
         let (name, served) = (without_port(host), self.served_under(""));
         let is_given = scripts.env.values().any(|value| value.to_lowercase().contains(name));
-        let is_named = config.hosts.iter().any(|own| own == name) || self.backends.0.iter().any(|it| it.has_host(name));
-        let is_own = is_named || self.is_most(served) || (served > 0 && (is_given || is_local_host(name)));
+        let is_named = config.hosts.iter().any(|own| own == name)
+            || self.backends.0.iter().any(|it| it.has_host(name));
+        let is_own =
+            is_named || self.is_most(served) || (served > 0 && (is_given || is_local_host(name)));
         if !is_own && !is_local_host(name) {
             return Destination { other_host: Some(host.clone()), ..Destination::default() };
         }
@@ -161,7 +183,9 @@ impl Evidence<'_> {
         match name {
             _ if self.served_under("") > 0 => Destination::default(),
             Some(name) if config.hosts.iter().any(|own| own == name) => Destination::default(),
-            Some(name) if !is_local_host(name) => Destination { other_host: host.cloned(), ..Destination::default() },
+            Some(name) if !is_local_host(name) => {
+                Destination { other_host: host.cloned(), ..Destination::default() }
+            }
             _ => Destination { guess: Some(Guess::Proxy), ..Destination::default() },
         }
     }
@@ -169,32 +193,48 @@ impl Evidence<'_> {
     /// The base is known if one prefix, which may be empty, fits most calls and more than any other.
     fn of_base(&self, otherwise: Guess) -> Destination {
         let unserved = self.calls.iter().filter(|(method, path)| !self.is_served(method, path));
-        let endings = unserved.take(MAX_PROBED_CALLS).flat_map(|(method, path)| ending_in(self.backends, method, path));
+        let endings = unserved
+            .take(MAX_PROBED_CALLS)
+            .flat_map(|(method, path)| ending_in(self.backends, method, path));
         let prefixes = endings.map(|(_, prefix)| prefix).chain([String::new()]).unique();
-        let best = prefixes.map(|prefix| (self.served_under(&prefix), prefix)).max_set_by_key(|it| it.0);
+        let best =
+            prefixes.map(|prefix| (self.served_under(&prefix), prefix)).max_set_by_key(|it| it.0);
         match &best[..] {
-            [(served, prefix)] if self.is_most(*served) => Destination { prefix: prefix.into(), ..Destination::default() },
+            [(served, prefix)] if self.is_most(*served) => {
+                Destination { prefix: prefix.into(), ..Destination::default() }
+            }
             _ => Destination { guess: Some(otherwise), ..Destination::default() },
         }
     }
 }
 
 fn without_port(host: &str) -> &str {
-    let is_port = |port: &str| port == RUNTIME_PART || port.starts_with(|it: char| it.is_ascii_digit());
-    host.rsplit_once(':').filter(|(_, port)| is_port(port) && !port.ends_with(']')).map_or(host, |(name, _)| name)
+    let is_port =
+        |port: &str| port == RUNTIME_PART || port.starts_with(|it: char| it.is_ascii_digit());
+    host.rsplit_once(':')
+        .filter(|(_, port)| is_port(port) && !port.ends_with(']'))
+        .map_or(host, |(name, _)| name)
 }
 
 /// The routes that a path is the end of, each with what comes before it.
-pub(super) fn ending_in<'r>(backends: &Backends<'r>, method: &str, path: &str) -> impl Iterator<Item = (&'r Route, String)> {
+pub(super) fn ending_in<'r>(
+    backends: &Backends<'r>,
+    method: &str,
+    path: &str,
+) -> impl Iterator<Item = (&'r Route, String)> {
     let path = path.trim_matches('/');
     let length = path.split('/').count();
-    backends.routes().filter(move |it| it.serves_calls() && it.method_for(method).is_some()).filter_map(move |route| {
-        let uri = route.uri().trim_end_matches('/');
-        let pairs = || uri.rsplit('/').zip(path.rsplit('/'));
-        let fits = pairs().all(|(own, given)| own == given || own.starts_with('{'))
-            && pairs().any(|(own, given)| own == given && has_own_segment(own));
-        let before = fits.then(|| uri.rsplitn(length + 1, '/').nth(length))??;
-        let segments = before.split('/').map(|it| if it.contains('{') { RUNTIME_PART } else { it });
-        Some((route, format!("/{}", segments.format("/"))))
-    })
+    backends
+        .routes()
+        .filter(move |it| it.serves_calls() && it.method_for(method).is_some())
+        .filter_map(move |route| {
+            let uri = route.uri().trim_end_matches('/');
+            let pairs = || uri.rsplit('/').zip(path.rsplit('/'));
+            let fits = pairs().all(|(own, given)| own == given || own.starts_with('{'))
+                && pairs().any(|(own, given)| own == given && has_own_segment(own));
+            let before = fits.then(|| uri.rsplitn(length + 1, '/').nth(length))??;
+            let segments =
+                before.split('/').map(|it| if it.contains('{') { RUNTIME_PART } else { it });
+            Some((route, format!("/{}", segments.format("/"))))
+        })
 }

@@ -39,7 +39,12 @@ struct Verdict<'p> {
 }
 
 impl<'p> Judge<'p> {
-    pub fn new(scripts: Scripts, trees: &'p [&'p Workspace], routes: &'p RouteTable, found: &'p Found) -> Self {
+    pub fn new(
+        scripts: Scripts,
+        trees: &'p [&'p Workspace],
+        routes: &'p RouteTable,
+        found: &'p Found,
+    ) -> Self {
         let Found { requests, config, .. } = found;
         let destinations = destinations::of(scripts, routes, config, requests);
         Self { trees, routes, config, requests, destinations, verdicts: vec![None; requests.len()] }
@@ -56,7 +61,9 @@ impl<'p> Judge<'p> {
         let paired = match (request.via, verdict.route.clone()) {
             (Via::Client, paired) => paired,
             // Asking for the URL fails, whatever is then done with it.
-            (_, Err(Outcome::NoSuchName { name, nearest, .. })) => Err(Outcome::NoSuchName { name, nearest, is_sent: false }),
+            (_, Err(Outcome::NoSuchName { name, nearest, .. })) => {
+                Err(Outcome::NoSuchName { name, nearest, is_sent: false })
+            }
             (Via::Component, paired) => {
                 let by_path = || Some(backends.routes_at(&request.target.sent_path()?).first()?.1);
                 let route = if method.is_empty() { by_path() } else { paired.ok() };
@@ -74,8 +81,18 @@ impl<'p> Judge<'p> {
             handler: route.and_then(|route| route.handler.name.clone()),
         };
         let route_at = route.map(|route| route.location.clone());
-        let waits_for = request.target.variable.clone().filter(|_| verdict.guess == Some(Guess::Origin) && is_shared(request));
-        Row { call, waits_for, outcome: paired.err().unwrap_or(Outcome::Served), guess: verdict.guess, route_at }
+        let waits_for = request
+            .target
+            .variable
+            .clone()
+            .filter(|_| verdict.guess == Some(Guess::Origin) && is_shared(request));
+        Row {
+            call,
+            waits_for,
+            outcome: paired.err().unwrap_or(Outcome::Served),
+            guess: verdict.guess,
+            route_at,
+        }
     }
 
     fn backends(&self, request: &Request) -> Backends<'p> {
@@ -83,9 +100,11 @@ impl<'p> Judge<'p> {
     }
 
     fn verdict(&mut self, request: &Request) -> Rc<Verdict<'p>> {
-        let index = self.requests.element_offset(request).expect("it is one of those that were found");
+        let index =
+            self.requests.element_offset(request).expect("it is one of those that were found");
         let known = self.verdicts[index].take();
-        let verdict = known.unwrap_or_else(|| Rc::new(self.weigh(request, &self.destinations[index])));
+        let verdict =
+            known.unwrap_or_else(|| Rc::new(self.weigh(request, &self.destinations[index])));
         self.verdicts[index].insert(verdict).clone()
     }
 
@@ -98,7 +117,8 @@ impl<'p> Judge<'p> {
         });
         let query = target.has_guessed_query.then_some(Guess::Query);
         let method = request.method.is_assumed.then_some(Guess::Method);
-        let guess = request.guess.or(destination.guess).or(query).or(method).filter(|_| url.is_some());
+        let guess =
+            request.guess.or(destination.guess).or(query).or(method).filter(|_| url.is_some());
         let outcome = match self.dispatch(&backends, request, destination) {
             Ok(route) => return Verdict { route: Ok(route), guess, url },
             Err(outcome) => outcome,
@@ -113,23 +133,39 @@ impl<'p> Judge<'p> {
         let plain_fits = |_: &Guess| {
             let (method, path) = (request.method.dispatched(&backends), destination.path.as_ref());
             method.zip(path).is_some_and(|(method, path)| {
-                let dispatch = backends.dispatch(routes::Request::new(method, &format!("{path}{RUNTIME_PART}")));
-                matches!(dispatch, Dispatch::Served(_) | Dispatch::Unknown(_) | Dispatch::Dynamic(_))
+                let dispatch = backends
+                    .dispatch(routes::Request::new(method, &format!("{path}{RUNTIME_PART}")));
+                matches!(
+                    dispatch,
+                    Dispatch::Served(_) | Dispatch::Unknown(_) | Dispatch::Dynamic(_)
+                )
             })
         };
         // On the page's own host, a path that ends no route fails whatever comes before it.
-        let is_decisive = |guess: &Guess| !(target.is_on_own_host && matches!(guess, Guess::Page | Guess::Origin));
-        let guess = request.guess.or(destination.guess.filter(is_decisive)).or(query.filter(plain_fits));
+        let is_decisive = |guess: &Guess| {
+            !(target.is_on_own_host && matches!(guess, Guess::Page | Guess::Origin))
+        };
+        let guess =
+            request.guess.or(destination.guess.filter(is_decisive)).or(query.filter(plain_fits));
         let outcome = match guess {
             None => outcome,
-            Some(Guess::Origin) if target.start == Start::Anything && !is_shared(request) => Outcome::UnknownUrl,
-            Some(Guess::Origin) => Outcome::UnknownBase { route: None, variable: target.variable.clone() },
+            Some(Guess::Origin) if target.start == Start::Anything && !is_shared(request) => {
+                Outcome::UnknownUrl
+            }
+            Some(Guess::Origin) => {
+                Outcome::UnknownBase { route: None, variable: target.variable.clone() }
+            }
             Some(guess) => Outcome::Doubtful { guess, otherwise: Box::new(outcome) },
         };
         Verdict { route: Err(outcome), guess, url }
     }
 
-    fn dispatch(&self, backends: &Backends<'p>, request: &Request, destination: &Destination) -> Result<&'p Route, Outcome> {
+    fn dispatch(
+        &self,
+        backends: &Backends<'p>,
+        request: &Request,
+        destination: &Destination,
+    ) -> Result<&'p Route, Outcome> {
         let target = &request.target;
         if let Start::MissingName(name) = &target.start {
             return Err(missing_name(backends, name));
@@ -145,8 +181,8 @@ impl<'p> Judge<'p> {
         let longer = || {
             let end = match destination.guess {
                 Some(Guess::Origin) => path,
- // Other calls may be made from other pages, and so do not settle this.
- _ if target.start == Start::Page => path,
+                // Other calls may be made from other pages, and so do not settle this.
+                _ if target.start == Start::Page => path,
                 // The first segment may be the folder that the app is mounted in, or be empty.
                 _ => path.strip_prefix("/{}").filter(|_| target.variable.is_some())?,
             };
@@ -154,27 +190,43 @@ impl<'p> Judge<'p> {
             let route = whole.or_else(|| Some(ending_in(backends, method, end).next()?.0))?;
             Some(match target.start {
                 Start::Page => Outcome::RelativeUrl,
-                _ => Outcome::UnknownBase { route: Some(route.spelled(method)), variable: target.variable.clone() },
+                _ => Outcome::UnknownBase {
+                    route: Some(route.spelled(method)),
+                    variable: target.variable.clone(),
+                },
             })
         };
         let is_read = matches!(method.as_str(), "GET" | "HEAD");
-        let file = || is_read.then(|| static_files::find(self.trees, backends, request.file(), path))?;
+        let file =
+            || is_read.then(|| static_files::find(self.trees, backends, request.file(), path))?;
         Err(match dispatch {
             Dispatch::Served(route) => {
                 // `${x}/export` is hardly the page of a user called "export".
-                let is_doubtful = target.start == Start::Anything || (route.pattern.starts_open() && !path.starts_with("/{"));
+                let is_doubtful = target.start == Start::Anything
+                    || (route.pattern.starts_open() && !path.starts_with("/{"));
                 return is_doubtful.then(longer).flatten().map_or(Ok(route), Err);
             }
-            Dispatch::Package(route) => Outcome::Package { package: route.package.clone().unwrap_or_default() },
+            Dispatch::Package(route) => {
+                Outcome::Package { package: route.package.clone().unwrap_or_default() }
+            }
             _ if let Some(outcome) = file() => outcome,
-            Dispatch::Unknown(route) if path.contains(RUNTIME_PART) => Outcome::RuntimePart { route: route.spelled(method) },
+            Dispatch::Unknown(route) if path.contains(RUNTIME_PART) => {
+                Outcome::RuntimePart { route: route.spelled(method) }
+            }
             Dispatch::Unknown(route) => Outcome::UnknownConstraint { route: route.spelled(method) },
             Dispatch::Dynamic(route) => Outcome::DynamicRoute { route: route.spelled(method) },
             _ if let Some(outcome) = longer() => outcome,
-            Dispatch::Unmounted(route) => Outcome::NotMounted { route: route.spelled(method), file: route.location.file.clone() },
+            Dispatch::Unmounted(route) => Outcome::NotMounted {
+                route: route.spelled(method),
+                file: route.location.file.clone(),
+            },
             Dispatch::WrongVerb(_) if request.method.is_assumed => Outcome::UnknownMethod,
-            Dispatch::WrongVerb(routes) => Outcome::WrongVerb { routes: routes.iter().map(|route| route.spelled(method)).unique().collect() },
-            Dispatch::CatchAll(_) | Dispatch::NoSuchPath => Outcome::NoSuchPath { nearest: nearest::route(backends, method, path) },
+            Dispatch::WrongVerb(routes) => Outcome::WrongVerb {
+                routes: routes.iter().map(|route| route.spelled(method)).unique().collect(),
+            },
+            Dispatch::CatchAll(_) | Dispatch::NoSuchPath => {
+                Outcome::NoSuchPath { nearest: nearest::route(backends, method, path) }
+            }
         })
     }
 }

@@ -18,9 +18,10 @@ use rustc_hash::FxHashSet;
 use self::judge::Judge;
 pub use self::outcome::{Group, Outcome};
 use super::{
-    frontend::clients::{self, Guess, Variable}, workspace::Workspace,
+    frontend::clients::{self, Guess, Variable},
     modules::Scripts,
     routes::{Location, RouteTable},
+    workspace::Workspace,
 };
 use crate::facts::{Call, Diagnostic, DiagnosticKind, Route};
 
@@ -50,16 +51,21 @@ pub struct Row {
 impl Row {
     /// Whether it is known, with no guess, what answers the call or that nothing does.
     pub fn is_verified(&self) -> bool {
-        let is_checked = !matches!(self.outcome, Outcome::OtherHost { .. } | Outcome::DynamicRoute { .. });
+        let is_checked =
+            !matches!(self.outcome, Outcome::OtherHost { .. } | Outcome::DynamicRoute { .. });
         is_checked && self.guess.is_none() && self.outcome.group() != Group::Unknown
     }
 }
 
 /// `others` are the trees that were named as backends. Fails only when `.assay/http.jsonc` is invalid.
-pub(super) fn calls(scripts: Scripts, others: &[Workspace], routes: &RouteTable) -> anyhow::Result<CallTable> {
+pub(super) fn calls(
+    scripts: Scripts,
+    others: &[Workspace],
+    routes: &RouteTable,
+) -> anyhow::Result<CallTable> {
     let found = clients::find(scripts, routes)?;
     let trees = std::iter::once(scripts.workspace).chain(others).collect_vec();
- let mut judge = Judge::new(scripts, &trees, routes, &found);
+    let mut judge = Judge::new(scripts, &trees, routes, &found);
     let (mut rows, mut diagnostics) = sites::rows(scripts, &found.requests, &mut judge);
     rows.sort();
     rows.dedup_by(|later, first| later.call == first.call);

@@ -36,17 +36,26 @@ fn segments(text: &str, separator: char) -> Vec<&str> {
 /// How far apart two lists are, if one segment is misspelled, missing or extra, or they differ
 /// only in a prefix such as `api/v1`.
 fn slips(own: &[&str], given: &[&str]) -> Option<usize> {
-    let is_value = |given: &str| given.contains(RUNTIME_PART) || given.starts_with(|it: char| it.is_ascii_digit());
-    let fits = |(own, given): &(&&str, &&str)| own == given || (own.starts_with('{') && is_value(given));
+    let is_value = |given: &str| {
+        given.contains(RUNTIME_PART) || given.starts_with(|it: char| it.is_ascii_digit())
+    };
+    let fits =
+        |(own, given): &(&&str, &&str)| own == given || (own.starts_with('{') && is_value(given));
     let start = own.iter().zip(given).take_while(fits).count();
     let end = own[start..].iter().rev().zip(given[start..].iter().rev()).take_while(fits).count();
     let mut common = given[..start].iter().chain(&given[given.len() - end..]);
     let shares_text = common.any(|segment| has_own_segment(segment));
     match (&own[start..own.len() - end], &given[start..given.len() - end]) {
-        ([own], [given]) if is_near(own, given) => Some(strsim::levenshtein(own, given)).filter(|&it| it <= MAX_TYPOS),
-        (own, given) if own.iter().chain(given).all(|it| is_api_segment(it)) => shares_text.then_some(0),
+        ([own], [given]) if is_near(own, given) => {
+            Some(strsim::levenshtein(own, given)).filter(|&it| it <= MAX_TYPOS)
+        }
+        (own, given) if own.iter().chain(given).all(|it| is_api_segment(it)) => {
+            shares_text.then_some(0)
+        }
         // A further word at the end is another thing, and no slip.
-        ([one], []) | ([], [one]) if end > 0 || one.starts_with('{') => shares_text.then_some(one.len()),
+        ([one], []) | ([], [one]) if end > 0 || one.starts_with('{') => {
+            shares_text.then_some(one.len())
+        }
         _ => None,
     }
 }

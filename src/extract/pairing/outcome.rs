@@ -20,7 +20,9 @@ pub enum Outcome {
         path: SmolStr,
     },
     /// `.assay/http.jsonc` says that something else serves it.
-    Listed { glob: SmolStr },
+    Listed {
+        glob: SmolStr,
+    },
     OtherHost {
         host: SmolStr,
     },
@@ -40,15 +42,22 @@ pub enum Outcome {
     NoSuchName {
         name: SmolStr,
         nearest: Option<SmolStr>,
- /// A client is given the URL, rather than a component.
- is_sent: bool,
+        /// A client is given the URL, rather than a component.
+        is_sent: bool,
     },
     /// It would be unserved, if a guess holds.
- Doubtful { guess: Guess, otherwise: Box<Outcome> },
- /// The tree has no such file, but git ignores its place.
- BuiltFile { place: SmolStr },
- /// It depends on a constraint of this route that is not known, or cannot be compiled.
- UnknownConstraint { route: SmolStr },
+    Doubtful {
+        guess: Guess,
+        otherwise: Box<Outcome>,
+    },
+    /// The tree has no such file, but git ignores its place.
+    BuiltFile {
+        place: SmolStr,
+    },
+    /// It depends on a constraint of this route that is not known, or cannot be compiled.
+    UnknownConstraint {
+        route: SmolStr,
+    },
     /// A runtime part stands where this route has literal text.
     RuntimePart {
         route: SmolStr,
@@ -56,7 +65,7 @@ pub enum Outcome {
     /// What comes before the path is not known. It fits this route if that holds a prefix.
     UnknownBase {
         route: Option<SmolStr>,
- variable: Option<Variable>,
+        variable: Option<Variable>,
     },
     RelativeUrl,
     UnknownMethod,
@@ -101,7 +110,18 @@ impl Outcome {
 
     /// Whether the site is sure to make a request of its own.
     pub fn is_call(&self) -> bool {
-        !matches!(self, Self::UnknownClient | Self::Component { .. } | Self::UnusedWrapper | Self::NoSuchName { is_sent: false, .. })
+        !matches!(
+            self,
+            Self::UnknownClient
+                | Self::Component { .. }
+                | Self::UnusedWrapper
+                | Self::NoSuchName { is_sent: false, .. }
+        )
+    }
+
+    /// Whether it names a host that is not known to be the backend.
+    pub fn may_leave_the_app(&self) -> bool {
+        matches!(self, Self::OtherHost { .. } | Self::Doubtful { guess: Guess::LocalHost, .. })
     }
 
     /// The route that comes closest to serving the call.
@@ -143,9 +163,16 @@ impl fmt::Display for Outcome {
                 variable.iter().try_for_each(|variable| write!(f, " ({})", variable.cure()))
             }
             Self::Listed { glob } => write!(f, "listed in .assay/http.jsonc as {glob}"),
-            Self::Doubtful { guess, otherwise } => write!(f, "unserved only if {guess}: {otherwise}"),
-            Self::BuiltFile { place } => write!(f, "it may be a built file, since git ignores {place}"),
-            Self::UnknownConstraint { route } => write!(f, "it depends on a constraint of {route} that is not known or cannot be compiled"),
+            Self::Doubtful { guess, otherwise } => {
+                write!(f, "unserved only if {guess}: {otherwise}")
+            }
+            Self::BuiltFile { place } => {
+                write!(f, "it may be a built file, since git ignores {place}")
+            }
+            Self::UnknownConstraint { route } => write!(
+                f,
+                "it depends on a constraint of {route} that is not known or cannot be compiled"
+            ),
             Self::RelativeUrl => write!(f, "the URL is relative to a page that is not known"),
             Self::UnknownMethod => write!(f, "the method is not known"),
             Self::UnknownUrl => write!(f, "the URL is not known"),

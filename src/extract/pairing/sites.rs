@@ -7,7 +7,10 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Group, Judge, Outcome, Row, rivals::{is_mismatch, needless}};
+use super::{
+    Group, Judge, Outcome, Row,
+    rivals::{is_mismatch, needless},
+};
 use crate::{
     extract::{
         frontend::clients::{
@@ -58,7 +61,10 @@ pub(super) fn rows(
             if is_needless {
                 if row.outcome.group() == Group::Unserved && is_mismatch(row, &paired) {
                     let Call { method, url, .. } = &row.call;
-                    let message = format!("it may also request {method} {}, which no route takes", url.as_deref().unwrap_or("?"));
+                    let message = format!(
+                        "it may also request {method} {}, which no route takes",
+                        url.as_deref().unwrap_or("?")
+                    );
                     diagnostics.push(Diagnostic::unknown(file.clone(), line, message));
                 }
                 let message = "it may also request a URL that is not known";

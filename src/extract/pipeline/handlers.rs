@@ -15,25 +15,34 @@ use crate::extract::{
 pub(super) fn locate(backend: &mut Backend, workspace: &Workspace) {
     let folder = format!("{}/", backend.folder);
     let unplaced = backend.handlers_mut().filter(|it| it.location.is_none());
-    let by_class = unplaced.filter_map(|it| Some((it.name.as_ref()?.split_once('@')?.0.to_owned(), it)));
+    let by_class =
+        unplaced.filter_map(|it| Some((it.name.as_ref()?.split_once('@')?.0.to_owned(), it)));
     let by_class = by_class.into_group_map();
-    let files = workspace.files().filter(|&file| !by_class.is_empty() && workspace.path(file).ends_with(".php"));
-    let by_name = files.into_group_map_by(|&file| paths::file_name(workspace.path(file)).trim_end_matches(".php"));
+    let files = workspace
+        .files()
+        .filter(|&file| !by_class.is_empty() && workspace.path(file).ends_with(".php"));
+    let by_name = files
+        .into_group_map_by(|&file| paths::file_name(workspace.path(file)).trim_end_matches(".php"));
     by_class.into_par_iter().for_each(|(class, handlers)| {
         let (namespace, name) = class.rsplit_once('\\').unwrap_or(("", &class));
         let namesakes = by_name.get(name).into_iter().flatten().copied();
-        let mut nearest_first = namesakes.sorted_by_key(|&it| std::cmp::Reverse(paths_in_common(&folder, workspace.path(it))));
+        let mut nearest_first = namesakes
+            .sorted_by_key(|&it| std::cmp::Reverse(paths_in_common(&folder, workspace.path(it))));
         let read = |file: FileId| {
             let text = workspace.read(file).ok()?;
-            (namespace.is_empty() || text.contains(&format!("namespace {namespace};"))).then_some((file, text))
+            (namespace.is_empty() || text.contains(&format!("namespace {namespace};")))
+                .then_some((file, text))
         };
         let Some((file, text)) = nearest_first.find_map(read) else { return };
         for Handler { name, location } in handlers {
             let method = name.as_ref().and_then(|it| it.rsplit('@').next()).unwrap_or_default();
             let declaration = format!("function {method}(");
-            let is_declaration = |line: &str| line.contains(&declaration) && !line.trim_start().starts_with(['/', '*']);
+            let is_declaration = |line: &str| {
+                line.contains(&declaration) && !line.trim_start().starts_with(['/', '*'])
+            };
             let line = text.lines().position(is_declaration);
-            *location = line.map(|line| Location { file: workspace.path(file).clone(), line: line as u32 + 1 });
+            *location = line
+                .map(|line| Location { file: workspace.path(file).clone(), line: line as u32 + 1 });
         }
     });
 }

@@ -35,7 +35,7 @@ pub struct Project {
     /// The trees that were named as backends, apart from the scanned one.
     others: Vec<Workspace>,
     /// No tree was named as a backend, or the scanned one was too.
- is_own_backend: bool,
+    is_own_backend: bool,
     cache: Option<Cache>,
 }
 
@@ -59,14 +59,22 @@ impl Project {
         let named: Vec<_> = options.backends.iter().map(|it| Workspace::open(it)).try_collect()?;
         let is_own = |tree: &Workspace| tree.root() == workspace.root();
         let is_own_backend = named.is_empty() || named.iter().any(is_own);
-        let others = named.into_iter().filter(|it| !is_own(it)).unique_by(|it| it.root().map(Path::to_owned)).collect();
+        let others = named
+            .into_iter()
+            .filter(|it| !is_own(it))
+            .unique_by(|it| it.root().map(Path::to_owned))
+            .collect();
         Ok(Self { workspace, options, others, is_own_backend, cache: None })
     }
 
     /// The trees that were named as backends and have no route.
     pub fn trees_without_routes(&self, routes: &RouteTable) -> impl Iterator<Item = &Path> {
-        let has_routes = |tree| routes.backends.iter().any(|it| it.tree == tree && it.routes().next().is_some());
-        (1..).zip(&self.others).filter(move |&(tree, _)| !has_routes(tree)).filter_map(|it| it.1.root())
+        let has_routes =
+            |tree| routes.backends.iter().any(|it| it.tree == tree && it.routes().next().is_some());
+        (1..)
+            .zip(&self.others)
+            .filter(move |&(tree, _)| !has_routes(tree))
+            .filter_map(|it| it.1.root())
     }
 
     pub fn routes(&self) -> RouteTable {
@@ -158,8 +166,12 @@ impl Project {
             analyses.store(Half::Others);
             graph::link(Sources { workspace, analyses, modules, packages })
         };
-        let graph =
-            stages.run_frontends(Scripts { workspace, analyses, modules, env }, &self.others, needs, link)?;
+        let graph = stages.run_frontends(
+            Scripts { workspace, analyses, modules, env },
+            &self.others,
+            needs,
+            link,
+        )?;
         let mut extraction = stages.finish(graph, workspace);
         let diagnostics = match &mut extraction.calls {
             Some(calls) if !has_graph => &mut calls.diagnostics,

@@ -30,8 +30,12 @@ pub(super) fn add(
     let names = handlers.chain(middleware).filter_map(|it| it.name.as_deref()?.split('@').next());
     let classes = Classes::new(graph, names);
     let node = |handler: &Handler, near: &str| match (&handler.name, &handler.location) {
-        (Some(name), place) if name.contains('@') || place.is_none() => classes.handler(name, near).map(Node::Symbol),
-        (_, place) => place.as_ref().and_then(|it| Some(graph.node_at(workspace.find(&it.file)?, it.line))),
+        (Some(name), place) if name.contains('@') || place.is_none() => {
+            classes.handler(name, near).map(Node::Symbol)
+        }
+        (_, place) => {
+            place.as_ref().and_then(|it| Some(graph.node_at(workspace.find(&it.file)?, it.line)))
+        }
     };
     let mut edges = Vec::new();
     let mut handlers = FxHashMap::default();

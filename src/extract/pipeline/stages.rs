@@ -122,7 +122,7 @@ impl Stages {
     pub fn run_frontends<G: Borrow<Graph> + Send>(
         &mut self,
         scripts: Scripts,
- other_trees: &[Workspace],
+        other_trees: &[Workspace],
         needs: Needs,
         link: impl FnOnce() -> G + Send,
     ) -> anyhow::Result<G> {

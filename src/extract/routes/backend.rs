@@ -135,13 +135,19 @@ fn mark_catch_alls(routes: &mut [Route]) {
         let (prefix, last) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let is_whole_segment = last.is_empty() || last.rfind('{') == Some(0);
         let from_prefix = paths[paths.partition_point(|other| other.as_str() < prefix)..].iter();
-        let siblings = from_prefix.take_while(|other| other.starts_with(prefix)).filter(|other| *other != path);
+        let siblings = from_prefix
+            .take_while(|other| other.starts_with(prefix))
+            .filter(|other| *other != path);
         let siblings = siblings.take(SECTION_PATHS).count();
         let mut segments = prefix.split('/').filter(|segment| !segment.is_empty());
         let is_at_root = segments.clone().all(is_api_segment);
         let takes = |method: &str| route.methods.iter().all(|own| own == method);
         let may_be_default = takes(ANY_METHOD) || (takes("GET") && !segments.any(is_api_segment));
-        let is_default = may_be_default && (route.gives_page || *is_optional || siblings == SECTION_PATHS);
-        route.is_catch_all |= is_whole_segment && siblings > 0 && (is_at_root || is_default) && constraints.spans_segments(accepts);
+        let is_default =
+            may_be_default && (route.gives_page || *is_optional || siblings == SECTION_PATHS);
+        route.is_catch_all |= is_whole_segment
+            && siblings > 0
+            && (is_at_root || is_default)
+            && constraints.spans_segments(accepts);
     }
 }

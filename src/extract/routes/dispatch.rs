@@ -106,7 +106,9 @@ impl Backend {
     pub fn has_host(&self, host: &str) -> bool {
         let lookup = self.lookup.get_or_init(|| Lookup::new(&self.routes));
         let hosts = self.routes.iter().filter_map(|route| route.host.as_ref());
-        let mut named = hosts.filter(|own| !own.is_dynamic() && own.parts().last().is_some_and(|it| it.text().is_some()));
+        let mut named = hosts.filter(|own| {
+            !own.is_dynamic() && own.parts().last().is_some_and(|it| it.text().is_some())
+        });
         named.any(|own| lookup.constraints.fit(own, &marked(host), true) == Some(Fit::Sure))
     }
 
@@ -172,7 +174,7 @@ impl Backend {
             Some(others.copied().collect_vec()).filter(|others| !others.is_empty())
         };
         // That of a frontend's own server is no page, and often passes the request on.
- let catch_all = if self.is_of_frontend { Dispatch::Dynamic } else { Dispatch::CatchAll };
+        let catch_all = if self.is_of_frontend { Dispatch::Dynamic } else { Dispatch::CatchAll };
         (answering(&|route, fit| is_exact(route) && fit == Fit::Sure).map(Dispatch::Served))
             .or_else(|| of_package().map(|&(route, _)| Dispatch::Package(route)))
             .or_else(|| answering(&|route, _| is_exact(route)).map(Dispatch::Unknown))
@@ -202,7 +204,7 @@ impl Backend {
 }
 
 fn marked(text: &str) -> String {
- text.replace(RUNTIME_PART, RUNTIME.encode_utf8(&mut [0; 4]))
+    text.replace(RUNTIME_PART, RUNTIME.encode_utf8(&mut [0; 4]))
 }
 
 /// Finds the few routes that a path can fit, so that dispatch does not grow with their number.

@@ -133,12 +133,11 @@ impl Attempt<'_> {
     fn takes(&self, accepts: &Accepts, value: &str) -> bool {
         let is_segment = !value.is_empty() && !value.contains('/');
         // What a constraint that is not known makes of a value is not known either.
- let may_fit = is_segment && self.fit == Fit::Possible;
-        let allows =
-            |regex, value: &str| self.constraints.accepts(regex, value).unwrap_or(may_fit);
+        let may_fit = is_segment && self.fit == Fit::Possible;
+        let allows = |regex, value: &str| self.constraints.accepts(regex, value).unwrap_or(may_fit);
         match accepts {
             Accepts::Segment => is_segment,
- Accepts::Unknown => may_fit || value.chars().eq([RUNTIME]),
+            Accepts::Unknown => may_fit || value.chars().eq([RUNTIME]),
             Accepts::SegmentWithout(separator) => is_segment && !value.contains(*separator),
             Accepts::Path => !value.is_empty(),
             Accepts::Anything => true,

@@ -45,8 +45,11 @@ impl RouteTable {
 
     /// One row per method, sorted.
     pub fn facts(&self) -> Vec<facts::Route> {
-        let rows = self.backends.iter().flat_map(|backend| backend.routes().flat_map(|it| backend.facts_of(it)));
- rows.sorted().dedup().collect()
+        let rows = self
+            .backends
+            .iter()
+            .flat_map(|backend| backend.routes().flat_map(|it| backend.facts_of(it)));
+        rows.sorted().dedup().collect()
     }
 
     /// The backends that the requests of a scanned file can reach, the likeliest first.
@@ -55,7 +58,10 @@ impl RouteTable {
     /// same framework, and all that lie outside its folder.
     pub fn backends_of(&self, file: &str) -> Backends<'_> {
         let innermost = |is_of_frontend| {
-            let around = self.backends.iter().filter(|it| it.is_of_frontend == is_of_frontend && it.holds(file));
+            let around = self
+                .backends
+                .iter()
+                .filter(|it| it.is_of_frontend == is_of_frontend && it.holds(file));
             around.max_by_key(|backend| backend.folder.len())
         };
         let (owner, front) = (innermost(false), innermost(true));
@@ -65,7 +71,9 @@ impl RouteTable {
             (Some(owner), _) => {
                 backend.tree != owner.tree
                     || backend.folder == owner.folder
-                    || (backend.framework != owner.framework && !backend.is_of_frontend && owner.holds(&backend.folder))
+                    || (backend.framework != owner.framework
+                        && !backend.is_of_frontend
+                        && owner.holds(&backend.folder))
             }
         };
         let reached = self.backends.iter().filter(is_reached);

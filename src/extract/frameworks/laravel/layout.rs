@@ -127,7 +127,7 @@ impl Layout {
         let mut installed = own.into_iter().cloned().collect_vec();
         let mut packages: BTreeSet<_> = installed.iter().flat_map(requirements).collect();
         let locked = locked_packages(workspace, root).unwrap_or_default();
- packages.extend(locked.keys().cloned());
+        packages.extend(locked.keys().cloned());
         while let Some(index) = others
             .iter()
             .position(|other| other.name().is_some_and(|it| packages.contains(&*it.to_lowercase())))
@@ -148,19 +148,26 @@ impl Layout {
                 .collect(),
             modules: find_modules(workspace, root, modules),
             packages,
- locked,
+            locked,
             installed,
         }
     }
 
     /// The major and minor version of a package: the locked one, or else the newest that is allowed.
     pub fn version(&self, package: &str) -> (u32, u32) {
-        let numbers = |text: &str| -> Vec<u32> { text.split(|it: char| !it.is_ascii_digit()).filter_map(|it| it.parse().ok()).collect() };
-        if let Some(&[major, minor, ..]) = self.locked.get(package).map(|it| numbers(it)).as_deref() {
+        let numbers = |text: &str| -> Vec<u32> {
+            text.split(|it: char| !it.is_ascii_digit()).filter_map(|it| it.parse().ok()).collect()
+        };
+        if let Some(&[major, minor, ..]) = self.locked.get(package).map(|it| numbers(it)).as_deref()
+        {
             return (major, minor);
         }
         let constraint = self.installed.first().and_then(|it| it.json["require"][package].as_str());
-        let ranges = constraint.into_iter().flat_map(|it| it.split('|')).map(str::trim).filter(|it| !it.starts_with('>'));
+        let ranges = constraint
+            .into_iter()
+            .flat_map(|it| it.split('|'))
+            .map(str::trim)
+            .filter(|it| !it.starts_with('>'));
         let newest = ranges.filter_map(|range| match numbers(range)[..] {
             [major, minor, ..] if !range.starts_with(['^', '~']) => Some((major, minor)),
             [major, ..] => Some((major, u32::MAX)),

@@ -93,7 +93,9 @@ fn backend(app: &mut Interpreter, candidates: &[FileId]) -> Backend {
     let (root, version) = (&app.app.layout.root, app.app.layout.version("laravel/framework"));
     let mut routes = app.settle_routes();
     if version >= DOMAINS_COME_FIRST {
-        routes.sort_by_key(|route| (!route.status.serves(), route.is_catch_all, route.host.is_none()));
+        routes.sort_by_key(|route| {
+            (!route.status.serves(), route.is_catch_all, route.host.is_none())
+        });
     }
     let declared = &app.router.middleware;
     let names: FxHashSet<_> =
@@ -105,7 +107,7 @@ fn backend(app: &mut Interpreter, candidates: &[FileId]) -> Backend {
     let public = paths::join(root, "public").unwrap_or_default();
     backend.static_roots.push(StaticRoot { prefix: "".into(), folder: public.into() });
     backend.middleware = middleware;
- backend.prefers_later_name = version < FIRST_NAME_WINS;
+    backend.prefers_later_name = version < FIRST_NAME_WINS;
     backend
 }
 

@@ -3,7 +3,10 @@
 use itertools::Itertools;
 
 use super::php::Interpreter;
-use crate::extract::{routes::{ANY_METHOD, Pattern, Route, UNKNOWN_PART}, workspace::FileId};
+use crate::extract::{
+    routes::{ANY_METHOD, Pattern, Route, UNKNOWN_PART},
+    workspace::FileId,
+};
 
 /// Each line is a method (`*` for any), a URI and perhaps a name. `**` is any rest.
 const PACKAGES: &[(&str, &str)] = &[
@@ -79,13 +82,19 @@ const PACKAGES: &[(&str, &str)] = &[
         GET email/verify/{id}/{hash} verification.verify
         POST email/resend verification.resend",
     ),
-    ("laravel/passport", "POST oauth/token passport.token
+    (
+        "laravel/passport",
+        "POST oauth/token passport.token
         POST oauth/token/refresh passport.token.refresh
         GET oauth/authorize passport.authorizations.authorize
         POST oauth/authorize passport.authorizations.approve
-        DELETE oauth/authorize passport.authorizations.deny"),
+        DELETE oauth/authorize passport.authorizations.deny",
+    ),
     ("laravel/passkeys", PASSKEYS),
-    ("laravel/cashier", "GET stripe/payment/{id} cashier.payment\nPOST stripe/webhook cashier.webhook"),
+    (
+        "laravel/cashier",
+        "GET stripe/payment/{id} cashier.payment\nPOST stripe/webhook cashier.webhook",
+    ),
     ("laravel/cashier-paddle", "POST paddle/webhook cashier.webhook"),
     ("laravel/horizon", "* horizon/** horizon.**"),
     ("laravel/telescope", "* telescope/** telescope**"),
@@ -144,11 +153,17 @@ pub(super) fn routes(app: &mut Interpreter, candidates: &[FileId]) -> Vec<Route>
     let (layout, workspace) = (app.app.layout, app.workspace);
     // Jetstream brings Fortify along, which only a lockfile shows.
     let has = |package: &str| {
-        layout.packages.contains(package) || (package == "laravel/fortify" && layout.packages.contains("laravel/jetstream"))
+        layout.packages.contains(package)
+            || (package == "laravel/fortify" && layout.packages.contains("laravel/jetstream"))
     };
     let asks_for_json_api = || {
         let mut texts = candidates.iter().filter_map(|&file| workspace.read(file).ok());
-        texts.any(|text| text.lines().any(|line| line.trim_start().starts_with("Passport::$registersJsonApiRoutes = true") || line.contains("\\Passport::$registersJsonApiRoutes = true")))
+        texts.any(|text| {
+            text.lines().any(|line| {
+                line.trim_start().starts_with("Passport::$registersJsonApiRoutes = true")
+                    || line.contains("\\Passport::$registersJsonApiRoutes = true")
+            })
+        })
     };
     let mut tables = PACKAGES.iter().copied().filter(|(package, _)| has(package)).collect_vec();
     if has("laravel/fortify") && layout.version("laravel/fortify") >= (1, 37) {
@@ -157,12 +172,16 @@ pub(super) fn routes(app: &mut Interpreter, candidates: &[FileId]) -> Vec<Route>
     if has("laravel/passport") {
         let is_recent = layout.version("laravel/passport") >= (13, 0);
         tables.extend(is_recent.then_some(("laravel/passport", PASSPORT_DEVICES)));
-        tables.extend((!is_recent || asks_for_json_api()).then_some(("laravel/passport", PASSPORT_JSON_API)));
+        tables.extend(
+            (!is_recent || asks_for_json_api()).then_some(("laravel/passport", PASSPORT_JSON_API)),
+        );
     }
     let mut routes = Vec::new();
     for (package, lines) in tables {
         let setting = PREFIXES.iter().find(|it| it.0 == package);
-        let moved = setting.and_then(|&(_, key, default)| Some((default, app.raw_config(key)?.known_text()?.clone())));
+        let moved = setting.and_then(|&(_, key, default)| {
+            Some((default, app.raw_config(key)?.known_text()?.clone()))
+        });
         let (default, prefix) = moved.unwrap_or_default();
         routes.extend(lines.lines().filter_map(|line| route(package, line, default, &prefix)));
     }
@@ -173,7 +192,8 @@ pub(super) fn routes(app: &mut Interpreter, candidates: &[FileId]) -> Vec<Route>
 fn route(package: &str, line: &str, default: &str, prefix: &str) -> Option<Route> {
     let (method, uri, name) = line.split_whitespace().chain([""]).next_tuple()?;
     let rest = uri.strip_prefix(default).unwrap_or(uri);
- let uri = [prefix, rest].iter().map(|it| it.trim_matches('/')).filter(|it| !it.is_empty()).join("/");
+    let uri =
+        [prefix, rest].iter().map(|it| it.trim_matches('/')).filter(|it| !it.is_empty()).join("/");
     Some(Route {
         methods: vec![if method == "*" { ANY_METHOD } else { method }.into()],
         pattern: Pattern::parse(&format!("/{}", uri.replace("/**", "{rest:(/.*)?}"))),

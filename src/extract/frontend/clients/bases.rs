@@ -6,10 +6,12 @@ use itertools::Itertools;
 
 use super::{
     frontend::{Engine, Frontend},
+    guesses::Guess,
     libraries::{Client, Library},
     requests::{Note, Request},
     sources,
-    guesses::Guess, target::Target, url::{HOLE, ORIGIN, Url},
+    target::Target,
+    url::{HOLE, ORIGIN, Url},
 };
 use crate::extract::{
     interpret::{External, Place, Root, Value},
@@ -59,8 +61,8 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
         };
         let has_rival_base = bases.len() > 1 || (makers.len() > 1 && makers.contains(&None));
         for base in bases {
- // An interceptor hands back text, which no longer says what its unknown start is.
- let variable = base.1.clone().or(note.url.1.clone());
+            // An interceptor hands back text, which no longer says what its unknown start is.
+            let variable = base.1.clone().or(note.url.1.clone());
             for (url, base) in intercept(engine, client.as_ref(), note, base) {
                 let is_joined = client.as_ref().is_some_and(|it| it.library == Library::Fetch)
                     && url.0.starts_with(&base.0);
@@ -75,7 +77,7 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
                     target: target(engine, note, &whole),
                     via: note.via,
                     has_rival_base,
- guess: is_put_under.then_some(Guess::Relative),
+                    guess: is_put_under.then_some(Guess::Relative),
                 };
                 requests.push(request);
             }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use globset::{GlobBuilder, GlobMatcher};
-use smol_str::SmolStr;
 use anyhow::{Context, anyhow, ensure};
+use globset::{GlobBuilder, GlobMatcher};
 use serde::{Deserialize, de::IgnoredAny};
+use smol_str::SmolStr;
 
 use crate::{
     extract::{interpret::External, workspace::Workspace},
@@ -65,13 +65,22 @@ impl Config {
             let address = host.split_once("//").map_or(host.as_str(), |(_, address)| address);
             *host = address.split([':', '/']).next().unwrap_or_default().trim().to_lowercase();
         }
-        let plain = |name: &str| name.trim().trim_start_matches("window.").trim_start_matches("this.").trim_end_matches("()").into();
-        config.bases = config.bases.iter().map(|(name, base)| (plain(name), base.trim().to_owned())).collect();
+        let plain = |name: &str| {
+            name.trim()
+                .trim_start_matches("window.")
+                .trim_start_matches("this.")
+                .trim_end_matches("()")
+                .into()
+        };
+        config.bases =
+            config.bases.iter().map(|(name, base)| (plain(name), base.trim().to_owned())).collect();
         for written in &config.elsewhere {
             // Braces are those of a runtime part, and give no choice.
             let glob = written.trim().trim_matches('/').replace("{}", "*");
             let glob = GlobBuilder::new(&glob).literal_separator(true).build();
-            config.globs.push(glob.with_context(|| format!("{PATH}: elsewhere"))?.compile_matcher());
+            config
+                .globs
+                .push(glob.with_context(|| format!("{PATH}: elsewhere"))?.compile_matcher());
         }
         Ok(config)
     }
@@ -80,7 +89,9 @@ impl Config {
     pub fn serving_elsewhere(&self, path: &str) -> Option<SmolStr> {
         let path = path.trim_matches('/');
         // `ws/**` covers `ws` too.
-        let covers = |glob: &GlobMatcher| glob.is_match(path) || glob.glob().glob().strip_suffix("/**") == Some(path);
+        let covers = |glob: &GlobMatcher| {
+            glob.is_match(path) || glob.glob().glob().strip_suffix("/**") == Some(path)
+        };
         Some(self.elsewhere[self.globs.iter().position(covers)?].clone())
     }
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::extract::{
     interpret::{External, Place, Value},
     lang::script::Node,
- routes::is_api_segment,
+    routes::is_api_segment,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,7 +58,9 @@ pub(super) fn mark(engine: &Engine, value: &Value, place: Option<Place>, before:
     let holds = |name: &str, words: &[&str]| words.iter().any(|word| name.contains(word));
     let is_origin = if before.is_empty() {
         names.any(|name| holds(&name, ORIGIN_WORDS))
-    } else if before.starts_with([ORIGIN, APP_ROOT]) && before[1..].chars().all(|it| it == ORIGIN || it == '/') {
+    } else if before.starts_with([ORIGIN, APP_ROOT])
+        && before[1..].chars().all(|it| it == ORIGIN || it == '/')
+    {
         names.any(|name| holds(&name, FOLDER_WORDS))
     } else if before == "/" && value.as_external().is_some_and(|it| it.package().is_none()) {
         // `'/' + Settings.path`: the page says where the app is mounted.
@@ -73,7 +75,11 @@ pub(super) fn mark(engine: &Engine, value: &Value, place: Option<Place>, before:
 }
 
 /// What an unknown value is called, in lower case.
-fn names<'v>(engine: &'v Engine, value: &'v Value, place: Option<Place>) -> impl Iterator<Item = String> + use<'v> {
+fn names<'v>(
+    engine: &'v Engine,
+    value: &'v Value,
+    place: Option<Place>,
+) -> impl Iterator<Item = String> + use<'v> {
     let written = place.and_then(|place| {
         let script = engine.scripts.get(place.file)?;
         let node = match script[place.node] {
@@ -93,9 +99,8 @@ fn names<'v>(engine: &'v Engine, value: &'v Value, place: Option<Place>) -> impl
 
 /// Whether a path has literal text besides a prefix such as `api/v1`.
 pub fn has_own_segment(path: &str) -> bool {
-    path.split(['/', HOLE, ORIGIN, APP_ROOT, '{', '}']).any(|segment| {
-        segment.contains(char::is_alphanumeric) && !is_api_segment(segment)
-    })
+    path.split(['/', HOLE, ORIGIN, APP_ROOT, '{', '}'])
+        .any(|segment| segment.contains(char::is_alphanumeric) && !is_api_segment(segment))
 }
 
 /// Whether a host is one of those that stand for a developer's own machine, or for a container.

@@ -4,7 +4,8 @@ use super::{
     frontend::{Engine, backends},
     libraries,
     requests::{self, Sender, Written},
-    target::Start, url::{MISSING_NAME, Url},
+    target::Start,
+    url::{MISSING_NAME, Url},
 };
 use crate::extract::{
     interpret::{Call, Value},
@@ -59,7 +60,7 @@ fn give(engine: &mut Engine, call: &Call, urls: &Value) -> bool {
         let path =
             target.sent_path().filter(|_| matches!(target.start, Start::Root | Start::Origin));
         let method = match path.map(|path| backends(engine, call).routes_at(&path)).as_deref() {
-_ if is_missing_name(url) => Value::Unknown,
+            _ if is_missing_name(url) => Value::Unknown,
             None | Some([]) => continue,
             Some(&[(only, _)]) => only.into(),
             Some(_) => Value::Unknown,

@@ -27,10 +27,10 @@ mod vuex;
 use self::frontend::Frontend;
 pub use self::{
     config::Config,
+    guesses::{Guess, has_own_segment, is_local_host, is_loopback},
     requests::{MAX_REQUESTS, Method, Request, Share, TOO_MANY_REQUESTS, Via},
     sources::is_foreign,
-    guesses::{Guess, has_own_segment, is_local_host, is_loopback},
-target::{Start, Target, Variable},
+    target::{Start, Target, Variable},
 };
 use crate::{
     extract::{interpret::Evaluator, modules::Scripts, routes::RouteTable},

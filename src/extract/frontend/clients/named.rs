@@ -14,7 +14,10 @@ use crate::extract::{
 };
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
-    configured(engine, call).or_else(|| blade(engine, call)).or_else(|| wayfinder(engine, call)).or_else(|| ziggy(engine, call))
+    configured(engine, call)
+        .or_else(|| blade(engine, call))
+        .or_else(|| wayfinder(engine, call))
+        .or_else(|| ziggy(engine, call))
 }
 
 /// A helper that `.assay/http.jsonc` gives a base, which it puts before its argument.
@@ -118,7 +121,9 @@ fn ziggy(engine: &mut Engine, call: &Call) -> Option<Value> {
         return None;
     }
     let routes = backends(engine, call);
- if !routes.0.is_empty() && routes.0.iter().all(|backend| backend.framework != "laravel") { return None; }
+    if !routes.0.is_empty() && routes.0.iter().all(|backend| backend.framework != "laravel") {
+        return None;
+    }
     let is_known = |name: &Value| {
         name.as_str()
             .and_then(|name| routes.named(name))
@@ -159,19 +164,25 @@ fn fill(engine: &mut Engine, route: &Route, parameters: &Value, is_absolute: boo
     let host = route.host.as_ref().map(|host| filled(engine, host, parameters, &mut count));
     let path = filled(engine, &route.pattern, parameters, &mut count);
     let path = path.split('/').filter(|segment| !segment.is_empty()).join("/");
-    let is_known = |host: &String| !host.ends_with(HOLE) && route.host.as_ref().is_some_and(|it| !it.is_dynamic());
+    let is_known = |host: &String| {
+        !host.ends_with(HOLE) && route.host.as_ref().is_some_and(|it| !it.is_dynamic())
+    };
     let url = match host.filter(is_known) {
         _ if !is_absolute => format!("/{path}"),
         Some(host) => format!("https://{host}/{path}"),
         None => format!("{APP_ROOT}/{path}"),
     };
     let url = url.strip_suffix('/').filter(|_| is_absolute).unwrap_or(&url);
-    format!("{url}{}", if leaves_query(route, parameters, count) { "?" } else { "" }).as_str().into()
+    format!("{url}{}", if leaves_query(route, parameters, count) { "?" } else { "" })
+        .as_str()
+        .into()
 }
 
 /// Whether parameters are left over for the query, once the route's `count` have been filled.
 fn leaves_query(route: &Route, parameters: &Value, count: usize) -> bool {
-    let Some(given) = parameters.as_object().filter(|_| !parameters.is_array()) else { return false };
+    let Some(given) = parameters.as_object().filter(|_| !parameters.is_array()) else {
+        return false;
+    };
     let parts = route.host.iter().chain([&route.pattern]).flat_map(Pattern::parts);
     let is_given = |part: &&Part| matches!(part, Part::Parameter { name, .. } if parameters.own(name).is_some());
     parts.filter(is_given).count() == count && given.own_entries().len() > count

@@ -6,10 +6,12 @@ use smol_str::SmolStr;
 
 use super::{
     frontend::Engine,
+    guesses::Guess,
     libraries::{Client, Library, VERBS},
     spoofing,
     summaries::Leaves,
-    guesses::Guess, target::Target, url::{self, Url},
+    target::Target,
+    url::{self, Url},
 };
 use crate::extract::{
     interpret::{Call, Part, Place, Value},

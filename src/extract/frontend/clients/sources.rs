@@ -7,7 +7,10 @@ use super::{config::Config, libraries};
 use crate::extract::{
     frontend::vue::model::Apps,
     interpret::reached,
-    lang::{script::{FunctionId, Node, NodeId, Script}, sfc::GIVE},
+    lang::{
+        script::{FunctionId, Node, NodeId, Script},
+        sfc::GIVE,
+    },
     manifests::is_test,
     modules::{Resolved, Scripts},
     routes::RouteTable,
@@ -32,7 +35,8 @@ pub(super) fn frontend(scripts: Scripts, config: &Config, routes: &RouteTable) -
     let mut reaching = FxHashSet::default();
     for &(package, _, script) in &own {
         // Beside a backend, a path may be meant for a client that is not known.
-        let may_be_call = || routes.has_routes() && (writes_path(script) || script.mentions(&[GIVE]));
+        let may_be_call =
+            || routes.has_routes() && (writes_path(script) || script.mentions(&[GIVE]));
         if !reaching.contains(package) && (may_request(script, config) || may_be_call()) {
             reaching.insert(package);
         }

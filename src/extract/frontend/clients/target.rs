@@ -69,7 +69,10 @@ pub(super) fn resolved(path: &str) -> String {
         return path.to_owned();
     }
     let url = ::url::Url::parse(&format!("http://host{}#", path.replace('%', "%25")));
-    url.map_or_else(|_| path.to_owned(), |url| percent_decode_str(url.path()).decode_utf8_lossy().into())
+    url.map_or_else(
+        |_| path.to_owned(),
+        |url| percent_decode_str(url.path()).decode_utf8_lossy().into(),
+    )
 }
 
 impl Target {

@@ -8,7 +8,8 @@ use super::{
     libraries::{self, VERBS},
     requests::{self, Sender, Written},
     summaries::Leaves,
-    target::Start, url::Url,
+    target::Start,
+    url::Url,
 };
 use crate::extract::interpret::{Call, External, Value};
 
@@ -63,11 +64,14 @@ pub(super) fn call(engine: &mut Engine, call: &Call) {
         }
         _ => false,
     };
-    let is_path = |url: &Value| url.has_slash() || (sends && url.is_text()) || handed::is_missing_name(url);
+    let is_path =
+        |url: &Value| url.has_slash() || (sends && url.is_text()) || handed::is_missing_name(url);
     let Some(url) = call.arguments.iter().take(2).filter_map(given).find(is_path) else { return };
     let text = Url::of(engine, &url);
     let is_sent = call.name.is_some_and(|name| VERBS.contains(&name) || suggests_client(name));
- if looks_like_request(engine, call.name.unwrap_or_default(), &text) || (is_sent && handed::is_missing_name(&url)) {
+    if looks_like_request(engine, call.name.unwrap_or_default(), &text)
+        || (is_sent && handed::is_missing_name(&url))
+    {
         let words = call.name.into_iter().chain(call.argument(0).as_str());
         let method = words.filter_map(requests::verb).next().map(Value::String);
         let options = call.arguments.iter().find(|it| it.as_object().is_some());

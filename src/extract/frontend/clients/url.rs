@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+pub(super) use super::guesses::has_own_segment;
 use super::{
     frontend::Engine,
     guesses::mark,
     target::{Start, Target, Variable, resolved},
 };
-pub(super) use super::guesses::has_own_segment;
 use crate::extract::{
     interpret::{External, Part, Place, Value},
     lang::script::Node,
@@ -53,7 +53,9 @@ impl Url {
                     }
                 }
             }
-            Part::Hole(value, _) if self.is_ended_by_own_origin(&value) => *self = Self::new(APP_ROOT),
+            Part::Hole(value, _) if self.is_ended_by_own_origin(&value) => {
+                *self = Self::new(APP_ROOT)
+            }
             Part::Hole(value, place) => self.push_unknown(engine, &value, place),
         }
     }
@@ -61,20 +63,26 @@ impl Url {
     /// Whether this and `value` come to `location.origin`.
     fn is_ended_by_own_origin(&self, value: &Value) -> bool {
         let Some(member) = value.as_external() else { return false };
-        let is_of_page = member.owner().is_some_and(|it| it.name() == Some("location") && it.package().is_none());
-        let follows_scheme = || split_host(&format!("{}{HOLE}", self.0)).is_some_and(|it| it.0.len() == 1);
-        is_of_page && match member.name() {
-            Some("origin") => self.0.is_empty(),
-            Some("host") => self.0.ends_with("//") && follows_scheme(),
-            _ => false,
-        }
+        let is_of_page = member
+            .owner()
+            .is_some_and(|it| it.name() == Some("location") && it.package().is_none());
+        let follows_scheme =
+            || split_host(&format!("{}{HOLE}", self.0)).is_some_and(|it| it.0.len() == 1);
+        is_of_page
+            && match member.name() {
+                Some("origin") => self.0.is_empty(),
+                Some("host") => self.0.ends_with("//") && follows_scheme(),
+                _ => false,
+            }
     }
 
     fn push_unknown(&mut self, engine: &Engine, value: &Value, place: Option<Place>) {
         let before = self.0.trim_start_matches(APP_ROOT);
         let is_start = before.is_empty() || before.ends_with("//");
         let bases = &engine.domain.config.bases;
-        let variable = (is_start || before == "/" || !bases.is_empty()).then(|| variable(engine, value, place)).flatten();
+        let variable = (is_start || before == "/" || !bases.is_empty())
+            .then(|| variable(engine, value, place))
+            .flatten();
         if let Some(base) = variable.as_ref().and_then(|it| bases.get(it.name())) {
             return self.0.push_str(base);
         }
@@ -111,7 +119,7 @@ impl Url {
             None => base.0.clone(),
         };
         let text = format!("{}/{}", start.trim_end_matches('/'), self.0.trim_start_matches('/'));
-Self(text, base.1.clone())
+        Self(text, base.1.clone())
     }
 
     /// Whether it says where it leads, rather than passing on what it was given.
@@ -141,7 +149,9 @@ Self(text, base.1.clone())
         let (start, rest) = split_origin(&self.0);
         let is_known = is_anchored && !matches!(start, Start::MissingName(_));
         let written = without_query(rest);
-        let marked = written.trim_matches(|it: char| it.is_ascii_whitespace()).replace(UNKNOWN, &HOLE.to_string());
+        let marked = written
+            .trim_matches(|it: char| it.is_ascii_whitespace())
+            .replace(UNKNOWN, &HOLE.to_string());
         let single: String = marked.chars().dedup_by(|&a, &b| a == HOLE && b == HOLE).collect();
         let relative = single.trim_start_matches(['/', '\\']).replace(HOLE, RUNTIME_PART);
         let path = resolved(&format!("/{relative}"));
@@ -150,8 +160,10 @@ Self(text, base.1.clone())
             path: is_known.then(|| bare.into()),
             ends_in_slash: is_known && bare != path,
             has_guessed_query: rest[written.len()..].starts_with([QUERY, '&']),
-            is_on_own_host: start == Start::Page || (self.0.starts_with(['/', APP_ROOT]) && !self.0.starts_with("//")),
-            climbs: relative.contains("..") && !resolved(&format!("/base/{relative}")).starts_with("/base/"),
+            is_on_own_host: start == Start::Page
+                || (self.0.starts_with(['/', APP_ROOT]) && !self.0.starts_with("//")),
+            climbs: relative.contains("..")
+                && !resolved(&format!("/base/{relative}")).starts_with("/base/"),
             variable: self.1.clone(),
             start,
         }
@@ -162,7 +174,8 @@ Self(text, base.1.clone())
 fn variable(engine: &Engine, value: &Value, place: Option<Place>) -> Option<Variable> {
     let local = || {
         let (place, script) = (place?, engine.scripts.get(place?.file)?);
-        let node = if let Node::Call { callee, .. } = script[place.node] { callee } else { place.node };
+        let node =
+            if let Node::Call { callee, .. } = script[place.node] { callee } else { place.node };
         Some(Variable::Local(place.file, script.identifier(node)?.into()))
     };
     let Some(external) = value.as_external() else { return local() };
@@ -175,7 +188,9 @@ fn variable(engine: &Engine, value: &Value, place: Option<Place>) -> Option<Vari
 /// Such as `App.settings.get('url')`. A call with anything but one string may give something else each time.
 fn spelled(external: &External) -> Option<String> {
     match (external.owner(), external.as_call()) {
-        (Some(owner), _) => Some(format!("{}.{}", spelled(owner)?, external.name().filter(|it| !it.is_empty())?)),
+        (Some(owner), _) => {
+            Some(format!("{}.{}", spelled(owner)?, external.name().filter(|it| !it.is_empty())?))
+        }
         (_, Some((callee, [key]))) => Some(format!("{}('{}')", spelled(callee)?, key.as_str()?)),
         (_, Some(_)) => None,
         (None, None) => Some(external.root_name().to_owned()),
@@ -194,7 +209,8 @@ fn split_host(url: &str) -> Option<(&str, &str)> {
     let (scheme, rest) = url.split_once("//")?;
     let is_scheme = scheme.is_empty() || scheme.ends_with(':') && !scheme.contains(['/', '?']);
     let is_unknown = || scheme.chars().all(|it| UNKNOWN.contains(&it)) && rest.starts_with(UNKNOWN);
-    (is_scheme || is_unknown()).then(|| rest.split_at(rest.find(['/', '?', '#', '\\', QUERY]).unwrap_or(rest.len())))
+    (is_scheme || is_unknown())
+        .then(|| rest.split_at(rest.find(['/', '?', '#', '\\', QUERY]).unwrap_or(rest.len())))
 }
 
 fn split_origin(url: &str) -> (Start, &str) {
@@ -210,7 +226,12 @@ fn split_origin(url: &str) -> (Start, &str) {
     }
     let start = match url.chars().next() {
         Some('/') if url[1..].starts_with(ORIGIN) => Start::Origin,
-        Some(APP_ROOT) if url[1..].trim_start_matches('/').starts_with(ORIGIN) || url[1..].starts_with(HOLE) => Start::Origin,
+        Some(APP_ROOT)
+            if url[1..].trim_start_matches('/').starts_with(ORIGIN)
+                || url[1..].starts_with(HOLE) =>
+        {
+            Start::Origin
+        }
         Some('/' | APP_ROOT) => Start::Root,
         Some(ORIGIN) => Start::Origin,
         Some(HOLE) => Start::Anything,

@@ -105,7 +105,7 @@ impl ShownCall {
     fn new(pairing::Row { call, outcome, .. }: &pairing::Row, secrets: &Secrets) -> Self {
         let (mut call, state) = (call.clone(), outcome.group());
         // The path on another host may be a webhook's secret.
-        if matches!(outcome, pairing::Outcome::OtherHost { .. }) {
+        if outcome.may_leave_the_app() {
             call.url = Some("/…".into());
         }
         call.url

@@ -78,7 +78,10 @@ impl<'a> Interpreter<'a> {
         let methods = self.texts(verbs);
         let (uri, handler) = (self.text(uri), self.handler(&uses));
         let pushed = self.push_route(&methods, &uri, own, handler);
-        if let (Value::Closure(closure), Some(route)) = (uses.plain(), self.router.routes.last_mut()) && pushed.object().is_some() {
+        if let (Value::Closure(closure), Some(route)) =
+            (uses.plain(), self.router.routes.last_mut())
+            && pushed.object().is_some()
+        {
             route.closure = Some((closure.place, closure.text.clone()));
         }
         pushed
@@ -121,8 +124,16 @@ impl<'a> Interpreter<'a> {
         attributes.constraints.splice(..0, self.router.patterns.iter().cloned());
         let (scope, place) = (self.scope, self.place);
         let address = (attributes.host().unwrap_or_default(), attributes.uri());
-        let route =
-            Registered { methods, attributes, address, handler, closure: None, is_fallback: false, scope, place };
+        let route = Registered {
+            methods,
+            attributes,
+            address,
+            handler,
+            closure: None,
+            is_fallback: false,
+            scope,
+            place,
+        };
         if !self.afford(route.steps()) {
             return Value::UNKNOWN;
         }

@@ -8,7 +8,7 @@ use super::routes::Registered;
 use crate::{
     extract::{
         frameworks::laravel::{
-            php::{ANONYMOUS, Interpreter, SourceLine, Scopes, is_unknown},
+            php::{ANONYMOUS, Interpreter, Scopes, SourceLine, is_unknown},
             uri,
         },
         routes::{Handler, Location, Route, UNKNOWN_PART},
@@ -65,7 +65,9 @@ impl Interpreter<'_> {
         let Some((place, range)) = &route.closure else { return route.handler.is_none() };
         let text = self.workspace.read(place.file).unwrap_or_default();
         let code = text.get(range.start as usize..range.end as usize).unwrap_or_default();
-        ["view(", "View::make(", "inertia(", "Inertia::render(", "index.html"].iter().any(|it| code.contains(it))
+        ["view(", "View::make(", "inertia(", "Inertia::render(", "index.html"]
+            .iter()
+            .any(|it| code.contains(it))
     }
 
     fn settled_route(&self, rows: &[Row]) -> Route {
@@ -78,7 +80,10 @@ impl Interpreter<'_> {
             .map(|(name, regex)| (name.clone(), shown(regex)))
             .collect_vec();
         let pattern = |written: &str| uri::pattern(&shown(written), &constraints);
-        let location = |place: &SourceLine| Location { file: self.workspace.path(place.file).clone(), line: place.line };
+        let location = |place: &SourceLine| Location {
+            file: self.workspace.path(place.file).clone(),
+            line: place.line,
+        };
         Route {
             methods: rows.iter().map(|row| row.method.clone()).collect(),
             pattern: pattern(&format!("/{}", attributes.uri().trim_start_matches('/'))),
