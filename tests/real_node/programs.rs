@@ -22,13 +22,14 @@ const TEXTS: [&[&str]; 2] = [
         "(table[#T] || #T)", "(table[p ? 'a' : 'z'] ?? #T)", "({ ...o, k: #T }).k", "({ k: #T, ...o }).k",
         "({ ...o, k: undefined }.k ?? 'c')", "(({ k = #W, z = #W }) => k + z)(o)", "((x, y = #W) => x + y)(#T)",
         "((...all) => all.join('-'))(#T, #T)", "(() => { #S return #T })()", "new Child(#T).path(#T)",
-        "early(#B, #T)", "(o.k = #T)", "(s += #T)",
+        "(new Map([[#W, #T], [#W, #T]]).get(#T) ?? #W)", "early(#B, #T)", "(o.k = #T)", "(s += #T)",
     ],
 ];
 #[rustfmt::skip]
 const NUMBERS: [&[&str]; 2] = [
     &["0", "1", "2", "(-1)", "(-3)", "n"],
-    &["(#N + #N)", "(#N - 1)", "#T.length", "#L.length", "#T.indexOf('/')", "(n++)", "(++n)", "(#B ? #N : #N)"],
+    &["(#N + #N)", "(#N - 1)", "#T.length", "#L.length", "#T.indexOf('/')", "(n++)", "(++n)", "(#B ? #N : #N)",
+        "#L.indexOf(#T)", "#L.findIndex(it => it === #W)", "(~#N)", "#T.search(/b/)"],
 ];
 #[rustfmt::skip]
 const TESTS: [&[&str]; 2] = [
@@ -37,7 +38,7 @@ const TESTS: [&[&str]; 2] = [
         "!#B", "(#B && #B)", "(#B || #B)", "(#T === #T)", "(#T != #W)", "(#N < #N)", "(#N >= #N)", "#T.startsWith(#W)",
         "#T.endsWith(#W)", "#T.includes(#W)", "/^\\/?a/.test(#T)", "/b$/.test(#T)", "#L.includes(#T)", "table[#T]",
         "#L.some(it => it.includes('a'))", "#L.every(it => it)", "(#W in table)", "(typeof opt === 'string')",
-        "#L.find(it => it.startsWith(id))",
+        "#L.find(it => it.startsWith(id))", "new Set(#L).has(#T)",
     ],
 ];
 #[rustfmt::skip]
@@ -47,7 +48,7 @@ const LISTS: [&[&str]; 2] = [
         "[#T, #T, #T]", "[...#L, #T]", "#L.concat(#L)", "#L.map(it => it + #W)", "#L.map((it, at) => it + at)",
         "#L.filter(Boolean)", "[#T, opt].filter(Boolean)", "#L.filter(it => it !== #T)", "#L.slice(#N)", "[...#L].reverse()",
         "[...#L].sort()", "#T.split('/')", "#T.split('/', 2)", "Object.values(o)", "(#B ? #L : #L)", "Array.from(#L)",
-        "#L.flatMap(it => [it, #W])",
+        "#L.flatMap(it => [it, #W])", "[#T, ...(#B ? [#T] : [])]", "[...new Set([#W, #W, #W])]",
     ],
 ];
 #[rustfmt::skip]

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::reactive::as_state;
 use crate::extract::{
     interpret::{Call, Context, Conventions, Domain, Evaluator, Js, Object, Part, Scripts, Value},
     lang::script::NodeId,
@@ -40,8 +41,12 @@ impl<D: Domain> Conventions<D> for Browser {
             && before.split('/').any(|it| it.len() > "api".len() && !it.contains([':', '.']))
     }
 
-    /// A blank id holds the place of one that a form or a response fills in.
+    /// A blank id holds the place of one that a form or a response fills in, and a `state`, as of
+    /// a class component of React, holds only first values.
     fn read(name: &str, value: Value) -> Value {
+        if name == "state" && value.as_object().is_some_and(|it| !it.is_open()) {
+            return as_state(&value);
+        }
         let is_id = name == "id" || name.ends_with("_id") || name.ends_with("Id");
         if is_id && value.as_str() == Some("") { Value::Unknown } else { value }
     }

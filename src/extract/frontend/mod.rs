@@ -3,4 +3,5 @@
 pub mod clients;
 mod conventions;
 mod files;
+mod reactive;
 pub mod vue;

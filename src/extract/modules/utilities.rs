@@ -39,6 +39,11 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
             {
                 first.clone()
             }
+            "isArray" => first.type_name().map(|_| first.is_array()).into(),
+            "sortBy" | "orderBy" | "uniq" | "compact" | "castArray" if first.is_array() => {
+                first.clone()
+            }
+            "castArray" if first.type_name().is_some() => self.array(vec![first.clone()]),
             "partial" if first.is_function() => {
                 self.bind(first.clone(), None, call.arguments[1..].to_vec())
             }

@@ -1,7 +1,7 @@
 //! Of the rows of one site, those that only repeat or garble another.
 
 use super::{Group, Outcome, Row};
-use crate::extract::frontend::clients::{Request, Start, has_own_segment};
+use crate::extract::frontend::clients::{Guess, Request, Start, has_own_segment};
 
 /// Whether each row is needless. One always remains.
 pub(super) fn needless(rows: &[(&Request, Row)]) -> Vec<bool> {
@@ -21,7 +21,7 @@ pub(super) fn needless(rows: &[(&Request, Row)]) -> Vec<bool> {
 
 /// Whether a row joins a method and a URL that the code does not join: each is served with
 /// another, or the URL is a served one without its optional id.
-fn is_mismatch(row: &Row, rows: &[(&Request, Row)]) -> bool {
+pub(super) fn is_mismatch(row: &Row, rows: &[(&Request, Row)]) -> bool {
     let (Outcome::WrongVerb { .. }, Some(url)) = (&row.outcome, &row.call.url) else {
         return false;
     };
@@ -39,7 +39,7 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
     }
     let is_same_method = first.method.sent == second.method.sent;
     if is_same_method && better.call.url == row.call.url {
-        return better.outcome < row.outcome;
+        return (&better.outcome, better.guess) < (&row.outcome, row.guess);
     }
     // Each entry point may set its own default base.
     if is_same_method
@@ -59,6 +59,17 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
         && prefix.is_some_and(|it| !has_own_segment(it))
     {
         return true;
+    }
+    // A first value that no route takes only holds the place of those that the user gives.
+    let is_placeholder = |it: &Request, row: &Row| {
+        it.guess == Some(Guess::Value) && row.outcome.group() == Group::Unknown
+    };
+    if is_same_method && is_placeholder(first, better) != is_placeholder(second, row) {
+        let covers = |vague: &Request, sharp: &Request| vague.target.covers(&sharp.target);
+        return match is_placeholder(second, row) {
+            true => covers(first, second) && better.call.url.is_some(),
+            false => covers(second, first) && row.call.url.is_none(),
+        };
     }
     let is_vaguer = second.target.covers(&first.target) && better.call.url.is_some();
     if second.method.sent.is_none() || (second.method.is_assumed && !first.method.is_assumed) {

@@ -349,6 +349,7 @@ fn the_configuration_names_outside_clients() {
 
 mod bases;
 mod clients;
+mod destinations;
 mod libraries;
 mod pages;
 mod state;

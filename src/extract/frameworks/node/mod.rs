@@ -2,7 +2,6 @@
 //!
 //! One run serves them all, since apps mix them: NestJS runs on Express, and Koa mounts its like.
 
-mod collections;
 mod express;
 mod fastify;
 mod handlers;

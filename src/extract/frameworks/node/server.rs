@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::{
-    collections, express, fastify,
+    express, fastify,
     handlers::Wrappers,
     hono, host, koa, nest,
     router::{Flavour, Handle, State},
@@ -68,14 +68,14 @@ impl Domain for Server {
         {
             js.domain.reached.insert(site);
         }
-        result.or_else(|| collections::call(js, call)).or_else(|| nest::setting(js, call)).or_else(
-            || match call.callee {
+        result.or_else(|| promise(js, call)).or_else(|| nest::setting(js, call)).or_else(|| {
+            match call.callee {
                 Value::Object(_) => Wrappers::call(js, call),
                 _ => host::call(js, call)
                     .or_else(|| js.utility(call))
                     .or_else(|| outside_call(js, call)),
-            },
-        )
+            }
+        })
     }
 
     /// Other imports run when they are first read, but `import './routes'` is never read.
@@ -177,4 +177,10 @@ fn run_callbacks(js: &mut Engine, call: &Call) {
             }
         }
     }
+}
+
+/// Start-up waits for its promises.
+fn promise(js: &mut Engine, call: &Call) -> Option<Value> {
+    (call.is_new && call.callee.as_external()?.name()? == "Promise")
+        .then(|| js.new_promise(call.argument(0)))
 }

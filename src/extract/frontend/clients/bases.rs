@@ -4,11 +4,13 @@ use itertools::Itertools;
 
 use super::{
     frontend::{Engine, Frontend},
+    guesses::Guess,
     interceptors::intercept,
     libraries::{Client, Library},
     requests::{Note, Request},
     sources,
-    url::{HOLE, ORIGIN, Target, Url},
+    target::Target,
+    url::{HOLE, ORIGIN, Url},
 };
 use crate::extract::{
     interpret::{Place, Root, Value},
@@ -53,8 +55,10 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
             }
             None => default_bases(engine, note, client.as_ref()),
         };
-        let has_rival_base = bases.len() > 1 || makers.len() > 1 && makers.contains(&None);
+        let has_rival_base = bases.len() > 1 || (makers.len() > 1 && makers.contains(&None));
         for base in bases {
+            // An interceptor hands back text, which no longer says what its unknown start is.
+            let variable = base.1.clone().or(note.url.1.clone());
             let intercepted = intercept(engine, client.as_ref(), note, base);
             // A test that could not be decided leaves several.
             let has_rival_base = has_rival_base || intercepted.len() > 1;
@@ -65,14 +69,21 @@ pub(super) fn complete(engine: &mut Engine) -> Vec<Request> {
                         .0
                         .strip_prefix(base.0.trim_end_matches('/'))
                         .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']));
-                let whole = if is_joined { url } else { url.under(&base) };
+                let mut whole = if is_joined { url.clone() } else { url.under(&base) };
+                if whole.0.starts_with([HOLE, ORIGIN]) {
+                    whole.1 = whole.1.or(variable.clone());
+                }
+                let is_put_under = url.0.starts_with(HOLE) && whole.0 != url.0;
                 let request = Request {
                     calls: note.calls.clone(),
                     method: note.method.clone(),
                     target: target(engine, note, &whole),
                     via: note.via,
                     has_rival_base,
-                    is_guessed: note.is_guessed,
+                    guess: note
+                        .is_guessed
+                        .then_some(Guess::Value)
+                        .or(is_put_under.then_some(Guess::Relative)),
                 };
                 requests.push(request);
             }
@@ -95,7 +106,7 @@ impl Note {
 fn target(engine: &Engine, note: &Note, whole: &Url) -> Target {
     // A client whose base names the resource is given nothing, or only an id.
     let is_anchored = note.url.is_anchored()
-        || whole.is_anchored() && (note.url.0.is_empty() || is_served(engine, note, whole));
+        || (whole.is_anchored() && (note.url.0.is_empty() || is_served(engine, note, whole)));
     whole.target(is_anchored)
 }
 
@@ -148,7 +159,7 @@ fn angular_bases(engine: &mut Engine) -> Vec<Url> {
             let url = engine.evaluate(file, call.argument(0)).own("url").unwrap_or_default();
             let urls = url.alternatives().map(|it| Url::of(engine, it).0);
             let starts = urls.map(|it| it.strip_suffix(HOLE).map_or(ORIGIN.into(), str::to_owned));
-            bases.extend(starts.filter(|it| !it.is_empty()).map(Url));
+            bases.extend(starts.filter(|it| !it.is_empty()).map(Url::new));
         }
     }
     if bases.is_empty() { vec![Url::default()] } else { bases.into_iter().unique().collect() }

@@ -7,6 +7,7 @@ use smol_str::SmolStr;
 
 use super::{frontend::Engine, provided::COMPONENT, vuex};
 use crate::extract::{
+    frontend::reactive::as_state,
     frontend::vue::model::{
         Mapped,
         definitions::{self, HOOKS},
@@ -163,7 +164,7 @@ fn add_state(engine: &mut Engine, instance: &Rc<Object>, options: &Value) {
             state = engine.call_with(&state, Some(&this), &[this.clone(), Value::Unknown]);
         }
         if name != "setup" {
-            engine.as_state(&state);
+            as_state(&state);
         }
         for (key, value) in engine.entries(&state) {
             let value = engine.unref(&value);

@@ -16,6 +16,7 @@ use super::{
 use crate::extract::{
     frontend::{
         conventions::{self, Browser},
+        reactive::as_state,
         vue::model::{self, Apps, Model, VueDomain, this},
     },
     interpret::{Call, Domain, Evaluator, Js, Place, Root, Value},
@@ -173,7 +174,7 @@ impl Domain for Frontend<'_> {
             }
             // The app's own form class is given the first values of its fields.
             if call.is_new && call.name.is_some_and(|name| name.ends_with("Form")) {
-                engine.as_state(call.argument(0));
+                as_state(call.argument(0));
             }
             return summaries::shortcut(engine, call);
         }

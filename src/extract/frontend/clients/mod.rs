@@ -7,6 +7,7 @@ mod bases;
 mod components;
 mod config;
 mod frontend;
+mod guesses;
 mod handed;
 mod interceptors;
 mod libraries;
@@ -19,6 +20,7 @@ mod signatures;
 mod sources;
 mod spoofing;
 mod summaries;
+mod target;
 mod untraced;
 mod url;
 mod vuex;
@@ -26,9 +28,10 @@ mod vuex;
 use self::frontend::Frontend;
 pub use self::{
     config::Config,
+    guesses::{Guess, has_own_segment, is_local_host, is_loopback},
     requests::{MAX_REQUESTS, Method, Request, Share, TOO_MANY_REQUESTS, Via},
     sources::is_foreign,
-    url::{Start, Target, has_own_segment},
+    target::{Start, Target, Variable},
 };
 use crate::{
     extract::{interpret::Evaluator, modules::Scripts, routes::RouteTable},

@@ -2,12 +2,11 @@
 
 use super::{
     frontend::Engine,
-    libraries,
     spoofing::FROM_FORM,
     url::{APP_ROOT, HOLE, ORIGIN, UNKNOWN, Url},
 };
 use crate::extract::{
-    interpret::{Call, External, Holes, Value},
+    interpret::{Call, Holes, Value},
     modules::ConfigValue,
 };
 
@@ -39,34 +38,12 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
             engine.assign(call.this?, "_method", second.clone(), call.site?);
             Some(Value::Undefined)
         }
-        ("Map", "set") if second.as_external().is_some_and(libraries::is_client) => {
-            engine.assign(call.this?, &map_member(first), second.clone(), call.site?);
-            None
-        }
-        ("Map", "get") => Some(stored_client(engine, callee.owner()?, first).unwrap_or_default()),
         (_, "useRuntimeConfig") => {
             let app = engine.domain.scripts.modules.nuxt(call.site?.file)?;
             Some(setting(engine, app.layers.first()?.config.get("runtimeConfig"), "NUXT"))
         }
         _ => None,
     }
-}
-
-/// The member of a `Map` that stands for its entry under a key.
-fn map_member(key: &Value) -> String {
-    format!("[{}]", key.as_str().unwrap_or_default())
-}
-
-/// What a `Map` was made with under a key, or a client that was put into it.
-fn stored_client(engine: &mut Engine, map: &External, key: &Value) -> Option<Value> {
-    let pairs = engine.items(map.as_call()?.1.first().unwrap_or(&Value::Undefined));
-    let pairs: Vec<Vec<Value>> = pairs.iter().map(|pair| engine.items(pair)).collect();
-    let given = pairs
-        .into_iter()
-        .find(|pair| key.is_text() && pair.first().is_some_and(|it| it.is_same(key)));
-    let set =
-        || map.assigned(&map_member(key)).or_else(|| map.assigned(&map_member(&Value::Unknown)));
-    given.and_then(|mut pair| pair.pop()).or_else(set)
 }
 
 /// The `href` of a `URL` object, as the code has left it. Any other value stays as it is.

@@ -6,10 +6,12 @@ use smol_str::SmolStr;
 
 use super::{
     frontend::Engine,
+    guesses::Guess,
     libraries::{Client, Library, VERBS},
     platform, spoofing,
     summaries::Leaves,
-    url::{self, Target, Url},
+    target::Target,
+    url::{self, Url},
 };
 use crate::extract::{
     frontend::conventions::fill_placeholders,
@@ -101,8 +103,8 @@ pub struct Request {
     pub via: Via,
     /// Its client is given several default bases, of which this is one.
     pub has_rival_base: bool,
-    /// Its URL or method rests on a guess, or the code that makes it seems not to run.
-    pub is_guessed: bool,
+    /// What was taken for granted to arrive at its URL.
+    pub guess: Option<Guess>,
 }
 
 impl Request {
@@ -290,7 +292,7 @@ fn share(argument: &Value, url: &str, depth: u32) -> Share {
             .filter_map(|part| {
                 let Part::Literal(text) = part else { return None };
                 let text = text.split('?').next()?;
-                let path = url.split('?').next()?;
+                let path = url.split(['?', url::QUERY]).next()?;
                 let is_in = url::has_own_segment(text) && path.contains(text.trim_matches('/'));
                 is_in.then_some(if text.contains('/') { Share::Path } else { Share::Word })
             })

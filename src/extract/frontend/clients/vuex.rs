@@ -7,6 +7,7 @@ use smol_str::SmolStr;
 
 use super::frontend::Engine;
 use crate::extract::{
+    frontend::reactive::as_state,
     frontend::vue::model::{
         Mapped, startup,
         vuex::{self, Kind, Member},
@@ -107,7 +108,7 @@ pub(super) fn run_made_actions(engine: &mut Engine) {
                 }
                 let prototype = context(engine, index);
                 let context = engine.new_object(None, Some(prototype));
-                context.define("state", engine.as_state(&state));
+                context.define("state", as_state(&state));
                 engine.perform(&Call::new(&action, None, &[Value::Object(context), Value::Unknown]))
             });
         }

@@ -10,16 +10,11 @@ use crate::extract::{
     workspace::{FileId, Language, Workspace, paths},
 };
 
-/// The global that stands for a promise's `resolve`.
-const RESOLVE: &str = "\0resolve";
-
 #[derive(Default)]
 pub(super) struct Framework {
     /// See [`framework_files`].
     pub own_files: FxHashSet<FileId>,
     pub model: Model,
-    /// What the promises that are being made have resolved to.
-    resolved: Vec<Value>,
 }
 
 type Eval<'p> = Evaluator<'p, Framework>;
@@ -65,11 +60,8 @@ impl Domain for Framework {
                 let arguments = [in_production(first)];
                 Some(evaluator.perform(&Call { arguments: &arguments, ..*call }))
             }
-            "Promise" if call.is_new && first.is_function() => Some(promise(evaluator, first)),
-            RESOLVE => {
-                evaluator.domain.resolved.push(first.clone());
-                Some(Value::Undefined)
-            }
+            // Loaders that retry or time out are written with a promise.
+            "Promise" if call.is_new && first.is_function() => Some(evaluator.new_promise(first)),
             "basename" | "parse" if external?.root_name().contains("path") => {
                 file_name(evaluator, name, call)
             }
@@ -80,15 +72,6 @@ impl Domain for Framework {
     fn member(evaluator: &mut Eval, _object: &Value, name: &str) -> Option<Value> {
         matches!(name, "$router" | "$store").then(|| evaluator.external(Root::Global(name.into())))
     }
-}
-
-/// What `new Promise(executor)` resolves to, as loaders that retry or time out are written with it.
-fn promise(evaluator: &mut Eval, executor: &Value) -> Value {
-    let earlier = evaluator.domain.resolved.len();
-    let resolve = evaluator.external(Root::Global(RESOLVE.into()));
-    evaluator.call(executor, &[resolve, Value::Unknown]);
-    let resolved = evaluator.domain.resolved.split_off(earlier);
-    if resolved.is_empty() { Value::Unknown } else { Value::any_of(resolved) }
 }
 
 /// `path.basename` and `path.parse`, which give components their names.

@@ -48,10 +48,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                     .collect();
                 self.concatenate(&parts)
             }
-            Node::Array(items) => {
-                let (items, open) = self.eval_list(context, items);
-                self.array_at(Some(place), items, open)
-            }
+            Node::Array(items) => self.array_literal(context, node, items),
             Node::Object(members) => self.object_literal(context, node, members),
             Node::Function(function) => self.closure(context, function, None),
             Node::Class { parent, members } => self.class(context, node, parent, members),
@@ -155,14 +152,13 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     /// After a spread of unknown length, any argument may be anything.
     pub(super) fn eval_arguments(&mut self, context: &Context<'p>, list: List) -> Vec<Value> {
-        let (mut arguments, open) = self.eval_list(context, list);
+        let (mut arguments, open) = self.eval_list(context, &context.script[list]);
         arguments.extend(std::iter::repeat_n(Value::Unknown, if open { 2 } else { 0 }));
         arguments
     }
 
     /// The values of a list with spreads, and whether there may be more.
-    pub(super) fn eval_list(&mut self, context: &Context<'p>, list: List) -> (Vec<Value>, bool) {
-        let nodes = &context.script[list];
+    fn eval_list(&mut self, context: &Context<'p>, nodes: &[NodeId]) -> (Vec<Value>, bool) {
         let (mut values, mut open) = (Vec::with_capacity(nodes.len()), false);
         for &node in nodes {
             let Node::Spread(spread) = context.script[node] else {
@@ -176,6 +172,31 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             open |= more;
         }
         (values, open)
+    }
+
+    /// One that ends in a spread of several lists, as `['users', ...(id ? [id] : [])]`, has variants.
+    fn array_literal(&mut self, context: &Context<'p>, node: NodeId, items: List) -> Value {
+        let (nodes, last) = match &context.script[items] {
+            [before @ .., last] if let Node::Spread(last) = context.script[*last] => (before, last),
+            nodes => (nodes, NodeId::NONE),
+        };
+        let (start, is_start_open) = self.eval_list(context, nodes);
+        if !last.is_some() {
+            return self.array_at(Some(context.place(node)), start, is_start_open);
+        }
+        let last = self.eval(context, last);
+        let (end, more) = self.known_items(&last);
+        let items =
+            start.iter().cloned().chain(end).chain(more.then_some(Value::Unknown)).collect();
+        let whole = self.array_at(Some(context.place(node)), items, is_start_open || more);
+        if let (Value::Object(array), Value::Either(_), false) = (&whole, &last, is_start_open) {
+            let variants = self.each(&last, |this, last| match this.known_items(last) {
+                (end, false) => this.array([&start[..], &end].concat()),
+                _ => Value::Unknown,
+            });
+            self.vary(array, variants.clone(), variants);
+        }
+        whole
     }
 
     fn object_literal(&mut self, context: &Context<'p>, node: NodeId, members: List) -> Value {

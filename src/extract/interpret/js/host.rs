@@ -9,7 +9,10 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
             if let Some([target, handler]) = object.native(PROXY) {
                 return Some(self.call_proxy(target, handler, call));
             }
-            return object.native(CONTEXT).map(|_| self.index(call.callee, call.argument(0)));
+            if object.native(CONTEXT).is_some() {
+                return Some(self.index(call.callee, call.argument(0)));
+            }
+            return self.collection_call(object, call);
         }
         if call.name == Some("forEach") && call.argument(0).is_function() {
             self.call_for_more(call);
@@ -61,6 +64,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 }
                 first.clone()
             }
+            ("Map", "Map") | ("Set", "Set") => self.new_collection(name == "Map", first),
             ("Reflect", "get") => self.index(first, call.argument(1)),
             ("Array", "isArray") => first.type_name().map(|_| first.is_array()).into(),
             ("Array", "from") if call.arguments.len() == 1 => {

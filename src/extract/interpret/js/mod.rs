@@ -1,7 +1,9 @@
 //! The dialect of JS and TS: their modules, globals and built-ins.
 
+mod array_changes;
 mod arrays;
 mod bundlers;
+mod collections;
 mod exports;
 mod globals;
 mod host;
@@ -136,7 +138,9 @@ impl<D: Domain<Dialect = Self>> Dialect<D> for Js {
                 let is_builtin = class.as_external().is_some_and(|it| {
                     !matches!(
                         it.name(),
-                        Some("Object" | "Array" | "Function" | "RegExp" | "Promise")
+                        Some(
+                            "Object" | "Array" | "Function" | "RegExp" | "Promise" | "Map" | "Set"
+                        )
                     )
                 });
                 (is_builtin && object.prototype().is_none()).then_some(false).into()

@@ -133,6 +133,14 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 }
                 return self.array(pieces.into_iter().map(|piece| holes.decode(piece)).collect());
             }
+            ("search", None) if let Some((regex, _)) = self.regex(argument) => {
+                return regex
+                    .find(&text)
+                    .map_or(Value::Unknown, |it| position(it.map(|it| it.start())));
+            }
+            ("search", Some(part)) if part.chars().all(|it| it.is_alphanumeric() || it == '/') => {
+                return position(text.find(part));
+            }
             ("match", _) => return self.regex_method(argument, "exec", receiver),
             ("replace" | "replaceAll", _) => {
                 return self.each(second, |this, replacement| {

@@ -238,6 +238,11 @@ impl<'a> Lowering<'a> {
             (UnaryOperator::Delete, Node::Member { .. } | Node::Index { .. }) => {
                 Node::Assign { target: argument, value: NodeId::NONE }
             }
+            (UnaryOperator::BitwiseNot, _) => Node::Binary {
+                operator: Operator::Subtract,
+                left: self.add(unary.span, Node::Integer(Unaligned(-1))),
+                right: argument,
+            },
             (UnaryOperator::Void, _) => Node::Block(self.list_of(&[argument, NodeId::NONE])),
             _ => Node::Opaque(self.list_of(&[argument])),
         }

@@ -1,7 +1,7 @@
 //! What the template or view around a script reads of its state, and writes to it.
 
-use super::reactive::REF;
 use crate::extract::{
+    frontend::reactive::REF,
     interpret::{Context, Dialect, Domain, Evaluator, Object, Place, Value, any_written},
     lang::{
         script::{Node, NodeId, Script},

@@ -7,7 +7,7 @@ pub mod definitions;
 mod mapped;
 mod markup;
 pub mod pinia;
-mod reactive;
+
 pub mod startup;
 pub mod this;
 pub mod vuex;

@@ -3,7 +3,7 @@
 use crate::extract::interpret::{Call, Domain, Evaluator, Native, Place, Value};
 
 /// The tag of a Vue ref, which templates and components read without `.value`.
-pub(super) const REF: &str = "ref";
+pub const REF: &str = "ref";
 
 /// How deep into an object its first values are taken for placeholders.
 const STATE_DEPTH: u32 = 3;
@@ -13,7 +13,7 @@ impl<D: Domain> Evaluator<'_, D> {
         let first = call.argument(0);
         Some(match name {
             "ref" | "shallowRef" => {
-                let value = self.as_state(first);
+                let value = as_state(first);
                 self.new_ref(value, call.site)
             }
             "toRef" if call.arguments.len() > 1 => {
@@ -26,7 +26,7 @@ impl<D: Domain> Evaluator<'_, D> {
                 let getter = self.getter(function);
                 self.new_ref(getter, call.site)
             }
-            "reactive" | "shallowReactive" | "observable" => self.as_state(first),
+            "reactive" | "shallowReactive" | "observable" => as_state(first),
             "readonly" | "shallowReadonly" | "markRaw" | "toRaw" => first.clone(),
             "toValue" if first.is_function() => self.call(first, &[]),
             "unref" | "toValue" => self.unref(first),
@@ -43,7 +43,7 @@ impl<D: Domain> Evaluator<'_, D> {
             "useMemo" => self.call(first, &[]),
             "useRef" => {
                 let holder = self.new_object(call.site, None);
-                holder.define("current", self.as_state(first));
+                holder.define("current", as_state(first));
                 Value::Object(holder)
             }
             "useState"
@@ -82,11 +82,12 @@ impl<D: Domain> Evaluator<'_, D> {
             _ => value.clone(),
         }
     }
+}
 
-    /// A first value as state that the user changes: blanks, flags and numbers are placeholders.
-    pub fn as_state(&mut self, value: &Value) -> Value {
-        loosen(value, STATE_DEPTH)
-    }
+/// A first value as state that the user changes: blanks, flags and numbers are placeholders, and a
+/// word is a guess.
+pub fn as_state(value: &Value) -> Value {
+    loosen(value, STATE_DEPTH)
 }
 
 fn loosen(value: &Value, depth: u32) -> Value {
