@@ -47,7 +47,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     }
     let checked = checked.map(Judgements::from);
     if args.json {
-        on_workers(|| output::json(&extraction.document(checked)))?;
+        on_workers(|| output::written(|out| extraction.write_json(List::VARIANTS, checked, out)))?;
     } else if args.html.is_none() {
         output::text(extraction.facts(List::VARIANTS, checked))?;
     }

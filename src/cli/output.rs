@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, StdoutLock, Write},
 };
 
 use anyhow::Context;
@@ -18,9 +18,18 @@ pub(super) fn text(text: impl Display) -> anyhow::Result<()> {
 }
 
 pub(super) fn json(document: &impl Serialize) -> anyhow::Result<()> {
+    written(|out| {
+        serde_json::to_writer_pretty(&mut *out, document)?;
+        writeln!(out)
+    })
+}
+
+/// Prints what `write` writes, as it comes.
+pub(super) fn written(
+    write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>,
+) -> anyhow::Result<()> {
     let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let written = serde_json::to_writer_pretty(&mut stdout, document).map_err(io::Error::from);
-    finish(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
+    finish(write(&mut stdout).and_then(|()| stdout.flush()))
 }
 
 pub(super) fn json_or_text(

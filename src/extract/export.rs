@@ -1,16 +1,19 @@
 //! The results of extraction, in the facts format.
 
+use std::io::{self, Write};
+
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde::{Serialize, Serializer};
 use smol_str::{SmolStr, ToSmolStr};
+use strum::VariantArray;
 
 use super::{
-    graph::{Edge, EdgeType, Graph, Naming, Node, SymbolId},
+    graph::{Dependency, Edge, Graph, Naming, Node, SymbolId, order_sites},
     pairing::CallTable,
     routes::RouteTable,
+    workspace::FileId,
 };
-use crate::facts::{self, Diagnostic, Facts, List};
+use crate::facts::{self, Document, Facts, List};
 
 /// The results of the stages that ran.
 #[derive(Default)]
@@ -27,31 +30,6 @@ pub struct Judgements {
     pub smells: Vec<facts::Smell>,
 }
 
-/// Serialises as [`Facts`] does, making the rows of the graph one at a time: they take several
-/// times the memory of the graph itself.
-#[derive(Serialize)]
-struct Document<S, E, D> {
-    version: u32,
-    routes: Vec<facts::Route>,
-    calls: Vec<facts::Call>,
-    symbols: S,
-    edges: E,
-    dependencies: D,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    findings: Option<Vec<facts::Finding>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    smells: Option<Vec<facts::Smell>>,
-    diagnostics: Vec<Diagnostic>,
-}
-
-struct Rows<F>(F);
-
-impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Rows<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0())
-    }
-}
-
 impl Extraction {
     /// The given lists, and the findings and smells of the rules if they were `checked`.
     pub fn facts(&self, lists: &[List], checked: Option<Judgements>) -> Facts {
@@ -65,9 +43,12 @@ impl Extraction {
             version: facts::VERSION,
             routes: routes.as_ref().filter(|_| wants(List::Routes)).map(RouteTable::facts),
             calls: calls.as_ref().filter(|_| wants(List::Calls)).map(CallTable::facts),
-            symbols: wants(List::Symbols).then(|| symbols(graph).collect()),
-            edges: wants(List::Edges).then(|| edges(graph).collect()),
-            dependencies: wants(List::Dependencies).then(|| dependencies(graph).collect()),
+            symbols: wants(List::Symbols)
+                .then(|| (0..graph.symbols.len() as u32).map(|id| symbol(graph, SymbolId(id))).collect()),
+            edges: wants(List::Edges)
+                .then(|| edges_by_file(graph).par_iter().flat_map_iter(|it| edges(graph, it)).collect()),
+            dependencies: wants(List::Dependencies)
+                .then(|| dependencies_by_file(graph).flat_map(|it| dependencies(graph, it)).collect()),
             findings,
             smells,
             marks: None,
@@ -75,26 +56,48 @@ impl Extraction {
         }
     }
 
-    /// All the facts, for writing out.
-    pub fn document(&self, checked: Option<Judgements>) -> impl Serialize {
+    /// Writes what [`Self::facts`] gives as JSON, with one row on each line. The rows of the graph
+    /// are made a few at a time: they take several times the memory of the graph itself.
+    pub fn write_json(
+        &self,
+        lists: &[List],
+        checked: Option<Judgements>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let graph = &self.graph;
+        let small = lists.iter().copied().filter(|it| matches!(it, List::Routes | List::Calls));
         let Facts { version, routes, calls, findings, smells, diagnostics, .. } =
-            self.facts(&[List::Routes, List::Calls], checked);
-        Document {
-            version,
-            routes: routes.unwrap_or_default(),
-            calls: calls.unwrap_or_default(),
-            symbols: Rows(|| symbols(&self.graph)),
-            edges: Rows(|| edges(&self.graph)),
-            dependencies: Rows(|| dependencies(&self.graph)),
-            findings,
-            smells,
-            diagnostics,
+            self.facts(&small.collect_vec(), checked);
+        let mut document = Document::start(out, version)?;
+        for &list in List::VARIANTS.iter().filter(|list| lists.contains(list)) {
+            match list {
+                List::Routes => document.list("routes", routes.as_deref().unwrap_or_default()),
+                List::Calls => document.list("calls", calls.as_deref().unwrap_or_default()),
+                List::Symbols => {
+                    let files = (0..graph.paths.len() as u32).map(FileId).collect_vec();
+                    let rows = |&file: &FileId| graph.symbols_in(file).map(|id| symbol(graph, id));
+                    document.list_of_parts("symbols", &files, rows)
+                }
+                List::Edges => {
+                    document.list_of_parts("edges", &edges_by_file(graph), |it| edges(graph, it))
+                }
+                List::Dependencies => {
+                    let files = dependencies_by_file(graph).collect_vec();
+                    document.list_of_parts("dependencies", &files, |it| dependencies(graph, it))
+                }
+                _ => Ok(()),
+            }?;
         }
+        findings.map_or(Ok(()), |findings| document.list("findings", &findings))?;
+        smells.map_or(Ok(()), |smells| document.list("smells", &smells))?;
+        document.list("diagnostics", &diagnostics)?;
+        document.end()
     }
 }
 
-fn symbols(graph: &Graph) -> impl Iterator<Item = facts::Symbol> {
-    (0..).map(SymbolId).zip(&graph.symbols).map(|(id, symbol)| facts::Symbol {
+fn symbol(graph: &Graph, id: SymbolId) -> facts::Symbol {
+    let symbol = graph.symbol(id);
+    facts::Symbol {
         file: graph.path(symbol.file).clone(),
         name: symbol.name.clone(),
         kind: SmolStr::new_static(symbol.kind.into()),
@@ -102,37 +105,28 @@ fn symbols(graph: &Graph) -> impl Iterator<Item = facts::Symbol> {
         end_line: Some(symbol.end_line),
         qualified_name: Some(graph.qualified_name(id).into()),
         metadata: symbol.details.as_ref().and_then(|it| it.component.clone()).map(Box::new),
-    })
+    }
 }
 
-/// Edges inside the workspace, in order, each with all its lines.
-fn edges(graph: &Graph) -> impl Iterator<Item = facts::Edge> {
-    const FILES_AT_ONCE: usize = 256;
+/// For each file, the runs of edges that start in it.
+fn edges_by_file(graph: &Graph) -> Vec<Vec<&[Edge]>> {
     let mut by_file = vec![Vec::new(); graph.paths.len()];
-    for edge in graph.edges.iter().filter(|edge| !matches!(edge.target, Node::External(_))) {
-        if let Some(file) = graph.file_of(edge.source) {
-            by_file[file.index()].push(edge);
+    for run in graph.edges.chunk_by(|one, other| one.source == other.source) {
+        if let Some(file) = graph.file_of(run[0].source) {
+            by_file[file.index()].push(run);
         }
     }
-    let batches = by_file.into_iter().batching(move |files| {
-        let files = files.take(FILES_AT_ONCE).collect_vec();
-        let rows = |edges| edges_of_file(graph, edges);
-        (!files.is_empty()).then(|| files.into_par_iter().map(rows).collect::<Vec<_>>())
-    });
-    batches.flatten().flatten()
+    by_file
 }
 
-fn edges_of_file(graph: &Graph, mut edges: Vec<&Edge>) -> Vec<facts::Edge> {
-    let key = |edge: &Edge| (edge.source, edge.target, edge.edge_type);
-    // A framework's model may have given a plain use an edge of another type.
-    let site = |edge: &Edge| (edge.source, edge.target, edge.line);
-    edges.sort_unstable_by_key(|edge| (site(edge), edge.edge_type));
-    edges.dedup_by(|later, first| {
-        later.edge_type == EdgeType::Reference && site(later) == site(first)
-    });
-    edges.sort_by_key(|edge| key(edge));
-    let row = |sites: &[&Edge]| {
-        let Edge { source, target, edge_type, line, .. } = *sites[0];
+/// One file's edges inside the workspace, in order, each with all its lines.
+fn edges(graph: &Graph, runs: &[&[Edge]]) -> Vec<facts::Edge> {
+    let inside = runs.iter().copied().flatten().filter(|it| !matches!(it.target, Node::External(_)));
+    let mut edges = inside.map(|&edge| Edge { type_only: false, ..edge }).collect();
+    // A framework's model may have found some of the same sites.
+    order_sites(&mut edges);
+    let row = |sites: &[Edge]| {
+        let Edge { source, target, edge_type, line, .. } = sites[0];
         let (source_file, source_symbol) = end(graph, source)?;
         let (target_file, target_symbol) = end(graph, target)?;
         Some(facts::Edge {
@@ -143,17 +137,21 @@ fn edges_of_file(graph: &Graph, mut edges: Vec<&Edge>) -> Vec<facts::Edge> {
             edge_type: SmolStr::new_static(edge_type.into()),
             target_line: target.symbol().map(|id| graph.symbol(id).line),
             line: Some(line),
-            lines: sites.iter().map(|site| site.line).dedup().collect(),
+            lines: sites.iter().map(|site| site.line).collect(),
             inferred: sites.iter().all(|site| site.inferred),
             ..Default::default()
         })
     };
-    let rows = edges.chunk_by(|one, other| key(one) == key(other)).filter_map(row);
+    let rows = edges.chunk_by(|_, later| later.is_repeat).filter_map(row);
     rows.sorted_unstable().dedup().collect()
 }
 
-fn dependencies(graph: &Graph) -> impl Iterator<Item = facts::Dependency> {
-    let convert = |dependency: &super::graph::Dependency| facts::Dependency {
+fn dependencies_by_file(graph: &Graph) -> impl Iterator<Item = &[Dependency]> {
+    graph.dependencies.chunk_by(|one, other| one.from == other.from)
+}
+
+fn dependencies(graph: &Graph, of_file: &[Dependency]) -> Vec<facts::Dependency> {
+    let convert = |dependency: &Dependency| facts::Dependency {
         from: graph.path(dependency.from).clone(),
         to: end(graph, dependency.to).map(|(path, _)| path.clone()),
         external: match dependency.to {
@@ -161,8 +159,7 @@ fn dependencies(graph: &Graph) -> impl Iterator<Item = facts::Dependency> {
             _ => None,
         },
     };
-    let files = graph.dependencies.chunk_by(|a, b| a.from == b.from);
-    files.flat_map(move |dependencies| dependencies.iter().map(convert).sorted().dedup())
+    of_file.iter().map(convert).sorted().dedup().collect()
 }
 
 /// The path and symbol name that stand for a node inside the workspace.
@@ -182,8 +179,6 @@ fn end(graph: &Graph, node: Node) -> Option<(&SmolStr, Option<&SmolStr>)> {
 #[cfg(test)]
 mod tests {
     use std::path::Path;
-
-    use strum::VariantArray;
 
     use super::*;
     use crate::extract::{Needs, Options, Project, workspace::Workspace};
@@ -219,8 +214,10 @@ def both(book: Book, loan: Loan):
             Project::open(&fixtures, Options::default()).unwrap().run(Needs::ALL).unwrap();
         let checked = || Some(Judgements::default());
         let facts = extraction.facts(List::VARIANTS, checked());
-        let document = serde_json::to_string(&extraction.document(checked())).unwrap();
-        assert!(document == serde_json::to_string(&facts).unwrap());
+        let mut document = Vec::new();
+        extraction.write_json(List::VARIANTS, checked(), &mut document).unwrap();
+        let document: serde_json::Value = serde_json::from_slice(&document).unwrap();
+        assert!(document == serde_json::to_value(&facts).unwrap());
         let (edges, dependencies) = (facts.edges.unwrap(), facts.dependencies.unwrap());
         assert!(edges.len() > 100 && edges.is_sorted_by(|a, b| a < b));
         assert!(dependencies.len() > 100 && dependencies.is_sorted_by(|a, b| a < b));

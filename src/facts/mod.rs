@@ -4,6 +4,7 @@
 
 mod call;
 mod diagnostic;
+mod document;
 mod finding;
 mod graph;
 mod line;
@@ -15,7 +16,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use smol_str::SmolStr;
 
 pub(crate) use self::line::Line;
-pub use self::{call::*, diagnostic::*, finding::*, graph::*, mark::*, route::*};
+pub use self::{document::Document, call::*, diagnostic::*, finding::*, graph::*, mark::*, route::*};
 
 /// The version of the facts format that this release writes.
 pub const VERSION: u32 = 1;

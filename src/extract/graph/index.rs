@@ -86,6 +86,17 @@ impl<'a> Index<'a> {
         self.members_named(owner, name).next()
     }
 
+    /// The same, but of a static member and its namesake, the one that is asked for.
+    pub fn member_on_side(&self, owner: SymbolId, name: &str, is_static: bool) -> Option<SymbolId> {
+        let mut namesakes = self.members_named(owner, name);
+        let first = namesakes.next()?;
+        let fits = |&member: &SymbolId| {
+            let (_, summary, declaration) = self.origin(member);
+            summary.statics.binary_search(&declaration).is_ok() == is_static
+        };
+        Some(first).filter(fits).or_else(|| namesakes.find(fits)).or(Some(first))
+    }
+
     /// All of them, as overloads are.
     pub fn members_named(&self, owner: SymbolId, name: &str) -> impl Iterator<Item = SymbolId> {
         self.members_like(owner, name).filter(move |&member| self.declared_name(member) == name)

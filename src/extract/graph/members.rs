@@ -22,7 +22,7 @@ impl Evaluator<'_> {
                 Value::External(_) => of,
                 Value::Module(file) => this.exported(file, name),
                 Value::Object(file, object, scope) => this.bound(file, object, scope, name),
-                Value::Super(class) => this.inherited(class, Scope::NONE, name),
+                Value::Super(class) => this.inherited(of, class, name),
                 Value::Symbol(symbol) | Value::Bound { member: symbol, .. }
                     if !this.index.symbol(symbol).kind.is_type() =>
                 {
@@ -33,13 +33,13 @@ impl Evaluator<'_> {
                 Value::Symbol(class)
                 | Value::Instance(class, _)
                 | Value::Bound { member: class, .. } => {
-                    let (declared, scope) = (this.index.member(class, name), of.scope());
+                    let (declared, scope) = (this.index.member_on_side(class, name, of.symbol().is_some()), of.scope());
                     (declared.map_or(Value::Unknown, |member| Value::Bound {
                         member,
                         class,
                         scope,
                     }))
-                    .or_else(|| this.inherited(class, scope, name))
+                    .or_else(|| this.inherited(of, class, name))
                     .or_else(|| held(this))
                 }
                 _ => held(this),
@@ -86,9 +86,10 @@ impl Evaluator<'_> {
         found.unwrap_or_default()
     }
 
-    fn inherited(&mut self, class: SymbolId, scope: Scope, name: &str) -> Value {
+    fn inherited(&mut self, of: Value, class: SymbolId, name: &str) -> Value {
+        let (scope, is_static) = (of.scope(), of.symbol().is_some());
         let ancestors = self.ancestors(class);
-        let found = ancestors.iter().find_map(|&base| Some((base, self.index.member(base, name)?)));
+        let found = ancestors.iter().find_map(|&base| Some((base, self.index.member_on_side(base, name, is_static)?)));
         if let Some((ancestor, member)) = found {
             let scope = self.scope_of_ancestor(class, scope, ancestor);
             return Value::Bound { member, class, scope };

@@ -41,6 +41,7 @@ pub(super) use self::{
     python::PythonModules,
     relink::{Renumbering, Traces, relink},
     resolver::paths_in_common,
+    uses::order_sites,
 };
 use super::{
     analyses::Analyses,

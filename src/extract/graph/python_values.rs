@@ -38,6 +38,8 @@ pub(super) fn member(evaluator: &mut Evaluator, of: Value, name: &str) -> Value 
             evaluator.list(element)
         }
         (Value::Instance(..), "_replace") => of,
+        // A `type[T]` is a function that makes a `T`.
+        (Value::Function(parts), _) => return evaluator.member(evaluator.part(parts, 0), name),
         _ => return Value::Unknown,
     };
     evaluator.function(result, &[])

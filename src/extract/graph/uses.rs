@@ -1,5 +1,7 @@
 //! Turns one use of a name into its edges, or notes that it could not be resolved.
 
+use rustc_hash::FxHashSet;
+
 use super::{
     Edge, EdgeType, Node, SymbolId, Unresolved,
     evaluator::{MAX_DEPTH, MAX_STEPS},
@@ -162,21 +164,27 @@ impl FileLinker<'_> {
 }
 
 /// Keeps each site of an edge once, and marks all but the first. Of an external, one is enough.
-pub(super) fn order_sites(edges: &mut Vec<Edge>) {
+pub fn order_sites(edges: &mut Vec<Edge>) {
     let ends = |edge: &Edge| (edge.source, edge.target);
     let key = |edge: &Edge| (ends(edge), edge.edge_type, edge.type_only);
-    // A reference sorts after the other edges of its site.
-    edges.sort_unstable_by_key(|edge| (ends(edge), edge.line, edge.edge_type, edge.type_only));
-    edges.dedup_by(|later, first| {
-        (ends(later), later.line) == (ends(first), first.line)
-            && (later.edge_type == EdgeType::Reference || key(later) == key(first))
-    });
-    for between in edges.chunk_by_mut(|one, other| ends(one) == ends(other)) {
-        between.sort_by_key(key);
-    }
+    edges.sort_by_key(|edge| (key(edge), edge.line));
     edges.dedup_by(|later, before| {
-        later.is_repeat = key(later) == key(before);
-        later.is_repeat && matches!(later.target, Node::External(_))
+        key(later) == key(before)
+            && (later.line == before.line || matches!(later.target, Node::External(_)))
     });
-    edges.shrink_to_fit();
+    let mut kept = Vec::with_capacity(edges.len());
+    for between in edges.chunk_by(|one, other| ends(one) == ends(other)) {
+        // References come last, and yield to another edge on their line.
+        let first_plain = between.partition_point(|edge| edge.edge_type != EdgeType::Reference);
+        let (others, plain) = between.split_at(first_plain);
+        let taken: FxHashSet<_> = match plain {
+            [] => FxHashSet::default(),
+            _ => others.iter().map(|edge| edge.line).collect(),
+        };
+        for edge in others.iter().chain(plain.iter().filter(|edge| !taken.contains(&edge.line))) {
+            let is_repeat = kept.last().is_some_and(|before| key(before) == key(edge));
+            kept.push(Edge { is_repeat, ..*edge });
+        }
+    }
+    *edges = kept;
 }

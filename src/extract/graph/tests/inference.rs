@@ -191,6 +191,7 @@ def f(box: Box[Book], desks: Desks, row: Row, by: dict[Book, Desk], books: list[
     second.use()  # => Desk.use
     pair()[1].use()  # => Desk.use
     make(Book).use()  # => Book.use
+    type(second).use(second)  # => Desk.use
     visit(lambda it: it.use())  # => Book.use
     sorted(books, key=lambda it: it.use())  # => Book.use
     for key in by: key.use()  # => Book.use
@@ -357,4 +358,18 @@ def f(it: Loop):
 ";
     let graph = check(CALLS, tree, "a.ts#wrap call a.ts#wrap\na.ts#f call a.ts#wrap");
     assert_eq!(graph.diagnostics, []);
+}
+
+#[test]
+fn a_static_member_is_told_from_its_namesake() {
+    let tree = "
+//- a.ts
+class Base { make(): Book {} static make(): Desk {} }
+class Derived extends Base {}
+class Book { use() {} }
+class Desk { use() {} }
+Derived.make().use() // => Desk.use
+new Base().make().use() // => Book.use
+";
+    check_lines(CALLS, tree);
 }

@@ -116,6 +116,9 @@ impl<'a> Collector<'a, '_> {
                     continue;
                 }
             };
+            if is_static && named.is_none_or(|it| members.get(it.name) != Some(&declared)) {
+                self.out.mark_static(declared);
+            }
             members.extend(named.map(|named| (named.name, declared)));
         }
         for element in elements {

@@ -1,4 +1,4 @@
-//! Builds a [`Summary`], keeping each name, path and reference once.
+//! Builds a [`Summary`], keeping each name and path once.
 
 use std::{hash::BuildHasher, ops::RangeInclusive};
 
@@ -24,6 +24,7 @@ pub struct SummaryBuilder {
     namespaces: Vec<(DeclarationId, Name)>,
     receivers: Vec<(DeclarationId, Name)>,
     bases: Vec<Base>,
+    statics: Vec<DeclarationId>,
     decorators: Vec<Decorator>,
     doc_tags: Vec<(DeclarationId, Name, Name)>,
     imports: Vec<Import>,
@@ -146,6 +147,11 @@ impl SummaryBuilder {
         self.bases.push(Base { owner, relation, path, name, line });
     }
 
+    /// Tells a member of a class from one of the same name that its instances have.
+    pub fn mark_static(&mut self, member: DeclarationId) {
+        self.statics.push(member);
+    }
+
     pub fn decorator(&mut self, owner: DeclarationId, name: &str) {
         let name = self.name(name);
         self.decorators.push(Decorator { owner, name });
@@ -234,8 +240,6 @@ impl SummaryBuilder {
 
         let names = &self.names;
         self.bindings.sort_by_key(|it| (it.object, it.name.map(|name| &names[name.0 as usize])));
-        self.references.sort_unstable_by_key(|it| (it.path, it.owner, it.edge_type, it.line));
-        self.references.dedup_by_key(|it| (it.path, it.owner, it.edge_type, it.line));
         self.signatures.sort_by_key(|signature| signature.owner);
         self.signatures.dedup_by_key(|signature| signature.owner);
         self.bases.sort_by_key(|base| base.owner);
@@ -252,6 +256,7 @@ impl SummaryBuilder {
             namespaces: self.namespaces.into(),
             receivers: self.receivers.into(),
             bases: self.bases.into(),
+            statics: self.statics.into(),
             decorators: self.decorators.into(),
             doc_tags: self.doc_tags.into(),
             imports: self.imports.into(),

@@ -52,6 +52,8 @@ pub struct Summary {
     pub bases: Box<[Base]>,
     /// Ordered by owner.
     signatures: Box<[Signature]>,
+    /// In order.
+    pub statics: Box<[DeclarationId]>,
     pub decorators: Box<[Decorator]>,
     /// The tag, in lower case without `@`, and its text.
     pub doc_tags: Box<[(DeclarationId, Name, Name)]>,
