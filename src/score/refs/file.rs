@@ -23,6 +23,8 @@ use crate::{
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct RefsLabelFile {
+    /// With `go`, `java`, `python` or `typescript`, only that compiler's files are scored.
+    language: Option<SmolStr>,
     /// Folders or globs; all files by default.
     #[serde(default)]
     scope: Vec<SmolStr>,
@@ -78,6 +80,8 @@ pub(super) struct RefsLabels {
     pub locals: FxHashSet<(SmolStr, u32)>,
     /// Each file's, by first line.
     pub functions: FxHashMap<SmolStr, Vec<Function>>,
+    /// Empty for any file.
+    endings: &'static [&'static str],
     included: Globs,
     excluded: Globs,
 }
@@ -121,6 +125,7 @@ impl RefsLabels {
             (file, Function { first: first.0, last: last.0, name: name.clone() })
         });
         let mut labels = Self {
+            endings: endings_of(file.language.as_deref().unwrap_or_default()),
             included: Globs::of_paths(&file.scope)?,
             excluded: Globs::of_paths(&file.exclude)?,
             scope: file.scope.iter().map(|it| spelling::path(it)).collect(),
@@ -159,6 +164,7 @@ impl RefsLabels {
         let is_whole_tree = self.scope.is_empty() || self.scope.contains(&SmolStr::default());
         (is_whole_tree || self.included.matches(file))
             && !self.excluded.matches(file)
+            && (self.endings.is_empty() || self.endings.iter().any(|it| file.ends_with(it)))
             && self.files.as_ref().is_none_or(|files| files.contains(file))
     }
 
@@ -187,6 +193,17 @@ impl RefsLabels {
     pub fn claims(&self, row: &Row) -> BTreeMap<&'static str, SmolStr> {
         let target = self.function_at(&row.target_file, row.target_line);
         target.map(|function| ("target", function.name.clone())).into_iter().collect()
+    }
+}
+
+/// A compiler says nothing of the files in other languages that lie among its own.
+fn endings_of(language: &str) -> &'static [&'static str] {
+    match language {
+        "go" => &[".go"],
+        "java" => &[".java"],
+        "python" => &[".py", ".pyi"],
+        "typescript" => &[".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue"],
+        _ => &[],
     }
 }
 

@@ -22,6 +22,7 @@ function f(book: Book, row: Row) {
   fetch()
   const local = LIMIT // => LIMIT
   use(local)
+  ;(local ? fetch : use)() // => load
   State.Open // => State State.Open
   book.title // => Book.title
   const { id } = row // => Row.id

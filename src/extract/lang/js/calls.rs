@@ -61,6 +61,10 @@ impl<'a> Collector<'a, '_> {
     pub(super) fn refer_to_callee(&mut self, edge_type: EdgeType, callee: &Expression<'a>) {
         let callee = self.alloc(callee);
         let inner = callee.get_inner_expression();
+        // In `(quick ? one : other)()`, each name is a value, and is used on its own line.
+        if matches!(inner, Expression::ConditionalExpression(_)) {
+            return;
+        }
         let member =
             inner.as_member_expression().and_then(|it| Some((it.object(), member_key(it)?)));
         let target =

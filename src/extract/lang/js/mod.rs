@@ -11,6 +11,7 @@ mod interfaces;
 mod loads;
 mod objects;
 mod parse;
+mod settling;
 mod terms;
 mod types;
 mod values;
