@@ -43,12 +43,15 @@ impl Extraction {
             version: facts::VERSION,
             routes: routes.as_ref().filter(|_| wants(List::Routes)).map(RouteTable::facts),
             calls: calls.as_ref().filter(|_| wants(List::Calls)).map(CallTable::facts),
-            symbols: wants(List::Symbols)
-                .then(|| (0..graph.symbols.len() as u32).map(|id| symbol(graph, SymbolId(id))).collect()),
-            edges: wants(List::Edges)
-                .then(|| edges_by_file(graph).par_iter().flat_map_iter(|it| edges(graph, it)).collect()),
-            dependencies: wants(List::Dependencies)
-                .then(|| dependencies_by_file(graph).flat_map(|it| dependencies(graph, it)).collect()),
+            symbols: wants(List::Symbols).then(|| {
+                (0..graph.symbols.len() as u32).map(|id| symbol(graph, SymbolId(id))).collect()
+            }),
+            edges: wants(List::Edges).then(|| {
+                edges_by_file(graph).par_iter().flat_map_iter(|it| edges(graph, it)).collect()
+            }),
+            dependencies: wants(List::Dependencies).then(|| {
+                dependencies_by_file(graph).flat_map(|it| dependencies(graph, it)).collect()
+            }),
             findings,
             smells,
             marks: None,
@@ -121,7 +124,8 @@ fn edges_by_file(graph: &Graph) -> Vec<Vec<&[Edge]>> {
 
 /// One file's edges inside the workspace, in order, each with all its lines.
 fn edges(graph: &Graph, runs: &[&[Edge]]) -> Vec<facts::Edge> {
-    let inside = runs.iter().copied().flatten().filter(|it| !matches!(it.target, Node::External(_)));
+    let inside =
+        runs.iter().copied().flatten().filter(|it| !matches!(it.target, Node::External(_)));
     let mut edges = inside.map(|&edge| Edge { type_only: false, ..edge }).collect();
     // A framework's model may have found some of the same sites.
     order_sites(&mut edges);

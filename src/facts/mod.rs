@@ -16,7 +16,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use smol_str::SmolStr;
 
 pub(crate) use self::line::Line;
-pub use self::{document::Document, call::*, diagnostic::*, finding::*, graph::*, mark::*, route::*};
+pub use self::{
+    call::*, diagnostic::*, document::Document, finding::*, graph::*, mark::*, route::*,
+};
 
 /// The version of the facts format that this release writes.
 pub const VERSION: u32 = 1;

@@ -33,7 +33,8 @@ impl Evaluator<'_> {
                 Value::Symbol(class)
                 | Value::Instance(class, _)
                 | Value::Bound { member: class, .. } => {
-                    let (declared, scope) = (this.index.member_on_side(class, name, of.symbol().is_some()), of.scope());
+                    let (declared, scope) =
+                        (this.index.member_on_side(class, name, of.symbol().is_some()), of.scope());
                     (declared.map_or(Value::Unknown, |member| Value::Bound {
                         member,
                         class,
@@ -89,7 +90,9 @@ impl Evaluator<'_> {
     fn inherited(&mut self, of: Value, class: SymbolId, name: &str) -> Value {
         let (scope, is_static) = (of.scope(), of.symbol().is_some());
         let ancestors = self.ancestors(class);
-        let found = ancestors.iter().find_map(|&base| Some((base, self.index.member_on_side(base, name, is_static)?)));
+        let found = ancestors
+            .iter()
+            .find_map(|&base| Some((base, self.index.member_on_side(base, name, is_static)?)));
         if let Some((ancestor, member)) = found {
             let scope = self.scope_of_ancestor(class, scope, ancestor);
             return Value::Bound { member, class, scope };

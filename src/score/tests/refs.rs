@@ -151,3 +151,14 @@ fn both_files_must_be_in_scope() {
     let reach = load("refs", &labels).unwrap().reach();
     assert!(reach.listed.contains(&("files", "lib".into())) && reach.exemptions.len() == 2);
 }
+
+#[test]
+fn files_in_another_language_are_not_scored() {
+    let site =
+        |file| json!({ "sourceFile": file, "targetFile": file, "targetLine": 1, "lines": [2] });
+    let edges = [site("a.go"), site("b.go"), site("c.js")];
+    let mut labels = json!({ "calls": { "a.go": [[2, "a.go", 1, "save", "typed"]] } });
+    assert!(ratios(&labels, &edges).starts_with("1/1 1/3"));
+    labels["language"] = json!("go");
+    assert!(ratios(&labels, &edges).starts_with("1/1 1/2"));
+}
