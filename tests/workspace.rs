@@ -4,7 +4,7 @@ mod support;
 
 use std::{collections::BTreeSet, path::Path, process::Command};
 
-use support::{assay, tree, write};
+use support::{assay, git, tree, write};
 
 /// The files in a list of the facts; for diagnostics, those of files that were not read in full.
 fn files_in(folder: impl AsRef<Path>, list: &str) -> Vec<String> {
@@ -25,18 +25,37 @@ fn ignored_files_count_only_when_git_tracks_them() {
         write(&app, &format!("{folder}/a.ts"), FUNCTION);
     }
     assert_eq!(files_in(&app, "symbols"), ["src/a.ts", "src/vendor/a.ts"]);
-    for arguments in ["init", "add --force gen/kept samples vendor src"] {
-        assert!(
-            Command::new("git")
-                .args(arguments.split(' '))
-                .current_dir(&app)
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
-    }
+    git(&app, "init");
+    git(&app, "add --force gen/kept samples vendor src");
     assert_eq!(files_in(&app, "symbols"), ["gen/kept/a.ts", "src/a.ts", "src/vendor/a.ts"]);
+}
+
+#[test]
+fn the_rules_of_the_repository_count_in_a_sub_folder() {
+    let top = tree("//- .gitignore\nbuilt/\n/apps/shop/gen\n//- apps/.assayignore\nsamples/");
+    git(&top, "init");
+    write(&top, ".git/info/exclude", "*.local.ts");
+    write(&top, "apps/shop/.gitignore", "!kept.local.ts");
+    for path in ["a", "built/a", "built/gen/a", "gen/a", "samples/a", "a.local", "kept.local"] {
+        write(&top, &format!("apps/shop/{path}.ts"), FUNCTION);
+    }
+    assert_eq!(files_in(top.path().join("apps/shop"), "symbols"), ["a.ts", "kept.local.ts"]);
+    // A folder that is ignored, and is scanned all the same, is read.
+    assert_eq!(files_in(top.path().join("apps/shop/built"), "symbols"), ["a.ts", "gen/a.ts"]);
+}
+
+#[test]
+fn a_submodule_has_only_its_own_rules() {
+    let top = tree("//- .gitignore\nlib/\n//- .gitmodules\n\tpath = kit\n//- kit/.gitignore\ngen/");
+    for path in ["lib/a.ts", "kit/lib/a.ts", "kit/gen/kept.ts", "kit/gen/built.ts"] {
+        write(&top, path, FUNCTION);
+    }
+    assert_eq!(files_in(&top, "symbols"), ["kit/lib/a.ts"]);
+    git(&top, "init");
+    for arguments in ["init", "add --force gen/kept.ts"] {
+        git(top.path().join("kit"), arguments);
+    }
+    assert_eq!(files_in(&top, "symbols"), ["kit/gen/kept.ts", "kit/lib/a.ts"]);
 }
 
 #[test]

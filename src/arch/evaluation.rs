@@ -6,21 +6,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::{
-    ConfigError, FileLayers, Outcome, Request,
-    baseline::{Ledger, Violation},
-    config::Config,
-    elements::Elements,
-    file_rules, findings, indirect,
-    judge::{Judge, Judgement},
-    membership::Membership,
-    needs::{self, Detail},
-    obstacles, profile, smells,
-};
-use crate::{
-    extract::{Project, graph::Graph, workspace::FileId},
-    facts::{End, Finding, FindingKind},
-};
+use super::{ConfigError, FileLayers, Outcome, Request, baseline::{Ledger, Violation, uncounted}, config::Config, elements::Elements, file_rules, findings, indirect, judge::{Judge, Judgement}, membership::Membership, needs::{self, Detail}, obstacles, profile, smells};
+use crate::{extract::{Project, graph::Graph, workspace::FileId}, facts::{End, Finding, FindingKind, Diagnostic}, text::counted};
 
 /// Without a `graph`, it extracts the part that it needs.
 pub fn run(
@@ -121,6 +108,13 @@ fn apply_baseline<'a>(
         uses: judgement.uses,
     });
     let mut violations = worded.chain(file_rules::violations(elements, membership)).collect_vec();
+    if let count @ 1.. = uncounted::reconcile(ledger, elements, &mut violations) {
+        let message = format!(
+            "its entries have no \"uses\", so it is taken to accept {} that its writer could not see; generate it again",
+            counted(count, "violation")
+        );
+        outcome.diagnostics.insert(0, Diagnostic::unknown(&ledger.file.name, None, message));
+    }
     let by_name = LazyCell::new(|| elements.by_name());
     let (stale, update) = ledger
         .settle(&mut violations, !outcome.is_unjudged(), |name| by_name.contains_key(name))?;

@@ -80,3 +80,13 @@ pub fn write(folder: impl AsRef<Path>, path: &str, content: impl AsRef<[u8]>) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, content).unwrap();
 }
+
+/// Runs git in `folder`, with an author and without the user's settings.
+#[track_caller]
+pub fn git(folder: impl AsRef<Path>, arguments: &str) {
+    let mut git = std::process::Command::new("git");
+    git.current_dir(folder).env("GIT_CONFIG_GLOBAL", "/dev/null");
+    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
+    let output = git.args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

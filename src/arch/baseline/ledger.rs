@@ -99,6 +99,22 @@ impl<'a> Ledger<'a> {
         self.text.is_some()
     }
 
+    /// The entries that do not say how many uses they accept.
+    pub(super) fn uncounted(&self) -> impl Iterator<Item = &Identity> {
+        let entries = self.baseline.entries.values().filter(|entry| entry.accepted.is_none());
+        entries.filter_map(|entry| entry.identity.as_ref())
+    }
+
+    pub(super) fn holds(&self, identity: &Identity) -> bool {
+        self.baseline.entries.contains_key(&identity.fingerprint())
+    }
+
+    /// Keeps such an entry from being stale, if there is one.
+    pub(super) fn keep(&mut self, identity: &Identity) -> bool {
+        let entry = self.baseline.entries.get_mut(&identity.fingerprint());
+        entry.filter(|entry| entry.accepted.is_none()).map(|entry| entry.uses = Some(1)).is_some()
+    }
+
     /// Turns known violations into skipped findings. Gives the stale entries, or else the text
     /// to write. A run that is not complete gives neither, since it may have missed violations.
     ///

@@ -2,6 +2,7 @@
 
 mod ledger;
 mod moves;
+pub mod uncounted;
 
 use std::collections::BTreeMap;
 

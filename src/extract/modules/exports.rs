@@ -12,6 +12,9 @@ use crate::extract::workspace::{FileId, paths};
 /// The folders that a build writes to.
 const OUTPUTS: [&str; 9] = ["build", "cjs", "dist", "es", "esm", "lib", "mjs", "out", "types"];
 
+/// The entry point that needs no field.
+const INDEX: &str = "index";
+
 /// The paths that a manifest offers, relative to its folder.
 #[derive(Default)]
 struct Targets {
@@ -77,11 +80,11 @@ impl Modules<'_> {
     /// The entry points outside `exports`. Node knows only `main`; bundlers prefer the others.
     fn entries(&self, finder: Finder, json: &Value) -> Vec<String> {
         let fields = match self.is_bundled(finder.importer) {
-            true => ["source", "browser", "module", "main", "types", "typings"],
-            false => ["source", "main", "module", "browser", "types", "typings"],
+            true => ["source", "browser", "module", "main", INDEX, "types", "typings"],
+            false => ["source", "main", INDEX, "module", "browser", "types", "typings"],
         };
-        let named = fields.into_iter().filter_map(|field| json[field].as_str());
-        named.chain(["index"]).map(str::to_owned).collect()
+        let path = |field| if field == INDEX { Some(INDEX) } else { json[field].as_str() };
+        fields.into_iter().filter_map(path).map(str::to_owned).collect()
     }
 
     /// The targets that `exports` or `imports` gives a key.

@@ -28,6 +28,7 @@ pub(super) struct Finder<'w> {
     pub ts_config: Option<&'w TsConfig>,
     /// The extensions that a bundler's config puts before the usual ones.
     pub extensions: &'w [String],
+    pub adds_vue: bool,
     prefers_typescript: bool,
 }
 
@@ -41,6 +42,7 @@ impl<'w> Finder<'w> {
             is_required: path.ends_with(".cjs") || path.ends_with(".cts"),
             ts_config: None,
             extensions: &[],
+            adds_vue: true,
             prefers_typescript: workspace.language(importer) == Some(Language::TypeScript),
         }
     }
@@ -72,7 +74,7 @@ impl<'w> Finder<'w> {
 
     fn extensions(self) -> impl Iterator<Item = &'w str> {
         let usual = if self.prefers_typescript { TYPESCRIPT_FIRST } else { JAVASCRIPT_FIRST };
-        self.extensions.iter().map(String::as_str).chain(usual)
+        self.extensions.iter().map(String::as_str).chain(usual.into_iter().filter(move |&it| self.adds_vue || it != ".vue"))
     }
 
     fn suffixes(self) -> &'w [String] {

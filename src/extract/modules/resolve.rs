@@ -35,19 +35,28 @@ impl Modules<'_> {
         self.resolve_with(finder, specifier)
     }
 
-    fn resolve_with(&self, finder: Finder, specifier: &str) -> Resolved {
+    fn resolve_with(&self, mut finder: Finder, specifier: &str) -> Resolved {
+        let found = self.first_meaning(finder, specifier);
+        let adds_vue = matches!(found, Resolved::File(file) if self.workspace.path(file).ends_with(".vue"))
+            && !specifier.contains(".vue");
+        if !adds_vue || self.tries_vue_first(finder.importer) {
+            return found;
+        }
+        // This tool never adds `.vue`, so whatever it finds without that comes first.
+        finder.adds_vue = false;
+        match self.first_meaning(finder, specifier) {
+            other @ Resolved::File(_) => other,
+            _ => found,
+        }
+    }
+
+    fn first_meaning(&self, finder: Finder, specifier: &str) -> Resolved {
         let (from, specifier) = (finder.importer, without_loaders(specifier));
         let Candidates { places, package, is_claimed } = self.candidates(from, specifier);
         let names_folder = specifier.ends_with(['/', '.']);
         let file_at = |place: &String| {
             let file = if names_folder { None } else { finder.file(place) };
-            let is_last_resort = |&file: &FileId| {
-                self.workspace.path(file).strip_prefix(place.as_str()) == Some(".vue")
-                    && !self.tries_vue_first(from)
-            };
-            file.filter(|it| !is_last_resort(it))
-                .or_else(|| self.folder_entry(finder, place))
-                .or(file)
+            file.or_else(|| self.folder_entry(finder, place))
         };
         if let Some(file) = places.iter().find_map(file_at) {
             return Resolved::File(file);
