@@ -30,8 +30,14 @@ fn amd_lists_and_factories() {
     let files = empty("js/views/list.js js/util.js js/row.html js/late.js");
     for (code, expected) in [
         ("define(['./list', '../util', 'exports'], function () {})", "js/util.js js/views/list.js"),
-        ("define('main', ['views/list', 'text!row.html', 'jquery'], function () {})", "js/row.html js/views/list.js"),
-        ("define(function (require) { require('../util'); require(['late']) })", "js/late.js js/util.js"),
+        (
+            "define('main', ['views/list', 'text!row.html', 'jquery'], function () {})",
+            "js/row.html js/views/list.js",
+        ),
+        (
+            "define(function (require) { require('../util'); require(['late']) })",
+            "js/late.js js/util.js",
+        ),
         ("requirejs(['util'])", "js/util.js"),
         ("function define() {}\ndefine(['./list'])", ""),
     ] {
@@ -47,7 +53,10 @@ fn globs_templates_and_urls() {
         (r"require.context('./lang', false, /^\.\/[A-Z]+\.js$/i)", "lang/de.js"),
         ("require('./lang/old/' + code)", "lang/old/fi.js"),
         ("import(`./lang/${code}.js`)", "lang/_draft.js lang/de.js lang/old/fi.js"),
-        ("import(`./lang/${code}.js`)\n//- package.json\n{ \"devDependencies\": { \"vite\": \"6\" } }", "lang/_draft.js lang/de.js"),
+        (
+            "import(`./lang/${code}.js`)\n//- package.json\n{ \"devDependencies\": { \"vite\": \"6\" } }",
+            "lang/_draft.js lang/de.js",
+        ),
         ("import(`./${anything}`)", ""),
         ("new SharedWorker(new URL('lang/de.js', import.meta.url))", "lang/de.js"),
         ("new URL('./lang', import.meta.url); new URL('./lang/de.js', location.href)", ""),
@@ -68,9 +77,18 @@ fn exports_follow_the_conditions_that_hold() {
         ("import 'kit'", "kit/new.js"),
         ("require('kit')", "kit/old.js"),
         ("import 'kit'\n//- app/vite.config.js\nexport default {}", "kit/web.js"),
-        ("import 'kit'\n//- app/vite.config.js\nexport default { resolve: { conditions: ['own'] } }", "kit/own.js"),
-        ("import 'kit'\n//- app/tsconfig.json\n{ \"compilerOptions\": { \"customConditions\": [\"own\"] } }", "kit/own.js"),
-        ("import 'kit'\n//- app/package.json\n{ \"dependencies\": { \"react-native\": \"1\" } }", "kit/native.js"),
+        (
+            "import 'kit'\n//- app/vite.config.js\nexport default { resolve: { conditions: ['own'] } }",
+            "kit/own.js",
+        ),
+        (
+            "import 'kit'\n//- app/tsconfig.json\n{ \"compilerOptions\": { \"customConditions\": [\"own\"] } }",
+            "kit/own.js",
+        ),
+        (
+            "import 'kit'\n//- app/package.json\n{ \"dependencies\": { \"react-native\": \"1\" } }",
+            "kit/native.js",
+        ),
     ] {
         check(&format!("//- app/main.js\n{code}{kit}{files}"), expected);
     }
@@ -78,7 +96,10 @@ fn exports_follow_the_conditions_that_hold() {
 
 #[test]
 fn a_folder_beats_a_component_unless_the_tool_tries_vue() {
-    let tree = format!("//- main.js\nimport './Table'\nimport './Row'{}", empty("Table.vue Table/index.js Row.vue"));
+    let tree = format!(
+        "//- main.js\nimport './Table'\nimport './Row'{}",
+        empty("Table.vue Table/index.js Row.vue")
+    );
     check(&tree, "Row.vue Table/index.js");
     for tool in [
         "package.json\n{ \"devDependencies\": { \"laravel-mix\": \"6\" } }",
@@ -93,7 +114,9 @@ fn module_suffixes_are_tried_in_order() {
     let config = r#"{ "compilerOptions": { "moduleSuffixes": [".native", ".gen", ""] } }"#;
     let files = empty("a.ts a.gen.ts a.native.ts b.gen.ts c/index.native.ts d.ts");
     check(
-        &format!("//- main.ts\nimport './a'\nimport './b.js'\nimport './c'\nimport './d'\n//- tsconfig.json\n{config}{files}"),
+        &format!(
+            "//- main.ts\nimport './a'\nimport './b.js'\nimport './c'\nimport './d'\n//- tsconfig.json\n{config}{files}"
+        ),
         "a.native.ts b.gen.ts c/index.native.ts d.ts",
     );
 }

@@ -15,9 +15,13 @@ const BASELINE: &str = ".assay/architecture.baseline.json";
 /// A tree in which neither of the layers Store and Web may use the other.
 fn app(store: &str, web: &str, settings: &str, files: &str) -> TempDir {
     let app = tree(files);
-    let selectors = |it: &str| if it.starts_with('{') { it.to_owned() } else { json!({ "path": it }).to_string() };
+    let selectors = |it: &str| {
+        if it.starts_with('{') { it.to_owned() } else { json!({ "path": it }).to_string() }
+    };
     let [store, web] = [store, web].map(selectors);
-    let layers = format!(r#"[{{ "name": "Store", "selectors": [{store}] }}, {{ "name": "Web", "selectors": [{web}] }}]"#);
+    let layers = format!(
+        r#"[{{ "name": "Store", "selectors": [{store}] }}, {{ "name": "Web", "selectors": [{web}] }}]"#
+    );
     write(&app, RULES, format!(r#"{{ "layers": {layers}, {settings} }}"#));
     app
 }
@@ -28,7 +32,8 @@ fn violations(app: impl AsRef<Path>, flags: &str) -> Vec<String> {
     let run = assay(app, &format!("check --json {flags}"));
     let report = run.json();
     let text = |value: &Value| value.as_str().unwrap().to_owned();
-    let findings = report["findings"].as_array().unwrap().iter().filter(|it| it["kind"] == "violation");
+    let findings =
+        report["findings"].as_array().unwrap().iter().filter(|it| it["kind"] == "violation");
     let lines = findings.map(|it| {
         let (source, target) = (&it["source"], &it["target"]);
         let target = text(&target[if target["file"] == "" { "element" } else { "file" }]);
@@ -55,7 +60,9 @@ fn a_class_of_the_same_namespace_counts_however_it_is_used() {
         // This one has an edge of its own, and must gain no second finding.
         "class Rule { function f() { return new Gateway(); } }",
     ];
-    for (code, settings) in uses.iter().cartesian_product(["", r#""scope": { "types": ["import"] }"#]) {
+    for (code, settings) in
+        uses.iter().cartesian_product(["", r#""scope": { "types": ["import"] }"#])
+    {
         let files = format!(
             "//- Rule.php\n<?php namespace App;\n{code}\n//- Gateway.php\n<?php namespace App; class Gateway {{ const LIMIT = 1; }}"
         );
@@ -91,14 +98,24 @@ export type Desk = 1";
         (r"@param int $x as for \Web\Desk", false),
         (r"@var '\Web\Desk'", false),
     ] {
-        let files = format!("{desk}\n//- store/Shelf.php\n<?php namespace Store;\n/** {comment} */\nclass Shelf {{}}");
+        let files = format!(
+            "{desk}\n//- store/Shelf.php\n<?php namespace Store;\n/** {comment} */\nclass Shelf {{}}"
+        );
         let expected = Vec::from_iter(counts.then_some("store/Shelf.php:2 -> web/Desk.php"));
         assert_eq!(violations(app("store", "web", "", &files), ""), expected, "{comment}");
-        assert!(violations(app("store", "web", r#""scope": { "typeOnly": false }"#, &files), "").is_empty());
+        assert!(
+            violations(app("store", "web", r#""scope": { "typeOnly": false }"#, &files), "")
+                .is_empty()
+        );
     }
-    for comment in ["@type {Array<import('../web/desk').Desk>}", "@import { Desk } from '../web/desk'"] {
+    for comment in
+        ["@type {Array<import('../web/desk').Desk>}", "@import { Desk } from '../web/desk'"]
+    {
         let files = format!("{desk}\n//- store/a.js\n/** {comment} */\nlet a");
-        assert_eq!(violations(app("store", "web", "", &files), ""), ["store/a.js:1 -> web/desk.ts"]);
+        assert_eq!(
+            violations(app("store", "web", "", &files), ""),
+            ["store/a.js:1 -> web/desk.ts"]
+        );
     }
 }
 
@@ -111,7 +128,11 @@ fn globs_and_workers_count() {
         "new Worker(new URL('../web/desk.js', import.meta.url))",
     ] {
         let files = format!("//- store/a.js\n{code}\n//- web/desk.js\n");
-        assert_eq!(violations(app("store", "web", "", &files), ""), ["store/a.js:1 -> web/desk.js"], "{code}");
+        assert_eq!(
+            violations(app("store", "web", "", &files), ""),
+            ["store/a.js:1 -> web/desk.js"],
+            "{code}"
+        );
     }
 }
 
@@ -121,7 +142,12 @@ fn a_selector_may_name_a_part_of_a_package() {
 //- store/a.go\npackage store\nimport _ \"a.org/kit/sql/driver\"\nimport _ \"a.org/kit/sqlite\"";
     let npm = "//- store/a.js\nimport 'lodash/get'\nimport 'lodash/fp/get'";
     let python = "//- requirements.txt\ndjango\n//- store/a.py\nfrom django import forms\nfrom django.db import models";
-    for (files, package, line) in [(go, "a.org/kit/sql", "go:2"), (go, "a.org/kit", "go:2"), (npm, "lodash/fp", "js:2"), (python, "django.db", "py:2")] {
+    for (files, package, line) in [
+        (go, "a.org/kit/sql", "go:2"),
+        (go, "a.org/kit", "go:2"),
+        (npm, "lodash/fp", "js:2"),
+        (python, "django.db", "py:2"),
+    ] {
         let app = app("store", &json!({ "package": package }).to_string(), "", files);
         assert_eq!(violations(app, ""), [format!("store/a.{line} -> {package}")]);
     }
@@ -145,15 +171,23 @@ fn cycles_and_unresolved_imports_are_violations_on_request() {
     let files = "//- store/a.ts\nimport '../kit/b'\nimport './gone'\n//- kit/b.ts\nimport '../store/a'\nimport type { C } from './c'
 //- kit/c.ts\nimport './b'\n//- web/desk.ts\nimport 'some-package'";
     assert!(violations(app("store", "web", "", files), "").is_empty());
-    let app = app("store", "web", r#""policy": { "cycles": "error", "unresolved": "error" }"#, files);
+    let app =
+        app("store", "web", r#""policy": { "cycles": "error", "unresolved": "error" }"#, files);
     assert_eq!(
         violations(&app, ""),
-        ["file-cycle kit/b.ts:1 -> store/a.ts", "file-cycle store/a.ts:1 -> kit/b.ts", "unresolved-import store/a.ts:2 -> ./gone"]
+        [
+            "file-cycle kit/b.ts:1 -> store/a.ts",
+            "file-cycle store/a.ts:1 -> kit/b.ts",
+            "unresolved-import store/a.ts:2 -> ./gone"
+        ]
     );
     assert!(assay(&app, "check").stdout.contains("the cycle kit/b.ts → store/a.ts → kit/b.ts"));
     assay(&app, "check --generate-baseline").exits(0);
     write(&app, "kit/b.ts", "import '../store/a'\nimport './c'");
-    assert_eq!(violations(&app, ""), ["file-cycle kit/b.ts:2 -> kit/c.ts", "file-cycle kit/c.ts:1 -> kit/b.ts"]);
+    assert_eq!(
+        violations(&app, ""),
+        ["file-cycle kit/b.ts:2 -> kit/c.ts", "file-cycle kit/c.ts:1 -> kit/b.ts"]
+    );
 }
 
 #[test]
@@ -178,7 +212,10 @@ fn after_init_a_run_is_quiet_until_a_folder_is_added() {
 const DESK: &str = "//- web/desk.ts\nexport function open() {}\nexport function close() {}";
 
 fn shelf(calls: usize) -> String {
-    format!("import {{ open }} from '../web/desk'\nexport function stock() {{\n{}}}", "open()\n".repeat(calls))
+    format!(
+        "import {{ open }} from '../web/desk'\nexport function stock() {{\n{}}}",
+        "open()\n".repeat(calls)
+    )
 }
 
 #[test]
@@ -233,16 +270,26 @@ fn pruning_follows_a_moved_file_and_adopts_no_other() {
 fn baselines_from_before_uses_were_counted_keep_their_verdict() {
     for name in ["go", "php", "python", "python-vendor", "ts", "ts-vendor"] {
         let flags = format!("--baseline tests/stored/baseline-{name}.json --json");
-        let counts = &assay(repository(), &format!("check fixtures/arch-rules/{name} {flags}")).json()["counts"];
-        assert!(counts["skipped"] != 0 && counts["violations"] == 0 && counts["errors"] == 0, "{name}: {counts}");
+        let counts = &assay(repository(), &format!("check fixtures/arch-rules/{name} {flags}"))
+            .json()["counts"];
+        assert!(
+            counts["skipped"] != 0 && counts["violations"] == 0 && counts["errors"] == 0,
+            "{name}: {counts}"
+        );
     }
 
     // The baseline's writer took `SEPARATOR.join` for a call of the constant, and saw no `renew`.
-    let app = app("store.py", "web.py", "", "//- web.py\nSEPARATOR = ','\nclass Loan:\n  def renew(self): ...\ndef loans() -> list[Loan]: ...\ndef close(): ...");
+    let app = app(
+        "store.py",
+        "web.py",
+        "",
+        "//- web.py\nSEPARATOR = ','\nclass Loan:\n  def renew(self): ...\ndef loans() -> list[Loan]: ...\ndef close(): ...",
+    );
     let code = "import web\nweb.SEPARATOR.join([])\nfor _, loan in enumerate(web.loans()): loan.renew()\nweb.loans()\n";
     write(&app, "store.py", code);
     let entry = |(target, edge_type)| json!({ "rule": "disallowed-layer", "source": "store.py", "target": target, "edgeType": edge_type });
-    let entries = [("web.py", "import"), ("web.SEPARATOR", "call"), ("web.loans", "call")].map(entry);
+    let entries =
+        [("web.py", "import"), ("web.SEPARATOR", "call"), ("web.loans", "call")].map(entry);
     write(&app, BASELINE, json!({ "version": 1, "entries": entries }).to_string());
     assert!(assay(&app, "check").exits(0).stdout.contains("generate it again"));
     write(&app, "store.py", format!("{code}web.close()"));
@@ -252,9 +299,34 @@ fn baselines_from_before_uses_were_counted_keep_their_verdict() {
 }
 
 #[test]
+fn a_use_without_an_import_only_warns_under_such_a_baseline() {
+    let app =
+        app("store", "web", "", &format!("{DESK}\n//- store/all.ts\nimport.meta.glob('../web/*')"));
+    write(&app, "store/shelf.ts", shelf(0));
+    let mut entry = json!({ "rule": "disallowed-layer", "source": "store/shelf.ts", "target": "web/desk.ts", "edgeType": "import" });
+    write(&app, BASELINE, json!({ "version": 1, "entries": [entry] }).to_string());
+    assert!(assay(&app, "check").exits(0).stdout.contains("1 violation (1 not failing)"));
+    entry["uses"] = json!(1);
+    write(&app, BASELINE, json!({ "version": 1, "entries": [entry] }).to_string());
+    assert_eq!(violations(&app, ""), ["store/all.ts:1 -> web/desk.ts"]);
+}
+
+#[test]
 fn an_absent_submodule_is_unjudged_only_under_a_layer() {
-    for (selector, code) in [("libs/core/src/**", 2), ("libs/*/src/*.ts", 2), ("libs", 2), ("{libs/core,web}/**", 2), ("web/**", 0), ("*", 0)] {
-        let app = app("store", selector, "", "//- store/a.ts\n//- .gitmodules\n[submodule \"core\"]\n\tpath = libs/core");
+    for (selector, code) in [
+        ("libs/core/src/**", 2),
+        ("libs/*/src/*.ts", 2),
+        ("libs", 2),
+        ("{libs/core,web}/**", 2),
+        ("web/**", 0),
+        ("*", 0),
+    ] {
+        let app = app(
+            "store",
+            selector,
+            "",
+            "//- store/a.ts\n//- .gitmodules\n[submodule \"core\"]\n\tpath = libs/core",
+        );
         assay(&app, "check").exits(code);
     }
     let app = app("store", "web", "", "//- store/a.ts\n//- web/kit/a.ts\nimport '../../store/a'");
@@ -295,10 +367,18 @@ const CALLS: &str = "calls --unserved --env VITE_TOKEN=token-secret";
 #[test]
 fn ci_formats_start_at_the_repository_and_hold_no_secret() {
     let top = shop();
-    let places = [(".", "apps/shop"), ("apps", "shop"), ("apps/shop", "."), ("apps/shop/web", "..")];
+    let places =
+        [(".", "apps/shop"), ("apps", "shop"), ("apps/shop", "."), ("apps/shop/web", "..")];
     for ((from, shop), gate) in places.into_iter().cartesian_product(["check", CALLS]) {
-        for (format, before) in [("github", "file="), ("sarif", "\"uri\": \""), ("codeclimate", "\"path\": \""), ("junit", ">")] {
-            let stdout = assay(top.path().join(from), &format!("{gate} {shop} --format {format}")).exits(1).stdout;
+        for (format, before) in [
+            ("github", "file="),
+            ("sarif", "\"uri\": \""),
+            ("codeclimate", "\"path\": \""),
+            ("junit", ">"),
+        ] {
+            let stdout = assay(top.path().join(from), &format!("{gate} {shop} --format {format}"))
+                .exits(1)
+                .stdout;
             assert!(stdout.contains(&format!("{before}apps/shop/store/shelf.js")), "{stdout}");
             assert!(!stdout.contains("secret"), "{stdout}");
         }
@@ -314,7 +394,9 @@ fn accepted_findings_are_no_sarif_results() {
     let top = shop();
     for gate in ["check", CALLS] {
         assay(&top, &format!("{gate} apps/shop --generate-baseline")).exits(0);
-        let sarif = assay(&top, &format!("{gate} apps/shop --report-skipped --format sarif")).exits(0).json();
+        let sarif = assay(&top, &format!("{gate} apps/shop --report-skipped --format sarif"))
+            .exits(0)
+            .json();
         assert_eq!(sarif["runs"][0]["results"], json!([]));
     }
 }
@@ -328,7 +410,10 @@ fn calls_have_a_baseline_that_only_tightens() {
     assay(shop, &format!("{CALLS} --generate-baseline")).exits(0);
     assert!(!read(shop, ".assay/calls.baseline.json").contains("secret"));
     let report = assay(shop, &format!("{CALLS} --json")).exits(0).json();
-    assert_eq!((&report["ok"], &report["calls"], report["accepted"].as_array().unwrap().len()), (&json!(true), &json!([]), 2));
+    assert_eq!(
+        (&report["ok"], &report["calls"], report["accepted"].as_array().unwrap().len()),
+        (&json!(true), &json!([]), 2)
+    );
 
     for further in ["fetch('/gone')", "fetch('/lost')"] {
         write(shop, "store/shelf.js", format!("{code}\n{further}"));
@@ -340,7 +425,12 @@ fn calls_have_a_baseline_that_only_tightens() {
     assay(shop, &format!("{CALLS} --prune-baseline")).exits(2);
     fs::remove_file(shop.join("store/broken.js")).unwrap();
     fs::rename(shop.join("store/shelf.js"), shop.join("web/shelf.js")).unwrap();
-    assert!(assay(shop, &format!("{CALLS} --prune-baseline")).exits(0).stderr.contains("removed 1 stale entry"));
+    assert!(
+        assay(shop, &format!("{CALLS} --prune-baseline"))
+            .exits(0)
+            .stderr
+            .contains("removed 1 stale entry")
+    );
     assay(shop, CALLS).exits(0);
 }
 
@@ -348,7 +438,8 @@ fn calls_have_a_baseline_that_only_tightens() {
 fn what_github_would_cut_off_is_in_the_log() {
     let app = app("store", "web", "", DESK);
     (0..12).for_each(|number| write(&app, &format!("store/{number}.ts"), shelf(0)));
-    let stdout = run(command(app.path()).env("GITHUB_ACTIONS", "true").arg("check")).exits(1).stdout;
+    let stdout =
+        run(command(app.path()).env("GITHUB_ACTIONS", "true").arg("check")).exits(1).stdout;
     assert_eq!(stdout.matches("::error").count(), 10);
     assert!((0..12).all(|number| stdout.contains(&format!("store/{number}.ts:1"))), "{stdout}");
 }

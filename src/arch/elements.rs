@@ -34,6 +34,8 @@ pub struct Elements<'a> {
     pub present: FixedBitSet,
     /// The edges in scope, layered or not. An import joins files, whatever it names.
     pub edges: Vec<Edge>,
+    /// The ends of those imports among them that no statement makes.
+    pub implied: FxHashSet<(Node, Node)>,
     /// How often each edge is repeated on further lines.
     repeats: OnceLock<FxHashMap<(Node, Node, EdgeType, bool), u32>>,
     repos: &'a [String],
@@ -62,6 +64,7 @@ impl<'a> Elements<'a> {
             packages: Packages::new(workspace, repos),
             present: FixedBitSet::new(),
             edges: Vec::new(),
+            implied: FxHashSet::default(),
             repeats: OnceLock::new(),
             repos,
             externals: externals::elements(&graph.externals, config),
@@ -111,6 +114,7 @@ impl<'a> Elements<'a> {
         let mut pairs: FxHashSet<_> = self.edges.iter().map(pair).collect();
         implied.sort_by_key(|edge| (edge.type_only, edge.line));
         implied.retain(|edge| pairs.insert(pair(edge)));
+        self.implied = implied.iter().map(|edge| (edge.source, edge.target)).collect();
         self.edges.extend(implied);
     }
 

@@ -6,8 +6,22 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::{ConfigError, FileLayers, Outcome, Request, baseline::{Ledger, Violation, uncounted}, config::Config, elements::Elements, file_rules, findings, indirect, judge::{Judge, Judgement}, membership::Membership, needs::{self, Detail}, obstacles, profile, smells};
-use crate::{extract::{Project, graph::Graph, workspace::FileId}, facts::{End, Finding, FindingKind, Diagnostic}, text::counted};
+use super::{
+    ConfigError, FileLayers, Outcome, Request,
+    baseline::{Ledger, Violation, uncounted},
+    config::Config,
+    elements::Elements,
+    file_rules, findings, indirect,
+    judge::{Judge, Judgement},
+    membership::Membership,
+    needs::{self, Detail},
+    obstacles, profile, smells,
+};
+use crate::{
+    extract::{Project, graph::Graph, workspace::FileId},
+    facts::{Diagnostic, End, Finding, FindingKind},
+    text::counted,
+};
 
 /// Without a `graph`, it extracts the part that it needs.
 pub fn run(
@@ -101,16 +115,18 @@ fn apply_baseline<'a>(
     judgements: &mut [Judgement],
     outcome: &mut Outcome,
 ) -> anyhow::Result<(Vec<Finding>, Vec<Finding>)> {
-    let judged = judgements.iter_mut().filter(|it| it.kind == FindingKind::Violation).collect_vec();
+    let mut judged =
+        judgements.iter_mut().filter(|it| it.kind == FindingKind::Violation).collect_vec();
+    let softened = uncounted::soften_implied_imports(ledger, elements, &mut judged);
     let worded = judged.iter().map(|judgement| Violation {
         identity: findings::identity(elements, judgement),
         finding: findings::of_judgement(elements, membership, judgement),
         uses: judgement.uses,
     });
     let mut violations = worded.chain(file_rules::violations(elements, membership)).collect_vec();
-    if let count @ 1.. = uncounted::reconcile(ledger, elements, &mut violations) {
+    if let count @ 1.. = softened + uncounted::reconcile(ledger, elements, &mut violations) {
         let message = format!(
-            "its entries have no \"uses\", so it is taken to accept {} that its writer could not see; generate it again",
+            "its entries have no \"uses\", so it cannot hold {} that its writer did not see, and such do not fail; generate it again",
             counted(count, "violation")
         );
         outcome.diagnostics.insert(0, Diagnostic::unknown(&ledger.file.name, None, message));

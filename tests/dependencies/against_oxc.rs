@@ -11,7 +11,8 @@ use assay::extract::{
 };
 use itertools::Itertools;
 use oxc_resolver::{
-    AliasValue, ResolveError, ResolveOptions, Resolver, TsconfigDiscovery, TsconfigOptions, TsconfigReferences,
+    AliasValue, ResolveError, ResolveOptions, Resolver, TsconfigDiscovery, TsconfigOptions,
+    TsconfigReferences,
 };
 use proptest::{
     prelude::Rng,
@@ -24,7 +25,8 @@ use crate::support::write;
 const TREES: u8 = 80;
 const STEMS: [&str; 6] = ["a", "b", "index", "a/index", "a/b", "parts/a"];
 const EXTENSIONS: [&str; 6] = [".js", ".mjs", ".ts", ".tsx", ".vue", ".json"];
-const CONDITIONS: [&str; 8] = ["import", "require", "node", "browser", "module", "deno", "own", "default"];
+const CONDITIONS: [&str; 8] =
+    ["import", "require", "node", "browser", "module", "deno", "own", "default"];
 const IMPORTER: &str = "app/src/main.js";
 
 struct Dice(TestRng);
@@ -45,7 +47,8 @@ impl Dice {
 
     /// Writes some files below `folder`, and gives their paths from there.
     fn files(&mut self, root: &Path, folder: &str) -> Vec<String> {
-        let names = STEMS.iter().cartesian_product(EXTENSIONS).map(|(stem, it)| format!("./{stem}{it}"));
+        let names =
+            STEMS.iter().cartesian_product(EXTENSIONS).map(|(stem, it)| format!("./{stem}{it}"));
         let names = names.filter(|_| self.chance(3)).chain(["./last.js".to_owned()]).collect_vec();
         names.iter().for_each(|name| write(root, &format!("{folder}/{name}"), ""));
         names
@@ -58,7 +61,10 @@ impl Dice {
             return if self.chance(1) { Value::Null } else { json!(self.pick(files)) };
         }
         let conditions = self.some(&CONDITIONS).into_iter().sorted_by_key(|&it| it == "default");
-        conditions.map(|it| (it.to_owned(), self.target(files, depth - 1))).collect::<Map<_, _>>().into()
+        conditions
+            .map(|it| (it.to_owned(), self.target(files, depth - 1)))
+            .collect::<Map<_, _>>()
+            .into()
     }
 }
 
@@ -73,11 +79,15 @@ fn generate(dice: &mut Dice, root: &Path) -> ResolveOptions {
     let imports = json!({ "#one": dice.target(&own, 2), "#lib/*": "./lib/*.js", "#lib/parts/*": "./src/*.js" });
     write(root, "app/package.json", json!({ "name": "app", "imports": imports }).to_string());
     let mut manifest = json!({ "name": "kit" });
-    dice.some(&["main", "module", "browser"]).into_iter().for_each(|field| manifest[field] = json!(dice.pick(&kit)));
+    dice.some(&["main", "module", "browser"])
+        .into_iter()
+        .for_each(|field| manifest[field] = json!(dice.pick(&kit)));
     if dice.chance(7) {
         manifest["exports"] = match dice.chance(3) {
             true => json!({ "default": dice.target(&kit, 2) }),
-            false => json!({ ".": dice.target(&kit, 2), "./a": dice.target(&kit, 2), "./*": "./*.js", "./parts/*": null }),
+            false => {
+                json!({ ".": dice.target(&kit, 2), "./a": dice.target(&kit, 2), "./*": "./*.js", "./parts/*": null })
+            }
         };
     }
     write(root, "kit/package.json", manifest.to_string());
@@ -85,10 +95,17 @@ fn generate(dice: &mut Dice, root: &Path) -> ResolveOptions {
     std::os::unix::fs::symlink("../kit", root.join("node_modules/kit")).unwrap();
 
     let paths = json!({ "~/*": dice.some(&["src/*", "lib/*", "src/a/*"]), "~/parts/*": ["lib/*"], "one": ["lib/last.js"] });
-    write(root, "app/tsconfig.json", json!({ "compilerOptions": { "baseUrl": ".", "paths": paths } }).to_string());
+    write(
+        root,
+        "app/tsconfig.json",
+        json!({ "compilerOptions": { "baseUrl": ".", "paths": paths } }).to_string(),
+    );
     let config_file = root.join("app/tsconfig.json");
     let mut options = ResolveOptions {
-        tsconfig: Some(TsconfigDiscovery::Manual(TsconfigOptions { config_file, references: TsconfigReferences::Disabled })),
+        tsconfig: Some(TsconfigDiscovery::Manual(TsconfigOptions {
+            config_file,
+            references: TsconfigReferences::Disabled,
+        })),
         condition_names: texts(&["node"]),
         // Tools differ in this order, so it is Assay's.
         extensions: texts(&[".js", ".mjs", ".ts", ".tsx", ".json"]),
@@ -98,22 +115,33 @@ fn generate(dice: &mut Dice, root: &Path) -> ResolveOptions {
     if dice.chance(6) {
         let (extensions, conditions) = (dice.some(&EXTENSIONS), dice.some(&["own"]));
         let folder = dice.pick(&["src", "lib", "src/parts"]);
-        let resolve = format!("{{ extensions: {extensions:?}, conditions: {conditions:?}, alias: {{ '@': __dirname + '/{folder}' }} }}");
+        let resolve = format!(
+            "{{ extensions: {extensions:?}, conditions: {conditions:?}, alias: {{ '@': __dirname + '/{folder}' }} }}"
+        );
         write(root, "app/vite.config.js", format!("export default {{ resolve: {resolve} }}"));
         // Assay goes on to the usual extensions, where the tool would fail.
         options.extensions = [texts(&extensions), options.extensions].concat();
         options.condition_names = [texts(&conditions), texts(&["browser", "module"])].concat();
         options.main_fields = texts(&["browser", "module", "main"]);
-        options.alias = vec![("@".into(), vec![AliasValue::Path(root.join("app").join(folder).display().to_string())])];
+        options.alias = vec![(
+            "@".into(),
+            vec![AliasValue::Path(root.join("app").join(folder).display().to_string())],
+        )];
     }
     options
 }
 
 fn specifiers() -> Vec<String> {
     let starts = ["./", "../lib/", "../../kit/", "@/", "~/", "#lib/", "kit/", "lib/"];
-    let ends = STEMS.iter().cartesian_product(["", ".js", ".vue"]).map(|(stem, end)| format!("{stem}{end}"));
-    let paths = starts.into_iter().cartesian_product(ends).map(|(start, end)| format!("{start}{end}"));
-    paths.chain([".", "./a/", "../lib/a/", "../../kit", "kit", "#one", "one", "@"].map(String::from)).collect()
+    let ends = STEMS
+        .iter()
+        .cartesian_product(["", ".js", ".vue"])
+        .map(|(stem, end)| format!("{stem}{end}"));
+    let paths =
+        starts.into_iter().cartesian_product(ends).map(|(start, end)| format!("{start}{end}"));
+    paths
+        .chain([".", "./a/", "../lib/a/", "../../kit", "kit", "#one", "one", "@"].map(String::from))
+        .collect()
 }
 
 #[test]
@@ -122,29 +150,46 @@ fn no_specifier_leads_to_another_file_than_in_oxc() {
     for seed in 0..TREES {
         let folder = tempfile::tempdir().unwrap();
         let root = &folder.path().canonicalize().unwrap();
-        let options = generate(&mut Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32])), root);
+        let options =
+            generate(&mut Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32])), root);
         let workspace = Workspace::open(root).unwrap();
-        let (modules, from) = (on_workers(|| Modules::new(&workspace)), workspace.find(IMPORTER).unwrap());
+        let (modules, from) =
+            (on_workers(|| Modules::new(&workspace)), workspace.find(IMPORTER).unwrap());
         for loader in ["import", "require"] {
-            let condition_names = [options.condition_names.clone(), vec![loader.to_owned()]].concat();
+            let condition_names =
+                [options.condition_names.clone(), vec![loader.to_owned()]].concat();
             let resolver = Resolver::new(ResolveOptions { condition_names, ..options.clone() });
             for specifier in specifiers() {
                 let ours = match loader {
                     "import" => modules.resolve(from, &specifier),
                     _ => modules.resolve_required(from, &specifier),
                 };
-                let ours = if let Resolved::File(file) = ours { Some(root.join(workspace.path(file))) } else { None };
-                match (resolver.resolve(root.join("app/src"), &specifier).map(|it| it.full_path()), ours) {
+                let ours = if let Resolved::File(file) = ours {
+                    Some(root.join(workspace.path(file)))
+                } else {
+                    None
+                };
+                match (
+                    resolver.resolve(root.join("app/src"), &specifier).map(|it| it.full_path()),
+                    ours,
+                ) {
                     (Ok(theirs), Some(ours)) if theirs == ours => equal += 1,
                     (Ok(_), None) => unknown += 1,
                     (Err(_), None) => {}
-                    (Err(error), Some(ours)) if is_forgiven(&specifier, &error, &ours) => forgiven += 1,
-                    (theirs, Some(ours)) => different.push(format!("seed {seed}: {loader} {specifier}: {ours:?}, not {theirs:?}")),
+                    (Err(error), Some(ours)) if is_forgiven(&specifier, &error, &ours) => {
+                        forgiven += 1
+                    }
+                    (theirs, Some(ours)) => different.push(format!(
+                        "seed {seed}: {loader} {specifier}: {ours:?}, not {theirs:?}"
+                    )),
                 }
             }
         }
     }
-    println!("{equal} equal, {unknown} unknown, {forgiven} found only by Assay, {} different", different.len());
+    println!(
+        "{equal} equal, {unknown} unknown, {forgiven} found only by Assay, {} different",
+        different.len()
+    );
     assert!(different.is_empty(), "{}", different.iter().take(30).join("\n"));
     assert!(equal > 10_000 && unknown * 100 < equal, "{equal} equal, {unknown} unknown");
 }
@@ -154,8 +199,15 @@ fn no_specifier_leads_to_another_file_than_in_oxc() {
 fn is_forgiven(specifier: &str, error: &ResolveError, ours: &Path) -> bool {
     let is_component = ours.extension() == Some("vue".as_ref()) && !specifier.ends_with(".vue");
     match error {
-        ResolveError::PackagePathNotExported { .. } | ResolveError::PackageImportNotDefined(..) => true,
+        ResolveError::PackagePathNotExported { .. } | ResolveError::PackageImportNotDefined(..) => {
+            true
+        }
         // What a manifest names may be a build that is not there.
-        _ => is_component || specifier.starts_with("#lib/") || specifier.starts_with("kit") || specifier == "../../kit",
+        _ => {
+            is_component
+                || specifier.starts_with("#lib/")
+                || specifier.starts_with("kit")
+                || specifier == "../../kit"
+        }
     }
 }

@@ -105,6 +105,12 @@ impl<'a> Ledger<'a> {
         entries.filter_map(|entry| entry.identity.as_ref())
     }
 
+    /// Whether it has entries, and none says how many uses it accepts.
+    pub(super) fn counts_nothing(&self) -> bool {
+        let entries = &self.baseline.entries;
+        !entries.is_empty() && entries.values().all(|entry| entry.accepted.is_none())
+    }
+
     pub(super) fn holds(&self, identity: &Identity) -> bool {
         self.baseline.entries.contains_key(&identity.fingerprint())
     }

@@ -74,7 +74,10 @@ impl<'w> Finder<'w> {
 
     fn extensions(self) -> impl Iterator<Item = &'w str> {
         let usual = if self.prefers_typescript { TYPESCRIPT_FIRST } else { JAVASCRIPT_FIRST };
-        self.extensions.iter().map(String::as_str).chain(usual.into_iter().filter(move |&it| self.adds_vue || it != ".vue"))
+        self.extensions
+            .iter()
+            .map(String::as_str)
+            .chain(usual.into_iter().filter(move |&it| self.adds_vue || it != ".vue"))
     }
 
     fn suffixes(self) -> &'w [String] {
