@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::{
     ConfigError, FileLayers, Outcome, Request,
-    baseline::{Ledger, Violation},
+    baseline::{Ledger, Violation, uncounted},
     config::Config,
     elements::Elements,
     file_rules, findings, indirect,
@@ -19,7 +19,8 @@ use super::{
 };
 use crate::{
     extract::{Project, graph::Graph, workspace::FileId},
-    facts::{End, Finding, FindingKind},
+    facts::{Diagnostic, End, Finding, FindingKind},
+    text::counted,
 };
 
 /// Without a `graph`, it extracts the part that it needs.
@@ -114,13 +115,22 @@ fn apply_baseline<'a>(
     judgements: &mut [Judgement],
     outcome: &mut Outcome,
 ) -> anyhow::Result<(Vec<Finding>, Vec<Finding>)> {
-    let judged = judgements.iter_mut().filter(|it| it.kind == FindingKind::Violation).collect_vec();
+    let mut judged =
+        judgements.iter_mut().filter(|it| it.kind == FindingKind::Violation).collect_vec();
+    let softened = uncounted::soften_implied_imports(ledger, elements, &mut judged);
     let worded = judged.iter().map(|judgement| Violation {
         identity: findings::identity(elements, judgement),
         finding: findings::of_judgement(elements, membership, judgement),
         uses: judgement.uses,
     });
     let mut violations = worded.chain(file_rules::violations(elements, membership)).collect_vec();
+    if let count @ 1.. = softened + uncounted::reconcile(ledger, elements, &mut violations) {
+        let message = format!(
+            "its entries have no \"uses\", so it cannot hold {} that its writer did not see, and such do not fail; generate it again",
+            counted(count, "violation")
+        );
+        outcome.diagnostics.insert(0, Diagnostic::unknown(&ledger.file.name, None, message));
+    }
     let by_name = LazyCell::new(|| elements.by_name());
     let (stale, update) = ledger
         .settle(&mut violations, !outcome.is_unjudged(), |name| by_name.contains_key(name))?;
