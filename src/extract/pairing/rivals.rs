@@ -61,15 +61,12 @@ fn supersedes((first, better): (&Request, &Row), (second, row): (&Request, &Row)
         return true;
     }
     // A first value that no route takes only holds the place of those that the user gives.
-    let is_placeholder = |it: &Request, row: &Row| {
-        it.guess == Some(Guess::Value) && row.outcome.group() == Group::Unknown
-    };
-    if is_same_method && is_placeholder(first, better) != is_placeholder(second, row) {
-        let covers = |vague: &Request, sharp: &Request| vague.target.covers(&sharp.target);
-        return match is_placeholder(second, row) {
-            true => covers(first, second) && better.call.url.is_some(),
-            false => covers(second, first) && row.call.url.is_none(),
-        };
+    let is_placeholder =
+        |row: &Row| row.guess == Some(Guess::Value) && row.outcome.group() == Group::Unknown;
+    if is_same_method && row.call.url.is_some() && is_placeholder(better) != is_placeholder(row) {
+        return is_placeholder(row)
+            && better.call.url.is_some()
+            && first.target.covers(&second.target);
     }
     let is_vaguer = second.target.covers(&first.target) && better.call.url.is_some();
     if second.method.sent.is_none() || (second.method.is_assumed && !first.method.is_assumed) {

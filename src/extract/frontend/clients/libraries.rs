@@ -206,7 +206,8 @@ pub(super) fn client(config: &Config, external: &Rc<External>) -> Option<Client>
     };
     let is_inertia = root.starts_with("@inertiajs/") || root == "$inertia";
     match (callee.name()?, callee.owner()) {
-        ("create" | "extend" | "noConflict" | "agent", Some(owner)) => derived(owner, first),
+        ("create" | "noConflict" | "agent", Some(owner)) => derived(owner, first),
+        ("extend", Some(owner)) => derived(owner, first).filter(|it| it.library != Library::JQuery),
         ("transform" | "reset" | "clearErrors" | "defaults" | "withPrecognition", Some(owner)) => {
             derived(owner, first).filter(|client| client.library == Library::Form)
         }

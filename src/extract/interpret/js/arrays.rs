@@ -180,6 +180,13 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
 
     /// Runs the callback of a method such as `forEach` for items that are not known.
     pub(super) fn call_for_more(&mut self, call: &Call) {
+        if !self.build_for_unknown_items(call) {
+            self.run_callbacks(call);
+        }
+    }
+
+    /// The same, only if the callback assigns or adds to something. Returns whether it does.
+    pub(super) fn build_for_unknown_items(&mut self, call: &Call) -> bool {
         let builds = |(file, function): (FileId, FunctionId)| {
             self.scripts.get(file).is_some_and(|script| {
                 script[function].nodes().any(|node| {
@@ -188,11 +195,8 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 })
             })
         };
-        if call.argument(0).function().is_some_and(builds) {
-            self.call_for_unknown_items(call.argument(0));
-        } else {
-            self.run_callbacks(call);
-        }
+        let callback = call.arguments.iter().find(|it| it.function().is_some_and(builds));
+        callback.inspect(|callback| self.call_for_unknown_items(callback)).is_some()
     }
 
     /// The items that a filter may keep, each with whether it does. If only the last is in doubt, as in

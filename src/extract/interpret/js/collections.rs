@@ -87,6 +87,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
             return Some(whole);
         }
         if matches!(name, "delete" | "clear") {
+            self.items_to_change(collection)?.0.clear();
             collection.leave_open();
             return None;
         }
@@ -111,14 +112,13 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 };
                 match (name, found) {
                     ("get", Some([_, value])) => value.clone(),
+                    (_, Some(_)) => Value::Bool(true),
                     ("get", None) if let Some(kept) = kept() => kept,
                     _ if is_open => Value::Unknown,
                     ("get", None) => {
                         Value::any_of(candidates.map(|[_, value]| value.clone())).or_no_row()
                     }
-                    _ => (found.is_some() || candidates.count() == 0)
-                        .then_some(found.is_some())
-                        .into(),
+                    _ => (candidates.count() == 0).then_some(false).into(),
                 }
             }),
             "entries" => whole,

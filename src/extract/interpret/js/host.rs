@@ -3,6 +3,9 @@
 use super::{CONTEXT, Js, PROXY, REGEX};
 use crate::extract::interpret::{Call, Domain, Evaluator, External, Native, Part, Place, Value};
 
+/// The names under which lists and libraries offer to call a function for each item.
+const ITERATORS: [&str; 4] = ["forEach", "each", "map", "reduce"];
+
 impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
     pub(super) fn builtin_call(&mut self, call: &Call) -> Option<Value> {
         if let Some(object) = call.callee.as_object() {
@@ -14,9 +17,8 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
             }
             return self.collection_call(object, call);
         }
-        if call.name == Some("forEach") && call.argument(0).is_function() {
-            self.call_for_more(call);
-            return Some(Value::Undefined);
+        if call.name.is_some_and(|name| ITERATORS.contains(&name)) {
+            self.build_for_unknown_items(call);
         }
         // A member of a result, as in `require('a').context()`, is not built in.
         let callee =

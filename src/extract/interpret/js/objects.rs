@@ -145,6 +145,13 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 target.leave_open();
             }
             for (key, value) in self.entries(source) {
+                // An alternative of the source that lacks the member leaves the target's.
+                let is_partial = source.alternatives().any(|it| it.own(&key).is_none())
+                    && matches!(source, Value::Either(_));
+                let old = target.own(&key).filter(|_| is_partial);
+                let value = self.each(&value, |_, it| {
+                    old.as_ref().filter(|_| it.is_nullish()).unwrap_or(it).clone()
+                });
                 self.assign(&target, &key, value, site);
             }
         }

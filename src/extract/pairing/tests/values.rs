@@ -116,6 +116,9 @@ fn code_that_seems_never_to_run_fails_no_gate() {
         "const isOld = false
         export function load() {
           if (isOld) return fetch('/old') //> GET /old (doubtful)
+          const ids = []
+          $('.row').each(function () { ids.push(this.id) })
+          if (ids.length) fetch('/many') //> GET /many (no-such-path)
           try { fetch('/api/users') } catch { fetch('/gone') } //> GET /api/users, GET /gone (no-such-path)
         }",
     );
