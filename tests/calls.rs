@@ -282,3 +282,11 @@ fn a_laravel_route_says_where_its_handler_is() {
         places.map(|it| format!("{}:{}", it["handlerFile"], it["handlerLine"])).collect();
     assert_eq!(places, [r#""app/Loans.php":5"#, r#""routes/web.php":3"#]);
 }
+
+#[test]
+fn a_route_that_has_its_own_call_does_not_excuse_a_runtime_part() {
+    let routes = "Route::get('loans/late', 'Loans@late'); Route::put('loans/{loan}');";
+    assert_eq!(outcomes(&laravel("", routes, "fetch(`/loans/${id}`)")), ["runtime-part"]);
+    let calls = "fetch(`/loans/${id}`)\nfetch('/loans/late')";
+    assert_eq!(outcomes(&laravel("", routes, calls)), ["no-such-path", "Loans@late"]);
+}

@@ -38,7 +38,9 @@ fn nuxt(&Tree { workspace, .. }: &Tree) -> RouteTable {
         paths::ancestors(path).any(|folder| has_tool(workspace, folder, "nuxt", "nuxt"))
     };
     let folders = workspace.paths().iter().filter(|path| is_handler(path));
-    if !folders.dedup_by(|a, b| paths::parent(a) == paths::parent(b)).any(|path| is_nuxt(path)) {
+    let has_handlers = folders.dedup_by(|a, b| paths::parent(a) == paths::parent(b)).any(|path| is_nuxt(path));
+    let mut configs = workspace.files().filter(|&it| paths::file_name(workspace.path(it)).starts_with("nuxt.config."));
+    if !has_handlers && !configs.any(|it| workspace.read(it).is_ok_and(|text| text.contains("serverDir"))) {
         return table;
     }
     for app in Modules::new(workspace).nuxt_apps() {

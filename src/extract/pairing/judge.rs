@@ -1,8 +1,9 @@
 //! Finds what serves a request, or why nothing does.
 
-use std::rc::Rc;
+use std::{cell::OnceCell, rc::Rc};
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::{
@@ -30,6 +31,8 @@ pub(super) struct Judge<'p> {
     destinations: Vec<Destination>,
     /// For each request that has been asked about.
     verdicts: Vec<Option<Rc<Verdict<'p>>>>,
+    /// The routes that some request is sure to reach, as they are spelled.
+    called: OnceCell<FxHashSet<SmolStr>>,
 }
 
 struct Verdict<'p> {
@@ -47,7 +50,7 @@ impl<'p> Judge<'p> {
     ) -> Self {
         let Found { requests, config, .. } = found;
         let destinations = destinations::of(scripts, routes, config, requests);
-        Self { trees, routes, config, requests, destinations, verdicts: vec![None; requests.len()] }
+        Self { trees, routes, config, requests, destinations, verdicts: vec![None; requests.len()], called: OnceCell::new() }
     }
 
     pub fn is_served(&mut self, request: &Request) -> bool {
@@ -160,6 +163,29 @@ impl<'p> Judge<'p> {
         Verdict { route: Err(outcome), guess, url }
     }
 
+    /// Whether the runtime parts of a request are shown to be parameters, although they could spell
+    /// the text of some routes: other routes have parameters there, and each of those that it could
+    /// reach has a call that spells it out.
+    fn lacks_parameter_route(&self, backends: &Backends, request: routes::Request) -> bool {
+        let has_parameters_there = |route: &Route| {
+            let shape = route.pattern.shape();
+            shape.strip_prefix(request.path.trim_end_matches('/')).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let is_called = |route: &Route| self.called.get_or_init(|| self.called_routes()).contains(&route.spelled(request.method));
+        request.path.contains(RUNTIME_PART)
+            && backends.routes().any(|route| route.serves_calls() && has_parameters_there(route))
+            && backends.possible(request).all(is_called)
+    }
+
+    fn called_routes(&self) -> FxHashSet<SmolStr> {
+        let called = self.requests.iter().zip(&self.destinations).filter_map(|(request, destination)| {
+            let backends = self.backends(request);
+            let method = request.method.dispatched(&backends)?;
+            Some(backends.route_for(method, destination.path.as_ref()?)?.spelled(method))
+        });
+        called.collect()
+    }
+
     fn dispatch(
         &self,
         backends: &Backends<'p>,
@@ -176,7 +202,8 @@ impl<'p> Judge<'p> {
         let path = destination.path.as_deref().ok_or(Outcome::UnknownUrl)?;
         let method = request.method.dispatched(backends).ok_or(Outcome::UnknownMethod)?;
         let host = destination.host.as_deref();
-        let dispatch = backends.dispatch(routes::Request { method, path, host });
+        let asked = routes::Request { method, path, host };
+ let dispatch = backends.dispatch(asked);
         // A route that would serve it, were there something before the path.
         let longer = || {
             let end = match destination.guess {
@@ -210,6 +237,9 @@ impl<'p> Judge<'p> {
                 Outcome::Package { package: route.package.clone().unwrap_or_default() }
             }
             _ if let Some(outcome) = file() => outcome,
+            Dispatch::Unknown(_) if self.lacks_parameter_route(backends, asked) => {
+                longer().unwrap_or(Outcome::NoSuchPath { nearest: None })
+            }
             Dispatch::Unknown(route) if path.contains(RUNTIME_PART) => {
                 Outcome::RuntimePart { route: route.spelled(method) }
             }

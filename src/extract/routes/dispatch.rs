@@ -70,6 +70,12 @@ impl<'t> Backends<'t> {
         self.0.iter().flat_map(|backend| backend.package_routes())
     }
 
+    /// The routes that take a request for some value of its runtime parts.
+    pub fn possible(&self, request: Request) -> impl Iterator<Item = &'t Route> {
+        let fitting = self.0.iter().flat_map(move |backend| backend.fitting(request));
+        fitting.map(|(route, _)| route).filter(move |it| it.serves_calls() && it.method_for(request.method).is_some())
+    }
+
     /// The route that a name means: one that serves if there is one, and a package's only if the
     /// tree has none.
     pub fn named(&self, name: &str) -> Option<&'t Route> {

@@ -77,19 +77,21 @@ impl Url {
     }
 
     fn push_unknown(&mut self, engine: &Engine, value: &Value, place: Option<Place>) {
-        let before = self.0.trim_start_matches(APP_ROOT);
-        let is_start = before.is_empty() || before.ends_with("//");
+        let mark = mark(engine, value, place, &self.0);
+        let path = split_origin(&self.0).1;
+        // Of several unknown values before the path, the last says where that is.
+        let is_start = path.is_empty()
+            || mark == ORIGIN
+            || (path == "/" && value.as_external().is_some_and(|it| it.package().is_none()) && !self.0.contains([HOLE, ORIGIN]));
         let bases = &engine.domain.config.bases;
-        let variable = (is_start || before == "/" || !bases.is_empty())
-            .then(|| variable(engine, value, place))
-            .flatten();
+        let variable = (is_start || !bases.is_empty()).then(|| variable(engine, value, place)).flatten();
         if let Some(base) = variable.as_ref().and_then(|it| bases.get(it.name())) {
             return self.0.push_str(base);
         }
-        if is_start || (before == "/" && !matches!(variable, Some(Variable::Local(..)))) {
+        if is_start {
             self.1 = variable;
         }
-        self.0.push(mark(engine, value, place, &self.0));
+        self.0.push(mark);
     }
 
     /// Whether a string is no more than an origin and a prefix such as `/api/v1`.

@@ -142,3 +142,15 @@ fn a_missing_name_fails_whatever_is_given_its_url() {
         <i data-url="{{ route('gone') }}"> <!-- //> UNKNOWN ? (no-such-name) -->"#,
     );
 }
+
+#[test]
+fn a_known_base_says_nothing_of_a_further_unknown_part() {
+    check(
+        "const root = import.meta.env.VITE_API
+        fetch(`${root}/users`) //> GET /api/users
+        fetch(`${root}/users/me`) //> GET /api/users/me
+        fetch(`${root}/posts`) //> GET /api/posts
+        fetch(`${root}/gone`) //> GET /api/gone (no-such-path)
+        fetch(`${root}${window.resource}/gone`) //> GET /gone (unknown-base)",
+    );
+}
