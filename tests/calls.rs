@@ -290,3 +290,28 @@ fn a_route_that_has_its_own_call_does_not_excuse_a_runtime_part() {
     let calls = "fetch(`/loans/${id}`)\nfetch('/loans/late')";
     assert_eq!(outcomes(&laravel("", routes, calls)), ["no-such-path", "Loans@late"]);
 }
+
+#[test]
+fn a_server_that_renders_a_frontend_does_not_keep_it_from_the_backend() {
+    let root = tree(
+        r#"//- api/routes/web.php
+<?php Route::get('loans', 'Loans@index');
+//- api/bootstrap/app.php
+<?php return Illuminate\Foundation\Application::configure()->withRouting(web: __DIR__.'/../routes/web.php')->create();
+//- web/package.json
+{ "main": "server.js", "dependencies": { "express": "^4", "vue-router": "^4" } }
+//- web/server.js
+const app = require('express')()
+app.get('/health', function health() {})
+app.get('*', () => {})
+app.listen(3000)
+//- web/src/a.js
+fetch('/loans')
+fetch('/health')
+fetch('/gone')"#,
+    );
+    let report = assay(&root, "calls --json").exits(0).json();
+    let reasons: Vec<_> =
+        report["calls"].as_array().unwrap().iter().map(|it| &it["reason"]).collect();
+    assert_eq!(reasons, ["served", "served", "no-such-path"]);
+}

@@ -38,9 +38,14 @@ fn nuxt(&Tree { workspace, .. }: &Tree) -> RouteTable {
         paths::ancestors(path).any(|folder| has_tool(workspace, folder, "nuxt", "nuxt"))
     };
     let folders = workspace.paths().iter().filter(|path| is_handler(path));
-    let has_handlers = folders.dedup_by(|a, b| paths::parent(a) == paths::parent(b)).any(|path| is_nuxt(path));
-    let mut configs = workspace.files().filter(|&it| paths::file_name(workspace.path(it)).starts_with("nuxt.config."));
-    if !has_handlers && !configs.any(|it| workspace.read(it).is_ok_and(|text| text.contains("serverDir"))) {
+    let has_handlers =
+        folders.dedup_by(|a, b| paths::parent(a) == paths::parent(b)).any(|path| is_nuxt(path));
+    let mut configs = workspace
+        .files()
+        .filter(|&it| paths::file_name(workspace.path(it)).starts_with("nuxt.config."));
+    if !has_handlers
+        && !configs.any(|it| workspace.read(it).is_ok_and(|text| text.contains("serverDir")))
+    {
         return table;
     }
     for app in Modules::new(workspace).nuxt_apps() {
@@ -142,7 +147,7 @@ fn backend(
         ..Policy::default()
     };
     let mut backend = Backend::new(framework, folder, policy, routes);
-    backend.is_of_frontend = true;
+    (backend.is_of_frontend, backend.has_open_catch_alls) = (true, true);
     let has_routes = backend.routes().next().is_some();
     has_routes.then_some(backend)
 }

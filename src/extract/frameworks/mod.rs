@@ -10,6 +10,7 @@ mod unread;
 pub use self::unread::unread_backends;
 use super::{
     Env,
+    manifests::PackageJson,
     routes::RouteTable,
     workspace::{FileId, Language, Workspace},
 };
@@ -33,6 +34,31 @@ pub struct Framework {
     /// Finds its backends, and returns at once from a tree that has none. It runs on the
     /// extractor's workers, whose stacks are deep enough for an interpreter.
     pub extract: fn(&Tree) -> RouteTable,
+}
+
+/// A package that depends on one of these builds a frontend.
+#[rustfmt::skip]
+const FRONTEND_PACKAGES: [&str; 12] = [
+    "@angular/router", "@sveltejs/kit", "@vitejs/plugin-react", "@vitejs/plugin-vue", "@vue/cli-service",
+    "next", "nuxt", "react-router", "react-router-dom", "react-scripts", "vike", "vue-router",
+];
+
+impl Framework {
+    /// Its backends. A Node server in a frontend's package may do no more than render its pages,
+    /// so it does not keep that frontend from other backends.
+    pub fn backends(&self, tree: &Tree) -> RouteTable {
+        let mut table = (self.extract)(tree);
+        if self.languages.iter().any(|language| language.is_script()) {
+            for backend in &mut table.backends {
+                let file = tree.workspace.find_in(&backend.folder, "package.json");
+                let manifest = file.and_then(|file| PackageJson::read(tree.workspace, file).ok());
+                backend.is_of_frontend |= manifest.is_some_and(|it| {
+                    FRONTEND_PACKAGES.iter().any(|name| it.installed(name).is_some())
+                });
+            }
+        }
+        table
+    }
 }
 
 /// What a framework's model reads.

@@ -50,7 +50,15 @@ impl<'p> Judge<'p> {
     ) -> Self {
         let Found { requests, config, .. } = found;
         let destinations = destinations::of(scripts, routes, config, requests);
-        Self { trees, routes, config, requests, destinations, verdicts: vec![None; requests.len()], called: OnceCell::new() }
+        Self {
+            trees,
+            routes,
+            config,
+            requests,
+            destinations,
+            verdicts: vec![None; requests.len()],
+            called: OnceCell::new(),
+        }
     }
 
     pub fn is_served(&mut self, request: &Request) -> bool {
@@ -169,20 +177,27 @@ impl<'p> Judge<'p> {
     fn lacks_parameter_route(&self, backends: &Backends, request: routes::Request) -> bool {
         let has_parameters_there = |route: &Route| {
             let shape = route.pattern.shape();
-            shape.strip_prefix(request.path.trim_end_matches('/')).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            shape
+                .strip_prefix(request.path.trim_end_matches('/'))
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        let is_called = |route: &Route| self.called.get_or_init(|| self.called_routes()).contains(&route.spelled(request.method));
+        let is_called = |route: &Route| {
+            self.called
+                .get_or_init(|| self.called_routes())
+                .contains(&route.spelled(request.method))
+        };
         request.path.contains(RUNTIME_PART)
             && backends.routes().any(|route| route.serves_calls() && has_parameters_there(route))
             && backends.possible(request).all(is_called)
     }
 
     fn called_routes(&self) -> FxHashSet<SmolStr> {
-        let called = self.requests.iter().zip(&self.destinations).filter_map(|(request, destination)| {
-            let backends = self.backends(request);
-            let method = request.method.dispatched(&backends)?;
-            Some(backends.route_for(method, destination.path.as_ref()?)?.spelled(method))
-        });
+        let called =
+            self.requests.iter().zip(&self.destinations).filter_map(|(request, destination)| {
+                let backends = self.backends(request);
+                let method = request.method.dispatched(&backends)?;
+                Some(backends.route_for(method, destination.path.as_ref()?)?.spelled(method))
+            });
         called.collect()
     }
 
@@ -203,7 +218,7 @@ impl<'p> Judge<'p> {
         let method = request.method.dispatched(backends).ok_or(Outcome::UnknownMethod)?;
         let host = destination.host.as_deref();
         let asked = routes::Request { method, path, host };
- let dispatch = backends.dispatch(asked);
+        let dispatch = backends.dispatch(asked);
         // A route that would serve it, were there something before the path.
         let longer = || {
             let end = match destination.guess {

@@ -96,7 +96,7 @@ impl Stages {
                     let files = (0..workspace.files().len() as u32).into_par_iter().map(FileId);
                     files.filter(|&file| (framework.is_candidate)(workspace, file)).collect()
                 };
-                (framework.extract)(&Tree {
+                framework.backends(&Tree {
                     workspace: view,
                     env,
                     candidates: &|| known.get_or_init(search).clone(),

@@ -25,6 +25,8 @@ pub struct Backend {
     pub policy: Policy,
     /// It is a frontend's own server, as in Nuxt and Next, which leaves other paths to other backends.
     pub is_of_frontend: bool,
+    /// Its catch-alls are no pages, and may answer a call or forward it.
+    pub has_open_catch_alls: bool,
     /// Of two routes with one name, the name means the later.
     pub prefers_later_name: bool,
     pub static_roots: Vec<StaticRoot>,

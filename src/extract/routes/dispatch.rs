@@ -73,7 +73,9 @@ impl<'t> Backends<'t> {
     /// The routes that take a request for some value of its runtime parts.
     pub fn possible(&self, request: Request) -> impl Iterator<Item = &'t Route> {
         let fitting = self.0.iter().flat_map(move |backend| backend.fitting(request));
-        fitting.map(|(route, _)| route).filter(move |it| it.serves_calls() && it.method_for(request.method).is_some())
+        fitting
+            .map(|(route, _)| route)
+            .filter(move |it| it.serves_calls() && it.method_for(request.method).is_some())
     }
 
     /// The route that a name means: one that serves if there is one, and a package's only if the
@@ -179,8 +181,8 @@ impl Backend {
             let others = exact.iter().filter(|route| route.status.serves() && !takes(route));
             Some(others.copied().collect_vec()).filter(|others| !others.is_empty())
         };
-        // That of a frontend's own server is no page, and often passes the request on.
-        let catch_all = if self.is_of_frontend { Dispatch::Dynamic } else { Dispatch::CatchAll };
+        let catch_all =
+            if self.has_open_catch_alls { Dispatch::Dynamic } else { Dispatch::CatchAll };
         (answering(&|route, fit| is_exact(route) && fit == Fit::Sure).map(Dispatch::Served))
             .or_else(|| of_package().map(|&(route, _)| Dispatch::Package(route)))
             .or_else(|| answering(&|route, _| is_exact(route)).map(Dispatch::Unknown))

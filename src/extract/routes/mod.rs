@@ -55,20 +55,18 @@ impl RouteTable {
     /// The backends that the requests of a scanned file can reach, the likeliest first.
     ///
     /// A file belongs to the innermost backend around it. That rules out the other backends of the
-    /// same framework, and all that lie outside its folder.
+    /// same framework, and all that lie outside its folder. A frontend's own server rules out only
+    /// those of other frontends.
     pub fn backends_of(&self, file: &str) -> Backends<'_> {
-        let innermost = |is_of_frontend| {
-            let around = self
-                .backends
-                .iter()
-                .filter(|it| it.is_of_frontend == is_of_frontend && it.holds(file));
-            around.max_by_key(|backend| backend.folder.len())
-        };
-        let (owner, front) = (innermost(false), innermost(true));
-        let is_reached = |backend: &&Backend| match (owner, front) {
-            (_, Some(front)) if backend.is_of_frontend => std::ptr::eq(*backend, front),
-            (None, _) => true,
-            (Some(owner), _) => {
+        let around = || self.backends.iter().filter(|backend| backend.holds(file));
+        let owner = around().filter(|it| !it.is_of_frontend).max_by_key(|it| it.folder.len());
+        let has_own_server = around().any(|backend| backend.is_of_frontend);
+        let is_reached = |backend: &&Backend| match owner {
+            _ if backend.is_of_frontend && backend.tree == 0 && has_own_server => {
+                backend.holds(file)
+            }
+            None => true,
+            Some(owner) => {
                 backend.tree != owner.tree
                     || backend.folder == owner.folder
                     || (backend.framework != owner.framework
@@ -77,6 +75,16 @@ impl RouteTable {
             }
         };
         let reached = self.backends.iter().filter(is_reached);
-        Backends(reached.sorted_by_key(|it| (!it.holds(file), !it.is_of_frontend)).collect())
+        Backends(
+            reached
+                .sorted_by_key(|it| {
+                    (
+                        !it.holds(file),
+                        !it.is_of_frontend,
+                        it.holds(file).then(|| std::cmp::Reverse(it.folder.len())),
+                    )
+                })
+                .collect(),
+        )
     }
 }

@@ -82,9 +82,12 @@ impl Url {
         // Of several unknown values before the path, the last says where that is.
         let is_start = path.is_empty()
             || mark == ORIGIN
-            || (path == "/" && value.as_external().is_some_and(|it| it.package().is_none()) && !self.0.contains([HOLE, ORIGIN]));
+            || (path == "/"
+                && value.as_external().is_some_and(|it| it.package().is_none())
+                && !self.0.contains([HOLE, ORIGIN]));
         let bases = &engine.domain.config.bases;
-        let variable = (is_start || !bases.is_empty()).then(|| variable(engine, value, place)).flatten();
+        let variable =
+            (is_start || !bases.is_empty()).then(|| variable(engine, value, place)).flatten();
         if let Some(base) = variable.as_ref().and_then(|it| bases.get(it.name())) {
             return self.0.push_str(base);
         }
