@@ -209,3 +209,27 @@ fn an_empty_answer_names_the_languages_that_were_not_read() {
         assay(&app, question).exits(2);
     }
 }
+
+#[test]
+fn impact_runs_from_a_validation_rule_to_the_page() {
+    let app = tree(
+        r"//- bootstrap/app.php
+<?php return Illuminate\Foundation\Application::configure()->withRouting(web: __DIR__.'/../routes/web.php')->create();
+//- routes/web.php
+<?php Route::post('tools', [App\Tools::class, 'store']);
+//- app/Serial.php
+<?php namespace App;
+class Serial implements \Illuminate\Contracts\Validation\ValidationRule { function validate() {} }
+//- app/StoreTool.php
+<?php namespace App;
+class StoreTool extends \Illuminate\Foundation\Http\FormRequest { function rules() { return [new Serial()]; } }
+//- app/Tools.php
+<?php namespace App;
+class Tools { function store(StoreTool $request) { return inertia('Tools/Added'); } }
+//- resources/js/Pages/Tools/Added.vue
+<template><p /></template>",
+    );
+    let impact = assay(&app, "impact Serial::validate").exits(0).stdout;
+    assert!(impact.contains("POST /tools") && impact.contains("Tools/Added.vue"), "{impact}");
+    assert_eq!(assay(&app, "refs StoreTool --json").exits(0).json()["totalReferences"], 1);
+}

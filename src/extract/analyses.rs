@@ -69,8 +69,11 @@ impl Analyses {
     ) -> Self {
         let is_kept = |file| {
             let path = workspace.path(file);
-            let of_page =
-                || (wanted.scripts && page::is_page(path)).then_some(Language::JavaScript);
+            let of_page = || {
+                let is_read = (wanted.scripts && page::is_page(path))
+                    || (wanted.references && page::is_view(path));
+                is_read.then_some(Language::JavaScript)
+            };
             workspace.language(file).or_else(of_page).is_some_and(|language| keep(path, language))
         };
         Self {
@@ -189,7 +192,9 @@ impl Analyses {
                 return Analysis { diagnostics: vec![diagnostic], ..Analysis::default() };
             }
         };
-        let Some(language) = Language::of(path) else { return page::analyse(path, &decoded.text) };
+        let Some(language) = Language::of(path) else {
+            return page::analyse(path, &decoded.text, self.wanted);
+        };
         let mut analysis = (self.analyse)(&Source::new(path, language, &decoded.text), self.wanted);
         if decoded.lossy {
             let message =

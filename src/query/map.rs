@@ -8,7 +8,10 @@ use smol_str::SmolStr;
 
 use super::{Queries, rank::page_rank, tokens};
 use crate::{
-    extract::workspace::{FileId, paths},
+    extract::{
+        graph::{Edge, EdgeType, Node},
+        workspace::{FileId, paths},
+    },
     text::printable,
 };
 
@@ -36,9 +39,15 @@ impl Queries<'_> {
     pub fn map(&self, budget: usize) -> Map {
         let graph = self.graph;
         let mut uses = vec![0_u32; graph.symbol_ids().len()];
+        // A class that reads its own property does not make that central.
+        let parent = |node: Node| graph.parent(node.symbol()?);
+        let is_internal = |edge: &Edge| {
+            edge.edge_type == EdgeType::Reference
+                && parent(edge.source).is_some_and(|class| parent(edge.target) == Some(class))
+        };
         graph
             .edges()
-            .filter(|edge| !edge.is_repeat)
+            .filter(|edge| !edge.is_repeat && !is_internal(edge))
             .filter_map(|edge| edge.target.symbol())
             .for_each(|id| uses[id.0 as usize] += 1);
         let describe = |&file: &FileId| {

@@ -48,6 +48,13 @@ impl Queries<'_> {
             site(later) == site(first)
                 && [EdgeType::Reference, first.edge_type].contains(&later.edge_type)
         });
+        // A line that uses a class is listed once, whichever of its methods a framework calls then.
+        edges.dedup_by(|later, first| {
+            let class = later.target.symbol().and_then(|id| self.graph.parent(id));
+            later.edge_type == EdgeType::Reference
+                && (later.source, later.line) == (first.source, first.line)
+                && class.is_some_and(|class| first.target.symbol() == Some(class))
+        });
         let total_references = edges.len();
         let references = edges.iter().take(limit).filter_map(|edge| {
             let (file, symbol) = self.place(edge.source);

@@ -5,7 +5,7 @@ mod grammar;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::{collections::BTreeMap, env, path::Path, process::Command};
+use std::{collections::BTreeMap, env, fs, path::Path, process::Command};
 
 use grammar::Grammar;
 use itertools::Itertools;
@@ -32,6 +32,14 @@ fn the_prelude_gives_what_laravel_gives() {
     compare(&Grammar::new(&[LANGUAGE, include_str!("laravel.txt")]), Some(&autoload), 0.7);
 }
 
+#[test]
+fn the_labels_of_calls_are_what_php_does() {
+    let recorded = php("record.php", &[&repository().join("fixtures/php-calls")]);
+    let committed = fs::read_to_string(repository().join("expected/php-calls.json")).unwrap();
+    let cure = "php tests/real_php/record.php fixtures/php-calls > expected/php-calls.json";
+    assert!(recorded == committed, "the labels are stale; run `{cure}`");
+}
+
 /// `least_equal` is the share of answers that must be fully known, or "unknown" would always pass.
 fn compare(grammar: &Grammar, autoload: Option<&str>, least_equal: f64) {
     let seed = env::var("ASSAY_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
@@ -47,7 +55,11 @@ fn compare(grammar: &Grammar, autoload: Option<&str>, least_equal: f64) {
     let lines = [include_str!("declarations.php").to_owned()].into_iter().chain(calls);
     write(&app, "routes/web.php", lines.collect_vec().join("\n"));
 
-    let real = run_php(&app.path().join("routes/web.php"), autoload);
+    let routes = app.path().join("routes/web.php");
+    let printed =
+        php("run.php", &[&*routes].into_iter().chain(autoload.map(Path::new)).collect_vec());
+    // The result of each program that raises no error or warning, by its index.
+    let real: BTreeMap<usize, String> = serde_json::from_str(&printed).unwrap();
     assert!(real.len() * 10 > programs.len() * 6, "php ran {} of {}", real.len(), programs.len());
     let facts = assay(&app, "routes . --json --no-cache").exits(0).json();
     let ours: BTreeMap<usize, &str> = (facts["routes"].as_array().unwrap().iter())
@@ -69,17 +81,16 @@ fn compare(grammar: &Grammar, autoload: Option<&str>, least_equal: f64) {
     assert!(f64::from(equal) >= least_equal * real.len() as f64, "too much is unknown: {counts}");
 }
 
-/// The result of each program that raises no error or warning, by its index.
-fn run_php(routes: &Path, autoload: Option<&str>) -> BTreeMap<usize, String> {
+/// What one of the scripts beside this file prints.
+fn php(script: &str, arguments: &[&Path]) -> String {
     let output = Command::new("php")
         .args(["-d", "display_errors=stderr", "-d", "precision=14"])
-        .arg(repository().join("tests/real_php/run.php"))
-        .arg(routes)
-        .args(autoload)
+        .arg(repository().join("tests/real_php").join(script))
+        .args(arguments)
         .output()
         .expect("this test needs php 8.2 or later with mbstring (Debian: php-cli php-mbstring)");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
+    String::from_utf8(output.stdout).unwrap()
 }
 
 /// Whether the known parts of our answer are in the real one, each in its place.

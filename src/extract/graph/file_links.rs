@@ -210,6 +210,16 @@ impl FileLinker<'_> {
         }
         for link in &self.summary.links {
             let source = self.evaluator.start(link.source);
+            // A link that is a mere use starts at whatever its source names, or nowhere.
+            if link.reference.edge_type == EdgeType::Reference {
+                let (node, line) = match source {
+                    Value::Symbol(it) => (Node::Symbol(it), self.index.symbol(it).line),
+                    Value::Module(file) => (Node::File(file), 1),
+                    _ => continue,
+                };
+                self.refer(node, &Reference { line, ..link.reference });
+                continue;
+            }
             match self.evaluator.class(source) {
                 // An edge's line is in its source's file.
                 Some(source) if self.index.symbol(source).file != self.file => {

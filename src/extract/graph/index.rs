@@ -7,6 +7,7 @@ use rustc_hash::FxHasher;
 use super::{Sources, Symbol, SymbolId, SymbolKind};
 use crate::extract::{
     analyses::Analyses,
+    lang::page::is_view,
     lang::summary::{Declaration, DeclarationId, Signature, Summary},
     workspace::{FileId, Language, Workspace},
 };
@@ -63,7 +64,9 @@ impl<'a> Index<'a> {
             let first_symbol = count as u32;
             count += symbols[count..].iter().take_while(|symbol| symbol.file == file).count();
             IndexedFile {
-                language: workspace.language(file),
+                language: workspace
+                    .language(file)
+                    .or_else(|| is_view(workspace.path(file)).then_some(Language::Php)),
                 first_symbol,
                 ..IndexedFile::default()
             }

@@ -15,6 +15,8 @@ pub(super) struct Offers {
     pub declarations: Vec<(SmolStr, DeclarationId)>,
     /// The PHP namespaces that it states, in lower case, or its Java package.
     pub namespaces: Vec<SmolStr>,
+    /// The keys that it binds in Laravel's container, in lower case.
+    pub bindings: Vec<SmolStr>,
     /// TypeScript's global types.
     pub types: Vec<SmolStr>,
 }
@@ -32,6 +34,6 @@ pub(super) fn offers_of(sources: Sources, file: FileId) -> Offers {
 impl Offers {
     /// The names of its declarations and types.
     pub fn names(&self) -> impl Iterator<Item = &SmolStr> {
-        self.declarations.iter().map(|(name, _)| name).chain(&self.types)
+        self.declarations.iter().map(|(name, _)| name).chain(&self.bindings).chain(&self.types)
     }
 }

@@ -1,20 +1,34 @@
 //! Where PHP names lead: to the declaration of that name, with Composer's roots to break ties.
 
+mod eloquent;
+mod hooks;
+mod library;
+mod members;
+mod named;
+mod steps;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, StrExt};
 
+use self::named::Named;
 use super::{
     SymbolId, SymbolKind,
     evaluator::Evaluator,
     index::Index,
     offers::Offers,
     resolver::{Resolver, Value, paths_in_common},
+    value::Scope,
 };
 use crate::extract::{
     lang::{
         Summary,
-        php::{CONSTANT_MARK, FUNCTION_MARK, UNQUALIFIED_MARK, syntax::last_segment},
+        php::{
+            CONSTANT_MARK, FUNCTION_MARK, UNQUALIFIED_MARK,
+            conventions::{BINDING_MARK, PAGE_MARK},
+            syntax::last_segment,
+        },
+        summary::{PathId, Reference},
     },
     manifests::{AutoloadRoot, ComposerJson},
     packages::{Ecosystem, External, Packages},
@@ -32,6 +46,7 @@ pub(super) struct Php<'a, 'w> {
     namespaces: FxHashSet<&'a str>,
     /// The folders of each autoload prefix, which is in lower case and has no last separator.
     roots: FxHashMap<SmolStr, Vec<Root>>,
+    named: Named<'a>,
 }
 
 struct Namesake<'a> {
@@ -77,6 +92,7 @@ pub(super) fn offers(path: &str, summary: &Summary) -> Offers {
     Offers {
         declarations: declarations.collect(),
         namespaces: namespaces.collect(),
+        bindings: summary.exported_names().dedup().map(SmolStr::new).collect(),
         types: <_>::default(),
     }
 }
@@ -90,6 +106,7 @@ impl<'a, 'w> Php<'a, 'w> {
             namesakes: FxHashMap::default(),
             namespaces: FxHashSet::default(),
             roots: autoload_roots(index.workspace),
+            named: Named::new(index.workspace, offers),
         };
         for (file, offers) in
             index.files_in(Language::Php).map(|file| (file, &offers[file.index()]))
@@ -110,6 +127,10 @@ impl<'a, 'w> Php<'a, 'w> {
     fn find(&self, file: FileId, name: &str) -> Value {
         let key = name.to_ascii_lowercase();
         if let Some(symbols) = self.declared.get(key.as_str()) {
+            return Value::Symbol(self.likeliest(file, symbols).0);
+        }
+        // Laravel makes a facade for any class that is named below `Facades`.
+        if let Some(symbols) = key.strip_prefix("facades\\").and_then(|it| self.declared.get(it)) {
             return Value::Symbol(self.likeliest(file, symbols).0);
         }
         let own_path = self.index.workspace.path(file);
@@ -250,23 +271,60 @@ impl Resolver for Php<'_, '_> {
         }
     }
 
-    fn global(&self, _evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
-        let Some(local) = name.strip_prefix(UNQUALIFIED_MARK) else { return self.find(file, name) };
+    fn global(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
+        if name.starts_with(BINDING_MARK) {
+            return self.named.bound(evaluator, file, name);
+        }
+        if let Some(page) = name.strip_prefix(PAGE_MARK) {
+            return self.named.page(evaluator, file, page);
+        }
+        let Some(local) = name.strip_prefix(UNQUALIFIED_MARK) else {
+            return match self.find(file, name) {
+                Value::Outside if !name.contains(['\\', '(', '=']) => {
+                    let alias = format!("{BINDING_MARK}\\{name}");
+                    self.named.bound(evaluator, file, &alias).or_else(|| Value::Outside)
+                }
+                found => found,
+            };
+        };
         let declared = |name: &str| self.declared.get(&*name.to_ascii_lowercase());
         let symbols = declared(local).or_else(|| declared(last_segment(local)));
         symbols.map_or(Value::Outside, |symbols| Value::Symbol(self.likeliest(file, symbols).0))
     }
 
-    /// Method names ignore case.
+    fn evaluate(
+        &self,
+        evaluator: &mut Evaluator,
+        file: FileId,
+        path: PathId,
+        scope: Scope,
+    ) -> Option<Value> {
+        steps::take(evaluator, &self.named, file, path, scope)
+    }
+
     fn missing_member(&self, evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
-        let (Value::Symbol(class) | Value::Instance(class, _) | Value::Super(class)) = of else {
-            return Value::Unknown;
-        };
-        let own = (of != Value::Super(class)).then_some(class);
-        let ancestors = evaluator.ancestors(class);
-        let method =
-            own.iter().chain(&*ancestors).find_map(|&it| self.index.method_in_any_case(it, name));
-        method.map_or(Value::Unknown, |member| Value::Bound { member, class, scope: of.scope() })
+        members::missing(evaluator, of, name)
+    }
+
+    fn missing_element(&self, evaluator: &mut Evaluator, of: Value) -> Value {
+        library::element(evaluator, of)
+    }
+
+    fn member_order(&self, evaluator: &mut Evaluator, class: SymbolId) -> Option<Vec<SymbolId>> {
+        Some(members::order(evaluator, class))
+    }
+
+    fn also_used(
+        &self,
+        evaluator: &mut Evaluator,
+        reference: Reference,
+        value: Value,
+    ) -> Vec<SymbolId> {
+        hooks::also_used(evaluator, reference, value)
+    }
+
+    fn names_function(&self, _evaluator: &mut Evaluator, _variable: Value) -> bool {
+        false
     }
 
     fn external(&self, file: FileId, name: &str, _member: Option<&str>) -> External {
@@ -279,8 +337,8 @@ impl Resolver for Php<'_, '_> {
         self.packages.external(file, Ecosystem::Composer, name)
     }
 
-    fn calls_receiver(&self, _evaluator: &mut Evaluator, _class: SymbolId, _member: &str) -> bool {
-        true
+    fn calls_receiver(&self, _evaluator: &mut Evaluator, class: SymbolId, _member: &str) -> bool {
+        self.index.symbol(class).kind != SymbolKind::Enum
     }
 
     fn is_guess(&self, file: FileId, target: SymbolId) -> bool {

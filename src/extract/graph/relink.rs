@@ -127,8 +127,10 @@ impl Traces {
 
         let digests: FxHashSet<_> = names.iter().map(|name| digest(name)).collect();
         for (file, (trace, offers)) in workspace.files().zip(self.files.iter().zip(&self.offers)) {
-            let has_namespaces =
-                || matches!(workspace.language(file), Some(Language::Php | Language::Java));
+            let has_namespaces = || {
+                workspace.path(file).ends_with(".php")
+                    || workspace.language(file) == Some(Language::Java)
+            };
             let seeks_one = trace.sought.iter().any(|sought| digests.contains(sought));
             // A namesake in another file can make the choice of this one a guess.
             let offers_one = offers.names().any(|name| names.contains(name));

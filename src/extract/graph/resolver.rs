@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 pub(super) use super::value::Value;
 use super::{SymbolId, calls::Arguments, evaluator::Evaluator, index::Index, value::Scope};
 use crate::extract::{
-    lang::summary::{Load, Name, Path, PathId, Summary},
+    lang::summary::{Load, Name, Path, PathId, Reference, Summary},
     modules::Resolved,
     packages::{Ecosystem, External},
     workspace::{FileId, Language},
@@ -77,6 +77,16 @@ pub(super) trait Resolver: Sync {
     /// Whether calling what a variable or field holds counts as a call of it, not as a mere use.
     fn names_function(&self, _evaluator: &mut Evaluator, _variable: Value) -> bool {
         true
+    }
+
+    /// What a site uses besides the value that its name leads to.
+    fn also_used(
+        &self,
+        _evaluator: &mut Evaluator,
+        _site: Reference,
+        _value: Value,
+    ) -> Vec<SymbolId> {
+        Vec::new()
     }
 
     /// The first word on a path, for a language that follows some by rules of its own.

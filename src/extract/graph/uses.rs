@@ -21,6 +21,13 @@ impl FileLinker<'_> {
             }
             _ => self.add_edges(source, value, reference),
         }
+        for used in self.resolver.also_used(&mut self.evaluator, reference, value) {
+            self.push(
+                source,
+                Node::Symbol(used),
+                Reference { edge_type: EdgeType::Reference, ..reference },
+            );
+        }
         if self.evaluator.hit_limit && !had_hit_limit {
             let message = format!(
                 "a name takes over {MAX_STEPS} look-ups, or {MAX_DEPTH} nested ones, to resolve; edges may be missing"
@@ -144,6 +151,12 @@ impl FileLinker<'_> {
             match self.evaluator.start(of) {
                 Value::Symbol(symbol) => break (symbol, member),
                 Value::Instance(class, _) if is_direct => break (class, member),
+                Value::Union(choices)
+                    if is_direct
+                        && let Value::Instance(class, _) = self.evaluator.part(choices, 0) =>
+                {
+                    break (class, member);
+                }
                 field @ Value::Bound { .. } if is_direct => {
                     if let Value::Instance(class, _) = self.evaluator.through(field, |_, held| held)
                     {

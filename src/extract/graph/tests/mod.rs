@@ -3,8 +3,10 @@
 mod go;
 mod inference;
 mod laravel;
+mod laravel_conventions;
 mod limits;
 mod php;
+mod php_uses;
 mod python;
 mod relink;
 mod uses;

@@ -117,7 +117,7 @@ impl Rendered {
 }
 
 #[derive(Clone, Copy)]
-enum Piece<'v> {
+pub(super) enum Piece<'v> {
     Text(&'v str),
     Echo(&'v str),
     /// The start or the end of a section, and whether code follows.
@@ -128,7 +128,7 @@ enum Piece<'v> {
 }
 
 /// What a text starts with, and what follows that. What is never closed runs to the end.
-fn piece(text: &str, is_in_word: bool) -> (Piece<'_>, &str) {
+pub(super) fn piece(text: &str, is_in_word: bool) -> (Piece<'_>, &str) {
     let enclosed = |open: &str, close: &str| {
         let inside = text.strip_prefix(open)?;
         Some(inside.split_once(close).unwrap_or((inside, "")))
@@ -196,7 +196,7 @@ fn is_code_section(arguments: &str, body: &str) -> bool {
 }
 
 /// What lies before and after the bracket that closes a list of PHP arguments.
-fn split_arguments(text: &str) -> (&str, &str) {
+pub(super) fn split_arguments(text: &str) -> (&str, &str) {
     let (mut depth, mut quote, mut is_escaped) = (0, None, false);
     for (at, byte) in text.bytes().enumerate() {
         match (quote, byte) {

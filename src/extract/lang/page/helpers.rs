@@ -10,7 +10,7 @@ use mago_syntax::ast::{
 use crate::extract::{
     lang::{
         Source,
-        php::syntax::{self, last_segment, text},
+        php::syntax::{self, last_segment, string, text},
     },
     workspace::Language,
 };
@@ -170,12 +170,5 @@ fn handler(action: &Expression) -> Option<String> {
             Some(text(class.value()).trim_start_matches('\\').to_owned())
         }
         other => Some(string(other)?.trim_start_matches('\\').to_owned()),
-    }
-}
-
-fn string<'a>(expression: &Expression<'a>) -> Option<&'a str> {
-    match expression {
-        Expression::Literal(Literal::String(literal)) => Some(text(literal.value?)),
-        _ => None,
     }
 }

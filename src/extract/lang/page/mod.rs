@@ -1,10 +1,11 @@
 //! The scripts inside a page, which is a Blade view or a Svelte component, as one JS module.
 //!
-//! The module has the line numbers of the file. A page gives the graph nothing; only its requests
-//! are of interest.
+//! The module has the line numbers of the file. Only its requests are of interest. The graph
+//! gets the PHP of a view instead.
 
 mod blade;
 pub mod helpers;
+mod names;
 
 use html_escape::decode_html_entities as decode;
 
@@ -25,11 +26,21 @@ pub fn is_page(path: &str) -> bool {
     is_view(path) || path.ends_with(".svelte")
 }
 
-fn is_view(path: &str) -> bool {
+pub fn is_view(path: &str) -> bool {
     path.ends_with(".blade.php")
 }
 
-pub fn analyse(path: &str, text: &str) -> Analysis {
+pub fn analyse(path: &str, text: &str, wanted: Wanted) -> Analysis {
+    let mut analysis = if wanted.scripts { scripts(path, text) } else { Analysis::default() };
+    if wanted.references && is_view(path) {
+        let Analysis { summary, diagnostics, .. } = names::analyse(path, text);
+        analysis.summary = summary;
+        analysis.diagnostics.extend(diagnostics);
+    }
+    analysis
+}
+
+fn scripts(path: &str, text: &str) -> Analysis {
     let Rendered { markup, echoes, is_cut_short, .. } =
         if is_view(path) { blade::render(text) } else { Rendered::plain(text) };
     let source = Source::new(path, Language::JavaScript, &markup);

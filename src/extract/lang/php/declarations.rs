@@ -5,18 +5,20 @@ use std::mem;
 use mago_span::{HasSpan, Span};
 use mago_syntax::{
     ast::{
-        self, AttributeList, ClassLikeMember, EnumCaseItem, Extends, Function,
-        FunctionLikeParameter, FunctionLikeParameterList, FunctionLikeReturnTypeHint, Identifier,
-        Implements, LocalIdentifier, Method, MethodBody, Property, PropertyHookList, PropertyItem,
-        Sequence,
+        self, AttributeList, ClassLikeMember, EnumCaseItem, Extends, FunctionLikeParameter,
+        Identifier, Implements, LocalIdentifier, Property, PropertyHookList, PropertyItem,
+        Sequence, TraitUse, TraitUseAdaptation, TraitUseMethodReference, TraitUseSpecification,
     },
     walker::MutWalker,
 };
 
-use super::{Class, Front, syntax::text, types::tagged};
+use super::{ADAPTED_MARK, Class, Front, doc_types::tagged, syntax::text};
 use crate::extract::lang::summary::{
     DeclarationId, EdgeType, Inheritance, Path, PathId, SymbolKind,
 };
+
+/// How many traits of one `use` are searched for a method that is renamed.
+const MAX_TRAITS: usize = 32;
 
 type Attributes<'a> = Sequence<'a, AttributeList<'a>>;
 
@@ -64,22 +66,31 @@ impl<'a> Front<'a> {
         let outer_owner = self.owner;
         self.owner = id.or(outer_owner);
         self.attributes(id, class.attributes);
+        class.name.inspect(|name| self.offer_policy(text(name.value)));
+        let (docblock, outer_templates) = (self.docblock(class.span), self.templates.len());
+        self.class.templates = self.declare_templates(id, docblock);
 
         // Members come from traits first, then from the parent, then from interfaces.
-        for member in class.members {
-            if let ClassLikeMember::TraitUse(traits) = member {
-                traits.trait_names.iter().for_each(|name| _ = self.base(Inheritance::Mixes, name));
-            }
+        let traits = class.members.iter().filter_map(|member| match member {
+            ClassLikeMember::TraitUse(used) => Some(used),
+            _ => None,
+        });
+        for used in traits.clone() {
+            let docblock = self.docblock(used.r#use.span);
+            used.trait_names
+                .iter()
+                .for_each(|name| _ = self.base(Inheritance::Mixes, name, docblock));
         }
+        traits.for_each(|used| self.adaptations(used));
         for name in class.extends.iter().flat_map(|extends| extends.types.iter()) {
-            let parent = self.base(Inheritance::Extends, name);
+            let parent = self.base(Inheritance::Extends, name, docblock);
             self.class.parent = Some(id.map_or(parent, |id| self.out.path(Path::Super(id))));
             self.class.own.get_or_insert(parent);
         }
         for name in class.implements.iter().flat_map(|implements| implements.types.iter()) {
-            self.base(Inheritance::Implements, name);
+            self.base(Inheritance::Implements, name, docblock);
         }
-        self.documented_members(class.span);
+        self.documented_members(docblock);
 
         // Methods come last, so that they can give a type to any property.
         for member in class.members {
@@ -90,11 +101,50 @@ impl<'a> Front<'a> {
                 self.method(method);
             }
         }
+        if let Some(id) = id.filter(|_| self.class.templates > 0) {
+            self.out.signature(id, self.class.templates, &[], false);
+        }
+        self.templates.truncate(outer_templates);
+        self.skip_docblocks(Span { start: class.span.end, ..class.span });
         (self.class, self.owner) = (outer_class, outer_owner);
     }
 
-    fn base(&mut self, relation: Inheritance, name: &Identifier<'a>) -> PathId {
-        let path = self.class_name(name);
+    /// `as` and `insteadof`
+    fn adaptations(&mut self, used: &'a TraitUse<'a>) {
+        let TraitUseSpecification::Concrete(block) = &used.specification else { return };
+        for adaptation in block.adaptations.iter() {
+            let (source, method, new_name) = match adaptation {
+                TraitUseAdaptation::Precedence(it) => {
+                    let method = &it.method_reference.method_name;
+                    (Some(&it.method_reference.trait_name), method, Some(method))
+                }
+                TraitUseAdaptation::Alias(it) => match &it.method_reference {
+                    TraitUseMethodReference::Identifier(method) => {
+                        (None, method, it.alias.as_ref())
+                    }
+                    TraitUseMethodReference::Absolute(of) => {
+                        (Some(&of.trait_name), &of.method_name, it.alias.as_ref())
+                    }
+                },
+            };
+            let all = used.trait_names.iter().filter(|_| source.is_none()).take(MAX_TRAITS);
+            let traits = source.into_iter().chain(all).fold(None, |earlier, name| {
+                let named = self.class_name(name);
+                self.out.either(earlier, Some(named))
+            });
+            let found =
+                self.member_use(EdgeType::Reference, traits, text(method.value), method.span);
+            if let (Some(found), Some(name), Some(magic)) = (found, new_name, self.magic_members())
+            {
+                let name = format!("{ADAPTED_MARK}{}", text(name.value)).to_ascii_lowercase();
+                self.out.bind(magic, &name, found);
+            }
+        }
+    }
+
+    fn base(&mut self, relation: Inheritance, name: &Identifier<'a>, docblock: &'a str) -> PathId {
+        let class = self.class_name(name);
+        let path = self.documented_base(class, docblock);
         let (full_name, line) = (self.names.class(text(name.value())), self.line(name.span()));
         match self.class.id {
             Some(id) => self.out.base(id, relation, path, &full_name, line),
@@ -143,8 +193,7 @@ impl<'a> Front<'a> {
         let span = property.span();
         let declared = property.hint().and_then(|hint| self.hint(hint, None));
         let documented = tagged(self.docblock(span), "var").next();
-        let documented = documented.and_then(|(written, _)| self.doc_type(written));
-        let value = self.out.either(declared, documented);
+        let value = self.with_documented(declared, documented.map(|(written, _)| written));
         for item in items {
             let id =
                 self.member(item.variable().name, item.variable().span, SymbolKind::Property, span);
@@ -158,11 +207,15 @@ impl<'a> Front<'a> {
         }
     }
 
-    fn hooks(&mut self, property: Option<DeclarationId>, hooks: Option<&'a PropertyHookList<'a>>) {
+    pub(super) fn hooks(
+        &mut self,
+        property: Option<DeclarationId>,
+        hooks: Option<&'a PropertyHookList<'a>>,
+    ) {
         for hook in hooks.iter().flat_map(|list| list.hooks.iter()) {
             self.in_function(property, |this| {
                 this.attributes(None, &hook.attribute_lists);
-                hook.parameter_list.iter().for_each(|list| this.parameters(list, ""));
+                hook.parameter_list.iter().for_each(|list| _ = this.parameters(list, "", None));
                 this.walk_property_hook_body(&hook.body, &mut ());
             });
         }
@@ -190,91 +243,7 @@ impl<'a> Front<'a> {
         self.owner = outer;
     }
 
-    fn method(&mut self, method: &'a Method<'a>) {
-        let span = method.span();
-        let id = self.member(method.name.value, method.name.span, SymbolKind::Method, span);
-        self.in_function(id, |this| {
-            this.attributes(id, &method.attribute_lists);
-            let value = this.signature(span, &method.parameter_list, &method.return_type_hint);
-            this.laravel_listener(method);
-            if let MethodBody::Concrete(body) = &method.body {
-                this.block(body.statements.as_slice());
-            }
-            let is_fluent = this.this().is_some_and(|own| this.result == Some(own));
-            let returned =
-                if is_fluent { Some(this.out.path(Path::Receiver)) } else { this.result };
-            // `self` is what a fluent method was declared to give before PHP had `static`.
-            let value = if is_fluent && value == this.result { None } else { value };
-            this.set_value(id, value.or(returned));
-        });
-    }
-
-    pub(super) fn function(&mut self, function: &'a Function<'a>) {
-        let (name, span) = (&function.name, function.span());
-        let id = Some(self.declare(name.value, name.span, SymbolKind::Function, span, None));
-        self.in_function(id, |this| {
-            this.attributes(id, &function.attribute_lists);
-            let value = this.signature(span, &function.parameter_list, &function.return_type_hint);
-            this.block(function.body.statements.as_slice());
-            this.set_value(id, value.or(this.result));
-        });
-    }
-
-    /// Runs `work` with variables of its own, and gives the value that it returned.
-    pub(super) fn in_function(
-        &mut self,
-        id: Option<DeclarationId>,
-        work: impl FnOnce(&mut Self),
-    ) -> Option<PathId> {
-        let outer = (self.owner, mem::take(&mut self.variables), self.result.take());
-        self.owner = id.or(self.owner);
-        work(self);
-        let result = self.result;
-        (self.owner, self.variables, self.result) = outer;
-        result
-    }
-
-    /// Binds the parameters, and gives the declared result.
-    pub(super) fn signature(
-        &mut self,
-        span: Span,
-        parameters: &'a FunctionLikeParameterList<'a>,
-        returns: &'a Option<FunctionLikeReturnTypeHint<'a>>,
-    ) -> Option<PathId> {
-        let docblock = self.docblock(span);
-        self.parameters(parameters, docblock);
-        let declared =
-            returns.as_ref().and_then(|it| self.hint(&it.hint, Some(EdgeType::ReturnType)));
-        let documented = tagged(docblock, "return").next();
-        let documented = documented.and_then(|(written, _)| self.doc_type(written));
-        self.out.either(declared, documented)
-    }
-
-    fn parameters(&mut self, list: &'a FunctionLikeParameterList<'a>, docblock: &'a str) {
-        for parameter in list.parameters.iter() {
-            let name = parameter.variable.name;
-            let hint = parameter.hint.as_ref();
-            let value =
-                hint.and_then(|hint| self.hint(hint, Some(EdgeType::ParamType))).or_else(|| {
-                    let documented =
-                        tagged(docblock, "param").find(|(_, it)| it.as_bytes() == name);
-                    self.doc_type(documented?.0)
-                });
-            let value = match parameter.ellipsis {
-                Some(_) => value.map(|each| self.out.path(Path::List(each))),
-                None => value,
-            };
-            self.set_variable(name, value);
-            let property = self.promote(parameter, value);
-            self.attributes(property, &parameter.attribute_lists);
-            self.hooks(property, parameter.hooks.as_ref());
-            if let Some(default) = &parameter.default_value {
-                self.expression(default.value);
-            }
-        }
-    }
-
-    fn promote(
+    pub(super) fn promote(
         &mut self,
         parameter: &FunctionLikeParameter<'a>,
         value: Option<PathId>,
@@ -289,7 +258,13 @@ impl<'a> Front<'a> {
 
     pub(super) fn attributes(&mut self, owner: Option<DeclarationId>, lists: &'a Attributes<'a>) {
         for attribute in lists.iter().flat_map(|list| list.attributes.iter()) {
-            self.class_name(&attribute.name);
+            let class = self.class_name(&attribute.name);
+            self.out.refer(
+                owner.or(self.owner),
+                EdgeType::Reference,
+                class,
+                self.line(attribute.name.span()),
+            );
             self.import_in_place(&attribute.name);
             if let Some(owner) = owner {
                 let name = self.names.class(text(attribute.name.value()));
@@ -305,7 +280,7 @@ impl<'a> Front<'a> {
     }
 
     /// The members of an anonymous class are not symbols.
-    fn member(
+    pub(super) fn member(
         &mut self,
         name: &'a [u8],
         at: Span,
@@ -319,7 +294,7 @@ impl<'a> Front<'a> {
         Some(id)
     }
 
-    fn declare(
+    pub(super) fn declare(
         &mut self,
         name: &[u8],
         at: Span,
@@ -333,7 +308,7 @@ impl<'a> Front<'a> {
         id
     }
 
-    fn set_value(&mut self, id: Option<DeclarationId>, value: Option<PathId>) {
+    pub(super) fn set_value(&mut self, id: Option<DeclarationId>, value: Option<PathId>) {
         if let Some(id) = id {
             self.out.set_value(id, value);
         }

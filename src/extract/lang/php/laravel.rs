@@ -1,46 +1,30 @@
 //! What Laravel makes of certain calls and properties: relations, jobs, listeners and bindings.
 
 use mago_span::{HasSpan, Span};
-use mago_syntax::ast::{
-    Access, ArgumentList, ClassLikeConstantSelector, Expression, Hint, Literal, Method,
-};
+use mago_syntax::ast::{Access, Expression, Hint, Literal, Method};
 
-use super::{Front, expressions::entries, syntax::text};
+use super::{
+    Front,
+    calls::{Invocation, Receiver},
+    conventions::relation_kind,
+    syntax::{entries, is_class_constant, text},
+};
 use crate::extract::lang::summary::{EdgeType, Path, PathId, Reference};
 
 /// How many closures and alternatives are looked through for a class.
 const MAX_WRAPPERS: usize = 64;
 
-/// A call whose name is known.
-pub(super) struct Invocation<'a> {
-    pub receiver: Receiver,
-    pub name: &'a str,
-    pub span: Span,
-    pub path: Option<PathId>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Receiver {
-    None,
-    This,
-    Object,
-    Class(PathId),
-}
-
 impl<'a> Front<'a> {
     /// Adds the call's edges, and gives its result where Laravel's source would not tell it.
-    pub(super) fn laravel_call(
-        &mut self,
-        call: &Invocation,
-        arguments: &'a ArgumentList<'a>,
-        [first, second]: [Option<PathId>; 2],
-    ) -> Option<PathId> {
-        let written = |index| arguments.arguments.get(index).map(|argument| argument.value());
+    pub(super) fn laravel_call(&mut self, call: &Invocation<'a>) -> Option<PathId> {
+        let ([first, second, ..], written) = (call.values, |index| call.written(index));
         let names_class = |index| written(index).is_some_and(is_class_constant);
         match (call.receiver, call.name) {
             (Receiver::None, "app" | "resolve") | (_, "make" | "makeWith") if names_class(0) => {
                 return Some(self.out.instance(first?));
             }
+            (Receiver::None, "app" | "resolve") => return Some(self.bound(call.text(0)?)),
+            (Receiver::Class(model), "factory") => return self.factory(model),
             (
                 Receiver::Class(model),
                 "find" | "findOrFail" | "firstOrCreate" | "firstOrFail" | "firstOrNew"
@@ -49,17 +33,14 @@ impl<'a> Front<'a> {
                 let (declared, own) = (self.out.call(call.path?), self.out.instance(model));
                 return self.out.either(Some(declared), Some(own));
             }
-            (Receiver::This, "hasOne" | "hasOneThrough" | "belongsTo" | "morphOne") => {
+            (Receiver::This, name) if let Some(kind) = relation_kind(name) => {
                 let related = first.or_else(|| self.plain_class(written(0)?))?;
-                self.relation(related, false, call.span);
+                self.refer(EdgeType::Relation, related, call.span);
+                let model = self.out.instance(related);
+                return Some(self.out.native(kind, &[Some(model)]));
             }
-            (
-                Receiver::This,
-                "hasMany" | "hasManyThrough" | "belongsToMany" | "morphMany" | "morphToMany"
-                | "morphedByMany",
-            ) => {
-                let related = first.or_else(|| self.plain_class(written(0)?))?;
-                self.relation(related, true, call.span);
+            (Receiver::Object | Receiver::Class(_), "alias") if names_class(0) => {
+                self.offer_binding(call.text(1)?, first?);
             }
             (Receiver::Class(class), name) if self.is_dispatcher(class) && is_queueing(name) => {
                 for (index, value) in [first, second].into_iter().enumerate() {
@@ -90,10 +71,13 @@ impl<'a> Front<'a> {
                 Receiver::Object | Receiver::Class(_),
                 "bind" | "bindIf" | "singleton" | "singletonIf" | "scoped" | "scopedIf"
                 | "instance",
-            ) if names_class(0) || names_class(1) => {
+            ) if names_class(0) || names_class(1) || call.text(0).is_some() => {
                 let concrete = if written(1).is_some() { second } else { first };
                 let concrete = self.class_of(concrete?)?;
-                self.refer(EdgeType::Binding, concrete, call.span);
+                call.text(0).inspect(|key| self.offer_binding(key, concrete));
+                if names_class(0) || names_class(1) {
+                    self.refer(EdgeType::Binding, concrete, call.span);
+                }
             }
             (Receiver::Object, "give") if names_class(0) => {
                 self.refer(EdgeType::Binding, first?, call.span);
@@ -103,17 +87,6 @@ impl<'a> Front<'a> {
         None
     }
 
-    /// The relation's method also gives a property.
-    fn relation(&mut self, related: PathId, is_many: bool, span: Span) {
-        let one = self.out.instance(related);
-        let value = if is_many { self.out.path(Path::List(one)) } else { one };
-        self.refer(EdgeType::Relation, related, span);
-        if let (Some(method), Some(magic)) = (self.owner, self.magic_members()) {
-            let property = format!("${}", self.out.text(self.out.declaration(method).name));
-            self.out.bind(magic, &property, value);
-        }
-    }
-
     fn dispatch(&mut self, value: Option<PathId>, span: Span) {
         if let Some(class) = value.and_then(|value| self.class_of(value)) {
             self.refer(EdgeType::Dispatch, class, span);
@@ -121,8 +94,7 @@ impl<'a> Front<'a> {
     }
 
     fn is_dispatcher(&self, class: PathId) -> bool {
-        let Path::Global(name) = self.out.path_at(class) else { return false };
-        let name = self.out.text(name);
+        let Some(name) = self.global_name(class) else { return false };
         let short = name.strip_prefix("Illuminate\\Support\\Facades\\").unwrap_or(name);
         matches!(short, "Event" | "Bus" | "Queue") || short.ends_with("Dispatcher")
     }
@@ -143,6 +115,9 @@ impl<'a> Front<'a> {
     }
 
     pub(super) fn laravel_property(&mut self, name: &str, value: &'a Expression<'a>) {
+        if name == "$casts" {
+            self.casts(value);
+        }
         for (key, value) in entries(value) {
             match name {
                 "$listen" => {
@@ -183,7 +158,7 @@ impl<'a> Front<'a> {
     }
 
     /// The class of `X::class`, `new X` or `'App\X'`.
-    fn plain_class(&mut self, expression: &'a Expression<'a>) -> Option<PathId> {
+    pub(super) fn plain_class(&mut self, expression: &'a Expression<'a>) -> Option<PathId> {
         let class = match expression {
             Expression::Access(Access::ClassConstant(it)) if is_class_constant(expression) => {
                 it.class
@@ -205,7 +180,11 @@ impl<'a> Front<'a> {
     /// The class that a value is, is an instance of, or is a closure that builds.
     fn class_of(&self, value: PathId) -> Option<PathId> {
         let inner = |&outer: &PathId| match self.out.path_at(outer) {
-            Path::Instance(inner) | Path::Either(inner, _) => Some(inner),
+            Path::Instance(inner)
+            | Path::Either(inner, _)
+            | Path::Union(inner, _)
+            | Path::Given(inner, _)
+            | Path::Generic(inner, _) => Some(inner),
             Path::Function(parts) => self.out.listed(parts).first().copied(),
             _ => None,
         };
@@ -213,11 +192,6 @@ impl<'a> Front<'a> {
         matches!(self.out.path_at(innermost), Path::Global(_) | Path::Declared(_))
             .then_some(innermost)
     }
-}
-
-fn is_class_constant(expression: &Expression) -> bool {
-    matches!(expression, Expression::Access(Access::ClassConstant(it))
-        if matches!(&it.constant, ClassLikeConstantSelector::Identifier(name) if name.value.eq_ignore_ascii_case(b"class")))
 }
 
 fn is_dispatching(name: &str) -> bool {

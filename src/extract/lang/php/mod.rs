@@ -1,9 +1,17 @@
 //! The PHP front.
 
+mod arrays;
+mod calls;
+pub mod conventions;
 mod declarations;
+mod doc_types;
 mod documented;
 mod expressions;
+mod flow;
+mod functions;
+mod includes;
 mod laravel;
+mod library;
 mod limits;
 pub mod syntax;
 mod types;
@@ -13,23 +21,30 @@ use std::sync::Mutex;
 use bumpalo::Bump;
 use mago_span::{HasSpan, Span};
 use mago_syntax::{
-    ast::{Expression, Foreach, If, Statement, Trivia, TryCatchClause, Use},
+    ast::{Expression, Statement, Trivia, Use},
     walker::{MutWalker, walk_statement_mut},
 };
 use rustc_hash::FxHashMap;
 
-use self::syntax::{NameKind, Names};
+use self::{
+    flow::Variables,
+    syntax::{NameKind, Names, text},
+};
 use super::{
     Analysis, Source, Wanted,
-    summary::{DeclarationId, ObjectId, Path, PathId, SummaryBuilder},
+    summary::{DeclarationId, EdgeType, ObjectId, PathId, SummaryBuilder},
 };
-use crate::extract::lang::summary::EdgeType;
 
 /// Ends the name of a function, which may also be the name of a class.
 pub const FUNCTION_MARK: &str = "()";
 pub const CONSTANT_MARK: &str = "=";
 /// Opens the name of a function for which PHP tries the global namespace next.
 pub const UNQUALIFIED_MARK: &str = "?";
+
+/// Opens the name of a member that is an array's key.
+pub const KEY_MARK: &str = "[";
+/// Opens the name under which a class binds a trait's method by `as` or `insteadof`.
+pub const ADAPTED_MARK: &str = "use ";
 
 /// About what the tree of dense code takes. One chunk of that size is quicker than several.
 const TREE_BYTES_PER_BYTE: usize = 64;
@@ -38,6 +53,11 @@ const TREE_BYTES_PER_BYTE: usize = 64;
 const LARGE_FILE_BYTES: usize = 1 << 17;
 
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
+    analyse_with(source, wanted, &[])
+}
+
+/// As [`analyse`], for code that also uses some classes, each on a line, should they exist.
+pub fn analyse_with(source: &Source, wanted: Wanted, classes: &[(String, u32)]) -> Analysis {
     // Large trees are built one at a time, each in a chunk so big that the allocator gives it back
     // to the system. Only the part in use takes memory.
     static LARGE_TREE: Mutex<()> = Mutex::new(());
@@ -46,6 +66,8 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         if turn.is_some() { 1 << 20 } else { source.text.len() } * TREE_BYTES_PER_BYTE,
     );
     let parsed = syntax::parse(&arena, source);
+    let docblocks = parsed.program.trivia.iter().filter(|it| it.kind.is_docblock());
+    let docblocks = docblocks.map(|it| (it.span.start.offset, text(it.value)));
     let mut front = Front {
         source,
         out: SummaryBuilder::default(),
@@ -54,14 +76,23 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         classes: FxHashMap::default(),
         owner: None,
         class: Class::default(),
-        variables: FxHashMap::default(),
-        narrowed: Vec::new(),
+        variables: Variables::default(),
+        has_type_tests: source.text.contains("instanceof"),
+        variable_docs: docblocks
+            .filter(|(_, it)| it.contains("var ") && it.contains('$'))
+            .collect(),
+        passed_docs: 0,
+        templates: Vec::new(),
         result: None,
     };
     front.out.namespace("");
     front.block(parsed.program.statements.as_slice());
     if !parsed.program.statements.iter().any(|it| matches!(it, Statement::Namespace(_))) {
         front.documented_types(0..u32::MAX);
+    }
+    for (class, line) in classes {
+        let class = front.out.global(class);
+        front.out.refer(None, EdgeType::Reference, class, *line);
     }
     if !wanted.references {
         front.out.drop_references();
@@ -79,11 +110,14 @@ struct Front<'a> {
     classes: FxHashMap<&'a str, PathId>,
     owner: Option<DeclarationId>,
     class: Class<'a>,
-    /// What the variables of the current function are known to hold.
-    variables: FxHashMap<&'a [u8], PathId>,
-    /// Each variable that an `instanceof` gave a type, with that value and the one before.
-    narrowed: Vec<(&'a [u8], Option<PathId>, Option<PathId>)>,
-    /// The first known value that the current function returns.
+    variables: Variables<'a>,
+    has_type_tests: bool,
+    /// The docblocks that may give a variable a type, by offset, and how many the walk has passed.
+    variable_docs: Vec<(u32, &'a str)>,
+    passed_docs: usize,
+    /// The `@template` names in force, each with a value of it.
+    templates: Vec<(&'a str, PathId)>,
+    /// What the current function returns or yields.
     result: Option<PathId>,
 }
 
@@ -94,6 +128,7 @@ struct Class<'a> {
     id: Option<DeclarationId>,
     own: Option<PathId>,
     parent: Option<PathId>,
+    templates: usize,
     properties: FxHashMap<&'a str, DeclarationId>,
     /// The members that `__get` and `__call` supply.
     magic: Option<ObjectId>,
@@ -101,6 +136,7 @@ struct Class<'a> {
 
 impl<'a> MutWalker<'a, 'a, ()> for Front<'a> {
     fn walk_statement(&mut self, statement: &'a Statement<'a>, _: &mut ()) {
+        self.pass_docblocks(|| statement.span());
         match statement {
             Statement::Namespace(namespace) => {
                 self.names = Names::inside(namespace);
@@ -118,9 +154,28 @@ impl<'a> MutWalker<'a, 'a, ()> for Front<'a> {
             Statement::Constant(constants) => self.constants(constants),
             Statement::Foreach(each) => self.foreach(each),
             Statement::If(branches) => self.branches(branches),
+            Statement::Switch(switch) => self.switch(switch),
+            Statement::Try(statement) => self.attempt(statement),
+            Statement::While(it) => {
+                self.expression(it.condition);
+                self.repeat(Some(it.condition), it.body.statements());
+            }
+            Statement::DoWhile(it) => {
+                self.repeat(None, std::slice::from_ref(it.statement));
+                self.expression(it.condition);
+            }
+            Statement::For(it) => {
+                let header = it
+                    .initializations
+                    .iter()
+                    .chain(it.conditions.iter())
+                    .chain(it.increments.iter());
+                header.for_each(|part| _ = self.expression(part));
+                self.repeat(None, it.body.statements());
+            }
             Statement::Return(statement) => {
                 let value = statement.value.and_then(|value| self.expression(value));
-                self.result = self.result.or(value);
+                self.result = self.one_of(self.result, value);
             }
             Statement::Expression(statement) => {
                 self.expression(statement.expression);
@@ -136,14 +191,6 @@ impl<'a> MutWalker<'a, 'a, ()> for Front<'a> {
 
     fn walk_expression(&mut self, expression: &'a Expression<'a>, _: &mut ()) {
         self.expression(expression);
-    }
-
-    fn walk_try_catch_clause(&mut self, clause: &'a TryCatchClause<'a>, _: &mut ()) {
-        let error = self.hint(&clause.hint, None);
-        if let Some(variable) = &clause.variable {
-            self.set_variable(variable.name, error);
-        }
-        self.block(clause.block.statements.as_slice());
     }
 }
 
@@ -165,39 +212,6 @@ impl<'a> Front<'a> {
             let line = self.source.line(import.offset);
             self.out.import(&["\\", &import.name, mark].concat(), EdgeType::Import, line);
             self.names.add(&import);
-        }
-    }
-
-    /// What `instanceof` tells ends with the statement, except after a guard: `if (!…) return;`.
-    fn branches(&mut self, branches: &'a If<'a>) {
-        let outer = std::mem::take(&mut self.narrowed);
-        self.walk_if(branches, &mut ());
-        let narrowed = std::mem::replace(&mut self.narrowed, outer);
-        if matches!(branches.condition, Expression::UnaryPrefix(_)) {
-            return;
-        }
-        for (name, tested, before) in narrowed.into_iter().rev() {
-            if self.variables.get(name).copied() == tested {
-                self.set_variable(name, before);
-            }
-        }
-    }
-
-    fn foreach(&mut self, each: &'a Foreach<'a>) {
-        let collection = self.expression(each.expression);
-        let element = collection.map(|collection| self.out.path(Path::Element(collection)));
-        if let Some(key) = each.target.key() {
-            self.assign(key, None);
-        }
-        self.assign(each.target.value(), element);
-        self.documented_variable(each.foreach.span, each.target.value());
-        self.block(each.body.statements());
-    }
-
-    fn set_variable(&mut self, name: &'a [u8], value: Option<PathId>) -> Option<PathId> {
-        match value {
-            Some(value) => self.variables.insert(name, value),
-            None => self.variables.remove(name),
         }
     }
 

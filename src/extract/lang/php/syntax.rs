@@ -5,8 +5,8 @@ use mago_database::file::FileId;
 use mago_span::{HasSpan, Span};
 use mago_syntax::{
     ast::{
-        Construct, DirectVariable, Expression, Identifier, Namespace, Program, Use, UseItem,
-        UseItems, UseType,
+        Access, ArrayElement, ClassLikeConstantSelector, Construct, DirectVariable, Expression,
+        Identifier, Literal, Namespace, Program, Use, UseItem, UseItems, UseType, Variable,
     },
     parser::parse_file_content,
 };
@@ -185,4 +185,38 @@ fn import_key(kind: NameKind, alias: &str) -> (NameKind, SmolStr) {
 
 fn join(namespace: &str, name: &str) -> SmolStr {
     if namespace.is_empty() { name.into() } else { format_smolstr!("{namespace}\\{name}") }
+}
+
+pub fn is_this(expression: &Expression) -> bool {
+    matches!(expression, Expression::Variable(Variable::Direct(it)) if it.name == b"$this")
+}
+
+pub fn is_class_constant(expression: &Expression) -> bool {
+    matches!(expression, Expression::Access(Access::ClassConstant(it))
+        if matches!(&it.constant, ClassLikeConstantSelector::Identifier(name) if name.value.eq_ignore_ascii_case(b"class")))
+}
+
+/// The text of a string literal.
+pub fn string<'a>(expression: &Expression<'a>) -> Option<&'a str> {
+    match expression {
+        Expression::Literal(Literal::String(literal)) => Some(text(literal.value?)),
+        _ => None,
+    }
+}
+
+/// The elements of an array literal; anything else has none.
+pub fn elements<'a>(array: &'a Expression<'a>) -> &'a [ArrayElement<'a>] {
+    match array {
+        Expression::Array(it) => it.elements.as_slice(),
+        Expression::LegacyArray(it) => it.elements.as_slice(),
+        Expression::List(it) => it.elements.as_slice(),
+        _ => &[],
+    }
+}
+
+/// Their keys and values.
+pub fn entries<'a>(
+    array: &'a Expression<'a>,
+) -> impl Iterator<Item = (Option<&'a Expression<'a>>, &'a Expression<'a>)> {
+    elements(array).iter().filter_map(|element| Some((element.get_key(), element.get_value()?)))
 }

@@ -1,16 +1,10 @@
-//! PHP's class names and types, declared or in docblocks.
+//! PHP's class names and declared types.
 
-use mago_span::{HasSpan, Span};
-use mago_syntax::{
-    ast::{Expression, Hint, Identifier, Variable},
-    comments::docblock::get_docblock_before_position,
-};
+use mago_span::HasSpan;
+use mago_syntax::ast::{Hint, Identifier};
 
 use super::{Front, syntax::text};
-use crate::extract::lang::summary::{EdgeType, ObjectId, Path, PathId, doc_tags};
-
-/// The longest type in a docblock that is read.
-const MAX_DOC_TYPE_BYTES: usize = 512;
+use crate::extract::lang::summary::{EdgeType, ObjectId, Path, PathId};
 
 impl<'a> Front<'a> {
     /// A class named in code, which the file therefore depends on.
@@ -30,7 +24,7 @@ impl<'a> Front<'a> {
         }
     }
 
-    fn written_class(&mut self, written: &'a str) -> PathId {
+    pub(super) fn written_class(&mut self, written: &'a str) -> PathId {
         *self.classes.entry(written).or_insert_with(|| self.out.global(&self.names.class(written)))
     }
 
@@ -43,9 +37,9 @@ impl<'a> Front<'a> {
         let (left, right) = match hint {
             Hint::Identifier(name) => {
                 let class = self.class_name(name);
-                match edge {
-                    Some(edge_type) => self.refer(edge_type, class, name.span()),
-                    None => self.import_in_place(name),
+                self.refer(edge.unwrap_or(EdgeType::Reference), class, name.span());
+                if edge.is_none() {
+                    self.import_in_place(name);
                 }
                 return Some(self.out.instance(class));
             }
@@ -58,77 +52,38 @@ impl<'a> Front<'a> {
             _ => return None,
         };
         let (left, right) = (self.hint(left, edge), self.hint(right, edge));
-        self.out.either(left, right)
+        if matches!(hint, Hint::Union(_)) {
+            self.out.union(left, right)
+        } else {
+            self.out.either(left, right)
+        }
     }
 
-    /// The docblock before a node, or `""`.
-    pub(super) fn docblock(&self, node: Span) -> &'a str {
-        get_docblock_before_position(self.trivia, node.start.offset).map_or("", |it| text(it.value))
+    pub(super) fn global_name(&self, path: PathId) -> Option<&str> {
+        if let Path::Global(name) = self.out.path_at(path) {
+            Some(self.out.text(name))
+        } else {
+            None
+        }
     }
 
-    /// A value of a docblock's type. It helps to resolve calls, but is no dependency.
-    pub(super) fn doc_type(&mut self, written: &'a str) -> Option<PathId> {
-        let is_union = |it| matches!(it, '|' | '&');
-        split_outside_brackets(written, is_union).fold(None, |earlier, part| {
-            let value = self.single_doc_type(part.trim().trim_start_matches('?'));
-            self.out.either(earlier, value)
+    pub(super) fn first_choice(&self, mut path: PathId) -> PathId {
+        while let Path::Either(first, _) | Path::Union(first, _) = self.out.path_at(path) {
+            path = first;
+        }
+        path
+    }
+
+    /// Whether a declared type says less than the code can: none, or a container of a library.
+    pub(super) fn is_vague(&self, declared: Option<PathId>) -> bool {
+        let Some(declared) = declared else { return true };
+        let Path::Instance(class) = self.out.path_at(self.first_choice(declared)) else {
+            return false;
+        };
+        self.global_name(class).is_some_and(|name| {
+            name.starts_with("Illuminate\\")
+                || matches!(name, "Closure" | "Generator" | "Iterator" | "Traversable")
         })
-    }
-
-    fn single_doc_type(&mut self, written: &'a str) -> Option<PathId> {
-        if let Some(element) = written.strip_suffix("[]") {
-            let element = self.single_doc_type(element)?;
-            return Some(self.out.path(Path::List(element)));
-        }
-        if let Some((head, arguments)) = written.strip_suffix('>').and_then(|it| it.split_once('<'))
-        {
-            let is_list = matches!(head, "array" | "list" | "iterable" | "non-empty-list")
-                || head.ends_with("Collection");
-            let last = split_outside_brackets(arguments, |it| it == ',').last().filter(|_| is_list);
-            let element = last.and_then(|last| self.doc_type(last));
-            let list = element.map(|element| self.out.path(Path::List(element)));
-            let head = self.single_doc_type(head);
-            return self.out.either(list, head);
-        }
-        match written {
-            "$this" | "static" => Some(self.out.path(Path::Receiver)),
-            "self" => self.this(),
-            _ if is_class_name(written) => {
-                let class = self.written_class(written);
-                Some(self.out.instance(class))
-            }
-            _ => None,
-        }
-    }
-
-    /// Applies the `@var` before a statement that assigns `target`.
-    pub(super) fn documented_variable(&mut self, statement: Span, target: &Expression<'a>) {
-        for (written, name) in tagged(self.docblock(statement), "var") {
-            let name = match target {
-                _ if name.starts_with('$') => name.as_bytes(),
-                Expression::Variable(Variable::Direct(variable)) => variable.name,
-                _ => continue,
-            };
-            if let Some(value) = self.doc_type(written) {
-                self.variables.insert(name, value);
-            }
-        }
-    }
-
-    /// Applies the `@property` and `@mixin` of a class.
-    pub(super) fn documented_members(&mut self, class: Span) {
-        let docblock = self.docblock(class);
-        for (written, name) in tagged(docblock, "property").chain(tagged(docblock, "property-read"))
-        {
-            if let (Some(value), Some(magic)) = (self.doc_type(written), self.magic_members()) {
-                self.out.bind(magic, name, value);
-            }
-        }
-        for (written, _) in tagged(docblock, "mixin") {
-            if let (Some(value), Some(magic)) = (self.doc_type(written), self.magic_members()) {
-                self.out.spread(magic, value);
-            }
-        }
     }
 
     pub(super) fn magic_members(&mut self) -> Option<ObjectId> {
@@ -140,31 +95,6 @@ impl<'a> Front<'a> {
             object
         }))
     }
-}
-
-/// The type and the word after it, for each line of a docblock with this tag.
-pub(super) fn tagged<'d>(
-    docblock: &'d str,
-    wanted: &str,
-) -> impl Iterator<Item = (&'d str, &'d str)> {
-    doc_tags(docblock).filter(move |(tag, _)| *tag == wanted).filter_map(|(_, text)| {
-        let written = split_outside_brackets(text, char::is_whitespace).next()?;
-        let name = text[written.len()..].split_whitespace().next().unwrap_or_default();
-        (written.len() <= MAX_DOC_TYPE_BYTES)
-            .then(|| (written, name.trim_start_matches(['.', '&'])))
-    })
-}
-
-fn split_outside_brackets(
-    text: &str,
-    is_separator: impl Fn(char) -> bool,
-) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    text.split(move |it| {
-        depth +=
-            i32::from(matches!(it, '<' | '(' | '{')) - i32::from(matches!(it, '>' | ')' | '}'));
-        depth == 0 && is_separator(it)
-    })
 }
 
 /// Keywords are in lower case, and template parameters are named `T` or as `TValue` is.
