@@ -218,7 +218,7 @@ fn frontend_folders<'w>(files: &[&'w str]) -> FxHashSet<&'w str> {
     let parts =
         sizes.keys().filter(|it| is_named(it, &FRONTEND_PARTS)).counts_by(|it| paths::parent(it));
     let is_root = |folder: &str| {
-        parts.get(folder).is_some_and(|&count| count >= 2)
+        (parts.get(folder).is_some_and(|&count| count >= 2) && !is_named(folder, &FRONTEND_PARTS))
             || FRONTEND_ROOTS.iter().any(|it| folder.ends_with(it))
     };
     let roots = sizes.iter().filter(|&(folder, size)| is_root(folder) && size * 25 >= files.len());

@@ -44,17 +44,17 @@ pub(super) fn render(report: &Report) -> String {
     let is_clean = sections.is_empty()
         && outcome.diagnostics.iter().all(|it| it.kind == DiagnosticKind::Unknown);
     let mut doubts = String::new();
-    if let Some(first) = outcome.diagnostics.first().filter(|_| is_clean) {
+    if let Some(first) = outcome.diagnostics.iter().min_by_key(|it| urgency(it)).filter(|_| is_clean) {
         let (places, first) = (counted(outcome.diagnostics.len(), "place"), first.to_string());
         doubts = format!(
-            "{places} not understood, which --json lists; the first is {}\n",
+            "{places} not understood, which --json lists; among them {}\n",
             printable(&first)
         );
     } else if !outcome.diagnostics.is_empty() {
         let hidden = outcome.diagnostics.len().saturating_sub(MAX_DIAGNOSTICS);
         let rest = (hidden > 0).then(|| format!("  and {hidden} more, which --json lists\n"));
-        let unparsed_first = outcome.diagnostics.iter().sorted_by_key(|it| Reverse(it.kind));
-        let lines = unparsed_first.take(MAX_DIAGNOSTICS).map(line).chain(rest);
+        let most_urgent = outcome.diagnostics.iter().sorted_by_key(|it| urgency(it));
+        let lines = most_urgent.take(MAX_DIAGNOSTICS).map(line).chain(rest);
         sections.push(section("Not fully understood", lines));
     }
     if !outcome.obstacles.is_empty() {
@@ -62,6 +62,11 @@ pub(super) fn render(report: &Report) -> String {
     }
     sections.push(doubts + &counts(report) + "\n");
     sections.join("\n")
+}
+
+/// Files that were not parsed come first, and those that are skipped on purpose last.
+fn urgency(diagnostic: &Diagnostic) -> impl Ord + use<> {
+    (Reverse(diagnostic.kind), diagnostic.message.starts_with("not read"))
 }
 
 fn section(title: &str, mut lines: impl Iterator<Item = String>) -> String {
