@@ -443,3 +443,11 @@ fn what_github_would_cut_off_is_in_the_log() {
     assert_eq!(stdout.matches("::error").count(), 10);
     assert!((0..12).all(|number| stdout.contains(&format!("store/{number}.ts:1"))), "{stdout}");
 }
+
+#[test]
+fn a_guess_among_namesakes_decides_no_gate() {
+    let files = "//- store/a.php\n<?php echo X::class;\n//- web/1/x.php\n<?php class X {}\n//- web/2/x.php\n<?php class X {}";
+    assert!(
+        assay(app("store", "web", "", files), "check").exits(0).stdout.contains("(1 not failing)")
+    );
+}

@@ -112,7 +112,7 @@ impl<'a> Elements<'a> {
         }
         let pair = |edge: &Edge| (self.unit(edge.source), self.unit(edge.target));
         let mut pairs: FxHashSet<_> = self.edges.iter().map(pair).collect();
-        implied.sort_by_key(|edge| (edge.type_only, edge.line));
+        implied.sort_by_key(|edge| (edge.inferred, edge.type_only, edge.line));
         implied.retain(|edge| pairs.insert(pair(edge)));
         self.implied = implied.iter().map(|edge| (edge.source, edge.target)).collect();
         self.edges.extend(implied);

@@ -56,7 +56,7 @@ impl FileRules<'_> {
         let Elements { graph, .. } = self.elements;
         let imports = graph.edges.iter().chain(&graph.implied_imports).filter(|edge| {
             EdgeTypes::IMPORTS.has(edge.edge_type)
-                && !edge.type_only
+                && !(edge.type_only || edge.inferred)
                 && [edge.source, edge.target].iter().all(|&end| self.elements.in_scope(end))
         });
         let ends = |edge: &Edge| {

@@ -167,7 +167,8 @@ fn is_unparsed(diagnostic: &Diagnostic) -> bool {
 }
 
 fn with_cure(diagnostic: &Diagnostic) -> Diagnostic {
-    let cure = if paths::file_name(&diagnostic.file).contains('.') { "fix the file" } else { "mend that" };
+    let cure =
+        if paths::file_name(&diagnostic.file).contains('.') { "fix the file" } else { "mend that" };
     let glob = serde_json::json!(globset::escape(&diagnostic.file));
     let message = format!(
         "{}; {cure}, or leave it out with \"scope\": {{ \"exclude\": [{glob}] }}",

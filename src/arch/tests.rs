@@ -338,7 +338,7 @@ fn a_faulty_baseline_is_the_whole_report() {
 { "entries": [{ "fingerprint": "0000000000000000", "rule": "disallowed-layer", "source": "lib/storage/shelf.ts", "target": "lib/web/desk.ts", "edgeType": "import" },
               { "source": "a", "line": 1 }] }"#,
         r#".assay/architecture.baseline.json at /entries/0: the fingerprint disagrees with the other fields, which give 52c49596e0be4571
-           .assay/architecture.baseline.json at /entries/1/line: unknown key "line"; use one of fingerprint, rule, source, target, edgeType, sourceRepo, targetRepo
+           .assay/architecture.baseline.json at /entries/1/line: unknown key "line"; use one of fingerprint, uses, rule, source, target, edgeType, sourceRepo, targetRepo
            .assay/architecture.baseline.json at /entries/1: an entry needs a fingerprint alone, or all of rule, source, target, edgeType"#,
     );
 }

@@ -112,7 +112,7 @@ impl FileLinker<'_> {
                 && self.index.workspace.path(file).ends_with(".pyi")
                 && let Value::Module(package) = self.resolver.module(self.file, specifier)
             {
-                self.imply(Node::File(package), import.line, import.type_only);
+                self.imply(Node::File(package), import.line, import.type_only, false);
                 self.depend_on(Node::File(package));
             }
         }
@@ -122,7 +122,10 @@ impl FileLinker<'_> {
     fn implied_imports(&mut self) {
         let mut uses = Vec::new();
         for &Mention { path, is_documented, line } in &self.summary.mentions {
-            let target = match self.evaluator.start(path) {
+            let value = self.evaluator.start(path);
+            let inferred =
+                matches!(value, Value::Symbol(it) if self.resolver.is_guess(self.file, it));
+            let target = match value {
                 Value::Symbol(symbol) => Node::File(self.index.symbol(symbol).file),
                 Value::Module(file) => Node::File(file),
                 Value::External(path) => self.external_at(path),
@@ -132,7 +135,7 @@ impl FileLinker<'_> {
             // A word in a comment that no known package supplies may be no class at all.
             let is_word = matches!(target, Node::External(id)
                 if is_documented && self.externals[id.0 as usize].package.is_none());
-            uses.extend((!is_word).then_some((target, line, is_documented)));
+            uses.extend((!is_word).then_some((target, line, is_documented, inferred)));
         }
         for (load, line) in &self.summary.loads {
             for resolved in self.resolver.loaded(self.file, load) {
@@ -143,11 +146,11 @@ impl FileLinker<'_> {
                     }
                     Resolved::Missing => continue,
                 };
-                uses.push((target, *line, matches!(load, Load::Documented(_))));
+                uses.push((target, *line, matches!(load, Load::Documented(_)), false));
             }
         }
-        for (target, line, is_documented) in uses {
-            self.imply(target, line, is_documented);
+        for (target, line, is_documented, inferred) in uses {
+            self.imply(target, line, is_documented, inferred);
             if !is_documented {
                 self.depend_on(target);
             }
@@ -157,10 +160,10 @@ impl FileLinker<'_> {
         self.links.implied_imports.retain(|implied| !imported.contains(&implied.target));
     }
 
-    fn imply(&mut self, target: Node, line: u32, type_only: bool) {
+    fn imply(&mut self, target: Node, line: u32, type_only: bool, inferred: bool) {
         if target != Node::File(self.file) {
             let edge = Edge::new(Node::File(self.file), target, EdgeType::Import, line);
-            self.links.implied_imports.push(Edge { type_only, ..edge });
+            self.links.implied_imports.push(Edge { type_only, inferred, ..edge });
         }
     }
 

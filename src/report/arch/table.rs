@@ -44,7 +44,9 @@ pub(super) fn render(report: &Report) -> String {
     let is_clean = sections.is_empty()
         && outcome.diagnostics.iter().all(|it| it.kind == DiagnosticKind::Unknown);
     let mut doubts = String::new();
-    if let Some(first) = outcome.diagnostics.iter().min_by_key(|it| urgency(it)).filter(|_| is_clean) {
+    if let Some(first) =
+        outcome.diagnostics.iter().min_by_key(|it| urgency(it)).filter(|_| is_clean)
+    {
         let (places, first) = (counted(outcome.diagnostics.len(), "place"), first.to_string());
         doubts = format!(
             "{places} not understood, which --json lists; among them {}\n",

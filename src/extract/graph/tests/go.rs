@@ -113,7 +113,11 @@ import ("x.test/both"; "x.test/tests")
 "#;
     let graph = link(tree, Needs::ALL);
     let found: Vec<_> = graph.externals.iter().map(|it| (it.name.as_str(), it.dev)).collect();
-    assert_eq!(found, [("x.test/both", Some(false)), ("x.test/tests", Some(true))]);
+    // The module is there once for each of its packages that is used.
+    assert_eq!(
+        found,
+        [("x.test/both", Some(false)), ("x.test/both", Some(false)), ("x.test/tests", Some(true))]
+    );
 }
 
 #[test]

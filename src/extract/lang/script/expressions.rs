@@ -5,7 +5,6 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::{BinaryOperator, LogicalOperator, UnaryOperator};
 
 use super::{lower::Lowering, *};
-use crate::extract::lang::sfc;
 
 impl<'a> Lowering<'a> {
     pub fn optional(&mut self, expression: Option<&'a E<'a>>) -> NodeId {
@@ -219,7 +218,7 @@ impl<'a> Lowering<'a> {
     fn call(&mut self, call: &'a ast::CallExpression<'a>) -> NodeId {
         let callee = self.expression(&call.callee);
         let types = self.type_list(call.type_arguments.as_deref());
-        if call.callee.is_specific_id(sfc::TEMPLATE) {
+        if call.callee.is_specific_id(TEMPLATE) {
             self.script.template = Some(self.next_function());
         }
         let arguments = self.arguments(&call.arguments);

@@ -22,6 +22,9 @@ pub use self::{
 /// The label of a template's expression that calls nothing. Only its names are of interest.
 pub const READ: &str = "__read__";
 
+/// The global called with the template's code, as a function.
+pub const TEMPLATE: &str = "__template__";
+
 /// In a Blade view's code, each echo is a name: its number with this letter on both sides.
 pub(super) const ECHO_MARK: char = 'ǂ';
 

@@ -26,10 +26,9 @@ use self::{
     writer::Writer,
 };
 use super::Source;
+pub use super::script::TEMPLATE;
 use crate::facts::Diagnostic;
 
-/// The global called with the template's code, as a function.
-pub const TEMPLATE: &str = "__template__";
 /// The global called with the list of a `v-for`, and with its element as a function.
 pub const EACH: &str = "__each__";
 /// The global called with the tag and the destination of each element that has a `to`.
