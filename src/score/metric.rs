@@ -117,6 +117,14 @@ mod tests {
     use super::{Counts, List, Metric};
 
     #[test]
+    fn counts_add_up() {
+        let mut counts = Counts::default();
+        ["a", "a", "a", "b"].into_iter().for_each(|counter| counts.add(counter));
+        let sum = Counts::sum([&counts, &counts].into_iter());
+        assert_eq!(Vec::from_iter(sum.iter()), [("a", 6), ("b", 2)]);
+    }
+
+    #[test]
     fn a_ratio_has_a_value_with_facts_and_applies_with_labels_too() {
         let ratio = Metric::precision("precision", List::Routes, "right", "fact", "label");
         let count = Metric::count("fact", List::Routes);

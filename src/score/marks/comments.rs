@@ -179,7 +179,7 @@ fn items(mut text: &str) -> Option<Vec<(SmolStr, Option<SmolStr>)>> {
 
 /// How many lines hold only comments and space. The first starts with a comment that `opener` opens.
 fn lines_before_code(lines: &[&str], opener: &str) -> Option<usize> {
-    let mut awaited = closer(opener).filter(|_| opener == "*");
+    let mut awaited = None;
     lines.iter().position(|line| {
         let mut rest = *line;
         loop {

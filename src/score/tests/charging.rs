@@ -87,6 +87,7 @@ fn every_scorer_with_files_takes_globs() {
         ("http", json!({ "labels": [] })),
         ("edges", json!({ "labels": [] })),
         ("deps", json!({ "language": "ts", "edges": {} })),
+        ("marks", json!({ "labels": [] })),
         ("refs", json!({ "calls": {} })),
     ] {
         labels["patternGlobs"] = json!({ "p": ["a"] });

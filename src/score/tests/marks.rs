@@ -275,3 +275,11 @@ fn a_label_file_in_the_fixture_comes_before_its_comments() {
     let error = format!("{:#}", fixture(&[("a", "x")]).err().unwrap());
     assert!(error.starts_with("fixture: there is no labels.json, and no comment"), "{error}");
 }
+
+#[test]
+fn a_miss_that_is_to_do_is_known_without_a_record() {
+    let labels = fixture(&[("a", "x # assay: A\ny # assay-todo: B")]).unwrap();
+    let misses = labels.score(&[], Options::default(), &look).misses;
+    let known = misses.iter().map(|miss| (miss.pattern.as_str(), miss.known)).sorted();
+    assert_eq!(known.collect_vec(), [("A", false), ("B", true)]);
+}

@@ -148,6 +148,7 @@ fn edges_take_qualified_names_where_a_label_states_them() {
     for (labels, recall, precision) in [
         ("save>load load>save", "2/2", "2/2"),
         ("Book.save>load app\\Loan::save>app.load load>Book.save load>Loan.save", "4/4", "4/4"),
+        ("save>load", "1/1", "1/2"),
         ("Book.save>load", "1/1", "1/4"),
         ("Book.save>load load>save", "2/2", "2/3"),
         ("Book.save>load save>load", "2/2", "2/4"),
