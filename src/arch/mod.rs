@@ -1,5 +1,6 @@
 //! Architecture rules: layers, findings and smells.
 
+mod against;
 mod ancestry;
 mod baseline;
 mod config;
@@ -34,6 +35,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
 
 pub use self::{
+    against::check_against,
     baseline::{BaselineAction, Known},
     explain::{Explanation, LayerExplanation, Reason},
     outcome::*,

@@ -1,11 +1,14 @@
 //! `assay calls`.
 
 use anyhow::ensure;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::{Verdict, gate::GateArgs, output, tree::TreeArgs};
 use crate::{
-    arch::{self, Strictness},
-    facts::{Diagnostic, FindingKind},
+    arch::{self, Known, Strictness},
+    extract::Project,
+    facts::{Diagnostic, DiagnosticKind, FindingKind},
     files::pretty_json,
     report::{arch::Format, calls::Report},
 };
@@ -16,6 +19,7 @@ use crate::{
   assay calls .
   assay calls web --backend api --env VITE_API_URL=/api --unserved
   assay calls --unserved --generate-baseline   # accept today's, in .assay/calls.baseline.json
+  assay calls --unserved --against origin/main # fail only on what is new
   assay calls --unserved --format sarif -o calls.sarif")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -32,7 +36,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let (gate, format) = (&args.gate, args.gate.format());
-    ensure!(args.unserved || !gate.needs_verdict(), "a baseline or a CI format needs --unserved");
+    ensure!(args.unserved || !gate.needs_verdict(), "a baseline, --against or a CI format needs --unserved");
     ensure!(format != Format::Mermaid, "--format mermaid draws layers; it is for `assay check`");
     let project = args.tree.open()?;
     let (routes, mut calls) = project.calls()?;
@@ -68,10 +72,27 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         Diagnostic::unknown(row.call.file.clone(), row.call.line, message)
     });
     let obstacles = calls.unread().map(with_cure).chain(blind).collect();
-    let (mut outcome, accepted) =
-        arch::check_calls(&project, &calls.rows, obstacles, &gate.known()?)?;
+    let mut known = gate.known()?;
+    if let Some(revision) = &gate.against {
+        known.compare = unserved_before(&project.at_merge_base(revision)?, &known)?;
+        report.accepted_by = "The merge base has";
+    }
+    let (mut outcome, accepted) = arch::check_calls(&project, &calls.rows, obstacles, &known)?;
+    if gate.against.is_some() {
+        outcome.skip_known(&known);
+    }
     outcome.findings.retain(|finding| gate.report_skipped || finding.kind != FindingKind::Skipped);
     report.apply_baseline(&outcome, &accepted);
     let own_report = matches!(format, Format::Table | Format::Json).then(|| written(&report));
     gate.finish(&project, &outcome, Strictness::default(), own_report)
+}
+
+/// Where routes were not read, a call may only have seemed unserved, and that excuses nothing.
+fn unserved_before(before: &Project, known: &Known) -> anyhow::Result<FxHashMap<SmolStr, Option<u32>>> {
+    let (routes, calls) = before.calls()?;
+    if let Some(unread) = routes.diagnostics.iter().find(|it| it.kind == DiagnosticKind::Unparsed) {
+        output::note(format!("note: every unserved call counts as new, since at the merge base {unread}"));
+        return Ok(FxHashMap::default());
+    }
+    Ok(arch::check_calls(before, &calls.rows, Vec::new(), known)?.0.uses())
 }

@@ -17,6 +17,7 @@ Examples:
   assay check --init                  # propose .assay/architecture.jsonc
   assay check --explain src/cart.ts   # say why a file is in its layers
   assay check --generate-baseline     # accept today's violations
+  assay check --against origin/main   # fail only on what is new
   assay check --smells                # list weaknesses of the design too
   assay check --format sarif -o architecture.sarif";
 
@@ -73,7 +74,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         }?;
         return Ok(Verdict::Holds);
     }
-    let outcome = arch::check(&project, &request)?;
+    let outcome = match &args.gate.against {
+        Some(revision) => arch::check_against(&project, &project.at_merge_base(revision)?, &request),
+        None => arch::check(&project, &request),
+    }?;
     let strictness =
         Strictness { warnings: args.fail_on == "warn", uncovered: args.fail_on_uncovered };
     args.gate.finish(&project, &outcome, strictness, None)

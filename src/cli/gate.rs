@@ -45,6 +45,9 @@ pub(super) struct GateArgs {
     /// Skip the violations that an earlier JSON report holds
     #[arg(long, value_name = "REPORT", help_heading = "Baseline")]
     compare: Option<PathBuf>,
+    /// Skip what was there at the merge base with this git revision
+    #[arg(long, value_name = "REV", group = "action", conflicts_with = "compare", help_heading = "Baseline")]
+    pub against: Option<String>,
 }
 
 impl GateArgs {
@@ -66,6 +69,7 @@ impl GateArgs {
             || self.report_skipped
             || self.baseline.is_some()
             || self.compare.is_some()
+            || self.against.is_some()
             || !matches!(self.format, None | Some(Format::Table | Format::Json))
     }
 

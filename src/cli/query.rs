@@ -26,9 +26,9 @@ pub(super) enum Command {
     /// List what a file needs, and the files that need it
     #[command(after_help = "Example:\n  assay deps src/router.ts")]
     Deps(FileArgs),
-    /// Rank what a change to a symbol can reach, from PHP through routes to components
-    #[command(after_help = "Example:\n  assay impact LoanService::renew --limit 10")]
-    Impact(NameArgs),
+    /// Show what a change can reach, from the backend through routes to pages and tests
+    #[command(after_help = "Examples:\n  assay impact LoanService::renew --limit 10\n  assay impact --against origin/main --format markdown")]
+    Impact(ImpactArgs),
     /// Say whether a symbol exists, with near misses; exit 1 if it does not
     #[command(after_help = "Example:\n  assay validate Loan::renwe  # exits 1")]
     Validate(NameArgs),
@@ -52,6 +52,32 @@ pub(super) struct NameArgs {
     limit: usize,
     #[command(flatten)]
     common: Common,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ImpactArgs {
+    /// Names of symbols, or paths of files
+    #[arg(required_unless_present = "against")]
+    names: Vec<String>,
+    /// Start from all that has changed since the merge base with this git revision
+    #[arg(long, value_name = "REV")]
+    against: Option<String>,
+    /// The format of the answer
+    #[arg(long, value_enum, default_value_t, conflicts_with = "json")]
+    format: Format,
+    /// The most rows of each list
+    #[arg(long, default_value_t = DEFAULT_LIMIT, value_name = "N")]
+    limit: usize,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
 }
 
 #[derive(clap::Args)]
@@ -83,6 +109,7 @@ struct Document<'a> {
 }
 
 pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
+    let format = if let Command::Impact(args) = &command { args.format } else { Format::Text };
     let (question, common) = command.into_question();
     let options = Options { cache: tree::cache_folder(common.no_cache), ..Options::default() };
     let Reply { answer, unparsed } = Service::new(common.path, options).ask(&question)?;
@@ -90,8 +117,10 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
         let files = counted(unparsed, "file");
         output::note(format_args!("note: {files} not read in full; `assay extract` lists them"));
     }
-    if common.json {
+    if common.json || format == Format::Json {
         output::json(&Document { version: facts::VERSION, answer: &answer })?;
+    } else if let (Answer::Reach(reach), Format::Markdown) = (&answer, format) {
+        output::text(reach.markdown())?;
     } else {
         output::text(&answer)?;
     }
@@ -110,9 +139,12 @@ impl Command {
             Self::Refs(NameArgs { name, limit, common }) => {
                 (Question::References { name, limit }, common)
             }
-            Self::Impact(NameArgs { name, limit, common }) => {
-                (Question::Impact { name, limit }, common)
-            }
+            Self::Impact(ImpactArgs { names, against, format, limit, common }) => match &names[..] {
+                [name] if against.is_none() && format != Format::Markdown => {
+                    (Question::Impact { name: name.clone(), limit }, common)
+                }
+                _ => (Question::Reach { names, against, limit }, common),
+            },
             Self::Outline(FileArgs { file, common }) => (Question::Outline { file }, common),
             Self::Deps(FileArgs { file, common }) => (Question::Dependencies { file }, common),
             Self::Map { budget, common } => (Question::Map { budget }, common),

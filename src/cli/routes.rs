@@ -1,15 +1,18 @@
 //! `assay routes`.
 
+use anyhow::bail;
 use itertools::Itertools;
 
 use super::{Verdict, output, tree::TreeArgs};
 use crate::{
     extract::{
+        Project,
         frameworks::FRAMEWORKS,
         routes::{Backend, Route, RouteTable},
     },
     facts::{Facts, RouteStatus},
     files,
+    query::RouteChanges,
     report::openapi,
     text::{cell, counted, table},
 };
@@ -29,6 +32,9 @@ pub(super) struct Args {
     /// Only routes whose name contains this text
     #[arg(long, value_name = "TEXT")]
     name: Option<String>,
+    /// List what has changed since the merge base with this git revision
+    #[arg(long, value_name = "REV")]
+    against: Option<String>,
     /// Print the routes and diagnostics in the facts format
     #[arg(long)]
     json: bool,
@@ -44,18 +50,36 @@ enum Format {
     Json,
     /// The paths, methods and path parameters, as OpenAPI 3.1
     Openapi,
+    /// With --against, for a comment on a pull request
+    Markdown,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
-    let mut table = args.tree.open()?.routes();
-    if table.backends.is_empty() {
+    match (&args.against, args.format) {
+        (Some(_), Format::Openapi) => bail!("--against has no form in OpenAPI"),
+        (None, Format::Markdown) => bail!("--format markdown needs --against"),
+        _ => {}
+    }
+    let project = args.tree.open()?;
+    let before = args.against.as_ref().map(|it| project.at_merge_base(it)).transpose()?;
+    let (mut table, mut earlier) = rayon::join(|| project.routes(), || before.as_ref().map(Project::routes).unwrap_or_default());
+    if table.backends.is_empty() && earlier.backends.is_empty() {
         table.diagnostics.iter().for_each(|diagnostic| output::note(format!("note: {diagnostic}")));
         let known = FRAMEWORKS.iter().map(|framework| framework.title).join(", ");
-        anyhow::bail!("no backend found; Assay reads the routes of: {known}");
+        bail!("no backend found; Assay reads the routes of: {known}");
     }
     let total = table.routes().count();
-    table.backends.iter_mut().for_each(|backend| backend.retain(|route| args.keep(route)));
+    let backends = table.backends.iter_mut().chain(&mut earlier.backends);
+    backends.for_each(|backend| backend.retain(|route| args.keep(route)));
     table.diagnostics.sort();
+    if let Some(before) = &before {
+        let changes = RouteChanges::new((before, &earlier), (&project, &table))?;
+        match args.format {
+            Format::Markdown => output::text(changes.markdown()),
+            format => output::json_or_text(args.json || format == Format::Json, &changes),
+        }?;
+        return Ok(Verdict::Holds);
+    }
     if args.format == Format::Openapi {
         let folder = files::real_path(&args.tree.dir)?;
         let (document, notes) =

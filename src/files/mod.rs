@@ -31,19 +31,21 @@ pub fn read_decoded(path: &Path, max_bytes: u64) -> io::Result<Decoded> {
 }
 
 pub fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let too_large =
-        || io::Error::other(format!("larger than the limit of {} MiB", max_bytes >> 20));
     let file = fs::File::open(path)?;
     let size = file.metadata()?.len();
     if size > max_bytes {
-        return Err(too_large());
+        return Err(too_large(max_bytes));
     }
     let mut bytes = Vec::with_capacity(size as usize + 1);
     // A pipe has no size, so the limit is held while reading too.
     if file.take(max_bytes + 1).read_to_end(&mut bytes)? as u64 > max_bytes {
-        return Err(too_large());
+        return Err(too_large(max_bytes));
     }
     Ok(bytes)
+}
+
+pub fn too_large(max_bytes: u64) -> io::Error {
+    io::Error::other(format!("larger than the limit of {} MiB", max_bytes >> 20))
 }
 
 pub fn decode(bytes: &[u8]) -> Decoded {

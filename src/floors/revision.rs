@@ -8,13 +8,11 @@ use relative_path::{PathExt, RelativePath, RelativePathBuf};
 use smol_str::SmolStr;
 
 use crate::{
-    files::{self, git},
+    files::{self, git::{self, LINK_MODE, SUBMODULE_MODE}},
     score::DIRECTIVE_PATTERN,
 };
 
-const SUBMODULE_MODE: &str = "160000";
 const FOLDER_MODE: &str = "040000";
-const LINK_MODE: &str = "120000";
 
 #[derive(Clone)]
 pub(super) struct Revision {
@@ -33,17 +31,13 @@ impl Revision {
     pub fn find(folder: &Path, name: &str) -> anyhow::Result<Self> {
         let top = git::output(&files::real_path(folder)?, &["rev-parse", "--show-toplevel"])?;
         let repository = Path::new(top.trim_end()).canonicalize()?;
-        let spelled = format!("{name}^{{commit}}");
-        let commit =
-            git::output(&repository, &["rev-parse", "--verify", "--end-of-options", &spelled])
-                .context("there is no such commit; a shallow clone may need to fetch it")?;
-        Ok(Self { repository, commit: commit.trim_end().to_owned() })
+        Ok(Self { commit: git::commit(&repository, name)?, repository })
     }
 
     /// The latest commit that both this one and `HEAD` come from, if the clone has it.
     pub fn merge_base(&self) -> Option<Self> {
-        let commit = self.git(&["merge-base", "HEAD", &self.commit]).ok()?;
-        Some(Self { repository: self.repository.clone(), commit: commit.trim_end().to_owned() })
+        let commit = git::merge_base(&self.repository, &self.commit)?;
+        Some(Self { repository: self.repository.clone(), commit })
     }
 
     /// `None` when the commit has no such file.

@@ -7,7 +7,9 @@ mod lookup;
 mod map;
 mod needs;
 mod rank;
+mod reach;
 mod references;
+mod route_changes;
 mod service;
 mod stand_ins;
 mod symbol_set;
@@ -26,7 +28,9 @@ pub use self::{
     impact::{Affected, Impact},
     lookup::{Definitions, Outline, Validation},
     map::Map,
+    reach::{Listed, Reach},
     references::{Reference, References},
+    route_changes::{Change, RouteChange, RouteChanges},
     service::{Answer, Question, Reply, Service},
 };
 use crate::extract::{

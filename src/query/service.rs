@@ -8,7 +8,7 @@ use std::{
 use anyhow::anyhow;
 use serde::Serialize;
 
-use super::{Definitions, Dependencies, Impact, Map, Outline, Queries, References, Validation};
+use super::{Definitions, Dependencies, Impact, Map, Outline, Queries, Reach, References, Validation};
 use crate::extract::{Needs, Options, Project};
 
 /// Answers questions about one folder, for as long as a process lives and from any thread.
@@ -27,6 +27,8 @@ pub enum Question {
     Validate { name: String, limit: usize },
     References { name: String, limit: usize },
     Impact { name: String, limit: usize },
+    /// The impact of several names or files, and of all that has changed since a git revision.
+    Reach { names: Vec<String>, against: Option<String>, limit: usize },
     Outline { file: String },
     Dependencies { file: String },
     Map { budget: usize },
@@ -39,6 +41,7 @@ pub enum Answer {
     Validation(Validation),
     References(References),
     Impact(Impact),
+    Reach(Box<Reach>),
     Outline(Outline),
     Dependencies(Dependencies),
     Map(Map),
@@ -59,9 +62,13 @@ impl Service {
     pub fn ask(&self, question: &Question) -> anyhow::Result<Reply> {
         self.with_project(|project| {
             let workspace = &project.workspace;
+            let before = match question {
+                Question::Reach { against: Some(revision), .. } => Some(project.at_merge_base(revision)?),
+                _ => None,
+            };
             let index = project.index_with(|it| question.needs(&Queries::new(workspace, it)))?;
             let tables = index.tables(workspace);
-            let answer = question.answer(&Queries::new(workspace, &tables))?;
+            let answer = question.answer(&Queries::new(workspace, &tables), before.as_ref())?;
             Ok(Reply { answer, unparsed: tables.unparsed })
         })
     }
@@ -86,8 +93,8 @@ impl Question {
     fn needs(&self, queries: &Queries) -> Needs {
         match self {
             Self::References { name, .. } => queries.needs_of_references(name),
-            Self::Impact { name, .. } => queries.needs_of_impact(name),
-            Self::Map { .. } => Needs::ALL,
+            Self::Impact { name, .. } if !queries.is_file(name) => queries.needs_of_impact(name),
+            Self::Impact { .. } | Self::Reach { .. } | Self::Map { .. } => Needs::ALL,
             Self::Find { .. }
             | Self::Validate { .. }
             | Self::Outline { .. }
@@ -95,14 +102,18 @@ impl Question {
         }
     }
 
-    fn answer(&self, queries: &Queries) -> anyhow::Result<Answer> {
+    fn answer(&self, queries: &Queries, before: Option<&Project>) -> anyhow::Result<Answer> {
         Ok(match self {
             Self::Find { name, limit } => Answer::Definitions(queries.find(name, *limit)),
             Self::Validate { name, limit } => Answer::Validation(queries.validate(name, *limit)),
             Self::References { name, limit } => {
                 Answer::References(queries.references(name, *limit))
             }
+            Self::Impact { name, limit } if queries.is_file(name) => {
+                Answer::Reach(queries.reach(std::slice::from_ref(name), None, *limit)?.into())
+            }
             Self::Impact { name, limit } => Answer::Impact(queries.impact(name, *limit)),
+            Self::Reach { names, limit, .. } => Answer::Reach(queries.reach(names, before, *limit)?.into()),
             Self::Outline { file } => Answer::Outline(queries.outline(queries.file(file)?)?),
             Self::Dependencies { file } => {
                 Answer::Dependencies(queries.dependencies(queries.file(file)?)?)
@@ -120,6 +131,7 @@ impl Answer {
             | Self::Validation(Validation { found, .. })
             | Self::References(References { found, .. })
             | Self::Impact(Impact { found, .. }) => found.total > 0,
+            Self::Reach(reach) => reach.missing.is_empty(),
             Self::Outline(_) | Self::Dependencies(_) | Self::Map(_) => true,
         }
     }

@@ -39,6 +39,9 @@ pub struct Report<'c> {
     rows: &'c [Row],
     #[serde(skip)]
     only_unserved: bool,
+    /// The words before the number of accepted calls.
+    #[serde(skip)]
+    pub accepted_by: &'static str,
 }
 
 #[derive(Serialize)]
@@ -78,6 +81,7 @@ impl<'c> Report<'c> {
             verified: table.verified(),
             only_unserved,
             accepted: Vec::new(),
+            accepted_by: "The baseline accepts",
             findings: None,
             calls: lists_calls.then_some(calls),
             apart,
@@ -110,7 +114,7 @@ impl<'c> Report<'c> {
         }
         match self.accepted.len() {
             0 => Ok(()),
-            count => writeln!(f, "The baseline accepts {}.", counted(count, "unserved call")),
+            count => writeln!(f, "{} {}.", self.accepted_by, counted(count, "unserved call")),
         }
     }
 

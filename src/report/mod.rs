@@ -3,6 +3,8 @@
 pub mod arch;
 mod bench;
 pub mod calls;
+mod change;
+mod markdown;
 pub mod eval;
 mod facts;
 mod github;

@@ -52,6 +52,7 @@ impl Display for Answer {
             Self::Validation(answer) => answer.fmt(f),
             Self::References(answer) => answer.fmt(f),
             Self::Impact(answer) => answer.fmt(f),
+            Self::Reach(answer) => answer.fmt(f),
             Self::Outline(answer) => answer.fmt(f),
             Self::Dependencies(answer) => answer.fmt(f),
             Self::Map(answer) => answer.fmt(f),

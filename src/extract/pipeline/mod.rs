@@ -1,5 +1,6 @@
 //! Runs the stages of extraction that a question needs, and no others.
 
+mod against;
 mod handlers;
 mod stack_edges;
 mod stages;
@@ -37,6 +38,8 @@ pub struct Project {
     /// No tree was named as a backend, or the scanned one was too.
     is_own_backend: bool,
     cache: Option<Cache>,
+    /// The commit that it is read at; `None` for the work tree.
+    pub commit: Option<String>,
 }
 
 impl Project {
@@ -64,7 +67,7 @@ impl Project {
             .filter(|it| !is_own(it))
             .unique_by(|it| it.root().map(Path::to_owned))
             .collect();
-        Ok(Self { workspace, options, others, is_own_backend, cache: None })
+        Ok(Self { workspace, options, others, is_own_backend, cache: None, commit: None })
     }
 
     /// The trees that were named as backends and have no route.
@@ -123,8 +126,9 @@ impl Project {
         let update = move |workspace: &Workspace, earlier| {
             update::update(workspace, options, cache.as_ref(), earlier, needs)
         };
+        let name = if self.commit.is_some() { "earlier index" } else { "index" };
         let bytes = on_workers(|| match cache {
-            Some(cache) => cache.whole(&format!("index {options:?}"), workspace, update),
+            Some(cache) => cache.whole(&format!("{name} {options:?}"), workspace, update),
             None => Ok(update(workspace, None)?.into_bytes()),
         });
         bytes.map(Index)

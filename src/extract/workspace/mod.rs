@@ -6,6 +6,7 @@ mod listing;
 pub mod paths;
 mod reads;
 mod repository;
+mod revision;
 mod stamp;
 mod unread;
 mod walk;
@@ -59,6 +60,8 @@ struct Tree {
 
 enum Storage {
     Disk(PathBuf),
+    /// The disk, but for the files that were different at a commit. One that is too large has no bytes.
+    Earlier(PathBuf, FxHashMap<SmolStr, Option<Vec<u8>>>),
     Memory(FxHashMap<SmolStr, String>),
 }
 
@@ -78,10 +81,14 @@ impl Workspace {
 
     /// A tree held in memory, written as one text in which a line `//- path` starts each file.
     pub fn from_text(text: &str) -> Self {
-        let texts: FxHashMap<SmolStr, String> = (text.split("//- ").skip(1))
+        let texts = (text.split("//- ").skip(1))
             .map(|file| file.split_once('\n').unwrap_or((file, "")))
             .map(|(path, text)| (path.trim().into(), text.to_owned()))
             .collect();
+        Self::in_memory(texts)
+    }
+
+    fn in_memory(texts: FxHashMap<SmolStr, String>) -> Self {
         let listing = Listing { files: texts.keys().cloned().collect(), ..Default::default() };
         Self::new(Storage::Memory(texts), listing)
     }
@@ -100,7 +107,7 @@ impl Workspace {
     /// The absolute folder, unless the tree is held in memory.
     pub fn root(&self) -> Option<&Path> {
         match &self.tree.storage {
-            Storage::Disk(root) => Some(root),
+            Storage::Disk(root) | Storage::Earlier(root, _) => Some(root),
             Storage::Memory(_) => None,
         }
     }
@@ -194,14 +201,16 @@ impl Workspace {
 
     fn read_storage(&self, file: FileId) -> Result<files::Decoded, Diagnostic> {
         let path = self.path(file);
-        match &self.tree.storage {
+        let read = match &self.tree.storage {
             Storage::Memory(texts) => Ok(files::decode(texts[path].as_bytes())),
-            Storage::Disk(root) => {
-                files::read_decoded(&root.join(path), MAX_FILE_BYTES).map_err(|error| {
-                    Diagnostic::unparsed(path.clone(), None, format!("not read: {error}"))
-                })
+            Storage::Earlier(_, blobs) if blobs.contains_key(path) => {
+                blobs[path].as_deref().map(files::decode).ok_or(files::too_large(MAX_FILE_BYTES))
             }
-        }
+            Storage::Disk(root) | Storage::Earlier(root, _) => {
+                files::read_decoded(&root.join(path), MAX_FILE_BYTES)
+            }
+        };
+        read.map_err(|error| Diagnostic::unparsed(path.clone(), None, format!("not read: {error}")))
     }
 
     /// A JSON manifest, which may hold comments and trailing commas.

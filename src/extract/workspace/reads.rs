@@ -98,7 +98,8 @@ impl Workspace {
     }
 
     fn settled_metadata(&self, file: FileId) -> Option<u64> {
-        stamp::settled_metadata(&self.root()?.join(self.path(file)), std::time::SystemTime::now())
+        let path = Some(self.path(file)).filter(|path| !self.is_from_git(path))?;
+        stamp::settled_metadata(&self.root()?.join(path), std::time::SystemTime::now())
     }
 
     fn record(&self, file: FileId, stamp: Stamp) {

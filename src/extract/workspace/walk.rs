@@ -121,7 +121,7 @@ impl Walk<'_> {
 
         let mut folders = Vec::new();
         for (path, file_type) in entries {
-            if is_installed_or_private(&path, file_type) {
+            if is_installed_or_private(&path, file_type.is_dir()) {
                 continue;
             }
             let ignored = rules.judge(&path, file_type.is_dir());
@@ -246,9 +246,9 @@ fn entries(folder: &Path) -> io::Result<Vec<(PathBuf, FileType)>> {
 }
 
 /// Installed packages are not the project's code, and `.env` files hold secrets.
-fn is_installed_or_private(path: &Path, file_type: FileType) -> bool {
+pub(super) fn is_installed_or_private(path: &Path, is_folder: bool) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    if !file_type.is_dir() {
+    if !is_folder {
         return name == ".env" || name.starts_with(".env.");
     }
     match &*name {

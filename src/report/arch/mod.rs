@@ -4,6 +4,7 @@ mod codeclimate;
 mod explanation;
 mod github;
 mod junit;
+mod markdown;
 mod mermaid;
 mod sarif;
 mod table;
@@ -27,6 +28,7 @@ pub enum Format {
     Github,
     Codeclimate,
     Junit,
+    Markdown,
     Mermaid,
 }
 
@@ -51,6 +53,7 @@ impl Report<'_> {
             Format::Github => github::render(self),
             Format::Codeclimate => pretty_json(&codeclimate::render(self)),
             Format::Junit => junit::render(self)?,
+            Format::Markdown => markdown::render(self),
             Format::Mermaid => mermaid::render(self.outcome),
         })
     }
