@@ -60,7 +60,7 @@ function renew() { renewLoan(1) }
 const RULES: &str = r#"{ "layers": [
   { "name": "Dates", "selectors": [{ "path": "api/dates.js" }] },
   { "name": "Loans", "selectors": [{ "path": "api/loans.js" }] }
-], "ruleset": {} }"#;
+], "rules": {} }"#;
 
 fn commit(folder: impl AsRef<Path>) {
     git(&folder, "add -A");
@@ -87,8 +87,13 @@ fn edit(app: &TempDir, path: &str, old: &str, new: &str) {
 fn route_changes(app: impl AsRef<Path>) -> Vec<String> {
     let report = assay(app, "routes --against main --json").exits(0).json();
     let row = |it: &Value| {
-        let calls = it["calls"].as_array().unwrap().iter().map(|call| format!(" {}:{}", call["file"], call["line"]));
-        format!("{} {} {}{}", it["change"], it["method"], it["uri"], calls.collect::<String>()).replace('"', "")
+        let calls = it["calls"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|call| format!(" {}:{}", call["file"], call["line"]));
+        format!("{} {} {}{}", it["change"], it["method"], it["uri"], calls.collect::<String>())
+            .replace('"', "")
     };
     report["changes"].as_array().unwrap().iter().map(row).collect()
 }
@@ -140,7 +145,11 @@ fn routes_are_listed_with_the_calls_that_reach_them() {
     ];
     assert_eq!(route_changes(&app), expected);
     let text = assay(&app, "routes --against main --format markdown").exits(0).stdout;
-    assert!(text.contains("1 added, 1 removed, 1 changed") && text.contains(r"middleware\: guard → none"), "{text}");
+    assert!(
+        text.contains("1 added, 1 removed, 1 changed")
+            && text.contains(r"middleware\: guard → none"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -171,7 +180,10 @@ fn an_edit_is_seen_where_git_does_not_look() {
 fn an_edit_in_a_submodule_is_seen() {
     let (inner, outer) = (app(), tree("//- notes.txt\n"));
     git(&outer, "init -q -b main");
-    git(&outer, &format!("-c protocol.file.allow=always submodule add -q {} app", inner.path().display()));
+    git(
+        &outer,
+        &format!("-c protocol.file.allow=always submodule add -q {} app", inner.path().display()),
+    );
     commit(&outer);
     write(&outer, "app/api/server.js", SERVER.replace("/api/ping", "/api/pong"));
     assert_eq!(route_changes(&outer), ["removed GET api/ping", "added GET api/pong"]);
@@ -183,7 +195,12 @@ fn only_a_new_unserved_call_fails() {
     assay(&app, "calls --unserved").exits(1);
     let run = assay(&app, "calls --unserved --against main").exits(0);
     assert!(run.stdout.contains("The merge base has 1 unserved call."), "{}", run.stdout);
-    edit(&app, "web/client.js", "export const old", "export const again = () => fetch('/api/old')\nexport const old");
+    edit(
+        &app,
+        "web/client.js",
+        "export const old",
+        "export const again = () => fetch('/api/old')\nexport const old",
+    );
     assay(&app, "calls --unserved --against main").exits(1);
 }
 
@@ -206,7 +223,12 @@ fn a_change_may_bring_the_rules_and_fails_only_on_what_it_adds() {
     write(&app, "api/extra.js", "export const a = 1\n");
     assay(&app, "check --against main").exits(0);
     assay(&app, "check --against main --fail-on-uncovered").exits(1);
-    edit(&app, "api/dates.js", "export function today", "import { list } from './loans'\nexport function today");
+    edit(
+        &app,
+        "api/dates.js",
+        "export function today",
+        "import { list } from './loans'\nexport function today",
+    );
     let text = assay(&app, "check --against main --format markdown").exits(1).stdout;
     assert!(text.contains(r"| error | api/dates.js\:5 |"), "{text}");
     write(&app, "api/dates.js", "export function (");

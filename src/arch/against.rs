@@ -7,7 +7,11 @@ use super::{Known, Outcome, Request, baseline::Skipper, check, findings};
 use crate::{extract::Project, facts::FindingKind};
 
 /// As [`check`], with the findings skipped that the same rules give for the project `before`.
-pub fn check_against(project: &Project, before: &Project, request: &Request) -> anyhow::Result<Outcome> {
+pub fn check_against(
+    project: &Project,
+    before: &Project,
+    request: &Request,
+) -> anyhow::Result<Outcome> {
     let earlier = Request { list_skipped: true, smells: false, ..request.clone() };
     let known = Known { compare: check(before, &earlier)?.uses(), ..request.known.clone() };
     let request = Request { known, ..request.clone() };
@@ -28,7 +32,9 @@ impl Outcome {
         if !self.config_errors.is_empty() {
             return;
         }
-        for finding in self.findings.iter_mut().filter(|it| known.compare.contains_key(&it.fingerprint)) {
+        for finding in
+            self.findings.iter_mut().filter(|it| known.compare.contains_key(&it.fingerprint))
+        {
             let count = match finding.kind {
                 FindingKind::Warning => &mut self.counts.warnings,
                 FindingKind::Error => &mut self.counts.errors,

@@ -36,7 +36,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let (gate, format) = (&args.gate, args.gate.format());
-    ensure!(args.unserved || !gate.needs_verdict(), "a baseline, --against or a CI format needs --unserved");
+    ensure!(
+        args.unserved || !gate.needs_verdict(),
+        "a baseline, --against or a CI format needs --unserved"
+    );
     ensure!(format != Format::Mermaid, "--format mermaid draws layers; it is for `assay check`");
     let project = args.tree.open()?;
     let (routes, mut calls) = project.calls()?;
@@ -88,10 +91,15 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
 }
 
 /// Where routes were not read, a call may only have seemed unserved, and that excuses nothing.
-fn unserved_before(before: &Project, known: &Known) -> anyhow::Result<FxHashMap<SmolStr, Option<u32>>> {
+fn unserved_before(
+    before: &Project,
+    known: &Known,
+) -> anyhow::Result<FxHashMap<SmolStr, Option<u32>>> {
     let (routes, calls) = before.calls()?;
     if let Some(unread) = routes.diagnostics.iter().find(|it| it.kind == DiagnosticKind::Unparsed) {
-        output::note(format!("note: every unserved call counts as new, since at the merge base {unread}"));
+        output::note(format!(
+            "note: every unserved call counts as new, since at the merge base {unread}"
+        ));
         return Ok(FxHashMap::default());
     }
     Ok(arch::check_calls(before, &calls.rows, Vec::new(), known)?.0.uses())

@@ -75,7 +75,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         return Ok(Verdict::Holds);
     }
     let outcome = match &args.gate.against {
-        Some(revision) => arch::check_against(&project, &project.at_merge_base(revision)?, &request),
+        Some(revision) => {
+            arch::check_against(&project, &project.at_merge_base(revision)?, &request)
+        }
         None => arch::check(&project, &request),
     }?;
     let strictness =

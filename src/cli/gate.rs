@@ -46,7 +46,13 @@ pub(super) struct GateArgs {
     #[arg(long, value_name = "REPORT", help_heading = "Baseline")]
     compare: Option<PathBuf>,
     /// Skip what was there at the merge base with this git revision
-    #[arg(long, value_name = "REV", group = "action", conflicts_with = "compare", help_heading = "Baseline")]
+    #[arg(
+        long,
+        value_name = "REV",
+        group = "action",
+        conflicts_with = "compare",
+        help_heading = "Baseline"
+    )]
     pub against: Option<String>,
 }
 

@@ -27,7 +27,9 @@ pub(super) enum Command {
     #[command(after_help = "Example:\n  assay deps src/router.ts")]
     Deps(FileArgs),
     /// Show what a change can reach, from the backend through routes to pages and tests
-    #[command(after_help = "Examples:\n  assay impact LoanService::renew --limit 10\n  assay impact --against origin/main --format markdown")]
+    #[command(
+        after_help = "Examples:\n  assay impact LoanService::renew --limit 10\n  assay impact --against origin/main --format markdown"
+    )]
     Impact(ImpactArgs),
     /// Say whether a symbol exists, with near misses; exit 1 if it does not
     #[command(after_help = "Example:\n  assay validate Loan::renwe  # exits 1")]
@@ -139,12 +141,14 @@ impl Command {
             Self::Refs(NameArgs { name, limit, common }) => {
                 (Question::References { name, limit }, common)
             }
-            Self::Impact(ImpactArgs { names, against, format, limit, common }) => match &names[..] {
-                [name] if against.is_none() && format != Format::Markdown => {
-                    (Question::Impact { name: name.clone(), limit }, common)
+            Self::Impact(ImpactArgs { names, against, format, limit, common }) => {
+                match &names[..] {
+                    [name] if against.is_none() && format != Format::Markdown => {
+                        (Question::Impact { name: name.clone(), limit }, common)
+                    }
+                    _ => (Question::Reach { names, against, limit }, common),
                 }
-                _ => (Question::Reach { names, against, limit }, common),
-            },
+            }
             Self::Outline(FileArgs { file, common }) => (Question::Outline { file }, common),
             Self::Deps(FileArgs { file, common }) => (Question::Dependencies { file }, common),
             Self::Map { budget, common } => (Question::Map { budget }, common),

@@ -62,7 +62,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     }
     let project = args.tree.open()?;
     let before = args.against.as_ref().map(|it| project.at_merge_base(it)).transpose()?;
-    let (mut table, mut earlier) = rayon::join(|| project.routes(), || before.as_ref().map(Project::routes).unwrap_or_default());
+    let (mut table, mut earlier) = rayon::join(
+        || project.routes(),
+        || before.as_ref().map(Project::routes).unwrap_or_default(),
+    );
     if table.backends.is_empty() && earlier.backends.is_empty() {
         table.diagnostics.iter().for_each(|diagnostic| output::note(format!("note: {diagnostic}")));
         let known = FRAMEWORKS.iter().map(|framework| framework.title).join(", ");

@@ -8,7 +8,10 @@ use relative_path::{PathExt, RelativePath, RelativePathBuf};
 use smol_str::SmolStr;
 
 use crate::{
-    files::{self, git::{self, LINK_MODE, SUBMODULE_MODE}},
+    files::{
+        self,
+        git::{self, LINK_MODE, SUBMODULE_MODE},
+    },
     score::DIRECTIVE_PATTERN,
 };
 

@@ -60,9 +60,14 @@ impl RouteChanges {
             it.kind == DiagnosticKind::Unparsed || files.binary_search(&it.file).is_ok()
         };
         let now = new.diagnostics.iter().filter(may_hide).cloned().collect_vec();
-        let is_gone = |it: &&Diagnostic| !now.iter().any(|now| (&now.file, &now.message) == (&it.file, &it.message));
+        let is_gone = |it: &&Diagnostic| {
+            !now.iter().any(|now| (&now.file, &now.message) == (&it.file, &it.message))
+        };
         let then = old.diagnostics.iter().filter(may_hide).filter(is_gone);
-        let then = then.map(|it| Diagnostic { message: format!("before the change: {}", it.message), ..it.clone() });
+        let then = then.map(|it| Diagnostic {
+            message: format!("before the change: {}", it.message),
+            ..it.clone()
+        });
         let diagnostics = then.chain(now.iter().cloned()).sorted().dedup().collect();
         let base = before.commit.clone().unwrap_or_default();
         Ok(Self { version: facts::VERSION, base, changes, diagnostics })
@@ -72,16 +77,20 @@ impl RouteChanges {
 /// A route that has only moved, within its file or to another, is the same route.
 fn difference(old: Vec<Route>, new: Vec<Route>) -> Vec<RouteChange> {
     let grouped = |routes: Vec<Route>| {
-        let address = |it: &Route| (it.uri.clone(), it.method.clone(), it.domain.clone(), it.app.clone());
+        let address =
+            |it: &Route| (it.uri.clone(), it.method.clone(), it.domain.clone(), it.app.clone());
         routes.into_iter().into_group_map_by(address).into_iter().sorted_by(|a, b| a.0.cmp(&b.0))
     };
     let is_same = |a: &Route, b: &Route| {
-        (&a.handler, &a.middleware, &a.name, a.status) == (&b.handler, &b.middleware, &b.name, b.status)
+        (&a.handler, &a.middleware, &a.name, a.status)
+            == (&b.handler, &b.middleware, &b.name, b.status)
     };
     let mut changes = Vec::new();
     for at_address in grouped(old).merge_join_by(grouped(new), |a, b| a.0.cmp(&b.0)) {
         let (mut old, mut new) = at_address.map_any(|it| it.1, |it| it.1).or_default();
-        new.retain(|route| old.iter().position(|it| is_same(it, route)).map(|at| old.remove(at)).is_none());
+        new.retain(|route| {
+            old.iter().position(|it| is_same(it, route)).map(|at| old.remove(at)).is_none()
+        });
         changes.extend(old.into_iter().zip_longest(new).map(|pair| {
             let (change, route, before) = match pair {
                 EitherOrBoth::Both(old, new) => (Change::Changed, new, Some(old)),
@@ -102,7 +111,8 @@ fn add_calls(changes: &mut [RouteChange], earlier: &[Row], present: &[Row]) {
         let spelled = format_smolstr!("{} /{}", route.method, route.uri.trim_start_matches('/'));
         let key = (spelled, route.file.clone().unwrap_or_default(), route.line.unwrap_or_default());
         *calls = if *change == Change::Removed {
-            let requests = earlier.get(&key).into_iter().flatten().map(|call| request(call)).unique();
+            let requests =
+                earlier.get(&key).into_iter().flatten().map(|call| request(call)).unique();
             requests.filter_map(|it| by_request.get(&it)).flatten().map(|&it| it.clone()).collect()
         } else {
             present.get(&key).into_iter().flatten().map(|&it| it.clone()).collect()

@@ -8,7 +8,9 @@ use std::{
 use anyhow::anyhow;
 use serde::Serialize;
 
-use super::{Definitions, Dependencies, Impact, Map, Outline, Queries, Reach, References, Validation};
+use super::{
+    Definitions, Dependencies, Impact, Map, Outline, Queries, Reach, References, Validation,
+};
 use crate::extract::{Needs, Options, Project};
 
 /// Answers questions about one folder, for as long as a process lives and from any thread.
@@ -23,15 +25,37 @@ pub struct Service {
 
 #[derive(Debug, Clone)]
 pub enum Question {
-    Find { name: String, limit: usize },
-    Validate { name: String, limit: usize },
-    References { name: String, limit: usize },
-    Impact { name: String, limit: usize },
+    Find {
+        name: String,
+        limit: usize,
+    },
+    Validate {
+        name: String,
+        limit: usize,
+    },
+    References {
+        name: String,
+        limit: usize,
+    },
+    Impact {
+        name: String,
+        limit: usize,
+    },
     /// The impact of several names or files, and of all that has changed since a git revision.
-    Reach { names: Vec<String>, against: Option<String>, limit: usize },
-    Outline { file: String },
-    Dependencies { file: String },
-    Map { budget: usize },
+    Reach {
+        names: Vec<String>,
+        against: Option<String>,
+        limit: usize,
+    },
+    Outline {
+        file: String,
+    },
+    Dependencies {
+        file: String,
+    },
+    Map {
+        budget: usize,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -63,7 +87,9 @@ impl Service {
         self.with_project(|project| {
             let workspace = &project.workspace;
             let before = match question {
-                Question::Reach { against: Some(revision), .. } => Some(project.at_merge_base(revision)?),
+                Question::Reach { against: Some(revision), .. } => {
+                    Some(project.at_merge_base(revision)?)
+                }
                 _ => None,
             };
             let index = project.index_with(|it| question.needs(&Queries::new(workspace, it)))?;
@@ -113,7 +139,9 @@ impl Question {
                 Answer::Reach(queries.reach(std::slice::from_ref(name), None, *limit)?.into())
             }
             Self::Impact { name, limit } => Answer::Impact(queries.impact(name, *limit)),
-            Self::Reach { names, limit, .. } => Answer::Reach(queries.reach(names, before, *limit)?.into()),
+            Self::Reach { names, limit, .. } => {
+                Answer::Reach(queries.reach(names, before, *limit)?.into())
+            }
             Self::Outline { file } => Answer::Outline(queries.outline(queries.file(file)?)?),
             Self::Dependencies { file } => {
                 Answer::Dependencies(queries.dependencies(queries.file(file)?)?)

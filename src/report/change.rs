@@ -25,13 +25,17 @@ impl RouteChanges {
             "**{}**\n{}{}",
             self.summary(),
             markdown::table(ROUTE_COLUMNS, self.changes.iter().map(row)),
-            markdown::list("Not fully understood", self.diagnostics.iter().map(ToString::to_string))
+            markdown::list(
+                "Not fully understood",
+                self.diagnostics.iter().map(ToString::to_string)
+            )
         )
     }
 
     fn summary(&self) -> String {
         let count = |change| self.changes.iter().filter(|it| it.change == change).count();
-        let counts = [Change::Added, Change::Removed, Change::Changed].map(|it| format!("{} {it}", count(it)));
+        let counts = [Change::Added, Change::Removed, Change::Changed]
+            .map(|it| format!("{} {it}", count(it)));
         format!("Routes since {}: {}", short_commit(&self.base), counts.join(", "))
     }
 }
@@ -53,7 +57,16 @@ impl Display for RouteChanges {
 fn row(RouteChange { change, route, before, calls }: &RouteChange) -> [String; 5] {
     let traits = |route: &Route| {
         [
-            ("handler", route.handler.as_deref().and_then(|it| it.rsplit('\\').next()).unwrap_or_default().to_owned(), route.handler.clone()),
+            (
+                "handler",
+                route
+                    .handler
+                    .as_deref()
+                    .and_then(|it| it.rsplit('\\').next())
+                    .unwrap_or_default()
+                    .to_owned(),
+                route.handler.clone(),
+            ),
             ("middleware", route.middleware.join(", "), None),
             ("name", route.name.as_deref().unwrap_or_default().to_owned(), None),
             ("status", route.status.to_string(), None),
@@ -61,15 +74,27 @@ fn row(RouteChange { change, route, before, calls }: &RouteChange) -> [String; 5
     };
     let or_none = |text: &str| if text.is_empty() { "none".to_owned() } else { text.to_owned() };
     let what = match before {
-        Some(before) => (traits(before).into_iter().zip(traits(route)).filter(|(old, new)| old != new))
-            .map(|((word, old, old_whole), (_, new, new_whole))| match old == new {
-                true => format!("{word}: {} → {}", old_whole.unwrap_or_default(), new_whole.unwrap_or_default()),
-                false => format!("{word}: {} → {}", or_none(&old), or_none(&new)),
-            })
+        Some(before) => {
+            (traits(before).into_iter().zip(traits(route)).filter(|(old, new)| old != new))
+                .map(|((word, old, old_whole), (_, new, new_whole))| match old == new {
+                    true => format!(
+                        "{word}: {} → {}",
+                        old_whole.unwrap_or_default(),
+                        new_whole.unwrap_or_default()
+                    ),
+                    false => format!("{word}: {} → {}", or_none(&old), or_none(&new)),
+                })
+                .join("; ")
+        }
+        None => traits(route)
+            .into_iter()
+            .take(2)
+            .filter(|it| !it.1.is_empty())
+            .map(|(word, text, _)| format!("{word}: {text}"))
             .join("; "),
-        None => traits(route).into_iter().take(2).filter(|it| !it.1.is_empty()).map(|(word, text, _)| format!("{word}: {text}")).join("; "),
     };
-    let sites = calls.iter().map(|call| format!("{}:{}", call.file, call.line)).dedup().collect_vec();
+    let sites =
+        calls.iter().map(|call| format!("{}:{}", call.file, call.line)).dedup().collect_vec();
     let more = (sites.len() > MAX_CALLS).then(|| format!("{} more", sites.len() - MAX_CALLS));
     let host = route.domain.as_deref().unwrap_or_default();
     [
@@ -83,7 +108,8 @@ fn row(RouteChange { change, route, before, calls }: &RouteChange) -> [String; 5
 
 impl Reach {
     pub fn markdown(&self) -> String {
-        let lists = self.lists().into_iter().map(|(title, rows)| markdown::list(&title, rows.into_iter()));
+        let lists =
+            self.lists().into_iter().map(|(title, rows)| markdown::list(&title, rows.into_iter()));
         format!("**{}**\n{}", self.summary(), lists.format(""))
     }
 
@@ -102,7 +128,11 @@ impl Reach {
     }
 
     fn lists(&self) -> Vec<(String, Vec<String>)> {
-        fn list<T>(title: &str, list: &Listed<T>, row: impl Fn(&T) -> String) -> (String, Vec<String>) {
+        fn list<T>(
+            title: &str,
+            list: &Listed<T>,
+            row: impl Fn(&T) -> String,
+        ) -> (String, Vec<String>) {
             let left = list.total - list.items.len();
             let more = (left > 0).then(|| format!("… {left} more; raise --limit"));
             (format!("{title} ({})", list.total), list.items.iter().map(row).chain(more).collect())

@@ -9,7 +9,10 @@ use crate::text::markdown;
 const MAX_TABLE_BYTES: usize = 40_000;
 const MAX_LIST_BYTES: usize = 3_000;
 
-pub(super) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+pub(super) fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
     let rows = rows.map(|row| format!("| {} |\n", row.iter().map(|it| markdown(it)).join(" | ")));
     let head = format!("| {} |\n{}|\n", header.join(" | "), "|---".repeat(N));
     block(&head, rows, MAX_TABLE_BYTES)

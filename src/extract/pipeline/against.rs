@@ -18,7 +18,8 @@ impl Project {
             let base = git::merge_base(root, &git::commit(root, revision)?).context(
                 "it has no merge base with HEAD; in a shallow clone, run `git fetch --unshallow`",
             )?;
-            let others = self.others.iter().map(|tree| backend_at(tree, top, &base)).try_collect()?;
+            let others =
+                self.others.iter().map(|tree| backend_at(tree, top, &base)).try_collect()?;
             anyhow::Ok(Self {
                 workspace: self.workspace.at_commit(&base)?,
                 options: self.options.clone(),

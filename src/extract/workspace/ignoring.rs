@@ -68,7 +68,8 @@ pub(super) fn read(file: &Path, folder: &Path, bounds: &Path) -> anyhow::Result<
 /// Whether Assay's own ignore files, from `top` down, hide a file. It need not exist.
 pub(super) fn is_ignored_by_assay(file: &Path, top: &Path) -> bool {
     let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
-    let mut rules = folders.filter_map(|folder| read(&folder.join(IGNORE_FILES[1]), folder, top).ok());
+    let mut rules =
+        folders.filter_map(|folder| read(&folder.join(IGNORE_FILES[1]), folder, top).ok());
     let verdict = rules.find_map(|rules| {
         let found = rules.matched_path_or_any_parents(file, false);
         (!found.is_none()).then(|| found.is_ignore())

@@ -37,11 +37,13 @@ impl Workspace {
         earlier.add(self, root, "", commit)?;
         let Earlier { paths, blobs, links, mut diagnostics } = earlier;
         let is_link: FxHashSet<_> = links.iter().map(|(link, _)| link).collect();
-        let kept = self.paths().iter().filter(|&path| {
-            is_setting(path) || (paths.contains(path) && !is_link.contains(path))
-        });
+        let kept = self
+            .paths()
+            .iter()
+            .filter(|&path| is_setting(path) || (paths.contains(path) && !is_link.contains(path)));
         let files = kept.chain(blobs.keys()).unique().cloned().collect();
-        diagnostics.extend(self.diagnostics().iter().filter(|it| paths.contains(&it.file)).cloned());
+        diagnostics
+            .extend(self.diagnostics().iter().filter(|it| paths.contains(&it.file)).cloned());
         let listing = Listing { files, links, diagnostics, ..Listing::default() };
         Ok(Self::new(Storage::Earlier(root.to_owned(), blobs), listing))
     }
@@ -66,7 +68,13 @@ impl Workspace {
 
 impl Earlier {
     /// Adds what `commit` holds in `folder`, which is the root or a submodule.
-    fn add(&mut self, now: &Workspace, root: &Path, folder: &str, commit: &str) -> anyhow::Result<()> {
+    fn add(
+        &mut self,
+        now: &Workspace,
+        root: &Path,
+        folder: &str,
+        commit: &str,
+    ) -> anyhow::Result<()> {
         let place = root.join(folder);
         let (entries, suspects) =
             rayon::join(|| git::tree(&place, commit), || git::possibly_changed(&place, commit));
@@ -88,7 +96,8 @@ impl Earlier {
             let (path, entry) = &wanted[index];
             if entry.is_link() {
                 let target = files::decode(&blob.unwrap_or_default()).text;
-                let inside = paths::join(paths::parent(path), &target).filter(|_| !target.starts_with('/'));
+                let inside =
+                    paths::join(paths::parent(path), &target).filter(|_| !target.starts_with('/'));
                 self.links.extend(inside.map(|target| (path.clone(), target.into())));
             } else if !(now.tree.ids.contains_key(path) && has_content(&root.join(path), &blob)) {
                 self.blobs.insert(path.clone(), blob);
@@ -96,14 +105,24 @@ impl Earlier {
         })
     }
 
-    fn add_submodule(&mut self, now: &Workspace, root: &Path, path: &str, commit: &str) -> anyhow::Result<()> {
+    fn add_submodule(
+        &mut self,
+        now: &Workspace,
+        root: &Path,
+        path: &str,
+        commit: &str,
+    ) -> anyhow::Result<()> {
         if root.join(path).join(".git").exists() && now.is_folder(path) {
             return self.add(now, root, path, commit).with_context(|| {
                 format!("cannot read the submodule {path} at {commit}; fetch its history")
             });
         }
         if !root.join(path).exists() && !is_hidden(root, path) {
-            self.diagnostics.push(Diagnostic::unparsed(path, None, "not read: the submodule is gone"));
+            self.diagnostics.push(Diagnostic::unparsed(
+                path,
+                None,
+                "not read: the submodule is gone",
+            ));
         }
         Ok(())
     }

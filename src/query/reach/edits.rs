@@ -1,6 +1,9 @@
 //! From the lines that a change touches to the symbols that it edits, adds and deletes.
 
-use std::{collections::HashMap, time::{Duration, Instant}};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -30,7 +33,12 @@ pub(super) struct Edits<'a, 'p> {
 }
 
 impl<'a, 'p> Edits<'a, 'p> {
-    pub fn add(now: &'a Queries<'p>, before: &Project, changed: &[SmolStr], starts: &'a mut Starts) -> anyhow::Result<()> {
+    pub fn add(
+        now: &'a Queries<'p>,
+        before: &Project,
+        changed: &[SmolStr],
+        starts: &'a mut Starts,
+    ) -> anyhow::Result<()> {
         // The old symbols take only the changed files, which is far less work than the old graph.
         let old = Project::new(before.workspace.only(changed), Options::default())?;
         let index = old.index_with(|_| Needs::NONE)?;
@@ -55,26 +63,40 @@ impl<'a, 'p> Edits<'a, 'p> {
     fn add_edited(&mut self, then: &Queries, old: FileId, new: FileId) {
         let now = self.now;
         let (old_names, new_names) = (then.by_member_name(old), now.by_member_name(new));
-        for (name, id) in new_names.iter().flat_map(|(name, ids)| ids.iter().map(move |&id| (name, id))) {
-            self.starts.symbols.extend((!old_names.contains_key(name)).then_some((Edit::Added, id)));
+        for (name, id) in
+            new_names.iter().flat_map(|(name, ids)| ids.iter().map(move |&id| (name, id)))
+        {
+            self.starts
+                .symbols
+                .extend((!old_names.contains_key(name)).then_some((Edit::Added, id)));
         }
-        let deleted = then.graph.symbols_in(old).filter(|&id| !new_names.contains_key(&then.member_name(id)));
+        let deleted =
+            then.graph.symbols_in(old).filter(|&id| !new_names.contains_key(&then.member_name(id)));
         deleted.for_each(|id| self.add_deleted(then, id));
 
-        let texts = [(then, old), (now, new)].map(|(side, file)| side.workspace.read(file).unwrap_or_default());
+        let texts = [(then, old), (now, new)]
+            .map(|(side, file)| side.workspace.read(file).unwrap_or_default());
         let [old_lines, new_lines] = texts.each_ref().map(|text| text.lines().collect_vec());
         let deadline = Some(Instant::now() + DIFF_TIME);
-        let hunks = similar::capture_diff_slices_deadline(Algorithm::Myers, &old_lines, &new_lines, deadline);
+        let hunks = similar::capture_diff_slices_deadline(
+            Algorithm::Myers,
+            &old_lines,
+            &new_lines,
+            deadline,
+        );
         let holders = [then.holders(old, old_lines.len()), now.holders(new, new_lines.len())];
         let mut is_whole = new_names.is_empty();
-        for (_, removed, added) in hunks.iter().map(|it| it.as_tag_tuple()).filter(|it| it.0 != DiffTag::Equal) {
-            let removed = removed.map(|at| (then, old_lines[at], holders[0][at], added.start.max(1)));
-            let added = added.clone().map(|at| (now, new_lines[at], holders[1][at], at + 1));
+        for (_, removed, added) in
+            hunks.iter().map(|it| it.as_tag_tuple()).filter(|it| it.0 != DiffTag::Equal)
+        {
+            self.starts.gaps.extend(added.is_empty().then_some((new, added.start as u32)));
+            let removed = removed.map(|at| (then, old_lines[at], holders[0][at], None));
+            let added = added.map(|at| (now, new_lines[at], holders[1][at], Some(at as u32 + 1)));
             for (side, text, holder, line) in removed.chain(added) {
                 if !side.counts(text, holder) {
                     continue;
                 }
-                self.starts.lines.push((new, line as u32));
+                self.starts.lines.extend(line.map(|line| (new, line)));
                 let Some(name) = holder.map(|id| side.member_name(id)) else {
                     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
                     self.words.entry(new).or_default().extend(words.map(str::to_owned));
@@ -118,20 +140,25 @@ impl<'a, 'p> Edits<'a, 'p> {
             let symbols = then.by_member_name(file);
             for (_, name) in names {
                 match name {
-                    Some(name) => gone.symbols.extend(symbols.get(name).into_iter().flatten().map(|&id| (Edit::Deleted, id))),
+                    Some(name) => gone.symbols.extend(
+                        symbols.get(name).into_iter().flatten().map(|&id| (Edit::Deleted, id)),
+                    ),
                     None => then.add_file(file, Edit::Deleted, &mut gone),
                 }
             }
         }
         let walk = Walk::new(&then, &gone);
-        self.starts.deleted_routes = then.routes_reached(&walk);
+        self.starts.deleted_routes = then.routes_reached(&walk, &[]);
         let mut names = FxHashMap::default();
         for &node in &walk.reached {
             let (path, name) = then.place(node);
             let Some(file) = self.now.workspace.find(&path) else { continue };
             let names = names.entry(file).or_insert_with(|| self.now.by_member_name(file));
             match name {
-                Some(name) => self.starts.users.extend(names.get(&name).into_iter().flatten().map(|&id| Node::Symbol(id))),
+                Some(name) => self
+                    .starts
+                    .users
+                    .extend(names.get(&name).into_iter().flatten().map(|&id| Node::Symbol(id))),
                 None => self.starts.users.push(Node::File(file)),
             }
         }
@@ -159,8 +186,11 @@ impl Queries<'_> {
     /// An empty line is no edit, and a comment between the members of a type is no edit of them all.
     fn counts(&self, line: &str, holder: Option<SymbolId>) -> bool {
         let line = line.trim();
-        let is_comment = line == "*" || ["//", "/*", "* ", "*/", "# "].iter().any(|it| line.starts_with(it));
-        let is_in_function = holder.is_some_and(|id| matches!(self.graph.symbol(id).kind, SymbolKind::Function | SymbolKind::Method));
+        let is_comment =
+            line == "*" || ["//", "/*", "* ", "*/", "# "].iter().any(|it| line.starts_with(it));
+        let is_in_function = holder.is_some_and(|id| {
+            matches!(self.graph.symbol(id).kind, SymbolKind::Function | SymbolKind::Method)
+        });
         !line.is_empty() && (is_in_function || !is_comment)
     }
 }

@@ -17,9 +17,10 @@ use crate::{
 
 impl Queries<'_> {
     /// As `METHOD /uri`: those whose handler, middleware or registration is reached.
-    pub(super) fn routes_reached(&self, walk: &Walk) -> Vec<String> {
+    pub(super) fn routes_reached(&self, walk: &Walk, gaps: &[(FileId, u32)]) -> Vec<String> {
         let routes = self.graph.served_routes();
-        let placed = routes.iter().filter_map(|it| Some((self.workspace.find(it.file.as_ref()?)?, it)));
+        let placed =
+            routes.iter().filter_map(|it| Some((self.workspace.find(it.file.as_ref()?)?, it)));
         let by_file = placed.sorted_by_key(|(_, route)| route.line).into_group_map();
         // The routes of a file, and those of them that were last registered at a line or above it.
         let around = |file: FileId, line: u32| {
@@ -34,46 +35,74 @@ impl Queries<'_> {
             let here = around(file, line).1.iter();
             found.extend(here.filter(|it| it.line == Some(line) || it.handler.is_none()));
         }
+        let above_gaps = gaps.iter().flat_map(|&(file, line)| around(file, line).1);
+        found.extend(above_gaps.filter(|it| it.handler.is_none()));
         // A file has one edge to a handler or a middleware, at the first route that has it.
-        for edge in self.graph.edges().filter(|edge| matches!(edge.edge_type, EdgeType::Route | EdgeType::Middleware) && walk.reached.contains(&edge.target)) {
+        for edge in self.graph.edges().filter(|edge| {
+            matches!(edge.edge_type, EdgeType::Route | EdgeType::Middleware)
+                && walk.reached.contains(&edge.target)
+        }) {
             let Some(file) = self.graph.file_of(edge.source) else { continue };
             let (all, here) = around(file, edge.line);
             let here = here.iter().copied().filter(|it| it.line == Some(edge.line)).collect_vec();
             if edge.edge_type == EdgeType::Middleware {
                 let earlier = all.iter().take_while(|it| it.line < Some(edge.line));
                 let earlier: FxHashSet<_> = earlier.flat_map(|it| &it.middleware).collect();
-                let names = here.iter().flat_map(|it| &it.middleware).filter(|it| !earlier.contains(it)).collect_vec();
-                found.extend(all.iter().filter(|it| it.middleware.iter().any(|it| names.contains(&it))));
+                let names = here
+                    .iter()
+                    .flat_map(|it| &it.middleware)
+                    .filter(|it| !earlier.contains(it))
+                    .collect_vec();
+                found.extend(
+                    all.iter().filter(|it| it.middleware.iter().any(|it| names.contains(&it))),
+                );
                 continue;
             }
             // A resource registers several handlers on one line.
             let name = edge.target.symbol().map(|id| self.graph.symbol(id).name);
-            let is_named = |it: &&Route| it.handler.as_ref().and_then(|it| it.rsplit(['@', '.']).next()) == name;
-            let own = if here.iter().any(is_named) { here.into_iter().filter(is_named).collect() } else { here };
+            let is_named = |it: &&Route| {
+                it.handler.as_ref().and_then(|it| it.rsplit(['@', '.']).next()) == name
+            };
+            let own = if here.iter().any(is_named) {
+                here.into_iter().filter(is_named).collect()
+            } else {
+                here
+            };
             let handlers = own.iter().filter_map(|it| it.handler.as_ref()).collect_vec();
-            found.extend(all.iter().filter(|it| it.handler.as_ref().is_some_and(|it| handlers.contains(&it))));
+            found.extend(
+                all.iter()
+                    .filter(|it| it.handler.as_ref().is_some_and(|it| handlers.contains(&it))),
+            );
             found.extend(own);
         }
-        found.iter().map(|it| format!("{} /{}", it.method, it.uri.trim_start_matches('/'))).collect()
+        found
+            .iter()
+            .map(|it| format!("{} /{}", it.method, it.uri.trim_start_matches('/')))
+            .collect()
     }
 
     /// The components that a router shows, and those that lie where frameworks look for pages.
     pub(super) fn pages_reached(&self, walk: &Walk) -> Vec<SmolStr> {
         let routed = self.graph.route_edges().filter_map(|edge| self.graph.file_of(edge.target));
-        let routed: FxHashSet<_> = routed.filter(|&it| self.workspace.language(it) == Some(Language::Vue)).collect();
+        let routed: FxHashSet<_> =
+            routed.filter(|&it| self.workspace.language(it) == Some(Language::Vue)).collect();
         self.files_reached(walk, |file, path| {
             let is_component = [".vue", ".jsx", ".tsx"].iter().any(|it| path.ends_with(it));
-            let has_place = paths::stem(path) == "page" || paths::parent(path).split('/').any(|it| it.eq_ignore_ascii_case("pages"));
+            let has_place = paths::stem(path) == "page"
+                || paths::parent(path).split('/').any(|it| it.eq_ignore_ascii_case("pages"));
             routed.contains(&file) || (is_component && has_place && !is_test(path))
         })
     }
 
     pub(super) fn tests_reached(&self, walk: &Walk) -> Vec<SmolStr> {
-        self.files_reached(walk, |file, path| self.workspace.language(file).is_some() && is_test(path))
+        self.files_reached(walk, |file, path| {
+            self.workspace.language(file).is_some() && is_test(path)
+        })
     }
 
     fn files_reached(&self, walk: &Walk, fits: impl Fn(FileId, &str) -> bool) -> Vec<SmolStr> {
-        let files = walk.reached.iter().filter_map(|&node| self.graph.file_of(node)).sorted().dedup();
+        let files =
+            walk.reached.iter().filter_map(|&node| self.graph.file_of(node)).sorted().dedup();
         let paths = files.map(|file| (file, self.graph.path(file)));
         paths.filter(|(file, path)| fits(*file, path)).map(|it| it.1.clone()).collect()
     }

@@ -11,11 +11,14 @@ use smol_str::SmolStr;
 
 use self::{edits::Edits, walk::Walk};
 use super::{Definition, Definitions, Queries, UnresolvedUses};
-use crate::{extract::{
-    Needs, Options, Project,
-    graph::{Node, SymbolId},
-    workspace::{FileId, Language, UnreadLanguages},
-}, facts::DiagnosticKind};
+use crate::{
+    extract::{
+        Needs, Options, Project,
+        graph::{Node, SymbolId},
+        workspace::{FileId, Language, UnreadLanguages},
+    },
+    facts::DiagnosticKind,
+};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -85,6 +88,8 @@ struct Starts {
     files: Vec<FileId>,
     /// The lines that are touched, for the routes that are registered there.
     lines: Vec<(FileId, u32)>,
+    /// The lines below which some were taken out.
+    gaps: Vec<(FileId, u32)>,
     /// What is reached already, by way of something that is no longer in the graph.
     users: Vec<Node>,
     deleted: Vec<Start>,
@@ -122,7 +127,8 @@ impl Queries<'_> {
 
         let ids = starts.symbols.iter().map(|it| it.1).collect_vec();
         let walk = Walk::new(self, &starts);
-        let routes = self.routes_reached(&walk).into_iter().chain(starts.deleted_routes);
+        let routes =
+            self.routes_reached(&walk, &starts.gaps).into_iter().chain(starts.deleted_routes);
         let (deleted, shown) = (starts.deleted.len(), starts.symbols.iter().take(limit));
         let shown = shown.map(|&(change, id)| Start { change, definition: self.definition(id) });
         let symbols = Listed::new(starts.deleted.into_iter().chain(shown), limit);
@@ -159,11 +165,14 @@ impl Queries<'_> {
             // The index only counts them.
             let alone = Project::new(self.workspace.only(paths), Options::default())?;
             let diagnostics = alone.graph(Needs::IMPORTS)?.diagnostics.into_iter();
-            unparsed.extend(diagnostics.filter(|it| it.kind == DiagnosticKind::Unparsed).map(|it| it.file));
+            unparsed.extend(
+                diagnostics.filter(|it| it.kind == DiagnosticKind::Unparsed).map(|it| it.file),
+            );
         }
         let imported: FxHashSet<_> = self.graph.dependencies().map(|it| it.to).collect();
         let is_lost = |path: &&SmolStr| {
-            let is_imported = self.workspace.find(path).is_some_and(|it| imported.contains(&Node::File(it)));
+            let is_imported =
+                self.workspace.find(path).is_some_and(|it| imported.contains(&Node::File(it)));
             let is_code = Language::of(path).is_some();
             unparsed.contains(path) || (!is_code && !is_imported)
         };

@@ -25,19 +25,28 @@ impl Walk {
     pub fn new(queries: &Queries, starts: &Starts) -> Self {
         let graph = queries.graph;
         let ids = starts.symbols.iter().map(|it| it.1).collect_vec();
-        let mut reached: IndexSet<_, FxBuildHasher> = queries.with_members(&ids).iter().map(Node::Symbol).collect();
+        let mut reached: IndexSet<_, FxBuildHasher> =
+            queries.with_members(&ids).iter().map(Node::Symbol).collect();
         reached.extend(starts.files.iter().map(|&file| Node::File(file)));
         let own = reached.len();
         reached.extend(starts.users.iter().copied());
         reached.extend(importers(queries, &starts.files));
 
         // A link to a page does not depend on it, and routes are ends of their own.
-        let carries = |edge: &Edge| !matches!(edge.edge_type, EdgeType::Navigate | EdgeType::Route | EdgeType::Middleware);
-        let edges = graph.edges_to(|_| true).filter(carries).sorted_unstable_by_key(|edge| edge.target).collect_vec();
+        let carries = |edge: &Edge| {
+            !matches!(edge.edge_type, EdgeType::Navigate | EdgeType::Route | EdgeType::Middleware)
+        };
+        let edges = graph
+            .edges_to(|_| true)
+            .filter(carries)
+            .sorted_unstable_by_key(|edge| edge.target)
+            .collect_vec();
         let (mut stand_ins, mut followed) = (StandIns::new(queries), FxHashSet::default());
         let (mut lines, mut next) = (starts.lines.clone(), 0);
         while let Some(&node) = reached.get_index(next) {
-            for target in stand_ins.of(node).into_iter().map(Node::Symbol).filter(|&it| followed.insert(it)) {
+            for target in
+                stand_ins.of(node).into_iter().map(Node::Symbol).filter(|&it| followed.insert(it))
+            {
                 let from = edges.partition_point(|edge| edge.target < target);
                 for edge in edges[from..].iter().take_while(|edge| edge.target == target) {
                     reached.insert(stand_ins.user(edge));

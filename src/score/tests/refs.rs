@@ -165,7 +165,8 @@ fn files_in_another_language_are_not_scored() {
 
 #[test]
 fn edges_of_several_types_at_one_site_are_one_fact() {
-    let edges = ["call", "reference"].map(|it| edge(json!({ "line": 2, "targetLine": 20, "type": it })));
+    let edges =
+        ["call", "reference"].map(|it| edge(json!({ "line": 2, "targetLine": 20, "type": it })));
     let score = score_with("refs", &labels(), &json!({ "edges": edges }), Options::default());
     assert_eq!((score.extras.len(), score.unscored.len()), (1, 0));
 }

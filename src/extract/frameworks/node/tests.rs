@@ -135,7 +135,7 @@ NestFactory.create(Root)";
     check(
         "@nestjs/core",
         files,
-        &["GET a", "GET b conditional", "GET c conditional", "? main.ts:7"],
+        &["GET a", "GET b conditional", "GET c conditional", "? main.ts:6"],
     );
 }
 
