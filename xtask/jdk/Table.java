@@ -24,35 +24,44 @@ import java.util.stream.Stream;
 
 /** Prints the types of the running JDK's common packages, as `src/extract/graph/java/jdk.txt`. */
 final class Table {
-  private static final String PACKAGES =
+  private static final String CORE =
       "io lang lang.annotation lang.ref lang.reflect math net nio nio.charset nio.file text time"
           + " time.format time.temporal util util.concurrent util.concurrent.atomic"
           + " util.concurrent.locks util.function util.regex util.stream";
-  private static final String OTHERS = "java.sql.Date java.sql.Time java.sql.Timestamp";
+
+  /** Of these, mostly what each method gives is kept. */
+  private static final String OUTLINED =
+      "java.beans java.lang.invoke java.net.http java.nio.channels java.nio.file.attribute"
+          + " java.security java.security.cert java.sql java.util.jar java.util.logging java.util.zip"
+          + " javax.crypto javax.lang.model javax.lang.model.element javax.lang.model.type"
+          + " javax.net.ssl javax.sql javax.xml.namespace javax.xml.stream org.w3c.dom org.xml.sax";
 
   private final Map<String, Class<?>> classes = new TreeMap<>();
   private final Map<String, Integer> namesakes = new TreeMap<>();
 
   public static void main(String[] arguments) throws Exception {
     Table table = new Table();
-    Path base = FileSystems.getFileSystem(URI.create("jrt:/")).getPath("modules/java.base/java");
-    for (String name : PACKAGES.split(" ")) {
-      try (Stream<Path> files = Files.list(base.resolve(name.replace('.', '/')))) {
-        for (String file : files.map(it -> it.getFileName().toString()).toList()) {
-          if (file.matches("\\w+\\.class")) {
-            table.add(load("java." + name + "." + file.replace(".class", "")));
-          }
-        }
-      }
+    for (String name : CORE.split(" ")) {
+      table.addPackage("java." + name);
     }
-    for (String name : OTHERS.split(" ")) {
-      table.add(load(name));
+    for (String name : OUTLINED.split(" ")) {
+      table.addPackage(name);
     }
     table.classes.values().forEach(table::print);
   }
 
-  private static Class<?> load(String name) throws ClassNotFoundException {
-    return Class.forName(name, false, ClassLoader.getPlatformClassLoader());
+  private void addPackage(String name) throws Exception {
+    Module module = ModuleLayer.boot().modules().stream()
+        .filter(it -> it.getPackages().contains(name)).findAny().orElseThrow();
+    Path folder = FileSystems.getFileSystem(URI.create("jrt:/"))
+        .getPath("modules", module.getName(), name.replace('.', '/'));
+    try (Stream<Path> files = Files.list(folder)) {
+      for (String file : files.map(it -> it.getFileName().toString()).toList()) {
+        if (file.matches("\\w+\\.class")) {
+          add(Class.forName(module, name + "." + file.replace(".class", "")));
+        }
+      }
+    }
   }
 
   private static boolean isVisible(int modifiers) {
@@ -94,13 +103,15 @@ final class Table {
         }
       }
       for (Method it : at.getDeclaredMethods()) {
-        if (isVisible(it.getModifiers()) && !it.isSynthetic() && (at == type || has(it.getReturnType()) || it.getReturnType().isPrimitive())) {
+        boolean isNameable = at == type || has(it.getReturnType()) || it.getReturnType().isPrimitive();
+        if (isVisible(it.getModifiers()) && !it.isSynthetic() && isNameable) {
           overloads.computeIfAbsent(it.getName(), name -> new ArrayList<>()).add(it);
         }
       }
     }
     overloads.forEach((name, all) -> {
-      boolean isPlain = all.size() > 1 && all.stream().allMatch(it -> isPlain(type, it))
+      boolean isPlain = (all.size() > 1 || isOutlined(type))
+          && all.stream().allMatch(it -> isPlain(type, it))
           && all.stream().map(this::result).distinct().count() == 1;
       for (Executable it : all) {
         if (isPlain || !isInherited(type, it)) {
@@ -117,7 +128,13 @@ final class Table {
 
   /** Whether nothing turns on its parameters: it has no generics, and no subclass adds overloads. */
   private static boolean isPlain(Class<?> type, Executable method) {
-    return isFinal(type) && !method.toGenericString().contains("<") && type.getTypeParameters().length == 0;
+    boolean isClosed = isFinal(type) || isOutlined(type);
+    return isClosed && !method.toGenericString().contains("<") && type.getTypeParameters().length == 0;
+  }
+
+  private static boolean isOutlined(Class<?> type) {
+    long open = Stream.of(type.getMethods()).filter(it -> Modifier.isAbstract(it.getModifiers())).count();
+    return List.of(OUTLINED.split(" ")).contains(type.getPackageName()) && open != 1;
   }
 
   private boolean isInherited(Class<?> type, Executable member) {
@@ -150,8 +167,8 @@ final class Table {
       return "(_[]...)" + result(it);
     }
     int modifiers = it.getModifiers();
-    boolean isAbstract = Modifier.isAbstract(modifiers) && it.getDeclaringClass().isInterface();
-    String mark = Modifier.isStatic(modifiers) ? "+" : isAbstract ? "=" : "";
+    
+    String mark = Modifier.isStatic(modifiers) ? "+" : Modifier.isAbstract(modifiers) ? "=" : "";
     String parameters = spell(Stream.of(it.getGenericParameterTypes()), ",") + (it.isVarArgs() ? "..." : "");
     return mark + variables(it.getTypeParameters()) + "(" + parameters + ")" + result(it);
   }

@@ -2,8 +2,8 @@
 //!
 //! `jdk.txt` is printed by `xtask/jdk/Table.java`. A class is `name kind <variables>(supertypes)`.
 //! Below it, each indented line is a field's type or a method's `<variables>(parameters)result`,
-//! then the names that have it. `+` marks a static method and `=` an interface's abstract one.
-//! `?T` is `? extends T`, `-T` is `? super T`, and `_` a type on which nothing turns.
+//! then the names that have it. `+` marks a static method and `=` an abstract one.
+//! `?T` is `? extends T`, `-T` is `? super T`, and `(_[]...)` stands for all the overloads of a name.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -64,7 +64,8 @@ struct Table {
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
     let all = include_str!("jdk.txt");
-    let starts = all.match_indices("\njava.").map(|(at, _)| at + 1);
+    let lines = all.match_indices('\n').map(|(at, _)| at + 1);
+let starts = lines.filter(|&at| all[at..].starts_with(char::is_alphabetic));
     for (start, end) in [0].into_iter().chain(starts).chain([all.len()]).tuple_windows() {
         let (name, kind, text) = all[start..end].splitn(3, ' ').collect_tuple().expect("a header");
         let (is_interface, is_final) = (kind == "interface", kind == "final");

@@ -12,7 +12,7 @@ use crate::extract::{
 pub(super) struct Method {
     source: Source,
     /// The type that declares it.
-    holder: Value,
+    pub holder: Value,
     pub parameters: usize,
     pub type_parameters: usize,
     pub is_variadic: bool,

@@ -1,6 +1,8 @@
 //! Chooses among overloads as the compiler does: without boxing, then with it, then with
 //! variadic arguments, and each time the most specific.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::{Typing, conversions::Fit, methods::Method};
@@ -41,6 +43,8 @@ struct Rival {
     /// 0 without boxing, 1 with it, and 2 with variadic arguments.
     phase: u8,
     fit: Fit,
+/// Decides between those that only may fit.
+likelihood: u32,
 }
 
 impl<'e> Typing<'_, 'e, '_> {
@@ -116,7 +120,8 @@ impl<'e> Typing<'_, 'e, '_> {
             .filter_map(|&it| self.rival(it, arguments))
             .take(MAX_RIVALS)
             .collect_vec();
-        let Some(earliest) = rivals.iter().map(|it| it.phase).min() else {
+        rivals.sort_by_key(|it| Reverse(it.likelihood));
+let Some(earliest) = rivals.iter().map(|it| it.phase).min() else {
             // Valid code has one that fits, so a type was misjudged.
             let spread = first.parameters != arguments.len();
             return is_complete.then_some(Choice {
@@ -151,15 +156,22 @@ impl<'e> Typing<'_, 'e, '_> {
         let erased = self.erased(&method, arguments.len());
         let first = if method.parameters == arguments.len() { 0 } else { 2 };
         (first..=if method.is_variadic { 2 } else { 1 }).find_map(|phase| {
-            let mut fit = Fit::Yes;
+            let (mut fit, mut likelihood) = (Fit::Yes, 0);
             for (position, &argument) in arguments.iter().enumerate() {
                 let formal = self.formal(&method, erased, position, phase == 2);
-                fit = fit.min(self.argument_fit(argument, formal, phase > 0));
+                let own = self.argument_fit(argument, formal, phase > 0);
+fit = fit.min(own);
+// What is not known mostly comes from a library, which has no values of the tree's types.
+likelihood += match formal {
+_ if own == Fit::Yes => 3,
+Value::Native(..) => 1 + u32::from(self.is_opaque(formal)),
+_ => 0,
+};
                 if fit == Fit::No {
                     return None;
                 }
             }
-            Some(Rival { method, erased, phase, fit })
+            Some(Rival { method, erased, phase, fit, likelihood })
         })
     }
 
@@ -186,7 +198,8 @@ impl<'e> Typing<'_, 'e, '_> {
         }
     }
 
-    /// Of two with the same parameters the earlier overrides, unless both are abstract.
+    /// Of two with the same parameters the earlier overrides, unless both are abstract
+/// and unrelated: then the narrower result counts, and an interface before a class.
     fn beats(&mut self, later: &Rival, earlier: &Rival, arguments: &[Argument]) -> bool {
         if !self.is_as_specific(later, earlier, arguments) {
             return false;
@@ -194,9 +207,8 @@ impl<'e> Typing<'_, 'e, '_> {
             return true;
         }
         let [narrow, wide] = [later, earlier].map(|it| self.evaluator.result(it.erased));
-        earlier.method.is_abstract
-            && self.fit(narrow, wide, false) == Fit::Yes
-            && self.fit(wide, narrow, false) == Fit::No
+        let (holder, other) = (earlier.method.holder, later.method.holder);
+earlier.method.is_abstract && later.method.is_abstract && self.as_class(holder, other).is_none() && self.fit(narrow, wide, false) == Fit::Yes && (!self.is_interface(holder) || self.fit(wide, narrow, false) == Fit::No)
     }
 
     fn is_as_specific(&mut self, one: &Rival, other: &Rival, arguments: &[Argument]) -> bool {
