@@ -25,6 +25,11 @@ pub fn as_json(text: &str) -> anyhow::Result<Value> {
     Ok(load(text, true)?.documents().first().map(json).unwrap_or_default())
 }
 
+/// The same for every document.
+pub fn each_as_json(text: &str) -> anyhow::Result<Vec<Value>> {
+    Ok(load(text, true)?.documents().iter().map(json).collect())
+}
+
 fn load(text: &str, copies_aliases: bool) -> anyhow::Result<YamlLoader> {
     let (mut parser, mut loader) = (Parser::new_from_str(text), YamlLoader::default());
     let (mut documents, mut size, mut copied) = (0, 0, 0);

@@ -5,6 +5,7 @@ mod laravel;
 mod node;
 mod python;
 mod routers;
+mod spring;
 mod unread;
 
 pub use self::unread::unread_backends;
@@ -19,6 +20,7 @@ pub const FRAMEWORKS: &[Framework] = &[
     laravel::FRAMEWORK,
     node::FRAMEWORK,
     python::FRAMEWORK,
+    spring::FRAMEWORK,
     file_routes::NUXT,
     file_routes::NEXT,
     file_routes::SVELTEKIT,

@@ -112,9 +112,22 @@ impl<'a> Index<'a> {
             .find(|&member| self.declared_name(member).eq_ignore_ascii_case(name))
     }
 
-    fn members_like(&self, owner: SymbolId, name: &str) -> impl Iterator<Item = SymbolId> {
+    /// All that `owner` itself declares, in order.
+    pub fn members_of(&self, owner: SymbolId) -> Vec<SymbolId> {
+        let members = self.members_beside(owner);
+        let from_own = members[members.partition_point(|member| member.0.0 < owner)..].iter();
+        let mut own: Vec<_> = from_own.take_while(|it| it.0.0 == owner).map(|it| it.1).collect();
+        own.sort_unstable();
+        own
+    }
+
+    fn members_beside(&self, owner: SymbolId) -> &[(MemberKey, SymbolId)] {
         let file = self.symbol(owner).file;
-        let members = self.files[file.index()].members.get_or_init(|| self.members_in(file));
+        self.files[file.index()].members.get_or_init(|| self.members_in(file))
+    }
+
+    fn members_like(&self, owner: SymbolId, name: &str) -> impl Iterator<Item = SymbolId> {
+        let members = self.members_beside(owner);
         let key = (owner, caseless_hash(name));
         let from_key = &members[members.partition_point(|member| member.0 < key)..];
         from_key.iter().take_while(move |member| member.0 == key).map(|member| member.1)

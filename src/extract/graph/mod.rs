@@ -30,6 +30,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
+pub(super) use self::java::{AnnotatedClasses, Annotation, Constant, with_annotated_classes};
 use self::{
     file_links::FileLinks,
     index::{Index, symbols_of},

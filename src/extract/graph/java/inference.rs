@@ -9,7 +9,7 @@ use super::{
 };
 use crate::extract::{
     graph::value::Value,
-    lang::summary::{PathId, java::ANY_TYPE},
+    lang::summary::{Path, java::ANY_TYPE},
 };
 
 /// What is known of one type parameter.
@@ -34,7 +34,7 @@ impl Typing<'_, '_, '_> {
         &mut self,
         choice: &Choice,
         arguments: &[Argument],
-        expected: Option<PathId>,
+        expected: Option<Argument>,
     ) -> Vec<Value> {
         let Choice { method, spread, .. } = choice;
         if method.type_parameters == 0 {
@@ -43,6 +43,10 @@ impl Typing<'_, '_, '_> {
         let variables = (0..method.type_parameters as u32).map(Value::Variable).collect_vec();
         let open = self.callee(method, &variables, arguments.len());
         let limits = &mut vec![Limits::default(); variables.len()];
+        if let Some(expected) = expected {
+            let (result, expected) = (self.evaluator.result(open), self.type_given(expected));
+            self.limit(result, expected, Flow::OutOf, limits, 0);
+        }
         for (position, &argument) in arguments.iter().enumerate() {
             let mut pattern = self.formal(method, open, position, *spread);
             if matches!(argument, Argument::Lambda(..) | Argument::Reference(..)) {
@@ -52,14 +56,31 @@ impl Typing<'_, '_, '_> {
                 }
                 pattern = result;
             }
-            let given = self.type_given(argument);
+            let given = match self.generic_without_arguments(argument) {
+                Some(inner) => {
+                    let so_far = self.callee(method, &estimates(limits), arguments.len());
+                    let target = Argument::Typed(self.formal(method, so_far, position, *spread));
+                    let type_arguments = self.infer(&inner, &[], Some(target));
+                    let callee = self.callee(&inner.method, &type_arguments, 0);
+                    self.evaluator.result(callee)
+                }
+                None => self.type_given(argument),
+            };
             self.limit(pattern, given, Flow::Into, limits, 0);
         }
-        if let Some(expected) = expected {
-            let (result, expected) = (self.evaluator.result(open), self.type_at(expected));
-            self.limit(result, expected, Flow::OutOf, limits, 0);
+        estimates(limits)
+    }
+
+    /// A call such as `toList()`, whose type arguments can only come from where it is passed.
+    fn generic_without_arguments(&mut self, argument: Argument) -> Option<Choice> {
+        let (Argument::Expression(path), summary) = (argument, self.summary()) else { return None };
+        let Path::Call(given) = summary.path(path) else { return None };
+        let Path::Given(callee, arguments) = summary.path(given) else { return None };
+        if arguments.count() > 0 {
+            return None;
         }
-        limits.iter().map(|it| it.lower.or_else(|| it.upper)).collect()
+        let (methods, searched) = self.named_by(callee);
+        self.choose(methods, &searched, &[]).filter(|it| it.method.type_parameters > 0)
     }
 
     /// The types of a function's first parameters, as far as it states them itself.
@@ -117,4 +138,8 @@ impl Typing<'_, '_, '_> {
             });
         }
     }
+}
+
+fn estimates(limits: &[Limits]) -> Vec<Value> {
+    limits.iter().map(|it| it.lower.or_else(|| it.upper)).collect()
 }

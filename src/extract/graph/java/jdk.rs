@@ -65,7 +65,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
     let all = include_str!("jdk.txt");
     let lines = all.match_indices('\n').map(|(at, _)| at + 1);
-let starts = lines.filter(|&at| all[at..].starts_with(char::is_alphabetic));
+    let starts = lines.filter(|&at| all[at..].starts_with(char::is_alphabetic));
     for (start, end) in [0].into_iter().chain(starts).chain([all.len()]).tuple_windows() {
         let (name, kind, text) = all[start..end].splitn(3, ' ').collect_tuple().expect("a header");
         let (is_interface, is_final) = (kind == "interface", kind == "final");

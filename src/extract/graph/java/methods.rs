@@ -94,12 +94,11 @@ impl Typing<'_, '_, '_> {
                 if index.symbol(class).kind == SymbolKind::Enum {
                     found.extend(self.enum_method(holder, name));
                 }
-            } else if let Some(class) = self.jdk_class(holder) {
+            } else if let Some(class) =
+                self.jdk_class(holder).filter(|_| !found.iter().any(Method::stands_for_all))
+            {
                 let signatures = class.members().named(name).filter(|it| it.is_method);
                 found.extend(signatures.map(|it| Method::of_jdk(it, holder)));
-                if found[start..].iter().any(Method::stands_for_all) {
-                    break;
-                }
             }
             if found.len() > start && holder != receiver && self.is_interface(holder) {
                 // An interface's static methods are not inherited.
@@ -182,11 +181,16 @@ impl Typing<'_, '_, '_> {
         let mut names = Vec::new();
         for &holder in self.supertypes(interface).iter() {
             if let Value::Instance(class, _) = holder {
-                let (file, summary, own) = index.origin(class);
-                let members = summary.declarations().filter(|(_, it)| it.parent == Some(own));
-                let open = members
-                    .filter(|&(id, _)| self.modifiers(index.symbol_id(file, id)).is_abstract);
-                names.extend(open.map(|(_, it)| summary.name(it.name)));
+                let is_open = |&it: &SymbolId| {
+                    index.symbol(it).kind == SymbolKind::Method && self.modifiers(it).is_abstract
+                };
+                names.extend(
+                    index
+                        .members_of(class)
+                        .into_iter()
+                        .filter(is_open)
+                        .map(|it| index.declared_name(it)),
+                );
             } else if let Some(class) = self.jdk_class(holder) {
                 names.extend(class.members().all().filter(|it| it.1.is_abstract).map(|it| it.0));
             }

@@ -1,5 +1,6 @@
 //! Where Java's names lead, and which method a call means.
 
+mod annotated;
 mod conversions;
 mod functions;
 mod inference;
@@ -15,6 +16,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 
+pub use self::annotated::{AnnotatedClasses, Annotation, Constant, with_annotated_classes};
 use super::{
     SymbolId,
     evaluator::Evaluator,
@@ -247,9 +249,8 @@ impl<'e> Typing<'_, 'e, '_> {
                 values.into_iter().reduce(|one, other| self.common(one, other)).unwrap_or_default()
             }
             Step::MethodReference(callee, target) => self.referenced(id, callee, target),
-            Step::Lambda(..) | Step::Constructor(_) | Step::Diamond(_) | Step::Expecting(..) => {
-                Value::Unknown
-            }
+            // These are read by what holds them.
+            _ => Value::Unknown,
         }
     }
 

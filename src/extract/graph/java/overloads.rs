@@ -43,8 +43,8 @@ struct Rival {
     /// 0 without boxing, 1 with it, and 2 with variadic arguments.
     phase: u8,
     fit: Fit,
-/// Decides between those that only may fit.
-likelihood: u32,
+    /// Decides between those that only may fit.
+    likelihood: u32,
 }
 
 impl<'e> Typing<'_, 'e, '_> {
@@ -53,7 +53,7 @@ impl<'e> Typing<'_, 'e, '_> {
         let summary = self.summary();
         let (mut expected, mut type_arguments) = (None, None);
         if let Path::Java(Step::Expecting(inner, target)) = summary.path(callee) {
-            (callee, expected) = (inner, Some(target));
+            (callee, expected) = (inner, Some(Argument::Expression(target)));
         }
         if let Path::Generic(inner, written) = summary.path(callee) {
             (callee, type_arguments) = (inner, Some(summary.listed(written)));
@@ -115,13 +115,13 @@ impl<'e> Typing<'_, 'e, '_> {
         if (methods.len() == 1 && !first.is_variadic && is_complete) || is_plain(&first) {
             return Some(Choice { method: first, spread: false, is_guess: false });
         }
-        let rivals = methods
+        let mut rivals = methods
             .iter()
             .filter_map(|&it| self.rival(it, arguments))
             .take(MAX_RIVALS)
             .collect_vec();
         rivals.sort_by_key(|it| Reverse(it.likelihood));
-let Some(earliest) = rivals.iter().map(|it| it.phase).min() else {
+        let Some(earliest) = rivals.iter().map(|it| it.phase).min() else {
             // Valid code has one that fits, so a type was misjudged.
             let spread = first.parameters != arguments.len();
             return is_complete.then_some(Choice {
@@ -160,13 +160,13 @@ let Some(earliest) = rivals.iter().map(|it| it.phase).min() else {
             for (position, &argument) in arguments.iter().enumerate() {
                 let formal = self.formal(&method, erased, position, phase == 2);
                 let own = self.argument_fit(argument, formal, phase > 0);
-fit = fit.min(own);
-// What is not known mostly comes from a library, which has no values of the tree's types.
-likelihood += match formal {
-_ if own == Fit::Yes => 3,
-Value::Native(..) => 1 + u32::from(self.is_opaque(formal)),
-_ => 0,
-};
+                fit = fit.min(own);
+                // What is not known mostly comes from a library, which has no values of the tree's types.
+                likelihood += match formal {
+                    _ if own == Fit::Yes => 3,
+                    Value::Native(..) => 1 + u32::from(self.is_opaque(formal)),
+                    _ => 0,
+                };
                 if fit == Fit::No {
                     return None;
                 }
@@ -199,7 +199,7 @@ _ => 0,
     }
 
     /// Of two with the same parameters the earlier overrides, unless both are abstract
-/// and unrelated: then the narrower result counts, and an interface before a class.
+    /// and unrelated: then the narrower result counts, and an interface before a class.
     fn beats(&mut self, later: &Rival, earlier: &Rival, arguments: &[Argument]) -> bool {
         if !self.is_as_specific(later, earlier, arguments) {
             return false;
@@ -208,7 +208,11 @@ _ => 0,
         }
         let [narrow, wide] = [later, earlier].map(|it| self.evaluator.result(it.erased));
         let (holder, other) = (earlier.method.holder, later.method.holder);
-earlier.method.is_abstract && later.method.is_abstract && self.as_class(holder, other).is_none() && self.fit(narrow, wide, false) == Fit::Yes && (!self.is_interface(holder) || self.fit(wide, narrow, false) == Fit::No)
+        earlier.method.is_abstract
+            && later.method.is_abstract
+            && self.as_class(holder, other).is_none()
+            && self.fit(narrow, wide, false) == Fit::Yes
+            && (!self.is_interface(holder) || self.fit(wide, narrow, false) == Fit::No)
     }
 
     fn is_as_specific(&mut self, one: &Rival, other: &Rival, arguments: &[Argument]) -> bool {

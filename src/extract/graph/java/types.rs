@@ -164,8 +164,12 @@ impl Typing<'_, '_, '_> {
                 .map(|it| self.evaluator.native(it, &[]))
                 .into(),
             // A library's exception is as good as known by its name.
-_ if self.is_opaque(of) && self.native_name(of).is_some_and(|it| it.ends_with("Exception")) => vec![self.evaluator.native("java.lang.Exception", &[])],
-_ => {
+            _ if self.is_opaque(of)
+                && self.native_name(of).is_some_and(|it| it.ends_with("Exception")) =>
+            {
+                vec![self.evaluator.native("java.lang.Exception", &[])]
+            }
+            _ => {
                 let written =
                     self.jdk_class(of).map_or(&[][..], |it| &it.members().header.parameters);
                 written.iter().map(|it| self.jdk_value(it, of, None)).collect()

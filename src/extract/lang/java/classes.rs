@@ -22,6 +22,7 @@ impl<'a> Front<'a> {
         };
         let mut modifiers = self.modifiers(node);
         modifiers.is_static |= node.kind() != Kind::ClassDeclaration || self.within.is_interface;
+        modifiers.is_abstract = node.has(Kind::Abstract);
         let class = self.declare(name.text(), kind, self.lines(name, node), modifiers);
         self.doc_tags(class, docs);
         if self.within.parent != self.within.class {

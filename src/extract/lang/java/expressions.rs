@@ -154,7 +154,7 @@ impl<'a> Front<'a> {
         let (mut operands, mut is_test, mut is_distance) = (Vec::new(), false, false);
         for part in node.all_children() {
             match part.kind() {
-                Kind::Comment => {}
+                Kind::Comment | Kind::Plus => {}
                 Kind::Test => is_test = true,
                 Kind::Shift => is_distance = true,
                 _ => {

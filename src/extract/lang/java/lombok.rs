@@ -2,10 +2,10 @@
 
 use super::{
     Front,
+    annotations::annotation_arguments,
     generated::{OPEN, Written},
     members::{Members, Variable},
     nodes::{Kind, Node, Role},
-    types::annotation_arguments,
 };
 use crate::extract::lang::summary::{
     Inheritance, Path, PathId, SymbolKind,

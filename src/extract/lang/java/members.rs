@@ -108,6 +108,9 @@ impl<'a> Front<'a> {
                 value
             });
             self.out.set_value(field, Some(value));
+            if let Some(initial) = initial.filter(|_| is_constant) {
+                self.keep_constant(field, initial);
+            }
             let (is_initialised, field) = (initial.is_some(), Some(field));
             members.fields.push(Variable { declaration: node, name, value, is_initialised, field });
         }
@@ -172,6 +175,9 @@ impl<'a> Front<'a> {
             let outer = mem::replace(&mut this.returns, exits);
             this.expression(body.or(node.child(Role::Value)), None);
             this.returns = outer;
+            if let Some(default) = node.child(Role::Value) {
+                this.keep_constant(method, default);
+            }
             Some(Method { node, name, parameters, result })
         })
     }
@@ -229,6 +235,7 @@ impl<'a> Members<'a> {
 
 impl Variable<'_> {
     fn is_variadic(&self) -> bool {
-        self.declaration.kind() == Kind::SpreadParameter
+        // After an annotation, the dots were parsed as brackets.
+self.declaration.kind() == Kind::SpreadParameter || self.declaration.child(Role::Type).is_some_and(|it| it.text().ends_with(".."))
     }
 }

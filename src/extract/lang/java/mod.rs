@@ -1,5 +1,6 @@
 //! The Java front.
 
+mod annotations;
 mod calls;
 mod classes;
 mod expressions;
@@ -48,6 +49,9 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     front.members(Node { source: source.text, nodes: &nodes }, &mut Default::default());
     let Front { out, mut unit, .. } = front;
     unit.bounds.sort_by_key(|&(owner, _)| owner);
+    unit.annotations.sort_by_key(|annotation| annotation.owner);
+    unit.annotations.shrink_to_fit();
+    unit.constants.sort_by_key(|&(owner, _)| owner);
     unit.bounds.shrink_to_fit();
     unit.modifiers.shrink_to_fit();
     let mut summary: Summary = out.finish();

@@ -72,6 +72,7 @@ pub(super) enum Kind {
     Private,
     Static,
     Final,
+    Abstract,
     #[strum(serialize = "annotation", serialize = "marker_annotation")]
     Annotation,
     ElementValuePair,
@@ -170,6 +171,8 @@ pub(super) enum Kind {
     Test,
     #[strum(serialize = "<<", serialize = ">>", serialize = ">>>")]
     Shift,
+    #[strum(serialize = "+")]
+    Plus,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumString)]
@@ -212,17 +215,20 @@ pub(super) fn parse(source: &Source) -> (Vec<FlatNode<Kind, Role>>, Option<Diagn
 }
 
 /// The grammar lacks annotations before `...`, and qualified names and `final` in patterns. This
-/// blanks or joins them, keeping every offset; names are read from the text as it was written.
+/// makes an array of the one and joins or blanks the others, keeping every offset. All nodes take
+/// their text from the file as it was written.
 fn in_known_syntax(text: &str) -> Cow<'_, str> {
     static LACKING: LazyLock<Regex> = LazyLock::new(|| {
-        let spread = r"(?<annotations>(?:@[\w.]+\s*)+)\.\.\.";
+        let spread = r"@[\w.]*\w\s*(?<dots>\.\.\.)";
         let modifier = r"(?:\bcase|[(,])\s*(?<modifier>final)\s";
         let record = r"\b(?:case|instanceof)\s+(?<record>[\w.]+(?:<[\w\s.,?]*>)?\s*\()";
         Regex::new(&format!("(?-u){spread}|{modifier}|{record}")).expect("the pattern is valid")
     });
     let mut bytes = Cow::Borrowed(text.as_bytes());
     for found in LACKING.captures_iter(text) {
-        if let Some(blank) = found.name("annotations").or(found.name("modifier")) {
+        if let Some(dots) = found.name("dots") {
+bytes.to_mut()[dots.range()].copy_from_slice(b"[] ");
+} else if let Some(blank) = found.name("modifier") {
             bytes.to_mut()[blank.range()].fill(b' ');
         } else if let Some(record) = found.name("record") {
             let mut depth = 0;
@@ -282,7 +288,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        self.all_children().filter(|it| !matches!(it.kind(), Kind::Comment | Kind::Test))
+        self.all_children()
+            .filter(|it| !matches!(it.kind(), Kind::Comment | Kind::Test | Kind::Plus))
     }
 
     pub fn first(self) -> Option<Self> {

@@ -1,4 +1,4 @@
-//! Types as they are written, type parameters and annotations.
+//! Types as they are written, and type parameters.
 
 use std::borrow::Cow;
 
@@ -11,11 +11,6 @@ use crate::extract::lang::summary::{
     DeclarationId, EdgeType, Path, PathId,
     java::{ANY_TYPE, OBJECT, SUPERTYPE_OF, Step},
 };
-
-const STANDARD_ANNOTATIONS: [&str; 5] =
-    ["Override", "Deprecated", "SuppressWarnings", "FunctionalInterface", "SafeVarargs"];
-/// How many wildcard imports are tried as the package of an annotation.
-const MAX_WILDCARDS: usize = 64;
 
 impl<'a> Front<'a> {
     /// A value of a type. Each class that it names gets an edge.
@@ -163,58 +158,10 @@ impl<'a> Front<'a> {
         each.into_iter().fold(None, |all, next| self.out.either(all, Some(next)))
     }
 
-    /// Reads the annotations among some nodes, which become the decorators of `owner`.
-    pub(super) fn annotations(
-        &mut self,
-        nodes: impl Iterator<Item = Node<'a>>,
-        owner: Option<DeclarationId>,
-    ) {
-        for node in nodes.filter(|node| node.kind() == Kind::Annotation) {
-            let Some(name) = node.child(Role::Name) else { continue };
-            let class = self.class_of(name, Some(EdgeType::Reference), EdgeType::Reference);
-            if let Some(owner) = owner {
-                self.decorate(owner, &self.full_name(name));
-            }
-            for (position, (key, value)) in annotation_arguments(node).enumerate() {
-                if key.is_some() || position == 0 {
-                    let element = self.out.member(class, key.map_or("value", Node::text));
-                    let element = self.out.given(element, &[]);
-                    self.refer(EdgeType::Reference, element, key.unwrap_or(name));
-                }
-                self.visit(value);
-            }
-        }
-    }
-
-    /// An annotation that no import names gets each full name that it may have.
-    fn decorate(&mut self, owner: DeclarationId, name: &str) {
-        if name.starts_with(char::is_lowercase) {
-            return self.out.decorator(owner, name);
-        } else if name == "Deprecated" {
-            self.out.doc_tag(owner, "deprecated", "");
-        }
-        if STANDARD_ANNOTATIONS.contains(&name) {
-            return self.out.decorator(owner, &["java.lang.", name].concat());
-        }
-        for package in self.wildcards.iter().take(MAX_WILDCARDS).chain([&self.package]) {
-            self.out.decorator(owner, [package, name].join(".").trim_start_matches('.'));
-        }
-    }
-
     /// A type's name, as fully as the imports spell it.
     pub(super) fn full_name(&self, name: Node<'a>) -> Cow<'a, str> {
         let written = name.dotted();
         let (first, rest) = written.split_at(written.find('.').unwrap_or(written.len()));
         self.imported.get(first).map(|full| format!("{full}{rest}").into()).unwrap_or(written)
     }
-}
-
-/// Each value of an annotation, with its key if one is written.
-pub(super) fn annotation_arguments(
-    node: Node<'_>,
-) -> impl Iterator<Item = (Option<Node<'_>>, Node<'_>)> {
-    node.each(Role::Arguments).filter_map(|argument| match argument.kind() {
-        Kind::ElementValuePair => Some((argument.first(), argument.child(Role::Value)?)),
-        _ => Some((None, argument)),
-    })
 }

@@ -37,6 +37,10 @@ pub enum Step {
     Lambda(Paths, Gives),
     /// A callee, and a value of the functional interface that it stands for.
     MethodReference(PathId, PathId),
+    /// These three make up constants: a literal's text, a concatenation and an array.
+    Text(Name),
+    Joined(Paths),
+    Items(Paths),
 }
 
 /// The results that a lambda's body allows.
@@ -70,6 +74,18 @@ pub struct Unit {
     pub modifiers: Vec<Modifiers>,
     /// A value of each type parameter's bound, ordered by owner.
     pub bounds: Vec<(DeclarationId, Paths)>,
+    /// Ordered by owner. Those of `java.lang` are left out.
+    pub annotations: Vec<Annotation>,
+    /// The value of each constant, and the default of each annotation's element, ordered by owner.
+    pub constants: Vec<(DeclarationId, PathId)>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Annotation {
+    pub owner: DeclarationId,
+    pub class: PathId,
+    pub arguments: Box<[(Name, PathId)]>,
+    pub line: u32,
 }
 
 impl Step {

@@ -1,0 +1,72 @@
+//! Spring MVC and WebFlux: the routes that annotations declare.
+
+mod apps;
+mod controllers;
+mod mappings;
+mod settings;
+mod unread;
+
+use memchr::memmem;
+
+use super::{Framework, Tree};
+use crate::extract::{
+    graph::with_annotated_classes,
+    manifests::is_test,
+    routes::RouteTable,
+    workspace::{FileId, Language, Workspace},
+};
+
+pub(super) const FRAMEWORK: Framework =
+    Framework { title: "Spring", languages: &[Language::Java], is_candidate, extract };
+
+/// A controller may get all its annotations from the app's own, but then one of these is in a name.
+const SIGNS: [&str; 7] = [
+    "Mapping",
+    "Controller",
+    "Exchange",
+    "SpringBoot",
+    "RouterFunction",
+    "addPathPrefix",
+    "RestResource",
+];
+
+fn is_candidate(workspace: &Workspace, file: FileId) -> bool {
+    let has = |text: &str, sign: &str| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
+    workspace.language(file) == Some(Language::Java)
+        && !is_test(workspace.path(file))
+        && workspace.read(file).is_ok_and(|text| {
+            has(&text, "@") && (SIGNS.iter().any(|it| has(&text, it)) || may_inherit(&text))
+        })
+}
+
+/// A bean can be a controller through its supertypes alone.
+fn may_inherit(text: &str) -> bool {
+    (text.contains("@Service") || text.contains("@Component"))
+        && (text.contains("implements") || text.contains("extends"))
+}
+
+fn extract(tree: &Tree) -> RouteTable {
+    let workspace = tree.workspace;
+    if !workspace.files().any(|file| workspace.language(file) == Some(Language::Java)) {
+        return RouteTable::default();
+    }
+    let candidates = (tree.candidates)();
+    let texts: Vec<_> =
+        candidates.iter().filter_map(|&it| Some((it, workspace.read(it).ok()?))).collect();
+    if !texts.iter().any(|(_, text)| text.contains("org.springframework")) {
+        return RouteTable::default();
+    }
+
+    let ((found, modules), mut diagnostics) =
+        with_annotated_classes(workspace, &candidates, |classes| {
+            (controllers::find(workspace, classes), classes.modules())
+        });
+    diagnostics.extend(found.diagnostics.iter().cloned());
+    diagnostics.extend(
+        texts.iter().flat_map(|(file, text)| unread::registrations(workspace.path(*file), text)),
+    );
+    let prefixes: Vec<_> =
+        texts.iter().flat_map(|(file, text)| unread::prefixes(*file, text)).collect();
+    let backends = apps::backends(tree, &modules, &found, &prefixes, &mut diagnostics);
+    RouteTable { backends, diagnostics }
+}
