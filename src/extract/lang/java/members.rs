@@ -236,6 +236,7 @@ impl<'a> Members<'a> {
 impl Variable<'_> {
     fn is_variadic(&self) -> bool {
         // After an annotation, the dots were parsed as brackets.
-self.declaration.kind() == Kind::SpreadParameter || self.declaration.child(Role::Type).is_some_and(|it| it.text().ends_with(".."))
+        self.declaration.kind() == Kind::SpreadParameter
+            || self.declaration.child(Role::Type).is_some_and(|it| it.text().ends_with(".."))
     }
 }

@@ -227,8 +227,8 @@ fn in_known_syntax(text: &str) -> Cow<'_, str> {
     let mut bytes = Cow::Borrowed(text.as_bytes());
     for found in LACKING.captures_iter(text) {
         if let Some(dots) = found.name("dots") {
-bytes.to_mut()[dots.range()].copy_from_slice(b"[] ");
-} else if let Some(blank) = found.name("modifier") {
+            bytes.to_mut()[dots.range()].copy_from_slice(b"[] ");
+        } else if let Some(blank) = found.name("modifier") {
             bytes.to_mut()[blank.range()].fill(b' ');
         } else if let Some(record) = found.name("record") {
             let mut depth = 0;
