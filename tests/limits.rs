@@ -283,3 +283,28 @@ fn a_pipe_in_place_of_a_config_file_is_not_waited_for() {
             .exits(code);
     }
 }
+
+#[test]
+fn java_is_read_up_to_its_limits() {
+    let class = |body: String| format!("class A {{ A b() {{ return this; }} {body} }}");
+    let value = |code: String| class(format!("A x = {code};"));
+    let numbered = |count, each: &dyn Fn(usize) -> String| (0..count).map(each).join("");
+    check("A.java", value(format!("b(){}", ".b()".repeat(3_900))), "");
+    check("A.java", value(format!("b(){}", ".b()".repeat(4_001))), "nested");
+    check("A.java", value(nest("(", "1", ")", 200_000)), "nested");
+    check("A.java", value(format!("\"\"{}", "+ b()".repeat(50_000))), "");
+    check("A.java", value(nest("java.util.Optional.of(this).map(it -> ", "it", ").get()", 60)), "");
+    check("A.java", value("{{ ) =".into()), "syntax error");
+    check("A.java", value("\"\0\"".into()), "");
+    check("A.java", "\0\u{1}\0", "binary file");
+    check("A.java", "import a.*;\n".repeat(129), "imports end in");
+
+    let pairs = numbered(200, &|it| format!("var v{} = java.util.Map.of(v{it}, v{it});", it + 1));
+    check("A.java", class(format!("void f(A v0) {{ {pairs} f(v200); }} void f(int it) {{}}")), "");
+    let cycles = "class B<T extends U, U extends T> extends C<B<T, T>> { T t; { t.b(); b(); } } class C<T> extends B<C<T>, T> {}";
+    check("A.java", cycles, "");
+    let bases = numbered(2_000, &|it| format!("class C{it} extends C{} {{}}", it + 1));
+    check("A.java", format!("{bases} class D {{ {{ new C0().m(); }} }}"), "look-ups");
+    let overloads = numbered(1_025, &|it| format!("void m(T{it} it) {{}}"));
+    check("A.java", class(format!("{overloads} {{ m(null); }}")), "look-ups");
+}

@@ -92,7 +92,7 @@ impl<'w> Proposal<'w> {
         let files = paths.filter(|path| is_product(workspace, path)).collect_vec();
         ensure!(
             !files.is_empty(),
-            "found no PHP, JavaScript, TypeScript, Vue, Python or Go code to make layers of"
+            "found no PHP, JavaScript, TypeScript, Vue, Python, Go or Java code to make layers of"
         );
         let judges_renders = files.iter().any(|path| Language::of(path) == Some(Language::Vue));
         let layered_folders = files.iter().flat_map(|file| paths::ancestors(file)).collect();

@@ -73,8 +73,12 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates a path of the file being linked, with a fresh budget.
     pub fn start(&mut self, path: PathId) -> Value {
-        self.steps = 0;
+        self.renew_budget();
         self.evaluate(self.file, path)
+    }
+
+    pub fn renew_budget(&mut self) {
+        self.steps = 0;
     }
 
     pub fn evaluate(&mut self, file: FileId, path: PathId) -> Value {

@@ -171,3 +171,58 @@ fn go_takes_the_longest_required_module() {
     ];
     check(tree, "a.go", &cases);
 }
+
+#[test]
+fn maven_takes_the_artifact_that_the_package_spells() {
+    let dependency = |name: &str, scope: &str| {
+        let (group, artifact) = name.split_once(':').unwrap();
+        format!(
+            "<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId><scope>{scope}</scope></dependency>"
+        )
+    };
+    let tree = format!(
+        "//- pom.xml\n<project><properties><kit>org.kit</kit></properties><dependencies>{}</dependencies>\
+         <dependencyManagement><dependencies>{}</dependencies></dependencyManagement></project>\n\
+         //- app/pom.xml\n<project><dependencies>{}{}</dependencies></project>",
+        dependency("${kit}:kit-core", "compile"),
+        dependency("org.kit:kit-mail", "compile"),
+        dependency("org.kit:kit-probe", "test"),
+        dependency("org.tools:tools-text", "compile"),
+    );
+    let cases = [
+        ("org.kit.Kit", "org.kit:kit-core direct prod"),
+        ("org.kit.probe.Probe.Inner", "org.kit:kit-probe direct dev"),
+        ("org.tools.image.Crop", "org.tools.image unknown"),
+        ("com.google.common.base.Joiner", "com.google.guava:guava indirect"),
+        ("javax.crypto.Cipher", "javax.crypto builtin"),
+        ("javax.servlet.Filter", "javax.servlet unknown"),
+    ];
+    check(&tree, "app/A.java", &cases);
+}
+
+#[test]
+fn gradle_lists_dependencies_in_several_ways() {
+    let tree = r#"
+//- gradle/libs.versions.toml
+[libraries]
+mail-api = { module = "org.mail:mail-api", version = "1" }
+probe = "org.probe:probe:1"
+[bundles]
+testing = ["probe"]
+//- app/build.gradle.kts
+dependencies {
+    api("org.kit:kit:$version")
+    compileOnly(group = "org.marks", name = "marks")
+    implementation(libs.mail.api)
+    testImplementation(libs.bundles.testing)
+    // implementation("org.old:old:1")
+}"#;
+    let cases = [
+        ("org.kit.A", "org.kit:kit direct prod"),
+        ("org.marks.A", "org.marks:marks direct prod"),
+        ("org.mail.A", "org.mail:mail-api direct prod"),
+        ("org.probe.A", "org.probe:probe direct dev"),
+        ("org.old.A", "org.old unknown"),
+    ];
+    check(tree, "app/A.java", &cases);
+}

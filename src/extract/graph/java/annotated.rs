@@ -1,6 +1,8 @@
 //! Some Java classes with their annotations and constants resolved, for frameworks that are
 //! driven by them. Only the files that these lead to are read.
 
+use std::cell::RefCell;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -35,6 +37,8 @@ pub struct AnnotatedClasses<'a, 'w> {
     index: &'a Index<'a>,
     java: &'a Java<'a, 'w>,
     resolvers: &'a Resolvers<'a>,
+    /// One serves for all files, as declarations mean the same from anywhere.
+    evaluator: RefCell<Option<Evaluator<'a>>>,
 }
 
 #[derive(Clone)]
@@ -76,7 +80,12 @@ pub fn with_annotated_classes<T>(
     let index = Index::new(sources, symbols);
     let java = Java::new(&index, &offers, packages);
     let resolvers = Resolvers::new(&index, [&java; 5]);
-    let result = work(&AnnotatedClasses { index: &index, java: &java, resolvers: &resolvers });
+    let result = work(&AnnotatedClasses {
+        index: &index,
+        java: &java,
+        resolvers: &resolvers,
+        evaluator: RefCell::default(),
+    });
     (result, analyses.diagnostics().cloned().collect())
 }
 
@@ -231,7 +240,11 @@ impl AnnotatedClasses<'_, '_> {
 
     fn typing<T>(&self, near: SymbolId, work: impl FnOnce(&mut Typing) -> T) -> T {
         let (file, summary, _) = self.index.origin(near);
-        work(&mut self.java.typing(&mut Evaluator::new(self.resolvers, file, summary)))
+        let mut evaluator = self.evaluator.borrow_mut();
+        let evaluator =
+            evaluator.get_or_insert_with(|| Evaluator::new(self.resolvers, file, summary));
+        evaluator.renew_budget();
+        work(&mut self.java.typing(evaluator))
     }
 }
 

@@ -8,6 +8,9 @@ use crate::extract::{
     lang::summary::java::{ANY_TYPE, Access, STRING},
 };
 
+/// How many members of one class may share a name, since each call is tried against all.
+const MAX_OVERLOADS: usize = 1_024;
+
 #[derive(Clone, Copy)]
 pub(super) struct Method {
     source: Source,
@@ -75,7 +78,7 @@ impl Typing<'_, '_, '_> {
         for &holder in self.supertypes(receiver).iter() {
             let start = found.len();
             if let Value::Instance(class, _) = holder {
-                for member in index.members_named(class, name) {
+                for member in self.overloads(class, name) {
                     let (kind, modifiers) = (index.symbol(member).kind, self.modifiers(member));
                     let is_inherited = holder == receiver || modifiers.access != Access::Private;
                     if kind == SymbolKind::Method
@@ -138,7 +141,7 @@ impl Typing<'_, '_, '_> {
                 .signature(class)
                 .filter(|_| is_diamond)
                 .map_or(0, |it| it.type_parameters as usize);
-            for member in index.members_named(class, &index.symbol(class).name) {
+            for member in self.overloads(class, &index.symbol(class).name) {
                 if self.modifiers(member).is_constructor && self.is_accessible(member) {
                     found.push(self.declared_method(
                         member,
@@ -206,6 +209,13 @@ impl Typing<'_, '_, '_> {
                 (!is_given).then_some(all[first])
             },
         )
+    }
+
+    fn overloads(&mut self, class: SymbolId, name: &str) -> Vec<SymbolId> {
+        let all =
+            self.evaluator.index.members_named(class, name).take(MAX_OVERLOADS + 1).collect_vec();
+        self.evaluator.hit_limit |= all.len() > MAX_OVERLOADS;
+        if all.len() > MAX_OVERLOADS { Vec::new() } else { all }
     }
 
     fn is_accessible(&self, member: SymbolId) -> bool {

@@ -2,6 +2,7 @@
 
 mod go;
 mod inference;
+mod java;
 mod laravel;
 mod laravel_conventions;
 mod limits;

@@ -16,7 +16,7 @@ use crate::extract::{
 
 /// A language's files, the line that they start with, and the lines that they are made of.
 /// Each `#` stands for a digit of its own.
-const LANGUAGES: [([&str; 3], &str, &[&str]); 4] = [
+const LANGUAGES: [([&str; 3], &str, &[&str]); 5] = [
     (
         ["a/0.php", "b/1.php", "b/2.php"],
         "<?php namespace N#;",
@@ -61,6 +61,16 @@ const LANGUAGES: [([&str; 3], &str, &[&str]); 4] = [
             "func (t T#) M#() { t.M#() }",
             "func F#[T any](it T) (T, p#.T#) { a, b := F#(T#{}); a.M#(); _ = b.M# }",
             "func F#() T# { F#().M#(); p#.F#().M#() }",
+        ],
+    ),
+    (
+        ["a/A.java", "a/B.java", "b/C.java"],
+        "package p#; import p#.*; import static p#.C#.*;",
+        &[
+            "import p#.C#;",
+            "class C# extends C# { C# m#(C# c) { return m#(c.m#(null)); } }",
+            "class C# { static class I# { void m#() {} } static C# m#(Object o) { new I#().m#(); } }",
+            "interface I# { default void f() { m#(new p#.C#()).m#(this); } }",
         ],
     ),
 ];

@@ -11,8 +11,6 @@ use crate::extract::lang::summary::{
 
 const STANDARD: [&str; 5] =
     ["Override", "Deprecated", "SuppressWarnings", "FunctionalInterface", "SafeVarargs"];
-/// How many wildcard imports are tried as the package of an annotation.
-const MAX_WILDCARDS: usize = 64;
 /// A longer constant is prose, and is not kept.
 const MAX_CONSTANT_BYTES: usize = 1_024;
 
@@ -58,7 +56,7 @@ impl<'a> Front<'a> {
         if name.starts_with(char::is_lowercase) {
             return self.out.decorator(owner, name);
         }
-        for package in self.wildcards.iter().take(MAX_WILDCARDS).chain([&self.package]) {
+        for package in self.wildcards.iter().chain([&self.package]) {
             self.out.decorator(owner, [package, name].join(".").trim_start_matches('.'));
         }
     }

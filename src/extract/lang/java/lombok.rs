@@ -30,8 +30,7 @@ impl<'a> Front<'a> {
         name: Node<'a>,
         members: &mut Members<'a>,
     ) {
-        let mut imports = self.imported.values().chain(&self.wildcards);
-        if !imports.any(|it| it.starts_with("lombok")) && !class.text().contains("@lombok.") {
+        if !self.uses_lombok {
             return;
         }
         let written = members.written();

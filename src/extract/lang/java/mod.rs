@@ -21,6 +21,10 @@ use super::{
         java::{Step, Unit},
     },
 };
+use crate::facts::Diagnostic;
+
+/// Each name may be looked for under every one of them.
+const MAX_WILDCARDS: usize = 128;
 
 /// The `member` of an import that ends in `.*`.
 pub const WILDCARD: &str = "*";
@@ -34,6 +38,8 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         out,
         unit: Unit::default(),
         wants_references: wanted.references,
+        uses_lombok: source.text.contains("lombok."),
+        diagnostics: Vec::from_iter(error),
         package: String::new(),
         imported: FxHashMap::default(),
         wildcards: Vec::new(),
@@ -47,7 +53,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         binds_when_false: false,
     };
     front.members(Node { source: source.text, nodes: &nodes }, &mut Default::default());
-    let Front { out, mut unit, .. } = front;
+    let Front { out, mut unit, diagnostics, .. } = front;
     unit.bounds.sort_by_key(|&(owner, _)| owner);
     unit.annotations.sort_by_key(|annotation| annotation.owner);
     unit.annotations.shrink_to_fit();
@@ -56,7 +62,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     unit.modifiers.shrink_to_fit();
     let mut summary: Summary = out.finish();
     summary.java = Some(Box::new(unit));
-    Analysis { summary, diagnostics: Vec::from_iter(error), ..Analysis::default() }
+    Analysis { summary, diagnostics, ..Analysis::default() }
 }
 
 struct Front<'a> {
@@ -65,6 +71,8 @@ struct Front<'a> {
     unit: Unit,
     unknown: PathId,
     wants_references: bool,
+    uses_lombok: bool,
+    diagnostics: Vec<Diagnostic>,
     package: String,
     /// The full name of each type that is imported by name.
     imported: FxHashMap<&'a str, String>,
@@ -118,6 +126,16 @@ impl<'a> Front<'a> {
         if node.find(Kind::Asterisk).is_some() {
             let member = Some(self.out.name(WILDCARD));
             self.out.import(&full, EdgeType::Import, line).member = member;
+            if self.wildcards.len() == MAX_WILDCARDS {
+                let message = format!(
+                    "over {MAX_WILDCARDS} imports end in `.*`; no name is looked for in this one"
+                );
+                return self.diagnostics.push(Diagnostic::unparsed(
+                    self.source.path,
+                    line,
+                    message,
+                ));
+            }
             let all = if is_static { self.out.global(&full) } else { self.out.module(&full) };
             self.out.spread(ObjectId::EXPORTS, all);
             return self.wildcards.push(full.into());

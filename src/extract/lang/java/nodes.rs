@@ -211,7 +211,15 @@ impl NodeKind for Kind {
 pub(super) fn parse(source: &Source) -> (Vec<FlatNode<Kind, Role>>, Option<Diagnostic>) {
     static GRAMMAR: LazyLock<Grammar<Kind, Role>> =
         LazyLock::new(|| Grammar::new(tree_sitter_java::LANGUAGE.into(), in_known_syntax));
-    GRAMMAR.flatten(source)
+    // A NUL marks a binary file, unless it comes late enough to be in a literal.
+    match source.text.find('\0') {
+        Some(first) if source.text[..first].contains("class ") => GRAMMAR.flatten(&Source::new(
+            source.path,
+            source.language,
+            &source.text.replace('\0', " "),
+        )),
+        _ => GRAMMAR.flatten(source),
+    }
 }
 
 /// The grammar lacks annotations before `...`, and qualified names and `final` in patterns. This

@@ -19,6 +19,7 @@ export const LANGUAGE_NAMES = {
   vue: "Vue",
   python: "Python",
   go: "Go",
+  java: "Java",
 };
 
 const sourcePaths = lazy(() => new Set(tree.files.map(({ path }) => path)));

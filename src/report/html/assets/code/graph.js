@@ -17,7 +17,7 @@ export function graphTab() {
     setGraphState("empty");
     return emptyState(
       "No source files",
-      "Assay reads PHP, JavaScript, TypeScript, Vue, Python and Go, and skips what .gitignore lists. Check the folder that was scanned.",
+      "Assay reads PHP, JavaScript, TypeScript, Vue, Python, Go and Java, and skips what .gitignore lists. Check the folder that was scanned.",
     );
   }
   setGraphState("layout");
