@@ -39,8 +39,14 @@ package web;
 "#,
     );
     let report = assay(&folder, "check --format json").exits(1).json();
-    let files =
-        column(&report["findings"], "sourceFile").into_iter().sorted().dedup().collect_vec();
+    let files = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["source"]["file"].as_str().unwrap())
+        .sorted()
+        .dedup()
+        .collect_vec();
     assert_eq!(files, ["web/Qualified.java", "web/Wildcard.java"]);
 }
 
@@ -108,7 +114,8 @@ fn spring_puts_a_prefix_before_the_controllers_that_it_selects() {
             r#"@Configuration class Web {{ void paths(P it) {{ it.addPathPrefix("/api", {test}); }} }}"#
         );
         write(&folder, "src/main/java/app/Web.java", code);
-        column(&assay(&folder, "routes --json").exits(0).json()["routes"], "uri").remove(0)
+        column(&assay(&folder, "routes --json --method POST").exits(0).json()["routes"], "uri")
+            .remove(0)
     };
     assert_eq!(
         prefixed("HandlerTypePredicate.forAnnotation(RestController.class)"),

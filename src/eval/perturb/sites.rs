@@ -214,7 +214,7 @@ impl Sites {
         for (index, token) in tokens.iter().enumerate() {
             if word(index) == "."
                 && word(index + 2) == "("
-                && word(index + 1).starts_with(char::is_alphabetic)
+                && word(index + 1).starts_with(char::is_lowercase)
             {
                 self.links.push((token.start(), Link::Slashes));
             } else if word(index) == "import" {

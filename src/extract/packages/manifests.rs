@@ -124,6 +124,23 @@ impl<'w> Manifests<'w> {
             })
     }
 
+    /// Each package that any manifest of an ecosystem lists, in order.
+    pub fn all_listed(&self, ecosystem: Ecosystem) -> Vec<SmolStr> {
+        let folders = self.folders.get_or_init(|| index(self.workspace)).iter();
+        let folders = folders.filter(|(key, _)| key.0 == ecosystem);
+        let folders = folders.map(|(&(_, path), documents)| Folder {
+            manifests: self,
+            ecosystem,
+            path,
+            documents,
+        });
+        folders
+            .flat_map(|folder| folder.manifest().listed.keys().cloned())
+            .sorted_unstable()
+            .dedup()
+            .collect()
+    }
+
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.diagnostics.lock().expect("no holder panics").clone()
     }

@@ -5,10 +5,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use pathfinding::directed::bfs::bfs_reach;
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::{
     Ecosystem, External,
-    manifests::{Folder, Manifest, Manifests, with_status},
+    manifests::{Folder, Manifest, Manifests, listing, with_status},
 };
 use crate::extract::{
     manifests::JavaModule,
@@ -43,8 +44,8 @@ const KNOWN: [(&str, &str); 14] = [
 /// Words of an artifact's name that its packages do not repeat.
 const FILLERS: [&str; 7] = ["api", "core", "java", "client", "all", "spring", "starter"];
 
-pub(super) fn external(folders: &[Folder], name: &str) -> External {
-    supplier(folders, java_package(name)).with_part(name, true)
+pub(super) fn external(folders: &[Folder], artifacts: &[SmolStr], name: &str) -> External {
+    supplier(folders, artifacts, java_package(name)).with_part(name, true)
 }
 
 /// The words of a full name before the first capitalised one.
@@ -53,7 +54,7 @@ pub fn java_package(name: &str) -> &str {
     &name[..words.map(|word| word.len() + 1).sum::<usize>().saturating_sub(1)]
 }
 
-fn supplier(folders: &[Folder], package: &str) -> External {
+fn supplier(folders: &[Folder], artifacts: &[SmolStr], package: &str) -> External {
     if JDK.split_whitespace().any(|prefix| is_within(package, prefix)) {
         return External::builtin(Ecosystem::Maven, package);
     }
@@ -61,8 +62,10 @@ fn supplier(folders: &[Folder], package: &str) -> External {
     let is_junit_4 = is_within(package, "org.junit")
         && !["jupiter", "platform", "vintage"].iter().any(|it| package.contains(it));
     let known = known.or(is_junit_4.then_some("junit:junit"));
-    let listed = folders.iter().flat_map(|folder| folder.manifest().listed.keys()).unique();
-    let fitting = listed.filter_map(|name| Some((name.as_str(), likeness(name, package)?)));
+
+    let fitting = artifacts.iter().filter_map(|name| {
+        Some((name.as_str(), (likeness(name, package)?, listing(folders, name).is_some())))
+    });
     match (known, &fitting.max_set_by_key(|it| it.1)[..]) {
         // With no build file, nothing says whether it is listed.
         (Some(name), _) if folders.is_empty() => {

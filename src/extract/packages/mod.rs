@@ -13,7 +13,7 @@ mod pypi_files;
 #[cfg(test)]
 mod tests;
 
-use std::sync::RwLock;
+use std::sync::{OnceLock, RwLock};
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -30,6 +30,8 @@ use crate::facts::Diagnostic;
 pub struct Packages<'w> {
     manifests: Manifests<'w>,
     found: RwLock<FxHashMap<Lookup<'w>, External>>,
+    /// What any Maven module lists, since a module also gets what those that it needs list.
+    artifacts: OnceLock<Vec<SmolStr>>,
 }
 
 /// An ecosystem, the closest folder with a manifest of it, and a name.
@@ -38,7 +40,11 @@ type Lookup<'w> = (Ecosystem, Option<&'w str>, SmolStr);
 impl<'w> Packages<'w> {
     /// Look-ups of manifests stop at the root of each of `repos`.
     pub fn new(workspace: &'w Workspace, repos: &[String]) -> Self {
-        Self { manifests: Manifests::new(workspace, repos), found: RwLock::default() }
+        Self {
+            manifests: Manifests::new(workspace, repos),
+            found: RwLock::default(),
+            artifacts: OnceLock::new(),
+        }
     }
 
     /// The package or built-in behind a name that `file` uses: an npm specifier, a qualified PHP
@@ -58,7 +64,10 @@ impl<'w> Packages<'w> {
             Ecosystem::Composer => composer::external(&folders, name),
             Ecosystem::Pypi => pypi::external(&folders, name),
             Ecosystem::Go => go::external(&folders, name),
-            Ecosystem::Maven => maven::external(&folders, name),
+            Ecosystem::Maven => {
+                let artifacts = self.artifacts.get_or_init(|| self.manifests.all_listed(ecosystem));
+                maven::external(&folders, artifacts, name)
+            }
         };
         self.found.write().expect("no holder panics").insert(key, external.clone());
         external

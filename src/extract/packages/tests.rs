@@ -198,6 +198,7 @@ fn maven_takes_the_artifact_that_the_package_spells() {
         ("javax.servlet.Filter", "javax.servlet unknown"),
     ];
     check(&tree, "app/A.java", &cases);
+    check(&tree, "other/A.java", &[("org.tools.text.Wrap", "org.tools:tools-text indirect")]);
 }
 
 #[test]

@@ -46,6 +46,7 @@ pub(super) struct Java<'a, 'w> {
     namesakes: FxHashMap<FileId, (&'a str, &'a str)>,
     /// Empty unless there are namesakes to tell apart.
     modules: MavenModules,
+    tests: FxHashSet<FileId>,
 }
 
 /// What has been worked out while linking one file.
@@ -104,7 +105,11 @@ impl<'a, 'w> Java<'a, 'w> {
         let has_namesakes = declared.values().any(|all| all.len() > 1);
         let modules =
             if has_namesakes { packages.maven_modules() } else { MavenModules::default() };
-        Self { index, packages, declared, package_names, namesakes, modules }
+        let tests = index
+            .files_in(Language::Java)
+            .filter(|&it| is_test(index.workspace.path(it)))
+            .collect();
+        Self { index, packages, declared, package_names, namesakes, modules, tests }
     }
 
     /// The top-level type of this name that `file` is compiled against.
@@ -122,7 +127,7 @@ impl<'a, 'w> Java<'a, 'w> {
         let [from, to] = [file, other].map(|it| self.index.workspace.path(it));
         let (is_own, is_needed) = self.modules.relation(file, other);
         (
-            is_test(from) || !is_test(to),
+            self.tests.contains(&file) || !self.tests.contains(&other),
             is_own,
             is_needed,
             paths_in_common(from, to),
