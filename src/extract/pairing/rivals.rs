@@ -22,7 +22,11 @@ pub(super) fn needless(rows: &[(&Request, Row)]) -> Vec<bool> {
 /// Whether a row joins a method and a URL that the code does not join: each is served with
 /// another, or the URL is a served one without its optional id.
 pub(super) fn is_mismatch(row: &Row, rows: &[(&Request, Row)]) -> bool {
-    let (Outcome::WrongVerb { .. }, Some(url)) = (&row.outcome, &row.call.url) else {
+    let outcome = match &row.outcome {
+        Outcome::Doubtful { guess: Guess::Value, otherwise } => otherwise,
+        outcome => outcome,
+    };
+    let (Outcome::WrongVerb { .. }, Some(url)) = (outcome, &row.call.url) else {
         return false;
     };
     let served = || rows.iter().filter(|it| it.1.outcome == Outcome::Served).map(|it| &it.1.call);

@@ -164,7 +164,7 @@ pub(super) fn shortcut(engine: &mut Engine, call: &Call) -> Option<Value> {
         && call.site.is_some_and(|site| !engine.scripts.is_component(site.file));
     let has_time = engine.steps() < SPARE_STEPS;
     let is_crowded = engine.domain.summaries.pending.len() >= MAX_PENDING;
-    if call.is_new || starts_up && has_time || is_crowded {
+    if call.is_new || (starts_up && has_time) || is_crowded {
         return None;
     }
     let Some(summary) = summary(engine, file, script, function) else {
@@ -182,7 +182,7 @@ pub(super) fn shortcut(engine: &mut Engine, call: &Call) -> Option<Value> {
     if matters {
         return None;
     }
-    let is_cheap = summary.steps < TINY_STEPS || summary.steps < SMALL_STEPS && has_time;
+    let is_cheap = summary.steps < TINY_STEPS || (summary.steps < SMALL_STEPS && has_time);
     let is_being_built =
         summary.this.is_some() && call.this.is_some_and(|this| engine.is_fresh(this));
     let is_closure_at_work = !is_open && call.site.is_some() && given() >= Gives::Word;
@@ -196,8 +196,12 @@ pub(super) fn shortcut(engine: &mut Engine, call: &Call) -> Option<Value> {
     if is_as_run && takes_nothing && !(is_cheap && summary.result.alternatives().any(is_data)) {
         return Some(summary.result);
     }
-    let is_blank =
-        summary.result.alternatives().all(|it| !it.is_text() && it.as_object().is_none());
+    let is_telling = |it: &Value| {
+        it.is_text()
+            || it.as_object().is_some()
+            || it.as_external().is_some_and(libraries::is_client)
+    };
+    let is_blank = !summary.result.alternatives().any(is_telling);
     let adds_nothing =
         || is_as_run && is_blank && !call.arguments.is_empty() && given() == Gives::Nothing;
     let is_factory = || {
@@ -205,7 +209,7 @@ pub(super) fn shortcut(engine: &mut Engine, call: &Call) -> Option<Value> {
             && given() == Gives::Wiring
             && !matches!(summary.result, Value::Unknown | Value::Undefined)
     };
-    if call.is_used && (is_cheap && !adds_nothing() || is_factory()) {
+    if call.is_used && ((is_cheap && !adds_nothing()) || is_factory()) {
         return None;
     }
     engine.run_callbacks(call);

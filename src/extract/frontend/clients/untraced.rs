@@ -107,6 +107,6 @@ fn looks_like_request(engine: &Engine, name: &str, url: &Url) -> bool {
         && (path != "/" || VERBS.contains(&name.as_str()))
         && !url.0.contains(' ')
         && !matches!(target.start, Start::Host(_))
-        && (path.starts_with("/api/") && target.start != Start::Page
-            || is_sender && (target.start == Start::Root || is_routed()))
+        && ((path.starts_with("/api/") && target.start != Start::Page)
+            || (is_sender && (target.start == Start::Root || is_routed())))
 }

@@ -53,8 +53,8 @@ pub(super) fn nuxt_component(prefix: &[&str], file: &[&str]) -> String {
         let doubled = matches!((tail, file), ([first, second, ..], [only])
             if first == second && first.eq_ignore_ascii_case(only));
         doubled
-            || tail.len() <= file.len()
-                && tail.iter().zip(file).all(|(a, b)| a.eq_ignore_ascii_case(b))
+            || (tail.len() <= file.len()
+                && tail.iter().zip(file).all(|(a, b)| a.eq_ignore_ascii_case(b)))
     };
     let kept = (0..prefix.len()).find(repeats).unwrap_or(prefix.len());
     join_words(&prefix[..kept]) + &join_words(file)

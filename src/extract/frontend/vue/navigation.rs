@@ -76,10 +76,10 @@ impl Vue<'_> {
         let is_component =
             self.scripts.component(file).is_some_and(|it| it.tags.iter().any(|it| it.name == tag));
         matches!(name.as_str(), "RouterLink" | "NuxtLink")
-            || is_component
+            || (is_component
                 && !name.contains("Portal")
                 && !sfc::is_native_since_vue3(tag)
-                && self.resolve_tag(file, tag).is_none_or(|files| files.is_empty())
+                && self.resolve_tag(file, tag).is_none_or(|files| files.is_empty()))
     }
 
     /// The router whose method a call is.

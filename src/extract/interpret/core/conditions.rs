@@ -79,7 +79,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         }
     }
 
-    /// How a test comes out, if that is known, and the condition that stands for it.
+    /// How a test comes out, or else the condition that stands for it.
     pub(super) fn decide(
         &mut self,
         context: &Context<'p>,
@@ -99,21 +99,24 @@ impl<'p, D: Domain> Evaluator<'p, D> {
                 self.spend(1);
                 let (first, second) = (self.eval(context, left), self.eval(context, right));
                 let strict = operator == Operator::StrictEqual;
+                if let Some(truth) = self.equality(&first, &second, strict) {
+                    return (Some(truth), Condition::default());
+                }
                 let selecting = selecting(&first, &second, strict)
                     .or_else(|| selecting(&second, &first, strict));
-                (
-                    self.equality(&first, &second, strict),
-                    selecting.unwrap_or_else(|| self.condition(context, &[test])),
-                )
+                (None, selecting.unwrap_or_else(|| self.condition(context, &[test])))
             }
             _ => {
-                let (value, condition) =
-                    (self.eval(context, test), self.condition(context, &[test]));
+                let value = self.eval(context, test);
+                if let Some(truth) = self.truth(&value) {
+                    return (Some(truth), Condition::default());
+                }
+                let condition = self.condition(context, &[test]);
                 if let Some(holds) = D::Dialect::usual_truth(&value) {
                     self.run.usual.remove(&condition.when(!holds));
                     self.run.usual.insert(condition.when(holds), value.clone());
                 }
-                (self.truth(&value), condition)
+                (None, condition)
             }
         };
         (truth.or_else(|| self.recall(context, test, condition)), condition)

@@ -165,7 +165,10 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             }
             other => other.clone(),
         };
-        let condition = self.condition(context, &[left]).when(operator != Operator::And);
+        let condition = decided.map_or_else(
+            || self.condition(context, &[left]).when(operator != Operator::And),
+            |_| Condition::default(),
+        );
         let decided = decided.or_else(|| {
             self.recall(context, left, condition).filter(|_| operator != Operator::Coalesce)
         });
