@@ -63,6 +63,13 @@ fn deep_and_long_expressions_are_reported() {
 }
 
 #[test]
+fn many_tests_of_one_value_meet_no_limit() {
+    let tests = "  if g(x): return\n".repeat(2000);
+    let tree = format!("//- a.py\nclass A:\n  def m(s): ...\ndef g(): ...\ndef f(x: A):\n{tests}  x.m()");
+    assert_eq!(check(CALLS, &tree, "a.f call a.g\na.f call a.A.m").diagnostics, []);
+}
+
+#[test]
 fn a_chain_of_aliases_meets_the_limit() {
     let aliases = (0..2000).map(|index| format!("a{} = a{index}\n", index + 1)).join("");
     let graph = link(&format!("//- a.py\nclass a0: ...\n{aliases}a2000.m()"), Needs::ALL);

@@ -94,8 +94,9 @@ impl<'a> Front<'a> {
         let mut arguments = written.iter().map(plain).collect_vec();
         let lambdas =
             written.iter().enumerate().filter_map(|(at, it)| Some((at, it.as_lambda_expr()?)));
+        let mut given = None;
         for (position, lambda) in lambdas {
-            let given = callee.map(|callee| self.out.given(callee, &arguments));
+            given = given.or_else(|| Some(self.out.given(callee?, &arguments)));
             let items = arguments
                 .get(1)
                 .copied()

@@ -13,10 +13,13 @@ use super::{
     expressions::last_name,
     scopes::{Binding, ScopeKind},
 };
-use crate::extract::lang::summary::PathId;
+use crate::extract::lang::summary::{Path, PathId};
 
 /// Of the branches of one statement, how many last ones decide what a name holds after it.
 const MAX_JOINED: usize = 16;
+
+/// After so many tests of one value, those that fail are no longer noted.
+const MAX_TESTS: usize = 24;
 
 /// The names that a branch has bound.
 type Outcome<'a> = FxHashMap<&'a str, Binding>;
@@ -216,6 +219,13 @@ impl<'a> Front<'a> {
         let subject = subject.as_named_expr().map_or(subject, |named| &named.target);
         let Some(name) = self.dotted(subject) else { return };
         let known = self.peek(subject);
+        let before = |&path: &PathId| match self.out.path_at(path) {
+            Path::Is(value, _) | Path::IsNot(value, _) => Some(value),
+            _ => None,
+        };
+        if std::iter::successors(known, before).nth(MAX_TESTS).is_some() && !holds {
+            return;
+        }
         let earlier = self.scopes.find(self.place.scope, name).unwrap_or_default();
         let path = self.out.narrowed(known, to, holds);
         self.scopes.set(self.place.scope, name, Binding { path, is_narrowed: true, ..earlier });
