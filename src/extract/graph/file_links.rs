@@ -52,10 +52,11 @@ pub(super) struct FileLinker<'a> {
     /// By specifier and member, whether every such import is type-only.
     pub type_only_imports: FxHashMap<(Name, Option<Name>), bool>,
     details: FxHashMap<DeclarationId, Box<Details>>,
+    pub notes_unresolved: bool,
     pub links: FileLinks,
 }
 
-pub(super) fn link_file(resolvers: &Resolvers, file: FileId) -> FileLinks {
+pub(super) fn link_file(resolvers: &Resolvers, file: FileId, notes_unresolved: bool) -> FileLinks {
     let Some(summary) = resolvers.index.summary(file) else { return FileLinks::default() };
     let mut linker = FileLinker {
         index: resolvers.index,
@@ -67,6 +68,7 @@ pub(super) fn link_file(resolvers: &Resolvers, file: FileId) -> FileLinks {
         external_nodes: FxHashMap::default(),
         type_only_imports: FxHashMap::default(),
         details: FxHashMap::default(),
+        notes_unresolved,
         links: FileLinks::default(),
     };
     linker.imports();

@@ -69,7 +69,7 @@ pub(super) fn link(sources: Sources) -> Graph {
         graph.symbols.extend(symbols_of(sources, file, graph.symbols.len()));
     }
     let offers: Vec<_> = workspace.files().map(|file| offers_of(sources, file)).collect();
-    let links = link_files(&mut graph, sources, &offers, &files);
+    let links = link_files(&mut graph, sources, &offers, &files, false);
     merge(&mut graph, links);
     name_bases(&mut graph);
     go::mark_test_only_modules(&mut graph);
@@ -82,6 +82,7 @@ fn link_files(
     sources: Sources,
     offers: &[Offers],
     files: &[FileId],
+    notes_unresolved: bool,
 ) -> Vec<FileLinks> {
     let Sources { modules, packages, .. } = sources;
     let mut index = Index::new(sources, std::mem::take(&mut graph.symbols));
@@ -93,7 +94,10 @@ fn link_files(
     let java = java::Java::new(&index, offers, packages);
 
     let resolvers = Resolvers::new(&index, [&php, &python, &go, &java, &js]);
-    let links = files.par_iter().map(|&file| file_links::link_file(&resolvers, file)).collect();
+    let links = files
+        .par_iter()
+        .map(|&file| file_links::link_file(&resolvers, file, notes_unresolved))
+        .collect();
     graph.packages = go.into_packages();
     graph.symbols = index.symbols;
     links

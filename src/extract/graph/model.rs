@@ -33,7 +33,7 @@ pub struct Graph {
     pub implied_imports: Vec<Edge>,
     /// Likewise, the imports that lead nowhere.
     pub missing_imports: Vec<MissingImport>,
-    /// Ordered by file.
+    /// Ordered by file. Only queries read these, so only the graph of an index has them.
     pub unresolved: Vec<Unresolved>,
     pub diagnostics: Vec<Diagnostic>,
 }

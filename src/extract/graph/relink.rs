@@ -62,7 +62,7 @@ pub fn relink(
 
     forget(graph, &is_stale);
     let renumbering = replace_symbols(graph, sources, edited);
-    let mut links = link_files(graph, sources, &traces.offers, &stale);
+    let mut links = link_files(graph, sources, &traces.offers, &stale, true);
     for links in &mut links {
         links.edges.retain(|edge| !matches!(edge.target, Node::External(_)));
         (links.diagnostics, links.implied_imports, links.missing_imports) = Default::default();

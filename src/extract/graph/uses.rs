@@ -103,6 +103,7 @@ impl FileLinker<'_> {
             self.push(source, Node::Symbol(class), reference);
         }
         let name = match self.summary.path(reference.path) {
+            _ if !self.notes_unresolved => return,
             Path::Global(name) => name,
             Path::Member(of, name) => {
                 let owner = self.evaluator.start(of);

@@ -65,7 +65,8 @@ fn deep_and_long_expressions_are_reported() {
 #[test]
 fn many_tests_of_one_value_meet_no_limit() {
     let tests = "  if g(x): return\n".repeat(2000);
-    let tree = format!("//- a.py\nclass A:\n  def m(s): ...\ndef g(): ...\ndef f(x: A):\n{tests}  x.m()");
+    let tree =
+        format!("//- a.py\nclass A:\n  def m(s): ...\ndef g(): ...\ndef f(x: A):\n{tests}  x.m()");
     assert_eq!(check(CALLS, &tree, "a.f call a.g\na.f call a.A.m").diagnostics, []);
 }
 

@@ -16,6 +16,9 @@ impl<'a> Front<'a> {
 
     fn statement(&mut self, statement: &Statement<'a>) {
         match statement {
+            Statement::Evaluate(Expression::Call(callee, arguments, offset)) => {
+                self.call(callee, arguments, *offset, false);
+            }
             Statement::Evaluate(expression) => _ = self.expression(expression),
             Statement::Scope(statements) => self.block(statements),
             Statement::Range(names, collection) => {
@@ -66,7 +69,9 @@ impl<'a> Front<'a> {
                 Some(path)
             }
             Expression::Selector(owner, name) => self.selector(owner, *name, USE),
-            Expression::Call(callee, arguments, offset) => self.call(callee, arguments, *offset),
+            Expression::Call(callee, arguments, offset) => {
+                self.call(callee, arguments, *offset, true)
+            }
             Expression::Bracketed(inner) | Expression::Unary(inner) => self.expression(inner),
             Expression::Receive(channel) => self.expression(channel).map(|it| self.out.element(it)),
             Expression::Index(collection, indexes) => {
@@ -151,6 +156,7 @@ impl<'a> Front<'a> {
         callee: &Expression<'a>,
         arguments: &[Expression<'a>],
         offset: u32,
+        is_used: bool,
     ) -> Option<PathId> {
         let unbound = callee.as_name().map(|it| it.text).filter(|it| !self.names.contains_key(it));
         if let (Some(builtin @ ("new" | "make" | "append")), [first, rest @ ..]) =
@@ -178,6 +184,9 @@ impl<'a> Front<'a> {
         // `(*T)(nil)` builds nothing.
         if !matches!(callee, Expression::Bracketed(_)) {
             self.refer(EdgeType::Call, path, offset);
+        }
+        if !is_used {
+            return None;
         }
         let Some(first) = arguments.iter().flatten().next() else {
             return Some(self.out.call(path));

@@ -143,6 +143,10 @@ impl<'a> Terms<'a> {
         self.facts.push((fact, term));
     }
 
+    pub fn is_named(&self, symbol: SymbolId) -> bool {
+        self.is_named[symbol.index()]
+    }
+
     /// Gives the name of a declaration or an import its value.
     pub fn set(&mut self, symbol: SymbolId, term: Term<'a>) {
         self.is_named[symbol.index()] = true;
@@ -236,7 +240,7 @@ impl<'a> Collector<'a, '_> {
                 self.out.either(prop, global)
             }
             Term::Name(name) => match self.symbol(name) {
-                Some(symbol) if self.terms.is_named[symbol.index()] => self.local_path(symbol),
+                Some(symbol) if self.terms.is_named(symbol) => self.local_path(symbol),
                 Some(_) => None,
                 None => self.narrowed_or(name.span, |this| this.global(&name.name)),
             },

@@ -216,7 +216,10 @@ impl<'a> Visit<'a> for Collector<'a, '_> {
 
     fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
         let (it, reference) = (self.alloc(it), self.scoping.get_reference(it.reference_id()));
-        if it.span.end != self.spoken_for {
+        let is_plain_local = |symbol| {
+            !self.terms.is_named(symbol) && self.scoping.symbol_span(symbol).start < it.span.start
+        };
+        if it.span.end != self.spoken_for && !reference.symbol_id().is_some_and(is_plain_local) {
             self.refer(EdgeType::Reference, Term::Name(it), it.span.start);
         }
         if let Some(symbol) = reference.symbol_id() {

@@ -9,7 +9,7 @@ use super::{Front, SUPER, expressions::last_name};
 use crate::extract::lang::summary::{EdgeType, Path, PathId};
 
 impl<'a> Front<'a> {
-    pub(super) fn call(&mut self, call: &'a ExprCall) -> Option<PathId> {
+    pub(super) fn call(&mut self, call: &'a ExprCall, is_used: bool) -> Option<PathId> {
         let callee = match &*call.func {
             Expr::Name(name) => self.name(name, EdgeType::Call),
             Expr::Attribute(it) => self.nested(it, |this| this.member(it, EdgeType::Call)),
@@ -36,6 +36,7 @@ impl<'a> Front<'a> {
                 (_, class) => Some(self.out.path(Path::Super(class?.0))),
             },
             "__import__" | "import_module" => self.dynamic_import(call, line),
+            _ if !is_used => None,
             "list" | "sorted" | "reversed" | "tuple" | "set" | "frozenset" | "iter" | "deque"
             | "islice" | "chain" => Some(self.list_of_each(first?)),
             "filter" => Some(self.list_of_each((*arguments.get(1)?)?)),

@@ -46,6 +46,7 @@ impl<'a> Front<'a> {
     pub(super) fn function_body(&mut self, function: &'a StmtFunctionDef, place: Context) {
         let Some(id) = place.owner else { return };
         self.place = Context { signed: Some(id), ..place };
+        self.narrows_attributes = false;
         self.written_type_parameters(id, function.type_params.as_deref());
         let scope = self.scopes.open(place.scope, ScopeKind::Function);
         let (mut receiver, mut own_type) = (self.receiver(function), None);

@@ -91,7 +91,8 @@ impl<'a> Front<'a> {
             return Some(path);
         }
         self.refer(usage, path, self.line(&attribute.attr));
-        let dotted = attribute.value.is_name_expr().then(|| &self.source.text[attribute.range()]);
+        let dotted = (self.narrows_attributes && attribute.value.is_name_expr())
+            .then(|| &self.source.text[attribute.range()]);
         let narrowed = dotted.and_then(|dotted| self.scopes.find(self.place.scope, dotted)?.path);
         narrowed.or(Some(path))
     }
@@ -107,7 +108,7 @@ impl<'a> Front<'a> {
     fn compound(&mut self, expression: &'a Expr) -> Option<PathId> {
         match expression {
             Expr::Attribute(attribute) => self.member(attribute, EdgeType::Reference),
-            Expr::Call(call) => self.call(call),
+            Expr::Call(call) => self.call(call, true),
             Expr::Await(awaited) => self.expression(&awaited.value),
             Expr::Subscript(subscript) => self.subscript(subscript),
             Expr::Named(named) => {

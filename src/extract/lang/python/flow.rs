@@ -226,6 +226,7 @@ impl<'a> Front<'a> {
         if std::iter::successors(known, before).nth(MAX_TESTS).is_some() && !holds {
             return;
         }
+        self.narrows_attributes |= subject.is_attribute_expr();
         let earlier = self.scopes.find(self.place.scope, name).unwrap_or_default();
         let path = self.out.narrowed(known, to, holds);
         self.scopes.set(self.place.scope, name, Binding { path, is_narrowed: true, ..earlier });

@@ -52,6 +52,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         type_variables: FxHashMap::default(),
         type_parameters: FxHashMap::default(),
         latest_values: FxHashMap::default(),
+        narrows_attributes: false,
         has_star_import: false,
         depth: 0,
         too_deep_at: None,
@@ -95,6 +96,8 @@ struct Front<'a> {
     type_parameters: FxHashMap<DeclarationId, Vec<(SmolStr, Option<PathId>)>>,
     /// What the module's variables that were assigned again hold by now, for its top-level code.
     latest_values: FxHashMap<DeclarationId, Option<PathId>>,
+    /// Whether a test in the function being read has narrowed an attribute.
+    narrows_attributes: bool,
     has_star_import: bool,
     depth: u32,
     too_deep_at: Option<u32>,

@@ -46,6 +46,12 @@ impl<'a> Front<'a> {
                 visitor::walk_stmt(self, statement);
                 self.assume(&assertion.test, true);
             }
+            Stmt::Expr(it)
+                if let Expr::Call(call) = &*it.value
+                    && self.reads_expressions =>
+            {
+                self.call(call, false);
+            }
             Stmt::With(with) => self.with(with),
             Stmt::Return(statement) => self.returned(statement.value.as_deref()),
             _ => visitor::walk_stmt(self, statement),
