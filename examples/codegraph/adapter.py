@@ -3,7 +3,7 @@
 
 Usage: adapter.py TREE [CODEGRAPH]
 
-It converts what the tool stored and reads no source itself. README.md lists each choice.
+It converts what the tool stored. README.md lists each choice.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 Fact = dict[str, object]
@@ -48,6 +49,8 @@ class Node:
     file: str
     language: str
     line: int
+    # Facts give the line of a declaration's name, and the tool that of its first annotation.
+    name_line: int
 
 
 @dataclass(frozen=True)
@@ -82,12 +85,23 @@ def index(tree: Path, program: str) -> Graph:
             check=True,
         )
         with closing(sqlite3.connect(copy / ".codegraph" / "codegraph.db")) as database:
-            return read(database)
+            return read(database, copy)
 
 
-def read(database: sqlite3.Connection) -> Graph:
-    rows = database.execute("SELECT id, kind, name, file_path, language, start_line FROM nodes")
-    nodes = {row[0]: Node(*row) for row in rows}
+@cache
+def lines_of(file: Path) -> list[str]:
+    return file.read_text(errors="replace").split("\n") if file.is_file() else []
+
+
+def read(database: sqlite3.Connection, tree: Path) -> Graph:
+    nodes = {}
+    columns = "id, kind, name, file_path, language, start_line, end_line"
+    for key, kind, name, file, language, first, last in database.execute(
+        f"SELECT {columns} FROM nodes"
+    ):
+        lines = enumerate(lines_of(tree / file)[first - 1 : last], first)
+        name_line = next((at for at, line in lines if name in line), first)
+        nodes[key] = Node(key, kind, name, file, language, first, name_line)
     rows = database.execute("SELECT source, target, kind, line, metadata FROM edges")
     edges = [
         Edge(nodes[source], nodes[target], kind, line, json.loads(metadata or "{}"))
@@ -151,6 +165,8 @@ def edges(graph: Graph) -> Iterator[Fact]:
             kind = "route" if source.kind == "route" else "render"
         elif edge.kind == "calls" and target.kind != "route":
             kind = "call"
+        elif edge.kind == "instantiates":
+            kind = "instantiation"
         else:
             continue
         # What no function owns belongs to the component, or else to the file.
@@ -162,6 +178,7 @@ def edges(graph: Graph) -> Iterator[Fact]:
             "targetSymbol": target.name,
             "type": kind,
             "line": edge.line,
+            "targetLine": target.name_line,
         }
 
 
