@@ -34,6 +34,7 @@ pub mod floors;
 mod gate;
 mod intake;
 mod labels;
+mod mcp;
 #[doc(hidden)]
 pub mod query;
 #[doc(hidden)]

@@ -98,6 +98,14 @@ impl Request {
     }
 }
 
+/// The name of a view, as a user gives it.
+pub fn view_name(name: &str) -> Result<String, &'static str> {
+    match name.is_empty() || name.contains(['/', '\\']) {
+        true => Err("give the name of a file in .assay/architecture/; for a path, use --config"),
+        false => Ok(name.trim_end_matches(".jsonc").to_owned()),
+    }
+}
+
 /// Checks a project. A faulty configuration is an outcome; a missing one is an error.
 pub fn check(project: &Project, request: &Request) -> anyhow::Result<Outcome> {
     let (file, text) = read_config(project, request)?;

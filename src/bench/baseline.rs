@@ -8,14 +8,14 @@ use serde::Serialize;
 
 use crate::{
     extract::workspace::{FileId, Workspace},
-    query::tokens,
+    query::tokens::Tokenizer,
 };
 
 /// grep shows this much of a long line.
 const MAX_MATCH_CHARS: usize = 200;
 
 /// What a sequence of tool calls cost.
-#[derive(Debug, Clone, Copy, Default, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Tally {
     /// What the tools answered, which a model would read.
@@ -23,9 +23,15 @@ pub struct Tally {
     /// The calls and edits, which a model would write.
     pub output_tokens: usize,
     pub tool_calls: usize,
+    #[serde(skip)]
+    pub(super) tokenizer: Tokenizer,
 }
 
 impl Tally {
+    pub(super) fn new(tokenizer: Tokenizer) -> Self {
+        Self { input_tokens: 0, output_tokens: 0, tool_calls: 0, tokenizer }
+    }
+
     pub fn tokens(self) -> usize {
         self.input_tokens + self.output_tokens
     }
@@ -35,6 +41,7 @@ impl Tally {
             input_tokens: self.input_tokens + other.input_tokens,
             output_tokens: self.output_tokens + other.output_tokens,
             tool_calls: self.tool_calls + other.tool_calls,
+            ..self
         }
     }
 
@@ -43,8 +50,8 @@ impl Tally {
     }
 
     pub(super) fn call(&mut self, request: impl Display, answer: impl Display) {
-        self.output_tokens += tokens::count(&request.to_string());
-        self.input_tokens += tokens::count(&answer.to_string());
+        self.output_tokens += self.tokenizer.count(&request.to_string());
+        self.input_tokens += self.tokenizer.count(&answer.to_string());
         self.tool_calls += 1;
     }
 }
@@ -53,15 +60,22 @@ impl Tally {
 pub(super) struct Shell<'w> {
     workspace: &'w Workspace,
     texts: IndexMap<FileId, String>,
+    tokenizer: Tokenizer,
 }
 
 impl<'w> Shell<'w> {
-    pub fn new(workspace: &'w Workspace) -> Self {
+    pub fn new(workspace: &'w Workspace, tokenizer: Tokenizer) -> Self {
         let sources = workspace.files().filter(|&file| workspace.language(file).is_some());
         Self {
             workspace,
+            tokenizer,
             texts: sources.filter_map(|file| Some((file, workspace.read(file).ok()?))).collect(),
         }
+    }
+
+    /// Empty tallies, for without and with Assay.
+    pub fn sides(&self) -> [Tally; 2] {
+        [Tally::new(self.tokenizer); 2]
     }
 
     /// `percent` of the files, evenly spaced in path order.

@@ -57,17 +57,23 @@ pub(super) fn choose<'p>(
 impl Probe<'_> {
     /// grep and three files, against `find` and the lines that it names.
     pub fn definition(&self) -> Sides {
-        let [mut without, mut with] = Sides::default();
+        let [without, mut with] = self.definition_but_find();
+        with.assay("find", &self.name, self.queries.find(&self.name, DEFAULT_LIMIT));
+        [without, with]
+    }
+
+    /// The same, for a caller that asks `find` in its own way.
+    pub fn definition_but_find(&self) -> Sides {
+        let [mut without, mut with] = self.shell.sides();
         let others = self.grep_others(&mut without);
         self.shell.read(&mut without, self.own_file_and(others, 2));
-        with.assay("find", &self.name, self.queries.find(&self.name, DEFAULT_LIMIT));
         self.shell.read_lines(&mut with, self.symbol.file, self.symbol.line, self.symbol.end_line);
         [without, with]
     }
 
     /// grep and three files, against all of `refs`.
     pub fn callers(&self) -> Sides {
-        let [mut without, mut with] = Sides::default();
+        let [mut without, mut with] = self.shell.sides();
         let others = self.grep_others(&mut without);
         self.shell.read(&mut without, others.into_iter().take(3));
         with.assay("refs", &self.name, self.queries.references(&self.name, usize::MAX));

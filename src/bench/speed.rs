@@ -24,7 +24,7 @@ use crate::{
         workspace::{CLOCK_TICK, Language, Workspace},
     },
     files::interrupt,
-    query::{Queries, tokens::TOKENIZER},
+    query::{Queries, tokens::Tokenizer},
 };
 
 #[derive(Debug, Serialize)]
@@ -41,7 +41,7 @@ pub struct Report {
     pub index: Vec<Timing>,
     /// The median of three warm runs each.
     pub queries: Vec<Timing>,
-    pub tokenizer: &'static str,
+    pub tokenizer: String,
     pub tokens: Vec<Question>,
 }
 
@@ -73,7 +73,8 @@ pub fn run(program: &Path, subject: &Subject, probe_name: Option<&str>) -> anyho
 
     let (workspace, index) = (&project.workspace, project.index()?);
     let (tables, graph) = (index.tables(workspace), index.graph(workspace));
-    let (shell, queries) = (Shell::new(workspace), Queries::new(workspace, &tables));
+    let (shell, queries) =
+        (Shell::new(workspace, Tokenizer::DEFAULT), Queries::new(workspace, &tables));
     let probe = probe::choose(&graph, &queries, &shell, probe_name, 1)?.swap_remove(0);
     let ask = |question: String, sides: Sides| {
         let [grep_and_read, assay] = sides.map(|tally| tally.tokens());
@@ -113,7 +114,7 @@ pub fn run(program: &Path, subject: &Subject, probe_name: Option<&str>) -> anyho
         probe_file: probe.path.clone(),
         index: vec![cold, unchanged, edited],
         queries: timings,
-        tokenizer: TOKENIZER,
+        tokenizer: Tokenizer::DEFAULT.name(),
         tokens,
     })
 }

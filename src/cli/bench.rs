@@ -8,7 +8,9 @@ use clap::builder::RangedU64ValueParser;
 use super::{Verdict, output};
 use crate::{
     bench::{Subject, scale, speed, tokens},
+    extract::Options,
     files,
+    mcp::Toolbox,
 };
 
 #[derive(clap::Subcommand)]
@@ -35,7 +37,7 @@ pub(super) enum Command {
     Tokens {
         #[command(flatten)]
         subject: SubjectArgs,
-        /// The model whose prices apply
+        /// The model whose prices and tokenizer apply
         #[arg(long, default_value = tokens::DEFAULT_MODEL)]
         model: String,
         /// Other prices, in dollars per million tokens: {"MODEL": {"input": 3, "output": 15}}
@@ -98,7 +100,11 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
         }
         Command::Tokens { subject, model, prices, json } => {
             let price = tokens::price(&model, prices.as_deref())?;
-            output::json_or_text(json, &tokens::run(&subject.open()?, &model, price)?)?;
+            let _deferral = files::interrupt::defer();
+            let (subject, cache) = (subject.open()?, tempfile::tempdir()?);
+            let options = Options { cache: Some(cache.path().to_owned()), ..Options::default() };
+            let tools = Toolbox::new(&subject.root, options)?;
+            output::json_or_text(json, &tokens::run(&subject, &tools, &model, price)?)?;
         }
         Command::Scale(args) => return run_scale(args),
     }

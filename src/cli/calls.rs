@@ -8,8 +8,9 @@ use super::{Verdict, gate::GateArgs, output, tree::TreeArgs};
 use crate::{
     arch::{self, Known, Strictness},
     extract::Project,
-    facts::{Diagnostic, DiagnosticKind, FindingKind},
+    facts::{DiagnosticKind, FindingKind},
     files::pretty_json,
+    query::CallSurvey,
     report::{arch::Format, calls::Report},
 };
 
@@ -42,18 +43,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     );
     ensure!(format != Format::Mermaid, "--format mermaid draws layers; it is for `assay check`");
     let project = args.tree.open()?;
-    let (routes, mut calls) = project.calls()?;
-    let barren = project.trees_without_routes(&routes).next();
-    if let Some(backend) = barren.or((!routes.has_routes()).then_some(&args.tree.dir)) {
-        let problem =
-            format!("no routes in {}; name the backend with --backend", backend.display());
-        ensure!(!args.unserved && !args.unused, problem);
+    let survey = CallSurvey::new(&project, &args.tree.dir)?;
+    let CallSurvey { routes, calls, lack_of_routes } = &survey;
+    if let Some(problem) = lack_of_routes {
+        ensure!(!args.unserved && !args.unused, "{problem}");
         output::note(format!("warning: {problem}"));
     }
-    calls.diagnostics.extend_from_slice(&routes.diagnostics);
-    calls.diagnostics.sort();
-    calls.diagnostics.dedup();
-    let mut report = Report::new(&calls, args.unserved, args.unused.then(|| calls.unused(&routes)));
+    let mut report = Report::new(calls, args.unserved, args.unused.then(|| calls.unused(routes)));
     let written = |report: &Report| match format {
         Format::Json => pretty_json(report),
         _ => report.to_string(),
@@ -63,24 +59,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         return gate.print(written(&report)).map(|()| Verdict::Holds);
     }
 
-    let with_cure = |unread: &Diagnostic| Diagnostic {
-        message: format!(
-            "{}; it was not read in full, so calls or routes may be missing: mend it, or list it in .assayignore",
-            unread.message
-        ),
-        ..unread.clone()
-    };
-    let blind = calls.rows.first().filter(|_| calls.is_blind()).map(|row| {
-        let message = "no call could be verified, so the gate would pass whatever the routes; `assay calls` says what each one lacks";
-        Diagnostic::unknown(row.call.file.clone(), row.call.line, message)
-    });
-    let obstacles = calls.unread().map(with_cure).chain(blind).collect();
     let mut known = gate.known()?;
     if let Some(revision) = &gate.against {
         known.compare = unserved_before(&project.at_merge_base(revision)?, &known)?;
         report.accepted_by = "The merge base has";
     }
-    let (mut outcome, accepted) = arch::check_calls(&project, &calls.rows, obstacles, &known)?;
+    let (mut outcome, accepted) =
+        arch::check_calls(&project, &calls.rows, survey.obstacles(), &known)?;
     if gate.against.is_some() {
         outcome.skip_known(&known);
     }

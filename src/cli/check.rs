@@ -31,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Use the rule file .assay/architecture/NAME.jsonc
-    #[arg(long, value_name = "NAME", conflicts_with = "config", value_parser = view_name)]
+    #[arg(long, value_name = "NAME", conflicts_with = "config", value_parser = arch::view_name)]
     view: Option<String>,
     /// Write a rule file that fits the tree; with -o -, print it
     #[arg(long, group = "action", conflicts_with_all = ["format", "baseline", "compare"])]
@@ -124,11 +124,4 @@ fn init(args: &Args, project: &Project, request: &Request) -> anyhow::Result<Ver
         output::text(text)?;
     }
     Ok(Verdict::Holds)
-}
-
-fn view_name(name: &str) -> Result<String, &'static str> {
-    match name.is_empty() || name.contains(['/', '\\']) {
-        true => Err("give the name of a file in .assay/architecture/; for a path, use --config"),
-        false => Ok(name.trim_end_matches(".jsonc").to_owned()),
-    }
 }

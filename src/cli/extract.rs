@@ -10,7 +10,7 @@ use crate::{
     extract::{Judgements, on_workers, workspace::UnreadLanguages},
     facts::List,
     files,
-    report::html,
+    report::{html, tool_log},
     text::Secrets,
 };
 
@@ -29,9 +29,13 @@ pub(super) struct Args {
     /// Write a page to explore the facts in, in place of a summary
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Show a file of `assay mcp --log` as a tab of the page
+    #[arg(long, value_name = "FILE", requires = "html")]
+    tool_log: Option<PathBuf>,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
+    let tool_calls = args.tool_log.as_deref().map(tool_log::read).transpose()?;
     let project = args.tree.open()?;
     let request = arch::Request { files: args.html.is_some(), ..arch::Request::thorough() };
     let (extraction, checked) = arch::survey(&project, List::VARIANTS, &request)?;
@@ -40,6 +44,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
             &args.tree.dir,
             &extraction,
             checked.as_ref(),
+            tool_calls,
             &Secrets::new(&project.options.env),
         );
         files::write_atomically(path, page)?;

@@ -7,6 +7,7 @@ mod completions;
 mod extract;
 mod gate;
 mod harness;
+mod mcp;
 mod output;
 mod query;
 mod routes;
@@ -34,6 +35,7 @@ enum Command {
     Check(check::Args),
     #[command(flatten)]
     Query(query::Command),
+    Mcp(mcp::Args),
     /// Measure speed, tokens and scale
     #[command(subcommand)]
     Bench(bench::Command),
@@ -77,6 +79,7 @@ fn run(command: Command) -> anyhow::Result<Verdict> {
         Command::Calls(args) => calls::run(args),
         Command::Check(args) => check::run(args),
         Command::Query(command) => query::run(command),
+        Command::Mcp(args) => mcp::run(args),
         Command::Bench(command) => bench::run(command),
         Command::Completions(args) => completions::run(args),
     }

@@ -8,8 +8,7 @@ use super::{Verdict, output, tree};
 use crate::{
     extract::Options,
     facts,
-    query::{Answer, DEFAULT_BUDGET, DEFAULT_LIMIT, Question, Reply, Service},
-    text::counted,
+    query::{Answer, DEFAULT_BUDGET, DEFAULT_LIMIT, Question, Service},
 };
 
 #[derive(clap::Subcommand)]
@@ -114,11 +113,9 @@ pub(super) fn run(command: Command) -> anyhow::Result<Verdict> {
     let format = if let Command::Impact(args) = &command { args.format } else { Format::Text };
     let (question, common) = command.into_question();
     let options = Options { cache: tree::cache_folder(common.no_cache), ..Options::default() };
-    let Reply { answer, unparsed } = Service::new(common.path, options).ask(&question)?;
-    if unparsed > 0 {
-        let files = counted(unparsed, "file");
-        output::note(format_args!("note: {files} not read in full; `assay extract` lists them"));
-    }
+    let reply = Service::new(common.path, options).ask(&question)?;
+    reply.note().into_iter().for_each(output::note);
+    let answer = reply.answer;
     if common.json || format == Format::Json {
         output::json(&Document { version: facts::VERSION, answer: &answer })?;
     } else if let (Answer::Reach(reach), Format::Markdown) = (&answer, format) {

@@ -66,13 +66,17 @@ impl EnvArgs {
 
 impl TreeArgs {
     pub fn open(&self) -> anyhow::Result<Project> {
-        let options = Options {
+        Project::open(&self.dir, self.options()?)
+    }
+
+    pub fn options(&self) -> anyhow::Result<Options> {
+        Ok(Options {
             backends: self.backends.clone(),
             env: self.env.read()?,
             repos: self.repos.clone(),
             cache: cache_folder(self.no_cache),
-        };
-        Project::open(&self.dir, options)
+            is_confined: false,
+        })
     }
 }
 

@@ -91,8 +91,12 @@ impl Extractor {
         let mut command;
         match self {
             Self::Own => {
-                let options =
-                    extract::Options { backends: Vec::from_iter(backend), env, repos, cache: None };
+                let options = extract::Options {
+                    backends: Vec::from_iter(backend),
+                    env,
+                    repos,
+                    ..Default::default()
+                };
                 let facts = crate::arch::facts(&Project::open(&folder, options)?, lists)?;
                 let lacks_rules = lists.contains(&List::Findings) && facts.findings.is_none();
                 ensure!(!lacks_rules, "there is no .assay/architecture.jsonc, so no rule to check");

@@ -40,4 +40,6 @@ pub struct Options {
     pub repos: Vec<String>,
     /// The folder that keeps analyses between runs; `None` keeps nothing.
     pub cache: Option<PathBuf>,
+    /// Whether a rule file or baseline outside the scanned tree is refused.
+    pub is_confined: bool,
 }

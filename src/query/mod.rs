@@ -2,6 +2,7 @@
 
 mod basis;
 mod dependencies;
+mod http;
 mod impact;
 mod lookup;
 mod map;
@@ -25,6 +26,7 @@ use smol_str::SmolStr;
 pub use self::{
     basis::UnresolvedUses,
     dependencies::Dependencies,
+    http::{CallSurvey, RouteFilter},
     impact::{Affected, Impact},
     lookup::{Definitions, Outline, Validation},
     map::Map,

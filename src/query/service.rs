@@ -11,7 +11,10 @@ use serde::Serialize;
 use super::{
     Definitions, Dependencies, Impact, Map, Outline, Queries, Reach, References, Validation,
 };
-use crate::extract::{Needs, Options, Project};
+use crate::{
+    extract::{Needs, Options, Project},
+    text::counted,
+};
 
 /// Answers questions about one folder, for as long as a process lives and from any thread.
 ///
@@ -76,6 +79,13 @@ pub struct Reply {
     pub answer: Answer,
     /// How many files could not be read or parsed in full, and so may be missing from it.
     pub unparsed: usize,
+}
+
+impl Reply {
+    pub fn note(&self) -> Option<String> {
+        let files = (self.unparsed > 0).then(|| counted(self.unparsed, "file"))?;
+        Some(format!("note: {files} not read in full; `assay extract` lists them"))
+    }
 }
 
 impl Service {

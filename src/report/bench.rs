@@ -61,8 +61,16 @@ impl Display for tokens::Report {
         let (subject, model) = (printable(&self.subject), printable(&self.model));
         writeln!(
             f,
-            "{subject}: {tokenizer} tokens, at ${} in and ${} out per million ({model})\n{note}\n",
+            "{subject}: {tokenizer} tokens, at ${} in and ${} out per million ({model})\n{note}",
             price.input, price.output
+        )?;
+        if !self.is_own_tokenizer {
+            writeln!(f, "This model's own tokenizer is not available, so its counts will differ.")?;
+        }
+        let tokens = self.description_tokens;
+        writeln!(
+            f,
+            "Each task with Assay includes {tokens} tokens for the tools' descriptions.\n"
         )?;
         let mut rows = table([
             "task",

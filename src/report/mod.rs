@@ -12,3 +12,5 @@ mod junit;
 mod markdown;
 pub mod openapi;
 mod query;
+pub mod routes;
+pub mod tool_log;

@@ -43,15 +43,22 @@ impl UserFile {
         Self { name, path }
     }
 
+    /// The answer is the same whether a file outside is there or not.
+    fn is_refused(&self, workspace: &Workspace) -> bool {
+        let holds = |root: &Path| files::real_path(&self.path).is_ok_and(|it| it.starts_with(root));
+        workspace.is_confined && !workspace.root().is_none_or(holds)
+    }
+
     pub fn exists(&self, workspace: &Workspace) -> bool {
         match workspace.root() {
-            Some(_) => self.path.exists(),
+            Some(_) => self.is_refused(workspace) || self.path.exists(),
             None => workspace.find(&self.name).is_some(),
         }
     }
 
     pub fn read(&self, workspace: &Workspace) -> Result<String, String> {
         let text = match workspace.root() {
+            _ if self.is_refused(workspace) => Err("it is outside the served folder".to_owned()),
             // Opening a pipe would wait for ever.
             Some(root)
                 if self.path.starts_with(root) && self.path.exists() && !self.path.is_file() =>

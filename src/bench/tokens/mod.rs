@@ -14,11 +14,19 @@ use super::{
     Subject, VERSION,
     baseline::{Tally, savings},
 };
-use crate::{files, query::tokens::TOKENIZER};
+use crate::{files, query::tokens::Tokenizer};
 
 pub const DEFAULT_MODEL: &str = "claude-sonnet-4";
 
 const NOTE: &str = "No model is run. Both sides follow a fixed script on the real files, and their text is counted.";
+
+/// The tools that an agent is given.
+pub trait Tools {
+    /// What a model reads about them before its first call.
+    fn descriptions(&self) -> String;
+
+    fn answer(&self, tool: &str, arguments: &Value) -> anyhow::Result<String>;
+}
 
 /// Dollars for a million tokens.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -28,10 +36,15 @@ pub struct Price {
 }
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Report {
     pub version: u32,
     pub subject: String,
-    pub tokenizer: &'static str,
+    pub tokenizer: String,
+    /// False where the model's own is not known, and another stands in.
+    pub is_own_tokenizer: bool,
+    /// What the tools' descriptions add to each task with Assay.
+    pub description_tokens: usize,
     pub model: String,
     pub price: Price,
     pub note: &'static str,
@@ -78,7 +91,12 @@ pub fn price(model: &str, file: Option<&Path>) -> anyhow::Result<Price> {
     Ok(price)
 }
 
-pub fn run(subject: &Subject, model: &str, price: Price) -> anyhow::Result<Report> {
+pub fn run(
+    subject: &Subject,
+    tools: &dyn Tools,
+    model: &str,
+    price: Price,
+) -> anyhow::Result<Report> {
     let side = |tally: Tally| {
         let microdollars =
             tally.input_tokens as f64 * price.input + tally.output_tokens as f64 * price.output;
@@ -90,14 +108,21 @@ pub fn run(subject: &Subject, model: &str, price: Price) -> anyhow::Result<Repor
         with: side(with),
         savings_percent: savings(without.tokens(), with.tokens()),
     };
-    let performed = tasks::perform(&subject.open()?)?;
+    let own_tokenizer = Tokenizer::of(model);
+    let tokenizer = own_tokenizer.unwrap_or(Tokenizer::DEFAULT);
+    let description_tokens = tokenizer.count(&tools.descriptions());
+    let mut performed = tasks::perform(&subject.open()?, tools, tokenizer)?;
+    // Each task is a conversation of its own.
+    performed.iter_mut().for_each(|(_, [_, with])| with.input_tokens += description_tokens);
     let totals = [0, 1].map(|side| {
-        performed.iter().map(|(_, tallies)| tallies[side]).fold(Tally::default(), Tally::plus)
+        performed.iter().map(|(_, tallies)| tallies[side]).fold(Tally::new(tokenizer), Tally::plus)
     });
     Ok(Report {
         version: VERSION,
         subject: subject.name.clone(),
-        tokenizer: TOKENIZER,
+        tokenizer: tokenizer.name(),
+        is_own_tokenizer: own_tokenizer.is_some(),
+        description_tokens,
         model: model.to_owned(),
         price,
         note: NOTE,

@@ -53,7 +53,8 @@ impl Project {
     }
 
     /// A project that uses no cache.
-    pub fn new(workspace: Workspace, mut options: Options) -> anyhow::Result<Self> {
+    pub fn new(mut workspace: Workspace, mut options: Options) -> anyhow::Result<Self> {
+        workspace.is_confined = options.is_confined;
         for repo in &mut options.repos {
             *repo = workspace.folder_named(repo).with_context(|| {
                 format!("repository {repo} is not a sub-folder of the scanned tree")

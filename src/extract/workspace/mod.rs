@@ -48,6 +48,8 @@ impl FileId {
 pub struct Workspace {
     tree: Arc<Tree>,
     reads: Option<reads::Reads>,
+    /// Whether the files that users name, such as rule files, must lie in the tree too.
+    pub is_confined: bool,
 }
 
 struct Tree {
@@ -101,7 +103,11 @@ impl Workspace {
         diagnostics.sort_unstable();
         diagnostics.dedup();
         let ids = paths.iter().cloned().zip((0..).map(FileId)).collect();
-        Self { tree: Arc::new(Tree { storage, paths, ids, links, diagnostics }), reads: None }
+        Self {
+            tree: Arc::new(Tree { storage, paths, ids, links, diagnostics }),
+            reads: None,
+            is_confined: false,
+        }
     }
 
     /// The absolute folder, unless the tree is held in memory.

@@ -47,7 +47,7 @@ impl Workspace {
     pub fn recording(&self) -> Self {
         let stamps = self.files().map(|_| OnceLock::new()).collect();
         let log = Log { stamps, outer: self.reads.clone(), ..Log::default() };
-        Self { tree: Arc::clone(&self.tree), reads: Some(Reads(Arc::new(log))) }
+        Self { tree: Arc::clone(&self.tree), reads: Some(Reads(Arc::new(log))), ..*self }
     }
 
     /// What has been read through this recording view, in path order.

@@ -49,6 +49,7 @@ pub(super) const CODE: Assets = Assets {
         "code/context.js",
         "code/metrics.js",
         "code/diagnostics.js",
+        "code/tools.js",
         "code/main.js",
     ],
 };

@@ -1,14 +1,18 @@
 //! Tells, without parsing, which Python would take the parser too much stack.
 
-use ruff_python_ast::token::TokenKind;
-use ruff_python_parser::{Mode, lexer};
+use std::{mem::ManuallyDrop, thread};
 
-use crate::extract::lang::summary::MAX_NESTING;
+use ruff_python_ast::{ModModule, token::TokenKind};
+use ruff_python_parser::{Mode, Parsed, lexer};
+
+use crate::extract::{lang::summary::MAX_NESTING, workers::STACK_BYTES};
 
 /// A shorter text does little harm however it is nested, so it is not lexed twice.
 const LARGE_FILE_BYTES: usize = 1 << 17;
 /// The most tokens in the unfinished expressions around one place.
 const MAX_OPEN_TOKENS: usize = 50_000;
+/// A tree of more tokens may be too deep to free on a worker's stack.
+const MAX_FREED_TOKENS: usize = 500_000;
 
 pub(super) fn is_too_deep(text: &str) -> bool {
     if text.len() < LARGE_FILE_BYTES {
@@ -34,4 +38,15 @@ pub(super) fn is_too_deep(text: &str) -> bool {
         }
     }
     true
+}
+
+/// Freeing a tree recurses, so a large one is freed on a stack that grows with it.
+pub(super) fn free(parsed: Parsed<ModModule>) {
+    let stacks = parsed.tokens().len().div_ceil(MAX_FREED_TOKENS);
+    if stacks > 1 {
+        // Where the system grants no such stack, the tree stays in memory.
+        let parsed = ManuallyDrop::new(parsed);
+        let thread = thread::Builder::new().stack_size(stacks.saturating_mul(STACK_BYTES));
+        let _ = thread.spawn(move || drop(ManuallyDrop::into_inner(parsed))).map(|it| it.join());
+    }
 }

@@ -32,9 +32,6 @@ pub const DICT: &str = "dict";
 pub const SUPER: &str = "super";
 const BUILT_IN: &str = "built-in";
 
-/// A tree of more tokens may be too deep to free, since that recurses.
-const MAX_FREED_TOKENS: usize = 500_000;
-
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     if limits::is_too_deep(source.text) {
         return Analysis { diagnostics: vec![too_deep(source, 0)], ..Analysis::default() };
@@ -74,9 +71,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         front.out.drop_references();
     }
     let summary = front.out.finish();
-    if parsed.tokens().len() > MAX_FREED_TOKENS {
-        std::mem::forget(parsed);
-    }
+    limits::free(parsed);
     Analysis { summary, diagnostics: Vec::from_iter(diagnostics), ..Analysis::default() }
 }
 

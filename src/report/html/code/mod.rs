@@ -20,6 +20,7 @@ use crate::{
     arch,
     extract::{Extraction, graph::EdgeType, pairing},
     facts::{Call, Diagnostic, Finding, FindingKind, Route, Smell},
+    report::tool_log::ToolCall,
     text::Secrets,
 };
 
@@ -36,6 +37,8 @@ struct Data<'a> {
     calls: Vec<ShownCall>,
     architecture: Option<Architecture<'a>>,
     diagnostics: Vec<Diagnostic>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool_calls: Option<Vec<ToolCall>>,
 }
 
 #[derive(Serialize)]
@@ -64,6 +67,7 @@ pub fn extract_page(
     root: &Path,
     extraction: &Extraction,
     rules: Option<&arch::Outcome>,
+    mut tool_calls: Option<Vec<ToolCall>>,
     secrets: &Secrets,
 ) -> String {
     let Extraction { routes, calls, graph } = extraction;
@@ -77,6 +81,9 @@ pub fn extract_page(
         .chain(routes.iter().flat_map(|routes| &routes.diagnostics))
         .chain(calls.iter().flat_map(|calls| &calls.diagnostics))
         .map(|it| Diagnostic { message: local.hide(&secrets.hide(&it.message)), ..it.clone() });
+    for call in tool_calls.iter_mut().flatten() {
+        call.arguments = local.hide(&secrets.hide(&call.arguments));
+    }
     let data = Data {
         name,
         sources,
@@ -91,6 +98,7 @@ pub fn extract_page(
         calls: rows.map(|row| ShownCall::new(row, secrets)).collect(),
         architecture: rules.map(|rules| Architecture::new(rules, &local)),
         diagnostics: diagnostics.sorted().dedup().collect(),
+        tool_calls,
     };
     document::render(name, &document::CODE, &data)
 }

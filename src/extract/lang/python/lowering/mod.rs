@@ -15,7 +15,7 @@ use ruff_python_ast::PySourceType;
 use ruff_text_size::Ranged;
 
 use self::names::Scope;
-use super::{MAX_FREED_TOKENS, limits};
+use super::limits;
 use crate::extract::lang::{
     Analysis, Source, Wanted,
     script::{List, Lowering, Node, NodeId},
@@ -90,9 +90,7 @@ pub fn lower(source: &Source, _: Wanted) -> Analysis {
     });
     let error = parsed.errors().first();
     let error = error.map(|it| source.syntax_error(it.location.start().into(), &it.error));
-    if parsed.tokens().len() > MAX_FREED_TOKENS {
-        std::mem::forget(parsed);
-    }
+    limits::free(parsed);
     let diagnostics = Vec::from_iter(error);
     Analysis { script: Some(script.into()), diagnostics, ..Analysis::default() }
 }

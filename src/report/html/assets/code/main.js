@@ -10,6 +10,7 @@ import { graphTab } from "./graph.js";
 import { callsTab, routesTab } from "./http.js";
 import { metricsTab } from "./metrics.js";
 import { symbolsTab } from "./symbols.js";
+import { toolCallsTab } from "./tools.js";
 
 showPage({
   title: tree.name,
@@ -33,6 +34,9 @@ showPage({
       count: tree.diagnostics.length,
       render: diagnosticsTab,
     },
+    ...(tree.toolCalls
+      ? [{ id: "tools", title: "Tool calls", count: tree.toolCalls.length, render: toolCallsTab }]
+      : []),
   ],
 });
 // A link to another tab must not leave `data-graph` at `loading`, so the graph is drawn unseen.

@@ -22,6 +22,16 @@ export interface CodeData {
   calls: Call[];
   architecture: Architecture | null;
   diagnostics: Diagnostic[];
+  toolCalls?: ToolCall[];
+}
+
+export interface ToolCall {
+  time: number;
+  tool: string;
+  arguments: string;
+  ms: number;
+  tokens: number;
+  isError: boolean;
 }
 
 export interface Folding {
