@@ -124,3 +124,33 @@ fn spring_puts_a_prefix_before_the_controllers_that_it_selects() {
     assert_eq!(prefixed("it -> it.isAnnotationPresent(Admin.class)"), "v1/books");
     assert_eq!(prefixed("this::isApi"), "v1/{?}/books");
 }
+
+#[test]
+fn spring_knows_a_context_path_only_if_every_possible_profile_agrees() {
+    let uri = |files: &[(&str, &str)]| {
+        let folder = tree(APP);
+        for (name, text) in files {
+            write(&folder, &format!("src/main/resources/application{name}"), text);
+        }
+        let facts = assay(&folder, "routes --json --method POST").exits(0).json();
+        column(&facts["routes"], "uri").remove(0)
+    };
+    let chosen = (".properties", "spring.profiles.active=@env@");
+    let [dev, prod] = ["-dev.yml", "-prod.yml"].map(|it| (it, "server.servlet.context-path: /a"));
+    assert_eq!(uri(&[chosen, dev, prod]), "a/books");
+    assert_eq!(uri(&[chosen, dev, ("-prod.yml", "server.port: 80")]), "{?}/books");
+    assert_eq!(uri(&[(".properties", ""), (".yml", "server: [")]), "{?}/books");
+}
+
+#[test]
+fn spring_finds_a_controller_that_has_only_the_apps_annotations() {
+    let folder = tree(APP);
+    let api = r#"package app; @RestController @RequestMapping("/loans") @interface Api {}"#;
+    write(&folder, "src/main/java/app/Api.java", api);
+    let base = "package app; abstract class Base { @DeleteMapping void clear() {} }";
+    write(&folder, "src/main/java/app/Base.java", base);
+    write(&folder, "src/main/java/app/Loans.java", "package app; @Api class Loans extends Base {}");
+    let facts = assay(&folder, "routes --json --method DELETE").exits(0).json();
+    assert_eq!(column(&facts["routes"], "handler"), ["Loans.clear"]);
+    assert_eq!(column(&facts["routes"], "uri"), ["v1/loans"]);
+}

@@ -87,7 +87,7 @@ impl JavaModule {
             let project =
                 r#"project\s*\(\s*(?:path\s*[:=]\s*)?["'](?:[\w.:-]*:)?(?<project>[\w.-]+)"#;
             let pattern = format!(
-                r"(?m-u)(?:^|[{{;])[ \t]*(?<use>{configuration})\s*\(?\s*(?:{plain}|{keyed}|{project}|libs\.(?<alias>[\w.]+))"
+                r"(?mR-u)(?:^|[{{;])[ \t]*(?<use>{configuration})\s*\(?\s*(?:{plain}|{keyed}|{project}|libs\.(?<alias>[\w.]+))"
             );
             Regex::new(&pattern).expect("the pattern is valid")
         });

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::{
     controllers::{Controller, Found},
     mappings::Mapping,
-    settings::{Settings, braced},
+    settings::{CONTEXT_PATH, Settings, braced},
     unread::Prefix,
 };
 use crate::{
@@ -95,11 +95,7 @@ impl App<'_> {
         let policy = Policy { order: Order::MostSpecific, implies_head: true, ..Policy::default() };
         let setting =
             |keys: &[&str]| keys.iter().find_map(|key| self.settings.get(key)).unwrap_or_default();
-        let context = setting(&[
-            "server.servlet.context-path",
-            "server.context-path",
-            "spring.webflux.base-path",
-        ]);
+        let context = setting(&[CONTEXT_PATH, "server.context-path", "spring.webflux.base-path"]);
         let base = [context, setting(&["spring.mvc.servlet.path"])]
             .iter()
             .fold(String::new(), |all, it| joined(&all, it));

@@ -23,6 +23,8 @@ pub(super) struct Found {
     /// The files that start an app.
     pub mains: Vec<FileId>,
     pub controllers: Vec<Controller>,
+    /// The names of the app's annotations and interfaces that carry a controller's or a mapping.
+    pub composed: Vec<SmolStr>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -45,6 +47,10 @@ pub(super) fn find(workspace: &Workspace, classes: &AnnotatedClasses) -> Found {
     let factories = factories.filter_map(|it| Some((classes.result_of(it)?, it))).into_group_map();
 
     let (mut found, mut reached) = (Found::default(), FxHashSet::default());
+    let is_composed =
+        |&it: &SymbolId| is(it, &CONTROLLERS) || mappings::mapping(classes, it).is_some();
+    let composed = of_kind(SymbolKind::Interface).filter(is_composed);
+    found.composed = composed.map(|it| classes.symbol(it).name.clone()).collect();
     for class in of_kind(SymbolKind::Class) {
         let symbol = classes.symbol(class);
         if is(class, &["SpringBootApplication", "SpringBootConfiguration"]) {

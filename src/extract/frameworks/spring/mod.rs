@@ -19,7 +19,7 @@ use crate::extract::{
 pub(super) const FRAMEWORK: Framework =
     Framework { title: "Spring", languages: &[Language::Java], is_candidate, extract };
 
-/// A controller may get all its annotations from the app's own, but then one of these is in a name.
+/// What a file holds if it uses Spring's own ways to declare or start routes.
 const SIGNS: [&str; 7] = [
     "Mapping",
     "Controller",
@@ -32,11 +32,14 @@ const SIGNS: [&str; 7] = [
 
 fn is_candidate(workspace: &Workspace, file: FileId) -> bool {
     let has = |text: &str, sign: &str| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
-    workspace.language(file) == Some(Language::Java)
-        && !is_test(workspace.path(file))
+    is_shipped_java(workspace, file)
         && workspace.read(file).is_ok_and(|text| {
             has(&text, "@") && (SIGNS.iter().any(|it| has(&text, it)) || may_inherit(&text))
         })
+}
+
+fn is_shipped_java(workspace: &Workspace, file: FileId) -> bool {
+    workspace.language(file) == Some(Language::Java) && !is_test(workspace.path(file))
 }
 
 /// A bean can be a controller through its supertypes alone.
@@ -57,10 +60,23 @@ fn extract(tree: &Tree) -> RouteTable {
         return RouteTable::default();
     }
 
-    let ((found, modules), mut diagnostics) =
-        with_annotated_classes(workspace, &candidates, |classes| {
+    let read = |files: &[FileId]| {
+        with_annotated_classes(workspace, files, |classes| {
             (controllers::find(workspace, classes), classes.modules())
-        });
+        })
+    };
+    let ((mut found, mut modules), mut diagnostics) = read(&candidates);
+    if !found.composed.is_empty() {
+        // A controller may have the app's own annotations alone.
+        let is_user = |&file: &FileId| {
+            is_shipped_java(workspace, file)
+                && workspace
+                    .read(file)
+                    .is_ok_and(|text| found.composed.iter().any(|it| text.contains(&**it)))
+        };
+        let files: Vec<_> = workspace.files().filter(is_user).chain(candidates).collect();
+        ((found, modules), diagnostics) = read(&files);
+    }
     diagnostics.extend(found.diagnostics.iter().cloned());
     diagnostics.extend(
         texts.iter().flat_map(|(file, text)| unread::registrations(workspace.path(*file), text)),

@@ -1,5 +1,6 @@
 //! An app's `application.properties` and `application.yml`, under its default profiles.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -7,7 +8,7 @@ use crate::{
     extract::{
         Env,
         routes::UNKNOWN_PART,
-        workspace::{FileId, Workspace},
+        workspace::{FileId, Workspace, paths},
     },
     facts::Diagnostic,
     files::yaml,
@@ -15,6 +16,8 @@ use crate::{
 
 /// How many placeholders one text may take to fill in, since they can name each other.
 const MAX_PLACEHOLDERS: usize = 64;
+
+pub(super) const CONTEXT_PATH: &str = "server.servlet.context-path";
 
 /// By [`relaxed`] key.
 type Document = FxHashMap<String, String>;
@@ -42,7 +45,13 @@ impl<'e> Settings<'e> {
                         modules.iter().rev().find_map(|module| workspace.find_in(module, &path));
                     match file.map(|file| read(workspace, file)) {
                         Some(Ok(read)) => documents.extend(read),
-                        Some(Err(fault)) => diagnostics.push(fault),
+                        Some(Err(fault)) => {
+                            diagnostics.push(fault);
+                            documents.push(Document::from_iter([(
+                                relaxed(CONTEXT_PATH),
+                                UNKNOWN_PART.into(),
+                            )]));
+                        }
                         None => {}
                     }
                 }
@@ -67,7 +76,25 @@ impl<'e> Settings<'e> {
             settings.values.extend(profiled.iter().filter(is_on).flat_map(Document::clone));
             settings.values.extend(load(&format!("application-{profile}")).into_iter().flatten());
         }
+        if active.contains(UNKNOWN_PART) {
+            // Any profile may be the one, so only what all of them say is known.
+            let resources = modules.iter().filter_map(|it| paths::join(it, "src/main/resources"));
+            let files = resources.flat_map(|it| workspace.files_under(&it));
+            let names = files
+                .map(|it| paths::stem(workspace.path(it)))
+                .filter(|it| it.starts_with("application-"));
+            let of_files = names.unique().map(|name| load(name).into_iter().flatten().collect());
+            settings.keep_shared(&of_files.chain(profiled).collect_vec());
+        }
         settings
+    }
+
+    fn keep_shared(&mut self, profiles: &[Document]) {
+        for key in profiles.iter().flat_map(Document::keys).unique() {
+            let mut values = profiles.iter().map(|it| it.get(key).or(self.values.get(key)));
+            let shared = values.all_equal_value().ok().flatten().cloned();
+            self.values.insert(key.clone(), shared.unwrap_or_else(|| UNKNOWN_PART.into()));
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<String> {
@@ -121,19 +148,27 @@ fn relaxed(key: &str) -> String {
 fn read(workspace: &Workspace, file: FileId) -> Result<Vec<Document>, Diagnostic> {
     let (path, text) = (workspace.path(file), workspace.read(file)?);
     if path.ends_with(".properties") {
-        let lines: Vec<_> = text.lines().map(str::trim).collect();
+        let lines: Vec<_> = text.split(['\n', '\r']).map(str::trim).collect();
         let entry = |line: &&str| {
             let (key, value) =
                 line.split_once(['=', ':', ' ']).filter(|_| !line.starts_with(['#', '!']))?;
-            Some((relaxed(key), value.trim_start_matches(['=', ':', ' ']).to_owned()))
+            let value = value.trim_start_matches(['=', ':', ' ']);
+            Some((
+                relaxed(key),
+                if value.starts_with('@') { UNKNOWN_PART } else { value }.to_owned(),
+            ))
         };
         return Ok(lines
             .split(|it| *it == "#---")
             .map(|it| it.iter().filter_map(entry).collect())
             .collect());
     }
-    // Maven fills in `@name@` while it builds, and YAML lets no value start so.
-    let text = text.replace(": @", ": _@").replace("- @", "- _@");
+    // Maven fills in `@name@` while it builds. YAML lets no value start so.
+    let text = text
+        .replace(": @", ": _@")
+        .replace("- @", "- _@")
+        .replace(": '@", ": '_@")
+        .replace(": \"@", ": \"_@");
     let documents = yaml::each_as_json(&text)
         .map_err(|error| Diagnostic::unparsed(path.clone(), None, format!("not valid: {error}")))?;
     let flat = |document: &Value| {

@@ -38,8 +38,8 @@ impl<'a> Front<'a> {
             self.accessors(class, field, &written);
         }
         let is_assignable = |it: &Variable| {
-            !it.declaration.has(Kind::Static)
-                && !(it.declaration.has(Kind::Final) && it.is_initialised)
+            let is_fixed = it.declaration.has(Kind::Final) && it.is_initialised;
+            !is_fixed && !it.declaration.has(Kind::Static)
         };
         let fields: Vec<_> = members.fields.iter().copied().filter(is_assignable).collect();
         self.constructors(class, name, &fields, members);
