@@ -26,6 +26,8 @@ use crate::{
 const ROUTER: &str = "router";
 /// Stands in the text of a path for a part that is not known.
 pub(super) const HOLE: char = '\0';
+/// A package with one of these in its name is, or extends, a framework.
+const EXTENDED: [&str; 6] = ["django", "fastapi", "flask", "ninja", "rest_framework", "starlette"];
 const PROJECT_FILES: [&str; 6] =
     ["pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "requirements.txt", "manage.py"];
 
@@ -101,7 +103,7 @@ impl Domain for Server {
     type Conventions = ();
 
     const RUNS_IN_ORDER: bool = true;
-    const STEPS: u32 = 10_000_000;
+    const STEPS: u32 = 5_000_000;
 
     fn call(py: &mut Engine, call: &Call) -> Option<Value> {
         py.domain.entered.extend(call.callee.function());
@@ -110,11 +112,7 @@ impl Domain for Server {
             return for_model(py, call.callee.as_external()?.name()?, call);
         }
         // What an extension of a framework does with a call is not known.
-        let is_extension = package.is_some_and(|it| {
-            ["django", "fastapi", "flask", "rest_framework", "starlette"]
-                .iter()
-                .any(|name| it.contains(name))
-        });
+        let is_extension = package.is_some_and(|it| EXTENDED.iter().any(|name| it.contains(name)));
         if !is_extension && !matches!(call.callee, Value::Unknown | Value::Undefined) {
             py.domain.reached.extend(call.site);
         }
@@ -144,9 +142,16 @@ fn for_model(py: &mut Engine, function: &str, call: &Call) -> Option<Value> {
                 .into_iter()
                 .find(|&it| first.as_str() == Some(it))?;
             let place = site_in_tree(py, call)?;
-            let id =
-                new_router(py, framework, Some(second).filter(|it| !it.is_nullish()), place.file);
+            let id = new_router(
+                py,
+                framework,
+                arguments.positional.get(1).filter(|it| !it.is_nullish()),
+                place.file,
+            );
             py.domain.routers[id].app = py.domain.routers[id].is_app.then_some(place);
+            if keyword("joins_as_written").truth() == Some(true) {
+                py.domain.routers[id].join = Join::Concatenated;
+            }
             let parts = [id.0 as i32, py.dialect.uncertain_imports as i32].map(Value::Number);
             return Some(native(py, ROUTER, parts.into(), None));
         }
@@ -316,6 +321,12 @@ fn record(
                 format!(
                     "this is left out, since its path needs the setting {setting}, which is blank"
                 ),
+            );
+        } else if py.domain.status != RouteStatus::Live && path.as_str().is_none() {
+            note(
+                py,
+                site.place,
+                "nothing was seen to lead to this registration, and its path is not known",
             );
         } else if is_partly_known && path.as_str().is_none() {
             note(py, site.place, "this may also have a path that is not known");

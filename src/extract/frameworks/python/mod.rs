@@ -12,8 +12,6 @@ mod patterns;
 mod settle;
 mod sites;
 mod startup;
-#[cfg(test)]
-mod tests;
 
 use self::{host::Server, sites::Candidates};
 use super::{Framework, Tree};

@@ -98,6 +98,12 @@ fn tidied(backend: &Backend, is_served: &dyn Fn(&Route) -> bool) -> Backend {
         RouteStatus::Unreachable => !is_served(route),
         _ => true,
     });
+    let merge_slashes = |route: &Route| match backend.framework == "flask"
+        && route.pattern.as_str().contains("//")
+    {
+        true => Route { pattern: with_single_slashes(&route.pattern), ..route.clone() },
+        false => route.clone(),
+    };
     let of_packages = backend.package_routes().filter(|route| {
         let is_wildcard = matches!(
             route.pattern.parts().last(),
@@ -112,6 +118,23 @@ fn tidied(backend: &Backend, is_served: &dyn Fn(&Route) -> bool) -> Backend {
         &backend.framework,
         &backend.folder,
         backend.policy,
-        own.chain(of_packages).cloned().collect_vec(),
+        own.chain(of_packages).map(merge_slashes).collect_vec(),
     )
+}
+
+/// Werkzeug merges the slashes of a rule.
+fn with_single_slashes(pattern: &Pattern) -> Pattern {
+    let mut follows_slash = false;
+    let parts = pattern.parts().iter().map(|part| {
+        let Part::Text(text) = part else {
+            follows_slash = false;
+            return part.clone();
+        };
+        Part::Text(
+            text.chars()
+                .filter(|&it| !(std::mem::replace(&mut follows_slash, it == '/') && it == '/'))
+                .collect(),
+        )
+    });
+    Pattern::new(parts.collect())
 }

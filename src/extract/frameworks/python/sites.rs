@@ -49,7 +49,7 @@ fn ascii_regex(pattern: &str) -> Regex {
 static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
     let (apps, decorators, methods) = (APPS.join("|"), DECORATORS.join("|"), METHODS.join("|"));
     ascii_regex(&format!(
-        r"urlpatterns|ROOT_URLCONF|DJANGO_SETTINGS_MODULE|urls import [(\w\s,]*\b(re_path|path|url)\b|({apps})[(),]|(Blueprint|Router|Api)\(|@[\w.]+\.({decorators})\(|\.({methods})\(|outer\.register\("
+        r"urlpatterns|ROOT_URLCONF|DJANGO_SETTINGS_MODULE|urls import [(\w\s,]*\b(re_path|path|url)\b|({apps})[(),]|(Blueprint|Router|Api)\(|@[\w.]+\.({decorators})\(|\.({methods})\(|outer\.register\(|@(route|expose)\("
     ))
 });
 
@@ -152,6 +152,12 @@ fn is_intrinsic(call: &CallSite, intrinsic: Intrinsic) -> bool {
     call.receiver.is_some_and(|it| !it.is_some()) && call.name.parse() == Ok(intrinsic)
 }
 
+pub(super) fn is_import(call: &CallSite) -> bool {
+    [Intrinsic::Import, Intrinsic::ImportName, Intrinsic::ImportAll]
+        .into_iter()
+        .any(|it| is_intrinsic(call, it))
+}
+
 /// The name that is called, also where a function imports it.
 pub(super) fn called_name<'s>(script: &'s Script, call: &CallSite<'s>) -> &'s str {
     let imported = script.call(call.callee).filter(|it| is_intrinsic(it, Intrinsic::Imported));
@@ -165,13 +171,14 @@ fn classify(
     has_patterns: bool,
 ) -> Option<(NodeId, Kind)> {
     if is_intrinsic(&call, Intrinsic::Decorate) {
-        let decorator = script
-            .call(call.argument(0))
-            .filter(|it| it.receiver.is_some() && DECORATORS.contains(&it.name))?;
+        let decorator = script.call(call.argument(0)).filter(|it| {
+            matches!(it.name, "route" | "expose")
+                || (it.receiver.is_some() && DECORATORS.contains(&it.name))
+        })?;
         let is_word = script
             .string(decorator.argument(0))
             .is_some_and(|it| !it.is_empty() && !it.starts_with('/'));
-        return (!is_word && !decorator.arguments.is_empty())
+        return ((!is_word || decorator.name == "route") && !decorator.arguments.is_empty())
             .then_some((decorator.node, Kind::Registration));
     }
     let name = called_name(script, &call);

@@ -193,7 +193,9 @@ pub(super) fn for_prelude(py: &mut Evaluator<impl Host>, name: &str, call: &Call
         "setting" => settings::named(py, first, second),
         "environment" => settings::environment(py, first, second),
         "is_known" => Value::Bool(present(&settings::plain(py, first)).any(|it| !is_opaque(it))),
-        "is_given" => Value::Bool(first.alternatives().any(|it| !it.is_nullish())),
+        "is_given" => Value::Bool(
+            first.alternatives().any(|it| !settings::default_of(it).unwrap_or(it).is_nullish()),
+        ),
         "declares" => Value::Bool(classes::binds(first, second.as_str()?)),
         "missing" => Value::Undefined,
         "fields" | "functions" => {

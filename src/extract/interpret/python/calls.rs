@@ -6,7 +6,7 @@ use super::{Host, builtins, classes, dicts, is_opaque, lists, parts, prelude, se
 use crate::extract::{
     interpret::{Call, Evaluator, Value},
     lang::script::{FunctionId, Node},
-    workspace::FileId,
+    workspace::{FileId, paths},
 };
 
 /// The attribute that leads from a wrapper to the function inside it.
@@ -94,6 +94,13 @@ pub(super) fn call(py: &mut Evaluator<impl Host>, call: &Call) -> Option<Value> 
             Some(name) if external.package().is_none() => builtins::call(py, &name, call),
             Some(name) if external.package() == Some(prelude::HOST) => {
                 builtins::for_prelude(py, name.rsplit('.').next()?, call)
+            }
+            Some(name) if name == "sys.path.insert" || name == "sys.path.append" => {
+                let folder = strings::concatenate(py, call.arguments.last_chunk::<1>()?);
+                py.dialect.roots.extend(
+                    folder.as_str().and_then(|it| paths::join("", it.trim_start_matches('/'))),
+                );
+                Some(Value::Null)
             }
             name => read_setting(py, name.as_deref(), external.root_name(), call),
         },

@@ -97,13 +97,21 @@ pub(super) fn merge(
     unusual: &[Value],
 ) -> Option<Value> {
     let all = || usual.iter().chain(unusual).map(|it| settings::default_of(it).unwrap_or(it));
-    // The items of a tuple have a meaning by their place, and words are best left at their defaults.
-    let is_list = |it: &Value| it.is_array() && !is_tuple(it);
-    if !all().all(is_list) || all().tuple_windows().all(|(a, b)| a.is_same(b)) {
+    if !all().all(Value::is_array) || all().tuple_windows().all(|(a, b)| a.is_same(b)) {
         return None;
     }
     let lists = all().map(|it| py.items(it)).collect_vec();
-    if !unusual.is_empty() && lists.iter().flatten().all(Value::is_text) {
+    // The items of like tuples have a meaning by their place, and words are best left at their defaults.
+    let is_record = all().any(is_tuple) && lists.iter().map(Vec::len).all_equal();
+    let is_words = !unusual.is_empty() && lists.iter().flatten().all(Value::is_text);
+    // A list that only puts the usual one under a prefix which is blank adds nothing.
+    let needs_setting = |item: &Value| {
+        item.as_object().is_some_and(|it| {
+            it.own_entries().iter().any(|it| settings::needed_by(&it.1).is_some())
+        })
+    };
+    let is_wrapper = matches!(&lists[usual.len()..], [only] if !only.is_empty() && only.iter().all(needs_setting));
+    if is_record || is_words || is_wrapper {
         return None;
     }
     Some(py.array(union(&lists)))
@@ -155,18 +163,17 @@ pub(super) fn replace(
 /// `item in items`.
 pub(super) fn contains(py: &mut Evaluator<impl Host>, items: &[Value], item: &Value) -> Value {
     py.spend(items.len() / 16);
-    let (mut is_possible, mut is_unsure) = (false, false);
+    let mut is_unsure = false;
     for candidate in items {
         let outcomes = present(candidate)
             .map(|it| intrinsics::equals(py, settings::default_of(it).unwrap_or(it), item))
             .collect_vec();
         match (&outcomes[..], candidate) {
-            ([Some(true)], Value::Either(_)) => is_possible = true,
-            ([Some(true)], _) => return Value::Bool(true),
+            ([Some(true)], sure) if !matches!(sure, Value::Either(_)) => return Value::Bool(true),
             _ => is_unsure |= outcomes.iter().any(|&it| it != Some(false)),
         }
     }
-    if is_possible || is_unsure { Value::Unknown } else { Value::Bool(false) }
+    if is_unsure { Value::Unknown } else { Value::Bool(false) }
 }
 
 pub(super) fn method(

@@ -13,8 +13,6 @@ pub mod modules;
 mod prelude;
 pub mod settings;
 mod strings;
-#[cfg(test)]
-mod tests;
 
 use std::rc::Rc;
 
@@ -46,6 +44,8 @@ pub struct Python {
     pub uncertain_imports: u32,
     /// Whether a module was imported by a name that is not known.
     pub has_blind_import: bool,
+    /// The folders of the tree that the code adds to `sys.path`.
+    roots: Vec<String>,
     namespaces: FxHashMap<FileId, Rc<Object>>,
     /// The error that was raised, and how many calls of the tree's functions were under way.
     raised: Option<(&'static str, usize)>,

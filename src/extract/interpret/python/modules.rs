@@ -143,7 +143,18 @@ fn find(py: &mut Evaluator<impl Host>, from: FileId, specifier: &str) -> Option<
         resolver.resolve(from, specifier)
     } {
         Resolved::File(file) => Some(Value::Module(file)),
-        Resolved::Package(name) => Some(py.external(Root::Package(name))),
+        Resolved::Package(name) => {
+            let (workspace, path) = (py.scripts.workspace, name.replace('.', "/"));
+            let mut places = py
+                .dialect
+                .roots
+                .iter()
+                .filter(|_| !is_model)
+                .cartesian_product(["/__init__.py", ".py"]);
+            let added =
+                places.find_map(|(root, end)| workspace.find_in(root, &[&path, end].concat()));
+            Some(added.map_or_else(|| py.external(Root::Package(name)), Value::Module))
+        }
         Resolved::Missing => {
             let (path, _) = resolver.folder(from, specifier, false).pop()?;
             let parts =

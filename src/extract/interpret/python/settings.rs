@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Host, is_opaque, native, parts, present};
 use crate::extract::interpret::{Evaluator, External, Part, Root, Value};
 
-/// Its parts are the default, and the name of the blank setting that it comes from, if any.
+/// Its parts are the default, the name of the setting that it comes from, and whether a blank went into it.
 const SETTING: &str = "setting";
 /// Starts the name of a global that stands for a blank setting, in a branch that needs it to be set.
 const FILLED: char = '$';
@@ -23,9 +23,7 @@ pub fn default_of(value: &Value) -> Option<&Value> {
 
 /// `value` as the default of the setting `name`.
 pub fn named(py: &mut Evaluator<impl Host>, name: &Value, value: &Value) -> Value {
-    let value = default_of(value).unwrap_or(value);
-    let is_blank = value.is_nullish() || value.as_str() == Some("");
-    wrap(py, value.clone(), if is_blank { name.clone() } else { Value::Undefined })
+    wrap(py, value, name.clone(), false)
 }
 
 /// A variable of the environment. One that the user gives is no longer a setting.
@@ -41,13 +39,22 @@ pub fn environment(py: &mut Evaluator<impl Host>, name: &Value, default: &Value)
     }
 }
 
-fn wrap(py: &mut Evaluator<impl Host>, value: Value, origin: Value) -> Value {
+fn wrap(py: &mut Evaluator<impl Host>, value: &Value, name: Value, has_blank: bool) -> Value {
+    let value = Value::any_of(value.alternatives().map(|it| default_of(it).unwrap_or(it).clone()));
     let is_data = match &value {
         Value::Object(object) => object.is_array() || super::dicts::is_literal(&value),
+        Value::Either(_) => !value.alternatives().any(|it| {
+            it.as_object().is_some() || matches!(it, Value::Module(_) | Value::Undefined)
+        }),
         Value::Module(_) => false,
         other => !is_opaque(other),
     };
-    if is_data { native(py, SETTING, vec![value, origin], None) } else { value }
+    let has_blank = has_blank || value.is_nullish() || value.as_str() == Some("");
+    if is_data {
+        native(py, SETTING, vec![value, name, Value::Bool(has_blank)], None)
+    } else {
+        value
+    }
 }
 
 /// What a value is at the defaults.
@@ -55,12 +62,16 @@ pub fn plain(py: &mut Evaluator<impl Host>, value: &Value) -> Value {
     if matches!(value, Value::Either(_)) && value.alternatives().any(is_setting) {
         return py.each(value, plain);
     }
-    let Some([default, origin]) = parts(value, SETTING) else { return value.clone() };
+    let Some([default, origin, Value::Bool(has_blank)]) = parts(value, SETTING) else {
+        return value.clone();
+    };
     let is_own_test =
         |tested: &Value| parts(tested, SETTING).is_some_and(|it| it[1].is_same(origin));
     match (default, origin.as_str()) {
         (Value::Undefined, _) => Value::Unknown,
-        (Value::Null | Value::String(_), Some(name)) if py.overruled_tests().any(is_own_test) => {
+        (Value::Null | Value::String(_), Some(name))
+            if *has_blank && py.overruled_tests().any(is_own_test) =>
+        {
             py.external(Root::Global(format!("{FILLED}{name}").into()))
         }
         _ => default.clone(),
@@ -76,11 +87,17 @@ pub fn needed_by(text: &Value) -> Option<String> {
     })
 }
 
-/// `result`, as a setting if one of the `operands` is.
+/// `result`, as a setting if it or one of the `operands` may be one.
 pub fn derived(py: &mut Evaluator<impl Host>, result: Value, operands: &[Value]) -> Value {
-    let origins = operands.iter().filter_map(|it| Some(&parts(it, SETTING)?[1]));
-    match origins.max_by_key(|origin| origin.is_text()) {
-        Some(origin) if !matches!(result, Value::Undefined) => wrap(py, result, origin.clone()),
+    let sources = operands
+        .iter()
+        .chain([&result])
+        .flat_map(Value::alternatives)
+        .filter_map(|it| parts(it, SETTING));
+    match sources.max_by_key(|it| it[2].truth()) {
+        Some([_, name, Value::Bool(has_blank)]) if !matches!(result, Value::Undefined) => {
+            wrap(py, &result, name.clone(), *has_blank)
+        }
         _ => result,
     }
 }
@@ -96,7 +113,7 @@ pub fn plainly<'p, D: Host>(
         operands.iter().take(MAX_SPLIT_OPERANDS).position(|it| matches!(it, Value::Either(_)))
     {
         let mut chosen = operands.to_vec();
-        return py.each(&operands[index], |py, choice| {
+        let result = py.each(&operands[index], |py, choice| {
             chosen[index] = choice.clone();
             if matches!(choice, Value::Undefined) {
                 Value::Undefined
@@ -104,6 +121,7 @@ pub fn plainly<'p, D: Host>(
                 plainly(py, &chosen, work)
             }
         });
+        return derived(py, result, &[]);
     }
     if !operands.iter().any(is_setting) {
         return work(py, operands);
@@ -119,23 +137,21 @@ pub(super) fn merge(
     usual: &[Value],
     unusual: &[Value],
 ) -> Option<Value> {
-    if unusual.is_empty() || usual.iter().flat_map(present).next().is_none() {
+    if usual.iter().flat_map(present).next().is_none() {
         return None;
     }
-    let value = Value::any_of(usual.iter().map(|it| default_of(it).unwrap_or(it).clone()));
-    let is_object = |it: &Value| it.as_object().is_some() && !is_setting(it);
-    if value.is_nullish() && unusual.iter().any(is_object) {
-        return None;
-    }
+    let value = Value::any_of(usual.iter().cloned());
     if unusual.iter().all(|other| usual.iter().any(|it| it.is_same(other))) {
-        return Some(Value::any_of(usual.iter().cloned()));
+        return (usual.len() == 1 || usual.iter().any(is_setting)).then(|| derived(py, value, &[]));
     }
-    let origin = usual.iter().chain(unusual).find_map(|it| Some(parts(it, SETTING)?[1].clone()));
-    Some(wrap(
-        py,
-        value,
-        origin.filter(|_| usual.iter().any(is_setting)).unwrap_or(Value::Undefined),
-    ))
+    let is_object = |it: &Value| it.as_object().is_some() && !is_setting(it);
+    if default_of(&value).unwrap_or(&value).is_nullish() && unusual.iter().any(is_object) {
+        return None;
+    }
+    let value = derived(py, value, &[]);
+    let name =
+        unusual.iter().find_map(|it| Some(parts(it, SETTING)?[1].clone())).unwrap_or("".into());
+    Some(if is_setting(&value) { value } else { wrap(py, &value, name, false) })
 }
 
 /// Whether a value is a setting that has no default.

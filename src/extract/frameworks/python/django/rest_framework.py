@@ -45,7 +45,8 @@ for _name in "API JSONAPI YAMLAPI Swagger SwaggerSplit Redoc".split():
 def _viewset_view(cls: Any, actions: Any = None, **options: Any) -> Any:
     allowed = options.get("http_method_names", defined(cls, "http_method_names", VERBS))
     # A verb that is not mapped still reaches a method of its own name.
-    return class_view(cls, {**verbs_of(cls, allowed), **{verb: name for verb, name in actions.items() if verb in allowed}})
+    own = [verb for verb in allowed if not is_given(defined(defined(cls, verb, None), "mapping", None))]
+    return class_view(cls, {**verbs_of(cls, own), **{verb: name for verb, name in actions.items() if verb in allowed}})
 
 
 def _extra_actions(cls: Any) -> Any:

@@ -15,7 +15,7 @@ class Api:
     def __init__(self, app: Any = None, prefix: str = "", *rest: Any, **options: Any) -> None:
         self.prefix, self.app = prefix, None
         self._rules = Scaffold()
-        self._rules._router = new_router("flask")
+        self._rules._router = new_router("flask", joins_as_written=True)
         if is_given(app):
             self.init_app(app)
 

@@ -45,7 +45,7 @@ def fail() -> Any:
 
 # From the domain of routes.
 
-def new_router(framework: str, app: Any = None) -> Any:
+def new_router(framework: str, app: Any = None, *, joins_as_written: bool = False) -> Any:
     """An app has `_trailing_slash()` and `_converters()`, which are asked at the end."""
 
 def here(path: Any) -> Any:
