@@ -83,7 +83,7 @@ app.get(os.environ['LAST'])(lambda: 0)
     check(files, &["GET a conditional", "GET b", "GET {?}", "? app.py:7", "? app.py:14"]);
     let env = [("PREFIX", "/p"), ("MODE", "x"), ("LAST", "/z")].map(|(key, value)| (key.into(), value.into()));
     let given = table(files, Options { env: env.into(), ..Options::default() });
-    assert_eq!(rows(&given), ["GET c", "GET p/a", "GET z"]);
+    assert_eq!(rows(&given), ["GET c", "GET p/a", "GET z", "? app.py:9"]);
 }
 
 #[test]

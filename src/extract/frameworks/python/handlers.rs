@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::{Engine, host::location};
+use super::{Engine, location};
 use crate::extract::{
     interpret::{
         Place, Value,

@@ -4,6 +4,7 @@
 //! one framework can mount that of another.
 
 mod django;
+mod events;
 mod fastapi;
 mod flask;
 mod handlers;
@@ -19,12 +20,12 @@ use crate::extract::{
     analyses::Analyses,
     graph::PythonModules,
     interpret::{
-        Evaluator, Root, Scripts, Value,
+        Evaluator, Place, Root, Scripts, Value,
         python::{Prelude, PreludeFile},
     },
     lang::python::lowering::lower,
     packages::Packages,
-    routes::RouteTable,
+    routes::{Location, RouteTable},
     workspace::Language,
 };
 
@@ -58,9 +59,11 @@ fn extract(&Tree { workspace, env, candidates, .. }: &Tree) -> RouteTable {
     py.dialect.prelude = prelude;
     py.dialect.eager.extend(&files);
     let candidates = Candidates::new(&py, files);
+
     django::start(&mut py, &candidates);
+
     startup::start(&mut py, &candidates);
-    django::finish(&mut py);
+    django::finish(&mut py, &candidates);
     candidates.note_unreached(&mut py);
 
     let mut table = settle::table(&mut py);
@@ -74,4 +77,9 @@ fn extract(&Tree { workspace, env, candidates, .. }: &Tree) -> RouteTable {
 fn model_of(py: &mut Engine, module: &str, name: &str) -> Value {
     let module = py.external(Root::Package(module.into()));
     py.member(&module, name)
+}
+
+fn location(py: &Engine, place: Place) -> Location {
+    let line = py.scripts.get(place.file).map_or(1, |script| script.line(place.node));
+    Location { file: py.scripts.workspace.path(place.file).clone(), line }
 }

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::host::HOLE;
 use crate::extract::routes::{Accepts, Part};
 
+/// Stands in the text of a path for a part that is not known.
+pub(super) const HOLE: char = '\0';
 const UUID: &str = "[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{12}";
 /// The name of a parameter that the code gives none.
 const UNNAMED: &str = "arg";

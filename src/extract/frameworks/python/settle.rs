@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Engine,
-    host::{Event, EventKind},
+    events::{Event, EventKind},
     patterns::{self, Converters, Syntax},
 };
 use crate::{
@@ -67,7 +67,7 @@ pub(super) fn table(py: &mut Engine) -> RouteTable {
         }
     }
     let mut table = routers.into_table();
-    let routes = table.routes().filter(|it| it.status.serves());
+    let routes = table.routes().filter(|it| it.status != RouteStatus::Unreachable);
     let served: FxHashSet<_> = routes.map(|it| (it.location.clone(), it.handler.clone())).collect();
     table.backends = table
         .backends

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use regex::{Regex, RegexBuilder};
 use rustc_hash::FxHashSet;
 
-use super::{Engine, host::note};
+use super::{Engine, events::note};
 use crate::extract::{
     interpret::Place,
     lang::{

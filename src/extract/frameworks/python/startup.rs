@@ -45,6 +45,8 @@ const MAX_USERS: usize = 32;
 type Function = (FileId, FunctionId);
 
 pub(super) fn start(py: &mut Engine, candidates: &Candidates) {
+    // Any module may add routes as it runs.
+    py.dialect.is_lazy = false;
     let apps = candidates.unreached(py, Kind::App);
     let entries = entries(py, &apps);
     let mut search = Search {
@@ -52,12 +54,10 @@ pub(super) fn start(py: &mut Engine, candidates: &Candidates) {
         is_wide: true,
         ..Search::default()
     };
-    py.dialect.eager.extend(&entries);
+
     entries.iter().for_each(|&file| load(py, file));
     apps.iter().for_each(|&app| make_app(py, &mut search, app));
-    if !apps.is_empty() {
-        load_postponed(py);
-    }
+
     if !candidates.unreached(py, Kind::Registration).is_empty() {
         for hook in std::mem::take(&mut py.domain.hooks) {
             py.apart(|py| py.call(&hook, &[]));
@@ -70,7 +70,6 @@ pub(super) fn start(py: &mut Engine, candidates: &Candidates) {
     // The code that a program's start leads to comes first, since it may import the rest.
     for function in pending(py).into_iter().filter(|_| !apps.is_empty()) {
         search.run_callers(py, function, MAX_CALLERS);
-        load_postponed(py);
     }
     for function in pending(py) {
         let may_run = py.dialect.has_blind_import || search.is_named_elsewhere(py, function);
@@ -79,9 +78,6 @@ pub(super) fn start(py: &mut Engine, candidates: &Candidates) {
         run(py, function);
     }
     py.domain.status = RouteStatus::Live;
-    for place in candidates.unreached(py, Kind::Pattern) {
-        load(py, place.file);
-    }
 }
 
 /// The files with a usual name, in the folder of an app or above it.
@@ -102,16 +98,6 @@ fn entries(py: &Engine, apps: &[Place]) -> Vec<FileId> {
 fn load(py: &mut Engine, file: FileId) {
     py.dialect.importer = Some(file);
     modules::load(py, file);
-}
-
-/// Any module that the app imports may register routes, through helpers of its own.
-fn load_postponed(py: &mut Engine) {
-    while !py.dialect.postponed.is_empty() {
-        let mut files = std::mem::take(&mut py.dialect.postponed);
-        files.retain(|&file| !modules::is_loaded(py, file));
-        py.scripts.analyses.load_files(&files.iter().copied().unique().collect_vec());
-        files.iter().for_each(|&file| modules::load(py, file));
-    }
 }
 
 /// The function or method at the top level that holds a place, or else the top level itself.

@@ -34,10 +34,11 @@ impl<D: Domain<Dialect = Python>> Host for D {}
 #[derive(Default)]
 pub struct Python {
     pub prelude: Prelude,
-    /// The files whose top level matters in itself. The others run when a name of theirs is read.
+    /// Whether a module only runs once a name of it is read, which saves loading most of an app.
+    pub is_lazy: bool,
+    /// The files whose top level matters in itself, and that run when they are imported even so.
     pub eager: FxHashSet<FileId>,
-    /// The files whose import was put off.
-    pub postponed: Vec<FileId>,
+    
     /// Where an import that no file of the tree asks for is resolved from.
     pub importer: Option<FileId>,
     /// How many of the imports under way are behind a condition.

@@ -164,15 +164,13 @@ fn find(py: &mut Evaluator<impl Host>, from: FileId, specifier: &str) -> Option<
     }
 }
 
-/// Runs a module now if `is_urgent` or if it matters in itself, and else notes it for later.
+/// Runs a module that is imported, unless that can wait.
 fn start(py: &mut Evaluator<impl Host>, module: &Value, is_urgent: bool) {
     let &Value::Module(file) = module else { return };
     if is_loaded(py, file) {
         return;
     }
-    if !is_urgent && !py.dialect.eager.contains(&file) {
-        return py.dialect.postponed.push(file);
-    }
+    if py.dialect.is_lazy && !is_urgent && !py.dialect.eager.contains(&file) { return; }
     // What a package imports is a part of it.
     if paths::stem(py.scripts.workspace.path(file)) == "__init__" {
         py.dialect.eager.insert(file);

@@ -40,8 +40,12 @@ class AppConfig:
         module = load(self.name + ".models")
         for name in dir(module):
             model = getattr(module, name)
-            meta = defined(model, "_meta", None)
-            if is_known(meta) and meta is not None and meta.app_label == self.label and not meta.abstract:
+            meta = (
+                getattr(model, "_meta", None)
+                if is_known(model) and isinstance(model, type)
+                else None
+            )
+            if is_given(meta) and meta.app_label == self.label and not meta.abstract:
                 yield model
 
 

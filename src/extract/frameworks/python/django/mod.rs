@@ -5,7 +5,10 @@ mod walk;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Engine, model_of, sites::Candidates};
+use super::{
+    Engine, model_of,
+    sites::{Candidates, Kind},
+};
 use crate::extract::{
     interpret::{
         Resolved, Value,
@@ -72,6 +75,8 @@ const SETTINGS_VARIABLE: &str = "DJANGO_SETTINGS_MODULE";
 
 /// Serves the root of each project that a settings module names.
 pub(super) fn start(py: &mut Engine, candidates: &Candidates) {
+    // Django asks for its patterns by name.
+    py.dialect.is_lazy = true;
     let mut served = FxHashSet::default();
     for file in named_settings(py, candidates) {
         start_project(py, file, &mut served);
@@ -130,7 +135,11 @@ fn start_project(py: &mut Engine, settings_file: FileId, served: &mut FxHashSet<
 
 /// Lists the patterns that no root leads to. In a tree with no project, they are those of an app
 /// that a project may include.
-pub(super) fn finish(py: &mut Engine) {
+pub(super) fn finish(py: &mut Engine, candidates: &Candidates) {
+    py.dialect.is_lazy = true;
+    for place in candidates.unreached(py, Kind::Pattern) {
+        modules::load(py, place.file);
+    }
     let is_unread = |it: &&Value| it.own("registry").is_some() && it.own("_is_read").is_none();
     for router in py.domain.made.iter().filter(is_unread).cloned().collect_vec() {
         py.apart(|py| classes::attribute(py, &router, "urls"));

@@ -33,7 +33,11 @@ _kind("DestroyAPIView", (_DESTROY, GenericAPIView), "delete")
 _kind("ListCreateAPIView", (_LIST, _CREATE, GenericAPIView), "get post")
 _kind("RetrieveUpdateAPIView", (_RETRIEVE, _UPDATE, GenericAPIView), "get put patch")
 _kind("RetrieveDestroyAPIView", (_RETRIEVE, _DESTROY, GenericAPIView), "get delete")
-_kind("RetrieveUpdateDestroyAPIView", (_RETRIEVE, _UPDATE, _DESTROY, GenericAPIView), "get put patch delete")
+_kind(
+    "RetrieveUpdateDestroyAPIView",
+    (_RETRIEVE, _UPDATE, _DESTROY, GenericAPIView),
+    "get put patch delete",
+)
 APIRootView = _kind("APIRootView", (APIView,), "get")
 obtain_auth_token = _kind("ObtainAuthToken", (APIView,), "post").as_view()
 for _name in "ViewBase ObtainPairView RefreshView VerifyView BlacklistView ObtainSlidingView RefreshSlidingView".split():
@@ -45,8 +49,13 @@ for _name in "API JSONAPI YAMLAPI Swagger SwaggerSplit Redoc".split():
 def _viewset_view(cls: Any, actions: Any = None, **options: Any) -> Any:
     allowed = options.get("http_method_names", defined(cls, "http_method_names", VERBS))
     # A verb that is not mapped still reaches a method of its own name.
-    own = [verb for verb in allowed if not is_given(defined(defined(cls, verb, None), "mapping", None))]
-    return class_view(cls, {**verbs_of(cls, own), **{verb: name for verb, name in actions.items() if verb in allowed}})
+    own = [
+        verb for verb in allowed if not is_given(defined(defined(cls, verb, None), "mapping", None))
+    ]
+    return class_view(
+        cls,
+        {**verbs_of(cls, own), **{verb: name for verb, name in actions.items() if verb in allowed}},
+    )
 
 
 def _extra_actions(cls: Any) -> Any:
@@ -86,10 +95,18 @@ class MethodMapper(dict):
         return self.__getattr__("get")(function)
 
 
-def action(methods: Any = None, detail: Any = None, url_path: Any = None, url_name: Any = None, **kwargs: Any) -> Any:
+def action(
+    methods: Any = None,
+    detail: Any = None,
+    url_path: Any = None,
+    url_name: Any = None,
+    **kwargs: Any,
+) -> Any:
     def decorate(function: Any) -> Any:
         name = function.__name__
-        function.mapping = MethodMapper({verb.lower(): name for verb in (methods if is_given(methods) else ["get"])})
+        function.mapping = MethodMapper(
+            {verb.lower(): name for verb in (methods if is_given(methods) else ["get"])}
+        )
         function.detail, function.kwargs = detail, kwargs
         function.url_path = url_path if is_given(url_path) and url_path != "" else name
         function.url_name = url_name if is_given(url_name) else name.replace("_", "-")
@@ -123,7 +140,9 @@ class BaseRouter:
         self._at = here(None)
         made(self)
 
-    def register(self, prefix: str, viewset: Any, basename: Any = None, base_name: Any = None) -> None:
+    def register(
+        self, prefix: str, viewset: Any, basename: Any = None, base_name: Any = None
+    ) -> None:
         _places[prefix, viewset] = here(prefix)
         self.registry.append((prefix, viewset, basename if is_given(basename) else base_name))
 
@@ -135,7 +154,13 @@ class BaseRouter:
 
 class SimpleRouter(BaseRouter):
     routes = [
-        Route("^{prefix}{trailing_slash}$", {"get": "list", "post": "create"}, "{basename}-list", False, {}),
+        Route(
+            "^{prefix}{trailing_slash}$",
+            {"get": "list", "post": "create"},
+            "{basename}-list",
+            False,
+            {},
+        ),
         DynamicRoute("^{prefix}/{url_path}{trailing_slash}$", "{basename}-{url_name}", False, {}),
         Route(
             "^{prefix}/{lookup}{trailing_slash}$",
@@ -144,11 +169,15 @@ class SimpleRouter(BaseRouter):
             True,
             {},
         ),
-        DynamicRoute("^{prefix}/{lookup}/{url_path}{trailing_slash}$", "{basename}-{url_name}", True, {}),
+        DynamicRoute(
+            "^{prefix}/{lookup}/{url_path}{trailing_slash}$", "{basename}-{url_name}", True, {}
+        ),
     ]
     _outer = ""
 
-    def __init__(self, trailing_slash: Any = True, use_regex_path: bool = True, **options: Any) -> None:
+    def __init__(
+        self, trailing_slash: Any = True, use_regex_path: bool = True, **options: Any
+    ) -> None:
         self.trailing_slash = "/" if trailing_slash else ""
         self._use_regex = use_regex_path
         super().__init__()
@@ -161,11 +190,23 @@ class SimpleRouter(BaseRouter):
                 continue
             for it in actions:
                 if bool(it.detail) == bool(route.detail):
-                    url = route.url.replace("{url_path}", it.url_path.replace("{", "{{").replace("}", "}}"))
-                    yield Route(url, it.mapping, route.name.replace("{url_name}", it.url_name), route.detail, it.kwargs)
+                    url = route.url.replace(
+                        "{url_path}", it.url_path.replace("{", "{{").replace("}", "}}")
+                    )
+                    yield Route(
+                        url,
+                        it.mapping,
+                        route.name.replace("{url_name}", it.url_name),
+                        route.detail,
+                        it.kwargs,
+                    )
 
     def get_method_map(self, viewset: Any, method_map: Any) -> Any:
-        return {verb: name for verb, name in method_map.items() if is_given(defined(viewset, name, None))}
+        return {
+            verb: name
+            for verb, name in method_map.items()
+            if is_given(defined(viewset, name, None))
+        }
 
     def get_lookup_regex(self, viewset: Any, lookup_prefix: str = "") -> str:
         name = defined(viewset, "lookup_url_kwarg", None)
@@ -183,10 +224,16 @@ class SimpleRouter(BaseRouter):
             for route in self.get_routes(viewset):
                 mapping = self.get_method_map(viewset, route.mapping)
                 if mapping:
-                    url = route.url.format(prefix=self._outer + prefix, lookup=lookup, trailing_slash=self.trailing_slash)
+                    url = route.url.format(
+                        prefix=self._outer + prefix,
+                        lookup=lookup,
+                        trailing_slash=self.trailing_slash,
+                    )
                     name = route.name.format(basename=basename) if is_given(basename) else None
                     view = _viewset_view(viewset, mapping, **route.initkwargs)
-                    yield self._pattern(url.replace("^/", "^", 1) if prefix == "" else url, view, name, at)
+                    yield self._pattern(
+                        url.replace("^/", "^", 1) if prefix == "" else url, view, name, at
+                    )
 
     def _pattern(self, url: str, view: Any, name: Any, at: Any) -> Any:
         if self._use_regex:
@@ -208,7 +255,14 @@ class DefaultRouter(SimpleRouter):
 
 
 class NestedMixin:
-    def __init__(self, parent_router: Any, parent_prefix: str, *options: Any, lookup: Any = None, **named: Any) -> None:
+    def __init__(
+        self,
+        parent_router: Any,
+        parent_prefix: str,
+        *options: Any,
+        lookup: Any = None,
+        **named: Any,
+    ) -> None:
         super().__init__(*options, **named)
         self.nest_count = defined(parent_router, "nest_count", 0) + 1
         name = lookup if is_given(lookup) else f"nested_{self.nest_count}"

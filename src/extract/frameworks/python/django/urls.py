@@ -27,11 +27,15 @@ def _target(view: Any) -> Any:
     return view
 
 
-def path(route: Any, view: Any, kwargs: Any = None, name: Any = None, _at: Any = None) -> URLPattern:
+def path(
+    route: Any, view: Any, kwargs: Any = None, name: Any = None, _at: Any = None
+) -> URLPattern:
     return URLPattern(route, _target(view), name, False, _at)
 
 
-def re_path(route: Any, view: Any, kwargs: Any = None, name: Any = None, _at: Any = None) -> URLPattern:
+def re_path(
+    route: Any, view: Any, kwargs: Any = None, name: Any = None, _at: Any = None
+) -> URLPattern:
     return URLPattern(route, _target(view), name, True, _at)
 
 

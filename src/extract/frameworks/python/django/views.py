@@ -20,7 +20,9 @@ class View:
 
 def as_view(cls: Any, *arguments: Any, **options: Any) -> Any:
     """Also for a class whose bases are all outside the tree."""
-    verbs = verbs_of(cls, options.get("http_method_names", defined(cls, "http_method_names", VERBS)))
+    verbs = verbs_of(
+        cls, options.get("http_method_names", defined(cls, "http_method_names", VERBS))
+    )
     if defined(cls, "_takes_any", False):
         verbs = {"*": "get"}
     elif not verbs and callable(defined(cls, "dispatch", None)):
@@ -67,10 +69,16 @@ def _kinds_of(base: Any, names: str) -> None:
 
 _kinds_of(BaseDeleteView, "DeleteView")
 _kinds_of(BaseDetailView, "DetailView DateDetailView JavaScriptCatalog JSONCatalog")
-_kinds_of(BaseListView, "ListView ArchiveIndexView YearArchiveView MonthArchiveView WeekArchiveView")
+_kinds_of(
+    BaseListView, "ListView ArchiveIndexView YearArchiveView MonthArchiveView WeekArchiveView"
+)
 _kinds_of(BaseListView, "DayArchiveView TodayArchiveView FilterView BaseFilterView SingleTableView")
-_kinds_of(ProcessFormView, "FormView CreateView UpdateView BaseFormView BaseCreateView BaseUpdateView")
-_kinds_of(ProcessFormView, "LoginView PasswordChangeView PasswordResetView PasswordResetConfirmView")
+_kinds_of(
+    ProcessFormView, "FormView CreateView UpdateView BaseFormView BaseCreateView BaseUpdateView"
+)
+_kinds_of(
+    ProcessFormView, "LoginView PasswordChangeView PasswordResetView PasswordResetConfirmView"
+)
 _kinds_of(TemplateView, "PasswordChangeDoneView PasswordResetDoneView PasswordResetCompleteView")
 
 serve = set_language = sitemap = logout_then_login = _answer

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::super::{
     Engine,
-    host::{self, Site},
+    events::{self, Site},
     patterns::Syntax,
 };
 use crate::{
@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub(super) fn serve(py: &mut Engine, project: &Value, root: FileId) {
-    let router = host::new_router(py, "django", Some(project), root);
+    let router = events::new_router(py, "django", Some(project), root);
     let module_end = py.scripts.get(root).map(|script| script[FunctionId::MODULE].node);
     let at = Place { file: root, node: module_end.unwrap_or_default() };
     add_all(py, router, &Value::Module(root), Site { place: at, status: RouteStatus::Live });
@@ -37,7 +37,7 @@ pub(super) fn leftovers(py: &mut Engine) {
             .own("callback")
             .is_some_and(|it| it.as_external().is_some_and(|it| it.result_of("as_asgi").is_some()));
         if !is_socket && pattern.own("_is_listed").is_none() && pattern.own("package").is_none() {
-            let router = host::new_router(py, "django", None, place.file);
+            let router = events::new_router(py, "django", None, place.file);
             py.domain.routers[router].is_app = !has_project;
             let status = if has_project { RouteStatus::Live } else { RouteStatus::Conditional };
             add(py, router, pattern, Site { place, status });
@@ -67,7 +67,7 @@ fn add(py: &mut Engine, router: RouterId, pattern: &Value, outer: Site) {
             .as_external()
             .and_then(|it| it.site())
             .filter(|it| !py.dialect.prelude.holds(it.file));
-        return host::mount_unread(
+        return events::mount_unread(
             py,
             router,
             (&"".into(), Syntax::Django),
@@ -84,17 +84,17 @@ fn add(py: &mut Engine, router: RouterId, pattern: &Value, outer: Site) {
     let site = Site { place, ..outer }.unless_sure(&view);
     for view in present(&view).collect_vec() {
         let Some(included) = view.own("included") else {
-            let options = host::RouteOptions {
+            let options = events::RouteOptions {
                 name: name.clone(),
                 package: package.clone(),
                 ..Default::default()
             };
-            host::add_route(py, router, path, view, &options, site);
+            events::add_route(py, router, path, view, &options, site);
             continue;
         };
         let included = settings::plain(py, &included);
         if !included.alternatives().any(|it| it.is_array() || matches!(it, Value::Module(_))) {
-            host::mount_unread(py, router, path, &included, site);
+            events::mount_unread(py, router, path, &included, site);
             continue;
         }
         // An include that is reached twice is read once.
@@ -102,13 +102,13 @@ fn add(py: &mut Engine, router: RouterId, pattern: &Value, outer: Site) {
             if let Value::Number(id) = it { Some(RouterId(id as usize)) } else { None }
         });
         let child = known.unwrap_or_else(|| {
-            let child = host::new_router(py, "django", None, place.file);
+            let child = events::new_router(py, "django", None, place.file);
             view.as_object().inspect(|it| it.define("_router", Value::Number(child.0 as i32)));
             add_all(py, child, &included, site);
             child
         });
         let namespace = view.own("namespace").and_then(|it| Some(format!("{}:", it.as_str()?)));
-        host::add_mount(
+        events::add_mount(
             py,
             router,
             path,

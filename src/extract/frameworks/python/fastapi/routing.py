@@ -11,7 +11,16 @@ class HTTPEndpoint:
 
 
 class Route:
-    def __init__(self, path: str, endpoint: Any, *, methods: Any = None, name: Any = None, _at: Any = None, **options: Any) -> None:
+    def __init__(
+        self,
+        path: str,
+        endpoint: Any,
+        *,
+        methods: Any = None,
+        name: Any = None,
+        _at: Any = None,
+        **options: Any,
+    ) -> None:
         self.path, self.endpoint, self.methods = path, endpoint, methods
         self.name = name if is_given(name) else endpoint.__name__
         self._at = _at if is_given(_at) else here(path)
@@ -19,7 +28,9 @@ class Route:
     def _add_to(self, router: Any, prefix: str = "") -> None:
         view, methods = self.endpoint, self.methods
         if is_known(view) and isinstance(view, type):
-            view = class_view(view, verbs_of(view) if issubclass(view, HTTPEndpoint) else {"*": "__call__"})
+            view = class_view(
+                view, verbs_of(view) if issubclass(view, HTTPEndpoint) else {"*": "__call__"}
+            )
         elif not is_given(methods):
             methods = ["ANY" if is_given(defined(view, "__call__", None)) else "GET"]
         route(router, prefix + self.path, view, at=self._at, methods=methods, name=self.name)
@@ -35,7 +46,9 @@ class WebSocketRoute:
 
 
 class Mount:
-    def __init__(self, path: str, app: Any = None, routes: Any = None, name: Any = None, **options: Any) -> None:
+    def __init__(
+        self, path: str, app: Any = None, routes: Any = None, name: Any = None, **options: Any
+    ) -> None:
         self.path, self.name, self._at = path, name, here(path)
         self.app = app if is_given(app) else Router(routes)
 
@@ -78,7 +91,15 @@ class _Routes:
 class Router:
     prefix = ""
 
-    def __init__(self, routes: Any = None, redirect_slashes: bool = True, *, lifespan: Any = None, _app: Any = None, **options: Any) -> None:
+    def __init__(
+        self,
+        routes: Any = None,
+        redirect_slashes: bool = True,
+        *,
+        lifespan: Any = None,
+        _app: Any = None,
+        **options: Any,
+    ) -> None:
         self._router = new_router("starlette" if _app is None else _app._framework, _app)
         self.redirect_slashes = redirect_slashes
         self.routes = _Routes(self._router)
@@ -86,8 +107,18 @@ class Router:
         if is_given(lifespan):
             later(lambda: lifespan(_app))
 
-    def add_route(self, path: str, endpoint: Any = None, methods: Any = None, name: Any = None, *rest: Any, **options: Any) -> None:
-        Route(path, options.get("route", endpoint), methods=methods, name=name)._add_to(self._router)
+    def add_route(
+        self,
+        path: str,
+        endpoint: Any = None,
+        methods: Any = None,
+        name: Any = None,
+        *rest: Any,
+        **options: Any,
+    ) -> None:
+        Route(path, options.get("route", endpoint), methods=methods, name=name)._add_to(
+            self._router
+        )
 
     def route(self, path: str, methods: Any = None, name: Any = None, **options: Any) -> Any:
         return lambda function: self.add_route(path, function, methods, name) or function
@@ -115,10 +146,19 @@ class APIRouter(Router):
         super().__init__(**options)
         self.prefix = prefix
 
-    def add_api_route(self, path: str, endpoint: Any, *, methods: Any = None, name: Any = None, **options: Any) -> None:
+    def add_api_route(
+        self, path: str, endpoint: Any, *, methods: Any = None, name: Any = None, **options: Any
+    ) -> None:
         methods = methods if is_given(methods) else ["GET"]
         name = name if is_given(name) else endpoint.__name__
-        route(self._router, f"{self.prefix}{path}", endpoint, at=here(path), methods=methods, name=name)
+        route(
+            self._router,
+            f"{self.prefix}{path}",
+            endpoint,
+            at=here(path),
+            methods=methods,
+            name=name,
+        )
 
     def api_route(self, path: str, **options: Any) -> Any:
         def decorate(function: Any) -> Any:
@@ -130,7 +170,9 @@ class APIRouter(Router):
     def include_router(self, router: Any, *, prefix: str = "", **options: Any) -> None:
         mount(self._router, f"{self.prefix}{prefix}", router)
 
-    get, post, put, patch, delete, head, options, trace = map(_verb, "GET POST PUT PATCH DELETE HEAD OPTIONS TRACE".split())
+    get, post, put, patch, delete, head, options, trace = map(
+        _verb, "GET POST PUT PATCH DELETE HEAD OPTIONS TRACE".split()
+    )
 
 
 InferringRouter = APIRouter
@@ -143,7 +185,14 @@ def _of_router(name: str) -> Any:
 class Starlette:
     _framework = "starlette"
 
-    def __init__(self, debug: bool = False, routes: Any = None, *rest: Any, lifespan: Any = None, **options: Any) -> None:
+    def __init__(
+        self,
+        debug: bool = False,
+        routes: Any = None,
+        *rest: Any,
+        lifespan: Any = None,
+        **options: Any,
+    ) -> None:
         self.debug, self.state = debug, State()
         self.router = Router(routes, lifespan=lifespan, _app=self)
 
@@ -163,18 +212,30 @@ class Starlette:
 class FastAPI(Starlette):
     _framework = "fastapi"
 
-    def __init__(self, *, debug: bool = False, routes: Any = None, lifespan: Any = None, **options: Any) -> None:
+    def __init__(
+        self, *, debug: bool = False, routes: Any = None, lifespan: Any = None, **options: Any
+    ) -> None:
         self.debug, self.state = debug, State()
         slashes = options.get("redirect_slashes", True)
-        self.router = APIRouter(routes=routes, redirect_slashes=slashes, lifespan=lifespan, _app=self)
-        for name, default in [("openapi_url", "/openapi.json"), ("docs_url", "/docs"), ("redoc_url", "/redoc")]:
+        self.router = APIRouter(
+            routes=routes, redirect_slashes=slashes, lifespan=lifespan, _app=self
+        )
+        for name, default in [
+            ("openapi_url", "/openapi.json"),
+            ("docs_url", "/docs"),
+            ("redoc_url", "/redoc"),
+        ]:
             path = options.get(name, default)
             setattr(self, name, path)
             if is_given(path) and is_known(path):
                 route(self._router, path, None, methods=["GET"], package="fastapi")
 
-    add_api_route, api_route, include_router = map(_of_router, ["add_api_route", "api_route", "include_router"])
-    get, post, put, patch, delete, head, options, trace = map(_of_router, "get post put patch delete head options trace".split())
+    add_api_route, api_route, include_router = map(
+        _of_router, ["add_api_route", "api_route", "include_router"]
+    )
+    get, post, put, patch, delete, head, options, trace = map(
+        _of_router, "get post put patch delete head options trace".split()
+    )
 
 
 class State:

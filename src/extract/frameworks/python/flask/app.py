@@ -3,7 +3,18 @@
 from importlib import import_module
 from typing import Any
 
-from _assay import defined, environment, here, is_given, is_known, load, missing, mount, new_router, route
+from _assay import (
+    defined,
+    environment,
+    here,
+    is_given,
+    is_known,
+    load,
+    missing,
+    mount,
+    new_router,
+    route,
+)
 from _assay.views import class_view, verbs_of
 
 current_app: Any = ...
@@ -53,7 +64,9 @@ class Scaffold:
 
         return decorate
 
-    def add_url_rule(self, rule: str, endpoint: Any = None, view_func: Any = None, *rest: Any, **options: Any) -> None:
+    def add_url_rule(
+        self, rule: str, endpoint: Any = None, view_func: Any = None, *rest: Any, **options: Any
+    ) -> None:
         if options.get("build_only") or options.get("websocket"):
             return
         methods = options.get("methods")
@@ -82,9 +95,17 @@ class Scaffold:
 
     def _serve_files(self, url_path: Any, folder: Any) -> None:
         if is_given(folder):
-            url_path = url_path if is_given(url_path) else "/" + str(folder).rstrip("/").rpartition("/")[2]
+            url_path = (
+                url_path if is_given(url_path) else "/" + str(folder).rstrip("/").rpartition("/")[2]
+            )
             if is_known(url_path) and url_path != "":
-                route(self._router, url_path + "/<path:filename>", None, methods=["GET"], package="flask")
+                route(
+                    self._router,
+                    url_path + "/<path:filename>",
+                    None,
+                    methods=["GET"],
+                    package="flask",
+                )
 
     get, post, put, patch, delete = map(_verb, ["GET", "POST", "PUT", "PATCH", "DELETE"])
 
@@ -105,7 +126,14 @@ class Flask(Scaffold):
     debug = property(lambda self: self.config["DEBUG"])
     testing = property(lambda self: self.config["TESTING"])
 
-    def __init__(self, import_name: str = "", static_url_path: Any = None, static_folder: Any = "static", *rest: Any, **options: Any) -> None:
+    def __init__(
+        self,
+        import_name: str = "",
+        static_url_path: Any = None,
+        static_folder: Any = "static",
+        *rest: Any,
+        **options: Any,
+    ) -> None:
         global current_app
         current_app = self
         self._router = new_router("flask", self)
@@ -135,7 +163,12 @@ class Blueprint(Scaffold):
         **options: Any,
     ) -> None:
         self._router = new_router("flask")
-        self.name, self.import_name, self.url_prefix, self.subdomain = name, import_name, url_prefix, subdomain
+        self.name, self.import_name, self.url_prefix, self.subdomain = (
+            name,
+            import_name,
+            url_prefix,
+            subdomain,
+        )
         self.deferred_functions: list[Any] = []
         self._serve_files(static_url_path, static_folder)
 
@@ -147,7 +180,12 @@ class Blueprint(Scaffold):
 
 class BlueprintSetupState:
     def __init__(self, blueprint: Blueprint, app: Any, options: Any) -> None:
-        self.blueprint, self.app, self.options, self.add_url_rule = blueprint, app, options, blueprint.add_url_rule
+        self.blueprint, self.app, self.options, self.add_url_rule = (
+            blueprint,
+            app,
+            options,
+            blueprint.add_url_rule,
+        )
 
 
 class DispatcherMiddleware:

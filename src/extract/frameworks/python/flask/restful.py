@@ -26,7 +26,9 @@ class Api:
     def add_resource(self, resource: Any, *urls: str, **options: Any) -> None:
         endpoint = options.pop("endpoint", resource.__name__.lower())
         for url in urls:
-            self._rules.add_url_rule(url, endpoint, resource.as_view(endpoint), _at=here(url), **options)
+            self._rules.add_url_rule(
+                url, endpoint, resource.as_view(endpoint), _at=here(url), **options
+            )
 
     def resource(self, *urls: str, **options: Any) -> Any:
         return lambda cls: self.add_resource(cls, *urls, **options) or cls

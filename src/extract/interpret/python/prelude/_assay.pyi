@@ -65,7 +65,9 @@ def route(
 ) -> None:
     """A view of a class has `view_class`, and `verbs`: the method's name for each verb, or for `*`."""
 
-def mount(router: Any, prefix: str, child: Any, *, at: Any = None, name: Any = None, host: Any = None) -> None:
+def mount(
+    router: Any, prefix: str, child: Any, *, at: Any = None, name: Any = None, host: Any = None
+) -> None:
     """The child has a `_router`."""
 
 def made(patterns: Any) -> None:

@@ -51,7 +51,9 @@ def sum(items: Any, start: Any = 0) -> Any:
     return start
 
 
-def __import__(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+def __import__(
+    name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+) -> Any:
     module = load(name)
     if module is None:
         return fail()

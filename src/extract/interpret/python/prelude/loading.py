@@ -67,7 +67,9 @@ class HookimplMarker:
 
     def __call__(self, function: Any = None, **options: Any) -> Any:
         def mark(function: Any) -> Any:
-            _implementations.setdefault(options.get("specname", function.__name__), []).insert(0, function)
+            _implementations.setdefault(options.get("specname", function.__name__), []).insert(
+                0, function
+            )
             return function
 
         return mark if function is None else mark(function)

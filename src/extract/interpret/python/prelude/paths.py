@@ -84,7 +84,12 @@ def glob(pattern: Any, recursive: bool = False) -> list[str]:
         if part == "**":
             found = [entry[0] for folder in found for entry in walk(folder)]
         elif star:
-            found = [join(it, name) for it in found for name in listdir(it) if name.startswith(start) and name.endswith(end)]
+            found = [
+                join(it, name)
+                for it in found
+                for name in listdir(it)
+                if name.startswith(start) and name.endswith(end)
+            ]
         else:
             found = [join(it, part) for it in found if part in listdir(it)]
     return found
