@@ -1,12 +1,15 @@
 //! What the recorded fixtures of the Python frameworks cannot show: the language itself, doubts,
 //! ways to start, and dispatch.
 
+mod support;
+
 use assay::extract::{
     Options, Project,
     routes::{Dispatch, Request, RouteTable},
     workspace::Workspace,
 };
 use itertools::Itertools;
+use support::{assay, tree};
 
 fn table(files: &str, options: Options) -> RouteTable {
     Project::new(Workspace::from_text(files), options).unwrap().routes()
@@ -274,4 +277,26 @@ app.post('/a/{id:int}')(lambda id: 2)";
     assert_eq!(lines(fastapi, requests), [3, 0, 3, 5, 0]);
     let strict = fastapi.replace("FastAPI()", "FastAPI(redirect_slashes=False)");
     assert_eq!(lines(&strict, "GET /a/x/"), [0]);
+}
+
+#[test]
+fn a_change_to_a_handler_reaches_the_calls_of_an_injected_client() {
+    let root = tree("//- app.py
+from fastapi import FastAPI
+app = FastAPI()
+@app.get('/api/books')
+def books(): ...
+//- web/api.js
+export class Api {
+  constructor(http) { this.http = http }
+  list() { return this.http.get('/api/books') }
+}
+//- web/use.js
+import axios from 'axios'
+import { Api } from './api'
+const client = () => ({ get: url => axios.get(url) })
+export function useApi() { return new Api(client()) }
+");
+    let impact = assay(&root, "impact books").exits(0).stdout;
+    assert!(impact.contains("api/books") && impact.contains("web/api.js"), "{impact}");
 }

@@ -193,8 +193,11 @@ fn router_in(py: &mut Engine, app: &Value, depth: u32) -> Option<RouterId> {
 /// The call under way that has a part of the path among its arguments, or else the innermost.
 fn spelling_site(py: &Engine, call: &Call, path: &Value) -> Option<Place> {
     fn spells(script: &Script, node: NodeId, path: &str, depth: u32) -> bool {
-        let mut found =
-            script.string(node).is_some_and(|it| it == path || (it.len() > 1 && path.contains(it)));
+        let mut found = script.string(node).is_some_and(|it| {
+            it == path
+                || (it.len() > 1 && path.contains(it))
+                || (path.len() > 1 && it.trim_end_matches('/') == path)
+        });
         if depth > 0 {
             script
                 .each_child(node, |child| found = found || spells(script, child, path, depth - 1));

@@ -8,7 +8,7 @@ use crate::extract::{
     frontend::vue::model::Apps,
     interpret::reached,
     lang::{
-        script::{FunctionId, Node, NodeId, Script},
+        script::{FunctionId, Node, NodeId, Origin, Script},
         sfc::GIVE,
     },
     manifests::is_test,
@@ -177,19 +177,36 @@ pub fn is_foreign(path: &str) -> bool {
 }
 
 /// The functions that hand something to code elsewhere, other than by an export: those that set
-/// globals come first, then plugins, then components that provide.
+/// globals come first, then plugins, then components that provide, then factories of services.
 pub(super) fn setup(scripts: Scripts, files: &[FileId]) -> Vec<(FileId, FunctionId)> {
     let mut found = Vec::new();
     for (file, script) in scripts.among(files) {
         let imports_client = script.names().any(libraries::is_client_package);
         for (id, node) in script.nodes() {
-            if let Some(rank) = setup_rank(script, node) {
+            if let Some(rank) =
+                setup_rank(script, node).or_else(|| builds_service(script, id).then_some(3))
+            {
                 found.push((rank, !imports_client, file, script.function_of(id)));
             }
         }
     }
     found.sort_unstable();
     found.into_iter().map(|(_, _, file, function)| (file, function)).unique().collect()
+}
+
+/// `return new Api(makeClient())`, in a function at the top level. Running it shows what the class
+/// is given, also to those of its methods that nothing calls.
+fn builds_service(script: &Script, statement: NodeId) -> bool {
+    let Node::Return(value) = script[statement] else { return false };
+    let Some(made) = script.call(value).filter(|call| call.is_new) else { return false };
+    let is_import = matches!(script[made.callee], Node::Local(it) if matches!(script[it].origin, Origin::Import(_)));
+    let is_made = |&argument: &NodeId| {
+        let value = script.declaration(argument).map_or(argument, |(_, value)| value);
+        script.call(value).is_some_and(|call| call.receiver.is_none())
+    };
+    is_import
+        && made.arguments.iter().any(is_made)
+        && script[script.function_of(statement)].parent == Some(FunctionId::MODULE)
 }
 
 fn setup_rank(script: &Script, node: Node) -> Option<u8> {

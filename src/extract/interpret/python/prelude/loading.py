@@ -21,6 +21,11 @@ def find_spec(name: str, package: Any = None) -> Any:
     return is_given(module) if is_known(module) else setting(name, True)
 
 
+def module_from_spec(spec: Any) -> Any:
+    """Which module it is, is not known."""
+    return load(spec)
+
+
 def iter_modules(path: Any = None, prefix: str = "") -> Any:
     for folder in path:
         for name, is_folder in list_folder(str(folder)) or []:
