@@ -93,7 +93,12 @@ impl<'f> Frontend<'f> {
             return;
         };
         for (known, new) in known.iter_mut().zip(kept.chain(std::iter::repeat(Value::Unknown))) {
-            if !known.is_same(&new) {
+            // A factory that runs twice makes the same kind of client twice.
+            let is_remade = call.is_new
+                && known.place().is_some()
+                && known.place() == new.place()
+                && new.as_object().is_some_and(|it| it.has_methods());
+            if !known.is_same(&new) && !is_remade {
                 *known = Value::Unknown;
             }
         }

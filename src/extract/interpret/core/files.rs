@@ -29,6 +29,8 @@ pub(super) struct State<F> {
     pub instances: FxHashMap<NodeId, Value>,
     /// How many of its functions have run out of steps.
     pub exhausted: u32,
+    /// Whether nothing uses each of the functions that this was asked of.
+    pub unused: FxHashMap<FunctionId, bool>,
     pub writes: Option<Rc<Writes>>,
     parents: Option<Box<[NodeId]>>,
     pub specifiers: FxHashMap<Name, Value>,

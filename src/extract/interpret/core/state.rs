@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Dialect, Domain, Evaluator, Object, Value, scopes::Scope};
 use crate::extract::{
-    lang::script::{BindingId, FunctionId, Node, NodeId, Script},
+    lang::script::{BindingId, FunctionId, Node, NodeId, Origin, Script},
     workspace::FileId,
 };
 
@@ -172,6 +172,25 @@ impl<D: Domain> Evaluator<'_, D> {
         self.file(file).writes.get_or_insert_with(|| Rc::new(Writes::new::<D>(script))).clone()
     }
 
+    /// Whether a function is exported under a name that no script uses, so that it never runs.
+    fn is_unused(&mut self, file: FileId, function: FunctionId) -> bool {
+        let scripts = self.scripts;
+        let Some((script, name)) =
+            scripts.get(file).and_then(|it| Some((it, it.function_name(function)?)))
+        else {
+            return false;
+        };
+        let Some(binding) =
+            script.export(name).filter(|&it| script[it].origin == Origin::Function(function))
+        else {
+            return false;
+        };
+        *self.file(file).unused.entry(function).or_insert_with(|| {
+            !script.nodes().any(|(_, node)| node == Node::Local(binding))
+                && !scripts.iter().any(|(other, script)| other != file && script.mentions(&[name]))
+        })
+    }
+
     fn written_by(&mut self, file: FileId, write: Write) -> Value {
         write.value.map_or(Value::Unknown, |value| self.evaluate(file, value))
     }
@@ -218,7 +237,7 @@ impl<D: Domain> Evaluator<'_, D> {
                     other.place().is_some()
                         && object.lineage().any(|link| link.place == other.place())
                 };
-                if written.alternatives().any(is_kin) {
+                if written.alternatives().any(is_kin) && !self.is_unused(file, write.function) {
                     values.push(self.written_by(file, write));
                 }
             }

@@ -38,7 +38,7 @@ pub struct Python {
     pub is_lazy: bool,
     /// The files whose top level matters in itself, and that run when they are imported even so.
     pub eager: FxHashSet<FileId>,
-    
+
     /// Where an import that no file of the tree asks for is resolved from.
     pub importer: Option<FileId>,
     /// How many of the imports under way are behind a condition.

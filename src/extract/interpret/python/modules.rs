@@ -170,7 +170,9 @@ fn start(py: &mut Evaluator<impl Host>, module: &Value, is_urgent: bool) {
     if is_loaded(py, file) {
         return;
     }
-    if py.dialect.is_lazy && !is_urgent && !py.dialect.eager.contains(&file) { return; }
+    if py.dialect.is_lazy && !is_urgent && !py.dialect.eager.contains(&file) {
+        return;
+    }
     // What a package imports is a part of it.
     if paths::stem(py.scripts.workspace.path(file)) == "__init__" {
         py.dialect.eager.insert(file);

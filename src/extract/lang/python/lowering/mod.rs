@@ -15,13 +15,13 @@ use ruff_python_ast::PySourceType;
 use ruff_text_size::Ranged;
 
 use self::names::Scope;
-use crate::facts::Diagnostic;
 use super::limits;
 use crate::extract::lang::{
     Analysis, Source, Wanted,
     script::{List, Lowering, Node, NodeId},
     summary::too_deep,
 };
+use crate::facts::Diagnostic;
 
 /// The name of the function that holds the code under `if __name__ == "__main__"`.
 pub const MAIN: &str = "__main__";
@@ -92,8 +92,10 @@ pub fn lower(source: &Source, _: Wanted) -> Analysis {
     let error = parsed.errors().first();
     let error = error.map(|it| source.syntax_error(it.location.start().into(), &it.error));
     limits::free(parsed);
-    let too_deep = script.too_deep.map(|line| Diagnostic::unparsed(source.path, line, "this code is nested too deeply to follow"));
-let diagnostics = Vec::from_iter(error.or(too_deep));
+    let too_deep = script.too_deep.map(|line| {
+        Diagnostic::unparsed(source.path, line, "this code is nested too deeply to follow")
+    });
+    let diagnostics = Vec::from_iter(error.or(too_deep));
     Analysis { script: Some(script.into()), diagnostics, ..Analysis::default() }
 }
 
