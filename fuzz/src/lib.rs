@@ -10,7 +10,7 @@ use assay::{
     facts::{Facts, List},
     files,
     floors::{Bases, Floors},
-    score::{Labels, Scorer, Store},
+    score::{Found, Labels, Scorer, Store},
 };
 
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -183,5 +183,5 @@ fn scorer(name: &str) -> &'static Scorer {
 fn score(labels: &dyn Labels, facts: &Facts) {
     let trees = labels.trees();
     let scans: Vec<_> = trees.iter().map(|tree| (tree, facts)).collect();
-    labels.score(&scans, Default::default());
+    labels.score(&scans, Default::default(), &|_| Found::File);
 }

@@ -231,7 +231,7 @@ fn main_folders(files: Vec<&str>) -> Vec<Part<'_>> {
     let priority = |part: &Part| (frontends.contains(part.folder), part.files.len());
     let mut open = vec![Part { folder: "", files, is_whole: true }];
     let mut parts = Vec::new();
-    while let Some(largest) = open.iter().position_max_by_key(|part| priority(part)) {
+    while let Some(largest) = open.iter().map(priority).position_max() {
         let part = open.remove(largest);
         let children = split(&part);
         let is_large = part.files.len() * 3 > total;

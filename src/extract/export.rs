@@ -143,7 +143,6 @@ fn edges(graph: &Graph, runs: &[&[Edge]]) -> Vec<facts::Edge> {
             line: Some(line),
             lines: sites.iter().map(|site| site.line).collect(),
             inferred: sites.iter().all(|site| site.inferred),
-            ..Default::default()
         })
     };
     let rows = edges.chunk_by(|_, later| later.is_repeat).filter_map(row);

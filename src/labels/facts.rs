@@ -185,7 +185,7 @@ pub(super) fn refs(facts: &Facts) -> Option<LabelFile> {
     }
 }
 
-fn set_of<'m, K: Ord, T>(map: &'m mut BTreeMap<K, BTreeSet<T>>, key: K) -> &'m mut BTreeSet<T> {
+fn set_of<K: Ord, T>(map: &mut BTreeMap<K, BTreeSet<T>>, key: K) -> &mut BTreeSet<T> {
     map.entry(key).or_default()
 }
 

@@ -152,7 +152,7 @@ fn for_model(py: &mut Engine, function: &str, call: &Call) -> Option<Value> {
                             is_loose,
                         };
                         add_route(py, id, path, target, &options, site);
-                    } else if let Some(child) = router_in(py, target, 4) {
+                    } else if let Some(child) = router_in(target, 4) {
                         add_mount(
                             py,
                             id,
@@ -173,7 +173,7 @@ fn for_model(py: &mut Engine, function: &str, call: &Call) -> Option<Value> {
 }
 
 /// The router of an app, also through the middleware around it.
-fn router_in(py: &mut Engine, app: &Value, depth: u32) -> Option<RouterId> {
+fn router_in(app: &Value, depth: u32) -> Option<RouterId> {
     let inner = match app {
         Value::External(external) => external
             .as_call()?
@@ -187,7 +187,7 @@ fn router_in(py: &mut Engine, app: &Value, depth: u32) -> Option<RouterId> {
         }
         _ => ["_router", "router", "app"].iter().filter_map(|name| app.own(name)).collect_vec(),
     };
-    inner.iter().flat_map(present).find_map(|it| router_in(py, it, depth.checked_sub(1)?))
+    inner.iter().flat_map(present).find_map(|it| router_in(it, depth.checked_sub(1)?))
 }
 
 /// The call under way that has a part of the path among its arguments, or else the innermost.

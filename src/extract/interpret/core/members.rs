@@ -218,9 +218,8 @@ impl<D: Domain> Evaluator<'_, D> {
                 }
                 Value::Module(_) => D::Dialect::assign(self, object, name, &value, target),
                 Value::External(_) | Value::Unknown => {
-                    if D::assign(self, object, name, &value, target).is_none() {
-                        D::Dialect::assign(self, object, name, &value, target);
-                    }
+                    D::assign(self, object, name, &value, target)
+                        .unwrap_or_else(|| D::Dialect::assign(self, object, name, &value, target));
                 }
                 _ => {}
             }

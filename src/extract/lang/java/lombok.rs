@@ -39,7 +39,7 @@ impl<'a> Front<'a> {
         }
         let is_assignable = |it: &Variable| {
             let is_fixed = it.declaration.has(Kind::Final) && it.is_initialised;
-            !is_fixed && !it.declaration.has(Kind::Static)
+            !(is_fixed || it.declaration.has(Kind::Static))
         };
         let fields: Vec<_> = members.fields.iter().copied().filter(is_assignable).collect();
         self.constructors(class, name, &fields, members);

@@ -147,7 +147,7 @@ impl<'a> Lowering<'a, Front<'a>> {
         };
         let is_deferred = self.front.loops == 0
             && !value.is_literal_expr()
-            && !value.as_name_expr().is_some_and(|it| self.class_binding(&it.id).is_some())
+            && value.as_name_expr().is_none_or(|it| self.class_binding(&it.id).is_none())
             && matches!(&self.front.scopes[..], [Scope::Class { bound, .. }] | [Scope::Class { .. }, Scope::Class { bound, .. }] if is_once(bound));
         if !is_deferred {
             return self.value(value);
