@@ -38,9 +38,11 @@ fn parse(workspace: &Workspace, file: FileId) -> Option<()> {
             black_box(mago_syntax::parser::parse_file_content(&arena, id, text.as_bytes()));
         }
         Language::Python => drop(black_box(ruff_python_parser::parse_module(&text))),
-        Language::Go => {
+        Language::Go | Language::Java => {
+            let is_go = language == Language::Go;
+            let grammar = if is_go { tree_sitter_go::LANGUAGE } else { tree_sitter_java::LANGUAGE };
             let mut parser = tree_sitter::Parser::new();
-            parser.set_language(&tree_sitter_go::LANGUAGE.into()).ok()?;
+            parser.set_language(&grammar.into()).ok()?;
             black_box(parser.parse(&text, None));
         }
         Language::Vue => {

@@ -137,9 +137,7 @@ pub(super) fn merge(
     usual: &[Value],
     unusual: &[Value],
 ) -> Option<Value> {
-    if usual.iter().flat_map(present).next().is_none() {
-        return None;
-    }
+    usual.iter().flat_map(present).next()?;
     let value = Value::any_of(usual.iter().cloned());
     if unusual.iter().all(|other| usual.iter().any(|it| it.is_same(other))) {
         return (usual.len() == 1 || usual.iter().any(is_setting)).then(|| derived(py, value, &[]));
