@@ -1,5 +1,7 @@
 //! `assay routes`, run as users run it.
 
+#[path = "routes/go.rs"]
+mod go;
 mod support;
 
 use support::{assay, repository, tree};

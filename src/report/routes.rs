@@ -64,6 +64,8 @@ pub fn package_note(table: &RouteTable) -> Option<String> {
     let routes = table.backends.iter().flat_map(Backend::package_routes);
     let packages = routes.filter_map(|route| route.package.as_ref()).unique();
     // The few routes of a framework itself are no news.
+    let packages =
+        packages.filter(|&package| table.backends.iter().all(|it| it.framework != *package));
     let packages = packages.filter(|package| !package.ends_with("/framework")).join(", ");
     (!packages.is_empty())
         .then(|| format!("note: these packages add routes that cannot be seen: {packages}"))

@@ -1,6 +1,7 @@
 //! The models of backend frameworks: one folder each, and one table.
 
 mod file_routes;
+mod go;
 mod laravel;
 mod node;
 mod python;
@@ -21,6 +22,7 @@ pub const FRAMEWORKS: &[Framework] = &[
     node::FRAMEWORK,
     python::FRAMEWORK,
     spring::FRAMEWORK,
+    go::FRAMEWORK,
     file_routes::NUXT,
     file_routes::NEXT,
     file_routes::SVELTEKIT,

@@ -10,10 +10,10 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::extract::interpret::Place;
+use crate::extract::interpret::{Domain, Evaluator, Place};
 use crate::extract::routes::{
-    Backend, Handler, Join, Mount, Pattern, Policy, Route, RouteTable, RouterGraph, RouterId,
-    StaticRoot,
+    Backend, Handler, Join, Location, Mount, Pattern, Policy, Route, RouteTable, RouterGraph,
+    RouterId, StaticRoot,
 };
 
 #[derive(Default)]
@@ -46,7 +46,20 @@ pub(super) enum Registration {
     Mount(Mount, RouterId, usize),
 }
 
+pub(super) fn location(evaluator: &Evaluator<impl Domain>, place: Place) -> Location {
+    let line = evaluator.scripts.get(place.file).map_or(1, |script| script.line(place.node));
+    Location { file: evaluator.scripts.workspace.path(place.file).clone(), line }
+}
+
 impl Routers {
+    /// Notes the code behind a name of middleware, for the graph.
+    pub fn note_middleware(&mut self, name: &SmolStr, handler: Handler) {
+        let code = self.middleware.entry(name.clone()).or_default();
+        if handler.location.is_some() && !code.contains(&handler) {
+            code.push(handler);
+        }
+    }
+
     pub fn add(&mut self, router: Router) -> RouterId {
         self.routers.push(router);
         RouterId(self.routers.len() - 1)

@@ -1,21 +1,20 @@
 //! Where Go's import paths and package-level names lead.
 
-use std::cmp::Reverse;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{
     GoPackage, Graph, Node, PackageId, SymbolId, SymbolKind,
     evaluator::Evaluator,
+    go_modules::GoModules,
     go_values,
     index::Index,
-    resolver::{Resolver, Value, paths_in_common},
+    resolver::{Resolver, Value},
     value::Scope,
 };
 use crate::extract::{
     lang::summary::{DeclarationId, PathId},
-    manifests::{GoManifest, is_test_by_name},
+    manifests::is_test_by_name,
     packages::{Ecosystem, External, Origin, Packages},
     workspace::{FileId, Language, Workspace, paths},
 };
@@ -23,21 +22,11 @@ use crate::extract::{
 pub(super) struct Go<'a, 'w> {
     workspace: &'a Workspace,
     packages: &'a Packages<'w>,
-    /// By folder.
-    modules: FxHashMap<&'a str, Module>,
-    /// The folders of the modules with each path.
-    module_folders: FxHashMap<SmolStr, Vec<&'a str>>,
+    modules: GoModules<'a>,
     folders: Vec<Folder<'a>>,
     folder_ids: FxHashMap<&'a str, PackageId>,
     /// By folder, package name and own name: a folder may also hold `x_test` and `main`.
     declared: FxHashMap<(PackageId, &'a str, &'a str), SymbolId>,
-}
-
-#[derive(Default)]
-struct Module {
-    path: SmolStr,
-    /// The folder that `replace` or `go.work` gives for a module path; `None` is outside the tree.
-    redirects: FxHashMap<SmolStr, Option<String>>,
 }
 
 struct Folder<'a> {
@@ -50,16 +39,10 @@ struct Folder<'a> {
 impl<'a, 'w> Go<'a, 'w> {
     pub fn new(index: &Index<'a>, packages: &'a Packages<'w>) -> Self {
         let workspace = index.workspace;
-        let modules = read_modules(workspace);
-        let mut module_folders = FxHashMap::<_, Vec<_>>::default();
-        for (&folder, module) in &modules {
-            module_folders.entry(module.path.clone()).or_default().push(folder);
-        }
         let mut go = Self {
             workspace,
             packages,
-            modules,
-            module_folders,
+            modules: GoModules::new(workspace),
             folders: Vec::new(),
             folder_ids: FxHashMap::default(),
             declared: FxHashMap::default(),
@@ -94,11 +77,11 @@ impl<'a, 'w> Go<'a, 'w> {
 
     fn add_folder(&mut self, folder: &'a str) -> PackageId {
         *self.folder_ids.entry(folder).or_insert_with(|| {
-            let module = with_ancestors(folder).find(|it| self.modules.contains_key(it));
+            let module = self.modules.around(folder);
             let import_path = match module.map(|it| (it, paths::below(it, folder))) {
-                Some((module, None | Some(""))) => self.modules[module].path.clone(),
+                Some((module, None | Some(""))) => self.modules.path(module).clone(),
                 Some((module, Some(rest))) => {
-                    format_smolstr!("{}/{rest}", self.modules[module].path)
+                    format_smolstr!("{}/{rest}", self.modules.path(module))
                 }
                 None if folder.is_empty() => ".".into(),
                 None => folder.into(),
@@ -136,20 +119,6 @@ impl<'a, 'w> Go<'a, 'w> {
         let package = index.summary(file)?.namespace(DeclarationId(0));
         self.declared.get(&(self.folder_of(file), package, name)).copied()
     }
-
-    /// The folder of the module with this path, as the module in `own` sees it.
-    fn module_folder<'s>(&'s self, own: Option<&'s str>, path: &str) -> Option<&'s str> {
-        let module = own.map(|own| &self.modules[own]);
-        if module.is_some_and(|module| module.path == path) {
-            return own;
-        }
-        if let Some(folder) = module.and_then(|module| module.redirects.get(path)) {
-            return folder.as_deref();
-        }
-        let closeness =
-            |folder| (paths_in_common(own.unwrap_or_default(), folder), Reverse(folder));
-        self.module_folders.get(path)?.iter().copied().max_by_key(|&folder| closeness(folder))
-    }
 }
 
 impl Resolver for Go<'_, '_> {
@@ -167,8 +136,7 @@ impl Resolver for Go<'_, '_> {
             return package_in(&own.package.folder, specifier).unwrap_or_default();
         }
         let mut longest = None;
-        for path in with_ancestors(specifier).filter(|path| !path.is_empty()) {
-            let Some(folder) = self.module_folder(own.module, path) else { continue };
+        for (path, folder) in self.modules.offering(own.module, specifier) {
             if let Some(package) = package_in(folder, &specifier[path.len()..]) {
                 return package;
             }
@@ -249,32 +217,4 @@ pub(super) fn mark_test_only_modules(graph: &mut Graph) {
             external.dev = Some(!in_production.contains(&external.name));
         }
     }
-}
-
-fn with_ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(path).chain(paths::ancestors(path))
-}
-
-/// `Packages` reports the manifests that cannot be read.
-fn read_modules(workspace: &Workspace) -> FxHashMap<&str, Module> {
-    let read = |file| {
-        let folder = paths::parent(workspace.path(file));
-        (folder, GoManifest::parse(folder, &workspace.read(file).unwrap_or_default()))
-    };
-    let mut modules = FxHashMap::default();
-    for (folder, manifest) in workspace.files_named("go.mod").map(read) {
-        let redirects = manifest.replacements.into_iter().collect();
-        modules.insert(folder, Module { path: manifest.module.unwrap_or_default(), redirects });
-    }
-    for (_, work) in workspace.files_named("go.work").map(read) {
-        let place = |it: &String| Some((modules.get(it.as_str())?.path.clone(), Some(it.clone())));
-        let redirects: Vec<_> =
-            work.members.iter().filter_map(place).chain(work.replacements).collect();
-        for member in &work.members {
-            if let Some(module) = modules.get_mut(member.as_str()) {
-                module.redirects.extend(redirects.iter().cloned());
-            }
-        }
-    }
-    modules
 }

@@ -4,6 +4,7 @@ mod calls;
 mod evaluator;
 mod file_links;
 mod go;
+mod go_modules;
 mod go_values;
 mod index;
 mod java;
@@ -37,13 +38,14 @@ use self::{
     offers::{Offers, offers_of},
     resolver::Resolvers,
 };
-pub use self::{model::*, naming::Naming};
 pub(super) use self::{
+    go_modules::GoModules,
     python::PythonModules,
     relink::{Renumbering, Traces, relink},
     resolver::paths_in_common,
     uses::order_sites,
 };
+pub use self::{model::*, naming::Naming};
 use super::{
     analyses::Analyses,
     modules::Modules,

@@ -9,6 +9,7 @@
 //! where imports lead, and a [`Domain`] gives packages their meaning.
 
 mod core;
+pub mod go;
 pub mod js;
 pub mod python;
 

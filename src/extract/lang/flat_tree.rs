@@ -38,6 +38,54 @@ pub struct FlatNode<K, R> {
     pub size: u32,
 }
 
+/// A node, as a way to its text and its children.
+#[derive(Clone, Copy)]
+pub struct Subtree<'a, 'e, K, R> {
+    /// Of the whole file.
+    pub text: &'a str,
+    /// Its own entry, then those of its descendants.
+    pub entries: &'e [FlatNode<K, R>],
+}
+
+impl<'a, K: Copy + PartialEq, R: Copy + PartialEq> Subtree<'a, '_, K, R> {
+    pub fn kind(self) -> K {
+        self.entries[0].kind
+    }
+
+    pub fn is(self, role: R) -> bool {
+        self.entries[0].role == Some(role)
+    }
+
+    pub fn last_offset(self) -> u32 {
+        self.entries[0].end.saturating_sub(1)
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let mut rest = &self.entries[1..];
+        std::iter::from_fn(move || {
+            let entries = rest.split_off(..rest.first()?.size as usize)?;
+            Some(Self { entries, ..self })
+        })
+    }
+
+    pub fn all(self, role: R) -> impl Iterator<Item = Self> {
+        self.children().filter(move |child| child.is(role))
+    }
+
+    pub fn child(self, role: R) -> Option<Self> {
+        self.all(role).next()
+    }
+
+    pub fn has(self, kind: K) -> bool {
+        self.children().any(|child| child.kind() == kind)
+    }
+
+    pub fn written(self) -> &'a str {
+        let FlatNode { start, end, .. } = self.entries[0];
+        self.text.get(start as usize..end as usize).unwrap_or_default()
+    }
+}
+
 pub struct Grammar<K, R> {
     language: Language,
     kinds: Vec<Option<K>>,

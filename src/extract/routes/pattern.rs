@@ -95,17 +95,22 @@ impl Part {
             [b'}', ..] => (Accepts::Segment, 0),
             [b'?', b'}', ..] => (Accepts::Segment, 1),
             [b':', ..] => {
-                let mut depth = 1;
-                let close = rest.bytes().position(|byte| {
-                    depth += i32::from(byte == b'{') - i32::from(byte == b'}');
-                    depth == 0
-                })?;
+                let close = Self::closing_brace(rest)?;
                 (Accepts::Regex(rest[1..close].into()), close)
             }
             _ => return None,
         };
         let is_optional = rest.starts_with('?');
         Some((Self::Parameter { name: name.into(), is_optional, accepts }, name_end + close + 1))
+    }
+
+    /// Where the brace closes that was opened before `text`. A regex has braces of its own.
+    pub fn closing_brace(text: &str) -> Option<usize> {
+        let mut depth = 1;
+        text.bytes().position(|byte| {
+            depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+            depth == 0
+        })
     }
 
     pub fn text(&self) -> Option<&str> {

@@ -111,10 +111,7 @@ pub(super) fn middleware(js: &mut Engine, functions: &[Value]) -> Vec<SmolStr> {
         let of_package =
             || function.as_external()?.chain().find_map(|it| it.name()).map(SmolStr::from);
         let Some(name) = handler.name.clone().or_else(of_package) else { continue };
-        let code = js.domain.routers.middleware.entry(name.clone()).or_default();
-        if handler.location.is_some() && !code.contains(&handler) {
-            code.push(handler);
-        }
+        js.domain.routers.note_middleware(&name, handler);
         names.push(name);
     }
     names

@@ -3,13 +3,14 @@
 use smol_str::SmolStr;
 
 use super::{handlers, host, paths, server::Engine};
+pub(super) use crate::extract::frameworks::routers::location;
 use crate::{
     extract::{
         frameworks::routers::Router,
         interpret::{Call, Native, Place, Value},
         routes::{
-            ANY_METHOD, Accepts, Join, Location, Mount, Order, Part, Pattern, Policy, Route,
-            RouterId, StaticRoot, TrailingSlash,
+            ANY_METHOD, Accepts, Join, Mount, Order, Part, Pattern, Policy, Route, RouterId,
+            StaticRoot, TrailingSlash,
         },
     },
     facts::RouteStatus,
@@ -107,11 +108,6 @@ pub(super) fn verbs(js: &mut Engine, written: &Value) -> Vec<SmolStr> {
     let items = handlers::flattened(js, std::slice::from_ref(written));
     let verb = |it: &Value| it.as_str().map(str::to_uppercase).filter(|it| it != "ALL");
     items.iter().map(|it| verb(it).map_or(ANY_METHOD.into(), SmolStr::from)).collect()
-}
-
-pub(super) fn location(js: &Engine, place: Place) -> Location {
-    let line = js.scripts.get(place.file).map_or(1, |script| script.line(place.node));
-    Location { file: js.scripts.workspace.path(place.file).clone(), line }
 }
 
 /// Where a call is written, or else the call that led to it.

@@ -4,6 +4,8 @@ mod constraints;
 mod declarations;
 mod expressions;
 mod library;
+pub mod lowering;
+pub mod outline;
 mod syntax;
 mod types;
 

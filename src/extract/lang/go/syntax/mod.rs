@@ -3,7 +3,7 @@
 mod nodes;
 mod reduce;
 
-pub(super) use self::reduce::parse;
+pub(super) use self::{nodes::in_older_syntax, reduce::parse};
 
 #[derive(Default)]
 pub(super) struct File<'a> {

@@ -153,7 +153,7 @@ pub(super) fn entries(source: &Source) -> (Vec<Entry>, Option<Diagnostic>) {
 
 /// The grammar lacks `new(value)` (Go 1.26) and generic methods (Go 1.27). This turns the one into
 /// a plain call and blanks the other's type parameters, keeping every offset.
-fn in_older_syntax(text: &str) -> Cow<'_, str> {
+pub fn in_older_syntax(text: &str) -> Cow<'_, str> {
     static NEWER: LazyLock<Regex> = LazyLock::new(|| {
         let new = r"\bnew\((?<type>\**(?:\[|(?:map|chan|func|struct|interface)\b))?";
         let method = r"(?m:^)func \([^()]*\) \w+(?<parameters>\[.*?\])\(";

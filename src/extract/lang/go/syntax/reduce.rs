@@ -9,7 +9,10 @@ use super::{
     ValueSpec,
     nodes::{Entry, Kind, Role, entries},
 };
-use crate::{extract::lang::Source, facts::Diagnostic};
+use crate::{
+    extract::lang::{Source, flat_tree::Subtree},
+    facts::Diagnostic,
+};
 
 /// How much of the end of a doc comment is read.
 const MAX_DOC_BYTES: usize = 16 << 10;
@@ -50,12 +53,7 @@ impl<'a> File<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Node<'a, 'e> {
-    text: &'a str,
-    /// Its own entry, then those of its descendants.
-    entries: &'e [Entry],
-}
+type Node<'a, 'e> = Subtree<'a, 'e, Kind, Role>;
 
 /// A part that is missing after an error refers to nothing.
 fn expression<'a>(node: Option<Node<'a, '_>>) -> Expression<'a> {
@@ -67,44 +65,8 @@ fn boxed<'a>(node: Option<Node<'a, '_>>) -> Box<Expression<'a>> {
 }
 
 impl<'a> Node<'a, '_> {
-    fn kind(self) -> Kind {
-        self.entries[0].kind
-    }
-
-    fn is(self, role: Role) -> bool {
-        self.entries[0].role == Some(role)
-    }
-
-    fn last_offset(self) -> u32 {
-        self.entries[0].end.saturating_sub(1)
-    }
-
-    fn children(self) -> impl Iterator<Item = Self> {
-        let mut rest = &self.entries[1..];
-        std::iter::from_fn(move || {
-            let entries = rest.split_off(..rest.first()?.size as usize)?;
-            Some(Self { entries, ..self })
-        })
-    }
-
-    fn all(self, role: Role) -> impl Iterator<Item = Self> {
-        self.children().filter(move |child| child.is(role))
-    }
-
-    fn child(self, role: Role) -> Option<Self> {
-        self.all(role).next()
-    }
-
-    fn has(self, kind: Kind) -> bool {
-        self.children().any(|child| child.kind() == kind)
-    }
-
     fn name(self) -> Name<'a> {
-        let Entry { start, end, .. } = self.entries[0];
-        Name {
-            text: self.text.get(start as usize..end as usize).unwrap_or_default(),
-            offset: start,
-        }
+        Name { text: self.written(), offset: self.entries[0].start }
     }
 
     fn names(self, role: Role) -> Vec<Name<'a>> {
