@@ -37,7 +37,7 @@ pub use self::{
     external::{External, Root, Step},
     linking::{AutoImport, Resolved, Resolver},
     lists::MAX_ITEMS,
-    object::{Native, Object},
+    object::{Native, Object, native, parts},
     scripts::{Scripts, reached},
     state::{Write, any_written},
     text::{Holes, MAX_TEXT_BYTES, capitalize},

@@ -63,6 +63,21 @@ pub struct Native {
     pub is_function: bool,
 }
 
+/// A [`Native`] that is no function.
+pub fn native(
+    evaluator: &mut Evaluator<impl Domain>,
+    tag: &'static str,
+    parts: Vec<Value>,
+    at: Option<Place>,
+) -> Value {
+    Value::Object(evaluator.new_native(Native { tag, parts, is_function: false }, at))
+}
+
+/// What a value was made from, if it is a native object with this tag.
+pub fn parts<'v>(value: &'v Value, tag: &str) -> Option<&'v [Value]> {
+    value.as_object()?.native(tag)
+}
+
 impl Object {
     /// The code of a function written in the tree, also when it was bound.
     pub fn function(&self) -> Option<(FileId, FunctionId)> {

@@ -18,7 +18,8 @@ use smol_str::SmolStr;
 
 use self::packages::Packages;
 pub use self::{collections::items, library::join_paths};
-use super::{Call, Dialect, Domain, Evaluator, Native, Object, Place, Value};
+use super::{Call, Dialect, Domain, Evaluator, Object, Place, Value};
+pub use super::{native, parts};
 use crate::extract::{
     lang::script::{FunctionId, Operator},
     workspace::FileId,
@@ -155,19 +156,6 @@ fn number(value: &Value) -> Option<i32> {
         Value::Undefined => Some(0),
         _ => None,
     }
-}
-
-pub fn native(
-    go: &mut Evaluator<impl Host>,
-    tag: &'static str,
-    parts: Vec<Value>,
-    at: Option<Place>,
-) -> Value {
-    Value::Object(go.new_native(Native { tag, parts, is_function: false }, at))
-}
-
-pub fn parts<'v>(value: &'v Value, tag: &str) -> Option<&'v [Value]> {
-    value.as_object()?.native(tag)
 }
 
 fn tuple(go: &mut Evaluator<impl Host>, results: Vec<Value>) -> Value {

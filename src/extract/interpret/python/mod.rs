@@ -23,7 +23,8 @@ pub use self::{
     calls::{Arguments, WRAPPED},
     prelude::{HOST, Prelude, PreludeFile, dotted_name},
 };
-use super::{Call, Dialect, Domain, Evaluator, Native, Object, Place, Root, Value};
+use super::{Call, Dialect, Domain, Evaluator, Object, Place, Root, Value};
+pub use super::{native, parts};
 use crate::extract::{lang::script::FunctionId, workspace::FileId};
 
 /// A domain of Python.
@@ -128,20 +129,6 @@ impl<D: Domain<Dialect = Self>> Dialect<D> for Python {
     fn merge(py: &mut Evaluator<D>, usual: &[Value], unusual: &[Value]) -> Option<Value> {
         lists::merge(py, usual, unusual).or_else(|| settings::merge(py, usual, unusual))
     }
-}
-
-pub fn native(
-    py: &mut Evaluator<impl Host>,
-    tag: &'static str,
-    parts: Vec<Value>,
-    at: Option<Place>,
-) -> Value {
-    Value::Object(py.new_native(Native { tag, parts, is_function: false }, at))
-}
-
-/// What a value was made from, if it is a native object with this tag.
-pub fn parts<'v>(value: &'v Value, tag: &str) -> Option<&'v [Value]> {
-    value.as_object()?.native(tag)
 }
 
 /// Whether nothing is known of a value but, at most, the package that it comes from.
