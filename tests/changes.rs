@@ -247,6 +247,8 @@ fn impact_runs_from_an_edit_to_routes_pages_and_tests() {
     assert_eq!(answer["tests"], json!(["api/dates.test.js"]));
     assert_eq!(answer["notFollowed"], json!(["config.toml"]));
     assert_eq!(answer, impact(&app, "--against main --no-cache"));
+    assert_eq!(answer["noneInTree"], json!([]));
+    assert_eq!(impact(&app, "--against main --path api")["noneInTree"], json!(["pages"]));
 }
 
 #[test]

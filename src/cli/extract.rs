@@ -10,7 +10,7 @@ use crate::{
     extract::{Judgements, on_workers, workspace::UnreadLanguages},
     facts::List,
     files,
-    report::{html, tool_log},
+    report::{facts::Summary, html, tool_log},
     text::Secrets,
 };
 
@@ -54,7 +54,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     if args.json {
         on_workers(|| output::written(|out| extraction.write_json(List::VARIANTS, checked, out)))?;
     } else if args.html.is_none() {
-        output::text(extraction.facts(List::VARIANTS, checked))?;
+        output::text(Summary::new(&extraction, checked))?;
     }
     let unread = UnreadLanguages::of(&project.workspace);
     if !unread.is_empty() && !args.json {

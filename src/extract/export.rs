@@ -59,6 +59,13 @@ impl Extraction {
         }
     }
 
+    /// The type of each row that [`Self::facts`] gives as an edge, without keeping the rows.
+    pub fn edge_types(&self) -> Vec<SmolStr> {
+        let files = edges_by_file(&self.graph);
+        let rows = files.par_iter().flat_map_iter(|it| edges(&self.graph, it));
+        rows.map(|row| row.edge_type).collect()
+    }
+
     /// Writes what [`Self::facts`] gives as JSON, with one row on each line. The rows of the graph
     /// are made a few at a time: they take several times the memory of the graph itself.
     pub fn write_json(

@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::{Serializer, ser::Formatter};
 
 /// How many parts of a list are turned into text together, and in how many pieces.
-const PARTS_AT_ONCE: usize = 256;
-const PARTS_PER_PIECE: usize = 8;
+const PARTS_AT_ONCE: usize = 96;
+const PARTS_PER_PIECE: usize = 4;
 
 pub struct Document<'w> {
     out: &'w mut dyn Write,

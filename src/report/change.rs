@@ -139,7 +139,9 @@ impl Reach {
         }
         let missing = self.missing.iter().map(ToString::to_string);
         let unread = (!self.unread_languages.is_empty()).then(|| self.unread_languages.to_string());
-        let doubts = missing.chain([self.unresolved.to_string()]).chain(unread);
+        let absent =
+            self.none_in_tree.iter().map(|it| format!("no {it} were found in the whole tree"));
+        let doubts = missing.chain(absent).chain([self.unresolved.to_string()]).chain(unread);
         let doubts = doubts.filter_map(|text| Some(text.lines().next()?.to_owned()));
         vec![
             list("Symbols", &self.symbols, |it| {

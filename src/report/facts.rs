@@ -5,41 +5,56 @@ use std::fmt::{self, Display, Formatter};
 use itertools::Itertools;
 
 use crate::{
-    facts::{DiagnosticKind, Facts},
+    extract::{Extraction, Judgements},
+    facts::{DiagnosticKind, Facts, List},
     text::{counted, printable, table},
 };
 
 /// Files that could not be parsed are always listed; of the other diagnostics, this many.
 const UNKNOWNS_SHOWN: usize = 10;
 
-impl Display for Facts {
+pub struct Summary<'a> {
+    extraction: &'a Extraction,
+    /// Without the symbols and edges, whose rows would take more memory than the extraction.
+    facts: Facts,
+}
+
+impl<'a> Summary<'a> {
+    pub fn new(extraction: &'a Extraction, checked: Option<Judgements>) -> Self {
+        let lists = [List::Routes, List::Calls, List::Dependencies];
+        Self { extraction, facts: extraction.facts(&lists, checked) }
+    }
+}
+
+impl Display for Summary<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { extraction, facts } = self;
         let mut rows = table(["facts", "count", "of which"]);
         rows.add_rows(
             [
-                row("routes", &self.routes, |route| route.status.to_string()),
-                row("calls", &self.calls, |call| {
+                row("routes", facts.routes.as_deref(), |route| route.status.to_string()),
+                row("calls", facts.calls.as_deref(), |call| {
                     if call.route.is_some() { "paired" } else { "not paired" }.to_owned()
                 }),
-                row("symbols", &self.symbols, |symbol| symbol.kind.to_string()),
-                row("edges", &self.edges, |edge| edge.edge_type.to_string()),
-                row("dependencies", &self.dependencies, |needed| {
+                row("symbols", Some(&extraction.graph.symbols), |symbol| symbol.kind.to_string()),
+                row("edges", Some(&extraction.edge_types()), ToString::to_string),
+                row("dependencies", facts.dependencies.as_deref(), |needed| {
                     if needed.to.is_some() { "in the tree" } else { "external" }.to_owned()
                 }),
-                row("findings", &self.findings, |finding| finding.kind.to_string()),
-                row("smells", &self.smells, |smell| smell.severity.to_string()),
+                row("findings", facts.findings.as_deref(), |finding| finding.kind.to_string()),
+                row("smells", facts.smells.as_deref(), |smell| smell.severity.to_string()),
             ]
             .into_iter()
             .flatten(),
         );
         writeln!(f, "{}", rows.trim_fmt())?;
 
-        let (unparsed, unknown): (Vec<_>, Vec<_>) = self
+        let (unparsed, unknown): (Vec<_>, Vec<_>) = facts
             .diagnostics
             .iter()
             .partition(|diagnostic| diagnostic.kind == DiagnosticKind::Unparsed);
-        if !self.diagnostics.is_empty() {
-            writeln!(f, "\n{}", counted(self.diagnostics.len(), "diagnostic"))?;
+        if !facts.diagnostics.is_empty() {
+            writeln!(f, "\n{}", counted(facts.diagnostics.len(), "diagnostic"))?;
         }
         for diagnostic in unparsed.iter().chain(unknown.iter().take(UNKNOWNS_SHOWN)) {
             writeln!(f, "  {}", printable(&diagnostic.to_string()))?;
@@ -52,8 +67,8 @@ impl Display for Facts {
 }
 
 /// A list's length, and its four most common groups.
-fn row<T>(name: &str, list: &Option<Vec<T>>, group: impl Fn(&T) -> String) -> Option<[String; 3]> {
-    let list = list.as_ref()?;
+fn row<T>(name: &str, list: Option<&[T]>, group: impl Fn(&T) -> String) -> Option<[String; 3]> {
+    let list = list?;
     let groups = list
         .iter()
         .counts_by(group)

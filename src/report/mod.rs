@@ -5,7 +5,7 @@ mod bench;
 pub mod calls;
 mod change;
 pub mod eval;
-mod facts;
+pub mod facts;
 mod github;
 pub mod html;
 mod junit;

@@ -82,28 +82,29 @@ impl Queries<'_> {
     }
 
     /// The components that a router shows, and those that lie where frameworks look for pages.
-    pub(super) fn pages_reached(&self, walk: &Walk) -> Vec<SmolStr> {
+    pub(super) fn pages(&self) -> Vec<FileId> {
         let routed = self.graph.route_edges().filter_map(|edge| self.graph.file_of(edge.target));
         let routed: FxHashSet<_> =
             routed.filter(|&it| self.workspace.language(it) == Some(Language::Vue)).collect();
-        self.files_reached(walk, |file, path| {
+        let is_page = |file: &FileId| {
+            let path = self.graph.path(*file);
             let is_component = [".vue", ".jsx", ".tsx"].iter().any(|it| path.ends_with(it));
             let has_place = paths::stem(path) == "page"
                 || paths::parent(path).split('/').any(|it| it.eq_ignore_ascii_case("pages"));
-            routed.contains(&file) || (is_component && has_place && !is_test(path))
-        })
+            routed.contains(file) || (is_component && has_place && !is_test(path))
+        };
+        self.workspace.files().filter(is_page).collect()
     }
 
-    pub(super) fn tests_reached(&self, walk: &Walk) -> Vec<SmolStr> {
-        self.files_reached(walk, |file, path| {
-            self.workspace.language(file).is_some() && is_test(path)
-        })
+    pub(super) fn tests(&self) -> Vec<FileId> {
+        let sources = self.workspace.files().filter(|&it| self.workspace.language(it).is_some());
+        sources.filter(|&file| is_test(self.graph.path(file))).collect()
     }
 
-    fn files_reached(&self, walk: &Walk, fits: impl Fn(FileId, &str) -> bool) -> Vec<SmolStr> {
-        let files =
-            walk.reached.iter().filter_map(|&node| self.graph.file_of(node)).sorted().dedup();
-        let paths = files.map(|file| (file, self.graph.path(file)));
-        paths.filter(|(file, path)| fits(*file, path)).map(|it| it.1.clone()).collect()
+    pub(super) fn files_reached(&self, walk: &Walk, among: &[FileId]) -> Vec<SmolStr> {
+        let reached: FxHashSet<_> =
+            walk.reached.iter().filter_map(|&node| self.graph.file_of(node)).collect();
+        let files = among.iter().filter(|file| reached.contains(file));
+        files.map(|&file| self.graph.path(file).clone()).collect()
     }
 }

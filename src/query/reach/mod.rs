@@ -36,6 +36,8 @@ pub struct Reach {
     pub routes: Listed<String>,
     pub pages: Listed<SmolStr>,
     pub tests: Listed<SmolStr>,
+    /// Those of the three lists of which the whole tree shows nothing, so that 0 proves nothing.
+    pub none_in_tree: Vec<&'static str>,
     /// The files whose effect is not known: they are not parsed in full, or are no code that is
     /// read and nothing imports them.
     pub not_followed: Listed<SmolStr>,
@@ -132,14 +134,21 @@ impl Queries<'_> {
         let (deleted, shown) = (starts.deleted.len(), starts.symbols.iter().take(limit));
         let shown = shown.map(|&(change, id)| Start { change, definition: self.definition(id) });
         let symbols = Listed::new(starts.deleted.into_iter().chain(shown), limit);
+        let (pages, tests) = (self.pages(), self.tests());
+        let lacks = [
+            ("routes", self.graph.served_routes().is_empty()),
+            ("pages", pages.is_empty()),
+            ("tests", tests.is_empty()),
+        ];
         Ok(Reach {
+            none_in_tree: lacks.iter().filter(|it| it.1).map(|it| it.0).collect(),
             base: before.and_then(|before| before.commit.clone()),
             missing,
             symbols: Listed { total: deleted + ids.len(), ..symbols },
             total_affected: walk.affected,
             routes: Listed::new(routes.sorted().dedup(), limit),
-            pages: Listed::new(self.pages_reached(&walk), limit),
-            tests: Listed::new(self.tests_reached(&walk), limit),
+            pages: Listed::new(self.files_reached(&walk, &pages), limit),
+            tests: Listed::new(self.files_reached(&walk, &tests), limit),
             not_followed: Listed::new(self.not_followed(&files)?, limit),
             files: Listed::new(files, limit),
             unresolved: self.unresolved_uses(&ids, limit),
