@@ -5,6 +5,9 @@ use itertools::Itertools;
 use super::{Page, Style, results::add_scan_errors, words};
 use crate::eval::{Fault, SuiteResult, compare::Comparison};
 
+/// Of the labels that only one tool gets right, so many are shown.
+const MAX_LABELS: usize = 20;
+
 pub fn comparison(comparison: &Comparison, style: Style) -> Page {
     let mut page = Page::default();
     for suite in comparison.suites() {
@@ -43,7 +46,11 @@ fn add_suite(page: &mut Page, comparison: &Comparison, suite: &str, style: Style
     });
     page.lines("Notes", remarks);
     for only in comparison.only.iter().filter(|only| only.suite == suite) {
-        page.lines(&format!("Only {} gets these right", only.tool), only.labels.iter().map(label));
+        let (title, count) = (format!("Only {} gets these right", only.tool), only.labels.len());
+        let more = (count > MAX_LABELS)
+            .then(|| format!("… {} more; --json lists them", count - MAX_LABELS));
+        let shown = only.labels.iter().take(MAX_LABELS).map(label);
+        page.counted_lines(&title, count as u64, shown.chain(more));
     }
     if comparison.tools.len() > 1 {
         page.text(format!("In {suite}: {}.", ranking(&comparison.best_in(&[suite]))));

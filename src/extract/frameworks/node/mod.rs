@@ -94,18 +94,20 @@ fn is_server_script(language: Language) -> bool {
 
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     let packages = "express|fastify|koa|hono|@nestjs/core|@hono/zod-openapi";
-    Regex::new(&format!(r#"(from|require\s*\()\s*['"](npm:|jsr:@hono/)?({packages})(/\w+)?['"]"#))
-        .expect("the regex is valid")
+    Regex::new(&format!(
+        r#"(from|require\s*\()\s*['"](npm:|jsr:@hono/)?({packages})(/[a-z0-9_]+)?['"]"#
+    ))
+    .expect("the regex is valid")
 });
 
 /// Whether a file may make a router, or register something on one.
 fn is_candidate(workspace: &Workspace, file: FileId) -> bool {
     static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
         let signs = [
-            r"(Router|[eE]xpress|[fF]astify|Koa|Hono)(<[^(]*)?(\.default)?\(|NestFactory|@Controller\b",
+            r"(Router|[eE]xpress|[fF]astify|Koa|Hono)(<[^(]*)?(\.default)?\(|NestFactory|@Controller(?-u:\b)",
             r#"['"](express|fastify|koa|hono)['"]\s*\)"#,
             r#"\.\s*(get|post|put|patch|delete|del|all|use|route)(<[^(]*)?\(\s*(['"`]/|\{\s*(method|url))"#,
-            r"\b(app|router|server|fastify)\s*\.\s*(get|post|put|patch|delete|del|all|use|route|register)\b",
+            r"(?-u:\b)(app|router|server|fastify)\s*\.\s*(get|post|put|patch|delete|del|all|use|route|register)(?-u:\b)",
         ];
         Regex::new(&signs.join("|")).expect("the regex is valid")
     });

@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc};
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::{Place, Value};
@@ -34,7 +35,7 @@ pub struct External {
     pub from: Option<(Rc<External>, Step)>,
     length: u8,
     /// What the code assigned to its members, and the members that lead to such assignments.
-    members: RefCell<Vec<(SmolStr, Value)>>,
+    members: RefCell<FxHashMap<SmolStr, Value>>,
 }
 
 impl External {
@@ -116,7 +117,7 @@ impl External {
 
     /// What the code assigned to a member.
     pub fn assigned(&self, name: &str) -> Option<Value> {
-        self.members.borrow().iter().find(|(key, _)| key == name).map(|(_, value)| value.clone())
+        self.members.borrow().get(name).cloned()
     }
 
     /// The same, for a member of a member.
@@ -130,9 +131,9 @@ impl External {
     pub fn assign(self: &Rc<Self>, name: &str, value: Value) {
         {
             let mut members = self.members.borrow_mut();
-            match members.iter_mut().find(|(key, _)| key == name) {
-                Some((_, known)) => *known = Value::any_of([known.clone(), value]),
-                None => members.push((name.into(), value)),
+            match members.get_mut(name) {
+                Some(known) => *known = Value::any_of([known.clone(), value]),
+                None => _ = members.insert(name.into(), value),
             }
         }
         if let Some((owner, Step::Member(own_name))) = &self.from

@@ -191,7 +191,13 @@ fn joined<const N: usize>(parts: [&Pattern; N]) -> Pattern {
 /// Whether an entry of `exclude` fits a route's path as it is written.
 fn excludes(entry: &Value, method: &str, route: &Pattern) -> bool {
     let path = paths::pattern(&entry.own("path").unwrap_or(entry.clone()), Flavour::Nest);
-    let regex = joined([&path])
+    let path = joined([&path]);
+    // Compiling is slow, and most routes lack one of the texts.
+    let mut texts = path.parts().iter().filter_map(Part::text);
+    if !texts.all(|text| route.as_str().contains(text.trim_end_matches('/'))) {
+        return false;
+    }
+    let regex = path
         .parts()
         .iter()
         .map(|part| match part {
