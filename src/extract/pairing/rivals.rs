@@ -20,20 +20,30 @@ pub(super) fn needless(rows: &[(&Request, Row)]) -> Vec<bool> {
 }
 
 /// Whether a row joins a method and a URL that the code does not join: each is served with
-/// another, or the URL is a served one without its optional id.
+/// another, or the URL is a served one with a blank for an id.
 pub(super) fn is_mismatch(row: &Row, rows: &[(&Request, Row)]) -> bool {
     let outcome = match &row.outcome {
         Outcome::Doubtful { guess: Guess::Value, otherwise } => otherwise,
         outcome => outcome,
     };
-    let (Outcome::WrongVerb { .. }, Some(url)) = (outcome, &row.call.url) else {
-        return false;
-    };
+    let Some(url) = &row.call.url else { return false };
     let served = || rows.iter().filter(|it| it.1.outcome == Outcome::Served).map(|it| &it.1.call);
     let mut urls =
         served().filter(|it| it.method == row.call.method).filter_map(|it| it.url.as_deref());
     let has_other_method = served().any(|it| it.url == row.call.url);
-    urls.any(|other| has_other_method || other.strip_suffix("/{}") == Some(url))
+    let is_collection_verb = matches!(&*row.call.method, "GET" | "POST");
+    urls.any(|other| {
+        let lacks_last = other.strip_suffix("/{}") == Some(url);
+        let mut ids = other.match_indices("/{}/");
+        match outcome {
+            Outcome::WrongVerb { .. } if has_other_method || lacks_last => true,
+            Outcome::WrongVerb { .. } | Outcome::NoSuchPath { .. } => {
+                (lacks_last && !is_collection_verb)
+                    || ids.any(|(at, _)| *url == [&other[..=at], &other[at + 3..]].concat())
+            }
+            _ => false,
+        }
+    })
 }
 
 /// Whether, of two rows of one site, the first makes the second needless.

@@ -156,11 +156,14 @@ fn both_files_must_be_in_scope() {
 fn files_in_another_language_are_not_scored() {
     let site =
         |file| json!({ "sourceFile": file, "targetFile": file, "targetLine": 1, "lines": [2] });
-    let edges = [site("a.go"), site("b.go"), site("c.js")];
-    let mut labels = json!({ "calls": { "a.go": [[2, "a.go", 1, "save", "typed"]] } });
-    assert!(ratios(&labels, &edges).starts_with("1/1 1/3"));
-    labels["language"] = json!("go");
-    assert!(ratios(&labels, &edges).starts_with("1/1 1/2"));
+    let languages = [("go", "a.go", "b.go"), ("java", "A.java", "B.java"), ("python", "a.py", "b.pyi"), ("typescript", "a.ts", "b.vue")];
+    for (language, labelled, other) in languages {
+        let edges = [site(labelled), site(other), site("c.php")];
+        let mut labels = json!({ "calls": { labelled: [[2, labelled, 1, "save", "typed"]] } });
+        assert!(ratios(&labels, &edges).starts_with("1/1 1/3"));
+        labels["language"] = json!(language);
+        assert!(ratios(&labels, &edges).starts_with("1/1 1/2"));
+    }
 }
 
 #[test]

@@ -175,3 +175,17 @@ fn a_name_that_is_not_declared_may_serve_as_a_local() {
         function b() { url = '/login'; axios.post(url) } //> POST /login",
     );
 }
+
+#[test]
+fn a_blank_for_a_missing_record_is_no_call_of_its_own() {
+    let diagnostics = check(
+        "export default {
+          props: ['user'],
+          computed: { id() { if (!this.user) return ''; return this.user.id } },
+          methods: {
+            ban() { axios.post(`/api/users/${this.id}/ban`) }, //> POST /api/users/{}/ban
+          },
+        }",
+    );
+    assert!(diagnostics.iter().any(|it| it.contains("POST /api/users//ban")), "{diagnostics:?}");
+}
