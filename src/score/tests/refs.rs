@@ -156,7 +156,12 @@ fn both_files_must_be_in_scope() {
 fn files_in_another_language_are_not_scored() {
     let site =
         |file| json!({ "sourceFile": file, "targetFile": file, "targetLine": 1, "lines": [2] });
-    let languages = [("go", "a.go", "b.go"), ("java", "A.java", "B.java"), ("python", "a.py", "b.pyi"), ("typescript", "a.ts", "b.vue")];
+    let languages = [
+        ("go", "a.go", "b.go"),
+        ("java", "A.java", "B.java"),
+        ("python", "a.py", "b.pyi"),
+        ("typescript", "a.ts", "b.vue"),
+    ];
     for (language, labelled, other) in languages {
         let edges = [site(labelled), site(other), site("c.php")];
         let mut labels = json!({ "calls": { labelled: [[2, labelled, 1, "save", "typed"]] } });

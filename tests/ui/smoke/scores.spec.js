@@ -34,9 +34,11 @@ test("the history shows how a floor rose", async ({ page }) => {
   await expect(page.locator(".empty h2")).toHaveText("No history");
 });
 
-test("a comparison names the best tool, and what only one gets right", async ({ page }) => {
+test("a comparison crowns no tool that is less precise, and shows what only one gets right", async ({
+  page,
+}) => {
   await open(page, "compare");
-  await expect(page.locator(".verdict h2")).toHaveText("assay is best on every ratio");
+  await expect(page.locator(".verdict h2")).toHaveText("No tool leads on every ratio");
   await expect(rows(page).filter({ hasText: "Total" })).toHaveText([/assay83/, /rival16/]);
   await openTab(page, "Only one tool");
   await page.getByLabel("Filter by tool").selectOption("rival");
