@@ -315,3 +315,61 @@ fetch('/gone')"#,
         report["calls"].as_array().unwrap().iter().map(|it| &it["reason"]).collect();
     assert_eq!(reasons, ["served", "served", "no-such-path"]);
 }
+
+/// An Express app with these lines, whose frontend asks for `/api/loans` and `/api/gone`.
+fn express(lines: &str, files: &str) -> tempfile::TempDir {
+    tree(&format!(
+        r#"//- package.json
+{{ "main": "server.js", "dependencies": {{ "express": "^4" }} }}
+//- server.js
+const app = require('express')()
+{lines}
+app.get('/api/loans', function list() {{}})
+app.listen(3000)
+//- web.js
+fetch('/api/loans')
+fetch('/api/gone')
+{files}"#
+    ))
+}
+
+#[test]
+fn guards_registrations_and_folders_called_tests_change_no_verdict() {
+    let apps = [
+        express("app.all('/api/*', require('passport').authenticate('jwt'))", ""),
+        express("app.get('/api/*', (req, res, next) => next())", ""),
+        express(
+            "app.use('/api', require('./tests/list'))",
+            "//- tests/list.js\nmodule.exports = require('express').Router()",
+        ),
+        express(
+            "require('./more')(app)",
+            "//- more.js\nmodule.exports = app => app.get('/api/a', require('./tests/a').list)",
+        ),
+    ];
+    for (index, app) in apps.iter().enumerate() {
+        let text = assay(app, "calls --unserved").exits(1).stdout;
+        assert!(
+            text.contains("2 calls: 1 served, 0 served elsewhere, 0 unknown, 1 unserved"),
+            "{index}: {text}"
+        );
+    }
+}
+
+#[test]
+fn a_page_for_every_path_below_a_parameter_serves_no_call() {
+    let routes = "Route::get('loans', 'Loans@index'); Route::get('{locale}/{any}', 'Spa@show')->where('any', '.*');";
+    let calls = "fetch('/loans')\nfetch('/api/gone')";
+    assert_eq!(outcomes(&laravel("", routes, calls)), ["Loans@index", "no-such-path"]);
+}
+
+#[test]
+fn a_mounted_file_that_is_missing_leaves_the_gate_unjudged() {
+    let run =
+        assay(express("app.use('/api', require('./routes'))", ""), "calls --unserved").exits(2);
+    assert!(
+        run.stderr.contains("server.js:2") && run.stderr.contains("./routes"),
+        "{}",
+        run.stderr
+    );
+}

@@ -297,3 +297,56 @@ fn impact_takes_several_names_and_files() {
     let text = assay(&app, "impact list dueDat").exits(1).stdout;
     assert!(text.contains("no symbol dueDat; near: dueDate"), "{text}");
 }
+
+#[test]
+fn a_merge_base_without_routes_excuses_no_call() {
+    let app = app();
+    git(&app, "mv api server");
+    assay(&app, "calls web --backend server --unserved --against main").exits(1);
+}
+
+#[test]
+fn impact_lists_the_routes_below_a_mount_that_is_edited() {
+    let app = app();
+    edit(&app, "api/server.js", "app.get('/api/loans'", "app.use(guard)\napp.get('/api/loans'");
+    assert_eq!(impact(&app, "--against main")["routes"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn a_decorator_and_a_field_belong_to_their_view() {
+    let views = "from django.contrib.auth.decorators import login_required
+from django.views import View
+@login_required
+def fines(request): pass
+class Loans(View):
+    limit = 1
+    def get(self, request): pass
+";
+    let urls = "from django.urls import path\nimport views
+urlpatterns = [path('fines', views.fines),\n  path('loans', views.Loans.as_view())]\n";
+    for (old, new, route) in [("@login_required\n", "", "ANY /fines"), ("= 1", "= 2", "GET /loans")]
+    {
+        let app = tree("//- requirements.txt\ndjango\n//- settings.py\nROOT_URLCONF = 'urls'\n");
+        write(&app, "views.py", views);
+        write(&app, "urls.py", urls);
+        git(&app, "init -q -b main");
+        commit(&app);
+        edit(&app, "views.py", old, new);
+        assert_eq!(impact(&app, "--against main")["routes"], json!([route]));
+        let text = assay(&app, "routes --against main").exits(0).stdout;
+        assert!(text.contains("views.py: it holds routes and was edited"), "{text}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_elsewhere_is_a_change() {
+    let app = app();
+    let link = app.path().join("api/current.js");
+    std::os::unix::fs::symlink("dates.js", &link).unwrap();
+    commit(&app);
+    assert_eq!(impact(&app, "--against HEAD")["files"]["total"], 0);
+    fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("guard.js", &link).unwrap();
+    assert_eq!(impact(&app, "--against HEAD")["files"]["items"], json!(["api/current.js"]));
+}

@@ -1,5 +1,7 @@
 //! `assay calls`.
 
+use std::path::Path;
+
 use anyhow::ensure;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -80,10 +82,12 @@ fn unserved_before(
     before: &Project,
     known: &Known,
 ) -> anyhow::Result<FxHashMap<SmolStr, Option<u32>>> {
-    let (routes, calls) = before.calls()?;
-    if let Some(unread) = routes.diagnostics.iter().find(|it| it.kind == DiagnosticKind::Unparsed) {
+    let CallSurvey { routes, calls, lack_of_routes } = CallSurvey::new(before, Path::new("."))?;
+    let unread = routes.diagnostics.iter().find(|it| it.kind == DiagnosticKind::Unparsed);
+    let lack = lack_of_routes.map(|_| "a backend has no routes".to_owned());
+    if let Some(cause) = lack.or(unread.map(ToString::to_string)) {
         output::note(format!(
-            "note: every unserved call counts as new, since at the merge base {unread}"
+            "note: every unserved call counts as new, since at the merge base {cause}"
         ));
         return Ok(FxHashMap::default());
     }

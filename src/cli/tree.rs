@@ -41,7 +41,7 @@ impl EnvArgs {
     pub fn read(&self) -> anyhow::Result<Env> {
         let mut env = Env::new();
         for path in &self.env_files {
-            let text = files::read_text(path)?.replace("\r\n", "\n");
+            let text = files::read_text(path)?.replace("\r\n", "\n").replace('\r', "\n");
             for entry in dotenvy::from_read_iter(text.as_bytes()) {
                 // The library's message holds the line, which may hold a secret.
                 let (key, value) = entry.map_err(|error| {

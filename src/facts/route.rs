@@ -37,6 +37,13 @@ pub struct Route {
     pub handler_line: Option<u32>,
 }
 
+impl Route {
+    /// `METHOD /uri`.
+    pub fn spelled(&self) -> String {
+        format!("{} /{}", self.method, self.uri.trim_start_matches('/'))
+    }
+}
+
 #[derive(
     Debug,
     Clone,

@@ -144,9 +144,6 @@ impl Queries<'_> {
                     == method
             })
         });
-        served
-            .map(|route| format!("{} /{}", route.method, route.uri.trim_start_matches('/')))
-            .unique()
-            .collect()
+        served.map(|route| route.spelled()).unique().collect()
     }
 }

@@ -3,10 +3,10 @@
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::SmolStr;
 
 use crate::{
-    extract::{Project, pairing::Row, routes::RouteTable},
+    extract::{Project, pairing::Row, routes::RouteTable, workspace::Language},
     facts::{self, Call, Diagnostic, DiagnosticKind, Route},
 };
 
@@ -48,7 +48,8 @@ impl RouteChanges {
         (before, old): (&Project, &RouteTable),
         (project, new): (&Project, &RouteTable),
     ) -> anyhow::Result<Self> {
-        let mut changes = difference(old.facts(), new.facts());
+        let routes = new.facts();
+        let mut changes = difference(old.facts(), routes.clone());
         if !changes.is_empty() {
             let calls = project.calls()?.1.rows;
             let is_removal = changes.iter().any(|it| it.change == Change::Removed);
@@ -68,14 +69,43 @@ impl RouteChanges {
             message: format!("before the change: {}", it.message),
             ..it.clone()
         });
-        let diagnostics = then.chain(now.iter().cloned()).sorted().dedup().collect();
+        let diagnostics = then
+            .chain(now.iter().cloned())
+            .chain(edits_without_effect(&routes, &changes, &files))
+            .sorted()
+            .dedup()
+            .collect();
         let base = before.commit.clone().unwrap_or_default();
         Ok(Self { version: facts::VERSION, base, changes, diagnostics })
     }
 }
 
+/// Some edits to a route show in none of its facts, so "no change" must not be the last word.
+fn edits_without_effect(
+    routes: &[Route],
+    changes: &[RouteChange],
+    changed: &[SmolStr],
+) -> Vec<Diagnostic> {
+    // In these, a decorator or a parameter of the handler does what middleware does elsewhere.
+    let guards_in_handler =
+        |file: &&SmolStr| matches!(Language::of(file), Some(Language::Python | Language::Java));
+    let files = routes
+        .iter()
+        .flat_map(|it| it.file.iter().chain(it.handler_file.iter().filter(guards_in_handler)));
+    let is_silent = |file: &&SmolStr| {
+        changed.binary_search(file).is_ok()
+            && changes.iter().all(|it| it.route.file.as_ref() != Some(file))
+    };
+    let message = "it holds routes and was edited; constraints, decorators and the arguments of middleware are not compared";
+    files
+        .unique()
+        .filter(is_silent)
+        .map(|file| Diagnostic::unknown(file.clone(), None, message))
+        .collect()
+}
+
 /// A route that has only moved, within its file or to another, is the same route.
-fn difference(old: Vec<Route>, new: Vec<Route>) -> Vec<RouteChange> {
+pub(super) fn difference(old: Vec<Route>, new: Vec<Route>) -> Vec<RouteChange> {
     let grouped = |routes: Vec<Route>| {
         let address =
             |it: &Route| (it.uri.clone(), it.method.clone(), it.domain.clone(), it.app.clone());
@@ -108,7 +138,7 @@ fn add_calls(changes: &mut [RouteChange], earlier: &[Row], present: &[Row]) {
     let by_request = present.iter().map(|row| &row.call).into_group_map_by(|call| request(call));
     let (earlier, present) = (by_route(earlier), by_route(present));
     for RouteChange { change, route, calls, .. } in changes {
-        let spelled = format_smolstr!("{} /{}", route.method, route.uri.trim_start_matches('/'));
+        let spelled = SmolStr::from(route.spelled());
         let key = (spelled, route.file.clone().unwrap_or_default(), route.line.unwrap_or_default());
         *calls = if *change == Change::Removed {
             let requests =

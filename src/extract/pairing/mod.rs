@@ -67,6 +67,12 @@ pub(super) fn calls(
     let trees = std::iter::once(scripts.workspace).chain(others).collect_vec();
     let mut judge = Judge::new(scripts, &trees, routes, &found);
     let (mut rows, mut diagnostics) = sites::rows(scripts, &found.requests, &mut judge);
+    // `app.get('/a', list)` looks like a request, until it is known to be a route.
+    let registered: FxHashSet<_> =
+        routes.routes().map(|it| (&it.location.file, it.location.line)).collect();
+    rows.retain(|Row { call, outcome, .. }| {
+        *outcome != Outcome::UnknownClient || !registered.contains(&(&call.file, call.line))
+    });
     rows.sort();
     rows.dedup_by(|later, first| later.call == first.call);
 

@@ -147,9 +147,11 @@ fn mark_catch_alls(routes: &mut [Route]) {
         let may_be_default = takes(ANY_METHOD) || (takes("GET") && !segments.any(is_api_segment));
         let is_default =
             may_be_default && (route.gives_page || *is_optional || siblings == SECTION_PATHS);
+        // `/{locale}/{any}` stands at the root too.
+        let is_bare = route.pattern.parts().iter().filter_map(Part::text).all(|it| it == "/");
         route.is_catch_all |= is_whole_segment
-            && siblings > 0
-            && (is_at_root || is_default)
+            && ((siblings > 0 && (is_at_root || is_default))
+                || (is_bare && may_be_default && paths.len() > 1))
             && constraints.spans_segments(accepts);
     }
 }

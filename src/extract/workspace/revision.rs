@@ -48,11 +48,15 @@ impl Workspace {
         Ok(Self::new(Storage::Earlier(root.to_owned(), blobs), listing))
     }
 
-    /// The paths of the files that were added, edited or deleted since `before`, in order.
+    /// The paths of the files and links that were added, edited or deleted since `before`, in order.
     pub fn changed_since(&self, before: &Self) -> Vec<SmolStr> {
         let added = self.paths().iter().filter(|&path| !before.tree.ids.contains_key(path));
         let others = before.paths().iter().filter(|path| before.is_from_git(path));
-        added.chain(others).cloned().sorted().collect()
+        let (now, then) = (&self.tree.links, &before.tree.links);
+        let linked = now.iter().filter(|it| then.binary_search(it).is_err());
+        let is_gone = |link: &str| self.root().is_some_and(|root| !root.join(link).is_symlink());
+        let links = linked.chain(then.iter().filter(|it| is_gone(&it.0))).map(|it| &it.0);
+        added.chain(others).chain(links).cloned().sorted().dedup().collect()
     }
 
     /// A tree in memory that has only these files.

@@ -84,7 +84,7 @@ impl<'a, 'p> Edits<'a, 'p> {
             &new_lines,
             deadline,
         );
-        let holders = [then.holders(old, old_lines.len()), now.holders(new, new_lines.len())];
+        let holders = [then.holders(old, &old_lines), now.holders(new, &new_lines)];
         let mut is_whole = new_names.is_empty();
         for (_, removed, added) in
             hunks.iter().map(|it| it.as_tag_tuple()).filter(|it| it.0 != DiffTag::Equal)
@@ -105,6 +105,10 @@ impl<'a, 'p> Edits<'a, 'p> {
                     is_whole |= text.starts_with("export ");
                     continue;
                 };
+                let field =
+                    holder.map(|id| side.graph.symbol(id)).filter(|it| it.kind.holds_value());
+                let class = field.and_then(|it| new_names.get(&side.member_name(it.parent?)));
+                self.starts.users.extend(class.into_iter().flatten().map(|&id| Node::Symbol(id)));
                 let ids = new_names.get(&name).filter(|_| old_names.contains_key(&name));
                 self.starts.symbols.extend(ids.into_iter().flatten().map(|&id| (Edit::Edited, id)));
             }
@@ -148,7 +152,7 @@ impl<'a, 'p> Edits<'a, 'p> {
             }
         }
         let walk = Walk::new(&then, &gone);
-        self.starts.deleted_routes = then.routes_reached(&walk, &[]);
+        self.starts.other_routes = then.routes_reached(&walk, &[]);
         let mut names = FxHashMap::default();
         for &node in &walk.reached {
             let (path, name) = then.place(node);
@@ -172,13 +176,19 @@ impl Queries<'_> {
         self.graph.symbols_in(file).into_group_map_by(|&id| self.member_name(id))
     }
 
-    /// The innermost symbol around each line of a file.
-    fn holders(&self, file: FileId, lines: usize) -> Vec<Option<SymbolId>> {
-        let mut holders = vec![None; lines];
+    /// The innermost symbol around each line of a file. Its decorators are a part of a symbol.
+    fn holders(&self, file: FileId, lines: &[&str]) -> Vec<Option<SymbolId>> {
+        let mut holders = vec![None; lines.len()];
         for id in self.graph.symbols_in(file) {
             let symbol = self.graph.symbol(id);
+            let first = (symbol.line as usize).clamp(1, lines.len().max(1)) - 1;
+            let is_free =
+                |&at: &usize| holders[at] == symbol.parent && !lines[at].trim().is_empty();
+            let start = symbol.parent.map_or(0, |it| self.graph.symbol(it).line as usize);
+            let above = (start..first).rev().take_while(is_free);
+            let decorator = above.filter(|&at| lines[at].trim_start().starts_with('@')).last();
             let covered = holders.iter_mut().take(symbol.end_line as usize);
-            covered.skip((symbol.line as usize).saturating_sub(1)).for_each(|it| *it = Some(id));
+            covered.skip(decorator.unwrap_or(first)).for_each(|it| *it = Some(id));
         }
         holders
     }

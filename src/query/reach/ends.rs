@@ -7,12 +7,13 @@ use smol_str::SmolStr;
 use super::Walk;
 use crate::{
     extract::{
-        graph::EdgeType,
+        Project,
+        graph::{EdgeType, Node},
         manifests::is_test,
         workspace::{FileId, Language, paths},
     },
     facts::Route,
-    query::Queries,
+    query::{Queries, route_changes::difference},
 };
 
 impl Queries<'_> {
@@ -37,10 +38,15 @@ impl Queries<'_> {
         }
         let above_gaps = gaps.iter().flat_map(|&(file, line)| around(file, line).1);
         found.extend(above_gaps.filter(|it| it.handler.is_none()));
+        // The fields of a class bear on each of its handlers.
+        let is_reached = |handler: Node| {
+            let class = handler.symbol().and_then(|id| self.graph.parent(id)).map(Node::Symbol);
+            walk.reached.contains(&handler) || class.is_some_and(|it| walk.reached.contains(&it))
+        };
         // A file has one edge to a handler or a middleware, at the first route that has it.
         for edge in self.graph.edges().filter(|edge| {
             matches!(edge.edge_type, EdgeType::Route | EdgeType::Middleware)
-                && walk.reached.contains(&edge.target)
+                && is_reached(edge.target)
         }) {
             let Some(file) = self.graph.file_of(edge.source) else { continue };
             let (all, here) = around(file, edge.line);
@@ -75,10 +81,13 @@ impl Queries<'_> {
             );
             found.extend(own);
         }
-        found
-            .iter()
-            .map(|it| format!("{} /{}", it.method, it.uri.trim_start_matches('/')))
-            .collect()
+        found.into_iter().map(Route::spelled).collect()
+    }
+
+    pub(super) fn routes_changed_since(&self, before: &Project) -> Vec<String> {
+        let earlier = before.routes().facts().into_iter().filter(|it| it.status.serves());
+        let changes = difference(earlier.collect(), self.graph.served_routes());
+        changes.iter().map(|it| it.route.spelled()).collect()
     }
 
     /// The components that a router shows, and those that lie where frameworks look for pages.

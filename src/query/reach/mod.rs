@@ -95,7 +95,8 @@ struct Starts {
     /// What is reached already, by way of something that is no longer in the graph.
     users: Vec<Node>,
     deleted: Vec<Start>,
-    deleted_routes: Vec<String>,
+    /// The routes that no walk of this graph finds, since they are gone or their mount has changed.
+    other_routes: Vec<String>,
 }
 
 impl Queries<'_> {
@@ -122,6 +123,7 @@ impl Queries<'_> {
         if let Some(before) = before {
             let changed = self.workspace.changed_since(&before.workspace);
             Edits::add(self, before, &changed, &mut starts)?;
+            starts.other_routes.extend(self.routes_changed_since(before));
             files.extend(changed);
         }
         let files = files.into_iter().sorted().dedup().collect_vec();
@@ -130,7 +132,7 @@ impl Queries<'_> {
         let ids = starts.symbols.iter().map(|it| it.1).collect_vec();
         let walk = Walk::new(self, &starts);
         let routes =
-            self.routes_reached(&walk, &starts.gaps).into_iter().chain(starts.deleted_routes);
+            self.routes_reached(&walk, &starts.gaps).into_iter().chain(starts.other_routes);
         let (deleted, shown) = (starts.deleted.len(), starts.symbols.iter().take(limit));
         let shown = shown.map(|&(change, id)| Start { change, definition: self.definition(id) });
         let symbols = Listed::new(starts.deleted.into_iter().chain(shown), limit);

@@ -6,10 +6,15 @@ use relative_path::RelativePath;
 use smol_str::SmolStr;
 
 use super::server::Engine;
-use crate::extract::{
-    interpret::{AutoImport, Call, Resolved, Resolver, Root, Value},
-    modules::Modules,
-    workspace::{FileId, Workspace, paths},
+use crate::{
+    extract::{
+        interpret::{AutoImport, Call, Resolved, Resolver, Root, Value},
+        lang::script::Origin,
+        modules::Modules,
+        routes::Location,
+        workspace::{FileId, Workspace, paths},
+    },
+    facts::Diagnostic,
 };
 
 /// The absolute path at which the code believes the tree to be.
@@ -50,6 +55,27 @@ impl Resolver for Imports<'_> {
 
     fn folder(&self, from: FileId, folder: &str, recursive: bool) -> Vec<(String, FileId)> {
         self.modules.context(from, folder, recursive)
+    }
+}
+
+/// Where something unknown is mounted, a file that is missing is the likely cause. No call below
+/// that mount can be judged then.
+pub(super) fn report_missing_import(js: &mut Engine, mount: &Location) {
+    let scripts = js.scripts;
+    let Some(file) = scripts.workspace.find(&mount.file) else { return };
+    let Some(script) = scripts.get(file) else { return };
+    let required = script.calls().filter(|call| call.name == "require");
+    let required = required.filter_map(|call| script.string(call.argument(0)));
+    let imported = script.bindings().filter_map(|(_, binding)| match binding.origin {
+        Origin::Import(import) => Some(&script[import.specifier]),
+        _ => None,
+    });
+    let is_missing = |it: &&str| {
+        it.starts_with('.') && matches!(scripts.modules.resolve(file, it), Resolved::Missing)
+    };
+    if let Some(specifier) = required.chain(imported).find(is_missing) {
+        let message = format!("what this mounts is not known, and {specifier} is not in the tree");
+        js.domain.notes.push(Diagnostic::unparsed(mount.file.clone(), mount.line, message));
     }
 }
 

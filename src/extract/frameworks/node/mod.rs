@@ -27,7 +27,7 @@ use crate::extract::{
     analyses::Analyses,
     interpret::{Evaluator, Scripts},
     lang::Wanted,
-    manifests::{PackageJson, is_test},
+    manifests::{PackageJson, is_test, is_test_by_name},
     modules::Modules,
     routes::RouteTable,
     workspace::{FileId, Language, Workspace},
@@ -63,7 +63,8 @@ fn extract(&Tree { workspace, env, candidates }: &Tree) -> RouteTable {
         return RouteTable::default();
     }
     let wanted = Wanted { references: false, scripts: true };
-    let is_kept = |path: &str, language| is_server_script(language) && !is_test(path);
+    // A folder called `tests` is read if the app loads it.
+    let is_kept = |path: &str, language| is_server_script(language) && !is_test_by_name(path);
     let analyses = Analyses::on_demand(workspace, wanted, is_kept, None);
     let (modules, ()) =
         rayon::join(|| Modules::new(workspace), || analyses.load_files(&candidates));

@@ -3,7 +3,7 @@
 use super::{handlers::flattened, router::Flavour, server::Engine};
 use crate::extract::{
     interpret::{Value, js::REGEX},
-    routes::{Accepts, Part, Pattern},
+    routes::{Accepts, Part, Pattern, is_api_segment},
 };
 
 /// Stands in a path's text for what is not known.
@@ -37,6 +37,16 @@ pub(super) fn is_all_wild(pattern: &Pattern) -> bool {
     let is_frame =
         |part: &Part| matches!(part, Part::Optional(_)) || matches!(part.text(), Some("" | "/"));
     has_wildcard(pattern) && pattern.parts().iter().all(|it| is_wildcard(it) || is_frame(it))
+}
+
+/// The same, or every path of the API.
+pub(super) fn is_wild_below_api(pattern: &Pattern) -> bool {
+    let mut segments = pattern.parts().iter().filter_map(Part::text).flat_map(|it| it.split('/'));
+    let has_parameter =
+        pattern.parts().iter().any(|it| matches!(it, Part::Parameter { .. }) && !is_wildcard(it));
+    has_wildcard(pattern)
+        && !has_parameter
+        && segments.all(|it| it.is_empty() || is_api_segment(it))
 }
 
 /// The patterns of a path or a list of paths. A path that is either known or not is a setting with a

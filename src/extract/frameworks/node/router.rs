@@ -241,7 +241,7 @@ impl Handle {
             let guards_subtree =
                 takes_next && route.methods == [ANY_METHOD] && paths::has_wildcard(&pattern);
             let guards_all =
-                paths::is_all_wild(&pattern) && (takes_next || last.function().is_none());
+                paths::is_wild_below_api(&pattern) && (takes_next || last.function().is_none());
             let passes_on = route.passes_on || guards_subtree || guards_all;
             js.domain.routers.route(self.id, Route { pattern, status, passes_on, ..route.clone() });
         }
@@ -325,7 +325,10 @@ impl Handle {
             && middleware.function().is_some()
             && !handlers::takes_next(js, middleware, self.flavour(js));
         let (package, rest) = match package {
-            None if is_last && matches!(middleware, Value::Unknown) => (None, Part::Unknown),
+            None if is_last && matches!(middleware, Value::Unknown) => {
+                host::report_missing_import(js, &mount.location);
+                (None, Part::Unknown)
+            }
             None if !ends_request => return,
             _ => (
                 Some(package.unwrap_or(self.router(js).framework).into()),
