@@ -157,8 +157,8 @@ pub(super) fn routes(app: &mut Interpreter, candidates: &[FileId]) -> Vec<Route>
             || (package == "laravel/fortify" && layout.packages.contains("laravel/jetstream"))
     };
     let asks_for_json_api = || {
-        let mut texts = candidates.iter().filter_map(|&file| workspace.read(file).ok());
-        texts.any(|text| {
+        let texts = candidates.iter().filter_map(|&file| workspace.read(file).ok());
+        texts.filter(|text| text.contains("$registersJsonApiRoutes")).any(|text| {
             text.lines().any(|line| {
                 line.trim_start().starts_with("Passport::$registersJsonApiRoutes = true")
                     || line.contains("\\Passport::$registersJsonApiRoutes = true")
