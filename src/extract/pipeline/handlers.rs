@@ -26,8 +26,13 @@ pub(super) fn locate(backend: &mut Backend, workspace: &Workspace) {
     by_class.into_par_iter().for_each(|(class, handlers)| {
         let (namespace, name) = class.rsplit_once('\\').unwrap_or(("", &class));
         let namesakes = by_name.get(name).into_iter().flatten().copied();
-        let mut nearest_first = namesakes
-            .sorted_by_key(|&it| std::cmp::Reverse(paths_in_common(&folder, workspace.path(it))));
+        // Folders mostly follow the namespace, so the first file that is read is mostly the one.
+        let mut nearest_first = namesakes.sorted_by_cached_key(|&file| {
+            let path = workspace.path(file);
+            let pairs = paths::parent(path).rsplit('/').zip(namespace.rsplit('\\'));
+            let alike = pairs.take_while(|(folder, name)| folder == name).count();
+            std::cmp::Reverse((paths_in_common(&folder, path), alike))
+        });
         let read = |file: FileId| {
             let text = workspace.read(file).ok()?;
             (namespace.is_empty() || text.contains(&format!("namespace {namespace};")))
