@@ -38,9 +38,14 @@ pub struct Route {
 }
 
 impl Route {
+    /// The URI with one leading slash.
+    pub fn path(&self) -> String {
+        format!("/{}", self.uri.trim_start_matches('/'))
+    }
+
     /// `METHOD /uri`.
     pub fn spelled(&self) -> String {
-        format!("{} /{}", self.method, self.uri.trim_start_matches('/'))
+        format!("{} {}", self.method, self.path())
     }
 }
 

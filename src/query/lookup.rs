@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use super::{Definition, Queries, symbol_set::SymbolSet};
 use crate::{
     extract::{
-        graph::{EdgeType, Naming, SymbolId, SymbolKind},
+        graph::{EdgeType, Naming, SymbolId},
         workspace::{FileId, UnreadLanguages},
     },
     text,
@@ -88,9 +88,7 @@ impl Queries<'_> {
     /// The symbols, and the members of those that are types.
     pub(super) fn with_members(&self, ids: &[SymbolId]) -> SymbolSet {
         let mut found = SymbolSet::of(self.graph, ids.iter().copied());
-        let is_type = |&id: &SymbolId| {
-            !matches!(self.graph.symbol(id).kind, SymbolKind::Function | SymbolKind::Method)
-        };
+        let is_type = |&id: &SymbolId| !self.graph.symbol(id).kind.is_function();
         let types = SymbolSet::of(self.graph, ids.iter().copied().filter(is_type));
         let is_member = |&id: &SymbolId| self.graph.parent(id).is_some_and(|it| types.contains(it));
         self.graph.symbol_ids().filter(is_member).for_each(|id| found.insert(id));

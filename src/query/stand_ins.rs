@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Queries, symbol_set::SymbolSet};
 use crate::extract::{
-    graph::{Edge, EdgeType, Node, SymbolId, SymbolKind},
+    graph::{Edge, EdgeType, Node, SymbolId},
     workspace::FileId,
 };
 
@@ -53,7 +53,7 @@ impl<'q, 'p> StandIns<'q, 'p> {
         let graph = self.queries.graph;
         let parent = graph.parent(id)?;
         let kind = graph.symbol(parent).kind;
-        if !kind.holds_value() && !matches!(kind, SymbolKind::Function | SymbolKind::Method) {
+        if !kind.holds_value() && !kind.is_function() {
             return None;
         }
         let (used, with_used_member) = self.used.get_or_insert_with(|| {

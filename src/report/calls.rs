@@ -158,12 +158,11 @@ impl fmt::Display for Report<'_> {
         self.write_group(f, Group::Unserved, "Unserved")?;
         if let Some(unused) = &self.unused {
             let mut rows = table(["method", "uri", "handler", "place"]);
-            for Route { method, uri, handler, file, line, .. } in unused {
+            for route @ Route { method, handler, file, line, .. } in unused {
                 let place = format!("{}:{}", file.as_deref().unwrap_or("?"), line.unwrap_or(1));
-                let path = format!("/{}", uri.trim_start_matches('/'));
                 rows.add_row([
                     cell(method),
-                    cell(path),
+                    cell(route.path()),
                     cell(short(handler.as_deref())),
                     cell(place),
                 ]);

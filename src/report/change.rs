@@ -99,7 +99,7 @@ fn row(RouteChange { change, route, before, calls }: &RouteChange) -> [String; 5
     let host = route.domain.as_deref().unwrap_or_default();
     [
         change.to_string(),
-        format!("{} {host}/{}", route.method, route.uri.trim_start_matches('/')),
+        format!("{} {host}{}", route.method, route.path()),
         format!("{}:{}", route.file.as_deref().unwrap_or("?"), route.line.unwrap_or(1)),
         what,
         sites.into_iter().take(MAX_CALLS).chain(more).join(", "),

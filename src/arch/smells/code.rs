@@ -8,7 +8,7 @@ use super::{Evidence, smell};
 use crate::{
     arch::roles,
     extract::{
-        graph::{Edge, EdgeType, Node, SymbolId, SymbolKind},
+        graph::{Edge, EdgeType, Node, SymbolId},
         workspace::{FileId, paths},
     },
     facts::{Smell, SmellType},
@@ -89,7 +89,7 @@ pub fn orphans(&Evidence { elements, membership, .. }: &Evidence) -> Vec<Smell> 
     let mains = graph.symbols.iter().filter(|symbol| {
         // Frameworks find Java classes by their annotations.
         let mut annotations = symbol.details.iter().flat_map(|details| &details.decorators);
-        (symbol.name == "main" && matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method))
+        (symbol.name == "main" && symbol.kind.is_function())
             || (is_java(Node::File(symbol.file))
                 && symbol.parent.is_none()
                 && annotations

@@ -138,8 +138,7 @@ impl<'a> Index<'a> {
         let declared = declared.map(|(declaration, _)| self.symbol_id(file, declaration));
         let keyed = |member| {
             let owner = self.symbol(member).parent?;
-            let is_local =
-                matches!(self.symbol(owner).kind, SymbolKind::Function | SymbolKind::Method);
+            let is_local = self.symbol(owner).kind.is_function();
             (!is_local).then(|| ((owner, caseless_hash(self.declared_name(member))), member))
         };
         let attached = self.files[file.index()].attached.iter().copied();

@@ -60,7 +60,7 @@ impl<'a, K: Copy + PartialEq, R: Copy + PartialEq> Subtree<'a, '_, K, R> {
         self.entries[0].end.saturating_sub(1)
     }
 
-    pub fn children(self) -> impl Iterator<Item = Self> {
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         let mut rest = &self.entries[1..];
         std::iter::from_fn(move || {
             let entries = rest.split_off(..rest.first()?.size as usize)?;

@@ -14,7 +14,7 @@ use super::{Edit, Start, Starts, Walk};
 use crate::{
     extract::{
         Needs, Options, Project,
-        graph::{Node, SymbolId, SymbolKind},
+        graph::{Node, SymbolId},
         workspace::FileId,
     },
     query::Queries,
@@ -63,13 +63,8 @@ impl<'a, 'p> Edits<'a, 'p> {
     fn add_edited(&mut self, then: &Queries, old: FileId, new: FileId) {
         let now = self.now;
         let (old_names, new_names) = (then.by_member_name(old), now.by_member_name(new));
-        for (name, id) in
-            new_names.iter().flat_map(|(name, ids)| ids.iter().map(move |&id| (name, id)))
-        {
-            self.starts
-                .symbols
-                .extend((!old_names.contains_key(name)).then_some((Edit::Added, id)));
-        }
+        let added = new_names.iter().filter(|(name, _)| !old_names.contains_key(*name));
+        self.starts.symbols.extend(added.flat_map(|(_, ids)| ids).map(|&id| (Edit::Added, id)));
         let deleted =
             then.graph.symbols_in(old).filter(|&id| !new_names.contains_key(&then.member_name(id)));
         deleted.for_each(|id| self.add_deleted(then, id));
@@ -152,7 +147,7 @@ impl<'a, 'p> Edits<'a, 'p> {
             }
         }
         let walk = Walk::new(&then, &gone);
-        self.starts.other_routes = then.routes_reached(&walk, &[]);
+        self.starts.other_routes = then.routes_reached(&tables.served_routes(), &walk, &[]);
         let mut names = FxHashMap::default();
         for &node in &walk.reached {
             let (path, name) = then.place(node);
@@ -198,9 +193,7 @@ impl Queries<'_> {
         let line = line.trim();
         let is_comment =
             line == "*" || ["//", "/*", "* ", "*/", "# "].iter().any(|it| line.starts_with(it));
-        let is_in_function = holder.is_some_and(|id| {
-            matches!(self.graph.symbol(id).kind, SymbolKind::Function | SymbolKind::Method)
-        });
+        let is_in_function = holder.is_some_and(|id| self.graph.symbol(id).kind.is_function());
         !line.is_empty() && (is_in_function || !is_comment)
     }
 }

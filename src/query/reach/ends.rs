@@ -18,8 +18,12 @@ use crate::{
 
 impl Queries<'_> {
     /// As `METHOD /uri`: those whose handler, middleware or registration is reached.
-    pub(super) fn routes_reached(&self, walk: &Walk, gaps: &[(FileId, u32)]) -> Vec<String> {
-        let routes = self.graph.served_routes();
+    pub(super) fn routes_reached(
+        &self,
+        routes: &[Route],
+        walk: &Walk,
+        gaps: &[(FileId, u32)],
+    ) -> Vec<String> {
         let placed =
             routes.iter().filter_map(|it| Some((self.workspace.find(it.file.as_ref()?)?, it)));
         let by_file = placed.sorted_by_key(|(_, route)| route.line).into_group_map();
@@ -84,12 +88,6 @@ impl Queries<'_> {
         found.into_iter().map(Route::spelled).collect()
     }
 
-    pub(super) fn routes_changed_since(&self, before: &Project) -> Vec<String> {
-        let earlier = before.routes().facts().into_iter().filter(|it| it.status.serves());
-        let changes = difference(earlier.collect(), self.graph.served_routes());
-        changes.iter().map(|it| it.route.spelled()).collect()
-    }
-
     /// The components that a router shows, and those that lie where frameworks look for pages.
     pub(super) fn pages(&self) -> Vec<FileId> {
         let routed = self.graph.route_edges().filter_map(|edge| self.graph.file_of(edge.target));
@@ -116,4 +114,10 @@ impl Queries<'_> {
         let files = among.iter().filter(|file| reached.contains(file));
         files.map(|&file| self.graph.path(file).clone()).collect()
     }
+}
+
+pub(super) fn routes_changed_since(before: &Project, routes: &[Route]) -> Vec<String> {
+    let earlier = before.routes().facts().into_iter().filter(|it| it.status.serves());
+    let changes = difference(earlier.collect(), routes.to_vec());
+    changes.iter().map(|it| it.route.spelled()).collect()
 }

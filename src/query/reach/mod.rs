@@ -120,10 +120,11 @@ impl Queries<'_> {
                 starts.symbols.extend(ids.into_iter().map(|id| (Edit::Named, id)));
             }
         }
+        let served = self.graph.served_routes();
         if let Some(before) = before {
             let changed = self.workspace.changed_since(&before.workspace);
             Edits::add(self, before, &changed, &mut starts)?;
-            starts.other_routes.extend(self.routes_changed_since(before));
+            starts.other_routes.extend(ends::routes_changed_since(before, &served));
             files.extend(changed);
         }
         let files = files.into_iter().sorted().dedup().collect_vec();
@@ -131,14 +132,16 @@ impl Queries<'_> {
 
         let ids = starts.symbols.iter().map(|it| it.1).collect_vec();
         let walk = Walk::new(self, &starts);
-        let routes =
-            self.routes_reached(&walk, &starts.gaps).into_iter().chain(starts.other_routes);
+        let routes = self
+            .routes_reached(&served, &walk, &starts.gaps)
+            .into_iter()
+            .chain(starts.other_routes);
         let (deleted, shown) = (starts.deleted.len(), starts.symbols.iter().take(limit));
         let shown = shown.map(|&(change, id)| Start { change, definition: self.definition(id) });
         let symbols = Listed::new(starts.deleted.into_iter().chain(shown), limit);
         let (pages, tests) = (self.pages(), self.tests());
         let lacks = [
-            ("routes", self.graph.served_routes().is_empty()),
+            ("routes", served.is_empty()),
             ("pages", pages.is_empty()),
             ("tests", tests.is_empty()),
         ];

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Vue;
 use crate::extract::{
-    graph::{self, Graph, SymbolId, SymbolKind},
+    graph::{self, Graph, SymbolId},
     interpret::{Place, Value},
     lang::script::{Node, PropertyKind},
     workspace::{FileId, Language},
@@ -81,7 +81,7 @@ impl Vue<'_> {
                     Node::Property { kind: PropertyKind::Getter | PropertyKind::Setter, .. }
                 );
                 let kind = self.symbols.graph.symbol(symbol).kind;
-                if is_accessor || matches!(kind, SymbolKind::Function | SymbolKind::Method) {
+                if is_accessor || kind.is_function() {
                     return Some(symbol);
                 }
             }

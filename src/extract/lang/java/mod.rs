@@ -14,6 +14,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use self::nodes::{Kind, Node};
+use super::flat_tree::Subtree;
 use super::{
     Analysis, Source, Wanted,
     summary::{
@@ -52,7 +53,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         is_negated: false,
         binds_when_false: false,
     };
-    front.members(Node { source: source.text, nodes: &nodes }, &mut Default::default());
+    front.members(Node(Subtree { text: source.text, entries: &nodes }), &mut Default::default());
     let Front { out, mut unit, diagnostics, .. } = front;
     unit.bounds.sort_by_key(|&(owner, _)| owner);
     unit.annotations.sort_by_key(|annotation| annotation.owner);

@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::{
     extract::lang::{
         Source,
-        flat_tree::{FlatNode, Grammar, NodeKind},
+        flat_tree::{FlatNode, Grammar, NodeKind, Subtree},
     },
     facts::Diagnostic,
 };
@@ -257,42 +257,34 @@ fn in_known_syntax(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// A [`Subtree`] whose children leave out comments and operators.
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
-    pub source: &'a str,
-    /// Itself, then its descendants.
-    pub nodes: &'a [FlatNode<Kind, Role>],
-}
+pub(super) struct Node<'a>(pub Subtree<'a, 'a, Kind, Role>);
 
 impl<'a> Node<'a> {
     pub fn kind(self) -> Kind {
-        self.nodes[0].kind
+        self.0.kind()
     }
 
     pub fn role(self) -> Option<Role> {
-        self.nodes[0].role
+        self.0.entries[0].role
     }
 
     pub fn start(self) -> u32 {
-        self.nodes[0].start
+        self.0.entries[0].start
     }
 
     pub fn last_offset(self) -> u32 {
-        self.nodes[0].end.saturating_sub(1)
+        self.0.last_offset()
     }
 
     pub fn text(self) -> &'a str {
-        self.source.get(self.start() as usize..self.nodes[0].end as usize).unwrap_or_default()
+        self.0.written()
     }
 
     /// With comments and operators.
     pub fn all_children(self) -> impl Iterator<Item = Self> + Clone {
-        let mut rest = &self.nodes[1..];
-        std::iter::from_fn(move || {
-            let (nodes, later) = rest.split_at(rest.first()?.size as usize);
-            rest = later;
-            Some(Self { nodes, ..self })
-        })
+        self.0.children().map(Self)
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {

@@ -63,6 +63,10 @@ impl SymbolKind {
         matches!(self, Class | Interface | Trait | Struct | Enum | Type)
     }
 
+    pub fn is_function(self) -> bool {
+        matches!(self, Self::Function | Self::Method)
+    }
+
     pub fn holds_value(self) -> bool {
         matches!(self, Self::Property | Self::Field | Self::Constant | Self::Variable)
     }
