@@ -2,6 +2,8 @@
 
 #[path = "dependencies/against_oxc.rs"]
 mod against_oxc;
+#[path = "dependencies/alone.rs"]
+mod alone;
 mod support;
 
 use assay::{

@@ -60,7 +60,10 @@ pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Resu
                 && (references || matches!(language, Language::Php | Language::Go | Language::Java))
         })
     };
-    Ok(project.run_on_files(Needs::IMPORTS | Needs::REFERENCES.when(references), &is_needed)?.graph)
+    let selects_symbols = config.has_test(|test| matches!(test, Selector::Symbol(_)));
+    let needs =
+        Needs::OUTLINES | Needs::IMPORTS.when(selects_symbols) | Needs::REFERENCES.when(references);
+    Ok(project.run_on_files(needs, &is_needed)?.graph)
 }
 
 fn needs_frameworks(workspace: &Workspace, config: &Config) -> bool {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
 use super::{Verdict, output, tree::TreeArgs};
@@ -19,6 +20,7 @@ use crate::{
 #[command(after_help = "Examples:
   assay extract .
   assay extract . --html report.html
+  assay extract . --only dependencies --json
   assay extract web --backend api --json > facts.json")]
 pub(super) struct Args {
     #[command(flatten)]
@@ -26,6 +28,15 @@ pub(super) struct Args {
     /// Print the facts as JSON, in place of a summary
     #[arg(long)]
     json: bool,
+    /// Give only these lists, and do only the work behind them
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        value_parser = list_parser(),
+        conflicts_with = "html"
+    )]
+    only: Vec<List>,
     /// Write a page to explore the facts in, in place of a summary
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -34,11 +45,24 @@ pub(super) struct Args {
     tool_log: Option<PathBuf>,
 }
 
+fn list_parser() -> impl TypedValueParser<Value = List> {
+    // Only other tools give marks.
+    let lists = List::VARIANTS.iter().filter(|&&list| list != List::Marks);
+    PossibleValuesParser::new(lists.map(<&str>::from)).try_map(|name| name.parse::<List>())
+}
+
 pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     let tool_calls = args.tool_log.as_deref().map(tool_log::read).transpose()?;
     let project = args.tree.open()?;
     let request = arch::Request { files: args.html.is_some(), ..arch::Request::thorough() };
-    let (extraction, checked) = arch::survey(&project, List::VARIANTS, &request)?;
+    let lists = if args.only.is_empty() { List::VARIANTS } else { &args.only };
+    let wants_rules = args.only.iter().any(|list| matches!(list, List::Findings | List::Smells));
+    anyhow::ensure!(
+        !wants_rules || arch::is_configured(&project, &request),
+        "findings and smells need {}, which does not exist; `assay check --init` proposes one",
+        request.config_path().display()
+    );
+    let (extraction, checked) = arch::survey(&project, lists, &request)?;
     if let Some(path) = &args.html {
         let page = html::extract_page(
             &args.tree.dir,
@@ -52,9 +76,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     }
     let checked = checked.map(Judgements::from);
     if args.json {
-        on_workers(|| output::written(|out| extraction.write_json(List::VARIANTS, checked, out)))?;
+        on_workers(|| output::written(|out| extraction.write_json(lists, checked, out)))?;
     } else if args.html.is_none() {
-        output::text(Summary::new(&extraction, checked))?;
+        output::text(Summary::new(&extraction, lists, checked))?;
     }
     let unread = UnreadLanguages::of(&project.workspace);
     if !unread.is_empty() && !args.json {

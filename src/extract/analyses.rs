@@ -71,7 +71,7 @@ impl Analyses {
             let path = workspace.path(file);
             let of_page = || {
                 let is_read = (wanted.scripts && page::is_page(path))
-                    || (wanted.references && page::is_view(path));
+                    || (wanted.views() && page::is_view(path));
                 is_read.then_some(Language::JavaScript)
             };
             workspace.language(file).or_else(of_page).is_some_and(|language| keep(path, language))
@@ -94,7 +94,7 @@ impl Analyses {
         lower: fn(&Source, Wanted) -> Analysis,
         prelude: Vec<(&'static str, &'static str)>,
     ) -> Self {
-        let wanted = Wanted { references: false, scripts: false };
+        let wanted = Wanted::DECLARATIONS;
         let mut analyses = Self::on_demand(workspace, wanted, |_, it| it == language, None);
         analyses.files.extend(prelude.iter().map(|_| Some(OnceLock::new())));
         Self { analyse: lower, prelude, ..analyses }

@@ -52,8 +52,8 @@ impl Extraction {
             dependencies: wants(List::Dependencies).then(|| {
                 dependencies_by_file(graph).flat_map(|it| dependencies(graph, it)).collect()
             }),
-            findings,
-            smells,
+            findings: findings.filter(|_| wants(List::Findings)),
+            smells: smells.filter(|_| wants(List::Smells)),
             marks: None,
             diagnostics: diagnostics.sorted().dedup().cloned().collect(),
         }
@@ -75,7 +75,10 @@ impl Extraction {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let graph = &self.graph;
-        let small = lists.iter().copied().filter(|it| matches!(it, List::Routes | List::Calls));
+        let small = lists
+            .iter()
+            .copied()
+            .filter(|it| !matches!(it, List::Symbols | List::Edges | List::Dependencies));
         let Facts { version, routes, calls, findings, smells, diagnostics, .. } =
             self.facts(&small.collect_vec(), checked);
         let mut document = Document::start(out, version)?;

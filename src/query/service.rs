@@ -102,7 +102,10 @@ impl Service {
                 }
                 _ => None,
             };
-            let index = project.index_with(|it| question.needs(&Queries::new(workspace, it)))?;
+            let index = match question {
+                Question::Dependencies { .. } => project.dependency_index()?,
+                _ => project.index_with(|it| question.needs(&Queries::new(workspace, it)))?,
+            };
             let tables = index.tables(workspace);
             let answer = question.answer(&Queries::new(workspace, &tables), before.as_ref())?;
             Ok(Reply { answer, unparsed: tables.unparsed })

@@ -15,20 +15,23 @@ const UNKNOWNS_SHOWN: usize = 10;
 
 pub struct Summary<'a> {
     extraction: &'a Extraction,
+    lists: &'a [List],
     /// Without the symbols and edges, whose rows would take more memory than the extraction.
     facts: Facts,
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(extraction: &'a Extraction, checked: Option<Judgements>) -> Self {
-        let lists = [List::Routes, List::Calls, List::Dependencies];
-        Self { extraction, facts: extraction.facts(&lists, checked) }
+    pub fn new(extraction: &'a Extraction, lists: &'a [List], checked: Option<Judgements>) -> Self {
+        let small = lists.iter().copied().filter(|it| !matches!(it, List::Symbols | List::Edges));
+        Self { extraction, lists, facts: extraction.facts(&small.collect_vec(), checked) }
     }
 }
 
 impl Display for Summary<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { extraction, facts } = self;
+        let Self { extraction, lists, facts } = self;
+        let symbols = lists.contains(&List::Symbols).then_some(&extraction.graph.symbols[..]);
+        let edges = lists.contains(&List::Edges).then(|| extraction.edge_types());
         let mut rows = table(["facts", "count", "of which"]);
         rows.add_rows(
             [
@@ -36,8 +39,8 @@ impl Display for Summary<'_> {
                 row("calls", facts.calls.as_deref(), |call| {
                     if call.route.is_some() { "paired" } else { "not paired" }.to_owned()
                 }),
-                row("symbols", Some(&extraction.graph.symbols), |symbol| symbol.kind.to_string()),
-                row("edges", Some(&extraction.edge_types()), ToString::to_string),
+                row("symbols", symbols, |symbol| symbol.kind.to_string()),
+                row("edges", edges.as_deref(), ToString::to_string),
                 row("dependencies", facts.dependencies.as_deref(), |needed| {
                     if needed.to.is_some() { "in the tree" } else { "external" }.to_owned()
                 }),

@@ -94,6 +94,15 @@ impl Cache {
         PerFile::load(self.store.clone(), format!("{} files {name}", self.tree), workspace)
     }
 
+    /// Whether [`Self::whole`] has stored something under `name`, of use or not.
+    pub fn has(&self, name: &str) -> bool {
+        self.store.path(&self.whole_key(name)).exists()
+    }
+
+    fn whole_key(&self, name: &str) -> String {
+        format!("{} whole {name}", self.tree)
+    }
+
     /// A result for the whole tree. `update` gets the one stored for the same listing, if any,
     /// and a view of the tree through which it must do all its reading.
     pub fn whole(
@@ -102,7 +111,7 @@ impl Cache {
         workspace: &Workspace,
         update: impl FnOnce(&Workspace, Option<Earlier>) -> anyhow::Result<Updated>,
     ) -> anyhow::Result<Bytes> {
-        let (key, view) = (format!("{} whole {name}", self.tree), workspace.recording());
+        let (key, view) = (self.whole_key(name), workspace.recording());
         let (entry, listing) = rayon::join(
             || self.store.load(&key),
             || {

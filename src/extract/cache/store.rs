@@ -88,7 +88,7 @@ impl Store {
         hasher.digest128().to_le_bytes()
     }
 
-    fn path(&self, key: &str) -> PathBuf {
+    pub fn path(&self, key: &str) -> PathBuf {
         self.folder.join(format!("{:016x}.{EXTENSION}", xxh3_64(key.as_bytes())))
     }
 }

@@ -262,8 +262,7 @@ fn exported(
         String::new()
     });
     let source = Source::new(path, workspace.language(file).unwrap_or(Language::TypeScript), &text);
-    let lang::Analysis { summary, diagnostics, .. } =
-        lang::analyse(&source, Wanted { references: false, scripts: false });
+    let lang::Analysis { summary, diagnostics, .. } = lang::analyse(&source, Wanted::DECLARATIONS);
     table.diagnostics.extend(diagnostics);
     let handlers = summary
         .exported_names()

@@ -124,6 +124,11 @@ impl FileLinker<'_> {
     fn implied_imports(&mut self) {
         let mut uses = Vec::new();
         for &Mention { path, is_documented, line } in &self.summary.mentions {
+            if let Path::Global(name) = self.summary.path(path)
+                && !self.resolver.is_implied_import(self.file, self.summary.name(name))
+            {
+                continue;
+            }
             let value = self.evaluator.start(path);
             let inferred =
                 matches!(value, Value::Symbol(it) if self.resolver.is_guess(self.file, it));

@@ -106,6 +106,11 @@ impl Resolver for Js<'_, '_, '_> {
         loaded
     }
 
+    /// A global type is none, like the types of the language's own library.
+    fn is_implied_import(&self, file: FileId, name: &str) -> bool {
+        self.modules.auto_import(file, name).is_some()
+    }
+
     fn global(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value {
         (self.auto_imported(evaluator, file, name))
             .or_else(|| self.global_type(evaluator, file, name))

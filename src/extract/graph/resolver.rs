@@ -29,6 +29,11 @@ pub(super) trait Resolver: Sync {
         Vec::new()
     }
 
+    /// Whether a use of this unbound name makes `file` depend on what it stands for.
+    fn is_implied_import(&self, _file: FileId, _name: &str) -> bool {
+        true
+    }
+
     /// What a name that `file` does not bind stands for.
     fn global(&self, evaluator: &mut Evaluator, file: FileId, name: &str) -> Value;
 

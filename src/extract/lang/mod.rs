@@ -5,6 +5,7 @@ pub mod go;
 pub mod java;
 pub mod js;
 pub mod js_guard;
+mod loading;
 pub mod page;
 pub mod php;
 pub mod python;
@@ -15,8 +16,12 @@ pub mod summary;
 
 use serde::{Deserialize, Serialize};
 
+use self::loading::LoadingWords;
 pub use self::{source::Source, summary::Summary};
-use crate::{extract::workspace::Language, facts::Diagnostic};
+use crate::{
+    extract::workspace::Language,
+    facts::{Diagnostic, DiagnosticKind},
+};
 
 /// All that later stages know of one file. It depends on the file's path and text alone.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -33,17 +38,70 @@ pub struct Analysis {
 /// How much of an [`Analysis`] is needed. Less is quicker.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Wanted {
-    /// Calls, instantiations and types in use, besides declarations and imports.
-    pub references: bool,
-    /// [`Analysis::script`] and [`Analysis::component`].
+    pub depth: Depth,
+    /// [`Analysis::script`] and [`Analysis::component`], which take a depth of declarations or more.
     pub scripts: bool,
 }
 
+/// What a [`Summary`] must hold. The first two leave out the uses of auto-imported names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    /// All that gives a dependency. A syntax error that can hide none may go unnoticed.
+    Dependencies,
+    /// Imports, and the declarations outside functions.
+    Outline,
+    /// Imports and all declarations.
+    Declarations,
+    /// Also calls, instantiations and types in use.
+    References,
+}
+
 impl Wanted {
-    pub const ALL: Self = Self { references: true, scripts: true };
+    pub const ALL: Self = Self { depth: Depth::References, scripts: true };
+    pub const DECLARATIONS: Self = Self::summary(Depth::Declarations);
+    pub const SCRIPTS: Self = Self { depth: Depth::Declarations, scripts: true };
+
+    pub const fn summary(depth: Depth) -> Self {
+        Self { depth, scripts: false }
+    }
+
+    pub fn references(self) -> bool {
+        self.depth == Depth::References
+    }
+
+    /// Whether the PHP in Blade views is read.
+    pub fn views(self) -> bool {
+        matches!(self.depth, Depth::Dependencies | Depth::References)
+    }
 }
 
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
+    if source.language == Language::JavaScript && js_guard::is_bundle(source.path, source.text) {
+        let skipped = Diagnostic::unknown(source.path, None, "not read: it is a built bundle");
+        return Analysis { diagnostics: vec![skipped], ..Analysis::default() };
+    }
+    match wanted.depth {
+        Depth::Dependencies => dependencies(source),
+        _ => by_front(source, wanted),
+    }
+}
+
+fn dependencies(source: &Source) -> Analysis {
+    let Source { path, language, text, .. } = *source;
+    let Some(words) = LoadingWords::of(language, text) else {
+        let mut analysis = by_front(source, Wanted::summary(Depth::References));
+        (analysis.summary.references, analysis.summary.links) = Default::default();
+        return analysis;
+    };
+    let outline = |source: &Source| by_front(source, Wanted::summary(Depth::Outline));
+    let head = words.head(language, text).map(|head| outline(&Source::new(path, language, head)));
+    let is_sound = |head: &Analysis| {
+        head.diagnostics.iter().all(|diagnostic| diagnostic.kind != DiagnosticKind::Unparsed)
+    };
+    head.filter(is_sound).unwrap_or_else(|| outline(source))
+}
+
+fn by_front(source: &Source, wanted: Wanted) -> Analysis {
     match source.language {
         Language::Php => php::analyse(source, wanted),
         Language::Python => python::analyse(source, wanted),

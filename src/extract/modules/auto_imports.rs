@@ -12,7 +12,10 @@ use super::{
     presets::{NUXT_PRESET, preset},
 };
 use crate::extract::{
-    lang::summary::{ObjectId, Path},
+    lang::{
+        Depth, Wanted,
+        summary::{ObjectId, Path},
+    },
     workspace::{FileId, Language, paths},
 };
 
@@ -27,6 +30,17 @@ pub(super) struct AutoImports {
 }
 
 impl Modules<'_> {
+    /// What must be read of each file to get `wanted`: an auto-imported name can stand anywhere.
+    pub fn enough_for(&self, wanted: Wanted) -> Wanted {
+        let has_plugin = || self.folders.values().any(|it| !it.auto_import_plugins.is_empty());
+        let depth = match wanted.depth {
+            depth if self.nuxt_apps.is_empty() && !has_plugin() => depth,
+            Depth::Dependencies => Depth::References,
+            depth => depth.max(Depth::Declarations),
+        };
+        Wanted { depth, ..wanted }
+    }
+
     /// What a name that `from` neither declares nor imports stands for.
     pub fn auto_import(&self, from: FileId, name: &str) -> Option<AutoImport> {
         if self.nuxt_apps.is_empty() && self.plugins.is_empty() {

@@ -86,7 +86,7 @@ pub(super) fn evaluate<'w>(
         .flat_map(|config| with_imports(modules, config.file))
         .map(|file| workspace.path(file).as_str())
         .collect();
-    let wanted = Wanted { references: false, scripts: true };
+    let wanted = Wanted::SCRIPTS;
     let analyses = Analyses::new(workspace, wanted, |path, _| needed.contains(path));
     let scripts = Scripts { workspace, analyses: &analyses, modules, env: &Env::new() };
     let unparsed = analyses.diagnostics().filter(|it| it.kind == DiagnosticKind::Unparsed);

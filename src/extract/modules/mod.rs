@@ -147,7 +147,7 @@ impl<'w> Modules<'w> {
         let language = self.workspace.language(file).filter(|it| it.is_script())?;
         let text = self.workspace.read(file).ok()?;
         let source = Source::new(self.workspace.path(file), language, &text);
-        Some(lang::analyse(&source, Wanted { references: false, scripts: false }).summary)
+        Some(lang::analyse(&source, Wanted::DECLARATIONS).summary)
     }
 
     fn folder_mut(&mut self, path: &str) -> &mut Folder {

@@ -123,13 +123,33 @@ impl Project {
 
     /// An index with the stages that `needs` asks for. It is asked again as the index grows.
     pub fn index_with(&self, needs: impl Fn(&Tables) -> Needs + Send) -> anyhow::Result<Index> {
+        self.index_of(Wanted::ALL, needs)
+    }
+
+    /// An index of which only the dependencies may be read. A whole one is used if it is stored.
+    pub fn dependency_index(&self) -> anyhow::Result<Index> {
+        let has_whole = self.cache.as_ref().is_some_and(|it| it.has(&self.index_name(Wanted::ALL)));
+        self.index_of(if has_whole { Wanted::ALL } else { Needs::DEPENDENCIES.wanted() }, |_| {
+            Needs::NONE
+        })
+    }
+
+    fn index_name(&self, wanted: Wanted) -> String {
+        let name = if self.commit.is_some() { "earlier index" } else { "index" };
+        format!("{name} {wanted:?} {:?}", self.options)
+    }
+
+    fn index_of(
+        &self,
+        wanted: Wanted,
+        needs: impl Fn(&Tables) -> Needs + Send,
+    ) -> anyhow::Result<Index> {
         let Self { workspace, options, cache, .. } = self;
         let update = move |workspace: &Workspace, earlier| {
-            update::update(workspace, options, cache.as_ref(), earlier, needs)
+            update::update(workspace, options, cache.as_ref(), earlier, wanted, needs)
         };
-        let name = if self.commit.is_some() { "earlier index" } else { "index" };
         let bytes = on_workers(|| match cache {
-            Some(cache) => cache.whole(&format!("{name} {options:?}"), workspace, update),
+            Some(cache) => cache.whole(&self.index_name(wanted), workspace, update),
             None => Ok(update(workspace, None)?.into_bytes()),
         });
         bytes.map(Index)
@@ -141,11 +161,8 @@ impl Project {
         is_wanted: &dyn Fn(&str) -> bool,
     ) -> anyhow::Result<Extraction> {
         let (workspace, env) = (&self.workspace, &self.options.env);
-        let has_graph = needs.includes(Needs::IMPORTS);
-        let wanted = Wanted {
-            references: needs.includes(Needs::REFERENCES),
-            scripts: needs.includes(Needs::CALLS) || needs.includes(Needs::COMPONENTS),
-        };
+        let has_graph = needs.includes(Needs::GRAPH);
+        let wanted = needs.wanted();
         let is_kept = |path: &str, language: Language| {
             is_wanted(path) && (has_graph || (language.is_script() && !is_test_by_name(path)))
         };
@@ -159,8 +176,15 @@ impl Project {
             modules
         };
         let ((), modules) = rayon::join(|| self.run_backends(&mut stages, needs), load_scripts);
+        if let deeper = modules.enough_for(wanted)
+            && deeper != wanted
+        {
+            analyses = Analyses::on_demand(workspace, deeper, is_kept, self.cache.as_ref());
+            analyses.load(Half::Scripts);
+            analyses.store(Half::Scripts);
+        }
         let packages = has_graph.then(|| Packages::new(workspace, &self.options.repos));
-        if has_graph {
+        if has_graph && wanted.scripts {
             let scripts = Scripts { workspace, analyses: &analyses, modules: &modules, env };
             analyses.drop_scripts(&vue::needless_scripts(scripts));
         }

@@ -38,6 +38,7 @@ pub(super) fn update(
     options: &Options,
     cache: Option<&Cache>,
     earlier: Option<Earlier>,
+    wanted: Wanted,
     needs: impl Fn(&Tables) -> Needs,
 ) -> anyhow::Result<Updated> {
     let lacking = |tables: &Tables| {
@@ -61,8 +62,8 @@ pub(super) fn update(
     upkeep.stages.forget(workspace, &edited);
 
     let configs = workspace.recording();
-    let analyses = Analyses::on_demand(workspace, Wanted::ALL, |_, _| true, cache);
     let (modules, packages) = (Modules::new(&configs), Packages::new(&configs, &options.repos));
+    let analyses = Analyses::on_demand(workspace, modules.enough_for(wanted), |_, _| true, cache);
     let sources = Sources {
         workspace: &configs,
         analyses: &analyses,

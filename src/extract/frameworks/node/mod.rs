@@ -62,7 +62,7 @@ fn extract(&Tree { workspace, env, candidates }: &Tree) -> RouteTable {
     if !candidates.iter().any(imports_framework) && !packages.iter().any(fastify::is_run_by_cli) {
         return RouteTable::default();
     }
-    let wanted = Wanted { references: false, scripts: true };
+    let wanted = Wanted::SCRIPTS;
     // A folder called `tests` is read if the app loads it.
     let is_kept = |path: &str, language| is_server_script(language) && !is_test_by_name(path);
     let analyses = Analyses::on_demand(workspace, wanted, is_kept, None);

@@ -66,7 +66,7 @@ pub fn with_annotated_classes<T>(
     files: &[FileId],
     work: impl FnOnce(&AnnotatedClasses) -> T,
 ) -> (T, Vec<Diagnostic>) {
-    let wanted = Wanted { references: false, scripts: false };
+    let wanted = Wanted::DECLARATIONS;
     let analyses = Analyses::on_demand(workspace, wanted, |_, it| it == Language::Java, None);
     let reached = reach(workspace, &analyses, files);
     let (modules, packages) = (&Modules::new(workspace), &Packages::new(workspace, &[]));

@@ -31,7 +31,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     let mut front = Front {
         source,
         out: SummaryBuilder::default(),
-        reads_bodies: wanted.references,
+        reads_bodies: wanted.references(),
         names: FxHashMap::default(),
         shadowed: Vec::new(),
         owner: None,
@@ -40,7 +40,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     front.out.namespace(file.package);
     file.imports.iter().for_each(|import| front.import(import));
     front.declarations(&file);
-    if !wanted.references {
+    if !wanted.references() {
         front.out.drop_references();
     }
     let mut diagnostics = Vec::from_iter(error);

@@ -38,7 +38,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         unknown: out.unknown(),
         out,
         unit: Unit::default(),
-        wants_references: wanted.references,
+        wants_references: wanted.references(),
         uses_lombok: source.text.contains("lombok."),
         diagnostics: Vec::from_iter(error),
         package: String::new(),

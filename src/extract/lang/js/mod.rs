@@ -12,6 +12,7 @@ mod loads;
 mod objects;
 mod parse;
 mod settling;
+mod skeleton;
 mod terms;
 mod types;
 mod values;
@@ -26,10 +27,12 @@ use oxc_span::SourceType;
 pub use self::imports::GLOBAL_TYPE;
 use self::{collector::Collector, parse::Parsed};
 use super::{
-    Analysis, Source, Wanted, js_guard, script,
+    Analysis, Depth, Source, Wanted,
+    loading::LoadingWords,
+    script,
     sfc::{self, Expressions},
 };
-use crate::{extract::workspace::Language, facts::Diagnostic};
+use crate::extract::workspace::Language;
 
 /// The native value of a `Map`, with its key and value.
 pub const MAP: &str = "Map";
@@ -54,19 +57,20 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
 }
 
 fn analyse_module(arena: &Allocator, source: &Source, wanted: Wanted) -> Analysis {
-    if source.language == Language::JavaScript && js_guard::is_bundle(source.path, source.text) {
-        let skipped = Diagnostic::unknown(source.path, None, "not read: it is a built bundle");
-        return Analysis { diagnostics: vec![skipped], ..Analysis::default() };
-    }
     let by_name = SourceType::from_path(source.path).unwrap_or_default();
     let source_type = if by_name.is_javascript() { by_name.with_jsx(true) } else { by_name };
-    let parsed = parse::parse(arena, source, source_type).repaired(arena, source);
+    let mut parsed = parse::parse(arena, source, source_type).repaired(arena, source);
+    if wanted.depth == Depth::Outline
+        && let Some(words) = LoadingWords::of(source.language, source.text)
+    {
+        skeleton::empty_bodies(&mut parsed.program, &words);
+    }
     summarise(source, parsed, None, wanted)
 }
 
 fn analyse_component(arena: &Allocator, file: &Source, wanted: Wanted) -> Analysis {
     let mut expressions = match wanted {
-        Wanted { references: true, .. } => Expressions::TrustAll,
+        Wanted { depth: Depth::References, .. } => Expressions::TrustAll,
         Wanted { scripts: true, .. } => Expressions::Trust,
         _ => Expressions::Omit,
     };
@@ -100,7 +104,7 @@ fn summarise(
     let bytes = program.source_text.len() as u32;
     let stats = Stats::new(0, bytes / 200, bytes / 120, bytes / 40);
     let scoping = SemanticBuilder::new().with_stats(stats).build(program).semantic.into_scoping();
-    let collector = Collector::new(source, program, &scoping, component, wanted.references);
+    let collector = Collector::new(source, program, &scoping, component, wanted.references());
     let (summary, mut diagnostics) = collector.collect(program);
     diagnostics.extend(parsed.error);
     let lower = || Box::new(script::lower(program, &scoping, &|offset| source.line(offset)));

@@ -32,7 +32,7 @@ pub fn is_view(path: &str) -> bool {
 
 pub fn analyse(path: &str, text: &str, wanted: Wanted) -> Analysis {
     let mut analysis = if wanted.scripts { scripts(path, text) } else { Analysis::default() };
-    if wanted.references && is_view(path) {
+    if wanted.views() && is_view(path) {
         let Analysis { summary, diagnostics, .. } = names::analyse(path, text);
         analysis.summary = summary;
         analysis.diagnostics.extend(diagnostics);
@@ -65,7 +65,7 @@ fn scripts(path: &str, text: &str) -> Analysis {
     let mut script = None;
     if !code.is_empty() {
         code.push_str(&echoes.declarations(&code));
-        let wanted = Wanted { references: false, scripts: true };
+        let wanted = Wanted::SCRIPTS;
         let analysis = js::analyse(&Source::new(path, Language::JavaScript, &code), wanted);
         diagnostics.extend(analysis.diagnostics);
         script = analysis.script;

@@ -94,7 +94,7 @@ pub fn analyse_with(source: &Source, wanted: Wanted, classes: &[(String, u32)]) 
         let class = front.out.global(class);
         front.out.refer(None, EdgeType::Reference, class, *line);
     }
-    if !wanted.references {
+    if !wanted.references() {
         front.out.drop_references();
     }
     let summary = front.out.finish();

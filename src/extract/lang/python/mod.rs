@@ -13,7 +13,6 @@ mod statements;
 
 use std::collections::VecDeque;
 
-use memchr::memmem;
 use ruff_python_ast::{PySourceType, StmtFunctionDef};
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
@@ -21,7 +20,8 @@ use smol_str::SmolStr;
 
 use self::scopes::{ScopeId, Scopes};
 use super::{
-    Analysis, Source, Wanted,
+    Analysis, Depth, Source, Wanted,
+    loading::{LoadingWords, imports_by_call},
     summary::{DeclarationId, MAX_NESTING, ObjectId, PathId, SummaryBuilder, too_deep},
 };
 use crate::extract::lang::summary::EdgeType;
@@ -37,11 +37,10 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         return Analysis { diagnostics: vec![too_deep(source, 0)], ..Analysis::default() };
     }
     let parsed = ruff_python_parser::parse_unchecked_source(source.text, PySourceType::Python);
-    let has = |word: &str| memmem::find(source.text.as_bytes(), word.as_bytes()).is_some();
     let mut front = Front {
         source,
         out: SummaryBuilder::default(),
-        reads_expressions: wanted.references || has("import_module") || has("__import__"),
+        reads_expressions: wanted.references() || imports_by_call(source.text),
         scopes: Scopes::new(),
         place: Context::default(),
         bodies: VecDeque::new(),
@@ -59,15 +58,20 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     for (name, path) in front.scopes.module_bindings() {
         front.out.bind(ObjectId::EXPORTS, name, path);
     }
+    let is_outline = wanted.depth == Depth::Outline;
+    let words = is_outline.then(|| LoadingWords::of(source.language, source.text)).flatten();
     while let Some((function, place)) = front.bodies.pop_front() {
-        front.function_body(function, place);
+        if words.as_ref().is_none_or(|it| it.any_in(function.start().into()..function.end().into()))
+        {
+            front.function_body(function, place);
+        }
     }
     front.sign_generic_classes();
 
     let error = parsed.errors().first();
     let error = error.map(|it| source.syntax_error(it.location.start().into(), &it.error));
     let diagnostics = error.or(front.too_deep_at.map(|offset| too_deep(source, offset)));
-    if !wanted.references {
+    if !wanted.references() {
         front.out.drop_references();
     }
     let summary = front.out.finish();
