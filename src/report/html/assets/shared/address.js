@@ -30,5 +30,6 @@ export function href(tab, settings = {}) {
  */
 export function remember(changes) {
   const { tab, settings } = address();
-  history.replaceState(null, "", href(tab, { ...Object.fromEntries(settings), ...changes }));
+  const link = href(tab, { ...Object.fromEntries(settings), ...changes });
+  history.replaceState(history.state, "", link);
 }

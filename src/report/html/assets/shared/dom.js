@@ -29,13 +29,15 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * Replaces an element's children.
+ * Replaces an element's children. A panel shows them from the top.
  * @template {Element} Parent
  * @param {Parent} parent
  * @param {Child[]} children
  */
 export function fill(parent, ...children) {
   const nodes = children.flat(2).filter((child) => child != null && child !== false);
+  // Only panels take the focus, and to scroll anything else would cost a layout.
+  if (parent.hasAttribute("tabindex")) parent.scrollTop = 0;
   parent.replaceChildren(...nodes.map((node) => (node instanceof Node ? node : printable(node))));
   return parent;
 }

@@ -2,8 +2,11 @@
 
 import { address, href } from "./address.js";
 import { assign, button, el, fill } from "./dom.js";
+import { fitTables } from "./fitting.js";
 import { number } from "./format.js";
-import { emptyState, icon } from "./widgets.js";
+import { savePosition, takePosition } from "./position.js";
+import { keep, stored } from "./storage.js";
+import { emptyState, gone, icon } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
 /** @typedef {{ id: string, title: string, count?: number, render: () => Child }} Tab */
@@ -42,24 +45,26 @@ export function showPage({ title, subtitle, tabs, banner }) {
   fill(document.body, el("header", { class: "top" }, masthead, banner, nav), main);
 
   const show = () => {
-    const tab = tabs.find(({ id }) => id === address().tab) ?? tabs[0];
+    const named = address().tab || tabs[0].id;
+    const tab = tabs.find(({ id }) => id === named) ?? tabs[0];
     const current = links[tabs.indexOf(tab)];
     for (const link of links) assign(link, { "aria-current": link === current && "page" });
     main.dataset.tab = tab.id;
     try {
-      fill(main, tab.render());
+      fill(main, tab.id !== named && gone("tab", named, `This is ${tab.title}.`), tab.render());
     } catch (error) {
       fill(main, emptyState("This view could not be drawn", String(error)));
       throw error;
     }
-    if (tab !== tabs[0]) current.scrollIntoView({ block: "nearest", inline: "center" });
+    fitTables(main);
+    takePosition();
   };
-  addEventListener("hashchange", () => {
+  // Unlike `hashchange`, this also comes between two steps that have the same address.
+  addEventListener("popstate", () => {
+    savePosition();
     show();
-    scrollTo(0, 0);
-    // The link that was followed may be gone, and the focus with it.
-    if (document.activeElement === document.body) main.focus({ preventScroll: true });
   });
+  addEventListener("pagehide", savePosition);
   addEventListener("keydown", focusSearchOnSlash);
   show();
 }
@@ -74,10 +79,12 @@ function focusSearchOnSlash(event) {
 
 function themeButton() {
   const { style } = document.documentElement;
+  style.colorScheme = stored("localStorage", "theme") ?? "";
   const label = "Switch between light and dark";
   return button({ class: "square", "aria-label": label, title: label }, icon("theme"), () => {
     const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
     style.colorScheme = (style.colorScheme || preferred) === "dark" ? "light" : "dark";
+    keep("localStorage", "theme", style.colorScheme);
   });
 }
 

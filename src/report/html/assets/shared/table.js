@@ -2,8 +2,9 @@
 
 import { remember, setting } from "./address.js";
 import { assign, button, el, fill } from "./dom.js";
+import { fitTables } from "./fitting.js";
 import { counted, lazy, matcher, number, tally } from "./format.js";
-import { icon, scroller } from "./widgets.js";
+import { icon } from "./widgets.js";
 
 /** @import { Child } from "./dom.js" */
 /**
@@ -56,6 +57,7 @@ export function table(spec) {
   const previous = button({}, "Previous", () => turn(-1));
   const next = button({}, "Next", () => turn(1));
   const position = el("span");
+  const { controls, recount } = filterControls(spec, read, change);
   const headers = columns.map((column) => headerCell(column, read, change));
 
   const draw = () => {
@@ -75,14 +77,17 @@ export function table(spec) {
       const order = ["ascending", "descending"][[title, `-${title}`].indexOf(read("sort"))];
       assign(headers[at], { "aria-sort": order });
     });
+    recount((facet) => select((key) => (key === facet ? "" : read(key))));
+    if (root.isConnected) fitTables(root);
   };
 
   const grid = el("table", { class: "rows" }, el("thead", {}, el("tr", {}, headers)), body);
+  const keys = ["q", "sort", "page", ...Object.keys({ ...spec.facets, ...spec.pins })];
   const root = el(
     "div",
-    { class: "card" },
-    el("div", { class: "toolbar" }, filterControls(spec, read, change), status),
-    scroller(counted(spec.rows.length, noun), grid),
+    { class: "card", "data-landing": keys.some(read) },
+    el("div", { class: "toolbar" }, controls, status),
+    grid,
     fill(pager, previous, position, next),
   );
   draw();
@@ -100,12 +105,7 @@ export function table(spec) {
 function selector({ rows, columns, facets, pins }) {
   const searched = columns.filter((column) => !column.numeric);
   const texts = lazy(() =>
-    rows.map((row) =>
-      searched
-        .map(({ value }) => value(row))
-        .join("\n")
-        .toLowerCase(),
-    ),
+    rows.map((row) => `\n${searched.map(({ value }) => value(row)).join("\n")}\n`.toLowerCase()),
   );
   /** @type {Map<string, number[]>} */
   const orders = new Map();
@@ -130,8 +130,11 @@ function selector({ rows, columns, facets, pins }) {
       const wanted = read(key);
       if (wanted) kept = kept.filter((at) => value(rows[at]) === wanted);
     }
-    const matches = matcher(read("q"));
-    if (read("q")) kept = kept.filter((at) => matches(texts()[at]));
+    const query = read("q").trim().toLowerCase();
+    const matches = matcher(query);
+    const isExact = (/** @type {number} */ at) => Number(texts()[at].includes(`\n${query}\n`));
+    if (query) kept = kept.filter((at) => matches(texts()[at]));
+    if (query && !read("sort")) kept.sort((a, b) => isExact(b) - isExact(a));
     return kept.map((at) => rows[at]);
   };
 }
@@ -148,19 +151,24 @@ function filterControls({ noun, rows, facets = {}, pins = {} }, read, change) {
   field.value = read("q");
   field.addEventListener("input", () => change({ q: field.value }));
 
-  const menus = Object.entries(facets).map(([key, value]) => {
-    const counts = new Map(tally(rows.map(value).filter(Boolean)));
-    if (read(key) && !counts.has(read(key))) counts.set(read(key), 0);
-    if (counts.size < 2 && !read(key)) return null;
-    const options = [...counts].map(([name, count]) =>
-      el("option", { value: name }, `${name} (${number(count)})`),
-    );
+  const menus = Object.entries(facets).flatMap(([key, value]) => {
+    const names = tally(rows.map(value).filter(Boolean)).map(([name]) => name);
+    if (read(key) && !names.includes(read(key))) names.push(read(key));
+    if (names.length < 2 && !read(key)) return [];
+    const options = names.map((name) => el("option", { value: name }));
     const any = el("option", { value: "" }, `Any ${key}`);
     const menu = el("select", { "aria-label": `Filter by ${key}` }, any, options);
     menu.value = read(key);
     menu.addEventListener("change", () => change({ [key]: menu.value }));
-    return menu;
+    return { key, value, options, menu };
   });
+  /** @param {(facet: string) => Row[]} rowsWithout The rows that every other filter leaves. */
+  const recount = (rowsWithout) => {
+    for (const { key, value, options } of menus) {
+      const counts = new Map(tally(rowsWithout(key).map(value)));
+      for (const it of options) fill(it, `${it.value} (${number(counts.get(it.value) ?? 0)})`);
+    }
+  };
 
   const chips = Object.keys(pins)
     .filter(read)
@@ -173,7 +181,7 @@ function filterControls({ noun, rows, facets = {}, pins = {} }, read, change) {
       });
       return chip;
     });
-  return [field, ...menus, ...chips];
+  return { controls: [field, ...menus.map(({ menu }) => menu), ...chips], recount };
 }
 
 /**

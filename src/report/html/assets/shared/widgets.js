@@ -75,6 +75,18 @@ export function emptyState(title, advice, command) {
 }
 
 /**
+ * Says that the address names something which the page lacks.
+ * @param {string} noun
+ * @param {string} name
+ * @param {Child} [instead] What is shown in its place, or where to go.
+ */
+export function gone(noun, name, instead) {
+  const lack = el("strong", {}, `This report has no ${noun} `, code(name), ".");
+  const attributes = { class: "notice warn gone", role: "alert", "data-landing": true };
+  return el("p", attributes, lack, " The link may be older than the report. ", instead);
+}
+
+/**
  * @param {string} title
  * @param {string | null} hint
  * @param {Child[]} content
@@ -117,7 +129,7 @@ export function scroller(label, content) {
 /**
  * Lines that must not be overlooked; nothing when there are none.
  * @param {string} title
- * @param {string[]} lines
+ * @param {Child[]} lines
  * @param {Tone} tone
  */
 export function notice(title, lines, tone) {
