@@ -195,7 +195,7 @@ fn no_specifier_leads_to_another_file_than_in_oxc() {
 }
 
 /// Where the tool finds nothing, Assay may still name the file that is meant, in the ways that
-/// `docs/modules.md` lists.
+/// `docs/graph.md` lists.
 fn is_forgiven(specifier: &str, error: &ResolveError, ours: &Path) -> bool {
     let is_component = ours.extension() == Some("vue".as_ref()) && !specifier.ends_with(".vue");
     match error {

@@ -3,6 +3,7 @@
 //! A command must exit 0, or 1 if its comment says `exits 1`. A `console` block also quotes output.
 
 mod recorded;
+mod shape;
 mod stage;
 
 use std::{
@@ -20,11 +21,12 @@ use self::stage::Stage;
 use crate::{read, support};
 
 /// The pages that build a folder of their own, each with the least number of its commands.
-const GUIDES: [(&str, usize); 4] = [
+const GUIDES: [(&str, usize); 5] = [
     ("docs/walkthrough.md", 8),
     ("docs/linter.md", 3),
     ("docs/openapi.md", 5),
     ("docs/scip.md", 5),
+    ("docs/changes.md", 5),
 ];
 
 /// The folder of the programs that stand in for other tools.
