@@ -24,6 +24,8 @@ enum Chore {
         arguments: Vec<OsString>,
     },
     Corpus(corpus::Args),
+    #[command(hide = true)]
+    Measure(perf::race::Measure),
     Perf(perf::Args),
     TestUi(ui::Args),
 }
@@ -32,6 +34,7 @@ fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Eval { arguments } => Ok(eval(arguments)),
         Chore::Corpus(args) => corpus::run(args),
+        Chore::Measure(args) => perf::race::measure(args),
         Chore::Perf(args) => perf::run(args),
         Chore::TestUi(args) => ui::run(args),
     };

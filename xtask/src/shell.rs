@@ -40,8 +40,16 @@ pub fn build_assay(profile: &str) -> anyhow::Result<PathBuf> {
     build(profile, "--bin=assay")
 }
 
+/// The program that was given, or else `target` built as for a release.
+pub fn given_or_built(given: Option<&Path>, target: &str) -> anyhow::Result<PathBuf> {
+    match given {
+        Some(path) => path.canonicalize().with_context(|| format!("no program {}", path.display())),
+        None => build("dist", target),
+    }
+}
+
 /// Builds one program, such as `--bench=parse`, and returns its path.
-pub fn build(profile: &str, target: &str) -> anyhow::Result<PathBuf> {
+fn build(profile: &str, target: &str) -> anyhow::Result<PathBuf> {
     let arguments = [
         "build",
         "--quiet",

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use assay::extract::workspace::Language;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -21,8 +22,17 @@ pub struct Subject {
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Pin {
-    Git { commit: String },
-    Archive { pypi: String, version: String, sha256: String },
+    Git {
+        commit: String,
+        /// Huge generated source that mirrors lack. No checkout has it, so that all are alike.
+        #[serde(default)]
+        without: Vec<String>,
+    },
+    Archive {
+        pypi: String,
+        version: String,
+        sha256: String,
+    },
 }
 
 impl Subject {
@@ -80,7 +90,12 @@ impl Store {
         let tree = draft.path().join("tree");
         fs::create_dir(&tree)?;
         match &subject.pin {
-            Pin::Git { commit } => self.check_out(subject, commit, &tree)?,
+            Pin::Git { commit, without } => {
+                self.check_out(subject, commit, &tree)?;
+                let mut present =
+                    without.iter().map(|path| tree.join(path)).filter(|it| it.exists());
+                present.try_for_each(fs::remove_file)?;
+            }
             Pin::Archive { pypi, version, sha256 } => {
                 let name = format!("{pypi}-{version}.tar.gz");
                 let archive = match self.local(&[&name], Path::is_file) {
@@ -158,15 +173,14 @@ fn verify(pin: &Pin, folder: &Path) -> anyhow::Result<()> {
             let stamp = fs::read_to_string(folder.join(ARCHIVE_STAMP)).unwrap_or_default();
             ensure!(stamp == *sha256, "it was not unpacked from the archive with SHA-256 {sha256}");
         }
-        Pin::Git { commit } => {
+        Pin::Git { commit, without } => {
             let head = git(folder, &["--git-dir=.git", "rev-parse", "HEAD"])?;
             ensure!(head == *commit, "it is at {head}, not at {commit}");
             let status = git(folder, &["status", "--porcelain", "--no-renames", "-z"])?;
-            let is_missing_asset = |line: &str| {
-                line.strip_prefix(" D ")
-                    .is_some_and(|path| assay::extract::workspace::Language::of(path).is_none())
-            };
-            let change = status.split_terminator('\0').find(|line| !is_missing_asset(line));
+            let may_be_missing =
+                |path: &str| Language::of(path).is_none() || without.iter().any(|it| it == path);
+            let is_allowed = |line: &str| line.strip_prefix(" D ").is_some_and(may_be_missing);
+            let change = status.split_terminator('\0').find(|line| !is_allowed(line));
             ensure!(change.is_none(), "it differs from its commit: {}", change.unwrap_or_default());
         }
     }
@@ -207,6 +221,10 @@ mod tests {
         (Store { from: Some(scratch.join("mirrors")), cache: Some(scratch.join("cache")) }, commits)
     }
 
+    fn at(commit: &str) -> Pin {
+        Pin::Git { commit: commit.into(), without: Vec::new() }
+    }
+
     fn refusal(store: &Store, pin: Pin) -> String {
         format!("{:#}", store.get(&Subject { name: "demo/app".into(), pin }).unwrap_err())
     }
@@ -215,20 +233,23 @@ mod tests {
     fn gets_the_pinned_commit_and_refuses_any_other_version() {
         let scratch = tempfile::tempdir().unwrap();
         let (store, [first, second]) = store(scratch.path());
-        assert!(
-            refusal(&store, Pin::Git { commit: "1".repeat(40) }).contains("does not hold commit")
-        );
+        assert!(refusal(&store, at(&"1".repeat(40))).contains("does not hold commit"));
 
-        let folder = store
-            .get(&Subject { name: "demo/app".into(), pin: Pin::Git { commit: first.clone() } })
-            .unwrap();
+        let folder = store.get(&Subject { name: "demo/app".into(), pin: at(&first) }).unwrap();
         assert_eq!(fs::read_to_string(folder.join("a.php")).unwrap(), "first");
-        assert!(
-            refusal(&store, Pin::Git { commit: second }).contains(&format!("it is at {first}"))
-        );
+        assert!(refusal(&store, at(&second)).contains(&format!("it is at {first}")));
 
         fs::remove_file(folder.join("a.php")).unwrap();
-        assert!(refusal(&store, Pin::Git { commit: first }).contains("differs from its commit"));
+        assert!(refusal(&store, at(&first)).contains("differs from its commit"));
+    }
+
+    #[test]
+    fn leaves_out_the_source_that_a_pin_goes_without() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (store, [commit, _]) = store(scratch.path());
+        let pin = Pin::Git { commit, without: vec!["a.php".into()] };
+        let folder = store.get(&Subject { name: "demo/app".into(), pin }).unwrap();
+        assert!(!folder.join("a.php").exists());
     }
 
     #[test]

@@ -1,6 +1,6 @@
-//! Extraction and queries, beside tessera.
+//! Extraction and queries, beside the tools that index a whole tree.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use assay::{
     bench::speed::add_function,
@@ -8,7 +8,7 @@ use assay::{
 };
 
 use super::{
-    Bench, heading, peer,
+    Bench, heading, peers,
     race::{Runner, race},
 };
 use crate::{repository, shell};
@@ -16,19 +16,8 @@ use crate::{repository, shell};
 const KOEL: &str = "koel/koel";
 const FRAMEWORK: &str = "laravel/framework";
 
-fn cold_tessera(tree: &Path) -> anyhow::Result<Runner<'_>> {
-    let forget = |_| {
-        let index = tree.join(".tessera");
-        if index.exists() {
-            fs::remove_dir_all(index)?;
-        }
-        Ok(())
-    };
-    Ok(Runner::new(tree, peer("tessera")?, &["index", "."]).after(forget))
-}
-
 pub fn cold(bench: &Bench) -> anyhow::Result<()> {
-    let parse = shell::build("release", "--bench=parse")?;
+    let parse = bench.bare_parser()?;
     heading(
         "Cold extraction",
         &[
@@ -39,34 +28,36 @@ pub fn cold(bench: &Bench) -> anyhow::Result<()> {
             "memory",
             "tessera's",
             "share",
-            "times bare parsing",
+            "codingest",
+            "as fast",
+            "bare parsing",
         ],
     );
     let mut ratios = Vec::new();
-    for name in [KOEL, FRAMEWORK, "django/django", "gohugoio/hugo", "vuejs/core"] {
+    let names = [KOEL, FRAMEWORK, "django/django", "gohugoio/hugo", "vuejs/core"];
+    for name in names.into_iter().filter(|name| bench.times(name)) {
         let tree = bench.copy_of(name)?;
         let runners = [
             bench.assay(&tree, &["extract", "--no-cache", "--json"]),
-            cold_tessera(&tree)?,
+            peers::cold_tessera(&tree)?,
+            peers::codingest(&tree)?,
             Runner::new(&tree, &parse, &["."]),
         ];
-        let [ours, theirs, bare] = race(bench.rounds, runners)?;
+        let [ours, theirs, codingest, bare] = race(bench.rounds, runners)?;
         ratios.push(theirs.ms / ours.ms);
         println!(
-            "| {name} | {:.0} ms | {:.0} ms | {:.1}x | {:.0} MB | {:.0} MB | {:.2} | {:.1} |",
-            ours.ms,
-            theirs.ms,
-            theirs.ms / ours.ms,
+            "| {name} | {ours} | {} | {:.0} MB | {:.0} MB | {:.2} | {} | {bare} |",
+            theirs.beside(ours),
             ours.megabytes,
             theirs.megabytes,
             ours.megabytes / theirs.megabytes,
-            ours.ms / bare.ms,
+            codingest.beside(ours),
         );
     }
-    println!(
-        "\nGeometric mean: {:.1}x.",
-        ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64)
-    );
+    if ratios.len() > 1 {
+        let mean = ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+        println!("\nGeometric mean beside tessera: {mean:.1}x.");
+    }
     Ok(())
 }
 
@@ -104,10 +95,9 @@ pub fn warm(bench: &Bench) -> anyhow::Result<()> {
         "Warm queries",
         &[&["repository", "edited", "symbol"], &queries[..], &["outline"]].concat(),
     );
-    let tessera = peer("tessera")?;
-    for (name, symbol, edits) in QUESTIONS {
+    for (name, symbol, edits) in QUESTIONS.into_iter().filter(|it| bench.times(it.0)) {
         let (ours, theirs) = (bench.copy_of(name)?, bench.copy_of(name)?);
-        shell::output(&mut cold_tessera(&theirs)?.command)?;
+        shell::output(&mut peers::cold_tessera(&theirs)?.command)?;
         std::thread::sleep(CLOCK_TICK);
         let after_edits = edits.iter().map(|&(file, symbol)| (Some(file), symbol));
         for (edited, symbol) in [(None, symbol)].into_iter().chain(after_edits) {
@@ -117,9 +107,9 @@ pub fn warm(bench: &Bench) -> anyhow::Result<()> {
             };
             let compare = |query: &[&str], their_query: &[&str]| {
                 let our_run = bench.assay(&ours, query).after(edit(&ours));
-                let their_run = Runner::new(&theirs, &tessera, their_query).after(edit(&theirs));
+                let their_run = peers::run(&theirs, "tessera", their_query)?.after(edit(&theirs));
                 let [ours, theirs] = race(bench.rounds, [our_run, their_run])?;
-                anyhow::Ok(format!("{:.0} ms, {:.1}x", ours.ms, theirs.ms / ours.ms))
+                anyhow::Ok(format!("{ours}, {:.1}x", theirs.ms / ours.ms))
             };
             let mut cells =
                 vec![name.to_owned(), edited.map_or("nothing", file_name).into(), symbol.into()];
@@ -143,14 +133,37 @@ pub fn commands(bench: &Bench) -> anyhow::Result<()> {
         (KOEL, &koel, "map", bench.assay(&koel, &["map", "--no-cache"])),
         ("fixtures", &fixtures, "eval", bench.assay(&repository(), &["eval"])),
     ];
-    for (name, tree, command, runner) in commands {
-        let [ours, theirs] = race(bench.rounds, [runner, cold_tessera(tree)?])?;
-        println!(
-            "| {name} | {command} | {:.0} ms | {:.0} ms | {:.1}x |",
-            ours.ms,
-            theirs.ms,
-            theirs.ms / ours.ms
-        );
+    for (name, tree, command, runner) in commands.into_iter().filter(|it| bench.times(it.0)) {
+        let [ours, theirs] = race(bench.rounds, [runner, peers::cold_tessera(tree)?])?;
+        println!("| {name} | {command} | {ours} | {} |", theirs.beside(ours));
+    }
+    Ok(())
+}
+
+const BACKENDS: [&str; 14] = [
+    "advplyr/audiobookshelf",
+    "NginxProxyManager/nginx-proxy-manager",
+    "ghostfolio/ghostfolio",
+    "outline/outline",
+    "healthchecks/healthchecks",
+    "paperless-ngx/paperless-ngx",
+    "mealie-recipes/mealie",
+    "fastapi/full-stack-fastapi-template",
+    "CTFd/CTFd",
+    "flaskbb/flaskbb",
+    "gotify/server",
+    "knadh/listmonk",
+    "harness/drone",
+    "yangzongzhuan/RuoYi-Vue",
+];
+
+pub fn routes(bench: &Bench) -> anyhow::Result<()> {
+    heading("Routes outside Laravel", &["repository", "assay routes", "tessera index", "as fast"]);
+    for name in BACKENDS.into_iter().filter(|name| bench.times(name)) {
+        let tree = bench.copy_of(name)?;
+        let runners = [bench.assay(&tree, &["routes", "--no-cache"]), peers::cold_tessera(&tree)?];
+        let [ours, theirs] = race(bench.rounds, runners)?;
+        println!("| {name} | {ours} | {} |", theirs.beside(ours));
     }
     Ok(())
 }

@@ -1,56 +1,70 @@
-//! The same layers checked by Assay and by each language's usual tool. Each finds violations.
+//! The same layers checked by Assay and by each language's usual tools. Each finds violations.
 
-use std::fs;
+use std::{fs, path::Path};
 
 use super::{
-    Bench, heading, peer,
+    Bench, heading, peers,
     race::{Cost, Runner, race},
 };
 use crate::repository;
 
 pub fn run(bench: &Bench) -> anyhow::Result<()> {
-    heading("Layer checks, cold", &["tree", "assay", "peer", "its time", "as fast"]);
-    let layers = |name: &str| {
-        repository().join("xtask/src/perf/layers").join(name).to_string_lossy().into_owned()
+    heading("Layer checks, cold", &["repository", "assay", "peer", "its time", "as fast"]);
+    let row = |name: &str, ours: Cost, peer: &str, theirs: Cost| {
+        println!("| {name} | {ours} | {peer} | {} |", theirs.beside(ours));
     };
-    let row = |tree: &str, ours: Cost, peer: &str, theirs: Cost| {
-        println!(
-            "| {tree} | {:.0} ms | {peer} | {:.0} ms | {:.1}x |",
-            ours.ms,
-            theirs.ms,
-            theirs.ms / ours.ms
-        );
-    };
-
-    // tach reads every file below its root, so all three get the package alone.
-    let django = tempfile::tempdir()?;
-    fs::rename(bench.copy_of("django/django")?.join("django"), django.path().join("django"))?;
-    fs::copy(layers("tach.toml"), django.path().join("tach.toml"))?;
-    let runners = [
-        bench.assay(django.path(), &["check", "--no-cache", "--config", &layers("django.jsonc")]),
-        Runner::new(
-            django.path(),
-            peer("lint-imports")?,
-            &["--no-cache", "--config", &layers("importlinter.ini")],
-        ),
-        Runner::new(django.path(), peer("tach")?, &["check"]),
-    ];
-    let [ours, import_linter, tach] = race(bench.rounds, runners.map(|runner| runner.exiting(1)))?;
-    row("django/", ours, "import-linter", import_linter);
-    row("django/", ours, "tach", tach);
-
-    let vue = bench.copy_of("vuejs/core")?;
-    let runners = [
-        bench.assay(&vue, &["check", "--no-cache", "--config", &layers("vue.jsonc")]).exiting(1),
-        // Its exit code is the number of violations.
-        Runner::new(
-            &vue,
-            peer("depcruise")?,
-            &["--no-cache", "-c", &layers("depcruise.json"), "packages"],
-        )
-        .exiting(2),
-    ];
-    let [ours, cruiser] = race(bench.rounds, runners)?;
-    row("vuejs/core", ours, "dependency-cruiser", cruiser);
+    if bench.times(DJANGO) {
+        let tree = bench.part_of(DJANGO, is_django_package)?;
+        fs::copy(layers("tach.toml"), tree.join("tach.toml"))?;
+        let contracts = layers("importlinter.ini");
+        let runners = [
+            check(bench, &tree, "django.jsonc"),
+            peers::run(&tree, "lint-imports", &["--no-cache", "--config", &contracts])?.exiting(1),
+            peers::run(&tree, "tach", &["check"])?.exiting(1),
+        ];
+        let [ours, import_linter, tach] = race(bench.rounds, runners)?;
+        row(DJANGO, ours, "import-linter", import_linter);
+        row(DJANGO, ours, "tach", tach);
+    }
+    if bench.times(VUE) {
+        let tree = bench.part_of(VUE, is_vue_source)?;
+        fs::copy(layers("fallow.json"), tree.join(".fallowrc.json"))?;
+        let forbidden = layers("depcruise.json");
+        let runners = [
+            check(bench, &tree, "vue.jsonc"),
+            // Its exit code is the number of violations.
+            peers::run(&tree, "depcruise", &["--no-cache", "-c", &forbidden, "packages"])?
+                .exiting(2),
+            peers::run(&tree, "fallow", &["architecture", "--boundaries", "--no-cache"])?
+                .exiting(1),
+        ];
+        let [ours, cruiser, fallow] = race(bench.rounds, runners)?;
+        row(VUE, ours, "dependency-cruiser", cruiser);
+        row(VUE, ours, "fallow", fallow);
+    }
     Ok(())
+}
+
+pub const DJANGO: &str = "django/django";
+pub const VUE: &str = "vuejs/core";
+
+pub fn is_django_package(path: &str) -> bool {
+    path.starts_with("django/")
+}
+
+/// The sources and manifests, without the workspace file: all tools then resolve by `tsconfig.json`.
+pub fn is_vue_source(path: &str) -> bool {
+    matches!(
+        path.split('/').collect::<Vec<_>>()[..],
+        ["package.json" | "tsconfig.json"] | ["packages", _, "src" | "package.json", ..]
+    )
+}
+
+pub fn check<'a>(bench: &Bench, tree: &Path, rules: &str) -> Runner<'a> {
+    bench.assay(tree, &["check", "--no-cache", "--config", &layers(rules)]).exiting(1)
+}
+
+/// The path of a rule file, Assay's or a peer's.
+pub fn layers(name: &str) -> String {
+    repository().join("xtask/src/perf/layers").join(name).to_string_lossy().into_owned()
 }
