@@ -1,6 +1,7 @@
 //! The repository's chores: `cargo xtask COMMAND`.
 
 mod corpus;
+mod dist;
 mod perf;
 mod shell;
 mod subjects;
@@ -24,6 +25,7 @@ enum Chore {
         arguments: Vec<OsString>,
     },
     Corpus(corpus::Args),
+    Dist(dist::Args),
     #[command(hide = true)]
     Measure(perf::race::Measure),
     Perf(perf::Args),
@@ -34,6 +36,7 @@ fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Eval { arguments } => Ok(eval(arguments)),
         Chore::Corpus(args) => corpus::run(args),
+        Chore::Dist(args) => dist::run(args),
         Chore::Measure(args) => perf::race::measure(args),
         Chore::Perf(args) => perf::run(args),
         Chore::TestUi(args) => ui::run(args),
