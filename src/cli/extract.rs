@@ -84,5 +84,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     if !unread.is_empty() && !args.json {
         output::note(format_args!("note: {unread}"));
     }
+    // The process ends here, which frees these sooner than dropping them would.
+    std::mem::forget((extraction, project));
     Ok(Verdict::Holds)
 }

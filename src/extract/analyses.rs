@@ -105,6 +105,14 @@ impl Analyses {
         self.load_files(&self.files_in(half).collect::<Vec<_>>());
     }
 
+    /// The same, for as long as `condition` holds.
+    pub fn load_while(&self, half: Half, condition: impl Fn() -> bool + Sync) {
+        let files: Vec<_> = self.files_in(half).collect();
+        files.par_iter().with_max_len(8).take_any_while(|_| condition()).for_each(|&file| {
+            self.get(file);
+        });
+    }
+
     pub fn load_files(&self, files: &[FileId]) {
         files.par_iter().with_max_len(8).for_each(|&file| {
             self.get(file);

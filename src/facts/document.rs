@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::{Serializer, ser::Formatter};
 
 /// How many parts of a list are turned into text together, and in how many pieces.
-const PARTS_AT_ONCE: usize = 96;
-const PARTS_PER_PIECE: usize = 4;
+const PARTS_AT_ONCE: usize = 256;
+const PARTS_PER_PIECE: usize = 8;
 
 pub struct Document<'w> {
     out: &'w mut dyn Write,
@@ -40,13 +40,18 @@ impl<'w> Document<'w> {
             }
             Ok(text)
         };
-        let mut is_empty = true;
-        for batch in parts.chunks(PARTS_AT_ONCE) {
-            let pieces: io::Result<Vec<_>> = batch.par_chunks(PARTS_PER_PIECE).map(piece).collect();
-            for text in pieces?.iter().filter(|text| !text.is_empty()) {
-                // No comma comes before the first row.
-                self.out.write_all(&text[usize::from(std::mem::take(&mut is_empty))..])?;
-            }
+        let (mut is_empty, mut made) = (true, Vec::<Vec<u8>>::new());
+        // Each batch is written while the next is made, so an empty one ends them.
+        for batch in parts.chunks(PARTS_AT_ONCE).chain([&parts[..0]]) {
+            let mut next = Ok(Vec::new());
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| next = batch.par_chunks(PARTS_PER_PIECE).map(piece).collect());
+                made.iter().filter(|text| !text.is_empty()).try_for_each(|text| {
+                    // No comma comes before the first row.
+                    self.out.write_all(&text[usize::from(std::mem::take(&mut is_empty))..])
+                })
+            })?;
+            made = next?;
         }
         self.out.write_all(if is_empty { b"]" } else { b"\n  ]" })
     }

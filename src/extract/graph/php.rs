@@ -366,5 +366,5 @@ fn autoload_roots(workspace: &Workspace) -> FxHashMap<SmolStr, Vec<Root>> {
 
 /// The name itself, then each namespace around it.
 fn prefixes(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |name| Some(name.rsplit_once('\\')?.0))
+    std::iter::successors(Some(name), |name| Some(name.rsplit_once(['\\'])?.0))
 }

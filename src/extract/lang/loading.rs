@@ -1,14 +1,17 @@
 //! Where a file can name other files at all. Each way to do so takes one of a few words, so the
 //! text without them need not be analysed for its dependencies.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
-use regex::bytes::{Regex, RegexBuilder};
+use memchr::memmem;
 
 use crate::extract::workspace::Language;
 
 /// A shorter rest is parsed too, as that costs less than the risk of parsing the head in vain.
 const MIN_SKIPPED_BYTES: usize = 1 << 10;
+
+const IN_SCRIPTS: [&str; 7] =
+    ["import", "importScripts", "require", "requirejs", "define", "Worker", "SharedWorker"];
 
 /// The ends of those words in a text, in order. They may stand in comments and strings.
 pub struct LoadingWords(Vec<u32>);
@@ -16,19 +19,19 @@ pub struct LoadingWords(Vec<u32>);
 impl LoadingWords {
     /// `None` where any name can make a dependency.
     pub fn of(language: Language, text: &str) -> Option<Self> {
-        static IMPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bimport\b"));
-        static IN_SCRIPTS: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r#"\b(?:import(?:Scripts)?|require(?:js)?|define|(?:Shared)?Worker)\b|\bfrom\s*['"/]"#,
-            )
-        });
-        let words = match language {
+        let mut ends: Vec<_> = match language {
             Language::Python if imports_by_call(text) => return None,
-            Language::Python | Language::Go => &IMPORT,
-            Language::JavaScript | Language::TypeScript => &IN_SCRIPTS,
+            Language::Python | Language::Go => ends_of("import", text).collect(),
+            Language::JavaScript | Language::TypeScript => {
+                // Of `export { … } from`, the specifier or a comment must follow.
+                let reexports = ends_of("from", text)
+                    .filter(|&end| text[end as usize..].trim_start().starts_with(['\'', '"', '/']));
+                IN_SCRIPTS.iter().flat_map(|word| ends_of(word, text)).chain(reexports).collect()
+            }
             Language::Php | Language::Java | Language::Vue => return None,
         };
-        Some(Self(words.find_iter(text.as_bytes()).map(|word| word.end() as u32).collect()))
+        ends.sort_unstable();
+        Some(Self(ends))
     }
 
     pub fn any_in(&self, range: Range<u32>) -> bool {
@@ -40,7 +43,7 @@ impl LoadingWords {
     /// declaration. Only the parser can tell whether it does, by finding no error in the head.
     pub fn head<'t>(&self, language: Language, text: &'t str) -> Option<&'t str> {
         let starts: &[&str] = match language {
-            Language::Python => &["class ", "def ", "async def ", "@"],
+            Language::Python => &["class ", "def ", "async def ", "@", "    def ", "    @"],
             Language::Go => &["func ", "type ", "var ", "const "],
             _ => &[
                 "export ",
@@ -67,10 +70,15 @@ impl LoadingWords {
 
 /// Whether Python code names a function that imports, which it may then call by another name.
 pub fn imports_by_call(text: &str) -> bool {
-    static NAMES: LazyLock<Regex> = LazyLock::new(|| pattern("import_module|__import__"));
-    NAMES.is_match(text.as_bytes())
+    ["import_module", "__import__"].iter().any(|word| ends_of(word, text).next().is_some())
 }
 
-fn pattern(text: &str) -> Regex {
-    RegexBuilder::new(text).unicode(false).build().expect("it is valid")
+fn ends_of(word: &str, text: &str) -> impl Iterator<Item = u32> {
+    let is_in_word = |it: char| it.is_ascii_alphanumeric() || it == '_';
+    let found = memmem::find_iter(text.as_bytes(), word).map(|start| start..start + word.len());
+    found
+        .filter(move |at| {
+            !text[..at.start].ends_with(is_in_word) && !text[at.end..].starts_with(is_in_word)
+        })
+        .map(|at| at.end as u32)
 }

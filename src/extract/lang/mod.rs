@@ -93,12 +93,14 @@ fn dependencies(source: &Source) -> Analysis {
         (analysis.summary.references, analysis.summary.links) = Default::default();
         return analysis;
     };
-    let outline = |source: &Source| by_front(source, Wanted::summary(Depth::Outline));
-    let head = words.head(language, text).map(|head| outline(&Source::new(path, language, head)));
+    // At this depth a front repairs no syntax error, which most likely comes of the cut.
+    let read_head =
+        |head| by_front(&Source::new(path, language, head), Wanted::summary(Depth::Dependencies));
+    let head = words.head(language, text).map(read_head);
     let is_sound = |head: &Analysis| {
         head.diagnostics.iter().all(|diagnostic| diagnostic.kind != DiagnosticKind::Unparsed)
     };
-    head.filter(is_sound).unwrap_or_else(|| outline(source))
+    head.filter(is_sound).unwrap_or_else(|| by_front(source, Wanted::summary(Depth::Outline)))
 }
 
 fn by_front(source: &Source, wanted: Wanted) -> Analysis {

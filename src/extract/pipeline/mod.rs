@@ -6,7 +6,10 @@ mod stack_edges;
 mod stages;
 mod update;
 
-use std::path::Path;
+use std::{
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use anyhow::Context;
 use itertools::Itertools;
@@ -168,14 +171,20 @@ impl Project {
         };
         let mut analyses = Analyses::on_demand(workspace, wanted, is_kept, self.cache.as_ref());
         let mut stages = Stages::cold();
-        // The rest is parsed later, into the memory that the routes' syntax trees and the tests leave.
+        let has_routes = AtomicBool::new(false);
+        let find_routes = || {
+            self.run_backends(&mut stages, needs);
+            has_routes.store(true, Ordering::Relaxed);
+        };
         let load_scripts = || {
             let (modules, ()) =
                 rayon::join(|| Modules::new(workspace), || analyses.load(Half::Scripts));
             analyses.store(Half::Scripts);
+            // What is left is parsed later, into the memory that the routes and the tests leave.
+            analyses.load_while(Half::Others, || !has_routes.load(Ordering::Relaxed));
             modules
         };
-        let ((), modules) = rayon::join(|| self.run_backends(&mut stages, needs), load_scripts);
+        let ((), modules) = rayon::join(find_routes, load_scripts);
         if let deeper = modules.enough_for(wanted)
             && deeper != wanted
         {
@@ -188,19 +197,14 @@ impl Project {
             let scripts = Scripts { workspace, analyses: &analyses, modules: &modules, env };
             analyses.drop_scripts(&vue::needless_scripts(scripts));
         }
-        let (analyses, modules) = (&analyses, &modules);
+        let scripts = Scripts { workspace, analyses: &analyses, modules: &modules, env };
         let link = || {
             let Some(packages) = &packages else { return Graph::default() };
             analyses.load(Half::Others);
             analyses.store(Half::Others);
-            graph::link(Sources { workspace, analyses, modules, packages })
+            graph::link(Sources { workspace, analyses: &analyses, modules: &modules, packages })
         };
-        let graph = stages.run_frontends(
-            Scripts { workspace, analyses, modules, env },
-            &self.others,
-            needs,
-            link,
-        )?;
+        let graph = stages.run_frontends(scripts, &self.others, needs, link)?;
         let mut extraction = stages.finish(graph, workspace);
         let diagnostics = match &mut extraction.calls {
             Some(calls) if !has_graph => &mut calls.diagnostics,
@@ -209,6 +213,8 @@ impl Project {
         diagnostics.extend(analyses.diagnostics().chain(workspace.diagnostics()).cloned());
         diagnostics.extend(modules.diagnostics());
         diagnostics.extend(packages.iter().flat_map(Packages::diagnostics));
+        // Freeing these need not delay the answer.
+        rayon::spawn(move || drop(analyses));
         Ok(extraction)
     }
 

@@ -4,16 +4,21 @@ use relative_path::RelativePath;
 
 /// The folder that holds `path`.
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    last_slash(path).map_or("", |at| &path[..at])
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last_slash(path).map_or(path, |at| &path[at + 1..])
+}
+
+/// The searches of `str` are slow to start for so few bytes.
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// The file name without its last extension.
 pub fn stem(path: &str) -> &str {
-    RelativePath::new(path).file_stem().unwrap_or_default()
+    RelativePath::new(file_name(path)).file_stem().unwrap_or_default()
 }
 
 /// The folders above `path`, nearest first, ending with the root.

@@ -73,14 +73,15 @@ impl Walk<'_> {
                 return listing;
             }
         };
+        let is_git = |path: &Path| path.file_name().is_some_and(|name| name == ".git");
         let is_declared = self.submodules.iter().any(|it| it == folder);
-        if entries.iter().all(|(path, _)| path.ends_with(".git"))
+        if entries.iter().all(|(path, _)| is_git(path))
             && (is_declared || self.is_submodule(folder) == Some(true))
         {
             listing.diagnostics.push(self.absent(folder));
         }
-        let has = |name: &str| entries.iter().any(|(path, _)| path.ends_with(name));
-        let repository = has(".git").then(|| Repository::at(folder)).flatten();
+        let has_git = entries.iter().any(|(path, _)| is_git(path));
+        let repository = has_git.then(|| Repository::at(folder)).flatten();
         // A copy of a checkout keeps `.gitmodules`, and loses `.git`.
         let is_top = repository.is_some()
             || (is_declared && self.is_submodule(folder) != Some(false))
@@ -104,7 +105,8 @@ impl Walk<'_> {
         mut rules: Rules,
         listing: &mut Listing,
     ) {
-        let is_entry = |file: &Path| entries.iter().any(|(path, _)| path == file);
+        let is_entry =
+            |file: &Path| entries.iter().any(|(path, _)| path.as_os_str() == file.as_os_str());
         self.add_rules(folder, self.root, is_entry, &mut rules, listing);
         // Git leaves an empty folder for a submodule, but not every archive keeps that.
         let lost = self.submodules.iter().filter(|it| {

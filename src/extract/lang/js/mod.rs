@@ -59,8 +59,11 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
 fn analyse_module(arena: &Allocator, source: &Source, wanted: Wanted) -> Analysis {
     let by_name = SourceType::from_path(source.path).unwrap_or_default();
     let source_type = if by_name.is_javascript() { by_name.with_jsx(true) } else { by_name };
-    let mut parsed = parse::parse(arena, source, source_type).repaired(arena, source);
-    if wanted.depth == Depth::Outline
+    let mut parsed = parse::parse(arena, source, source_type);
+    if wanted.depth > Depth::Dependencies {
+        parsed = parsed.repaired(arena, source);
+    }
+    if wanted.depth <= Depth::Outline
         && let Some(words) = LoadingWords::of(source.language, source.text)
     {
         skeleton::empty_bodies(&mut parsed.program, &words);

@@ -16,6 +16,7 @@ mod limits;
 pub mod syntax;
 mod types;
 
+use std::cell::RefCell;
 use std::sync::Mutex;
 
 use bumpalo::Bump;
@@ -58,14 +59,21 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
 
 /// As [`analyse`], for code that also uses some classes, each on a line, should they exist.
 pub fn analyse_with(source: &Source, wanted: Wanted, classes: &[(String, u32)]) -> Analysis {
-    // Large trees are built one at a time, each in a chunk so big that the allocator gives it back
-    // to the system. Only the part in use takes memory.
+    thread_local!(static ARENA: RefCell<Bump> = Bump::with_capacity(LARGE_FILE_BYTES * TREE_BYTES_PER_BYTE).into());
     static LARGE_TREE: Mutex<()> = Mutex::new(());
-    let turn = (source.text.len() > LARGE_FILE_BYTES).then(|| LARGE_TREE.lock());
-    let arena = Bump::with_capacity(
-        if turn.is_some() { 1 << 20 } else { source.text.len() } * TREE_BYTES_PER_BYTE,
-    );
-    let parsed = syntax::parse(&arena, source);
+    if source.text.len() > LARGE_FILE_BYTES {
+        // Large trees are built one at a time. Only the part of an arena in use takes memory.
+        let _turn = LARGE_TREE.lock();
+        return summarise(&Bump::with_capacity(TREE_BYTES_PER_BYTE << 20), source, wanted, classes);
+    }
+    ARENA.with_borrow_mut(|arena| {
+        arena.reset();
+        summarise(arena, source, wanted, classes)
+    })
+}
+
+fn summarise(arena: &Bump, source: &Source, wanted: Wanted, classes: &[(String, u32)]) -> Analysis {
+    let parsed = syntax::parse(arena, source);
     let docblocks = parsed.program.trivia.iter().filter(|it| it.kind.is_docblock());
     let docblocks = docblocks.map(|it| (it.span.start.offset, text(it.value)));
     let mut front = Front {

@@ -58,7 +58,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     for (name, path) in front.scopes.module_bindings() {
         front.out.bind(ObjectId::EXPORTS, name, path);
     }
-    let is_outline = wanted.depth == Depth::Outline;
+    let is_outline = wanted.depth <= Depth::Outline;
     let words = is_outline.then(|| LoadingWords::of(source.language, source.text)).flatten();
     while let Some((function, place)) = front.bodies.pop_front() {
         if words.as_ref().is_none_or(|it| it.any_in(function.start().into()..function.end().into()))
