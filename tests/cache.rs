@@ -1,5 +1,7 @@
 //! The cache never changes a result, and never writes into the scanned tree.
 
+#[path = "cache/relink.rs"]
+mod relink;
 mod support;
 
 use std::{fs, path::Path, time::UNIX_EPOCH};
@@ -30,7 +32,7 @@ fn results(root: &Path, cache: Option<&Path>) -> String {
 }
 
 /// Each kind of file with two paths, and a text in which `#` stands for a digit, so that all versions have one size.
-const KINDS: [([&str; 2], &str); 10] = [
+const KINDS: [([&str; 2], &str); 12] = [
     (
         ["js/a.ts", "js/b.ts"],
         "import { f1 } from './b'; import { f2 } from '@/a'; export function f#() { f1(); f2(); fetch('/r#') }",
@@ -56,6 +58,8 @@ const KINDS: [([&str; 2], &str); 10] = [
         ["resources/views/a.blade.php", "resources/views/b.blade.php"],
         "<script>fetch('/r#')</script>",
     ),
+    (["jv/A.java", "jv/p/B.java"], "package p; class C# extends C1 { void m#() { m1(); } }"),
+    (["a.txt", "js/a.json"], "#"),
 ];
 
 const BOOTSTRAP: &str = r#"
@@ -101,7 +105,7 @@ fn apply(root: &Path, kind: usize, side: usize, change: Change) {
 }
 
 fn changes() -> impl Strategy<Value = Vec<(usize, usize, Change)>> {
-    let change = prop_oneof![4 => (1..4_u8).prop_map(Change::Write), 1 => Just(Change::Rename), 1 => Just(Change::Delete)];
+    let change = prop_oneof![3 => (1..4_u8).prop_map(Change::Write), 1 => Just(Change::Rename), 2 => Just(Change::Delete)];
     prop::collection::vec((0..KINDS.len(), 0..2_usize, change), 1..8)
 }
 
@@ -202,6 +206,58 @@ fn edits_whose_reach_is_easy_to_miss_give_the_answer_of_a_cold_run() {
     }
 }
 
+/// In each tree, the last file changes the index by coming and by going, though nothing had read it.
+const NEWCOMERS: &str = include_str!("cache/newcomers.txt");
+
+#[test]
+fn a_file_that_comes_or_goes_reaches_all_that_looked_for_it() {
+    for case in NEWCOMERS.split("\n=== ").skip(1) {
+        let (title, files) = case.split_once('\n').unwrap();
+        let (others, newcomer) = files.rsplit_once("//- ").unwrap();
+        let (path, text) = newcomer.split_once('\n').unwrap();
+        let (root, cache) = (tree(others), tempfile::tempdir().unwrap());
+        // By name, and apart from the newcomer's own symbols, so that only its effect shows.
+        let effect = |cache: Option<&Path>| {
+            let project = open(root.path(), cache);
+            let index = project.index().unwrap();
+            let graph = index.graph(&project.workspace);
+            let place = |node| graph.file_of(node).map(|file| graph.path(file).as_str());
+            let foreign = graph.edges.iter().filter(|edge| place(edge.source) != Some(path));
+            let edges: Vec<_> = foreign
+                .map(|it| (place(it.source), place(it.target), it.edge_type, it.line, it.inferred))
+                .collect();
+            let needed = graph.dependencies.iter().filter(|it| graph.path(it.from) != path);
+            let needed: Vec<_> = needed.map(|it| (graph.path(it.from), place(it.to))).collect();
+            format!("{:?}", (edges, needed, index.tables(&project.workspace).served_routes()))
+        };
+        let before = effect(Some(cache.path()));
+        write(&root, path, text);
+        let after = effect(Some(cache.path()));
+        assert_eq!(after, effect(None), "{title}");
+        assert_ne!(after, before, "{title}");
+        fs::remove_file(root.path().join(path)).unwrap();
+        assert_eq!(effect(Some(cache.path())), before, "{title}");
+    }
+}
+
+#[test]
+fn a_file_that_nothing_looked_for_leaves_the_stored_index_as_it_is() {
+    let (root, cache) = (full_tree(), tempfile::tempdir().unwrap());
+    std::thread::sleep(CLOCK_TICK + CLOCK_TICK / 10);
+    open(root.path(), Some(cache.path())).index().unwrap();
+    let entries = || fs::read_dir(&cache).unwrap().map(|entry| entry.unwrap().path());
+    let index = entries().max_by_key(|entry| fs::metadata(entry).unwrap().len()).unwrap();
+    let stored = fs::read(&index).unwrap();
+    for path in ["0.txt", "app/notes.txt", "go/notes.md", "js/logo.png", "new/z.txt", "py/x.csv"] {
+        write(&root, path, "text");
+        assert_eq!(results(root.path(), Some(cache.path())), results(root.path(), None));
+        assert!(fs::read(&index).unwrap() == stored, "{path}");
+    }
+    write(&root, "js/new.ts", "export function f() {}");
+    results(root.path(), Some(cache.path()));
+    assert!(fs::read(&index).unwrap() != stored, "this is the index");
+}
+
 #[test]
 fn a_second_run_uses_every_entry_and_writes_none() {
     let (root, cache) = (full_tree(), tempfile::tempdir().unwrap());
@@ -212,7 +268,10 @@ fn a_second_run_uses_every_entry_and_writes_none() {
     results(root.path(), Some(cache.path()));
     let written: Vec<_> =
         entries().map(|entry| fs::metadata(entry).unwrap().modified().unwrap()).collect();
-    assert_eq!(written, [UNIX_EPOCH; 4], "the listing, two halves of analyses and the index");
+    assert_eq!(
+        written, [UNIX_EPOCH; 5],
+        "the listing, two halves of analyses, the index and its listing"
+    );
 }
 
 #[test]

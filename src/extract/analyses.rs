@@ -43,8 +43,12 @@ impl Half {
     pub const BOTH: [Self; 2] = [Self::Scripts, Self::Others];
 
     pub fn of(workspace: &Workspace, file: FileId) -> Self {
-        let is_script = workspace.language(file).is_some_and(Language::is_script);
-        if is_script || page::is_page(workspace.path(file)) { Self::Scripts } else { Self::Others }
+        Self::at(workspace.path(file))
+    }
+
+    pub fn at(path: &str) -> Self {
+        let is_script = Language::of(path).is_some_and(Language::is_script);
+        if is_script || page::is_page(path) { Self::Scripts } else { Self::Others }
     }
 }
 
@@ -81,7 +85,11 @@ impl Analyses {
             wanted,
             cache: cache.cloned(),
             stored: Default::default(),
-            files: workspace.files().map(|file| is_kept(file).then(OnceLock::new)).collect(),
+            files: workspace
+                .unwatched()
+                .files()
+                .map(|file| is_kept(file).then(OnceLock::new))
+                .collect(),
             analyse: lang::analyse,
             prelude: Vec::new(),
         }
@@ -141,7 +149,7 @@ impl Analyses {
 
     /// The files that have an analysis or can be given one.
     pub fn files(&self) -> impl Iterator<Item = FileId> {
-        self.workspace.files().filter(|file| self.files[file.index()].is_some())
+        self.workspace.unwatched().files().filter(|file| self.files[file.index()].is_some())
     }
 
     pub fn get(&self, file: FileId) -> Option<&Analysis> {
@@ -166,13 +174,13 @@ impl Analyses {
     }
 
     fn loaded(&self) -> impl Iterator<Item = (FileId, &Loaded)> {
-        let slots = self.workspace.files().zip(&self.files);
+        let slots = self.workspace.unwatched().files().zip(&self.files);
         slots.filter_map(|(file, slot)| Some((file, &**slot.as_ref()?.get()?)))
     }
 
     fn fetch(&self, file: FileId) -> Loaded {
         let workspace = &self.workspace;
-        if let Some(index) = file.index().checked_sub(workspace.files().len()) {
+        if let Some(index) = file.index().checked_sub(workspace.unwatched().files().len()) {
             let (path, text) = self.prelude[index];
             let analysis = self.analyse_file(path, Ok(crate::files::decode(text.as_bytes())));
             return Loaded { analysis, new_stamp: None };

@@ -23,10 +23,11 @@ impl PerFile {
     pub(super) fn load(store: Store, key: String, workspace: &Workspace) -> Self {
         let bytes = store.load(&key).unwrap_or_default();
         let (header, results): (Header, _) = postcard::take_from_bytes(&bytes).unwrap_or_default();
-        let mut places = vec![None; workspace.files().len()];
+        let listing = workspace.unwatched();
+        let mut places = vec![None; listing.files().len()];
         let mut start = bytes.len() - results.len();
         for (path, stamp, length) in header {
-            if let Some(file) = workspace.find(path).filter(|&it| workspace.path(it) == path) {
+            if let Some(file) = listing.find(path).filter(|&it| workspace.path(it) == path) {
                 places[file.index()] = Some((stamp, start..start + length));
             }
             start += length;

@@ -31,17 +31,16 @@ const fn framework(title: &'static str, extract: fn(&Tree) -> RouteTable) -> Fra
 
 fn nuxt(&Tree { workspace, .. }: &Tree) -> RouteTable {
     let mut table = RouteTable::default();
-    let is_handler = |path: &str| {
-        ["server/api/", "server/routes/"].iter().any(|it| path.contains(it)) && is_script(path)
-    };
     let is_nuxt = |path: &str| {
         paths::ancestors(path).any(|folder| has_tool(workspace, folder, "nuxt", "nuxt"))
     };
-    let folders = workspace.paths().iter().filter(|path| is_handler(path));
+    let folders =
+        paths_holding(workspace, &["server/api/", "server/routes/"]).filter(|it| is_script(it));
     let has_handlers =
         folders.dedup_by(|a, b| paths::parent(a) == paths::parent(b)).any(|path| is_nuxt(path));
     let mut configs = workspace
-        .files()
+        .lookup()
+        .files_holding("nuxt.config.")
         .filter(|&it| paths::file_name(workspace.path(it)).starts_with("nuxt.config."));
     if !has_handlers
         && !configs.any(|it| workspace.read(it).is_ok_and(|text| text.contains("serverDir")))
@@ -80,9 +79,7 @@ fn nuxt(&Tree { workspace, .. }: &Tree) -> RouteTable {
 
 fn next(&Tree { workspace, .. }: &Tree) -> RouteTable {
     let mut table = RouteTable::default();
-    let may_be_route =
-        |path: &str| paths::file_name(path).starts_with("route.") || path.contains("pages/api/");
-    for root in apps(workspace, may_be_route, "next", "next") {
+    for root in apps(workspace, &["/route.", "pages/api/"], "next", "next") {
         let base = base_path(workspace, root);
         let under_base = |pattern: Pattern| pattern.under(&base, Join::Mounted);
         let mut routes = Vec::new();
@@ -115,7 +112,7 @@ fn next(&Tree { workspace, .. }: &Tree) -> RouteTable {
 
 fn sveltekit(&Tree { workspace, .. }: &Tree) -> RouteTable {
     let mut table = RouteTable::default();
-    for root in apps(workspace, |path| path.contains("/+server."), "@sveltejs/kit", "svelte") {
+    for root in apps(workspace, &["/+server."], "@sveltejs/kit", "svelte") {
         let mut routes = Vec::new();
         for (file, written) in scripts_under(workspace, root, "src/routes") {
             if paths::file_name(written) == "+server" {
@@ -152,16 +149,23 @@ fn backend(
     has_routes.then_some(backend)
 }
 
-/// The folders of the apps that use a tool, and have a file that `may_be_route`.
+/// The folders of the apps that use a tool, and have a file with one of the `marks` in its path.
 fn apps<'w>(
     workspace: &'w Workspace,
-    may_be_route: impl Fn(&str) -> bool,
+    marks: &'w [&'w str],
     package: &str,
     config: &str,
 ) -> Vec<&'w str> {
-    let files = workspace.paths().iter().filter(|path| may_be_route(path));
-    let folders = files.flat_map(|path| paths::ancestors(path)).unique();
+    let folders = paths_holding(workspace, marks).sorted().flat_map(paths::ancestors).unique();
     folders.filter(|folder| has_tool(workspace, folder, package, config)).collect()
+}
+
+fn paths_holding<'w>(
+    workspace: &'w Workspace,
+    marks: &'w [&'w str],
+) -> impl Iterator<Item = &'w str> {
+    let files = marks.iter().flat_map(|mark| workspace.lookup().files_holding(mark));
+    files.map(|file| workspace.path(file).as_str())
 }
 
 fn has_tool(workspace: &Workspace, folder: &str, package: &str, config: &str) -> bool {

@@ -67,7 +67,8 @@ impl Framework {
 
 /// What a framework's model reads.
 pub struct Tree<'t> {
-    /// The index keeps the routes until a file that was read through this is edited.
+    /// The index keeps the routes until a file that was read through this is edited, or one that
+    /// was looked for comes or goes.
     pub workspace: &'t Workspace,
     pub env: &'t Env,
     /// The files that pass [`Framework::is_candidate`], in order. The search does not count as

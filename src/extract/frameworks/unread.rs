@@ -68,7 +68,8 @@ const SIGNS: &[(&[&str], &[Sign])] = &[
 
 pub fn unread_backends(workspace: &Workspace) -> RouteTable {
     let mut table = RouteTable::default();
-    for file in workspace.files().filter(|&file| workspace.language(file).is_none()) {
+    // The index keeps no diagnostic of the routes.
+    for file in workspace.unwatched().files().filter(|&file| workspace.language(file).is_none()) {
         let (path, name) = (workspace.path(file), paths::file_name(workspace.path(file)));
         let signs = SIGNS.iter().find(|(endings, _)| endings.iter().any(|it| name.ends_with(it)));
         let Some((_, signs)) = signs.filter(|_| !is_test(path)) else { continue };

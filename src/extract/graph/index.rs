@@ -71,7 +71,7 @@ impl<'a> Index<'a> {
                 ..IndexedFile::default()
             }
         };
-        let files = workspace.files().map(index_file).collect();
+        let files = workspace.unwatched().files().map(index_file).collect();
         Self { workspace, symbols, analyses, files }
     }
 
@@ -160,9 +160,12 @@ impl<'a> Index<'a> {
         self.analyses.summary(file)
     }
 
-    /// Every file of one language, analysed or not.
+    /// Every file of one language, analysed or not. `relink` knows what it means if one comes or goes.
     pub fn files_in(&self, language: Language) -> impl Iterator<Item = FileId> {
-        self.workspace.files().filter(move |&file| self.language(file) == Some(language))
+        self.workspace
+            .unwatched()
+            .files()
+            .filter(move |&file| self.language(file) == Some(language))
     }
 
     pub fn symbol(&self, id: SymbolId) -> &Symbol {

@@ -40,7 +40,7 @@ impl<'a, 'm, 'p> Js<'a, 'm, 'p> {
     ) -> Self {
         let workspace = modules.workspace;
         let mut global_types = FxHashMap::<_, Vec<_>>::default();
-        for (file, offers) in workspace.files().zip(offers) {
+        for (file, offers) in workspace.unwatched().files().zip(offers) {
             for name in &offers.types {
                 let manifest = workspace.nearest(workspace.path(file), "package.json");
                 let folder = manifest.map_or("", |it| paths::parent(workspace.path(it)));

@@ -21,6 +21,7 @@ mod python_classes;
 mod python_layout;
 mod python_values;
 mod relink;
+mod relisting;
 mod resolver;
 #[cfg(test)]
 mod tests;

@@ -93,7 +93,7 @@ pub(super) fn offers(path: &str, summary: &Summary) -> Offers {
         declarations: declarations.collect(),
         namespaces: namespaces.collect(),
         bindings: summary.exported_names().dedup().map(SmolStr::new).collect(),
-        types: <_>::default(),
+        ..Offers::default()
     }
 }
 
@@ -187,7 +187,7 @@ impl<'a, 'w> Php<'a, 'w> {
         let workspace = self.index.workspace;
         let nearest = |project: Option<&str>| {
             paths::ancestors(workspace.path(file)).find_map(|folder| {
-                let mut found = (from(workspace.files_under(folder).next()?).iter())
+                let mut found = (from(workspace.unwatched().files_under(folder).next()?).iter())
                     .take_while(|it| paths::below(folder, workspace.path(file_of(it))).is_some())
                     .filter(|it| self.namesakes[*it].is_loaded_in(project));
                 let first = found.next()?;
@@ -215,7 +215,8 @@ impl<'a, 'w> Php<'a, 'w> {
             roots.into_iter().flatten().filter(move |root| keep(root)).filter_map(move |root| {
                 let rest = if root.keeps_prefix { name } else { &name[prefix.len()..] };
                 let path = format!("{}.php", rest.trim_start_matches('\\').replace('\\', "/"));
-                self.index.workspace.find_in(&root.folder, &path)
+                // An index has read all PHP, so it goes by what such a file declares.
+                self.index.workspace.unwatched().find_in(&root.folder, &path)
             })
         })
     }
@@ -237,7 +238,7 @@ impl<'a, 'w> Php<'a, 'w> {
 
     /// The file of a `require` or `include`: `./x` is beside the file and `/x` in its project.
     fn included(&self, file: FileId, path: &str) -> Value {
-        let workspace = self.index.workspace;
+        let workspace = self.index.workspace.on_behalf_of(file);
         let beside = || workspace.find_in(paths::parent(workspace.path(file)), path);
         let in_project = || workspace.find_in(self.project(file), path.trim_start_matches('/'));
         let found = match path.as_bytes() {
@@ -365,6 +366,6 @@ fn autoload_roots(workspace: &Workspace) -> FxHashMap<SmolStr, Vec<Root>> {
 }
 
 /// The name itself, then each namespace around it.
-fn prefixes(name: &str) -> impl Iterator<Item = &str> {
+pub(super) fn prefixes(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.rsplit_once(['\\'])?.0))
 }

@@ -19,8 +19,11 @@ use crate::extract::{
     interpret::{self, Resolved},
     manifests::{PythonRoot, python_roots},
     packages::{Ecosystem, External, Origin, Packages, normalise_pypi_name},
-    workspace::{FileId, Language, Workspace, paths},
+    workspace::{FileId, Language, Question, Workspace, paths},
 };
+
+/// The modules that say what their folder is, so that any import may depend on them.
+pub(super) const LAYOUT_MODULES: [&str; 2] = ["__init__", "manage"];
 
 pub(super) struct Python<'a, 'w> {
     workspace: &'a Workspace,
@@ -190,25 +193,30 @@ impl<'a, 'w> Python<'a, 'w> {
         self.folder(folder).init.map_or(Value::Namespace(folder.0), Value::Module)
     }
 
-    fn submodule(&self, of: Value, name: &str) -> Value {
-        match of {
-            Value::Namespace(folder) => self.child(FolderId(folder), name),
+    fn submodule(&self, asker: FileId, of: Value, name: &str) -> Value {
+        let folder = match of {
+            Value::Namespace(folder) => FolderId(folder),
             Value::Module(file) if paths::stem(self.workspace.path(file)) == "__init__" => {
-                self.child(self.folder_of(file), name)
+                self.folder_of(file)
             }
-            _ => Value::Unknown,
-        }
+            _ => return Value::Unknown,
+        };
+        self.workspace
+            .on_behalf_of(asker)
+            .depend_on(Question::File(self.folder(folder).path, name));
+        self.child(folder, name)
     }
 
-    fn descend(&self, from: Value, dotted: &str) -> Value {
+    fn descend(&self, asker: FileId, from: Value, dotted: &str) -> Value {
         let names = dotted.split('.').filter(|name| !name.is_empty());
-        names.fold(from, |module, name| self.submodule(module, name))
+        names.fold(from, |module, name| self.submodule(asker, module, name))
     }
 
     fn absolute(&self, file: FileId, dotted: &str) -> Value {
         let (top, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
+        self.workspace.on_behalf_of(file).depend_on(Question::Stem(top));
         let own_path = self.workspace.path(file);
-        if let Some(module) = self.in_renamed_package(own_path, dotted) {
+        if let Some(module) = self.in_renamed_package(file, dotted) {
             return module;
         }
         let own = self.upwards(self.folder_of(file)).filter(|&root| {
@@ -232,7 +240,7 @@ impl<'a, 'w> Python<'a, 'w> {
             {
                 continue;
             }
-            match (package, self.descend(package, rest)) {
+            match (package, self.descend(file, package, rest)) {
                 (_, module @ Value::Module(_)) | (Value::Module(_), module) => return module,
                 // A namespace package may go on under another root.
                 (_, module) if !matches!(found, Value::Namespace(_)) => found = module,
@@ -259,7 +267,8 @@ impl<'a, 'w> Python<'a, 'w> {
         project.is_some_and(|name| normalise_pypi_name(&name) == distribution)
     }
 
-    fn in_renamed_package(&self, importer: &str, dotted: &str) -> Option<Value> {
+    fn in_renamed_package(&self, file: FileId, dotted: &str) -> Option<Value> {
+        let importer = self.workspace.path(file);
         let fitting = self.renamed.iter().filter_map(|(package, folder)| {
             let rest =
                 dotted.strip_prefix(package).filter(|it| it.is_empty() || it.starts_with('.'))?;
@@ -270,7 +279,7 @@ impl<'a, 'w> Python<'a, 'w> {
             ))
         });
         let (_, folder, rest) = fitting.max_by_key(|it| it.0)?;
-        Some(self.descend(self.package(folder), rest))
+        Some(self.descend(file, self.package(folder), rest))
     }
 
     /// Whether a source root has a namesake of `name` in `folder`, and wins: only a script sees
@@ -321,7 +330,7 @@ impl Resolver for Python<'_, '_> {
             return self.absolute(file, dotted);
         };
         let folder = self.upwards(self.folder_of(file)).nth(levels).filter(|&it| it != ABOVE_ROOT);
-        folder.map_or(Value::Unknown, |folder| self.descend(self.package(folder), dotted))
+        folder.map_or(Value::Unknown, |folder| self.descend(file, self.package(folder), dotted))
     }
 
     fn import(&self, file: FileId, specifier: &str, member: Option<&str>) -> Value {
@@ -330,7 +339,7 @@ impl Resolver for Python<'_, '_> {
                 let separator = if specifier.ends_with('.') { "" } else { "." };
                 self.module(file, &[specifier, separator, name].concat())
             }
-            (module, Some(name)) => self.submodule(module, name).or_else(|| module),
+            (module, Some(name)) => self.submodule(file, module, name).or_else(|| module),
             (module, None) => module,
         }
     }
@@ -341,7 +350,7 @@ impl Resolver for Python<'_, '_> {
     }
 
     fn missing_member(&self, evaluator: &mut Evaluator, of: Value, name: &str) -> Value {
-        self.submodule(of, name).or_else(|| {
+        self.submodule(evaluator.file, of, name).or_else(|| {
             let Value::Namespace(folder) = of else {
                 return python_values::member(evaluator, of, name);
             };
@@ -401,9 +410,7 @@ pub struct PythonModules<'a, 'w>(Python<'a, 'w>);
 
 impl<'a, 'w> PythonModules<'a, 'w> {
     pub fn new(workspace: &'a Workspace, packages: &'a Packages<'w>) -> Self {
-        let files =
-            workspace.files().filter(|&file| workspace.language(file) == Some(Language::Python));
-        Self(Python::of_files(workspace, files, packages))
+        Self(Python::of_files(workspace, workspace.lookup().files_in(Language::Python), packages))
     }
 }
 

@@ -28,7 +28,7 @@ fn imported(workspace: &Workspace) -> FxHashSet<String> {
         Regex::new(r"(?m)^[ \t]*(?:from|import)[ \t]+([\w.]+)").expect("it is valid")
     });
     let mut packages = FxHashSet::default();
-    for file in workspace.files().filter(|&it| workspace.language(it) == Some(Language::Python)) {
+    for file in workspace.lookup().files_in(Language::Python) {
         for found in IMPORT.captures_iter(&workspace.read(file).unwrap_or_default()) {
             let outer = std::iter::successors(Some(&found[1]), |it| Some(it.rsplit_once('.')?.0));
             packages.extend(outer.map(str::to_owned));

@@ -1,7 +1,8 @@
 //! Brings a graph up to date after edits, by linking again only the files that they can reach.
 //!
 //! A file's links depend on the files that were consulted for them, and on what is offered under
-//! the names that it and those files seek. Both are kept as its trace.
+//! the names that it and those files seek. Both are kept as its trace. A file that came
+//! counts as edited, and so does the heir of one that went.
 
 use std::{collections::VecDeque, mem, ops::Range};
 
@@ -16,11 +17,12 @@ use super::{
     Edge, Graph, Node, Sources, SymbolId,
     index::symbols_of,
     java, link_files, merge,
-    offers::{Offers, offers_of},
+    offers::{Offers, offers_of, scopes},
+    relisting::reshaped_languages,
 };
 use crate::extract::{
     lang::summary::Path,
-    workspace::{FileId, Language},
+    workspace::{FileId, Language, Relisting, paths},
 };
 
 /// What is kept beside a graph. Each list is by [`FileId`].
@@ -41,24 +43,27 @@ struct Trace {
 
 /// Updates a graph for the `edited` files, which are in order. From an empty graph and all files it
 /// makes a first one. It has no diagnostics and no edges to externals, and its bases are not named.
+///
+/// The graph must have the ids of the present listing already. The traces get them here.
 pub fn relink(
     graph: &mut Graph,
     traces: &mut Traces,
     sources: Sources,
     edited: &[FileId],
+    relisting: &Relisting,
 ) -> Renumbering {
+    let listing = sources.workspace.unwatched();
+    let departed = traces.relist(relisting);
     if graph.paths.is_empty() {
-        graph.paths = sources.workspace.paths().to_vec();
+        graph.paths = listing.paths().to_vec();
         traces.offers.resize_with(graph.paths.len(), Offers::default);
         traces.files.resize_with(graph.paths.len(), Trace::default);
     }
-    let edited =
-        &sources.analyses.files().filter(|it| edited.binary_search(it).is_ok()).collect_vec();
-    let changed = traces.renew(graph, sources, edited);
+    let changed = traces.renew(graph, sources, edited, (relisting, &departed));
     let is_stale: Vec<bool> = (traces.files.iter().zip(&changed))
         .map(|(trace, &own)| own || trace.consulted.iter().any(|file| changed[file.index()]))
         .collect();
-    let stale: Vec<_> = sources.analyses.files().filter(|file| is_stale[file.index()]).collect();
+    let stale: Vec<_> = listing.files().filter(|file| is_stale[file.index()]).collect();
 
     forget(graph, &is_stale);
     let renumbering = replace_symbols(graph, sources, edited);
@@ -70,7 +75,7 @@ pub fn relink(
 
     let (mut places, mut start) = (Vec::with_capacity(stale.len()), 0);
     let mut fresh = stale.iter().zip(&mut links).peekable();
-    for (file, trace) in sources.workspace.files().zip(&mut traces.files) {
+    for (file, trace) in listing.files().zip(&mut traces.files) {
         let place = start..start + trace.edges;
         start = place.end;
         if let Some((_, links)) = fresh.next_if(|(stale, _)| **stale == file) {
@@ -88,21 +93,58 @@ pub fn relink(
 }
 
 impl Traces {
+    /// Moves on to a new listing, and returns what the files that are gone offered.
+    fn relist(&mut self, relisting: &Relisting) -> Vec<Offers> {
+        let mut departed = Vec::new();
+        if relisting.is_empty() {
+            return departed;
+        }
+        let Self { offers, files } = mem::take(self);
+        let count = files.len() + relisting.came.len() - relisting.gone.len();
+        self.offers.resize_with(count, Offers::default);
+        self.files.resize_with(count, Trace::default);
+        for ((offers, mut trace), earlier) in offers.into_iter().zip(files).zip((0..).map(FileId)) {
+            let place = relisting.place(earlier).index();
+            // An heir takes over the edges, so that linking it again replaces them.
+            self.files[place].edges += trace.edges;
+            if relisting.kept(earlier).is_none() {
+                departed.push(offers);
+                continue;
+            }
+            trace.consulted.iter_mut().for_each(|file| *file = relisting.place(*file));
+            self.files[place] = Trace { edges: self.files[place].edges, ..trace };
+            self.offers[place] = offers;
+        }
+        departed
+    }
+
     /// Notes what the edited files offer and seek now. Returns, for each file, whether any of its
     /// paths may lead elsewhere than before without passing through another file.
-    fn renew(&mut self, graph: &Graph, sources: Sources, edited: &[FileId]) -> Vec<bool> {
+    fn renew(
+        &mut self,
+        graph: &Graph,
+        sources: Sources,
+        edited: &[FileId],
+        (relisting, departed): (&Relisting, &[Offers]),
+    ) -> Vec<bool> {
         let workspace = sources.workspace;
+        let reshaped = reshaped_languages(workspace, relisting);
         let renewed: Vec<_> = (edited.par_iter().with_max_len(8))
             .map(|&file| (file, offers_of(sources, file), sought(sources, file)))
             .collect();
         let mut changed = vec![false; self.files.len()];
-        let (mut names, mut namespaces_changed) = (FxHashSet::default(), false);
+        let mut names: FxHashSet<_> = departed.iter().flat_map(Offers::names).cloned().collect();
+        let states_another = renewed.iter().any(|(file, offers, _)| {
+            let earlier = &self.offers[file.index()];
+            earlier.namespaces != offers.namespaces || earlier.package != offers.package
+        });
+        let earlier_scopes = (states_another || !departed.is_empty())
+            .then(|| scopes(self.offers.iter().chain(departed)));
         for (file, offers, sought) in renewed {
             let earlier = &self.offers[file.index()];
             let (before, after) = (earlier.names().counts(), offers.names().counts());
             let differ = |name: &_| before.get(name) != after.get(name);
             names.extend(earlier.names().chain(offers.names()).filter(differ).cloned());
-            namespaces_changed |= earlier.namespaces != offers.namespaces;
             self.offers[file.index()] = offers;
             self.files[file.index()].sought = sought;
             changed[file.index()] = true;
@@ -112,11 +154,19 @@ impl Traces {
         let offered = self.offers.iter().flat_map(Offers::names);
         let shared: FxHashSet<_> = offered.duplicates().collect();
         let own = edited.iter().flat_map(|file| self.offers[file.index()].names());
+        // Java's are told apart by the modules, and a module without Java is none.
+        let of_java = reshaped.contains(&Language::Java).then_some(&self.offers);
+        let of_java = of_java.into_iter().flatten().filter(|it| it.package.is_some());
+        let own = own.chain(of_java.flat_map(Offers::names));
         names.extend(own.filter(|name| shared.contains(name)).cloned());
 
         // The files of a Go package share their names, with each other and with its importers.
+        let of_go = relisting.paths().filter(|path| Language::of(path) == Some(Language::Go));
+        let resized: FxHashSet<_> = of_go.map(paths::parent).collect();
         let packages: Vec<bool> = (graph.packages.iter())
-            .map(|package| package.files.iter().any(|file| changed[file.index()]))
+            .map(|it| {
+                resized.contains(&*it.folder) || it.files.iter().any(|file| changed[file.index()])
+            })
             .collect();
         let members = graph.packages.iter().zip(&packages).filter(|(_, edited)| **edited);
         let importers = (graph.dependencies.iter())
@@ -125,17 +175,28 @@ impl Traces {
             changed[file.index()] = true;
         }
 
-        let digests: FxHashSet<_> = names.iter().map(|name| digest(name)).collect();
-        for (file, (trace, offers)) in workspace.files().zip(self.files.iter().zip(&self.offers)) {
-            let has_namespaces = || {
-                workspace.path(file).ends_with(".php")
-                    || workspace.language(file) == Some(Language::Java)
+        let mut digests: FxHashSet<_> = names.iter().map(|name| digest(name)).collect();
+        let mut wholly = reshaped;
+        wholly.retain(|language| matches!(language, Language::Python | Language::Go));
+        if let Some(earlier) = earlier_scopes {
+            for (language, scope) in earlier.symmetric_difference(&scopes(self.offers.iter())) {
+                digests.insert(digest(scope));
+                // An outermost one decides whether all the names below it are the tree's own.
+                wholly.extend((!scope.contains(['\\', '.'])).then_some(*language));
+            }
+        }
+
+        let files = workspace.unwatched().files();
+        for (file, (trace, offers)) in files.zip(self.files.iter().zip(&self.offers)) {
+            let in_wholly_changed = || {
+                let of_view = workspace.path(file).ends_with(".php").then_some(Language::Php);
+                of_view.or_else(|| workspace.language(file)).is_some_and(|it| wholly.contains(&it))
             };
             let seeks_one = trace.sought.iter().any(|sought| digests.contains(sought));
             // A namesake in another file can make the choice of this one a guess.
             let offers_one = offers.names().any(|name| names.contains(name));
             changed[file.index()] |=
-                seeks_one || offers_one || (namespaces_changed && has_namespaces());
+                seeks_one || offers_one || (!wholly.is_empty() && in_wholly_changed());
         }
         changed
     }

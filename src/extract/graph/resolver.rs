@@ -143,7 +143,7 @@ pub(super) struct Resolvers<'a> {
 impl<'a> Resolvers<'a> {
     /// Takes the resolvers of PHP, Python, Go, Java and scripts, in that order.
     pub fn new(index: &'a Index<'a>, by_language: [&'a dyn Resolver; 5]) -> Self {
-        let modules = index.workspace.files().map(|_| OnceLock::new()).collect();
+        let modules = index.workspace.unwatched().files().map(|_| OnceLock::new()).collect();
         Self { index, by_language, modules }
     }
 

@@ -2,9 +2,10 @@
 //!
 //! The edges that names give are always there, and are linked again where an edit can reach. Those
 //! that take a model of a framework are worked out when a question needs them, and hold until a
-//! file that they read is edited.
+//! file that they read is edited, or one that they looked for comes or goes.
 
 mod packing;
+mod relisting;
 mod tables;
 
 pub(super) use self::packing::{State, encode, pack, unpack};

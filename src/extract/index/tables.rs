@@ -35,7 +35,6 @@ pub struct Tables<'a> {
     pub(super) dependencies: Rows<'a, 2>,
     /// The file, the line and the digest of the name.
     pub(super) unresolved: Rows<'a, 3>,
-    pub packages: Vec<GoPackage>,
     /// How many files could not be read or parsed in full.
     pub unparsed: usize,
     pub at_hand: Needs,
@@ -46,6 +45,8 @@ pub struct Tables<'a> {
     pub(super) routes: &'a [u8],
     #[serde(with = "serde_bytes")]
     pub(in crate::extract) upkeep: &'a [u8],
+    /// They come last, since their length changes with the ids of their files.
+    pub packages: Vec<GoPackage>,
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +69,15 @@ impl<'a, const N: usize> Rows<'a, N> {
     pub fn pack(rows: impl Iterator<Item = [u32; N]>) -> Vec<u8> {
         let rows: Vec<Row<N>> = rows.map(|row| row.map(u32::to_ne_bytes)).collect();
         rows.into_flattened().into_flattened()
+    }
+
+    /// Changes packed rows where they lie.
+    pub fn change(bytes: &mut [u8], change: impl Fn(&mut [u32; N])) {
+        for row in bytes.as_chunks_mut::<4>().0.as_chunks_mut::<N>().0 {
+            let mut numbers = row.map(u32::from_ne_bytes);
+            change(&mut numbers);
+            *row = numbers.map(u32::to_ne_bytes);
+        }
     }
 
     pub fn iter(self) -> impl ExactSizeIterator<Item = [u32; N]> {
@@ -101,7 +111,7 @@ pub(super) fn pack_node(node: Node) -> u32 {
     }
 }
 
-fn unpack_node(number: u32) -> Node {
+pub(super) fn unpack_node(number: u32) -> Node {
     match (number >> 2, number & 3) {
         (id, 0) => Node::File(FileId(id)),
         (id, 1) => Node::Symbol(SymbolId(id)),

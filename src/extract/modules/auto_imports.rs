@@ -201,7 +201,7 @@ impl Table<'_> {
             let inside = start.map(|start| format!("{sign}{ROOT}/{start}/{rest}"));
             inside.into_iter().flat_map(|inside| [inside[..inside.len() - 2].to_owned(), inside])
         });
-        for file in modules.matching("", patterns) {
+        for file in super::matching(modules.workspace.lookup(), "", patterns) {
             self.add_exports(file);
         }
     }

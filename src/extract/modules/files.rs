@@ -50,7 +50,7 @@ impl<'w> Finder<'w> {
     pub fn file(self, path: &str) -> Option<FileId> {
         let exact = || match (self.suffixes(), path.rfind('.')) {
             ([_, ..], Some(dot)) => self.with_extension(&path[..dot], [&path[dot..]]),
-            _ => self.workspace.find(path),
+            _ => self.find(path),
         };
         let source = || {
             let (stem, sources) =
@@ -66,6 +66,10 @@ impl<'w> Finder<'w> {
 
     pub fn index(self, folder: &str) -> Option<FileId> {
         self.with_extension(&paths::join(folder, "index")?, self.extensions())
+    }
+
+    fn find(self, path: &str) -> Option<FileId> {
+        self.workspace.on_behalf_of(self.importer).find(path)
     }
 
     fn is_declarations(self, file: FileId) -> bool {
@@ -95,7 +99,7 @@ impl<'w> Finder<'w> {
             self.suffixes().iter().map(String::as_str).chain([""]).find_map(|suffix| {
                 path.replace_range(stem.len().., suffix);
                 path.push_str(extension);
-                self.workspace.find(&path)
+                self.find(&path)
             })
         })
     }

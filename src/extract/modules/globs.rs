@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobSet};
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use regex::{Captures, Regex};
 use relative_path::RelativePath;
 
@@ -11,7 +11,7 @@ use super::{
     Modules,
     files::{ROOT, is_relative, locate},
 };
-use crate::extract::workspace::{FileId, paths};
+use crate::extract::workspace::{FileId, Lookup, paths};
 
 impl Modules<'_> {
     /// The files of `import.meta.glob(patterns)`, each with its key, in key order.
@@ -38,7 +38,7 @@ impl Modules<'_> {
             };
             (format!("{prefix}{key}"), file)
         };
-        self.matching("", anchored)
+        matching(self.workspace.on_behalf_of(from), "", anchored)
             .into_iter()
             .filter(|&file| file != from)
             .map(keyed)
@@ -50,33 +50,43 @@ impl Modules<'_> {
     /// The caller applies the regular expression.
     pub fn context(&self, from: FileId, folder: &str, recursive: bool) -> Vec<(String, FileId)> {
         let Some(folder) = self.path(from, folder) else { return Vec::new() };
-        (self.workspace.files_under(&folder))
+        (self.workspace.on_behalf_of(from).files_under(&folder))
             .filter_map(|file| Some((paths::below(&folder, self.workspace.path(file))?, file)))
             .filter(|(rest, _)| recursive || !rest.contains('/'))
             .map(|(rest, file)| (format!("./{rest}"), file))
             .collect()
     }
+}
 
-    /// The files that fit patterns relative to `folder`, less those that fit one with `!`.
-    pub fn matching(&self, folder: &str, patterns: impl Iterator<Item = String>) -> Vec<FileId> {
-        let (excluded, included): (Vec<_>, Vec<_>) = patterns.partition(|it| it.starts_with('!'));
-        let excluded: Vec<_> =
-            excluded.iter().filter_map(|it| Pattern::new(folder, &it[1..])).collect();
-        let mut files = Vec::new();
-        for pattern in included.iter().filter_map(|it| Pattern::new(folder, it)) {
-            files.extend(self.workspace.files_under(&pattern.start).filter(|&file| {
-                let path = self.workspace.path(file);
-                pattern.fits(path) && !excluded.iter().any(|it| it.fits(path))
-            }));
-        }
-        files.into_iter().unique().collect()
+/// The files that fit patterns relative to `folder`, less those that fit one with `!`.
+pub fn matching(
+    listing: Lookup,
+    folder: &str,
+    patterns: impl Iterator<Item = String>,
+) -> Vec<FileId> {
+    let (excluded, included): (Vec<_>, Vec<_>) = patterns.partition(|it| it.starts_with('!'));
+    let excluded: Vec<_> =
+        excluded.iter().filter_map(|it| Pattern::new(folder, &it[1..])).collect();
+    let mut files = Vec::new();
+    for pattern in included.iter().filter_map(|it| Pattern::new(folder, it)) {
+        let candidates = match &pattern.name {
+            Some(name) => Either::Left(listing.find_in(&pattern.start, name).into_iter()),
+            None => Either::Right(listing.files_under(&pattern.start)),
+        };
+        files.extend(candidates.filter(|&file| {
+            let path = listing.path(file);
+            pattern.fits(path) && !excluded.iter().any(|it| it.fits(path))
+        }));
     }
+    files.into_iter().unique().collect()
 }
 
 struct Pattern {
     start: String,
     /// A set of one, since a lone glob that is too large panics.
     rest: GlobSet,
+    /// The rest, if it has no wildcard.
+    name: Option<String>,
 }
 
 impl Pattern {
@@ -87,7 +97,9 @@ impl Pattern {
         let braced = |choice: &Captures| format!("{{{}}}", choice[1].replace('|', ","));
         let rest = if rest.contains('|') { CHOICE.replace_all(rest, braced) } else { rest.into() };
         let glob = GlobBuilder::new(&rest).literal_separator(true).empty_alternates(true).build();
-        Some(Self { start: locate(folder, start)?, rest: GlobSet::new([glob.ok()?]).ok()? })
+        let name =
+            (!rest.contains('\\') && globset::escape(&rest) == rest).then(|| rest.to_string());
+        Some(Self { start: locate(folder, start)?, rest: GlobSet::new([glob.ok()?]).ok()?, name })
     }
 
     fn fits(&self, path: &str) -> bool {

@@ -51,7 +51,8 @@ impl Modules<'_> {
             let patterns =
                 patterns.iter().map(|it| format!("{}/package.json", it.trim_end_matches('/')));
             let mut members = Members::default();
-            for file in self.matching(root, patterns) {
+            // These are manifests, which the index watches anyway.
+            for file in super::matching(workspace.unwatched(), root, patterns) {
                 let folder = paths::parent(workspace.path(file));
                 if let Some(name) = self.manifest(folder).and_then(|it| it.name()) {
                     members.entry(name.into()).or_insert(folder.into());

@@ -31,6 +31,7 @@ use smol_str::SmolStr;
 use self::{aliases::Alias, auto_imports::AutoImports, members::Members, tsconfig::TsProject};
 pub use self::{
     config_value::ConfigValue,
+    globs::matching,
     nuxt::{Nuxt, NuxtLayer},
     proxies::{Forward, forwards},
     resolver::Scripts,
@@ -96,7 +97,8 @@ impl<'w> Modules<'w> {
             diagnostics: Vec::new(),
         };
         let mut config_files = Vec::new();
-        for file in workspace.files() {
+        // The index starts afresh when a file comes or goes that has a `configured_folder`.
+        for file in workspace.unwatched().files() {
             let path = workspace.path(file);
             match paths::file_name(path) {
                 "package.json" => modules.add_manifest(file),

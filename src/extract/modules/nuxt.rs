@@ -60,7 +60,9 @@ impl Modules<'_> {
         }
         for manifest in self.folders.values().filter_map(|folder| folder.manifest.as_ref()) {
             let root = paths::parent(workspace.path(manifest.file));
-            let has = |name: &&str| paths::join(root, name).is_some_and(|it| self.exists(&it));
+            let has = |name: &&str| {
+                paths::join(root, name).is_some_and(|it| self.workspace.lookup().exists(&it))
+            };
             if manifest.dependency("nuxt").is_some()
                 && ["app.vue", "app/app.vue", "pages"].iter().any(has)
             {
@@ -135,13 +137,13 @@ impl Modules<'_> {
 
     fn src_dir(&self, root: &str, config: &ConfigValue, major: u32) -> String {
         let configured = config.get("srcDir").as_str().and_then(|it| locate(root, it));
-        let is_source = |file| {
-            let name = paths::file_name(self.workspace.path(file));
+        let is_source = |path: &str| {
+            let name = paths::file_name(path);
             name != "spa-loading-template.html" && !name.starts_with("router.options")
         };
         let app = || {
             paths::join(root, "app")
-                .filter(|it| major >= 4 && self.workspace.files_under(it).any(is_source))
+                .filter(|it| major >= 4 && self.workspace.lookup().has_under(it, is_source))
         };
         configured.or_else(app).unwrap_or_else(|| root.to_owned())
     }

@@ -10,7 +10,7 @@ use super::{
     configs::{ConfigFile, Tool},
     host,
 };
-use crate::extract::workspace::{FileId, paths};
+use crate::extract::workspace::{FileId, Question, paths};
 
 /// Stands in a proxy's target for text that is not known.
 pub(super) const UNKNOWN_TEXT: char = '\u{1}';
@@ -37,7 +37,9 @@ pub fn forwards(
     let workspace = scripts.workspace;
     let app_of =
         |path| workspace.nearest(path, "package.json").map(|it| paths::parent(workspace.path(it)));
-    let configs = workspace.files().filter_map(|file| {
+    workspace.lookup().depend_on(Question::Named(JSON_TABLE));
+    // The other files have a `configured_folder`, and the index watches those anyway.
+    let configs = workspace.unwatched().files().filter_map(|file| {
         let path = workspace.path(file);
         if paths::file_name(path) == JSON_TABLE {
             return Some((app_of(path)?, (file, None)));

@@ -93,12 +93,8 @@ impl Modules<'_> {
     /// The place in the tree that a relative, aliased or absolute path names, existing or not.
     pub fn path(&self, from: FileId, specifier: &str) -> Option<String> {
         let Candidates { places, is_claimed, .. } = self.candidates(from, specifier);
-        let existing = places.iter().find(|place| self.exists(place));
+        let existing = places.iter().find(|place| self.workspace.on_behalf_of(from).exists(place));
         existing.or(places.first().filter(|_| is_claimed)).cloned()
-    }
-
-    pub(super) fn exists(&self, path: &str) -> bool {
-        self.workspace.is_folder(path) || self.workspace.find(path).is_some()
     }
 
     pub(super) fn finder(&self, from: FileId) -> Finder<'_> {

@@ -148,23 +148,26 @@ impl<'w> Manifests<'w> {
 
 fn index(workspace: &Workspace) -> FxHashMap<(Ecosystem, &str), Documents> {
     let mut folders: FxHashMap<_, Documents> = FxHashMap::default();
-    for file in workspace.files() {
-        let path = workspace.path(file);
-        let folder = paths::parent(path);
-        let key = match paths::file_name(path) {
-            "package.json" => (Ecosystem::Npm, folder),
-            name if npm_lock::FILE_NAMES.contains(&name) => (Ecosystem::Npm, folder),
-            "composer.json" | "composer.lock" => (Ecosystem::Composer, folder),
-            "go.mod" => (Ecosystem::Go, folder),
-            name if JAVA_BUILD_FILES.contains(&name) => (Ecosystem::Maven, folder),
-            _ => match pypi_files::governed_folder(path) {
-                Some(folder) => (Ecosystem::Pypi, folder),
-                None => continue,
-            },
-        };
-        folders.entry(key).or_default().files.push(file);
+    // The index starts afresh when such a file comes or goes.
+    for file in workspace.unwatched().files() {
+        if let Some(key) = governed_folder(workspace.path(file)) {
+            folders.entry(key).or_default().files.push(file);
+        }
     }
     folders
+}
+
+/// The folder whose packages a manifest or lockfile lists; `None` for any other file.
+pub fn governed_folder(path: &str) -> Option<(Ecosystem, &str)> {
+    let ecosystem = match paths::file_name(path) {
+        "package.json" => Ecosystem::Npm,
+        name if npm_lock::FILE_NAMES.contains(&name) => Ecosystem::Npm,
+        "composer.json" | "composer.lock" => Ecosystem::Composer,
+        "go.mod" => Ecosystem::Go,
+        name if JAVA_BUILD_FILES.contains(&name) => Ecosystem::Maven,
+        _ => return Some((Ecosystem::Pypi, pypi_files::governed_folder(path)?)),
+    };
+    Some((ecosystem, paths::parent(path)))
 }
 
 /// One folder's manifests and lockfiles of one ecosystem.

@@ -110,7 +110,8 @@ impl MavenModules {
     pub(super) fn new(manifests: &Manifests) -> Self {
         let workspace = manifests.workspace;
         let (mut of_file, mut chains) = (FxHashMap::default(), IndexMap::<_, Vec<Folder>>::new());
-        for file in workspace.files().filter(|&it| workspace.language(it) == Some(Language::Java)) {
+        // `relink` knows what it means if a module gets its first file, or loses its last.
+        for file in workspace.unwatched().files_in(Language::Java) {
             let Some(own) = manifests.above(file, Ecosystem::Maven).next() else { continue };
             let entry = chains.entry(own.path());
             of_file.insert(file, entry.index());

@@ -21,6 +21,7 @@ use smol_str::SmolStr;
 use self::manifests::{Folder, Manifests};
 pub use self::{
     external::*,
+    manifests::governed_folder,
     maven::{MavenModules, java_package},
     pypi::normalise as normalise_pypi_name,
 };

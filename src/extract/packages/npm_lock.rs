@@ -32,7 +32,8 @@ pub(super) fn read(folder: Folder) -> Option<Lock> {
 /// One lockfile serves every package of a monorepo.
 fn member_manifests(folder: Folder) -> Vec<Manifest> {
     let workspace = folder.workspace();
-    let files = workspace.files_under(folder.path());
+    // The index watches the manifests anyway.
+    let files = workspace.unwatched().files_under(folder.path());
     let manifests = files.filter(|&file| paths::file_name(workspace.path(file)) == "package.json");
     manifests.filter_map(|file| npm::manifest(folder, file)).collect()
 }

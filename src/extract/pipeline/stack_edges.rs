@@ -33,9 +33,9 @@ pub(super) fn add(
         (Some(name), place) if name.contains('@') || place.is_none() => {
             classes.handler(name, near).map(Node::Symbol)
         }
-        (_, place) => {
-            place.as_ref().and_then(|it| Some(graph.node_at(workspace.find(&it.file)?, it.line)))
-        }
+        (_, place) => place
+            .as_ref()
+            .and_then(|it| Some(graph.node_at(workspace.unwatched().find(&it.file)?, it.line))),
     };
     let mut edges = Vec::new();
     let mut handlers = FxHashMap::default();
@@ -43,7 +43,7 @@ pub(super) fn add(
         let mut middleware = FxHashMap::default();
         for route in backend.routes() {
             let Location { file: path, line } = &route.location;
-            let Some(file) = workspace.find(path).map(Node::File) else { continue };
+            let Some(file) = workspace.unwatched().find(path).map(Node::File) else { continue };
             let mut add = |target, edge_type| edges.push(Edge::new(file, target, edge_type, *line));
             if let Some(handler) = node(&route.handler, path) {
                 handlers.insert((&route.location, &route.handler.name), handler);
@@ -60,7 +60,7 @@ pub(super) fn add(
     }
     edges.extend(calls.iter().filter_map(|(call, route_at)| {
         let handler = *handlers.get(&(route_at, &call.handler))?;
-        let caller = graph.node_at(workspace.find(&call.file)?, call.line);
+        let caller = graph.node_at(workspace.unwatched().find(&call.file)?, call.line);
         Some(Edge::new(caller, handler, EdgeType::Http, call.line))
     }));
     edges.retain(|edge| edge.source != edge.target);

@@ -1,6 +1,7 @@
 //! The stages that model frameworks: routes, then calls and components, then their edges.
 //!
-//! A cold run goes through them once. The index keeps each result until a file that it read is edited.
+//! A cold run goes through them once. The index keeps each result until a file that it read is
+//! edited, or one that it looked for comes or goes.
 
 use std::{borrow::Borrow, sync::OnceLock};
 
@@ -20,7 +21,7 @@ use crate::{
         modules::Scripts,
         pairing::{self, CallTable},
         routes::{Location, RouteTable},
-        workspace::{FileId, Workspace},
+        workspace::{Asked, FileId, Relisting, Workspace},
     },
     facts::{Call, Route},
 };
@@ -38,11 +39,12 @@ pub(super) struct Stages {
     components: Option<Stage<vue::Links>>,
 }
 
-/// A result, and the files that were read for it apart from their analyses.
+/// A result, the files that were read for it apart from their analyses, and what it asked of the listing.
 #[derive(Serialize, Deserialize)]
 struct Stage<T> {
     result: T,
     reads: Vec<FileId>,
+    asked: Asked,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,6 +56,11 @@ struct Calls {
 }
 
 impl<T> Stage<T> {
+    /// Moves on to a new listing, and tells whether the result still holds.
+    fn relist(&mut self, relisting: &Relisting) -> bool {
+        relisting.keep(&mut self.reads) && self.asked.relist(relisting).is_some()
+    }
+
     fn has_read(&self, files: &[FileId]) -> bool {
         files.iter().any(|file| self.reads.binary_search(file).is_ok())
     }
@@ -67,7 +74,8 @@ impl Stages {
     fn run<T>(&self, workspace: &Workspace, work: impl FnOnce(&Workspace) -> T) -> Stage<T> {
         let view = if self.is_cold { workspace.clone() } else { workspace.recording() };
         let result = work(&view);
-        Stage { result, reads: view.recorded().map(|(file, _)| file).collect() }
+        let reads = view.recorded().map(|(file, _)| file).collect();
+        Stage { result, reads, asked: view.take_asked().without_askers() }
     }
 
     /// The stages whose results are at hand.
@@ -144,11 +152,12 @@ impl Stages {
         };
         let (calls, (components, graph)) = rayon::join(|| routes.map(pair), link_components);
         self.components = components.or(self.components.take());
-        if let Some(Stage { result, reads }) = calls {
+        if let Some(Stage { result, reads, asked }) = calls {
             let table = result?;
             let served =
                 table.rows.iter().filter_map(|row| Some((row.call.clone(), row.route_at.clone()?)));
-            self.calls = Some(Stage { result: Calls { served: served.collect(), table }, reads });
+            self.calls =
+                Some(Stage { result: Calls { served: served.collect(), table }, reads, asked });
         }
         Ok(graph)
     }
@@ -176,6 +185,23 @@ impl Stages {
     pub fn served_routes(&self) -> Vec<Route> {
         let routes = self.routes.iter().flat_map(|stage| stage.result.facts());
         routes.filter(|route| route.status.serves()).collect()
+    }
+
+    /// Moves on to a new listing. The files that came are still to be passed to [`Self::forget`].
+    pub fn relist(&mut self, relisting: &Relisting) {
+        for candidates in self.candidates.iter_mut().flatten() {
+            if !relisting.keep(candidates) {
+                self.routes = None;
+            }
+        }
+        self.routes.take_if(|stage| !stage.relist(relisting));
+        let in_script = relisting.paths().any(|path| Half::at(path) == Half::Scripts);
+        self.calls.take_if(|stage| in_script || !stage.relist(relisting));
+        self.components.take_if(|stage| in_script || !stage.relist(relisting));
+        for edge in self.components.iter_mut().flat_map(|stage| &mut stage.result.edges) {
+            [edge.source, edge.target] =
+                [edge.source, edge.target].map(|it| it.relisted(relisting));
+        }
     }
 
     /// Drops the results that the `edited` files, which are in order, may have changed.

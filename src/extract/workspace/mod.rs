@@ -3,8 +3,11 @@
 mod ignoring;
 mod language;
 mod listing;
+mod lookup;
 pub mod paths;
+mod questions;
 mod reads;
+mod relisting;
 mod repository;
 mod revision;
 mod stamp;
@@ -25,6 +28,9 @@ use smol_str::SmolStr;
 pub use self::{
     language::Language,
     listing::Listing,
+    lookup::Lookup,
+    questions::{Asked, Question},
+    relisting::Relisting,
     stamp::{CLOCK_TICK, Stamp},
     unread::{UnreadLanguages, unread_language},
     watch::Watch,
@@ -118,14 +124,29 @@ impl Workspace {
         }
     }
 
-    /// Every file, source or not, in path order.
-    pub fn files(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
-        (0..self.tree.paths.len() as u32).map(FileId)
+    /// The listing. What a recording view is asked through this counts for its whole result.
+    pub fn lookup(&self) -> Lookup<'_> {
+        Lookup { log: self.reads.as_ref().map(reads::Reads::questions), ..self.unwatched() }
     }
 
-    /// Every path, indexed by [`FileId`].
+    /// The listing, for questions that only decide where the names in one file lead.
+    pub fn on_behalf_of(&self, file: FileId) -> Lookup<'_> {
+        Lookup { asker: Some(file), ..self.lookup() }
+    }
+
+    /// The listing, with no question noted. It is for a caller whose result no file can change by
+    /// coming or going, or that is told of those files in another way.
+    pub fn unwatched(&self) -> Lookup<'_> {
+        Lookup { tree: &self.tree, log: None, asker: None }
+    }
+
+    /// Every file. A kept result that needs only some outlives more changes if it asks for those.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
+        self.lookup().files()
+    }
+
     pub fn paths(&self) -> &[SmolStr] {
-        &self.tree.paths
+        self.lookup().paths()
     }
 
     pub fn path(&self, file: FileId) -> &SmolStr {
@@ -136,37 +157,28 @@ impl Workspace {
         Language::of(self.path(file))
     }
 
-    /// The file at a normalised path, which may lead through a link inside the tree.
     pub fn find(&self, path: &str) -> Option<FileId> {
-        self.tree
-            .ids
-            .get(path)
-            .or_else(|| self.tree.ids.get(self.through_link(path)?.as_str()))
-            .copied()
+        self.lookup().find(path)
     }
 
-    /// The file at `relative`, seen from `folder`.
     pub fn find_in(&self, folder: &str, relative: &str) -> Option<FileId> {
-        self.find(&paths::join(folder, relative)?)
+        self.lookup().find_in(folder, relative)
     }
 
-    /// The closest file called `name` in the folders above `path`.
     pub fn nearest(&self, path: &str, name: &str) -> Option<FileId> {
-        paths::ancestors(path).find_map(|folder| self.find_in(folder, name))
+        self.lookup().nearest(path, name)
     }
 
-    /// The files at any depth below a folder, in path order.
     pub fn files_under(&self, folder: &str) -> impl ExactSizeIterator<Item = FileId> + use<> {
-        let target = self.through_link(folder);
-        let folder = target.as_deref().unwrap_or(folder);
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let start = self.tree.paths.partition_point(|path| path.as_str() < prefix.as_str());
-        let count = self.tree.paths[start..].partition_point(|path| path.starts_with(&prefix));
-        (start as u32..(start + count) as u32).map(FileId)
+        self.lookup().files_under(folder)
     }
 
     pub fn is_folder(&self, path: &str) -> bool {
-        self.files_under(path).len() > 0
+        self.lookup().is_folder(path)
+    }
+
+    pub fn files_named<'w>(&'w self, name: &'w str) -> impl Iterator<Item = FileId> + 'w {
+        self.lookup().files_named(name)
     }
 
     /// The normalised path of the sub-folder that a user names: from the root, or as the shell completes it.
@@ -180,20 +192,6 @@ impl Workspace {
             .root()
             .and_then(|root| listing::relative(root, &std::fs::canonicalize(written).ok()?));
         paths::join("", &written.replace('\\', "/")).into_iter().chain(on_disk.map(String::from))
-    }
-
-    /// Every file called `name`, in path order.
-    pub fn files_named<'w>(&'w self, name: &'w str) -> impl Iterator<Item = FileId> + 'w {
-        self.files().filter(move |&file| {
-            self.path(file).ends_with(name) && paths::file_name(self.path(file)) == name
-        })
-    }
-
-    fn through_link(&self, path: &str) -> Option<String> {
-        self.tree.links.iter().find_map(|(link, target)| {
-            let rest = if link == path { "" } else { paths::below(link, path)? };
-            paths::join(target, rest)
-        })
     }
 
     /// A file's text, without a byte-order mark. Bytes that are not UTF-8 are replaced.

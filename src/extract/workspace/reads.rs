@@ -6,9 +6,8 @@ use std::sync::{
 };
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_128;
 
-use super::{FileId, Stamp, Workspace, stamp};
+use super::{Asked, FileId, Stamp, Workspace, questions::QuestionLog, stamp};
 use crate::{facts::Diagnostic, files::Decoded};
 
 #[derive(Clone)]
@@ -19,6 +18,7 @@ struct Log {
     stamps: Vec<OnceLock<Stamp>>,
     /// The metadata of the files that were surveyed, by [`FileId`].
     surveyed: OnceLock<Vec<Option<u64>>>,
+    questions: QuestionLog,
     /// Some file gave two different texts.
     torn: AtomicBool,
     /// The computation that this one is a part of.
@@ -26,6 +26,10 @@ struct Log {
 }
 
 impl Reads {
+    pub(super) fn questions(&self) -> &QuestionLog {
+        &self.0.questions
+    }
+
     fn record(&self, file: FileId, stamp: Stamp) {
         if !self.0.stamps[file.index()].get_or_init(|| stamp).has_content_of(stamp) {
             self.0.torn.store(true, Ordering::Relaxed);
@@ -43,9 +47,9 @@ impl Reads {
 }
 
 impl Workspace {
-    /// A view of the tree that notes what is read through it and its clones.
+    /// A view of the tree that notes what is read and asked through it and its clones.
     pub fn recording(&self) -> Self {
-        let stamps = self.files().map(|_| OnceLock::new()).collect();
+        let stamps = self.unwatched().files().map(|_| OnceLock::new()).collect();
         let log = Log { stamps, outer: self.reads.clone(), ..Log::default() };
         Self { tree: Arc::clone(&self.tree), reads: Some(Reads(Arc::new(log))), ..*self }
     }
@@ -53,7 +57,12 @@ impl Workspace {
     /// What has been read through this recording view, in path order.
     pub fn recorded(&self) -> impl Iterator<Item = (FileId, Stamp)> {
         let stamps = self.reads.iter().flat_map(|reads| &reads.0.stamps);
-        self.files().zip(stamps).filter_map(|(file, stamp)| Some((file, *stamp.get()?)))
+        self.unwatched().files().zip(stamps).filter_map(|(file, stamp)| Some((file, *stamp.get()?)))
+    }
+
+    /// What this recording view has been asked of the listing since the last call.
+    pub fn take_asked(&self) -> Asked {
+        self.reads.as_ref().map(|reads| reads.questions().take()).unwrap_or_default()
     }
 
     /// Whether a file changed between two reads through this recording view.
@@ -72,7 +81,7 @@ impl Workspace {
     /// Takes the metadata of the source files for [`Self::confirm`], ahead of their earlier stamps.
     pub fn survey_sources(&self) {
         let Some(reads) = &self.reads else { return };
-        let files = (0..self.files().len() as u32).into_par_iter().map(FileId);
+        let files = (0..self.tree.paths.len() as u32).into_par_iter().map(FileId);
         let metadata =
             files.map(|file| self.language(file).and_then(|_| self.settled_metadata(file)));
         let _ = reads.0.surveyed.set(metadata.collect());
@@ -89,12 +98,6 @@ impl Workspace {
             .unwrap_or_else(|| if is_untouched() { earlier } else { self.read_stamped(file).1 });
         self.record(file, present);
         present.has_content_of(earlier).then_some(present)
-    }
-
-    /// Changes whenever a file or link is added, removed or renamed.
-    pub fn listing_digest(&self) -> u128 {
-        let listing = (&self.tree.paths, &self.tree.links, &self.tree.diagnostics);
-        xxh3_128(&postcard::to_stdvec(&listing).expect("a listing can be serialised"))
     }
 
     fn settled_metadata(&self, file: FileId) -> Option<u64> {

@@ -47,7 +47,11 @@ fn extract(&Tree { workspace, env, candidates, .. }: &Tree) -> RouteTable {
     }
     let analyses = &Analyses::lowered(workspace, Language::Go, lower, Vec::new());
     analyses.load_files(&candidates);
-    let files = workspace.files().filter(|&file| sites::is_app_code(workspace, file)).collect_vec();
+    let files = workspace
+        .lookup()
+        .files_in(Language::Go)
+        .filter(|&file| sites::is_app_code(workspace, file))
+        .collect_vec();
     let modules = &Layout::new(workspace, &files);
     let mut table = startup::run(Scripts { workspace, analyses, modules, env }, &candidates);
     table.diagnostics.extend(analyses.diagnostics().cloned());

@@ -88,15 +88,16 @@ pub fn find(workspace: &Workspace, diagnostics: &mut Vec<Diagnostic>) -> Vec<Lay
 
 /// The folders with a bootstrap file; failing those, the outermost that look like Laravel code.
 fn roots<'w>(workspace: &'w Workspace, manifests: &'w [ComposerJson]) -> Vec<(&'w str, FileId)> {
-    let holding = |folder: &'static str, is_wanted: fn(&str) -> bool| {
-        workspace.files().filter_map(move |file| {
+    let holding = |start: &'static str, is_wanted: fn(&str) -> bool| {
+        workspace.lookup().files_holding(start).filter_map(move |file| {
             let path = workspace.path(file);
             let parent = paths::parent(path);
-            let fits = paths::file_name(parent) == folder && is_wanted(paths::file_name(path));
+            let fits = paths::file_name(parent) == paths::parent(start)
+                && is_wanted(paths::file_name(path));
             (fits && !is_test_or_template(path)).then(|| (paths::parent(parent), file))
         })
     };
-    let apps = holding("bootstrap", |name| name == "app.php").collect_vec();
+    let apps = holding("bootstrap/app.php", |name| name == "app.php").collect_vec();
     if !apps.is_empty() {
         return apps;
     }
@@ -104,7 +105,7 @@ fn roots<'w>(workspace: &'w Workspace, manifests: &'w [ComposerJson]) -> Vec<(&'
     let packages = packages.map(|manifest| (manifest.folder.as_str(), manifest.file));
     let mut roots: Vec<(&str, FileId)> = Vec::new();
     for (root, anchor) in packages
-        .chain(holding("routes", |name| name.ends_with(".php")))
+        .chain(holding("routes/", |name| name.ends_with(".php")))
         .sorted_by_key(|(root, _)| root.len())
     {
         if !roots.iter().any(|(outer, _)| *outer == root || paths::below(outer, root).is_some()) {

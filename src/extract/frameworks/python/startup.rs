@@ -17,7 +17,7 @@ use crate::{
             python::lowering::MAIN,
             script::{FunctionId, Node, NodeId},
         },
-        workspace::{FileId, paths},
+        workspace::{FileId, Language, paths},
     },
     facts::RouteStatus,
 };
@@ -159,7 +159,8 @@ impl Search {
         if self.is_wide {
             let others = self.others.get_or_insert_with(|| {
                 let others = workspace
-                    .files()
+                    .lookup()
+                    .files_in(Language::Python)
                     .filter(|it| is_app_code(workspace, *it) && !self.likeliest.contains(it));
                 others.filter_map(|file| Some((file, workspace.read(file).ok()?))).collect()
             });

@@ -50,7 +50,7 @@ fn may_inherit(text: &str) -> bool {
 
 fn extract(tree: &Tree) -> RouteTable {
     let workspace = tree.workspace;
-    if !workspace.files().any(|file| workspace.language(file) == Some(Language::Java)) {
+    if workspace.lookup().files_in(Language::Java).next().is_none() {
         return RouteTable::default();
     }
     let candidates = (tree.candidates)();
@@ -74,7 +74,8 @@ fn extract(tree: &Tree) -> RouteTable {
                     .read(file)
                     .is_ok_and(|text| found.composed.iter().any(|it| text.contains(&**it)))
         };
-        let files: Vec<_> = workspace.files().filter(is_user).chain(candidates).collect();
+        let files: Vec<_> =
+            workspace.lookup().files_in(Language::Java).filter(is_user).chain(candidates).collect();
         ((found, modules), diagnostics) = read(&files);
     }
     diagnostics.extend(found.diagnostics.iter().cloned());

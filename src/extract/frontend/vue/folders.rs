@@ -9,8 +9,8 @@ use smol_str::SmolStr;
 use super::names::{self, words};
 use crate::extract::{
     manifests::is_test_by_name,
-    modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin, Resolved, Scripts},
-    workspace::{FileId, Language, paths},
+    modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin, Resolved, Scripts, matching},
+    workspace::{FileId, Language, Workspace, paths},
 };
 
 /// By name in PascalCase, the file and the export that hold a component. A `.client` and a
@@ -40,7 +40,7 @@ pub(super) fn of_nuxt(scripts: Scripts, nuxt: &Nuxt, added: Vec<Folder>) -> Scan
     let (mut scanned, mut seen) = (Scanned::default(), FxHashSet::default());
     for folder in &folders {
         let mut found = Scanned::default();
-        for (file, relative) in files_of(modules, folder) {
+        for (file, relative) in files_of(scripts.workspace, folder) {
             if seen.insert(file) {
                 let sharing = found.entry(nuxt_name(nuxt, folder, relative)).or_default();
                 let has_mode = |file| without_modes(modules.workspace.path(file)).1;
@@ -107,12 +107,12 @@ fn layer_path(modules: &Modules, layer: &NuxtLayer, path: &str) -> Option<String
     Some(path?.trim_end_matches('/').to_owned())
 }
 
-fn files_of<'w>(modules: &Modules<'w>, folder: &Folder) -> Vec<(FileId, &'w str)> {
-    let (workspace, options) = (modules.workspace, &folder.options);
+fn files_of<'w>(workspace: &'w Workspace, folder: &Folder) -> Vec<(FileId, &'w str)> {
+    let options = &folder.options;
     let patterns = or_default(options.get("pattern"), "**/*").into_iter().map(str::to_owned);
     let ignored = options.get("ignore").strings().map(|pattern| format!("!{pattern}"));
     let extensions = or_default(options.get("extensions"), "");
-    (modules.matching(&folder.path, patterns.chain(ignored)).into_iter())
+    (matching(workspace.lookup(), &folder.path, patterns.chain(ignored)).into_iter())
         .filter_map(|file| Some((file, paths::below(&folder.path, workspace.path(file))?)))
         .filter(|(_, path)| is_scanned(path) && extensions.iter().any(|it| path.ends_with(it)))
         .collect()
@@ -178,8 +178,8 @@ fn of_shadcn(scripts: Scripts, layer: &NuxtLayer) -> Scanned {
 }
 
 /// What one use of unplugin-vue-components registers.
-pub(super) fn of_unplugin(modules: &Modules, plugin: &Plugin) -> Scanned {
-    let (workspace, options) = (modules.workspace, &plugin.options);
+pub(super) fn of_unplugin(scripts: Scripts, plugin: &Plugin) -> Scanned {
+    let (Scripts { workspace, modules, .. }, options) = (scripts, &plugin.options);
     let place = |path: &str| match path.starts_with('/') {
         true => modules.path(plugin.file, path),
         false => paths::join(&plugin.root, path),
@@ -188,10 +188,12 @@ pub(super) fn of_unplugin(modules: &Modules, plugin: &Plugin) -> Scanned {
     let folders: Vec<_> = folders.into_iter().filter_map(place).collect();
     let depth = if options.get("deep").as_bool() == Some(false) { "*" } else { "**/*" };
     let files = match options.get("globs") {
-        ConfigValue::Undefined => {
-            modules.matching("", folders.iter().map(|folder| format!("./{folder}/{depth}.vue")))
-        }
-        globs => modules.matching(&plugin.root, globs.strings().map(str::to_owned)),
+        ConfigValue::Undefined => matching(
+            workspace.lookup(),
+            "",
+            folders.iter().map(|folder| format!("./{folder}/{depth}.vue")),
+        ),
+        globs => matching(workspace.lookup(), &plugin.root, globs.strings().map(str::to_owned)),
     };
     let mut scanned = Scanned::default();
     for file in files {

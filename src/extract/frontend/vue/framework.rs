@@ -104,7 +104,9 @@ fn framework_files(workspace: &Workspace) -> FxHashSet<FileId> {
         let is_vue = |name: &str| name == "vue" || name.starts_with("@vue/");
         PackageJson::read(workspace, manifest).is_ok_and(|it| it.name().is_some_and(is_vue))
     };
-    let files = |manifest| workspace.files_under(paths::parent(workspace.path(manifest)));
+    // Only scripts matter here, and no result of the frontends outlives a change to those.
+    let files =
+        |manifest| workspace.unwatched().files_under(paths::parent(workspace.path(manifest)));
     let is_app = |manifest| files(manifest).any(|it| workspace.language(it) == Some(Language::Vue));
     let libraries = workspace.files_named("package.json").filter(|&it| !is_app(it));
     libraries.filter(is_vue).flat_map(files).collect()

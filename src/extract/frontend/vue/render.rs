@@ -290,7 +290,7 @@ impl Vue<'_> {
                 && paths::below(&plugin.root, scripts.workspace.path(file)).is_some()
         });
         if let Some(plugin) = plugins.max_by_key(|plugin| plugin.root.len()) {
-            let scan = || Rc::new(folders::of_unplugin(modules, plugin));
+            let scan = || Rc::new(folders::of_unplugin(scripts, plugin));
             scans.push(self.registry.scanned.entry(plugin.file).or_insert_with(scan).clone());
         }
         let name = (!scans.is_empty()).then(|| names::join_words(&names::words(tag)))?;

@@ -72,7 +72,7 @@ pub fn with_annotated_classes<T>(
     let (modules, packages) = (&Modules::new(workspace), &Packages::new(workspace, &[]));
     let sources = Sources { workspace, analyses: &analyses, modules, packages };
     let (mut symbols, mut offers) =
-        (Vec::new(), workspace.files().map(|_| Offers::default()).collect_vec());
+        (Vec::new(), workspace.unwatched().files().map(|_| Offers::default()).collect_vec());
     for file in reached {
         symbols.extend(symbols_of(sources, file, symbols.len()));
         offers[file.index()] = analyses.summary(file).map(super::offers).unwrap_or_default();

@@ -70,8 +70,8 @@ pub(super) fn offers(summary: &Summary) -> Offers {
     let declarations: Vec<_> = types
         .map(|(id, it)| (format_smolstr!("{package}.{}", summary.name(it.name)), id))
         .collect();
-    let namespaces = declarations.first().map(|_| package.into()).into_iter().collect();
-    Offers { declarations, namespaces, ..Offers::default() }
+    let package = declarations.first().map(|_| package.into());
+    Offers { declarations, package, ..Offers::default() }
 }
 
 /// Each word that may be the name of a top-level type.
@@ -81,6 +81,7 @@ pub(super) fn sought(summary: &Summary) -> impl Iterator<Item = &str> {
         Path::Java(step) => step.name(),
         _ => None,
     });
+    let names = names.chain(summary.imports.iter().map(|import| import.specifier));
     names.flat_map(|name| summary.name(name).split('.'))
 }
 

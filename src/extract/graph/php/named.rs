@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::extract::{
     graph::{evaluator::Evaluator, offers::Offers, paths_in_common, value::Value},
     lang::summary::{ObjectId, Path},
-    workspace::{FileId, Language, Workspace},
+    workspace::{FileId, Language, Question, Workspace, paths},
 };
 
 pub struct Named<'a> {
@@ -21,7 +21,7 @@ pub struct Named<'a> {
 impl<'a> Named<'a> {
     pub fn new(workspace: &'a Workspace, offers: &'a [Offers]) -> Self {
         let mut binders = FxHashMap::<_, Vec<_>>::default();
-        for (file, offers) in workspace.files().zip(offers) {
+        for (file, offers) in workspace.unwatched().files().zip(offers) {
             offers
                 .bindings
                 .iter()
@@ -41,7 +41,9 @@ impl<'a> Named<'a> {
     /// The component of a page, or else its file.
     pub fn page(&self, evaluator: &mut Evaluator, near: FileId, name: &str) -> Value {
         let pages = self.pages.get_or_init(|| self.find_pages());
-        let Some(file) = self.nearest(near, pages.get(name.replace('.', "/").as_str())) else {
+        let name = name.replace('.', "/");
+        self.workspace.on_behalf_of(near).depend_on(Question::Stem(paths::file_name(&name)));
+        let Some(file) = self.nearest(near, pages.get(name.as_str())) else {
             return Value::Unknown;
         };
         evaluator.consult(file);
@@ -61,7 +63,7 @@ impl<'a> Named<'a> {
 
     fn find_pages(&self) -> FxHashMap<&'a str, Vec<FileId>> {
         let mut pages = FxHashMap::<_, Vec<_>>::default();
-        for file in self.workspace.files() {
+        for file in self.workspace.unwatched().files() {
             let path = self.workspace.path(file).as_str();
             if let Some((stem, "vue" | "tsx" | "jsx" | "svelte" | "ts" | "js")) =
                 path.rsplit_once('.')

@@ -9,7 +9,6 @@ mod limits;
 mod php;
 mod php_uses;
 mod python;
-mod relink;
 mod uses;
 
 use itertools::Itertools;

@@ -260,7 +260,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     pub fn report_limit(&mut self, place: Place, message: &str) {
         // A prelude's file has no path.
-        let paths = self.scripts.workspace.paths();
+        let paths = self.scripts.workspace.unwatched().paths();
         let sites = self.run.frames.iter().rev().filter_map(|frame| frame.site);
         let Some(place) =
             std::iter::once(place).chain(sites).find(|it| it.file.index() < paths.len())

@@ -56,7 +56,10 @@ impl Prelude {
         workspace: &Workspace,
         packages: impl IntoIterator<Item = &'static PreludeFile>,
     ) -> Self {
-        Self { first: workspace.files().len(), files: STANDARD.iter().chain(packages).collect() }
+        Self {
+            first: workspace.unwatched().files().len(),
+            files: STANDARD.iter().chain(packages).collect(),
+        }
     }
 
     /// As `Analyses::lowered` takes them.

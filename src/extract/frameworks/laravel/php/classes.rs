@@ -17,7 +17,7 @@ use super::{
 };
 use crate::extract::{
     lang::php::syntax::{last_segment, text},
-    workspace::{FileId, paths},
+    workspace::{FileId, Question, paths},
 };
 
 /// How many files with a class's name are tried, the likeliest first.
@@ -203,9 +203,10 @@ impl<'a> Interpreter<'a> {
             return;
         }
         let workspace = self.workspace;
+        workspace.lookup().depend_on(Question::Stem(last_segment(name)));
         let files = self.classes.files.get_or_insert_with(|| {
             let mut files = FxHashMap::<_, Vec<_>>::default();
-            for file in workspace.files() {
+            for file in workspace.unwatched().files() {
                 if let Some(stem) = paths::file_name(workspace.path(file)).strip_suffix(".php") {
                     files.entry(stem).or_default().push(file);
                 }

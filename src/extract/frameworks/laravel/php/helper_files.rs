@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 use super::{Interpreter, ScopeId, fold};
 use crate::extract::{
     frameworks::laravel::layout::{is_for_editors, is_test_or_template},
-    workspace::{FileId, Workspace, paths},
+    workspace::{FileId, Language, Workspace, paths},
 };
 
 /// The file that declares each folded name.
@@ -29,8 +29,9 @@ impl Interpreter<'_> {
 
 fn index(workspace: &Workspace, root: &str) -> HelperFiles {
     let mut files = HelperFiles::default();
-    for file in workspace.files_under(root) {
-        if is_helper_file(workspace.path(file))
+    for file in workspace.lookup().files_in(Language::Php) {
+        if paths::below(root, workspace.path(file)).is_some()
+            && is_helper_file(workspace.path(file))
             && let Ok(text) = workspace.read(file)
         {
             for name in text.lines().filter_map(declared_name) {
