@@ -1,31 +1,49 @@
-//! `cargo xtask test-ui`: tests the HTML reports in headless Chromium.
+//! `cargo xtask test-ui`: tests the HTML reports in headless Chromium and Firefox.
 
 use std::{
     env, fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::{Command, ExitCode},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use assay::bench::generate;
 
 use crate::{repository, shell};
 
-/// Names the browser, when it is not on the PATH.
-const BROWSER_VARIABLE: &str = "ASSAY_CHROMIUM";
-const BROWSER_NAMES: [&str; 4] =
-    ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-const NO_BROWSER: &str = "Chromium was not found. Install it (on Debian: apt-get install chromium), or name it in ASSAY_CHROMIUM";
+struct Browser {
+    name: &'static str,
+    /// Names the program, when it is not on the PATH.
+    variable: &'static str,
+    /// The first is also Debian's package.
+    programs: &'static [&'static str],
+}
+
+const CHROMIUM: Browser = Browser {
+    name: "Chromium",
+    variable: "ASSAY_CHROMIUM",
+    programs: &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"],
+};
+const FIREFOX: Browser =
+    Browser { name: "Firefox", variable: "ASSAY_FIREFOX", programs: &["firefox-esr", "firefox"] };
+
+/// The steps that need a browser, each with its name in `playwright.config.js`.
+const BROWSER_STEPS: [(Step, &str, Browser); 4] = [
+    (Step::Smoke, "smoke", CHROMIUM),
+    (Step::Firefox, "firefox", FIREFOX),
+    (Step::Perf, "perf", CHROMIUM),
+    (Step::Audit, "audit", CHROMIUM),
+];
 
 /// The generated projects, with their numbers of files. The large one has over 20,000 symbols.
 const PROJECTS: [(&str, usize); 2] = [("generated", 500), ("large", 3000)];
 
-/// Test the HTML reports in headless Chromium
+/// Test the HTML reports in headless Chromium and Firefox
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: all]
     steps: Vec<Step>,
-    /// Fail, and do not skip, when there is no Chromium
+    /// Fail, and do not skip, when a browser is missing
     #[arg(long)]
     no_skip: bool,
 }
@@ -36,6 +54,8 @@ enum Step {
     Lint,
     /// Use every tab of every page
     Smoke,
+    /// Run the smoke tests in Firefox
+    Firefox,
     /// Time the first layout against its budget
     Perf,
     /// Run axe, and take screenshots at three widths
@@ -44,30 +64,38 @@ enum Step {
 
 pub fn run(Args { steps, no_skip }: Args) -> anyhow::Result<ExitCode> {
     let wants = |step| steps.is_empty() || steps.contains(&step);
-    let projects = [(Step::Smoke, "smoke"), (Step::Perf, "perf"), (Step::Audit, "audit")];
-    let projects: Vec<_> = projects.iter().filter(|it| wants(it.0)).map(|it| it.1).collect();
+    let mut runs = Vec::new();
+    for (_, name, browser) in BROWSER_STEPS.into_iter().filter(|it| wants(it.0)) {
+        match browser.find() {
+            Ok(program) => runs.push(BrowserRun { name, variable: browser.variable, program }),
+            Err(missing) if no_skip => return Err(missing),
+            Err(missing) => eprintln!("skipped {name}: {missing}"),
+        }
+    }
 
     let mut passed = !wants(Step::Lint) || passes(&mut npm_script("lint")?)?;
-    if !projects.is_empty() {
-        if let Some(browser) = find_browser() {
-            passed &= drive(&browser, &projects)?;
-        } else {
-            ensure!(!no_skip, NO_BROWSER);
-            eprintln!("skipped: {NO_BROWSER}");
-        }
+    if !runs.is_empty() {
+        passed &= drive(&runs)?;
     }
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn drive(browser: &Path, projects: &[&str]) -> anyhow::Result<bool> {
+/// A step whose browser was found.
+struct BrowserRun {
+    name: &'static str,
+    variable: &'static str,
+    program: PathBuf,
+}
+
+fn drive(runs: &[BrowserRun]) -> anyhow::Result<bool> {
     let trees = tempfile::tempdir()?;
     for (name, files) in PROJECTS {
         generate::write(&trees.path().join(name), files)?;
     }
     let mut playwright = npm_script("test")?;
     playwright
-        .args(projects.iter().map(|project| format!("--project={project}")))
-        .env(BROWSER_VARIABLE, browser)
+        .args(runs.iter().map(|run| format!("--project={}", run.name)))
+        .envs(runs.iter().map(|run| (run.variable, &run.program)))
         .env("ASSAY_BINARY", shell::build_assay("dev")?)
         .env("ASSAY_UI_TREES", trees.path());
     passes(&mut playwright)
@@ -87,10 +115,19 @@ fn passes(command: &mut Command) -> anyhow::Result<bool> {
     Ok(command.status().context("cannot run npm; install Node.js")?.success())
 }
 
-fn find_browser() -> Option<PathBuf> {
-    env::var_os(BROWSER_VARIABLE).map(PathBuf::from).or_else(|| {
-        env::split_paths(&env::var_os("PATH")?)
-            .flat_map(|folder| BROWSER_NAMES.map(|name| folder.join(name)))
-            .find(|program| program.is_file())
-    })
+impl Browser {
+    fn find(&self) -> anyhow::Result<PathBuf> {
+        let Self { name, variable, programs } = self;
+        let on_path = || {
+            env::split_paths(&env::var_os("PATH")?)
+                .flat_map(|folder| programs.iter().map(move |program| folder.join(program)))
+                .find(|program| program.is_file())
+        };
+        env::var_os(variable).map(PathBuf::from).or_else(on_path).with_context(|| {
+            let package = programs[0];
+            format!(
+                "{name} was not found. Install it (on Debian: apt-get install {package}), or name it in {variable}"
+            )
+        })
+    }
 }

@@ -65,10 +65,13 @@ test("a link to a tab that is gone says so", async ({ page }) => {
 
 test("the theme is remembered", async ({ page }) => {
   await open(page, "scores");
-  await expect(page.locator(".top")).toHaveCSS("background-color", "rgb(255, 255, 255)");
+  const colour = () => page.locator(".top").evaluate((it) => getComputedStyle(it).backgroundColor);
+  const usual = await colour();
   await page.getByLabel("Switch between light and dark").click();
+  const chosen = await colour();
+  expect(chosen).not.toBe(usual);
   await open(page, "scores#faults");
-  await expect(page.locator(".top")).toHaveCSS("background-color", "rgb(25, 28, 32)");
+  expect(await colour()).toBe(chosen);
 });
 
 test("a table's header stays in view", async ({ page }) => {
