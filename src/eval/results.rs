@@ -178,6 +178,14 @@ impl Results {
         }
     }
 
+    /// The suite of this run that a failure is about, and the rest of its words.
+    pub fn suite_of<'a>(&'a self, failure: &'a str) -> Option<(&'a str, &'a str)> {
+        let names = self.scorers.keys().chain(self.scan_errors.iter().map(|it| &it.suite));
+        let about =
+            |name: &'a String| Some((&**name, failure.strip_prefix(name)?.strip_prefix(": ")?));
+        names.filter_map(about).max_by_key(|(name, _)| name.len())
+    }
+
     /// Whether every tree of a suite could be scanned.
     pub fn is_scanned(&self, suite: &str) -> bool {
         self.scorers.contains_key(suite) && self.scan_errors.iter().all(|it| it.suite != suite)

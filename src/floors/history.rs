@@ -79,7 +79,7 @@ impl Floors {
     }
 
     /// The root's repository comes first: if the floors are in a submodule, it says which ones count.
-    pub(super) fn revision(&self, name: &str) -> anyhow::Result<Revision> {
+    fn revision(&self, name: &str) -> anyhow::Result<Revision> {
         let file = files::real_path(&self.path)?;
         let of_root = Revision::find(&self.bases.root, "HEAD").ok();
         match of_root.filter(|head| head.inside(&file).is_some()) {

@@ -31,7 +31,7 @@ pub use self::{
     ratchet::Raise,
     record::{Record, Row, Unclaimed},
     schema::schema,
-    timeline::{Level, Moment, timeline},
+    timeline::{Timeline, timeline},
 };
 use crate::{
     files,

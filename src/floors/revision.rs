@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use itertools::Itertools;
 use relative_path::{PathExt, RelativePath, RelativePathBuf};
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::{
@@ -23,6 +24,16 @@ pub(super) struct Revision {
     pub commit: String,
 }
 
+/// A commit in the log of some files.
+#[derive(Clone)]
+pub(super) struct Logged {
+    pub commit: String,
+    /// On each branch that leads here, the last commit that changed the files.
+    pub parents: Vec<String>,
+    pub date: String,
+    pub subject: String,
+}
+
 /// What a commit holds at a path.
 struct Object {
     mode: String,
@@ -39,8 +50,32 @@ impl Revision {
 
     /// The latest commit that both this one and `HEAD` come from, if the clone has it.
     pub fn merge_base(&self) -> Option<Self> {
-        let commit = git::merge_base(&self.repository, &self.commit)?;
-        Some(Self { repository: self.repository.clone(), commit })
+        Some(self.at(&git::merge_base(&self.repository, &self.commit)?))
+    }
+
+    /// Another commit of the same repository.
+    pub fn at(&self, commit: &str) -> Self {
+        Self { repository: self.repository.clone(), commit: commit.to_owned() }
+    }
+
+    pub fn common_ancestor(&self, commits: &[String]) -> Option<String> {
+        let words = ["merge-base", "--octopus"].into_iter().chain(commits.iter().map(|it| &**it));
+        Some(self.git(&words.collect_vec()).ok()?.trim_end().to_owned())
+    }
+
+    /// Whether a shallow clone ends here: the commit names a parent that git does not follow.
+    pub fn lacks_its_parents(&self) -> bool {
+        let text = self.git(&["cat-file", "commit", &self.commit]).unwrap_or_default();
+        text.lines().nth(1).is_some_and(|line| line.starts_with("parent "))
+            && git::commit(&self.repository, &format!("{}^", self.commit)).is_err()
+    }
+
+    /// The files of this commit that a later one lacks.
+    pub fn deleted_by(&self, later: &str) -> FxHashSet<PathBuf> {
+        let words =
+            ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=D", &self.commit, later];
+        let paths = self.git(&words).unwrap_or_default();
+        paths.split_terminator('\0').map(|path| self.repository.join(path)).collect()
     }
 
     /// `None` when the commit has no such file.
@@ -90,23 +125,20 @@ impl Revision {
         found.split('\0').filter_map(|it| Some(it.split_once(':')?.1.into())).collect()
     }
 
-    /// The latest commits up to this one that changed a file, each with its date and subject.
-    pub fn log(&self, path: &Path, limit: usize) -> anyhow::Result<Vec<(Self, String, String)>> {
-        let inside = self.inside(&files::real_path(path)?);
-        let inside = inside.context("the file is outside the repository")?;
-        let (limit, format) = (format!("--max-count={limit}"), "--format=%H %cs %s");
-        let log = self.git(&[
-            "log",
-            "--no-show-signature",
-            &limit,
-            format,
-            &self.commit,
-            "--",
-            inside.as_str(),
-        ])?;
-        let entries = log.lines().filter_map(|line| {
-            let (commit, date, subject) = line.splitn(3, ' ').map(str::to_owned).collect_tuple()?;
-            Some((Self { repository: self.repository.clone(), commit }, date, subject))
+    /// The latest commits up to this one that changed some files, each before its parents. Git's
+    /// usual log would leave out a branch whose change a merge threw away.
+    pub fn log(&self, paths: &[PathBuf], limit: usize) -> anyhow::Result<Vec<Logged>> {
+        let paths = paths.iter().filter_map(|path| self.inside(path)).collect_vec();
+        let limit = format!("--max-count={limit}");
+        let mut words = vec!["rev-list", "--simplify-merges", "--date-order", &limit];
+        words.extend(["--format=%P%x00%cs%x00%s", &self.commit, "--"]);
+        words.extend(paths.iter().map(|path| path.as_str()));
+        let log = self.git(&words)?;
+        let entries = log.lines().tuples().filter_map(|(header, fields)| {
+            let commit = header.split(' ').nth(1)?.to_owned();
+            let (parents, date, subject) = fields.split('\0').map(str::to_owned).next_tuple()?;
+            let parents = parents.split_whitespace().map(str::to_owned).collect();
+            Some(Logged { commit, parents, date, subject })
         });
         Ok(entries.collect())
     }

@@ -16,6 +16,16 @@ fn a_weakening_fails_until_it_has_a_reason() {
 }
 
 #[test]
+fn a_suite_that_was_weakened_fails_in_the_overview() {
+    let folder = project(r#""min": {"uriRecall": 0.5}"#);
+    commit(&folder);
+    replace(&folder, "floors.json", "0.5", "0.4");
+    let run = crate::eval(&folder, "--against HEAD").exits(1);
+    let row = run.stdout.lines().find(|line| line.trim_start().starts_with("routes "));
+    assert_has(row.unwrap(), "FAIL");
+}
+
+#[test]
 fn a_new_floors_file_passes_and_an_unknown_revision_does_not() {
     let folder = project(r#""min": {"uriRecall": 0.5}"#);
     commit(&folder);

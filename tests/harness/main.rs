@@ -8,6 +8,7 @@ mod cases;
 mod docs;
 mod extractors;
 mod floors;
+mod history;
 mod imports;
 mod interrupts;
 mod marks;

@@ -90,10 +90,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     };
     let root = args.floors.root.folder();
     if let Some(path) = &args.html {
-        files::write_atomically(
-            path,
-            html::eval_page(&root, &results, &floors::timeline(&floors)),
-        )?;
+        files::write_atomically(path, html::eval_page(&root, &results, floors::timeline(&floors)))?;
     }
     let verdict = args.report.results(&results, &page, &root);
     ratcheted.iter().flat_map(|it| it.lines()).for_each(output::note);

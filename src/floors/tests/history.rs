@@ -4,8 +4,7 @@ use std::fs;
 
 use itertools::Itertools;
 
-use super::{Project, suite};
-use crate::floors::timeline;
+use super::Project;
 
 const FILES: [(&str, &str); 7] = [
     (
@@ -286,26 +285,4 @@ fn a_reason_must_cover_the_key_say_something_and_be_new() {
     assert_eq!(reason(), None);
     project.replace("floors.json", "Harder.", "Harder still.");
     assert_eq!(reason().unwrap(), "Harder still.");
-}
-
-#[test]
-fn the_timeline_has_each_commit_that_changed_the_floors() {
-    let project = Project::of_suite(r#""min": { "precision": 0.5 }"#);
-    assert!(timeline(&project.load().unwrap()).is_empty());
-    project.commit("First");
-    project.write("other", "");
-    project.commit("Unrelated");
-    project.write("floors.json", suite(r#""patterns": { "*": { "max": { "flagged": 2 } } }"#));
-    project.commit("Second");
-    let moments = timeline(&project.load().unwrap()).into_iter().map(|moment| {
-        let it = &moment.floors[0];
-        format!(
-            "{}: {} {} {} {} {}",
-            moment.subject, it.suite, it.scope, it.kind, it.metric, it.value
-        )
-    });
-    assert_eq!(
-        moments.collect_vec(),
-        ["First: routes total min precision 0.5", "Second: routes * max flagged 2"]
-    );
 }

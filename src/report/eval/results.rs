@@ -82,14 +82,17 @@ fn summary(results: &Results) -> String {
 }
 
 fn add_overview(page: &mut Page, results: &Results, style: Style) {
+    // A suite's own list lacks what `--against` found in it.
+    let failing =
+        results.failures.iter().filter_map(|it| Some(results.suite_of(it)?.0)).collect_vec();
     let rows = results.scorers.iter().filter_map(|(name, suite)| {
         let scorer = Scorer::named(&suite.scorer)?;
         let [recall, precision] =
             [scorer.headline.recall, scorer.headline.precision].map(|it| scorer.metric(it));
-        let verdict = match suite.failures.is_empty() {
+        let verdict = match failing.contains(&name.as_str()) {
             _ if results.scan_errors.iter().any(|error| error.suite == *name) => NOT_JUDGED,
-            true => PASS,
-            false => FAIL,
+            true => FAIL,
+            false => PASS,
         };
         Some(vec![
             name.clone(),

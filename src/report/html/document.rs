@@ -62,6 +62,8 @@ pub(super) const SCORES: Assets = Assets {
     scripts: assets![
         "scores/data.js",
         "scores/verdict.js",
+        "scores/failures.js",
+        "scores/patterns.js",
         "scores/suites.js",
         "scores/faults.js",
         "scores/history.js",

@@ -1,11 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
 import { output } from "../support/paths.js";
-import { expect, open, test } from "../support/test.js";
+import { clippedTables, expect, open, test } from "../support/test.js";
 
 const SCREENS = [
   { width: 1440, colorScheme: "light", runsAxe: true },
-  { width: 820, colorScheme: "light", runsAxe: false },
-  { width: 390, colorScheme: "dark", runsAxe: true },
+  { width: 768, colorScheme: "light", runsAxe: false },
+  { width: 375, colorScheme: "dark", runsAxe: true },
 ];
 
 const VIEWS = [
@@ -22,6 +22,9 @@ const VIEWS = [
   "scores#suites",
   "scores#faults",
   "scores#history",
+  "failing#suites?suite=gone",
+  "failing#faults",
+  "shallow#history",
   "compare#suites",
   "compare#only",
 ];
@@ -36,6 +39,7 @@ for (const view of VIEWS) {
       await page.screenshot({ path, fullPage: true });
       const drawn = await page.evaluate(() => document.documentElement.scrollWidth);
       expect(drawn, "the page must not scroll sideways").toBeLessThanOrEqual(width);
+      expect(await clippedTables(page), `columns hidden at ${width} px`).toBe(0);
       if (runsAxe) expect(await graveFindings(page), `at ${width} px`).toEqual([]);
     }
   });

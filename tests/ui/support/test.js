@@ -44,3 +44,15 @@ export async function openTab(page, title) {
 
 /** @param {Page | import("@playwright/test").Locator} within */
 export const rows = (within) => within.locator(".rows tbody tr");
+
+/**
+ * How many tables reach beyond their card or the screen.
+ * @param {Page} page
+ */
+export function clippedTables(page) {
+  return page.locator(".rows").evaluateAll((grids) => {
+    const right = (it) => it.getBoundingClientRect().right;
+    const edge = (grid) => Math.min(right(grid.closest(".card")), innerWidth);
+    return grids.filter((grid) => right(grid) > edge(grid) + 1).length;
+  });
+}

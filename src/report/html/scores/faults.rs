@@ -1,7 +1,8 @@
 //! Misses and wrong facts, each with the source lines that it is about.
 
-use std::{cell::LazyCell, path::Path};
+use std::{cell::LazyCell, cmp::Reverse, path::Path};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use smol_str::SmolStr;
@@ -32,7 +33,10 @@ pub(super) struct ShownFault<'a> {
 #[derive(Serialize)]
 struct Excerpt {
     file: SmolStr,
-    line: usize,
+    /// `None` for the top of a file in which no line stands out.
+    line: Option<usize>,
+    /// The label or fact names no line.
+    guessed: bool,
     /// The number of the first of `lines`.
     start: usize,
     lines: Vec<String>,
@@ -46,12 +50,9 @@ pub(super) fn with_source<'a>(
     let workspace = LazyCell::new(|| Workspace::open(Path::new(&result.fixture)).ok());
     let mut texts = FxHashMap::default();
     let mut excerpt = |sighting: &Sighting| {
-        let (file, line) = (sighting.file.clone()?, sighting.line? as usize);
-        let lines = texts.entry(file.clone()).or_insert_with(|| read(workspace.as_ref()?, &file));
-        let lines = lines.as_ref().filter(|lines| (1..=lines.len()).contains(&line))?;
-        let start = line.saturating_sub(CONTEXT_LINES).max(1);
-        let end = lines.len().min(line + CONTEXT_LINES);
-        Some(Excerpt { file, line, start, lines: lines[start - 1..end].to_vec() })
+        let file = sighting.file.as_ref()?;
+        let lines = texts.entry(file.clone()).or_insert_with(|| read(workspace.as_ref()?, file));
+        Excerpt::new(sighting, lines.as_ref()?)
     };
     let misses = result.misses.iter().map(|miss| (true, Fault::from(miss), miss.nearest.as_ref()));
     let extras = result.extras.iter().map(|it| (false, Fault::from(it), it.nearest.as_ref()));
@@ -60,6 +61,36 @@ pub(super) fn with_source<'a>(
         ShownFault { tool, suite, missed, fault, nearest, excerpt }
     });
     shown.collect()
+}
+
+impl Excerpt {
+    fn new(sighting: &Sighting, lines: &[String]) -> Option<Self> {
+        let file = sighting.file.clone()?;
+        let given = sighting.line.map(|line| line as usize);
+        let line = given.or_else(|| likeliest_line(&sighting.text.replacen(&*file, "", 1), lines));
+        lines.get(line.unwrap_or(1).checked_sub(1)?)?;
+        let middle = line.unwrap_or(1 + CONTEXT_LINES);
+        let start = middle.saturating_sub(CONTEXT_LINES).max(1);
+        let lines = lines[start - 1..lines.len().min(middle + CONTEXT_LINES)].to_vec();
+        Some(Self { file, line, guessed: given.is_none(), start, lines })
+    }
+}
+
+/// The first line that shares the most letters with a text, in whole words.
+fn likeliest_line(text: &str, lines: &[String]) -> Option<usize> {
+    let wanted = words(text).unique().collect_vec();
+    let shared = |line: &str| {
+        let held =
+            wanted.iter().filter(|word| line.contains(**word) && words(line).contains(*word));
+        held.map(|word| word.len()).sum::<usize>()
+    };
+    let (letters, Reverse(line)) =
+        lines.iter().map(|it| shared(it)).zip((1..).map(Reverse)).max()?;
+    (letters > 0).then_some(line)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric() && it != '_')
 }
 
 /// Only source files of the tree are quoted, whatever path a label or a tool names.

@@ -1,7 +1,6 @@
 //! The pages of `assay eval --html` and `assay compare --html`. `assets/scores/types.d.ts` describes their data.
 
 mod faults;
-mod history;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -9,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use smol_str::SmolStr;
 
-use self::{faults::ShownFault, history::FloorHistory};
+use self::faults::ShownFault;
 use super::{
     document,
     local_paths::{self, LocalPaths},
@@ -19,7 +18,7 @@ use crate::{
         Figures, Flip, Results, SuiteResult,
         compare::{Comparison, Only},
     },
-    floors::{Check, Moment, Raise, Weakening},
+    floors::{Check, Raise, Timeline, Weakening},
     report::eval as words,
     score::Scorer,
 };
@@ -37,13 +36,29 @@ struct Data<'a> {
     /// What `--against` says that fails nothing.
     notes: &'a [String],
     runs: Vec<Run<'a>>,
-    failures: Vec<String>,
-    scan_errors: Vec<String>,
+    failures: Vec<Failure<'a>>,
+    scan_errors: Vec<FailedScan<'a>>,
     /// Those that have a reason; the others are failures.
     weakenings: Vec<&'a Weakening>,
     faults: Vec<ShownFault<'a>>,
     only: &'a [Only],
-    history: FloorHistory<'a>,
+    history: Timeline,
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    /// `None` unless it is about a suite that was run.
+    suite: Option<&'a str>,
+    /// The floor that did not hold, if that is the failure.
+    check: Option<&'a Check>,
+    text: String,
+}
+
+#[derive(Serialize)]
+struct FailedScan<'a> {
+    tool: &'a str,
+    suite: &'a str,
+    message: String,
 }
 
 /// One tool on one suite.
@@ -56,7 +71,16 @@ struct Run<'a> {
     ratios: Vec<&'static str>,
     /// The metrics that stand for the number of labels, for recall and for precision.
     headline: [&'static str; 3],
-    ok: bool,
+    /// The tool supports enough for some metric to have a value.
+    attempted: bool,
+    /// The lists that the tool left out.
+    unsupported: &'a [String],
+    /// The labels cannot tell a wrong fact.
+    partial: bool,
+    /// No filter or failed scan left labels out.
+    whole: bool,
+    /// There is a record, so a fault is new or known.
+    recorded: bool,
     /// What a reader must know to trust the figures.
     remarks: Vec<String>,
     /// The facts that were not scored, in words.
@@ -70,14 +94,15 @@ struct Run<'a> {
     peak_bytes: Option<u64>,
 }
 
-/// `root` gives the page its name. `timeline` holds the floors at each commit, oldest first.
-pub fn eval_page(root: &Path, results: &Results, timeline: &[Moment]) -> String {
+/// `root` gives the page its name.
+pub fn eval_page(root: &Path, results: &Results, mut history: Timeline) -> String {
     let local = LocalPaths::new(root);
+    history.gaps.iter_mut().for_each(|gap| *gap = local.hide_all(gap));
     let weakenings = results.against.iter().flat_map(|against| &against.weakenings);
     let data = Data {
-        failures: results.failures.iter().map(|failure| local.hide(failure)).collect(),
+        failures: failures(results, &local),
         weakenings: weakenings.filter(|weakening| weakening.reason.is_some()).collect(),
-        history: FloorHistory::new(timeline),
+        history,
         extractor: results.extractor_name(),
         notes: results.against.as_ref().map_or(&[], |against| &against.notes),
         ..Data::new(root, &[("", results)])
@@ -94,8 +119,20 @@ pub fn compare_page(root: &Path, comparison: &Comparison) -> String {
         ..Data::new(root, &tools)
     };
     // Floors do not decide a comparison.
-    data.runs.iter_mut().for_each(|run| (run.ok, run.checks, run.raises) = (true, &[], &[]));
+    data.runs.iter_mut().for_each(|run| (run.checks, run.raises) = (&[], &[]));
     document::render(&data.name, &document::SCORES, &data)
+}
+
+fn failures<'a>(results: &'a Results, local: &LocalPaths) -> Vec<Failure<'a>> {
+    let failures = results.failures.iter().map(|failure| {
+        let Some((suite, text)) = results.suite_of(failure) else {
+            return Failure { suite: None, check: None, text: local.hide(failure) };
+        };
+        let mut checks = results.scorers.get(suite).into_iter().flat_map(|it| &it.checks);
+        let check = checks.find(|check| !check.ok && check.to_string() == text);
+        Failure { suite: Some(suite), check, text: local.hide(text) }
+    });
+    failures.collect()
 }
 
 impl<'a> Data<'a> {
@@ -103,16 +140,13 @@ impl<'a> Data<'a> {
         let runs = tools.iter().flat_map(|&(tool, results)| {
             results.scorers.iter().map(move |(suite, result)| (tool, suite.as_str(), result))
         });
-        let local = LocalPaths::new(root);
-        let scan_errors = tools.iter().flat_map(|(tool, results)| {
-            results
-                .scan_errors
-                .iter()
-                .map(|error| {
-                    let parts = [*tool, &error.suite, &local.hide_all(&error.message)];
-                    parts.iter().filter(|part| !part.is_empty()).join(": ")
-                })
-                .collect_vec()
+        let local = &LocalPaths::new(root);
+        let scan_errors = tools.iter().flat_map(|&(tool, results)| {
+            results.scan_errors.iter().map(move |error| FailedScan {
+                tool,
+                suite: &error.suite,
+                message: local.hide_all(&error.message),
+            })
         });
         Self {
             name: local_paths::folder_name(root),
@@ -122,7 +156,7 @@ impl<'a> Data<'a> {
             notes: &[],
             runs: runs
                 .clone()
-                .filter_map(|(tool, suite, it)| Run::new(tool, suite, it, &local))
+                .filter_map(|(tool, suite, it)| Run::new(tool, suite, it, local))
                 .collect(),
             failures: Vec::new(),
             scan_errors: scan_errors.collect(),
@@ -131,7 +165,7 @@ impl<'a> Data<'a> {
                 .flat_map(|(tool, suite, it)| faults::with_source(tool, suite, it))
                 .collect(),
             only: &[],
-            history: FloorHistory::new(&[]),
+            history: Timeline::default(),
         }
     }
 }
@@ -150,7 +184,11 @@ impl<'a> Run<'a> {
             scorer: &result.scorer,
             ratios: metrics.iter().filter(|it| it.is_ratio()).map(|it| it.name).collect(),
             headline: [headline.labels, headline.recall, headline.precision],
-            ok: result.failures.is_empty(),
+            attempted: result.is_attempted(),
+            unsupported: &result.unsupported,
+            partial: result.partial,
+            whole: result.is_whole(),
+            recorded: result.has_record(),
             remarks: words::remarks(result).map(|remark| local.hide_all(&remark)).collect(),
             unscored: words::unscored(result),
             totals: &result.totals,

@@ -1,49 +1,83 @@
-// The Suites tab: each pattern's scores, beside their floors and intervals.
+// The Suites tab: what failed, the list of suites, and the scores of one.
 
 import { href, setting } from "../shared/address.js";
 import { el } from "../shared/dom.js";
-import { counted, number, percent } from "../shared/format.js";
-import { table } from "../shared/table.js";
-import { aside, badge, emptyState, icon, notice, section } from "../shared/widgets.js";
-import { boundText, comparing, metricValue, scores, suiteRuns } from "./data.js";
+import { number } from "../shared/format.js";
+import { aside, emptyState, icon, notice, section } from "../shared/widgets.js";
+import {
+  comparing,
+  goneSuite,
+  isScanned,
+  metricValue,
+  scores,
+  suiteNames,
+  suiteRuns,
+} from "./data.js";
+import { failureNotice } from "./failures.js";
+import { patternTable } from "./patterns.js";
 
-/** @import { Column } from "../shared/table.js" */
-/** @import { Check, Figures, Fraction, Run } from "./types.d.ts" */
-/** @typedef {{ run: Run, pattern: string | null, figures: Figures, checks: Check[] }} ScoreRow */
+/** @import { Run } from "./types.d.ts" */
+
+/** In the order that suites are listed. */
+const SUITE_STATES = /** @type {const} */ ({
+  "not judged": { tone: "warn", sign: "alert" },
+  failed: { tone: "bad", sign: "fail" },
+  passed: { tone: "good", sign: "pass" },
+});
 
 export function suitesTab() {
+  const scans = scores.scanErrors.map(({ tool, suite, message }) =>
+    [tool, suite, message].filter(Boolean).join(": "),
+  );
   const reasons = scores.weakenings.map(({ message, reason }) => `${message}. Reason: ${reason}`);
+  const names = Object.keys(SUITE_STATES).flatMap((state) =>
+    suiteNames.filter((suite) => suiteState(suite) === state),
+  );
+  const named = setting("suite");
+  const current = names.includes(named) ? named : names.find((it) => suiteRuns.has(it));
   const notices = [
-    notice("Failed scans", scores.scanErrors, "warn"),
-    notice("Failures", scores.failures, "bad"),
+    goneSuite(names, current && `This is ${current}.`),
+    notice("Failed scans", scans, "warn"),
+    failureNotice(),
     notice("Weakened, with a reason", reasons, "warn"),
     notice("Notes on the earlier revision", scores.notes, "warn"),
   ];
-  const fallback = scores.runs.find(({ ok }) => !ok) ?? scores.runs.at(0);
-  const runs = suiteRuns.get(setting("suite")) ?? (fallback && suiteRuns.get(fallback.suite));
-  if (!runs) return [...notices, emptyState("No scores", "No suite was scanned.")];
-  return [...notices, el("div", { class: "suites" }, suiteList(runs[0].suite), suiteDetail(runs))];
+  if (current === undefined) return [...notices, emptyState("No scores", "No suite was scanned.")];
+  const runs = suiteRuns.get(current);
+  const detail = runs
+    ? suiteDetail(runs)
+    : section(current, null, emptyState("No scores", "The scan of this suite failed."));
+  const attributes = { class: "suites", "data-landing": named === current };
+  return [...notices, el("div", attributes, suiteList(names, current), detail)];
 }
 
-/** @param {string} current */
-function suiteList(current) {
-  const links = [...suiteRuns].map(([suite, runs]) => {
-    const { ok, headline } = runs[0];
-    const [, recall, precision] = headline;
-    const state = {
-      class: ok ? "good" : "bad",
-      role: "img",
-      "aria-label": ok ? "passed" : "failed",
-    };
-    const lines = runs.map(({ tool, totals }) => {
-      const [found, right] = [recall, precision].map((it) => metricValue(it, totals[it]));
-      return aside(comparing ? `${tool}: ${found} / ${right}` : `${found} / ${right}`);
+/**
+ * @param {string} suite
+ * @returns {keyof typeof SUITE_STATES}
+ */
+function suiteState(suite) {
+  if (!isScanned(suite)) return "not judged";
+  return scores.failures.some((it) => it.suite === suite) ? "failed" : "passed";
+}
+
+/**
+ * @param {string[]} names
+ * @param {string} current
+ */
+function suiteList(names, current) {
+  const links = names.map((suite) => {
+    const state = suiteState(suite);
+    const { tone, sign } = SUITE_STATES[state];
+    const mark = el("span", { class: tone, role: "img", "aria-label": state }, icon(sign));
+    const lines = suiteRuns.get(suite)?.map(({ tool, totals, headline, attempted }) => {
+      const ratios = headline.slice(1).map((it) => metricValue(it, totals[it]));
+      return aside([comparing && `${tool}: `, attempted ? ratios.join(" / ") : "unsupported"]);
     });
     return el(
       "a",
       { href: href("suites", { suite }), "aria-current": suite === current },
-      !comparing && el("span", state, icon(ok ? "pass" : "fail")),
-      el("span", {}, suite, lines),
+      !(comparing && state === "passed") && mark,
+      el("span", {}, suite, lines ?? aside("the scan failed")),
     );
   });
   const caption = aside("Recall / precision");
@@ -82,118 +116,5 @@ function suiteDetail(runs) {
     key,
     notice("Flipped by a rewrite", flipped, "bad"),
     notice("Floors that --ratchet would raise", gains, "good"),
-  );
-}
-
-/** @param {Run[]} runs */
-function patternTable(runs) {
-  const [{ suite, ratios, headline }] = runs;
-  const patterns = [...new Set(runs.flatMap((run) => Object.keys(run.patterns)))];
-  const rows = [null, ...patterns].flatMap((pattern) =>
-    runs.flatMap((run) => {
-      const figures = pattern === null ? run.totals : run.patterns[pattern];
-      const checks = run.checks.filter((check) => check.pattern === pattern);
-      return figures?.fractions ? [{ run, pattern, figures, checks }] : [];
-    }),
-  );
-  const faults = scores.faults.filter((fault) => fault.suite === suite);
-  /** @param {ScoreRow} row */
-  const faultCount = ({ run, pattern }) =>
-    faults.filter((it) => it.tool === run.tool && (pattern === null || it.pattern === pattern))
-      .length;
-  /** @param {ScoreRow} row */
-  const urgency = ({ pattern, checks }) =>
-    pattern === null ? 2 : Number(checks.some((it) => !it.ok));
-
-  /** @type {Column<ScoreRow>} */
-  const faultColumn = {
-    title: "Faults",
-    numeric: true,
-    value: faultCount,
-    cell: (row) => {
-      const link = href("faults", { suite, pattern: row.pattern, tool: row.run.tool });
-      return faultCount(row) > 0 && el("a", { class: "pill", href: link }, number(faultCount(row)));
-    },
-  };
-  const measured = ratios.filter((metric) =>
-    rows.some((it) => it.figures.fractions[metric] || it.checks.some((by) => by.metric === metric)),
-  );
-  return table({
-    noun: "row",
-    rows: rows.sort((a, b) => urgency(b) - urgency(a)),
-    facets: { tool: ({ run }) => run.tool },
-    columns: [
-      {
-        title: "Pattern",
-        value: (it) => it.pattern ?? "",
-        cell: (it) => patternCell(it, it.figures[headline[0]]),
-      },
-      ...(comparing ? [{ title: "Tool", value: (/** @type {ScoreRow} */ it) => it.run.tool }] : []),
-      ...measured.map(ratioColumn),
-      faultColumn,
-    ],
-  });
-}
-
-/**
- * A pattern's name, with its floors on counts.
- * @param {ScoreRow} row
- * @param {number | null} labels
- */
-function patternCell({ run, pattern, checks }, labels) {
-  const limits = checks
-    .filter(({ metric }) => !run.ratios.includes(metric))
-    .map((check) => {
-      const text = `${check.metric} ${metricValue(check.metric, check.value)} (${boundText(check, check.floor)})`;
-      return check.ok ? aside(text) : el("div", {}, badge(text, "bad"));
-    });
-  const size = aside(labels !== null && counted(labels, "label"));
-  return [pattern ?? el("strong", {}, "Total"), size, ...limits];
-}
-
-/**
- * @param {string} metric
- * @returns {Column<ScoreRow>}
- */
-function ratioColumn(metric) {
-  return {
-    title: metric,
-    numeric: true,
-    value: ({ figures }) => figures[metric] ?? -1,
-    cell: ({ figures, checks }) => {
-      const own = checks.filter((check) => check.metric === metric);
-      const fraction = figures.fractions[metric];
-      const floors = own.map((check) => boundText(check, check.floor)).join(" ");
-      const value = el(fraction ? "b" : "em", {}, metricValue(metric, figures[metric]));
-      const failed = own.some(({ ok }) => !ok);
-      return el(
-        "div",
-        { class: failed ? "score bad" : "score" },
-        el("p", {}, value, failed ? badge(`needs ${floors}`, "bad") : aside(floors)),
-        fraction && [gauge(fraction, own), fractionText(fraction)],
-      );
-    },
-  };
-}
-
-/** @param {Fraction} fraction */
-function fractionText({ numerator, denominator, interval }) {
-  const [low, high] = [Math.floor(interval[0] * 100), Math.ceil(interval[1] * 100)];
-  const title = `95% interval: ${interval.map(percent).join(" to ")}`;
-  return el("p", { title }, aside(`${numerator}/${denominator}`), aside(`${low}–${high}%`));
-}
-
-/**
- * @param {Fraction} fraction
- * @param {Check[]} checks
- */
-function gauge({ numerator, denominator, interval: [low, high] }, checks) {
-  const at = (/** @type {number} */ ratio) => `left:${ratio * 100}%`;
-  return el(
-    "div",
-    { class: "gauge" },
-    el("i", { class: "interval", style: `${at(low)};width:${(high - low) * 100}%` }),
-    checks.map(({ floor }) => el("i", { class: "floor", style: at(floor) })),
-    el("i", { class: "value", style: at(numerator / denominator) }),
   );
 }

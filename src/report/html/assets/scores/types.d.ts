@@ -9,12 +9,27 @@ export interface ScoreData {
   extractor: string;
   notes: string[];
   runs: Run[];
-  failures: string[];
-  scanErrors: string[];
+  failures: Failure[];
+  scanErrors: { tool: string; suite: string; message: string }[];
   weakenings: { message: string; reason: string }[];
   faults: ShownFault[];
   only: { suite: string; tool: string; labels: Fault[] }[];
-  history: { commits: { id: string; date: string; subject: string }[]; floors: Series[] };
+  history: { commits: Commit[]; floors: Series[]; gaps: string[] };
+}
+
+export interface Failure {
+  /** Null unless it is about a suite that was run. */
+  suite: string | null;
+  check: Check | null;
+  text: string;
+}
+
+export interface Commit {
+  id: string;
+  date: string;
+  subject: string;
+  /** What came before it is not known. */
+  cut: boolean;
 }
 
 /** One tool on one suite. */
@@ -24,7 +39,11 @@ export interface Run {
   scorer: string;
   ratios: string[];
   headline: [labels: string, recall: string, precision: string];
-  ok: boolean;
+  attempted: boolean;
+  unsupported: string[];
+  partial: boolean;
+  whole: boolean;
+  recorded: boolean;
   remarks: string[];
   unscored: string;
   totals: Figures;
@@ -61,7 +80,15 @@ export interface Check extends Floor {
 
 export interface Series extends Floor {
   suite: string;
-  steps: [commit: number, value: number | null][];
+  latest: number | null;
+  steps: Step[];
+}
+
+/** A change to a floor, at the commit with that index. */
+export interface Step {
+  at: number;
+  from: number | null;
+  to: number | null;
 }
 
 export interface Sighting {
@@ -87,7 +114,8 @@ export interface ShownFault extends Fault {
 
 export interface Excerpt {
   file: string;
-  line: number;
+  line: number | null;
+  guessed: boolean;
   start: number;
   lines: string[];
 }

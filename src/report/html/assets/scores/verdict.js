@@ -3,12 +3,14 @@
 import { el } from "../shared/dom.js";
 import { counted, number } from "../shared/format.js";
 import { icon } from "../shared/widgets.js";
-import { comparing, scores, suiteRuns } from "./data.js";
+import { blindSpots, comparing, scores, suiteRuns } from "./data.js";
 
 export function verdict() {
   if (scores.scanErrors.length) {
-    const detail = `${counted(scores.scanErrors.length, "scan")} failed, so some suites have no verdict.`;
-    return banner("warn", "Not judged", detail);
+    const { scanErrors, failures } = scores;
+    const detail = `${counted(scanErrors.length, "scan")} failed, so some suites have no verdict.`;
+    const also = failures.length ? ` The run also has ${counted(failures.length, "failure")}.` : "";
+    return banner("warn", "Not judged", detail + also);
   }
   return comparing ? ranking() : passOrFail();
 }
@@ -24,9 +26,15 @@ function passOrFail() {
 
 function ranking() {
   const details = scores.tools.map((tool) => {
-    const faults = scores.faults.filter((fault) => fault.tool === tool);
+    const skipped = new Set(blindSpots.filter((it) => it.tool === tool).map((it) => it.suite));
+    const faults = scores.faults.filter((it) => it.tool === tool && !skipped.has(it.suite));
     const missed = faults.filter((fault) => fault.missed).length;
-    return `${tool}: ${counted(missed, "miss")}, ${counted(faults.length - missed, "wrong fact")}.`;
+    const parts = [
+      skipped.size < suiteRuns.size && counted(missed, "miss"),
+      skipped.size < suiteRuns.size && counted(faults.length - missed, "wrong fact"),
+      skipped.size > 0 && `${counted(skipped.size, "suite")} unsupported`,
+    ];
+    return `${tool}: ${parts.filter(Boolean).join(", ")}.`;
   });
   const { best } = scores;
   if (!best.length) return banner("warn", "No tool leads on every ratio", details.join(" "));

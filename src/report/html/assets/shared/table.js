@@ -23,6 +23,7 @@ import { icon } from "./widgets.js";
  * @property {Row[]} rows In the order that they have until the reader sorts them.
  * @property {Column<Row>[]} columns
  * @property {Record<string, (row: Row) => string>} [facets] Exact filters, each with a menu.
+ * @property {Record<string, string[]>} [choices] Values that a facet's menu always offers.
  * @property {Record<string, (row: Row) => string>} [pins] Exact filters that only links set.
  * @property {string} [prefix] Keeps the settings of several tables in one tab apart.
  * @property {number} [pageSize]
@@ -145,18 +146,18 @@ function selector({ rows, columns, facets, pins }) {
  * @param {ReadSetting} read
  * @param {ChangeSettings} change
  */
-function filterControls({ noun, rows, facets = {}, pins = {} }, read, change) {
+function filterControls({ noun, rows, facets = {}, choices = {}, pins = {} }, read, change) {
   const label = `Filter by any text of a ${noun}`;
   const field = el("input", { type: "search", placeholder: "Filter", "aria-label": label });
   field.value = read("q");
   field.addEventListener("input", () => change({ q: field.value }));
 
   const menus = Object.entries(facets).flatMap(([key, value]) => {
-    const names = tally(rows.map(value).filter(Boolean)).map(([name]) => name);
-    if (read(key) && !names.includes(read(key))) names.push(read(key));
+    const found = tally(rows.map(value)).map(([name]) => name);
+    const names = [...new Set([...(choices[key] ?? []), ...found, read(key)])].filter(Boolean);
     if (names.length < 2 && !read(key)) return [];
     const options = names.map((name) => el("option", { value: name }));
-    const any = el("option", { value: "" }, `Any ${key}`);
+    const any = el("option", { value: "" }, choices[key]?.join(" or ") ?? `Any ${key}`);
     const menu = el("select", { "aria-label": `Filter by ${key}` }, any, options);
     menu.value = read(key);
     menu.addEventListener("change", () => change({ [key]: menu.value }));

@@ -131,11 +131,12 @@ export function scroller(label, content) {
  * @param {string} title
  * @param {Child[]} lines
  * @param {Tone} tone
+ * @param {number} count What the badge says, where a line stands for several things.
  */
-export function notice(title, lines, tone) {
+export function notice(title, lines, tone, count = lines.length) {
   if (!lines.length) return null;
   const items = lines.map((line) => el("li", {}, line));
   const attributes = { class: `notice ${tone}`, open: lines.length <= NOTICE_LINES_OPEN };
-  const summary = el("summary", {}, title, " ", badge(number(lines.length), tone));
+  const summary = el("summary", {}, title, " ", badge(number(count), tone));
   return el("details", attributes, summary, el("ul", {}, items));
 }

@@ -1,0 +1,61 @@
+// Why the run failed, suite by suite, with links to the scores and the faults.
+
+import { href } from "../shared/address.js";
+import { el } from "../shared/dom.js";
+import { counted } from "../shared/format.js";
+import { notice } from "../shared/widgets.js";
+import { faultsOf, scores, suiteRuns } from "./data.js";
+
+/** @import { Failure } from "./types.d.ts" */
+
+/** With more failures than this, each suite keeps its own folded. */
+const FAILURES_UNFOLDED = 6;
+
+export function failureNotice() {
+  const groups = [...Map.groupBy(scores.failures, ({ suite }) => suite)].map(
+    ([suite, failures]) => {
+      const list = el("ul", {}, failures.map(failureItem));
+      const summary = el("summary", {}, counted(failures.length, "failure"));
+      const folds = failures.length > 1 && scores.failures.length > FAILURES_UNFOLDED;
+      const heading = suite === null ? el("b", {}, "The run as a whole") : suiteLinks(suite);
+      return el(
+        "div",
+        { class: "failures" },
+        heading,
+        folds ? el("details", {}, summary, list) : list,
+      );
+    },
+  );
+  return notice("Failures", groups, "bad", scores.failures.length);
+}
+
+/** @param {string} suite */
+function suiteLinks(suite) {
+  const fresh = suiteRuns.get(suite)?.[0].recorded && faultsOf(suite).filter((it) => !it.known);
+  return [
+    el("a", { href: href("suites", { suite }) }, el("b", {}, suite)),
+    fresh && faultPill(fresh.length, "new fault", { suite, record: "new" }),
+  ];
+}
+
+/** @param {Failure} failure */
+function failureItem({ suite, check, text }) {
+  if (suite === null || !check) return el("li", {}, text);
+  const { pattern } = check;
+  return el(
+    "li",
+    {},
+    text,
+    faultPill(faultsOf(suite, pattern).length, "fault", { suite, pattern }),
+  );
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ * @param {Record<string, string | null>} filters
+ */
+function faultPill(count, noun, filters) {
+  const link = href("faults", filters);
+  return count > 0 && el("a", { class: "pill", href: link }, counted(count, noun));
+}
