@@ -233,3 +233,27 @@ class Tools { function store(StoreTool $request) { return inertia('Tools/Added')
     assert!(impact.contains("POST /tools") && impact.contains("Tools/Added.vue"), "{impact}");
     assert_eq!(assay(&app, "refs StoreTool --json").exits(0).json()["totalReferences"], 1);
 }
+
+#[test]
+fn diagnostics_that_are_alike_share_a_line_and_json_keeps_each() {
+    let imports: String = (0..8).map(|at| format!("import './gone{at}'\n")).collect();
+    let loads = "require(process.argv[2])\n";
+    let app = tree(&format!(
+        "//- a.js\n{imports}//- b.js\n{}//- c.js\nimport(name)\nimport(other)",
+        loads.repeat(4)
+    ));
+    let run = assay(&app, "extract .").exits(0);
+    let lines: Vec<_> = run.stdout.lines().skip_while(|it| !it.ends_with("diagnostics")).collect();
+    assert_eq!(
+        lines,
+        [
+            "14 diagnostics",
+            "  a.js:1: `./gone0` is not found in the tree [8 alike; also a.js:2 `./gone1`, a.js:3 `./gone2`, a.js:4 `./gone3`, a.js:5 `./gone4`, a.js:6 `./gone5` and 2 more, which --json lists]",
+            "  b.js:1: the specifier of this require is computed at run time [4 alike; also b.js:2, b.js:3, b.js:4]",
+            "  c.js:1: the specifier of this import is computed at run time",
+            "  c.js:2: the specifier of this import is computed at run time",
+        ]
+    );
+    let facts = assay(&app, "extract . --json").exits(0).json();
+    assert_eq!(facts["diagnostics"].as_array().unwrap().len(), 14);
+}

@@ -5,10 +5,10 @@ use anyhow::bail;
 use super::{Verdict, output, tree::TreeArgs};
 use crate::{
     extract::Project,
-    facts::Facts,
+    facts::{Diagnostic, Facts},
     files,
     query::{RouteChanges, RouteFilter},
-    report::{openapi, routes},
+    report::{diagnostics, openapi, routes},
 };
 
 /// List the routes of a tree's backends, without running them
@@ -61,7 +61,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         || before.as_ref().map(Project::routes).unwrap_or_default(),
     );
     if table.backends.is_empty() && earlier.backends.is_empty() {
-        table.diagnostics.iter().for_each(|diagnostic| output::note(format!("note: {diagnostic}")));
+        // The command fails, so no JSON will list these.
+        table.diagnostics.iter().for_each(|it| output::note(format!("note: {it}")));
         return Err(routes::no_backend());
     }
     let total = table.routes().count();
@@ -82,14 +83,20 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         let (document, notes) =
             openapi::document(&folder.file_name().unwrap_or_default().to_string_lossy(), &table);
         output::json(&document)?;
-        table.diagnostics.iter().chain(&notes).for_each(|it| output::note(format!("note: {it}")));
+        note_all(&table.diagnostics);
+// No other output holds these, so each keeps its line.
+notes.iter().for_each(|it| output::note(format!("note: {it}")));
     } else if args.json || args.format == Format::Json {
         let routes = Some(table.facts());
         output::json(&Facts { routes, diagnostics: table.diagnostics, ..Facts::default() })?;
     } else {
         output::text(routes::render(&table, total))?;
-        table.diagnostics.iter().for_each(|diagnostic| output::note(format!("note: {diagnostic}")));
+        note_all(&table.diagnostics);
         routes::package_note(&table).into_iter().for_each(output::note);
     }
     Ok(Verdict::Holds)
+}
+
+fn note_all(diagnostics: &[Diagnostic]) {
+    diagnostics::lines(diagnostics).for_each(|line| output::note(format!("note: {line}")));
 }

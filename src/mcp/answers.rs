@@ -101,7 +101,8 @@ fn verdict(outcome: &Outcome, report: String) -> Draft {
 
 /// Unparsed files come first.
 fn notes(diagnostics: &[Diagnostic]) -> impl Iterator<Item = String> {
-    diagnostics.iter().sorted_by_key(|it| (Reverse(it.kind), *it)).map(|it| format!("note: {it}"))
+    let ordered = diagnostics.iter().sorted_by_key(|it| (Reverse(it.kind), *it));
+    report::diagnostics::lines(ordered).map(|line| format!("note: {line}"))
 }
 
 /// A model pays for the spaces that line up a table's columns.

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
-use super::markdown;
+use super::{diagnostics, markdown};
 use crate::{
     facts::Route,
     query::{Change, Listed, Reach, RouteChange, RouteChanges},
@@ -27,7 +27,7 @@ impl RouteChanges {
             markdown::table(ROUTE_COLUMNS, self.changes.iter().map(row)),
             markdown::list(
                 "Not fully understood",
-                self.diagnostics.iter().map(ToString::to_string)
+                diagnostics::lines(&self.diagnostics)
             )
         )
     }
@@ -47,8 +47,8 @@ impl Display for RouteChanges {
             rows.add_rows(self.changes.iter().map(|change| row(change).map(cell)));
             writeln!(f, "{}\n", rows.trim_fmt())?;
         }
-        for diagnostic in &self.diagnostics {
-            writeln!(f, "not understood: {}", printable(&diagnostic.to_string()))?;
+        for line in diagnostics::lines(&self.diagnostics) {
+            writeln!(f, "not understood: {}", printable(&line))?;
         }
         writeln!(f, "{}", self.summary())
     }

@@ -4,13 +4,14 @@ use std::fmt::{self, Display, Formatter};
 
 use itertools::Itertools;
 
+use super::diagnostics;
 use crate::{
     extract::{Extraction, Judgements},
     facts::{DiagnosticKind, Facts, List},
     text::{counted, printable, table},
 };
 
-/// Files that could not be parsed are always listed; of the other diagnostics, this many.
+/// Files that could not be parsed are always listed; of the other diagnostics, this many lines.
 const UNKNOWNS_SHOWN: usize = 10;
 
 pub struct Summary<'a> {
@@ -59,11 +60,14 @@ impl Display for Summary<'_> {
         if !facts.diagnostics.is_empty() {
             writeln!(f, "\n{}", counted(facts.diagnostics.len(), "diagnostic"))?;
         }
-        for diagnostic in unparsed.iter().chain(unknown.iter().take(UNKNOWNS_SHOWN)) {
-            writeln!(f, "  {}", printable(&diagnostic.to_string()))?;
+        let mut unknown = diagnostics::grouped(unknown).into_iter();
+        let shown = unknown.by_ref().take(UNKNOWNS_SHOWN).map(|line| line.text);
+        for line in diagnostics::lines(unparsed).chain(shown) {
+            writeln!(f, "  {}", printable(&line))?;
         }
-        if unknown.len() > UNKNOWNS_SHOWN {
-            writeln!(f, "  … {} more; --json lists them", unknown.len() - UNKNOWNS_SHOWN)?;
+        let hidden: usize = unknown.map(|line| line.count).sum();
+        if hidden > 0 {
+            writeln!(f, "  … {hidden} more; --json lists them")?;
         }
         Ok(())
     }

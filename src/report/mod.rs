@@ -4,6 +4,7 @@ pub mod arch;
 mod bench;
 pub mod calls;
 mod change;
+pub mod diagnostics;
 pub mod eval;
 pub mod facts;
 mod github;

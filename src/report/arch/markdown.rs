@@ -1,7 +1,7 @@
 //! Findings as a comment on a pull request.
 
 use super::{Report, message, rule_name, table};
-use crate::{report::markdown, text};
+use crate::{report::{diagnostics, markdown}, text};
 
 pub(super) fn render(report: &Report) -> String {
     let outcome = report.outcome;
@@ -10,7 +10,7 @@ pub(super) fn render(report: &Report) -> String {
         let place = report.place_of(finding).to_string();
         [level.to_owned(), place, rule_name(finding).to_owned(), message(finding)]
     });
-    let doubts = outcome.diagnostics.iter().map(ToString::to_string);
+    let doubts = diagnostics::lines(&outcome.diagnostics);
     [
         format!("**{}**\n", text::markdown(&table::counts(report))),
         markdown::list("Not checked", outcome.problems()),

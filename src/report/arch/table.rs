@@ -9,12 +9,13 @@ use super::{Level, Report, message, rule_name};
 use crate::{
     arch::Counts,
     facts::{Diagnostic, DiagnosticKind, Finding, FindingKind, Smell},
+    report::diagnostics,
     text::{counted, printable},
 };
 
 const BOLD: Style = Style::new().bold();
 
-/// More than this would bury the findings.
+/// More lines than this would bury the findings.
 const MAX_DIAGNOSTICS: usize = 5;
 
 pub(super) fn render(report: &Report) -> String {
@@ -33,7 +34,7 @@ pub(super) fn render(report: &Report) -> String {
     if let Some(smells) = outcome.smells.as_ref().filter(|smells| !smells.is_empty()) {
         sections.push(section("Smells", smells.iter().map(smell_line)));
     }
-    let line = |diagnostic: &Diagnostic| format!("  {}\n", printable(&diagnostic.to_string()));
+    let line = |text: String| format!("  {}\n", printable(&text));
     if !outcome.unlayered_files.is_empty() {
         let lines = outcome
             .unlayered_files
@@ -53,14 +54,16 @@ pub(super) fn render(report: &Report) -> String {
             printable(&first)
         );
     } else if !outcome.diagnostics.is_empty() {
-        let hidden = outcome.diagnostics.len().saturating_sub(MAX_DIAGNOSTICS);
+        let mut shown =
+            diagnostics::grouped(outcome.diagnostics.iter().sorted_by_key(|it| urgency(it)));
+        let hidden: usize = shown.iter().skip(MAX_DIAGNOSTICS).map(|line| line.count).sum();
+        shown.truncate(MAX_DIAGNOSTICS);
         let rest = (hidden > 0).then(|| format!("  and {hidden} more, which --json lists\n"));
-        let most_urgent = outcome.diagnostics.iter().sorted_by_key(|it| urgency(it));
-        let lines = most_urgent.take(MAX_DIAGNOSTICS).map(line).chain(rest);
+        let lines = shown.into_iter().map(|it| line(it.text)).chain(rest);
         sections.push(section("Not fully understood", lines));
     }
     if !outcome.obstacles.is_empty() {
-        sections.push(section("Not checked", outcome.obstacles.iter().map(line)));
+        sections.push(section("Not checked", outcome.obstacles.iter().map(|it| line(it.to_string()))));
     }
     sections.push(doubts + &counts(report) + "\n");
     sections.join("\n")
