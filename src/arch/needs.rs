@@ -12,7 +12,7 @@ use super::{
 };
 use crate::extract::{
     Needs, Project,
-    graph::Graph,
+    graph::{EdgeType, Graph},
     manifests::PackageJson,
     packages::Ecosystem,
     workspace::{FileId, Language, Workspace},
@@ -31,8 +31,11 @@ pub enum Detail {
 
 pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Result<Graph> {
     let (workspace, settings) = (&project.workspace, &config.settings);
-    if detail == Detail::Everything || needs_frameworks(workspace, config) {
+    if detail == Detail::Everything || needs_backends(config) {
         return project.graph(Needs::ALL);
+    }
+    if needs_components(workspace, config) {
+        return project.graph(Needs::COMPONENTS);
     }
     let references = settings.types.exceeds(EdgeTypes::IMPORTS)
         || settings.inherit_dependencies
@@ -66,7 +69,13 @@ pub fn graph(project: &Project, config: &Config, detail: Detail) -> anyhow::Resu
     Ok(project.run_on_files(needs, &is_needed)?.graph)
 }
 
-fn needs_frameworks(workspace: &Workspace, config: &Config) -> bool {
+fn needs_backends(config: &Config) -> bool {
+    let across_the_stack = [EdgeType::Http, EdgeType::Route, EdgeType::Middleware];
+    across_the_stack.into_iter().any(|edge_type| config.settings.types.has(edge_type))
+        || config.has_test(|test| matches!(test, Selector::File(FileTest::Framework(..))))
+}
+
+fn needs_components(workspace: &Workspace, config: &Config) -> bool {
     let types = config.settings.types;
     let is_vue = |file| workspace.language(file) == Some(Language::Vue);
     let is_judged_script = |file: FileId| {
@@ -77,8 +86,7 @@ fn needs_frameworks(workspace: &Workspace, config: &Config) -> bool {
         && workspace.files().any(is_vue)
         && workspace.files().any(is_judged_script);
     judges_vue_calls
-        || types.exceeds(EdgeTypes::DEFAULT)
-        || config.has_test(|test| matches!(test, Selector::File(FileTest::Framework(..))))
+ || types.exceeds(EdgeTypes::DEFAULT)
 }
 
 /// Finding what a file uses by auto-import takes its references.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{
     cache::{Cache, PerFile},
-    lang::{self, Analysis, Source, Summary, Wanted, page},
+    lang::{self, Analysis, Depth, Source, Summary, Wanted, page},
     workspace::{FileId, Language, Stamp, Workspace},
 };
 use crate::{facts::Diagnostic, files::Decoded};
@@ -17,6 +17,8 @@ pub struct Analyses {
     cache: Option<Cache>,
     /// The cache's entry for each [`Half`].
     stored: [OnceLock<PerFile>; 2],
+    /// Those of the runs that want all, which hold the references too.
+    stored_in_full: [OnceLock<PerFile>; 2],
     /// By [`FileId`]; `None` for a file that is left out.
     files: Vec<Option<OnceLock<Box<Loaded>>>>,
     /// What stands in for [`lang::analyse`].
@@ -85,6 +87,7 @@ impl Analyses {
             wanted,
             cache: cache.cloned(),
             stored: Default::default(),
+            stored_in_full: Default::default(),
             files: workspace
                 .unwatched()
                 .files()
@@ -186,11 +189,12 @@ impl Analyses {
             return Loaded { analysis, new_stamp: None };
         }
         let analyse = |read| self.analyse_file(workspace.path(file), read);
-        let stored = self.cache.as_ref().map(|cache| {
-            let half = Half::of(workspace, file);
-            let load = || cache.per_file(&format!("{half:?} {:?}", self.wanted), workspace);
-            self.stored[half as usize].get_or_init(load)
-        });
+        let stored = self.entry(&self.stored, self.wanted, file);
+        if stored.is_some_and(|stored| !stored.has(file))
+            && let Some(analysis) = self.part_of_full(file)
+        {
+            return Loaded { analysis, new_stamp: None };
+        }
         let (analysis, new_stamp) = match stored {
             None => (analyse(workspace.read_decoded(file)), None),
             Some(stored) => stored.get(workspace, file).unwrap_or_else(|| {
@@ -199,6 +203,27 @@ impl Analyses {
             }),
         };
         Loaded { analysis, new_stamp: new_stamp.map(Box::new) }
+    }
+
+    /// The one of the cache's `entries` for `wanted` that would hold a file.
+    fn entry<'e>(
+        &self,
+        entries: &'e [OnceLock<PerFile>; 2],
+        wanted: Wanted,
+        file: FileId,
+    ) -> Option<&'e PerFile> {
+        let (cache, half) = (self.cache.as_ref()?, Half::of(&self.workspace, file));
+        let load = || cache.per_file(&format!("{half:?} {wanted:?}"), &self.workspace);
+        Some(entries[half as usize].get_or_init(load))
+    }
+
+    /// The references alone, from a stored analysis that has the scripts too. That of a page will
+    /// not do, as its diagnostics include those of its scripts.
+    fn part_of_full(&self, file: FileId) -> Option<Analysis> {
+        self.workspace.language(file).filter(|_| self.wanted == Wanted::summary(Depth::References))?;
+        let stored = self.entry(&self.stored_in_full, Wanted::ALL, file)?;
+        let ((summary, diagnostics), _) = stored.get(&self.workspace, file)?;
+        Some(Analysis { summary, diagnostics, ..Analysis::default() })
     }
 
     fn analyse_file(&self, path: &str, read: Result<Decoded, Diagnostic>) -> Analysis {

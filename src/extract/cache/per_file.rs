@@ -35,7 +35,13 @@ impl PerFile {
         Self { store, key, bytes, places }
     }
 
-    /// The result for a file whose text is unchanged, with its present stamp if that is another.
+    /// Whether there is a result for the file, up to date or not.
+    pub fn has(&self, file: FileId) -> bool {
+        self.places[file.index()].is_some()
+    }
+
+    /// The result for a file whose text is unchanged, or as many of its first fields as `T` has,
+    /// with its present stamp if that is another.
     pub fn get<T: DeserializeOwned>(
         &self,
         workspace: &Workspace,

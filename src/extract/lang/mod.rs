@@ -28,11 +28,12 @@ use crate::{
 pub struct Analysis {
     /// Declarations, imports and references, for the graph.
     pub summary: Summary,
+    // These two come first, so that they can be decoded without the rest.
+    pub diagnostics: Vec<Diagnostic>,
     /// The code of a JS, TS or Vue file, for the evaluator.
     pub script: Option<Box<script::Script>>,
     /// The template and blocks of a Vue file.
     pub component: Option<Box<sfc::Component>>,
-    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// How much of an [`Analysis`] is needed. Less is quicker.
