@@ -144,14 +144,22 @@ fn a_same_size_edit_to_a_file_at_rest_is_seen() {
 
 #[test]
 fn each_change_to_the_listing_of_a_tree_at_rest_is_seen() {
-    let changes: [fn(&Path); 4] = [
+    let changes: [fn(&Path); 9] = [
+        |root| write(root, "go/sub/new/deep/a.py", "def f(): pass"),
+        |root| fs::rename(root.join("go/sub"), root.join("js/sub")).unwrap(),
+        |root| fs::remove_dir_all(root.join("resources")).unwrap(),
+        |root| write(root, ".assayignore", "b.go"),
+        |root| write(root, "jv/go.mod", "module j"),
         |root| write(root, "go/sub/new.py", "def f(): pass"),
         |root| apply(root, 0, 0, Change::Rename),
         |root| apply(root, 5, 1, Change::Delete),
         |root| write(root, "py/.gitignore", ".gitignore\nb.py"),
     ];
     let (roots, cache) = (changes.map(|_| full_tree()), tempfile::tempdir().unwrap());
-    roots.iter().for_each(|root| write(root, "py/.gitignore", ".gitignore\nx.py"));
+    for root in &roots {
+        write(root, "py/.gitignore", ".gitignore\nx.py");
+        write(root, "jv/vendor/deep/v.py", "def installed(): pass");
+    }
     std::thread::sleep(CLOCK_TICK + CLOCK_TICK / 10);
     for (root, change) in roots.iter().map(tempfile::TempDir::path).zip(changes) {
         let before = results(root, Some(cache.path()));
@@ -160,6 +168,40 @@ fn each_change_to_the_listing_of_a_tree_at_rest_is_seen() {
         assert_ne!(after, before);
         assert_eq!(after, results(root, None));
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_listing_that_was_renewed_in_part_still_sees_every_change() {
+    let (root, cache) = (full_tree(), tempfile::tempdir().unwrap());
+    write(&root, "py/.gitignore", "x.py");
+    std::os::unix::fs::symlink("../jv/p/later", root.path().join("py/linked")).unwrap();
+    let changes: [&[(&str, &str)]; 3] = [
+        &[("js/new.ts", "import '../py/linked/c'")],
+        &[("go/sub/c.go", "package p"), ("jv/p/later/c.ts", "")],
+        &[("py/.gitignore", "b.py")],
+    ];
+    for files in [&[][..]].into_iter().chain(changes) {
+        files.iter().for_each(|(path, text)| write(&root, path, text));
+        // Only a listing of folders at rest is stored.
+        std::thread::sleep(CLOCK_TICK + CLOCK_TICK / 10);
+        assert_eq!(results(root.path(), Some(cache.path())), results(root.path(), None));
+    }
+}
+
+#[test]
+fn a_proposal_parses_nothing_that_a_query_has_parsed() {
+    let (root, cache) = (full_tree(), tempfile::tempdir().unwrap());
+    (0..2).for_each(|side| apply(root.path(), 1, side, Change::Delete));
+    (0..2).for_each(|side| apply(root.path(), 9, side, Change::Delete));
+    write(&root, "js/broken.ts", "import './a'; function (");
+    std::thread::sleep(CLOCK_TICK + CLOCK_TICK / 10);
+    open(root.path(), Some(cache.path())).index().unwrap();
+    let entries = || fs::read_dir(&cache).unwrap().count();
+    let before = entries();
+    let proposal = |cache| assay::arch::propose(&open(root.path(), cache)).unwrap();
+    assert_eq!(proposal(Some(cache.path())), proposal(None));
+    assert_eq!(entries(), before, "what it parsed would have been stored");
 }
 
 #[test]

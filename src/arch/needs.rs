@@ -85,8 +85,7 @@ fn needs_components(workspace: &Workspace, config: &Config) -> bool {
     let judges_vue_calls = types.exceeds(EdgeTypes::IMPORTS)
         && workspace.files().any(is_vue)
         && workspace.files().any(is_judged_script);
-    judges_vue_calls
- || types.exceeds(EdgeTypes::DEFAULT)
+    judges_vue_calls || types.exceeds(EdgeTypes::DEFAULT)
 }
 
 /// Finding what a file uses by auto-import takes its references.

@@ -84,8 +84,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
             openapi::document(&folder.file_name().unwrap_or_default().to_string_lossy(), &table);
         output::json(&document)?;
         note_all(&table.diagnostics);
-// No other output holds these, so each keeps its line.
-notes.iter().for_each(|it| output::note(format!("note: {it}")));
+        // No other output holds these, so each keeps its line.
+        notes.iter().for_each(|it| output::note(format!("note: {it}")));
     } else if args.json || args.format == Format::Json {
         let routes = Some(table.facts());
         output::json(&Facts { routes, diagnostics: table.diagnostics, ..Facts::default() })?;

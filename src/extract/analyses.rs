@@ -220,7 +220,9 @@ impl Analyses {
     /// The references alone, from a stored analysis that has the scripts too. That of a page will
     /// not do, as its diagnostics include those of its scripts.
     fn part_of_full(&self, file: FileId) -> Option<Analysis> {
-        self.workspace.language(file).filter(|_| self.wanted == Wanted::summary(Depth::References))?;
+        self.workspace
+            .language(file)
+            .filter(|_| self.wanted == Wanted::summary(Depth::References))?;
         let stored = self.entry(&self.stored_in_full, Wanted::ALL, file)?;
         let ((summary, diagnostics), _) = stored.get(&self.workspace, file)?;
         Some(Analysis { summary, diagnostics, ..Analysis::default() })

@@ -25,10 +25,7 @@ impl RouteChanges {
             "**{}**\n{}{}",
             self.summary(),
             markdown::table(ROUTE_COLUMNS, self.changes.iter().map(row)),
-            markdown::list(
-                "Not fully understood",
-                diagnostics::lines(&self.diagnostics)
-            )
+            markdown::list("Not fully understood", diagnostics::lines(&self.diagnostics))
         )
     }
 

@@ -97,17 +97,14 @@ impl Cache {
         Some(Self { store: Store::new(folder)?, tree: format!("{root:?}") })
     }
 
-    /// The files under `root`, without a walk when no folder has changed.
+    /// The files under `root`, with a walk of only the folders that have changed.
     pub fn listing(&self, root: &Path) -> Listing {
         let key = format!("{} listing", self.tree);
         let stored = self
             .store
             .load(&key)
             .and_then(|bytes| postcard::from_bytes::<(Watch, Listing)>(&bytes).ok());
-        if let Some((_, listing)) = stored.filter(|(watch, _)| watch.holds(root)) {
-            return listing;
-        }
-        let (listing, watch) = Listing::watched(root);
+        let (listing, watch) = Listing::watched(root, stored);
         if let Some(watch) = watch {
             self.save(&key, &(watch, &listing), &[]);
         }

@@ -15,9 +15,17 @@ pub struct Listing {
     /// Each link that stays inside the tree, with its target.
     pub(super) links: Vec<(SmolStr, SmolStr)>,
     pub(super) diagnostics: Vec<Diagnostic>,
-    /// The folders that were walked, and the files of git's that had a say.
+    /// The ignore files and the files of git's that had a say, or the folders where they would be.
     #[serde(skip)]
     pub(super) origins: Vec<PathBuf>,
+    #[serde(skip)]
+    pub(super) walked: Vec<PathBuf>,
+    /// The folders that were left out, since their files are known.
+    #[serde(skip)]
+    pub(super) passed: Vec<PathBuf>,
+    /// The folders that hold a link, sound or not.
+    #[serde(skip)]
+    pub(super) linking: Vec<PathBuf>,
 }
 
 impl Listing {
@@ -26,6 +34,9 @@ impl Listing {
         self.links.extend(other.links);
         self.diagnostics.extend(other.diagnostics);
         self.origins.extend(other.origins);
+        self.walked.extend(other.walked);
+        self.passed.extend(other.passed);
+        self.linking.extend(other.linking);
     }
 
     pub(super) fn skip(&mut self, path: &str, reason: &str) {

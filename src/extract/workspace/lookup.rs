@@ -118,9 +118,7 @@ impl<'w> Lookup<'w> {
         let folder = target.as_deref().unwrap_or(folder);
         self.depend_on(question(folder));
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let start = self.tree.paths.partition_point(|path| path.as_str() < prefix.as_str());
-        let count = self.tree.paths[start..].partition_point(|path| path.starts_with(&prefix));
-        (start as u32..(start + count) as u32).map(FileId)
+        paths::starting_with(&self.tree.paths, &prefix, |it| it).map(|index| FileId(index as u32))
     }
 
     fn through_link(self, path: &str) -> Option<String> {

@@ -1,5 +1,7 @@
 //! Paths inside a workspace: relative, with `/`, and `""` for the root.
 
+use std::ops::Range;
+
 use relative_path::RelativePath;
 
 /// The folder that holds `path`.
@@ -30,6 +32,16 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 pub fn join(folder: &str, relative: &str) -> Option<String> {
     let joined = RelativePath::new(folder).join_normalized(relative).into_string();
     (joined != ".." && !joined.starts_with("../")).then_some(joined)
+}
+
+/// Where the items whose paths start with `prefix` are, in a list that is in path order.
+pub(super) fn starting_with<T>(
+    list: &[T],
+    prefix: &str,
+    path: impl Fn(&T) -> &str,
+) -> Range<usize> {
+    let start = list.partition_point(|it| path(it) < prefix);
+    start..start + list[start..].partition_point(|it| path(it).starts_with(prefix))
 }
 
 /// The rest of `path` below `folder`.

@@ -18,9 +18,16 @@ use super::{
 };
 use crate::{extract::on_workers, facts::Diagnostic};
 
+type Known<'k> = &'k (dyn Fn(&Path) -> bool + Sync);
+
 impl Listing {
     pub(super) fn new(root: &Path) -> Self {
-        let mut listing = on_workers(|| Walk::start(root));
+        Self::without(root, &|_| false)
+    }
+
+    /// Leaves out the folders that are `known`.
+    pub(super) fn without(root: &Path, known: Known) -> Self {
+        let mut listing = on_workers(|| Walk::start(root, known));
         listing.files.sort_unstable();
         listing
     }
@@ -30,6 +37,7 @@ impl Listing {
 #[derive(Clone, Copy)]
 struct Walk<'w> {
     root: &'w Path,
+    known: Known<'w>,
     /// That of the folder being walked, and the submodules that it declares.
     repository: Option<&'w Repository>,
     submodules: &'w [PathBuf],
@@ -37,9 +45,9 @@ struct Walk<'w> {
 
 impl Walk<'_> {
     /// Lists the root, under the rules of the folders from the top of its repository down.
-    fn start(root: &Path) -> Listing {
+    fn start(root: &Path, known: Known) -> Listing {
         let repository = Repository::around(root).filter(|it| it.top != root);
-        let walk = Walk { root, repository: repository.as_ref(), submodules: &[] };
+        let walk = Walk { root, known, repository: repository.as_ref(), submodules: &[] };
         let (mut listing, mut rules) = (Listing::default(), Rules::default());
         let Some(repository) = &repository else { return walk.list(root, rules) };
         let top = &repository.top;
@@ -64,7 +72,7 @@ impl Walk<'_> {
     }
 
     fn list(self, folder: &Path, mut rules: Rules) -> Listing {
-        let mut listing = Listing { origins: vec![folder.to_owned()], ..Listing::default() };
+        let mut listing = Listing { walked: vec![folder.to_owned()], ..Listing::default() };
         let entries = match entries(folder) {
             Ok(entries) => entries,
             Err(error) => {
@@ -131,10 +139,13 @@ impl Walk<'_> {
             {
                 continue;
             }
-            if file_type.is_dir() {
-                folders.push((path, ignored == Ignored::ByGit));
-            } else {
+            if !file_type.is_dir() {
+                listing.linking.extend(file_type.is_symlink().then(|| folder.to_owned()));
                 self.add(listing, &path, file_type);
+            } else if (self.known)(&path) {
+                listing.passed.push(path);
+            } else {
+                folders.push((path, ignored == Ignored::ByGit));
             }
         }
         let inner = folders.into_par_iter().map(|(folder, is_ignored_by_git)| {

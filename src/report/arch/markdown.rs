@@ -1,7 +1,10 @@
 //! Findings as a comment on a pull request.
 
 use super::{Report, message, rule_name, table};
-use crate::{report::{diagnostics, markdown}, text};
+use crate::{
+    report::{diagnostics, markdown},
+    text,
+};
 
 pub(super) fn render(report: &Report) -> String {
     let outcome = report.outcome;

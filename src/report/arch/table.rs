@@ -63,7 +63,8 @@ pub(super) fn render(report: &Report) -> String {
         sections.push(section("Not fully understood", lines));
     }
     if !outcome.obstacles.is_empty() {
-        sections.push(section("Not checked", outcome.obstacles.iter().map(|it| line(it.to_string()))));
+        sections
+            .push(section("Not checked", outcome.obstacles.iter().map(|it| line(it.to_string()))));
     }
     sections.push(doubts + &counts(report) + "\n");
     sections.join("\n")
