@@ -37,8 +37,8 @@ fn json_is_still_printed_beside_a_page() {
     let facts = assay(&folder, "extract --html out/page.html --json").exits(0).json();
     assert_eq!(facts["dependencies"].as_array().unwrap().len(), 3);
     let page = data(&folder.path().join("out/page.html"));
-    assert_eq!(page["links"], json!([[0, 1], [1, 0], [2, 0]]));
-    assert_eq!([0, 1, 2].map(|file| &page["files"][file]["cycle"]), [2, 2, 0]);
+    assert_eq!(page["links"], json!([[1], [0], [0]]));
+    assert_eq!(page["cycles"], json!([[0, 1]]));
 }
 
 #[test]

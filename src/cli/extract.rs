@@ -8,7 +8,7 @@ use strum::VariantArray;
 use super::{Verdict, output, tree::TreeArgs};
 use crate::{
     arch,
-    extract::{Judgements, on_workers, workspace::UnreadLanguages},
+    extract::{Judgements, Needs, on_workers, workspace::UnreadLanguages},
     facts::List,
     files,
     report::{facts::Summary, html, tool_log},
@@ -62,12 +62,15 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         "findings and smells need {}, which does not exist; `assay check --init` proposes one",
         request.config_path().display()
     );
-    let (extraction, checked) = arch::survey(&project, lists, &request)?;
+    let more = Needs::UNRESOLVED.when(args.html.is_some());
+    let (extraction, checked) = arch::survey(&project, lists, more, &request)?;
+    let unread = UnreadLanguages::of(&project.workspace);
     if let Some(path) = &args.html {
         let page = html::extract_page(
             &args.tree.dir,
             &extraction,
             checked.as_ref(),
+            &unread,
             tool_calls,
             &Secrets::new(&project.options.env),
         );
@@ -80,7 +83,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     } else if args.html.is_none() {
         output::text(Summary::new(&extraction, lists, checked))?;
     }
-    let unread = UnreadLanguages::of(&project.workspace);
     if !unread.is_empty() && !args.json {
         output::note(format_args!("note: {unread}"));
     }

@@ -30,6 +30,8 @@ impl Needs {
     /// `render` and `navigate` edges, and the calls that Vue resolves.
     pub const COMPONENTS: Self = Self(1 << 4 | Self::REFERENCES.0);
     pub const ALL: Self = Self(Self::CALLS.0 | Self::COMPONENTS.0);
+    /// The uses whose declaration is not known. An index always has them; the facts never do.
+    pub const UNRESOLVED: Self = Self(1 << 8 | Self::REFERENCES.0);
 
     /// What is behind some lists of the facts.
     pub fn of(lists: &[List]) -> Self {

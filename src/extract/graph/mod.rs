@@ -16,6 +16,7 @@ mod naming;
 mod narrowing;
 mod offers;
 mod php;
+mod php_classes;
 mod python;
 mod python_classes;
 mod python_layout;
@@ -46,7 +47,7 @@ pub(super) use self::{
     resolver::paths_in_common,
     uses::order_sites,
 };
-pub use self::{model::*, naming::Naming};
+pub use self::{model::*, naming::Naming, php_classes::PhpClasses};
 use super::{
     analyses::Analyses,
     modules::Modules,
@@ -63,7 +64,7 @@ pub(super) struct Sources<'a> {
     pub packages: &'a Packages<'a>,
 }
 
-pub(super) fn link(sources: Sources) -> Graph {
+pub(super) fn link(sources: Sources, notes_unresolved: bool) -> Graph {
     let Sources { workspace, analyses, .. } = sources;
     let files: Vec<_> = analyses.files().collect();
     let mut graph = Graph { paths: workspace.paths().to_vec(), ..Graph::default() };
@@ -72,7 +73,7 @@ pub(super) fn link(sources: Sources) -> Graph {
         graph.symbols.extend(symbols_of(sources, file, graph.symbols.len()));
     }
     let offers: Vec<_> = workspace.files().map(|file| offers_of(sources, file)).collect();
-    let links = link_files(&mut graph, sources, &offers, &files, false);
+    let links = link_files(&mut graph, sources, &offers, &files, notes_unresolved);
     merge(&mut graph, links);
     name_bases(&mut graph);
     go::mark_test_only_modules(&mut graph);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 use xxhash_rust::xxh3::xxh3_64;
@@ -33,7 +34,7 @@ pub struct Graph {
     pub implied_imports: Vec<Edge>,
     /// Likewise, the imports that lead nowhere.
     pub missing_imports: Vec<MissingImport>,
-    /// Ordered by file. Only queries read these, so only the graph of an index has them.
+    /// Ordered by file. Only the graph of an index has these, and one that was asked for them.
     pub unresolved: Vec<Unresolved>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -99,6 +100,12 @@ pub struct Symbol {
     /// The declaration that holds this one. A Go method's type may be in another file.
     pub parent: Option<SymbolId>,
     pub details: Option<Box<Details>>,
+}
+
+impl Symbol {
+    pub fn bases(&self) -> &[Base] {
+        self.details.as_ref().map_or(&[], |details| &details.bases)
+    }
 }
 
 /// What few symbols have.
@@ -209,6 +216,17 @@ impl Graph {
 
     pub fn file_of(&self, node: Node) -> Option<FileId> {
         node.file(|id| self.symbol(id).file)
+    }
+
+    /// A type, and then what it inherits from inside the workspace, each once.
+    pub fn ancestry(&self, id: SymbolId) -> impl Iterator<Item = SymbolId> {
+        let (mut pending, mut seen) = (vec![id], FxHashSet::default());
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            let bases = self.symbol(next).bases().iter().rev().filter_map(|base| base.symbol);
+            pending.extend(bases.filter(|&base| base != id && seen.insert(base)));
+            Some(next)
+        })
     }
 
     /// Each dependency inside the workspace as two files. A Go package's first file stands for it.

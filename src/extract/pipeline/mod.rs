@@ -202,7 +202,8 @@ impl Project {
             let Some(packages) = &packages else { return Graph::default() };
             analyses.load(Half::Others);
             analyses.store(Half::Others);
-            graph::link(Sources { workspace, analyses: &analyses, modules: &modules, packages })
+            let sources = Sources { workspace, analyses: &analyses, modules: &modules, packages };
+            graph::link(sources, needs.includes(Needs::UNRESOLVED))
         };
         let graph = stages.run_frontends(scripts, &self.others, needs, link)?;
         let mut extraction = stages.finish(graph, workspace);

@@ -1,15 +1,13 @@
 //! Edges that cross the stack: from a route or an HTTP call to the code that handles it.
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
-use smol_str::StrExt;
+use rustc_hash::FxHashMap;
 
 use crate::{
     extract::{
-        graph::{Edge, EdgeType, Graph, Naming, Node, SymbolId, SymbolKind, paths_in_common},
-        lang::php::syntax::last_segment,
+        graph::{Edge, EdgeType, Graph, Node, PhpClasses},
         routes::{Backend, Handler, Location, RouteTable},
-        workspace::{Language, Workspace},
+        workspace::Workspace,
     },
     facts::Call,
 };
@@ -27,8 +25,8 @@ pub(super) fn add(
     }
     let handlers = backends().flat_map(Backend::routes).map(|route| &route.handler);
     let middleware = backends().flat_map(|backend| backend.middleware.values().flatten());
-    let names = handlers.chain(middleware).filter_map(|it| it.name.as_deref()?.split('@').next());
-    let classes = Classes::new(graph, names);
+    let names = handlers.chain(middleware).filter_map(|it| it.name.as_deref());
+    let classes = PhpClasses::new(graph, names);
     let node = |handler: &Handler, near: &str| match (&handler.name, &handler.location) {
         (Some(name), place) if name.contains('@') || place.is_none() => {
             classes.handler(name, near).map(Node::Symbol)
@@ -68,61 +66,4 @@ pub(super) fn add(
     edges.dedup_by_key(|edge| (edge.source, edge.target, edge.edge_type));
     graph.edges.reserve_exact(edges.len());
     graph.edges.append(&mut edges);
-}
-
-/// Some PHP classes of a graph.
-struct Classes<'g> {
-    graph: &'g Graph,
-    /// By full name in lower case.
-    by_name: FxHashMap<String, Vec<SymbolId>>,
-}
-
-impl<'g> Classes<'g> {
-    /// At least those that have one of the `wanted` names.
-    fn new<'n>(graph: &'g Graph, wanted: impl Iterator<Item = &'n str>) -> Self {
-        let wanted: FxHashSet<_> =
-            wanted.map(|it| last_segment(it).to_ascii_lowercase_smolstr()).collect();
-        let mut by_name = FxHashMap::<_, Vec<_>>::default();
-        for (id, symbol) in (0..).map(SymbolId).zip(&graph.symbols) {
-            if symbol.kind == SymbolKind::Class
-                && wanted.contains(&symbol.name.to_ascii_lowercase_smolstr())
-                && Language::of(graph.path(symbol.file)) == Some(Language::Php)
-            {
-                let name = graph.namespace(id).map(|_| graph.qualified_name(id));
-                let name = name.as_deref().unwrap_or(&symbol.name).to_ascii_lowercase();
-                by_name.entry(name).or_default().push(id);
-            }
-        }
-        Self { graph, by_name }
-    }
-
-    /// The class of this name that is closest to the file at `near`.
-    fn find(&self, name: &str, near: &str) -> Option<SymbolId> {
-        let namesakes = self.by_name.get(&name.trim_start_matches('\\').to_ascii_lowercase())?;
-        let path = |id| self.graph.path(self.graph.symbol(id).file);
-        namesakes.iter().copied().max_by_key(|&id| paths_in_common(near, path(id)))
-    }
-
-    /// The method of `Class@method`, or the class when no method is named or declared.
-    fn handler(&self, handler: &str, near: &str) -> Option<SymbolId> {
-        let Some((class, method)) = handler.split_once('@') else {
-            return self.find(handler, near);
-        };
-        let class = self.find(class, near)?;
-        let (mut pending, mut seen) = (vec![class], FxHashSet::default());
-        while let Some(owner) = pending.pop() {
-            let is_method = |&id: &SymbolId| {
-                let symbol = self.graph.symbol(id);
-                (symbol.parent, symbol.kind) == (Some(owner), SymbolKind::Method)
-                    && symbol.name.eq_ignore_ascii_case(method)
-            };
-            let symbol = self.graph.symbol(owner);
-            if let Some(found) = self.graph.symbols_in(symbol.file).find(is_method) {
-                return Some(found);
-            }
-            let bases = symbol.details.iter().flat_map(|details| details.bases.iter().rev());
-            pending.extend(bases.filter_map(|base| base.symbol).filter(|&base| seen.insert(base)));
-        }
-        Some(class)
-    }
 }

@@ -39,7 +39,12 @@ const SHARED: Assets = Assets {
 pub(super) const CODE: Assets = Assets {
     styles: assets!["styles/graph.css", "styles/code.css"],
     scripts: assets![
+        "code/columns.js",
         "code/data.js",
+        "code/lists.js",
+        "code/folding.js",
+        "code/layout.js",
+        "code/views.js",
         "code/finder.js",
         "code/zoom.js",
         "code/drawing.js",

@@ -1,8 +1,10 @@
 //! The page of `assay extract --html`. `assets/code/types.d.ts` describes its data.
 
-mod folding;
-mod layout;
+mod architecture;
+mod columns;
+mod handlers;
 mod sources;
+mod uses;
 
 use std::path::Path;
 
@@ -11,15 +13,21 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use strum::VariantNames;
 
-use self::{folding::Folding, sources::Sources};
+use self::{architecture::Architecture, handlers::Handlers, sources::Sources};
 use super::{
     document,
     local_paths::{self, LocalPaths},
 };
 use crate::{
     arch,
-    extract::{Extraction, graph::EdgeType, pairing},
-    facts::{Call, Diagnostic, Finding, FindingKind, Route, Smell},
+    extract::{
+        Extraction,
+        graph::{EdgeType, Graph},
+        pairing,
+        routes::RouteTable,
+        workspace::UnreadLanguages,
+    },
+    facts::{Call, Diagnostic, Route},
     report::tool_log::ToolCall,
     text::Secrets,
 };
@@ -29,16 +37,26 @@ use crate::{
 struct Data<'a> {
     name: &'a str,
     #[serde(flatten)]
-    sources: &'a Sources<'a>,
+    sources: Sources<'a>,
     edge_types: &'static [&'static str],
-    by_folder: Folding,
-    by_layer: Option<Folding>,
-    routes: Vec<Route>,
+    unread: &'a UnreadLanguages,
+    routes: Vec<ShownRoute>,
     calls: Vec<ShownCall>,
     architecture: Option<Architecture<'a>>,
     diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tool_calls: Option<Vec<ToolCall>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ShownRoute {
+    #[serde(flatten)]
+    route: Route,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    handler_fault: Option<handlers::Fault>,
+    /// Its files are in a tree that `--backend` names.
+    is_of_other_tree: bool,
 }
 
 #[derive(Serialize)]
@@ -50,23 +68,12 @@ struct ShownCall {
     reason: Option<String>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Architecture<'a> {
-    counts: &'a arch::Counts,
-    layers: &'a [arch::LayerProfile],
-    layer_edges: &'a [arch::LayerEdge],
-    findings: Vec<Finding>,
-    smells: Vec<Smell>,
-    /// Why the rules could not be judged.
-    problems: Vec<String>,
-}
-
 /// `root` is the scanned folder, of which only the name is shown.
 pub fn extract_page(
     root: &Path,
     extraction: &Extraction,
     rules: Option<&arch::Outcome>,
+    unread: &UnreadLanguages,
     mut tool_calls: Option<Vec<ToolCall>>,
     secrets: &Secrets,
 ) -> String {
@@ -75,7 +82,7 @@ pub fn extract_page(
     let layers: FxHashMap<_, _> = (rules.iter().flat_map(|rules| rules.files.iter().flatten()))
         .map(|it| (it.file.as_str(), it.layers.as_slice()))
         .collect();
-    let sources = &Sources::new(graph, |path| layers.get(path).copied().unwrap_or_default());
+    let sources = Sources::new(graph, |path| layers.get(path).copied().unwrap_or_default());
     let rows = calls.iter().flat_map(|calls| &calls.rows).filter(|row| row.outcome.is_call());
     let diagnostics = (graph.diagnostics.iter())
         .chain(routes.iter().flat_map(|routes| &routes.diagnostics))
@@ -88,13 +95,8 @@ pub fn extract_page(
         name,
         sources,
         edge_types: EdgeType::VARIANTS,
-        by_folder: Folding::by_folder(sources),
-        by_layer: Folding::by_layer(sources),
-        routes: routes
-            .iter()
-            .flat_map(|routes| routes.facts())
-            .map(|it| shown_route(it, secrets))
-            .collect(),
+        unread,
+        routes: routes.iter().flat_map(|routes| shown_routes(routes, graph, secrets)).collect(),
         calls: rows.map(|row| ShownCall::new(row, secrets)).collect(),
         architecture: rules.map(|rules| Architecture::new(rules, &local)),
         diagnostics: diagnostics.sorted().dedup().collect(),
@@ -103,10 +105,20 @@ pub fn extract_page(
     document::render(name, &document::CODE, &data)
 }
 
-fn shown_route(mut route: Route, secrets: &Secrets) -> Route {
-    let texts = [&mut route.uri].into_iter().chain(&mut route.name).chain(&mut route.domain);
-    texts.chain(&mut route.middleware).for_each(|text| *text = secrets.hide(text).into());
-    route
+/// One row for each method, sorted.
+fn shown_routes(table: &RouteTable, graph: &Graph, secrets: &Secrets) -> Vec<ShownRoute> {
+    let handlers = Handlers::new(table, graph);
+    let rows = table.backends.iter().flat_map(|backend| {
+        let routes = backend.routes().flat_map(|route| backend.facts_of(route));
+        routes.map(|route| (route, backend.tree != 0))
+    });
+    let shown = rows.sorted().dedup().map(|(mut route, is_of_other_tree)| {
+        let handler_fault = handlers.locate(&mut route, is_of_other_tree);
+        let texts = [&mut route.uri].into_iter().chain(&mut route.name).chain(&mut route.domain);
+        texts.chain(&mut route.middleware).for_each(|text| *text = secrets.hide(text).into());
+        ShownRoute { route, handler_fault, is_of_other_tree }
+    });
+    shown.collect()
 }
 
 impl ShownCall {
@@ -122,27 +134,5 @@ impl ShownCall {
             .for_each(|text| *text = secrets.hide(text).into());
         let reason = (state != pairing::Group::Served).then(|| secrets.hide(&outcome.to_string()));
         Self { call, state, reason }
-    }
-}
-
-impl<'a> Architecture<'a> {
-    fn new(outcome: &'a arch::Outcome, local: &LocalPaths) -> Self {
-        let findings = outcome.findings.iter().map(|finding| match finding.kind {
-            // These speak of rule files, which may be anywhere.
-            FindingKind::Error | FindingKind::Warning => {
-                Finding { message: local.hide(&finding.message), ..finding.clone() }
-            }
-            _ => finding.clone(),
-        });
-        let smells = (outcome.smells.iter().flatten())
-            .map(|it| Smell { description: local.hide(&it.description), ..it.clone() });
-        Self {
-            counts: &outcome.counts,
-            layers: &outcome.layers,
-            layer_edges: &outcome.layer_edges,
-            findings: findings.collect(),
-            smells: smells.collect(),
-            problems: outcome.problems().map(|problem| local.hide(&problem)).collect(),
-        }
     }
 }

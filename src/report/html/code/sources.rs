@@ -7,36 +7,53 @@ use petgraph::{algo::kosaraju_scc, graphmap::DiGraphMap};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use smol_str::SmolStr;
+use strum::VariantNames;
 
+use super::{
+    columns::{Lists, Repeated},
+    uses,
+};
 use crate::extract::{
-    graph::{Graph, Node, SymbolId, SymbolKind},
-    workspace::{FileId, Language},
+    graph::{EdgeType, Graph, Node, SymbolId, SymbolKind},
+    workspace::{FileId, Language, paths},
 };
 
 #[derive(Serialize)]
 pub(super) struct Sources<'a> {
-    pub files: Vec<SourceFile<'a>>,
-    /// Each file with each other file that it uses, sorted.
-    pub links: Vec<(usize, usize)>,
-    symbols: Vec<SymbolRow<'a>>,
-    /// Source, target and type. An end counts through the symbols, and on through the files.
-    edges: Vec<(usize, usize, usize)>,
+    files: Files<'a>,
+    /// For each file, the other files that it uses.
+    links: Lists,
+    /// The files of each import cycle, the largest first.
+    cycles: Vec<Vec<usize>>,
+    symbols: Symbols<'a>,
+    /// For each symbol, and then each file, its edges. One number holds a target, which counts
+    /// likewise, and a type.
+    edges: Lists,
     /// Each package with the number of files that use it, the most used first.
     packages: Vec<(&'a str, usize)>,
 }
 
 #[derive(Serialize)]
-pub(super) struct SourceFile<'a> {
-    pub path: &'a str,
-    pub language: Language,
-    pub layers: &'a [SmolStr],
-    /// The number of files in its import cycle, or 0.
-    cycle: usize,
+struct Files<'a> {
+    folder: Repeated<&'a str>,
+    name: Vec<&'a str>,
+    language: Repeated<Language>,
+    layers: Repeated<&'a [SmolStr]>,
+    /// How many it declares. The symbols are in the order of their files.
+    symbols: Vec<usize>,
 }
 
-/// Name, kind, file, line, length in lines, and parent.
 #[derive(Serialize)]
-struct SymbolRow<'a>(&'a str, SymbolKind, usize, u32, u32, Option<SymbolId>);
+struct Symbols<'a> {
+    name: Repeated<&'a str>,
+    kind: Repeated<SymbolKind>,
+    line: Vec<u32>,
+    lines: Vec<u32>,
+    /// How far before it the declaration around it is; 0 for none.
+    above: Vec<i64>,
+    #[serde(flatten)]
+    uses: uses::Counts,
+}
 
 /// Gives each source file of a graph its place in [`Sources::files`].
 struct Numbering<'a> {
@@ -47,30 +64,45 @@ struct Numbering<'a> {
 impl<'a> Sources<'a> {
     pub fn new(graph: &'a Graph, layers: impl Fn(&str) -> &'a [SmolStr]) -> Self {
         let mut files = Vec::new();
-        let numbers = graph.paths.iter().map(|path| {
-            let language = Language::of(path)?;
-            files.push(SourceFile { path, language, layers: layers(path), cycle: 0 });
+        let numbers = (0..).map(FileId).zip(&graph.paths).map(|(id, path)| {
+            files.push((id, path, Language::of(path)?));
             Some(files.len() - 1)
         });
         let numbering = Numbering { graph, numbers: numbers.collect() };
-
         let imports = numbering.imports();
-        for cycle in kosaraju_scc(&DiGraphMap::<_, ()>::from_edges(&imports)) {
-            if cycle.len() > 1 {
-                cycle.iter().for_each(|&file| files[file].cycle = cycle.len());
-            }
-        }
         Self {
-            files,
-            links: numbering.links(imports),
-            symbols: numbering.symbols(),
-            edges: numbering.edges(),
+            cycles: cycles(&imports),
+            links: Lists::new(files.len(), numbering.links(imports)),
+            symbols: Symbols::new(graph),
+            edges: Lists::new(graph.symbols.len() + files.len(), numbering.edges()),
             packages: packages(graph),
+            files: Files {
+                folder: files.iter().map(|(_, path, _)| paths::parent(path)).collect(),
+                name: files.iter().map(|(_, path, _)| paths::file_name(path)).collect(),
+                language: files.iter().map(|&(.., language)| language).collect(),
+                layers: files.iter().map(|(_, path, _)| layers(path)).collect(),
+                symbols: files.iter().map(|&(id, ..)| graph.symbols_in(id).count()).collect(),
+            },
         }
     }
 }
 
-impl<'a> Numbering<'a> {
+impl<'a> Symbols<'a> {
+    fn new(graph: &'a Graph) -> Self {
+        let all = || graph.symbols.iter();
+        let above = all().zip(0..).map(|(it, id)| it.parent.map_or(0, |it| id - i64::from(it.0)));
+        Self {
+            name: all().map(|it| it.name.as_str()).collect(),
+            kind: all().map(|it| it.kind).collect(),
+            line: all().map(|it| it.line).collect(),
+            lines: all().map(|it| it.end_line.saturating_sub(it.line) + 1).collect(),
+            above: above.collect(),
+            uses: uses::Counts::new(graph),
+        }
+    }
+}
+
+impl Numbering<'_> {
     fn number(&self, file: FileId) -> Option<usize> {
         self.numbers[file.index()]
     }
@@ -96,27 +128,28 @@ impl<'a> Numbering<'a> {
                 links.extend(targets.find_or_first(|link| links.contains(link)));
             }
         }
-        links.into_iter().filter(|(from, to)| from != to).sorted_unstable().collect()
+        links.into_iter().filter(|(from, to)| from != to).collect()
     }
 
-    fn symbols(&self) -> Vec<SymbolRow<'a>> {
-        let rows = self.graph.symbols.iter().map(|symbol| {
-            let file = self.number(symbol.file).expect("only source files declare symbols");
-            let lines = symbol.end_line.saturating_sub(symbol.line) + 1;
-            SymbolRow(&symbol.name, symbol.kind, file, symbol.line, lines, symbol.parent)
-        });
-        rows.collect()
-    }
-
-    fn edges(&self) -> Vec<(usize, usize, usize)> {
+    fn edges(&self) -> Vec<(usize, usize)> {
         let end = |node| match node {
             Node::Symbol(SymbolId(id)) => Some(id as usize),
             _ => Some(self.graph.symbols.len() + self.file_of(node)?),
         };
-        let edges = (self.graph.edges.iter())
-            .filter_map(|it| Some((end(it.source)?, end(it.target)?, it.edge_type as usize)));
-        edges.sorted_unstable().dedup().collect()
+        let edges = self.graph.edges.iter().filter_map(|it| {
+            let target = end(it.target)? * EdgeType::VARIANTS.len() + it.edge_type as usize;
+            Some((end(it.source)?, target))
+        });
+        edges.collect()
     }
+}
+
+fn cycles(imports: &[(usize, usize)]) -> Vec<Vec<usize>> {
+    let mut cycles = kosaraju_scc(&DiGraphMap::<_, ()>::from_edges(imports));
+    cycles.retain(|files| files.len() > 1);
+    cycles.iter_mut().for_each(|files| files.sort_unstable());
+    cycles.sort_unstable_by_key(|files| (Reverse(files.len()), files[0]));
+    cycles
 }
 
 fn packages(graph: &Graph) -> Vec<(&str, usize)> {

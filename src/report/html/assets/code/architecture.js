@@ -9,19 +9,21 @@ import {
   badge,
   code,
   emptyState,
+  gone,
   notice,
   place,
   scroller,
   section,
   tiles,
 } from "../shared/widgets.js";
-import { fileLink, tree } from "./data.js";
+import { rowsOf } from "./columns.js";
+import { allFiles, fileLink, tree } from "./data.js";
 
 /** @import { Column } from "../shared/table.js" */
 /** @import { Tone } from "../shared/widgets.js" */
 /** @import { Architecture, Finding, Layer, LayerEdge, Smell } from "./types.d.ts" */
 
-const FILES_PER_SMELL = 3;
+const SMELL_SEVERITIES = ["critical", "warning", "info"];
 
 /** @type {Record<string, Tone>} */
 const SEVERITY_TONES = { error: "bad", critical: "bad", warn: "warn", warning: "warn" };
@@ -55,9 +57,16 @@ export function architectureTab() {
     section("Layers", profileHint, layerTable(layers)),
     section("Dependency matrix", matrixHint, matrix(tree.architecture)),
   );
-  const listed = section("Findings", null, findingTable(findings));
-  if (setting("findings.from")) requestAnimationFrame(() => listed.scrollIntoView());
-  return [warning, figures, overview, listed, section("Smells", null, smellTable(smells))];
+  const lacking = [setting("findings.from"), setting("findings.to")]
+    .filter((name) => name && !layers.some((layer) => layer.name === name))
+    .map((name) => gone("layer", name));
+  return [
+    warning,
+    figures,
+    overview,
+    section("Findings", null, lacking, findingTable(rowsOf(findings))),
+    section("Smells", null, smellTable(smells)),
+  ];
 }
 
 /** @param {Layer[]} layers */
@@ -66,11 +75,10 @@ function layerTable(layers) {
   const ratio = (title, key) => {
     return { title, numeric: true, value: (it) => it[key], cell: (it) => it[key].toFixed(2) };
   };
+  const inGraph = new Set(allFiles.map((file) => file.layers.join(" + ")));
   /** @param {Layer} layer */
   const name = ({ name }) =>
-    tree.byLayer?.items.some(({ key }) => key === name)
-      ? el("a", { href: href("graph", { by: "layer", in: name }) }, name)
-      : name;
+    inGraph.has(name) ? el("a", { href: href("graph", { by: "layer", in: name }) }, name) : name;
   return table({
     noun: "layer",
     prefix: "layers.",
@@ -122,15 +130,14 @@ function matrix({ layers, layerEdges }) {
     el("thead", {}, el("tr", {}, el("td"), head)),
     el("tbody", {}, rows),
   );
-  return el("div", { class: "card" }, scroller("Dependency matrix", grid));
+  return el("div", { class: "card dependencies" }, scroller("Dependency matrix", grid));
 }
 
 /** @param {Finding[]} findings */
 function findingTable(findings) {
   if (!findings.length) return emptyState("No findings", "Every dependency keeps to the rules.");
   /** @param {Finding} finding */
-  const layerPair = ({ source, target }) =>
-    target ? `${source?.layer ?? "no layer"} → ${target.layer ?? "no layer"}` : "";
+  const layerPair = ({ from, to }) => `${from ?? "no layer"} → ${to ?? "no layer"}`;
   return table({
     noun: "finding",
     prefix: "findings.",
@@ -138,8 +145,8 @@ function findingTable(findings) {
     pageSize: 25,
     facets: {
       kind: ({ kind }) => kind,
-      from: ({ source }) => source?.layer ?? "",
-      to: ({ target }) => target?.layer ?? "",
+      from: ({ from }) => from ?? "",
+      to: ({ to }) => to ?? "",
     },
     columns: [
       {
@@ -150,16 +157,14 @@ function findingTable(findings) {
       },
       {
         title: "What",
-        value: (it) => `${layerPair(it)} ${it.message}`,
+        value: (it) => it.message ?? `${layerPair(it)}\n${it.edgeType}\n${it.target}`,
         cell: (it) =>
-          it.target
-            ? [layerPair(it), aside([`${it.edgeType} of `, code(it.target.element)])]
-            : it.message,
+          it.message ?? [layerPair(it), aside([`${it.edgeType} of `, code(it.target ?? "")])],
       },
       {
         title: "Place",
-        value: (it) => place(it.source?.file, it.source?.line),
-        cell: (it) => fileLink(it.source?.file, it.source?.line),
+        value: (it) => place(it.file, it.line),
+        cell: (it) => fileLink(it.file, it.line),
       },
     ],
   });
@@ -169,10 +174,8 @@ function findingTable(findings) {
 function smellTable(smells) {
   if (!smells.length) return emptyState("No smells", "The layers show no weakness in design.");
   /** @param {Smell} smell */
-  const involved = ({ involvedFiles: files }) => [
-    files.slice(0, FILES_PER_SMELL).map((file) => el("div", {}, fileLink(file))),
-    aside(files.length > FILES_PER_SMELL && `and ${number(files.length - FILES_PER_SMELL)} more`),
-  ];
+  const involved = ({ involvedFiles }) =>
+    involvedFiles.map((file) => el("div", {}, fileLink(file)));
   return table({
     noun: "smell",
     prefix: "smells.",
@@ -181,13 +184,16 @@ function smellTable(smells) {
     facets: { severity: ({ severity }) => severity, type: ({ type }) => type },
     columns: [
       {
-        title: "Type",
+        title: "Severity",
         width: "13rem",
-        value: (it) => `${it.severity} ${it.type}`,
-        cell: (it) => [badge(it.severity, SEVERITY_TONES[it.severity]), aside(it.type)],
+        value: (it) => `${SMELL_SEVERITIES.indexOf(it.severity)} ${it.severity} ${it.type}`,
+        cell: (it) => [
+          badge(it.severity, SEVERITY_TONES[it.severity]),
+          aside(el("span", { class: "whole" }, it.type)),
+        ],
       },
       { title: "Description", value: (it) => it.description },
-      { title: "Files", width: "38%", value: (it) => it.involvedFiles.join(" "), cell: involved },
+      { title: "Files", width: "38%", value: (it) => it.involvedFiles.join("\n"), cell: involved },
     ],
   });
 }

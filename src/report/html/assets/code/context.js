@@ -4,16 +4,18 @@ import { setting } from "../shared/address.js";
 import { el } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
 import { table } from "../shared/table.js";
-import { aside, badge, code, emptyState, meter, place, section } from "../shared/widgets.js";
-import { allSymbols, baseName, contextHref, fileLink, tree } from "./data.js";
+import { aside, badge, code, emptyState, gone, meter, place, section } from "../shared/widgets.js";
+import { allFiles, allSymbols, contextHref, fileLink, symbolCount, tidyPath } from "./data.js";
 import { finder } from "./finder.js";
+import { shortList } from "./lists.js";
 import { rankFiles } from "./ranking.js";
-import { noSymbols, userCounts } from "./symbols.js";
+import { noSymbols } from "./symbols.js";
 
 /** @import { NamedSymbol } from "./data.js" */
 
 const SUGGESTIONS = 12;
 const FILES_LISTED = 40;
+const NAMESAKES_SHOWN = 5;
 
 /** @type {Record<string, string>} */
 const EDGE_VERBS = {
@@ -34,30 +36,48 @@ const EDGE_VERBS = {
 };
 
 export function contextTab() {
-  if (!tree.symbols.length) return noSymbols();
+  if (!symbolCount) return noSymbols();
   const search = finder("Find a symbol", () =>
     allSymbols().map((symbol) => {
       const detail = `${symbol.kind} in ${place(symbol.path, symbol.line)}`;
       return { name: symbol.name, detail, link: () => contextHref(symbol) };
     }),
   );
-  const [name, file, line] = ["symbol", "file", "line"].map(setting);
-  const named = allSymbols().filter((it) => it.name === name && (!file || it.path === file));
-  const symbol = named.find((it) => it.line === Number(line)) ?? named.at(0);
   const hint = "Pick a symbol to rank the files around it: what it uses, and what uses it.";
-  return [section("What to read", hint, search), symbol ? readingList(symbol) : suggestions()];
+  return [section("What to read", hint, search), ...addressedSymbol()];
+}
+
+function addressedSymbol() {
+  const [name, file, line] = [setting("symbol"), tidyPath(setting("file")), setting("line")];
+  if (!name) return [suggestions()];
+  const named = allSymbols().filter((it) => it.name === name);
+  const inFile = named.filter((it) => !file || it.path === file);
+  const fitting = inFile.filter((it) => inFile.length === 1 || it.line === Number(line));
+  if (fitting.length) return readingList(fitting[0]);
+  const lack = !inFile.length && gone("symbol", file ? `${name} in ${file}` : name);
+  return [lack, named.length ? namesakes(inFile.length ? inFile : named) : suggestions()];
+}
+
+/** @param {NamedSymbol[]} symbols */
+function namesakes(symbols) {
+  const list = shortList(symbols, NAMESAKES_SHOWN, (it) =>
+    el("a", { href: contextHref(it) }, code(place(it.path, it.line))),
+  );
+  const title = `${counted(symbols.length, "symbol")} named ${symbols[0].name}`;
+  return section(title, null, el("div", { class: "card namesakes" }, list));
 }
 
 function suggestions() {
-  const counts = userCounts();
   const cards = allSymbols()
-    .toSorted((a, b) => counts[b.id] - counts[a.id])
+    .filter(({ uses }) => uses)
+    .sort((a, b) => b.uses - a.uses)
     .slice(0, SUGGESTIONS)
     .map((symbol) => {
-      const detail = aside(`${symbol.kind}, ${counted(counts[symbol.id], "use")}`);
+      const detail = aside(`${symbol.kind}, ${counted(symbol.uses, "use")}`);
       return el("a", { class: "tile", href: contextHref(symbol) }, code(symbol.name), detail);
     });
-  return section("Most used symbols", null, el("div", { class: "tiles wide" }, cards));
+  const tiled = el("div", { class: "tiles wide" }, cards);
+  return cards.length > 0 && section("Most used symbols", null, tiled);
 }
 
 /** @param {NamedSymbol} symbol */
@@ -78,7 +98,7 @@ function readingList(symbol) {
       const ends = reason.outgoing ? [reason.from, reason.node] : [reason.node, reason.from];
       const [source, target] = ends.map(nodeName);
       const verb = EDGE_VERBS[reason.type] ?? "uses";
-      return { path: tree.files[file].path, score, distance, source, verb, target };
+      return { path: allFiles[file].path, score, distance, source, verb, target };
     }),
     columns: [
       { title: "File", value: (it) => it.path, cell: (it) => fileLink(it.path) },
@@ -102,5 +122,5 @@ function readingList(symbol) {
 
 /** @param {number} node */
 function nodeName(node) {
-  return allSymbols()[node]?.name ?? baseName(tree.files[node - tree.symbols.length].path);
+  return allSymbols()[node]?.name ?? allFiles[node - symbolCount].name;
 }

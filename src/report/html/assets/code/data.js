@@ -5,6 +5,8 @@ import { el } from "../shared/dom.js";
 import { lazy } from "../shared/format.js";
 import { embeddedData } from "../shared/shell.js";
 import { code, place } from "../shared/widgets.js";
+import { forEachEntry, rowsOf, valuesOf } from "./columns.js";
+import { below } from "./folding.js";
 
 /** @import { CodeData } from "./types.d.ts" */
 
@@ -22,34 +24,61 @@ export const LANGUAGE_NAMES = {
   java: "Java",
 };
 
-const sourcePaths = lazy(() => new Set(tree.files.map(({ path }) => path)));
+export const allFiles = rowsOf(tree.files).map((file) => ({
+  path: below(file.folder, file.name),
+  ...file,
+}));
+export const hasLayers = allFiles.some(({ layers }) => layers.length);
+export const symbolCount = tree.symbols.line.length;
+
+export const fileNumbers = lazy(() => new Map(allFiles.map(({ path }, file) => [path, file])));
+
+/** For each file in an import cycle, the files of that cycle. */
+export const cycleOf = lazy(
+  () => new Map(tree.cycles.flatMap((cycle) => cycle.map((file) => [file, cycle]))),
+);
 
 /** For each file, the files that it uses and those that use it. */
 export const neighbours = lazy(() => {
-  const lists = tree.files.map(() => ({
+  const lists = allFiles.map(() => ({
     uses: /** @type {number[]} */ ([]),
     users: /** @type {number[]} */ ([]),
   }));
-  for (const [from, to] of tree.links) {
+  forEachEntry(tree.links, (from, to) => {
     lists[from].uses.push(to);
     lists[to].users.push(from);
-  }
+  });
   return lists;
 });
 
+/**
+ * Visits each edge. Its ends count through the symbols, and on through the files.
+ * @param {(source: number, target: number, type: string) => void} visit
+ */
+export function forEachEdge(visit) {
+  const types = tree.edgeTypes;
+  forEachEntry(tree.edges, (source, edge) =>
+    visit(source, Math.floor(edge / types.length), types[edge % types.length]),
+  );
+}
+
 /** The symbols, each named with the declaration around it. */
-export const allSymbols = lazy(() =>
-  tree.symbols.map(([name, kind, file, line, lines, parent], id) => ({
+export const allSymbols = lazy(() => {
+  const names = valuesOf(tree.symbols.name);
+  const files = allFiles.flatMap(({ symbols }, file) => Array(symbols).fill(file));
+  return rowsOf(tree.symbols).map(({ name, kind, line, lines, above, uses, possible }, id) => ({
     id,
-    name: parent === null ? name : `${tree.symbols[parent][0]}.${name}`,
+    name: above ? `${names[id - above]}.${name}` : name,
     kind,
-    file,
-    path: tree.files[file].path,
+    file: /** @type {number} */ (files[id]),
+    path: allFiles[files[id]].path,
     line,
     lines,
-    parent,
-  })),
-);
+    parent: above ? id - above : null,
+    uses,
+    possible,
+  }));
+});
 
 /** @typedef {ReturnType<typeof allSymbols>[number]} NamedSymbol */
 
@@ -59,23 +88,28 @@ export function contextHref({ name, path, line }) {
 }
 
 /**
+ * The link to a file in the graph, when it is there.
+ * @param {string | null} path
+ */
+export function fileHref(path) {
+  return path && fileNumbers().has(path) ? href("graph", { file: path }) : null;
+}
+
+/**
  * A place in the tree, linked to its file in the graph when it is there.
  * @param {string | null | undefined} path
  * @param {number | null} [line]
  */
 export function fileLink(path, line) {
   if (!path) return null;
-  const text = code(place(path, line));
-  if (!sourcePaths().has(path)) return text;
-  return el("a", { class: "quiet", href: href("graph", { file: path }) }, text);
+  const [text, link] = [code(place(path, line)), fileHref(path)];
+  return link ? el("a", { class: "quiet", href: link }, text) : text;
 }
 
-/** @param {string} path */
-export function baseName(path) {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-/** @param {string} path */
-export function folderName(path) {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+/**
+ * A path as people type it, without `./` or a slash at either end.
+ * @param {string} path
+ */
+export function tidyPath(path) {
+  return path.replace(/^(\.?\/)+|^\.$|\/+$/g, "");
 }

@@ -3,7 +3,8 @@
 import { svg } from "../shared/dom.js";
 import { counted, number } from "../shared/format.js";
 
-/** @import { Circle, Folding, View } from "./types.d.ts" */
+/** @import { Item } from "./folding.js" */
+/** @import { Circle, View } from "./views.js" */
 
 /** What fits between two neighbours. */
 const LABEL_CHARACTERS = 22;
@@ -13,12 +14,11 @@ const CHARACTER_WIDTH = 6;
 const BEND = 0.12;
 
 /**
- * @param {Folding} folding
  * @param {View} view
- * @param {(item: number) => void} activate Called on a click, Enter or Space.
+ * @param {(item: Item) => void} activate Called on a click, Enter or Space.
  */
-export function drawView(folding, view, activate) {
-  const circles = view.circles.map((circle) => labelled(folding, view, circle));
+export function drawView(view, activate) {
+  const circles = view.circles.map((circle) => labelled(view, circle));
   const heaviest = Math.max(9, ...view.links.map(({ count }) => count));
   const arrows = view.links.map(({ from, to, count, strong }) => {
     const weight = Math.sqrt(count / heaviest);
@@ -54,7 +54,7 @@ export function drawView(folding, view, activate) {
     });
   });
 
-  /** @param {number} item Anything that is not in the view clears the pick. */
+  /** @param {Item} [item] Without one, the pick is cleared. */
   const pick = (item) => {
     picked = view.circles.findIndex((circle) => circle.item === item);
     nodes.forEach((node, at) => {
@@ -68,28 +68,25 @@ export function drawView(folding, view, activate) {
 
 /**
  * The folders between the one that a view shows and one of its items.
- * @param {Folding} folding
- * @param {View} view
- * @param {number} id
+ * @param {Item} group
+ * @param {Item} item
  */
-export function pathWithin({ items }, view, id) {
-  return items[id].folder.slice(items[view.item].path.length).replace(/^\//, "");
+export function pathWithin(group, item) {
+  return item.folder.slice(group.path.length).replace(/^\//, "");
 }
 
 /**
  * A circle with its two lines of label, and the box that they take up below its centre.
- * @param {Folding} folding
  * @param {View} view
  * @param {Circle} circle
  */
-function labelled(folding, view, circle) {
-  const item = folding.items[circle.item];
-  const within = pathWithin(folding, view, circle.item);
+function labelled(view, circle) {
+  const { item } = circle;
+  const within = pathWithin(view.group, item);
   const nearFolders = within.replace(/^.+?\/(?=.{1,16}$|[^/]+$)/, "…/");
   const [name, folder] = [item.name, within.length > 18 ? nearFolders : within].map(shortened);
   return {
     ...circle,
-    item,
     name,
     folder,
     full: within ? `${within}/${item.name}` : item.name,
@@ -101,13 +98,13 @@ function labelled(folding, view, circle) {
 /** @typedef {ReturnType<typeof labelled>} Labelled */
 
 /** @param {Labelled} circle */
-function circleNode({ item, x, y, radius, name, folder, full }) {
+function circleNode({ item, language, x, y, radius, name, folder, full }) {
   const isGroup = item.file === null;
-  const label = isGroup ? `${full}, ${counted(item.files, "file")}` : full;
+  const label = isGroup ? `${full}, ${counted(item.size, "file")}` : full;
   return svg(
     "g",
     {
-      class: `node ${item.language} ${isGroup ? "group" : "file"}`,
+      class: `node ${language} ${isGroup ? "group" : "file"}`,
       transform: `translate(${x} ${y})`,
       role: "button",
       tabindex: 0,
@@ -116,7 +113,7 @@ function circleNode({ item, x, y, radius, name, folder, full }) {
     svg("title", {}, label),
     svg("circle", { class: "halo", r: radius + 4 }),
     svg("circle", { class: "disc", r: radius }),
-    isGroup && svg("text", { class: "size", y: 4 }, number(item.files)),
+    isGroup && svg("text", { class: "size", y: 4 }, number(item.size)),
     svg("text", { class: "name", y: radius + 16 }, name),
     folder && svg("text", { class: "within", y: radius + 29 }, folder),
   );

@@ -4,120 +4,131 @@ import { href } from "../shared/address.js";
 import { el } from "../shared/dom.js";
 import { counted, number } from "../shared/format.js";
 import { aside, badge, code } from "../shared/widgets.js";
-import { baseName, folderName, LANGUAGE_NAMES, neighbours, tree } from "./data.js";
+import { allFiles, cycleOf, LANGUAGE_NAMES, neighbours, tree } from "./data.js";
 import { pathWithin } from "./drawing.js";
+import { holds } from "./folding.js";
+import { shortList } from "./lists.js";
+import { graphHref, itemHref, partnersOf } from "./views.js";
 
 /** @import { Child } from "../shared/dom.js" */
-/** @import { Folding, View } from "./types.d.ts" */
+/** @import { Item } from "./folding.js" */
+/** @import { View } from "./views.js" */
 
 const RANKS_SHOWN = 7;
-const NEIGHBOURS_SHOWN = 200;
+const NEIGHBOURS_SHOWN = 12;
 
-/**
- * @param {Folding} folding
- * @param {View} view
- */
-export function describeView(folding, view) {
-  const { name, files } = folding.items[view.item];
-  const nameAt = (/** @type {number} */ at) => folding.items[view.circles[at].item].name;
-  const strongest = view.links
-    .slice(0, RANKS_SHOWN)
-    .filter(({ count }) => count > 1)
-    .map(({ from, to, count }) =>
-      countedRow([nameAt(from), el("em", {}, " → "), nameAt(to)], count),
-    );
-  const used = view.circles.map((_, at) => ({ at, count: 0 }));
-  for (const { to, count } of view.links) used[to].count += count;
-  const mostUsed = used
-    .filter(({ count }) => count)
-    .sort((a, b) => b.count - a.count)
-    .slice(0, RANKS_SHOWN)
-    .map(({ at, count }) => countedRow(nameAt(at), count));
+/** @param {View} view */
+export function describeView(view) {
+  const { group, circles, links } = view;
+  const used = circles.map(({ item }) => ({ item, count: 0 }));
+  for (const { to, count } of links) used[to].count += count;
+  const mostUsed = used.filter(({ count }) => count).sort((a, b) => b.count - a.count);
+  const strongest = links.slice(0, RANKS_SHOWN).filter(({ count }) => count > 1);
   const hint = "Select a circle to see its links. Select a folder again to open it.";
   return [
-    el("h2", {}, name || tree.name),
-    aside(counted(files, "source file")),
+    el("h2", {}, group.name || tree.name),
+    aside(counted(group.size, "source file")),
     el("p", { class: "hint" }, hint),
-    linkList("Most used here", mostUsed),
-    strongest.length > 0 && linkList("Strongest links", strongest),
+    mostUsed.length > 0 &&
+      linkList("Most used here", mostUsed, RANKS_SHOWN, ({ item, count }) =>
+        countedRow(partnerLink(view, item), count),
+      ),
+    strongest.length > 0 &&
+      linkList("Strongest links", strongest, RANKS_SHOWN, ({ from, to, count }) => {
+        const ends = [circles[from].item.name, el("em", {}, " → "), circles[to].item.name];
+        return countedRow(el("span", {}, ends), count);
+      }),
+    ...(group.parent ? partnerLists(view, group) : []),
   ];
 }
 
 /**
- * @param {Folding} folding
  * @param {View} view
- * @param {number} id
- * @param {string} link Opens the group.
+ * @param {Item} group
  */
-export function describeGroup(folding, view, id, link) {
-  const { name, folder, files } = folding.items[id];
-  /** @type {(own: "from" | "to", other: "from" | "to") => Element[]} */
-  const rows = (own, other) =>
-    view.links
-      .filter((link) => view.circles[link[own]].item === id)
-      .map((link) => {
-        const { item } = view.circles[link[other]];
-        const label = [folding.items[item].name, aside(pathWithin(folding, view, item))];
-        return countedRow(label, link.count);
-      });
+export function describeGroup(view, group) {
+  const { name, folder, size } = group;
   return [
     el("h2", {}, name),
-    aside([counted(files, "source file"), folder && " in ", code(folder)]),
-    el("p", {}, el("a", { class: "button primary", href: link }, "Open")),
-    linkList("Uses", rows("from", "to")),
-    linkList("Used by", rows("to", "from")),
+    aside([counted(size, "source file"), folder && " in ", code(folder)]),
+    el("p", {}, el("a", { class: "button primary", href: itemHref(view.folding, group) }, "Open")),
+    ...partnerLists(view, group),
   ];
 }
 
 /**
+ * @param {View} view
  * @param {number} file
- * @param {string} by The folding that links keep.
  */
-export function describeFile(file, by) {
-  const { path, language, layers, cycle } = tree.files[file];
+export function describeFile({ folding }, file) {
+  const { path, name, folder, language, layers } = allFiles[file];
   const { uses, users } = neighbours()[file];
-  const rows = (/** @type {number[]} */ files) =>
-    files.slice(0, NEIGHBOURS_SHOWN).map((other) => {
-      const { path } = tree.files[other];
-      const link = href("graph", { by, file: path });
-      return el("li", {}, el("a", { href: link }, baseName(path), aside(folderName(path))));
+  const cycle = cycleOf().get(file);
+  /** @type {(title: string, files: number[]) => Element} */
+  const fileList = (title, files) =>
+    linkList(title, files, NEIGHBOURS_SHOWN, (other) => {
+      const link = itemHref(folding, folding.leaves[other]);
+      return el("a", { href: link }, allFiles[other].name, aside(allFiles[other].folder));
     });
   return [
-    el("h2", {}, baseName(path)),
-    aside(code(folderName(path))),
+    el("h2", {}, name),
+    aside(code(folder)),
     el(
       "p",
       {},
       [LANGUAGE_NAMES[language], ...layers].map((text) => badge(text)),
-      cycle > 0 && badge(`in a cycle of ${number(cycle)}`, "warn"),
+      cycle && badge(`in a cycle of ${number(cycle.length)}`, "warn"),
     ),
     el("p", {}, el("a", { class: "button", href: href("symbols", { file: path }) }, "Symbols")),
-    linkList("Uses", rows(uses), uses.length),
-    linkList("Used by", rows(users), users.length),
+    fileList("Uses", uses),
+    fileList("Used by", users),
+    cycle && fileList("Import cycle", cycle),
   ];
 }
 
 /**
- * @param {Child} label
- * @param {number} count
+ * @param {View} view
+ * @param {Item} group
  */
-function countedRow(label, count) {
-  const figure = el("span", { class: "count", title: "Links between files" }, number(count));
-  return el("li", {}, el("span", {}, label), figure);
+function partnerLists(view, group) {
+  /** @type {(title: string, direction: "uses" | "users") => Element} */
+  const list = (title, direction) =>
+    linkList(title, partnersOf(view, group, direction), NEIGHBOURS_SHOWN, ([item, count]) =>
+      countedRow(partnerLink(view, item), count),
+    );
+  return [list("Uses", "uses"), list("Used by", "users")];
 }
 
 /**
- * @param {string} title
- * @param {Element[]} rows
- * @param {number} total
+ * Picks a circle of the view, or leads to an item outside it.
+ * @param {View} view
+ * @param {Item} item
  */
-function linkList(title, rows, total = rows.length) {
-  const more = total - rows.length;
-  return el(
-    "div",
-    { "data-list": title },
-    el("h3", {}, title),
-    el("ul", {}, rows),
-    aside(total ? more > 0 && `and ${number(more)} more` : "None"),
-  );
+function partnerLink({ folding, group }, item) {
+  if (holds(group, item)) {
+    const link = graphHref(folding, { in: group.key, pick: item.key });
+    return el("a", { href: link }, item.name, aside(pathWithin(group, item)));
+  }
+  const where = [item.folder, "outside this view"].filter(Boolean).join(" · ");
+  return el("a", { href: itemHref(folding, item) }, item.name, aside(where));
+}
+
+/**
+ * @param {Element} label
+ * @param {number} count
+ */
+function countedRow(label, count) {
+  return [label, el("span", { class: "count", title: "Links between files" }, number(count))];
+}
+
+/**
+ * @template Row
+ * @param {string} title
+ * @param {Row[]} rows
+ * @param {number} shown
+ * @param {(row: Row) => Child} draw
+ */
+function linkList(title, rows, shown, draw) {
+  const list = rows.length ? shortList(rows, shown, draw) : aside("None found");
+  return el("div", { "data-list": title }, el("h3", {}, title), list);
 }

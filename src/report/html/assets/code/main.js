@@ -1,10 +1,10 @@
 // The page of `assay extract --html`.
 
 import { counted } from "../shared/format.js";
-import { showPage } from "../shared/shell.js";
+import { setGraphState, showPage } from "../shared/shell.js";
 import { architectureTab } from "./architecture.js";
 import { contextTab } from "./context.js";
-import { tree } from "./data.js";
+import { allFiles, symbolCount, tree } from "./data.js";
 import { diagnosticsTab } from "./diagnostics.js";
 import { graphTab } from "./graph.js";
 import { callsTab, routesTab } from "./http.js";
@@ -14,12 +14,12 @@ import { toolCallsTab } from "./tools.js";
 
 showPage({
   title: tree.name,
-  subtitle: counted(tree.files.length, "source file"),
+  subtitle: counted(allFiles.length, "source file"),
   tabs: [
     { id: "graph", title: "Graph", render: graphTab },
     { id: "routes", title: "Routes", count: tree.routes.length, render: routesTab },
     { id: "calls", title: "Calls", count: tree.calls.length, render: callsTab },
-    { id: "symbols", title: "Symbols", count: tree.symbols.length, render: symbolsTab },
+    { id: "symbols", title: "Symbols", count: symbolCount, render: symbolsTab },
     {
       id: "architecture",
       title: "Architecture",
@@ -39,5 +39,5 @@ showPage({
       : []),
   ],
 });
-// A link to another tab must not leave `data-graph` at `loading`, so the graph is drawn unseen.
-if (document.body.dataset.graph === "loading") graphTab();
+// A link to another tab must not leave `data-graph` at `loading`.
+if (document.body.dataset.graph === "loading") setGraphState(allFiles.length ? "ready" : "empty");

@@ -5,24 +5,40 @@ import { el } from "../shared/dom.js";
 import { number, tally } from "../shared/format.js";
 import { table } from "../shared/table.js";
 import { aside, code, emptyState, meter, section, tiles } from "../shared/widgets.js";
-import { fileLink, LANGUAGE_NAMES, neighbours, tree } from "./data.js";
+import { valuesOf } from "./columns.js";
+import {
+  allFiles,
+  cycleOf,
+  fileLink,
+  forEachEdge,
+  LANGUAGE_NAMES,
+  neighbours,
+  symbolCount,
+  tree,
+} from "./data.js";
+import { shortList } from "./lists.js";
 
 const BARS_SHOWN = 7;
+const FILES_PER_CYCLE = 5;
 
 export function metricsTab() {
-  if (!tree.files.length) return emptyState("Nothing to measure", "The tree has no source files.");
-  const inCycles = tree.files.filter(({ cycle }) => cycle).length;
+  if (!allFiles.length) return emptyState("Nothing to measure", "The tree has no source files.");
+  const linkCount = tree.links.reduce((sum, uses) => sum + uses.length, 0);
+  const cyclesLink = tree.cycles.length ? href("metrics", { "cycles.sort": "-Size" }) : undefined;
+  /** @type {string[]} */
+  const edgeTypes = [];
+  forEachEdge((_source, _target, type) => edgeTypes.push(type));
   const figures = tiles([
-    { label: "source files", value: tree.files.length, link: href("graph") },
-    { label: "symbols", value: tree.symbols.length, link: href("symbols") },
-    { label: "links between files", value: tree.links.length },
+    { label: "source files", value: allFiles.length, link: href("graph") },
+    { label: "symbols", value: symbolCount, link: href("symbols") },
+    { label: "links between files", value: linkCount },
     { label: "outside packages", value: tree.packages.length },
-    { label: "files in import cycles", value: inCycles, link: href("metrics", { sort: "-Cycle" }) },
+    { label: "files in import cycles", value: cycleOf().size, link: cyclesLink },
   ]);
   const charts = [
-    barChart("Files by language", tally(tree.files.map((file) => LANGUAGE_NAMES[file.language]))),
-    barChart("Symbols by kind", tally(tree.symbols.map(([, kind]) => kind))),
-    barChart("Edges by type", tally(tree.edges.map(([, , type]) => tree.edgeTypes[type]))),
+    barChart("Files by language", tally(allFiles.map((file) => LANGUAGE_NAMES[file.language]))),
+    barChart("Symbols by kind", tally(valuesOf(tree.symbols.kind))),
+    barChart("Edges by type", tally(edgeTypes)),
     barChart("Packages by files using them", tree.packages),
   ];
   const hint =
@@ -31,8 +47,26 @@ export function metricsTab() {
     figures,
     el("div", { class: "charts" }, charts),
     section("Coupling", hint, couplings()),
+    tree.cycles.length > 0 && section("Import cycles", null, cycleTable()),
     tree.packages.length > 0 && section("Packages", null, packageTable()),
   ];
+}
+
+function cycleTable() {
+  return table({
+    noun: "cycle",
+    prefix: "cycles.",
+    rows: tree.cycles.map((files) => files.map((file) => allFiles[file].path)),
+    pageSize: 10,
+    columns: [
+      {
+        title: "Files that import each other",
+        value: (paths) => paths.join("\n"),
+        cell: (paths) => shortList(paths, FILES_PER_CYCLE, (path) => fileLink(path)),
+      },
+      { title: "Size", numeric: true, value: (paths) => paths.length },
+    ],
+  });
 }
 
 function packageTable() {
@@ -53,22 +87,20 @@ function packageTable() {
  * @param {[string, number][]} counts The largest first.
  */
 function barChart(title, counts) {
-  const bars = counts
-    .slice(0, BARS_SHOWN)
-    .map(([name, count]) =>
-      el("li", {}, el("span", {}, name), el("b", {}, number(count)), meter(count / counts[0][1])),
-    );
-  const more = counts.length - bars.length;
-  const note = aside(counts.length ? more > 0 && `and ${number(more)} more` : "None");
-  return el("section", { class: "card bars" }, el("h2", {}, title), el("ul", {}, bars), note);
+  const bars = shortList(counts, BARS_SHOWN, ([name, count]) => [
+    el("span", {}, name),
+    el("b", {}, number(count)),
+    meter(count / counts[0][1]),
+  ]);
+  const none = !counts.length && aside("None");
+  return el("section", { class: "card bars" }, el("h2", {}, title), bars, none);
 }
 
 function couplings() {
-  const declared = new Uint32Array(tree.files.length);
-  for (const [, , file] of tree.symbols) declared[file] += 1;
-  const rows = tree.files.map((file, at) => {
+  const rows = allFiles.map(({ path, language, symbols }, at) => {
     const [uses, users] = [neighbours()[at].uses.length, neighbours()[at].users.length];
-    return { ...file, uses, users, symbols: declared[at], instability: uses / (uses + users || 1) };
+    const cycle = cycleOf().get(at)?.length ?? 0;
+    return { path, language, symbols, uses, users, cycle, instability: uses / (uses + users || 1) };
   });
   return table({
     noun: "file",

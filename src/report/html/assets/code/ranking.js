@@ -1,7 +1,7 @@
 // Ranks the files to read for a symbol, by spreading a weight along its edges in both directions.
 
 import { lazy } from "../shared/format.js";
-import { allSymbols, tree } from "./data.js";
+import { allSymbols, forEachEdge, symbolCount, tree } from "./data.js";
 
 const STEPS = 3;
 /** The part of its weight that a node hands on. */
@@ -15,18 +15,17 @@ const USER_SHARE = 0.6;
 /** For each node, the steps to its neighbours. Nodes are the symbols, and then the files. */
 const steps = lazy(() => {
   /** @type {Step[][]} */
-  const lists = Array.from({ length: tree.symbols.length + tree.files.length }, () => []);
-  for (const [source, target, at] of tree.edges) {
-    const type = tree.edgeTypes[at];
+  const lists = tree.edges.map(() => []);
+  forEachEdge((source, target, type) => {
     lists[source].push({ node: target, type, outgoing: true });
     lists[target].push({ node: source, type, outgoing: false });
-  }
+  });
   return lists;
 });
 
 /** @param {number} node */
 function fileOf(node) {
-  return allSymbols()[node]?.file ?? node - tree.symbols.length;
+  return allSymbols()[node]?.file ?? node - symbolCount;
 }
 
 /**

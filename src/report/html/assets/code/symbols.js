@@ -1,21 +1,15 @@
 // The Symbols tab.
 
+import { href, setting } from "../shared/address.js";
 import { el } from "../shared/dom.js";
-import { lazy } from "../shared/format.js";
+import { counted, number } from "../shared/format.js";
 import { table } from "../shared/table.js";
-import { code, emptyState, place } from "../shared/widgets.js";
-import { allSymbols, contextHref, fileLink, tree } from "./data.js";
-
-/** For each symbol, how many others refer to it. */
-export const userCounts = lazy(() => {
-  const counts = new Uint32Array(tree.symbols.length + tree.files.length);
-  for (const [, target] of tree.edges) counts[target] += 1;
-  return counts;
-});
+import { code, emptyState, gone, place, section } from "../shared/widgets.js";
+import { allSymbols, contextHref, fileLink, fileNumbers, symbolCount, tree } from "./data.js";
 
 export function symbolsTab() {
-  if (!tree.symbols.length) return noSymbols();
-  return table({
+  if (!symbolCount) return noSymbols();
+  const rows = table({
     noun: "symbol",
     rows: allSymbols(),
     facets: { kind: ({ kind }) => kind },
@@ -23,20 +17,48 @@ export function symbolsTab() {
     columns: [
       {
         title: "Name",
-        width: "38%",
+        width: "34%",
         value: (it) => it.name,
         cell: (it) => el("a", { href: contextHref(it) }, code(it.name)),
       },
       { title: "Kind", value: (it) => it.kind },
       {
         title: "Declared in",
-        value: (it) => place(it.path, it.line),
+        value: (it) => `${it.path}\n${place(it.path, it.line)}`,
         cell: (it) => fileLink(it.path, it.line),
       },
       { title: "Lines", numeric: true, value: (it) => it.lines },
-      { title: "Uses", numeric: true, value: (it) => userCounts()[it.id] },
+      {
+        title: "Uses",
+        numeric: true,
+        value: (it) => it.uses,
+        cell: (it) => (it.uses ? number(it.uses) : el("em", { class: "whole" }, "none found")),
+      },
+      {
+        title: "Possible",
+        numeric: true,
+        value: (it) => it.possible,
+        cell: (it) => it.possible > 0 && `+${number(it.possible)}`,
+      },
     ],
   });
+  const file = setting("file");
+  const isGone = !!file && !fileNumbers().has(file);
+  return [
+    isGone && gone("source file", file, el("a", { href: href("symbols") }, "Show every symbol.")),
+    section("Declarations and their uses", usesHint(), rows),
+  ];
+}
+
+function usesHint() {
+  const unparsed = tree.diagnostics.filter(({ kind }) => kind === "unparsed");
+  const unparsedFiles = new Set(unparsed.map(({ file }) => file)).size;
+  const uncounted = [
+    "calls that a framework makes",
+    ...tree.unread.map(({ language, files }) => counted(files, `${language} file`)),
+    ...(unparsedFiles ? [`${counted(unparsedFiles, "file")} that could not be parsed`] : []),
+  ];
+  return `Uses are the lines that are known to use a symbol. Possible ones use its name on a value of unknown type, or use a member that it overrides. Not counted: ${uncounted.join(", ")}.`;
 }
 
 export function noSymbols() {

@@ -2,27 +2,47 @@
 
 export interface CodeData {
   name: string;
-  files: { path: string; language: string; layers: string[]; cycle: number }[];
-  links: [from: number, to: number][];
-  symbols: [
-    name: string,
-    kind: string,
-    file: number,
-    line: number,
-    lines: number,
-    parent: number | null,
-  ][];
-  /** An end counts through the symbols, and on through the files. */
-  edges: [source: number, target: number, type: number][];
+  files: Columns<FileRow>;
+  /** For each file, the files that it uses. */
+  links: Lists;
+  /** The files of each import cycle, the largest first. */
+  cycles: number[][];
+  symbols: Columns<SymbolRow> & { line: number[] };
+  /** For each symbol and then each file, its edges as `target * edgeTypes.length + type`. */
+  edges: Lists;
   edgeTypes: string[];
   packages: [name: string, files: number][];
-  byFolder: Folding;
-  byLayer: Folding | null;
+  unread: { language: string; files: number }[];
   routes: Route[];
   calls: Call[];
   architecture: Architecture | null;
   diagnostics: Diagnostic[];
   toolCalls?: ToolCall[];
+}
+
+export type Column<Value> = Value[] | { values: Value[]; picks: number[] };
+export type Columns<Row> = { [Key in keyof Row]: Column<Row[Key]> };
+/** Sets of numbers, each as the steps from 0 through them. */
+export type Lists = number[][];
+
+export interface FileRow {
+  folder: string;
+  name: string;
+  language: string;
+  layers: string[];
+  /** How many it declares. The symbols are in the order of their files. */
+  symbols: number;
+}
+
+export interface SymbolRow {
+  name: string;
+  kind: string;
+  line: number;
+  lines: number;
+  /** How far before it the declaration around it is; 0 for none. */
+  above: number;
+  uses: number;
+  possible: number;
 }
 
 export interface ToolCall {
@@ -32,39 +52,6 @@ export interface ToolCall {
   ms: number;
   tokens: number;
   isError: boolean;
-}
-
-export interface Folding {
-  items: Item[];
-  views: View[];
-}
-
-export interface Item {
-  key: string;
-  name: string;
-  folder: string;
-  path: string;
-  parent: number | null;
-  /** Null for a group. */
-  file: number | null;
-  files: number;
-  language: string;
-}
-
-export interface View {
-  item: number;
-  width: number;
-  height: number;
-  circles: Circle[];
-  /** Between circles, the heaviest first. */
-  links: { from: number; to: number; count: number; strong: boolean }[];
-}
-
-export interface Circle {
-  item: number;
-  x: number;
-  y: number;
-  radius: number;
 }
 
 export interface Route {
@@ -78,6 +65,11 @@ export interface Route {
   dynamic: boolean;
   file: string | null;
   line: number | null;
+  handlerFile: string | null;
+  handlerLine: number | null;
+  handlerFault?: "missing" | "unseen";
+  /** Its files are in a tree that `--backend` names. */
+  isOfOtherTree: boolean;
 }
 
 export interface Call {
@@ -103,7 +95,8 @@ export interface Architecture {
   counts: Record<"violations" | "skipped" | "uncovered" | "allowed", number>;
   layers: Layer[];
   layerEdges: LayerEdge[];
-  findings: Finding[];
+  findings: Columns<Finding>;
+  /** The gravest first. */
   smells: Smell[];
   /** Why the rules could not be judged. */
   problems: string[];
@@ -131,19 +124,17 @@ export interface LayerEdge {
 
 export interface Finding {
   kind: string;
-  rule?: string;
+  rule: string | null;
   severity: string;
-  source?: FindingEnd;
-  target?: FindingEnd;
-  edgeType?: string;
-  message: string;
-}
-
-export interface FindingEnd {
-  element: string;
-  file: string;
-  layer?: string;
-  line?: number;
+  file: string | null;
+  line: number | null;
+  /** The layers of its two ends. */
+  from: string | null;
+  to: string | null;
+  edgeType: string | null;
+  target: string | null;
+  /** Null where the other fields say it all. */
+  message: string | null;
 }
 
 export interface Smell {

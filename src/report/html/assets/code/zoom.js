@@ -10,6 +10,8 @@ const ZOOM_STEP = 1.3;
 const PAN_STEP = 60;
 /** A press that moves further than this many pixels is a drag, and no click. */
 const DRAG_START = 4;
+/** Nearer to the edge, a circle may lie under the buttons or lose its label. */
+const EDGE_ROOM = 56;
 
 /**
  * @param {number} value
@@ -49,17 +51,23 @@ export function zoomable(frame, scene, { width, height }) {
     const box = frame.getBoundingClientRect();
     scale = clamp(Math.min(box.width / width, box.height / height), scales);
     [x, y] = [(box.width - width * scale) / 2, (box.height - height * scale) / 2];
-    reveal(scene.querySelector(".picked"));
+    reveal(scene.querySelector(".picked"), EDGE_ROOM);
   };
   const fitWhole = () => fit([SCALES[0], FITTED_SCALES[1]]);
-  /** @param {Element | null} element Brought to the centre, if it is out of sight. */
-  const reveal = (element) => {
+  /**
+   * @param {Element | null} element Brought to the centre, if it is out of sight.
+   * @param {number} room How far from the edge it must be.
+   */
+  const reveal = (element, room = 0) => {
     pan(0, 0);
     if (!element) return;
     const [box, own] = [frame.getBoundingClientRect(), element.getBoundingClientRect()];
     const right = box.left + box.width / 2 - (own.left + own.width / 2);
     const down = box.top + box.height / 2 - (own.top + own.height / 2);
-    if (Math.abs(right) > box.width / 2 || Math.abs(down) > box.height / 2) pan(right, down);
+    const [spareX, spareY] = [box.width / 2 - Math.abs(right), box.height / 2 - Math.abs(down)];
+    // A drawing that fits whole stays where it is.
+    const overflows = width * scale > box.width + 1 || height * scale > box.height + 1;
+    if (Math.min(spareX, spareY) < (overflows ? room : 0)) pan(right, down);
   };
 
   /** @type {Record<string, () => void>} */
