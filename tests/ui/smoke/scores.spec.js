@@ -64,6 +64,12 @@ test("after a crash, no tab says that all is well", async ({ page }) => {
   await expect(suiteList(page).getByRole("img", { name: "not judged" })).toHaveCount(2);
 });
 
+test("a suite that fails only --against has no tick", async ({ page }) => {
+  await open(page, "failing");
+  await expect(suiteLink(page, "weakened").getByRole("img")).toHaveAccessibleName("failed");
+  await expect(suiteLink(page, "sound-0").getByRole("img")).toHaveAccessibleName("passed");
+});
+
 test("failures are grouped and linked, and the suites that fail come first", async ({ page }) => {
   await open(page, "failing");
   await expect(
@@ -74,9 +80,12 @@ test("failures are grouped and linked, and the suites that fail come first", asy
   await expect(suiteLink(page, "weakened")).toBeInViewport();
   const groups = page.locator(".failures");
   await expect(groups).toHaveText([/^short/, /^imports/, /^weakened/, /^The run.*dropped/]);
-  await groups.getByRole("listitem").filter({ hasText: "in-group" }).getByRole("link").click();
+  const link = groups.getByRole("listitem").filter({ hasText: "in-group" }).getByRole("link");
+  await groups.getByText("and 4 more").click();
+  await link.click();
   await expect(rows(page)).toHaveText([/^missed.*short · in-group/, /short · in-group/]);
   await page.goBack();
+  await expect(link).toBeFocused();
   await groups.getByRole("link", { name: "1 new fault" }).click();
   await expect(rows(page)).toHaveText([/imports · js · new.*till\.js/]);
 });
@@ -125,7 +134,7 @@ test("a miss with no line shows its source, and says what is a guess", async ({ 
 
 test("at 768 px no column is hidden", async ({ page }) => {
   await page.setViewportSize({ width: 768, height: 900 });
-  await open(page, "compare");
+  await open(page, "failing#suites?suite=short");
   await expect(rows(page).first().locator('[data-title="Faults"]')).toBeInViewport({ ratio: 1 });
   expect(await clippedTables(page)).toBe(0);
 });

@@ -77,7 +77,11 @@ function failingPage(folder) {
     "floors.json": JSON.stringify({
       ...floors,
       weakened: routes(0.5),
-      short: { ...routes(1), patterns: { "in-group": { min: { uriRecall: 1 } } } },
+      short: {
+        ...routes(1),
+        min: { uriRecall: 1, handlerRecall: 1, attributeRecall: 1, precision: 1 },
+        patterns: { "in-group": { min: { uriRecall: 1 } } },
+      },
     }),
   });
   makePage("failing", folder, ["eval", "--against", "HEAD"], 1);

@@ -2,31 +2,32 @@
 
 import { href } from "../shared/address.js";
 import { el } from "../shared/dom.js";
-import { counted } from "../shared/format.js";
+import { counted, number } from "../shared/format.js";
 import { notice } from "../shared/widgets.js";
 import { faultsOf, scores, suiteRuns } from "./data.js";
 
 /** @import { Failure } from "./types.d.ts" */
 
-/** With more failures than this, each suite keeps its own folded. */
+/** With more failures than this, each suite shows only its first. */
 const FAILURES_UNFOLDED = 6;
 
 export function failureNotice() {
-  const groups = [...Map.groupBy(scores.failures, ({ suite }) => suite)].map(
-    ([suite, failures]) => {
-      const list = el("ul", {}, failures.map(failureItem));
-      const summary = el("summary", {}, counted(failures.length, "failure"));
-      const folds = failures.length > 1 && scores.failures.length > FAILURES_UNFOLDED;
-      const heading = suite === null ? el("b", {}, "The run as a whole") : suiteLinks(suite);
-      return el(
-        "div",
-        { class: "failures" },
-        heading,
-        folds ? el("details", {}, summary, list) : list,
-      );
-    },
-  );
+  const groups = [...Map.groupBy(scores.failures, ({ suite }) => suite)].map(failureGroup);
   return notice("Failures", groups, "bad", scores.failures.length);
+}
+
+/** @param {[suite: string | null, Failure[]]} group */
+function failureGroup([suite, failures]) {
+  const items = failures.map(failureItem);
+  const folded = scores.failures.length > FAILURES_UNFOLDED ? items.splice(1) : [];
+  const summary = el("summary", {}, `and ${number(folded.length)} more`);
+  return el(
+    "div",
+    { class: "failures" },
+    suite === null ? el("b", {}, "The run as a whole") : suiteLinks(suite),
+    el("ul", {}, items),
+    folded.length > 0 && el("details", {}, summary, el("ul", {}, folded)),
+  );
 }
 
 /** @param {string} suite */

@@ -86,7 +86,7 @@ function faultTable() {
     columns: [
       {
         title: "Problem",
-        width: "13rem",
+        width: "18%",
         value: (it) => `${it.problem} ${it.tool} ${it.suite} ${it.pattern} ${it.id ?? ""}`,
         cell: (it) => [
           badge(it.problem, it.missed ? "warn" : "bad"),
