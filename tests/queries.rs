@@ -194,6 +194,31 @@ function apart() { api.other() }
 }
 
 #[test]
+fn impact_lists_each_route_of_a_handler_and_none_of_its_namesake() {
+    let app = tree(
+        r#"//- package.json
+{ "dependencies": { "express": "^4.19.0" } }
+//- server.js
+import express from 'express'
+import * as loans from './loans'
+import * as books from './books'
+const app = express()
+app.get('/loans', loans.list)
+app.get('/books', books.list)
+app.get('/v2/loans', loans.list)
+//- loans.js
+export function dueDate() {}
+export function list(req, res) { dueDate() }
+//- books.js
+export function list(req, res) {}
+"#,
+    );
+    let routes = serde_json::json!(["GET /loans", "GET /v2/loans"]);
+    assert_eq!(assay(&app, "impact dueDate --json").exits(0).json()["routes"], routes);
+    assert_eq!(assay(&app, "impact dueDate dueDate --json").json()["routes"]["items"], routes);
+}
+
+#[test]
 fn an_empty_answer_names_the_languages_that_were_not_read() {
     let app =
         tree("//- tool.rb\n//- a.js\nimport './a.css'\nfunction f() {}\n//- a.css\n//- a.md\n");

@@ -7,8 +7,8 @@ use serde::Serialize;
 use smol_str::SmolStr;
 
 use super::{
-    Definitions, Queries, UnresolvedUses, rank::page_rank, stand_ins::StandIns,
-    symbol_set::SymbolSet,
+    Definitions, Queries, UnresolvedUses, rank::page_rank, route_places::RoutePlaces,
+    stand_ins::StandIns, symbol_set::SymbolSet,
 };
 use crate::extract::graph::{Edge, EdgeType, Node, SymbolId};
 
@@ -134,16 +134,9 @@ impl Queries<'_> {
         let edges = self.graph.route_edges();
         let edges = edges.filter_map(|it| Some((reached.get_index_of(&it.target)?, it))).sorted();
         let routes = self.graph.served_routes();
-        let by_place = routes.iter().into_group_map_by(|route| (route.file.as_ref(), route.line));
-        let served = edges.flat_map(|(_, edge)| {
-            let file = self.graph.file_of(edge.source).map(|file| self.graph.path(file));
-            let method = edge.target.symbol().map(|id| self.graph.symbol(id).name);
-            let routes = by_place.get(&(file, Some(edge.line))).into_iter().flatten();
-            routes.filter(move |route| {
-                route.handler.as_ref().and_then(|handler| handler.rsplit(['@', '.']).next())
-                    == method
-            })
-        });
+        let places = RoutePlaces::new(self, &routes);
+        let served =
+            edges.flat_map(|(_, edge)| places.with_same_handlers(&edge, places.named_by(&edge)));
         served.map(|route| route.spelled()).unique().collect()
     }
 }

@@ -11,6 +11,7 @@ mod rank;
 mod reach;
 mod references;
 mod route_changes;
+mod route_places;
 mod service;
 mod stand_ins;
 mod symbol_set;

@@ -13,7 +13,7 @@ use crate::{
         workspace::{FileId, Language, paths},
     },
     facts::Route,
-    query::{Queries, route_changes::difference},
+    query::{Queries, route_changes::difference, route_places::RoutePlaces},
 };
 
 impl Queries<'_> {
@@ -24,66 +24,32 @@ impl Queries<'_> {
         walk: &Walk,
         gaps: &[(FileId, u32)],
     ) -> Vec<String> {
-        let placed =
-            routes.iter().filter_map(|it| Some((self.workspace.find(it.file.as_ref()?)?, it)));
-        let by_file = placed.sorted_by_key(|(_, route)| route.line).into_group_map();
-        // The routes of a file, and those of them that were last registered at a line or above it.
-        let around = |file: FileId, line: u32| {
-            let all = by_file.get(&file).map_or(&[][..], Vec::as_slice);
-            let above = &all[..all.partition_point(|it| it.line <= Some(line))];
-            let last = above.last().and_then(|it| it.line);
-            (all, &above[above.partition_point(|it| it.line < last)..])
-        };
+        let places = RoutePlaces::new(self, routes);
         let mut found: Vec<&Route> = Vec::new();
         for &(file, line) in walk.lines.iter().unique() {
             // The lines of a closure follow that of its route.
-            let here = around(file, line).1.iter();
+            let here = places.last_at(file, line).iter();
             found.extend(here.filter(|it| it.line == Some(line) || it.handler.is_none()));
         }
-        let above_gaps = gaps.iter().flat_map(|&(file, line)| around(file, line).1);
+        let above_gaps = gaps.iter().flat_map(|&(file, line)| places.last_at(file, line));
         found.extend(above_gaps.filter(|it| it.handler.is_none()));
         // The fields of a class bear on each of its handlers.
         let is_reached = |handler: Node| {
             let class = handler.symbol().and_then(|id| self.graph.parent(id)).map(Node::Symbol);
             walk.reached.contains(&handler) || class.is_some_and(|it| walk.reached.contains(&it))
         };
-        // A file has one edge to a handler or a middleware, at the first route that has it.
+
         for edge in self.graph.edges().filter(|edge| {
             matches!(edge.edge_type, EdgeType::Route | EdgeType::Middleware)
                 && is_reached(edge.target)
         }) {
-            let Some(file) = self.graph.file_of(edge.source) else { continue };
-            let (all, here) = around(file, edge.line);
-            let here = here.iter().copied().filter(|it| it.line == Some(edge.line)).collect_vec();
             if edge.edge_type == EdgeType::Middleware {
-                let earlier = all.iter().take_while(|it| it.line < Some(edge.line));
-                let earlier: FxHashSet<_> = earlier.flat_map(|it| &it.middleware).collect();
-                let names = here
-                    .iter()
-                    .flat_map(|it| &it.middleware)
-                    .filter(|it| !earlier.contains(it))
-                    .collect_vec();
-                found.extend(
-                    all.iter().filter(|it| it.middleware.iter().any(|it| names.contains(&it))),
-                );
-                continue;
-            }
-            // A resource registers several handlers on one line.
-            let name = edge.target.symbol().map(|id| self.graph.symbol(id).name);
-            let is_named = |it: &&Route| {
-                it.handler.as_ref().and_then(|it| it.rsplit(['@', '.']).next()) == name
-            };
-            let own = if here.iter().any(is_named) {
-                here.into_iter().filter(is_named).collect()
+                found.extend(places.with_middleware_of(&edge));
             } else {
-                here
-            };
-            let handlers = own.iter().filter_map(|it| it.handler.as_ref()).collect_vec();
-            found.extend(
-                all.iter()
-                    .filter(|it| it.handler.as_ref().is_some_and(|it| handlers.contains(&it))),
-            );
-            found.extend(own);
+                let named = places.named_by(&edge);
+                let own = if named.is_empty() { places.at(&edge) } else { named };
+                found.extend(places.with_same_handlers(&edge, own));
+            }
         }
         found.into_iter().map(Route::spelled).collect()
     }
