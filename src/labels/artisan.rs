@@ -1,9 +1,7 @@
 //! Route labels from the output of `php artisan route:list --json`.
 
-use std::sync::LazyLock;
-
 use anyhow::{Context, ensure};
-use regex::Regex;
+use regex::regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -61,9 +59,8 @@ impl Row {
 
     fn label(&self, method: &str) -> (String, Value) {
         // Recent releases print `{post:slug}`, although the route's URI is `{post}`.
-        static BINDING_FIELD: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\{(\w+):\w+").expect("it is valid"));
-        let uri = BINDING_FIELD.replace_all(&self.uri, "{$1");
+        let binding_field = regex!(r"\{(\w+):\w+");
+        let uri = binding_field.replace_all(&self.uri, "{$1");
         let (pattern, handler) = self.pattern_and_handler();
         let mut label =
             json!({ "pattern": pattern, "method": method, "uri": uri, "handler": handler });

@@ -1,10 +1,10 @@
 //! Keeps secrets out of the reports that get passed around.
 
-use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap, sync::LazyLock};
+use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap};
 
 use itertools::Itertools;
 use percent_encoding::percent_encode_byte;
-use regex::Regex;
+use regex::{Regex, regex};
 
 /// A shorter word, such as `api` or `v1`, holds no secret.
 const MIN_WORD: usize = 4;
@@ -12,7 +12,7 @@ const MIN_WORD: usize = 4;
 /// A shorter text is hidden only as a whole word.
 const MIN_PHRASE: usize = 8;
 
-/// The values of environment variables, and their parts, since code takes a URL apart.
+/// The values of environment variables, and their parts, since code takes a urls apart.
 pub struct Secrets(Vec<(Regex, String)>);
 
 impl Secrets {
@@ -47,7 +47,7 @@ impl Secrets {
     }
 }
 
-/// Finds a text in any case, also where a URL has encoded it.
+/// Finds a text in any case, also where a urls has encoded it.
 fn spellings(text: &str) -> Option<Regex> {
     let spelled = text.chars().map(|letter| {
         let letter = letter.to_string();
@@ -66,13 +66,10 @@ fn spellings(text: &str) -> Option<Regex> {
     regex::RegexBuilder::new(&pattern).size_limit(usize::MAX).build().ok()
 }
 
-/// Cuts each URL down to its host. The rest may be a webhook's secret, or a password.
+/// Cuts each urls down to its host. The rest may be a webhook's secret, or a password.
 pub fn without_url_paths(text: &str) -> Cow<'_, str> {
-    static URL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?i)\b((?:https?|wss?)://)(?:[^\s/@]*@)?([^\s/?#'"`]+)([/?#][^\s'"`]+)?"#)
-            .expect("it is valid")
-    });
-    URL.replace_all(text, |url: &regex::Captures| {
+    let urls = regex!(r#"(?i)\b((?:https?|wss?)://)(?:[^\s/@]*@)?([^\s/?#'"`]+)([/?#][^\s'"`]+)?"#);
+    urls.replace_all(text, |url: &regex::Captures| {
         format!("{}{}{}", &url[1], &url[2], url.get(3).map_or("", |_| "/…"))
     })
 }

@@ -8,7 +8,7 @@ use mago_syntax::ast::{Node, Statement as PhpStatement};
 use oxc_ast::ast::{CallExpression, Expression, Statement as JsStatement, StringLiteral};
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, SourceType};
-use regex::Regex;
+use regex::{Regex, regex};
 use ruff_python_ast::{Alias, PySourceType, Stmt, token::TokenKind};
 use ruff_text_size::Ranged;
 
@@ -109,15 +109,11 @@ impl Sites {
 
     /// Templates stay as they are.
     fn add_vue(&mut self, text: &str) -> Option<()> {
-        static SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?ms)^<script\b((?:"[^"]*"|'[^']*'|[^>"'/])*)>(.*?)</script"#)
-                .expect("it is valid")
-        });
-        static TYPED: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#"lang=["']?(tsx?)\b"#).expect("it is valid"));
-        for block in SCRIPT.captures_iter(text) {
+        let script = regex!(r#"(?ms)^<script\b((?:"[^"]*"|'[^']*'|[^>"'/])*)>(.*?)</script"#);
+        let typed = regex!(r#"lang=["']?(tsx?)\b"#);
+        for block in script.captures_iter(text) {
             let extension =
-                TYPED.captures(&block[1]).and_then(|it| it.get(1)).map_or("jsx", |it| it.as_str());
+                typed.captures(&block[1]).and_then(|it| it.get(1)).map_or("jsx", |it| it.as_str());
             let code = block.get(2)?;
             self.add_script(
                 code.as_str(),

@@ -47,7 +47,7 @@ pub(super) enum Registration {
 }
 
 pub(super) fn location(evaluator: &Evaluator<impl Domain>, place: Place) -> Location {
-    let line = evaluator.scripts.get(place.file).map_or(1, |script| script.line(place.node));
+    let line = evaluator.scripts.line(place);
     Location { file: evaluator.scripts.workspace.path(place.file).clone(), line }
 }
 

@@ -1,8 +1,6 @@
 //! What both domains take for granted of a frontend, and the helpers of its libraries.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::reactive::as_state;
 use crate::extract::{
@@ -94,8 +92,7 @@ pub(super) fn helper<D: Domain<Dialect = Js>>(
     let (name, first) = (utilities::function_name(call)?, call.argument(0));
     Some(match name {
         "joinURL" | "urlJoin" | "url-join" | "urljoin" => {
-            let pieces = itertools::intersperse(call.arguments.iter().cloned(), "/".into());
-            evaluator.concatenate(&pieces.map(|it| (it, None)).collect::<Vec<_>>())
+            evaluator.joined(itertools::intersperse(call.arguments.iter().cloned(), "/".into()))
         }
         "compile" if call.callee.as_external()?.root_name() == "path-to-regexp" => {
             let path = fill_placeholders(evaluator, first);
@@ -110,14 +107,12 @@ pub(super) fn helper<D: Domain<Dialect = Js>>(
 
 /// A URL with a runtime part for each `:id`, `{id}` or `{/id}` in its path.
 pub(super) fn fill_placeholders<D: Domain>(evaluator: &mut Evaluator<D>, urls: &Value) -> Value {
-    static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(/|^):[A-Za-z_]\w*|\{(/?)[A-Za-z_][\w-]*\}").expect("the pattern is valid")
-    });
+    let placeholder = regex!(r"(/|^):[A-Za-z_]\w*|\{(/?)[A-Za-z_][\w-]*\}");
     evaluator.each(urls, |evaluator, url| {
         let mut holes = evaluator.holes();
         let (text, hole) = (holes.encode(url), holes.encode(&Value::Unknown));
         if url.is_text() {
-            holes.decode(&PLACEHOLDER.replace_all(&text, format!("${{1}}${{2}}{hole}")))
+            holes.decode(&placeholder.replace_all(&text, format!("${{1}}${{2}}{hole}")))
         } else {
             url.clone()
         }

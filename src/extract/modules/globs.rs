@@ -1,10 +1,8 @@
 //! The sets of files that `import.meta.glob`, `require.context` and configs name by pattern.
 
-use std::sync::LazyLock;
-
 use globset::{GlobBuilder, GlobSet};
 use itertools::{Either, Itertools};
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use relative_path::RelativePath;
 
 use super::{
@@ -91,11 +89,10 @@ struct Pattern {
 
 impl Pattern {
     fn new(folder: &str, pattern: &str) -> Option<Self> {
-        static CHOICE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"[@+]?\(([^()]*\|[^()]*)\)").expect("it is valid"));
+        let choices = regex!(r"[@+]?\(([^()]*\|[^()]*)\)");
         let (start, rest) = split_pattern(pattern);
         let braced = |choice: &Captures| format!("{{{}}}", choice[1].replace('|', ","));
-        let rest = if rest.contains('|') { CHOICE.replace_all(rest, braced) } else { rest.into() };
+        let rest = if rest.contains('|') { choices.replace_all(rest, braced) } else { rest.into() };
         let glob = GlobBuilder::new(&rest).literal_separator(true).empty_alternates(true).build();
         let name =
             (!rest.contains('\\') && globset::escape(&rest) == rest).then(|| rest.to_string());

@@ -93,7 +93,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                     itertools::intersperse_with(format.split("%s").map(Value::from), || {
                         values.next().unwrap_or_default()
                     });
-                self.concatenate(&pieces.map(|it| (it, None)).collect::<Vec<_>>())
+                self.joined(pieces)
             }
             "get" if is_lodash && first.as_object().is_some() && call.arguments.len() == 2 => {
                 let keys = call.argument(1).as_str()?.split('.');

@@ -35,6 +35,14 @@ impl RouteTable {
         self
     }
 
+    /// With further diagnostics, and all of them in order.
+    pub fn noting<'d>(mut self, diagnostics: impl Iterator<Item = &'d Diagnostic>) -> Self {
+        self.diagnostics.extend(diagnostics.cloned());
+        self.diagnostics.sort();
+        self.diagnostics.dedup();
+        self
+    }
+
     pub fn routes(&self) -> impl Iterator<Item = &Route> {
         self.backends.iter().flat_map(Backend::routes)
     }

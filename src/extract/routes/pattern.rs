@@ -113,6 +113,16 @@ impl Part {
         })
     }
 
+    /// An optional parameter takes the slash or dot before it along.
+    pub fn push_onto(self, parts: &mut Vec<Self>) {
+        if matches!(self, Self::Parameter { is_optional: true, .. }) {
+            let separator = Pattern::pop_separator(parts, &['/', '.']);
+            parts.push(Self::Optional(1 + usize::from(separator.is_some())));
+            parts.extend(separator);
+        }
+        parts.push(self);
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -134,17 +144,10 @@ impl Pattern {
         Self { parts, written: written.into() }
     }
 
-    /// Reads what [`Part::split`] does. An optional parameter takes the slash or dot before it along.
+    /// Reads what [`Part::split`] does.
     pub fn parse(written: &str) -> Self {
         let mut parts = Vec::new();
-        for part in Part::split(written) {
-            if matches!(part, Part::Parameter { is_optional: true, .. }) {
-                let separator = Self::pop_separator(&mut parts, &['/', '.']);
-                parts.push(Part::Optional(1 + usize::from(separator.is_some())));
-                parts.extend(separator);
-            }
-            parts.push(part);
-        }
+        Part::split(written).into_iter().for_each(|part| part.push_onto(&mut parts));
         Self::new(parts)
     }
 

@@ -1,9 +1,9 @@
 //! Matches the rows of `expected-findings.json` with bundles of findings.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use regex::Regex;
+use regex::regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use smol_str::{SmolStr, ToSmolStr};
@@ -244,9 +244,8 @@ impl RowEnd {
 
 /// Whether `element` ends in `symbol` at a boundary, or in one member of it.
 fn names(symbol: &str, element: &str) -> bool {
-    static MEMBER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(::\w+|\.\w+\(?\)?)$").expect("the regex is valid"));
-    [element, &MEMBER.replace(element, "")].iter().any(|name| {
+    let member = regex!(r"(::\w+|\.\w+\(?\)?)$");
+    [element, &member.replace(element, "")].iter().any(|name| {
         let rest = name.strip_suffix(symbol);
         rest.is_some_and(|rest| rest.is_empty() || rest.ends_with(['\\', '.', '/', '#', ':', '@']))
     })

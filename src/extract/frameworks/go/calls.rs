@@ -8,18 +8,21 @@ use smol_str::SmolStr;
 use super::{
     Engine, chi,
     detours::{self, Detour},
-    echo, gin, gorilla,
+    echo,
+    flavour::Flavour,
+    gin, gorilla,
     handlers::{self, Wrappers},
     injection::{self, Container},
     net_http,
-    router::{self, Flavour, Handle, Root, View},
+    router::{self, Handle, Root, View},
 };
 use crate::{
     extract::{
         frameworks::routers::Routers,
         interpret::{
-            Call, Domain, External, Place, Scripts, Value,
-            go::{Code, Go, parts, results, structs, types},
+            Call, Code, Domain, External, Place, Scripts, Value,
+            go::{Go, results, structs, types},
+            parts,
         },
         lang::script::Node,
         workspace::{FileId, Workspace, paths},

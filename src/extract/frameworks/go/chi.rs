@@ -1,8 +1,10 @@
 //! chi.
 
 use super::{
-    Engine, paths,
-    router::{Flavour, Handle, Model, Reach, VERBS, verbs},
+    Engine,
+    flavour::{Flavour, Model},
+    paths,
+    router::{Handle, Reach, VERBS, verbs},
 };
 use crate::extract::{
     frameworks::routers::Router,

@@ -3,8 +3,8 @@
 
 use super::{Engine, handlers::Wrappers, router::Handle};
 use crate::extract::interpret::{
-    Call, Value,
-    go::{Code, structs, types},
+    Call, Code, Value,
+    go::{structs, types},
 };
 
 /// After this many steps of a run, only a function that is given a router is followed in full.
@@ -56,7 +56,7 @@ pub(super) fn call(go: &mut Engine, function: Code, call: &Call) -> Value {
 
 /// Whether the name and the signature of a function promise more than its types alone tell.
 fn may_matter(go: &Engine, function: Code, call: &Call) -> bool {
-    let Some(name) = go.scripts.get(function.0).and_then(|it| it.function_name(function.1)) else {
+    let Some(name) = go.scripts.function_name(function) else {
         return true;
     };
     let (name, is_method) = name.split_once('.').map_or((name, false), |it| (it.1, true));

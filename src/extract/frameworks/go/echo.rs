@@ -1,8 +1,10 @@
 //! echo.
 
 use super::{
-    Engine, paths,
-    router::{Handle, Model, Reach, VERBS, verbs},
+    Engine,
+    flavour::Model,
+    paths,
+    router::{Handle, Reach, VERBS, verbs},
 };
 use crate::extract::{
     frameworks::routers::Router,

@@ -4,7 +4,8 @@ use smol_str::SmolStr;
 
 use super::{
     Engine,
-    router::{Handle, Model, Reach, VERBS, verbs},
+    flavour::Model,
+    router::{Handle, Reach, VERBS, verbs},
 };
 use crate::extract::{
     frameworks::routers::Router,

@@ -1,8 +1,10 @@
 //! gorilla/mux. Each method of a router starts a route, which further methods narrow down.
 
 use super::{
-    Engine, paths,
-    router::{Handle, Model, Reach, verbs},
+    Engine,
+    flavour::Model,
+    paths,
+    router::{Handle, Reach, verbs},
 };
 use crate::extract::{
     frameworks::routers::Router,

@@ -10,7 +10,8 @@ use crate::extract::{
     frameworks::routers::location,
     interpret::{
         Call, External, Object, Place, Value,
-        go::{parts, results, structs, types},
+        go::{results, structs, types},
+        parts,
     },
     routes::{Handler, RouterId},
 };
@@ -152,12 +153,10 @@ fn declared(go: &mut Engine, value: &Value) -> Option<Handler> {
             location: Some(location(go, value.place()?)),
         });
     }
-    let (file, function) = value.function()?;
-    let script = go.scripts.get(file)?;
-    let place = Place { file, node: script[function].node };
+    let function = value.function()?;
     Some(Handler {
-        name: script.function_name(function).map(Into::into),
-        location: Some(location(go, place)),
+        name: go.scripts.function_name(function).map(Into::into),
+        location: Some(location(go, go.scripts.place_of(function)?)),
     })
 }
 

@@ -3,9 +3,9 @@
 
 use super::Engine;
 use crate::extract::interpret::{
-    Call, Place, Value,
+    Call, Code, Place, Value,
     go::{
-        Code, packages, results,
+        packages, results,
         types::{self, Shape, Type},
     },
 };
@@ -93,7 +93,7 @@ pub(super) fn provide(go: &mut Engine, written: Place, depth: usize) -> Value {
     let name = constructors
         .into_iter()
         .filter(|it| !go.domain.entered.contains(it))
-        .find_map(|(file, it)| go.scripts.get(file)?.function_name(it));
+        .find_map(|it| go.scripts.function_name(it));
     if let Some(constructor) = name.and_then(|it| packages::read(go, wanted.place.file, it)) {
         invoke(go, &constructor, depth + 1);
     }

@@ -5,6 +5,7 @@ use std::{cell::RefCell, collections::HashMap, rc::Rc};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+use super::flavour::Flavour;
 use crate::extract::{
     graph::GoModules,
     interpret::{Resolved, Resolver, go::packages::Packages},
@@ -65,7 +66,7 @@ impl<'w> Layout<'w> {
                 // The scanned folder may be a part of a module. Then only the end of a path can tell.
                 let is_own = own.is_none()
                     && import_path != "net/http"
-                    && super::router::Flavour::of(import_path).is_none();
+                    && Flavour::of(import_path).is_none();
                 import_path
                     .match_indices('/')
                     .filter(|_| is_own)

@@ -53,9 +53,6 @@ fn extract(&Tree { workspace, env, candidates, .. }: &Tree) -> RouteTable {
         .filter(|&file| sites::is_app_code(workspace, file))
         .collect_vec();
     let modules = &Layout::new(workspace, &files);
-    let mut table = startup::run(Scripts { workspace, analyses, modules, env }, &candidates);
-    table.diagnostics.extend(analyses.diagnostics().cloned());
-    table.diagnostics.sort();
-    table.diagnostics.dedup();
-    table
+    startup::run(Scripts { workspace, analyses, modules, env }, &candidates)
+        .noting(analyses.diagnostics())
 }

@@ -1,8 +1,10 @@
 //! The `ServeMux` of `net/http`, with the patterns of Go 1.22.
 
 use super::{
-    Engine, paths,
-    router::{Handle, Model, Reach, View},
+    Engine,
+    flavour::Model,
+    paths,
+    router::{Handle, Reach, View},
 };
 use crate::extract::{
     frameworks::routers::Router,

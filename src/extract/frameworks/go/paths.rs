@@ -2,10 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{
-    Engine,
-    router::{self, Flavour},
-};
+use super::{Engine, flavour::Flavour, router};
 use crate::extract::{
     interpret::{Place, Value, go::settings},
     routes::{Accepts, Part, Pattern},

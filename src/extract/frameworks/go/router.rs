@@ -3,14 +3,14 @@
 
 use smol_str::SmolStr;
 
-pub(super) use super::flavour::{Flavour, Model};
-use super::{Engine, paths};
+use super::{Engine, flavour::Flavour, paths};
 use crate::{
     extract::{
         frameworks::routers::{Router, location},
         interpret::{
-            Call, External, Native, Place, Value,
-            go::{items, native, parts, settings},
+            Call, External, Place, Value,
+            go::{items, settings},
+            native, parts,
         },
         routes::{ANY_METHOD, RouterId},
     },
@@ -176,9 +176,7 @@ impl Handle {
                 self.hand_over(go);
                 self.value(go)
             }
-            _ => {
-                Value::Object(go.new_native(Native { tag: METHOD, parts, is_function: true }, None))
-            }
+            _ => go.native_function(METHOD, parts, None),
         }
     }
 

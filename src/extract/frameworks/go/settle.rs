@@ -4,8 +4,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Engine, handlers, net_http, paths,
-    router::{self, Flavour, Reach, Target, View},
+    Engine,
+    flavour::Flavour,
+    handlers, net_http, paths,
+    router::{self, Reach, Target, View},
 };
 use crate::{
     extract::{

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::router::{Flavour, VERBS};
+use super::{flavour::Flavour, router::VERBS};
 use crate::extract::{
     lang::script::{CallSite, Node, NodeId, Operator, Origin, Script},
     manifests::is_test,

@@ -8,19 +8,15 @@ use rustc_hash::FxHashSet;
 use super::{
     Engine,
     calls::{Server, Survey},
+    flavour::Flavour,
     injection,
     layout::Layout,
-    router::{self, Flavour},
-    settle,
+    router, settle,
     sites::{self, Look},
 };
 use crate::extract::{
     frameworks::routers::location,
-    interpret::{
-        Evaluator, Place, Scripts,
-        go::{Code, types},
-        reached,
-    },
+    interpret::{Code, Evaluator, Place, Scripts, go::types, reached},
     lang::{
         go::lowering::INIT,
         script::{FunctionId, Node, Origin},
@@ -187,7 +183,7 @@ fn wake(go: &mut Engine, layout: &Layout, function: Code, climb: usize) {
 
 /// Whether a function captures, takes or returns anything but its receiver, a context and an error.
 fn depends_on_caller(go: &Engine, function: Code) -> bool {
-    let Some(name) = go.scripts.get(function.0).and_then(|it| it.function_name(function.1)) else {
+    let Some(name) = go.scripts.function_name(function) else {
         return true;
     };
     let written =

@@ -1,8 +1,8 @@
 //! A route's URI as Symfony's route compiler reads it.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::borrow::Cow;
 
-use regex::Regex;
+use regex::regex;
 use smol_str::SmolStr;
 
 use crate::extract::routes::{Accepts, Part, Pattern, UNKNOWN_PART};
@@ -12,10 +12,8 @@ const SEPARATORS: [char; 13] = ['/', ',', ';', '.', ':', '-', '_', '~', '+', '*'
 
 /// `{post:slug}` becomes `{post}`.
 pub(super) fn without_binding_fields(uri: &str) -> Cow<'_, str> {
-    static FIELD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\{([^{}:/]+):[0-9A-Za-z_:]*(\??)\}").expect("the regex is valid")
-    });
-    if uri.contains(':') { FIELD.replace_all(uri, "{$1$2}") } else { uri.into() }
+    let field = regex!(r"\{([^{}:/]+):[0-9A-Za-z_:]*(\??)\}");
+    if uri.contains(':') { field.replace_all(uri, "{$1$2}") } else { uri.into() }
 }
 
 /// The pattern of a path or a domain. Of two `constraints` on one parameter, the later holds.

@@ -1,7 +1,8 @@
 //! Express 4 and 5.
 
 use super::{
-    router::{Flavour, Handle, for_methods, path_and_rest, verb},
+    mounts::path_and_rest,
+    router::{Flavour, Handle, for_methods, verb},
     server::Engine,
 };
 use crate::extract::{

@@ -2,11 +2,12 @@
 
 use super::{
     host,
-    router::{Flavour, Handle, for_methods, location, site, verb, verbs},
+    router::{Flavour, Handle, for_methods, site, verb, verbs},
     server::Engine,
 };
 use crate::extract::{
-    interpret::{Call, Native, Value},
+    frameworks::routers::location,
+    interpret::{Call, Value},
     manifests::{PackageJson, is_test},
     routes::TrailingSlash,
     workspace::{FileId, paths},
@@ -22,7 +23,7 @@ pub(super) fn is_run_by_cli(package: &PackageJson) -> bool {
 
 pub(super) fn start_by_cli(js: &mut Engine, entry: FileId) {
     let plugin = js.default_export(entry);
-    let call = Call { site: unwrapped(&plugin).0.place(), ..Call::new(&Value::Unknown, None, &[]) };
+    let call = Call::new(&Value::Unknown, None, &[]).at(unwrapped(&plugin).0.place());
     if call.site.is_some() {
         let (app, options) = (Handle::new(js, Flavour::Fastify, true, &call), js.object([]));
         register(js, &app, &call, &plugin, &options);
@@ -52,8 +53,7 @@ pub(super) fn function(js: &mut Engine, package: &str, name: &str, call: &Call) 
             first.clone()
         }
         ("fastify-plugin", "" | "fastifyPlugin") => {
-            let plugin = Native { tag: UNSCOPED, parts: vec![first.clone()], is_function: true };
-            Value::Object(js.new_native(plugin, call.site))
+            js.native_function(UNSCOPED, vec![first.clone()], call.site)
         }
         _ => return None,
     })
@@ -103,7 +103,7 @@ fn add_route(
     options: &Value,
     handler: Value,
 ) {
-    if options.own("websocket").and_then(|it| it.truth()) == Some(true) {
+    if options.own_truth("websocket") == Some(true) {
         return;
     }
     let hooks =
@@ -126,7 +126,7 @@ fn register(js: &mut Engine, app: &Handle, call: &Call, plugin: &Value, options:
     let options = if options.is_nullish() { js.object([]) } else { options.clone() };
     let prefix = js.member(&options, "prefix");
     let prefix = if options.as_object().is_some() { prefix } else { Value::Undefined };
-    match plugin.as_external().and_then(|it| it.package()) {
+    match plugin.package() {
         Some("@fastify/autoload" | "fastify-autoload") => return autoload(js, app, call, &options),
         Some("@fastify/static" | "fastify-static") => {
             let root = js.member(&options, "root");
@@ -139,7 +139,7 @@ fn register(js: &mut Engine, app: &Handle, call: &Call, plugin: &Value, options:
     let mut instance = app.object.clone();
     if is_scoped {
         let scope = Handle::new(js, Flavour::Fastify, false, &Call { is_new: false, ..*call });
-        let decorations = app.object.as_object().into_iter().flat_map(|it| it.own_entries());
+        let decorations = app.object.own_entries().into_iter();
         decorations
             .filter(|(key, _)| !key.starts_with('#'))
             .for_each(|(key, it)| scope.set(&key, it));
@@ -157,7 +157,7 @@ fn autoload(js: &mut Engine, app: &Handle, call: &Call, settings: &Value) {
         let note = site(js, call).map(|it| location(js, it).note(message));
         return js.domain.notes.extend(note);
     };
-    let is_on = |key| settings.own(key).and_then(|it| it.truth());
+    let is_on = |key| settings.own_truth(key);
     let shared = js.member(settings, "options");
     let is_script = |&file: &FileId| {
         let path = workspace.path(file);
@@ -189,8 +189,7 @@ fn autoload(js: &mut Engine, app: &Handle, call: &Call, settings: &Value) {
         let [own, fixed] = ["autoPrefix", "prefixOverride"]
             .map(|it| Some(js.export(file, it)).filter(Value::is_text));
         let pieces = [shared.own("prefix"), own.or(Some(folders.as_str().into()))];
-        let joined =
-            js.concatenate(&pieces.into_iter().flatten().map(|it| (it, None)).collect::<Vec<_>>());
+        let joined = js.joined(pieces.into_iter().flatten());
         let options = js.new_object(None, None);
         js.copy_members(&options, &shared);
         options.define("prefix", fixed.unwrap_or(joined));

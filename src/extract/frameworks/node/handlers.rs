@@ -5,12 +5,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::{
-    router::{Flavour, location},
-    server::Engine,
-};
+use super::{router::Flavour, server::Engine};
 use crate::extract::{
-    interpret::{Call, Object, Place, Value},
+    frameworks::routers::location,
+    interpret::{Call, MAX_ITEMS, Object, Place, Value},
     lang::script::{FunctionId, Node, NodeId, PropertyKind, Script},
     routes::Handler,
     workspace::FileId,
@@ -75,11 +73,7 @@ pub(super) fn flattened(js: &mut Engine, values: &[Value]) -> Vec<Value> {
         }
         let mut inner =
             |value: Value| if value.is_array() { js.items(&value) } else { vec![value] };
-        flat = flat
-            .into_iter()
-            .flat_map(&mut inner)
-            .take(crate::extract::interpret::MAX_ITEMS)
-            .collect();
+        flat = flat.into_iter().flat_map(&mut inner).take(MAX_ITEMS).collect();
     }
     flat
 }

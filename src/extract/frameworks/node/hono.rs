@@ -1,12 +1,11 @@
 //! Hono, and its routers for OpenAPI.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::{
+    mounts::path_and_rest,
     paths,
-    router::{Flavour, Handle, for_methods, path_and_rest, verb, verbs},
+    router::{Flavour, Handle, for_methods, verb, verbs},
     server::Engine,
 };
 use crate::extract::{
@@ -21,7 +20,7 @@ pub(super) fn function(js: &mut Engine, package: &str, name: &str, call: &Call) 
         "Hono" | "OpenAPIHono" | "createApp" => {
             // Which of them takes requests shows only at the end.
             let app = Handle::new(js, Flavour::Hono, false, call);
-            if call.argument(0).own("strict").and_then(|it| it.truth()) == Some(false) {
+            if call.argument(0).own_truth("strict") == Some(false) {
                 app.router(js).policy.trailing_slash = TrailingSlash::Ignored;
             }
             app.object
@@ -63,7 +62,7 @@ pub(super) fn method(js: &mut Engine, app: &Handle, name: &str, call: &Call) -> 
         }
         "doc" | "doc31" => app.route(js, call, for_methods(vec!["GET".into()]), first, &[]),
         "mount" => {
-            let below = js.concatenate(&[(first.clone(), None), ("/*".into(), None)]);
+            let below = js.joined([first.clone(), "/*".into()]);
             app.route(js, call, for_methods(vec![ANY_METHOD.into()]), &below, &[]);
         }
         "route" => app.attach(js, call, first, rest),
@@ -79,7 +78,6 @@ pub(super) fn method(js: &mut Engine, app: &Handle, name: &str, call: &Call) -> 
 
 /// OpenAPI writes `:id` as `{id}`.
 fn with_colons(path: &Value) -> Value {
-    static PARAMETER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"/\{([^}]+)\}").expect("the regex is valid"));
-    path.as_str().map_or(path.clone(), |path| PARAMETER.replace_all(path, "/:$1").as_ref().into())
+    let parameter = regex!(r"/\{([^}]+)\}");
+    path.as_str().map_or(path.clone(), |path| parameter.replace_all(path, "/:$1").as_ref().into())
 }

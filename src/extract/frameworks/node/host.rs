@@ -185,8 +185,7 @@ fn path_function(js: &mut Engine, name: &str, cwd: &str, call: &Call) -> Option<
     };
     let Some(texts) = texts else {
         let pieces = itertools::intersperse(call.arguments.iter().cloned(), "/".into());
-        return (name == "join")
-            .then(|| js.concatenate(&pieces.map(|it| (it, None)).collect_vec()));
+        return (name == "join").then(|| js.joined(pieces));
     };
     let first = texts.first().copied().unwrap_or_default();
     let file = paths::file_name(first);
@@ -225,7 +224,7 @@ fn file_function(js: &mut Engine, name: &str, cwd: &str, call: &Call) -> Option<
         "exists" => Value::Bool(true),
         "stat" | "lstat" => entry(js, &path),
         "readdir" => {
-            let is_on = |key| call.argument(1).own(key).and_then(|it| it.truth()) == Some(true);
+            let is_on = |key| call.argument(1).own_truth(key) == Some(true);
             let inner = workspace
                 .files_under(&path)
                 .filter_map(|it| paths::below(&path, workspace.path(it)));

@@ -1,8 +1,9 @@
 //! Koa, with its router, `koa-mount` and `koa-compose`.
 
 use super::{
+    mounts::path_and_rest,
     paths,
-    router::{Flavour, Handle, for_methods, path_and_rest, verb, verbs},
+    router::{Flavour, Handle, for_methods, verb, verbs},
     server::Engine,
 };
 use crate::extract::{

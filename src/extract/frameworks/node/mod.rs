@@ -8,6 +8,7 @@ mod handlers;
 mod hono;
 mod host;
 mod koa;
+mod mounts;
 mod nest;
 mod paths;
 mod router;
@@ -70,14 +71,8 @@ fn extract(&Tree { workspace, env, candidates }: &Tree) -> RouteTable {
         rayon::join(|| Modules::new(workspace), || analyses.load_files(&candidates));
     let imports = Imports { workspace, modules: &modules };
     let scripts = Scripts { workspace, analyses: &analyses, modules: &imports, env };
-    let mut table =
-        startup::run(Evaluator::new(scripts, Server::default()), &packages, &candidates);
-    table
-        .diagnostics
-        .extend(analyses.diagnostics().filter(|it| it.kind == DiagnosticKind::Unparsed).cloned());
-    table.diagnostics.sort();
-    table.diagnostics.dedup();
-    table
+    let table = startup::run(Evaluator::new(scripts, Server::default()), &packages, &candidates);
+    table.noting(analyses.diagnostics().filter(|it| it.kind == DiagnosticKind::Unparsed))
 }
 
 /// A framework that a frontend lists for its development server does not count.

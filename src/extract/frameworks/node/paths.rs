@@ -104,7 +104,8 @@ fn parts(mut rest: &str, flavour: Flavour) -> Vec<Part> {
             '*' => wildcard(&mut parts, &mut rest, flavour),
             '(' if let Some(regex) = bracketed(&mut rest, '(', ')') => {
                 let name = if matches!(regex, ".*" | ".+") { WILDCARD } else { "arg" };
-                push_parameter(&mut parts, name, accepts(regex), strip(&mut rest, '?'));
+                let (accepts, is_optional) = (accepts(regex), strip(&mut rest, '?'));
+                Part::Parameter { name: name.into(), is_optional, accepts }.push_onto(&mut parts);
             }
             '{' if let Some(inner) = bracketed(&mut rest, '{', '}') => {
                 strip(&mut rest, '?');
@@ -138,7 +139,7 @@ fn parameter(parts: &mut Vec<Part>, rest: &mut &str, flavour: Flavour) {
     } else if strip(rest, '+') {
         accepts = Accepts::Path;
     }
-    push_parameter(parts, name, accepts, is_optional);
+    Part::Parameter { name: name.into(), is_optional, accepts }.push_onto(parts);
 }
 
 /// Express 5 and newer Koa routers name a wildcard, which then takes at least one character.
@@ -156,16 +157,6 @@ fn wildcard(parts: &mut Vec<Part>, rest: &mut &str, flavour: Flavour) {
         "" => parts.push(Part::parameter(WILDCARD, Accepts::Anything)),
         name => parts.push(Part::parameter(name, Accepts::Path)),
     }
-}
-
-/// An optional parameter takes the slash or dot before it along.
-fn push_parameter(parts: &mut Vec<Part>, name: &str, accepts: Accepts, is_optional: bool) {
-    if is_optional {
-        let separator = Pattern::pop_separator(parts, &['/', '.']);
-        parts.push(Part::Optional(1 + usize::from(separator.is_some())));
-        parts.extend(separator);
-    }
-    parts.push(Part::Parameter { name: name.into(), is_optional, accepts });
 }
 
 fn push_text(parts: &mut Vec<Part>, text: &str) {

@@ -9,13 +9,15 @@ use super::{
     hono, host, koa, nest,
     router::{Flavour, Handle, State},
 };
-use crate::extract::{
-    frameworks::routers::Routers,
-    interpret::{Call, Domain, Evaluator, Js, Place, Value},
-    lang::script::{FunctionId, NodeId, Origin},
-    workspace::FileId,
+use crate::{
+    extract::{
+        frameworks::routers::Routers,
+        interpret::{Call, Code, Domain, Evaluator, Js, Place, Value},
+        lang::script::{FunctionId, NodeId, Origin},
+        workspace::FileId,
+    },
+    facts::Diagnostic,
 };
-use crate::facts::Diagnostic;
 
 /// The functions of packages and hosts that serve the router which they are given.
 const SERVERS: [&str; 8] = [
@@ -44,7 +46,7 @@ pub(super) struct Server {
     pub reached: FxHashSet<Place>,
     pub notes: Vec<Diagnostic>,
     /// The functions that have been called.
-    pub entered: FxHashSet<(FileId, FunctionId)>,
+    pub entered: FxHashSet<Code>,
     /// The files that a manifest starts.
     pub entries: FxHashSet<FileId>,
     /// The folders of the packages that depend on a framework.
@@ -145,7 +147,7 @@ fn is_of_a_client(call: &Call) -> bool {
 
 /// A call of code that is not in the tree.
 fn outside_call(js: &mut Engine, call: &Call) -> Option<Value> {
-    let callee = call.callee.as_external().and_then(|it| it.name()).unwrap_or_default();
+    let callee = call.callee.external_name().unwrap_or_default();
     if SERVERS.contains(&callee) {
         for argument in call.arguments {
             Handle::of(js, argument).inspect(|handle| handle.hand_over(js));

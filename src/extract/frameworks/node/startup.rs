@@ -5,12 +5,13 @@ use rustc_hash::FxHashSet;
 
 use super::{
     fastify, host, nest,
-    router::{Flavour, Handle, location},
+    router::{Flavour, Handle},
     server::Engine,
     sites,
 };
 use crate::extract::{
-    interpret::{Place, Resolved},
+    frameworks::routers::location,
+    interpret::Place,
     lang::script::{CallSite, FunctionId, Script},
     manifests::PackageJson,
     routes::RouteTable,
@@ -65,10 +66,8 @@ fn entries(js: &Engine, package: &PackageJson) -> Vec<FileId> {
     let source = |path: &str| {
         let path = host::source_path(workspace, &package.folder, path)?;
         let relative = paths::below(&package.folder, &path)?;
-        match js.scripts.modules.resolve(package.file, &format!("./{relative}")) {
-            Resolved::File(file) => js.scripts.get(file).map(|_| file),
-            _ => None,
-        }
+        let file = js.scripts.modules.resolve(package.file, &format!("./{relative}")).file();
+        file.filter(|&file| js.scripts.get(file).is_some())
     };
     let scripts = package
         .map("/scripts")

@@ -4,12 +4,12 @@ use itertools::Itertools;
 use smol_str::SmolStr;
 
 use super::{
-    Engine, django, fastapi, flask, handlers, location,
+    Engine, django, fastapi, flask, handlers,
     patterns::{HOLE, Syntax},
 };
 use crate::{
     extract::{
-        frameworks::routers::Router,
+        frameworks::routers::{Router, location},
         interpret::{
             Place, Value,
             python::{classes, is_opaque, lists, present, settings},
@@ -161,7 +161,7 @@ pub(super) fn add_route(
     let is_django = framework == "django";
     let view = handlers::View::of(py, view);
     if is_django && let Some(outside) = view.outside() {
-        return match outside.as_external().is_some_and(|it| it.name() == Some("urls")) {
+        return match outside.external_name() == Some("urls") {
             true => mount_unread(py, router, path, outside, site),
             false => add_package_view(py, router, path, outside, site),
         };

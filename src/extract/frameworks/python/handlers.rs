@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::{Engine, location};
+use super::Engine;
 use crate::extract::{
+    frameworks::routers::location,
     interpret::{
         Place, Value,
         python::{WRAPPED, classes, dicts, present},
@@ -100,16 +101,10 @@ impl View {
         };
         let instance_of = || classes::class_of(&self.inner);
         let Some(class) = self.class.as_ref().or_else(instance_of) else {
-            let function = self
-                .inner
-                .function()
-                .and_then(|(file, function)| Some((file, py.scripts.get(file)?, function)));
-            let location = in_tree(
-                py,
-                function.map(|(file, script, it)| Place { file, node: script[it].node }),
-            );
+            let function = self.inner.function();
+            let location = in_tree(py, function.and_then(|it| py.scripts.place_of(it)));
             let name = function
-                .and_then(|(_, script, it)| script.function_name(it))
+                .and_then(|it| py.scripts.function_name(it))
                 .filter(|it| !it.is_empty() && location.is_some());
             return Handler { name: name.map(SmolStr::from), location };
         };

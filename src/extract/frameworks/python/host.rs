@@ -13,14 +13,11 @@ use crate::{
     extract::{
         frameworks::routers::Routers,
         interpret::{
-            Call, Domain, Place, Value,
-            python::{
-                Arguments, HOST, Python, classes, native, parts, present, settings, site_in_tree,
-            },
+            Call, Code, Domain, Place, Value, native, parts,
+            python::{Arguments, HOST, Python, classes, present, settings, site_in_tree},
         },
-        lang::script::{FunctionId, NodeId, Script},
+        lang::script::{NodeId, Script},
         routes::{Join, RouterId},
-        workspace::FileId,
     },
     facts::RouteStatus,
 };
@@ -41,7 +38,7 @@ pub(super) struct Server {
     pub hooks: Vec<Value>,
     /// The calls in the tree whose callee was known.
     pub reached: FxHashSet<Place>,
-    pub entered: FxHashSet<(FileId, FunctionId)>,
+    pub entered: FxHashSet<Code>,
     /// The best status that the code which is being run can give.
     pub status: RouteStatus,
 }
@@ -55,7 +52,7 @@ impl Domain for Server {
 
     fn call(py: &mut Engine, call: &Call) -> Option<Value> {
         py.domain.entered.extend(call.callee.function());
-        let package = call.callee.as_external().and_then(|it| it.package());
+        let package = call.callee.package();
         if package == Some(HOST) {
             return for_model(py, call.callee.as_external()?.name()?, call);
         }
@@ -205,12 +202,7 @@ fn spelling_site(py: &Engine, call: &Call, path: &Value) -> Option<Place> {
         found
     }
     let path = settings::default_of(path).unwrap_or(path).spelled(HOLE);
-    let mut sites = py
-        .frames()
-        .iter()
-        .rev()
-        .filter_map(|frame| frame.site)
-        .filter(|it| !py.dialect.prelude.holds(it.file));
+    let mut sites = py.sites_from(None).filter(|it| !py.dialect.prelude.holds(it.file));
     let spelling = sites.find(|site| {
         py.scripts.get(site.file).is_some_and(|script| spells(script, site.node, &path, 4))
     });

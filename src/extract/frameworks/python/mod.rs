@@ -20,12 +20,12 @@ use crate::extract::{
     analyses::Analyses,
     graph::PythonModules,
     interpret::{
-        Evaluator, Place, Root, Scripts, Value,
+        Evaluator, Root, Scripts, Value,
         python::{Prelude, PreludeFile},
     },
     lang::python::lowering::lower,
     packages::Packages,
-    routes::{Location, RouteTable},
+    routes::RouteTable,
     workspace::Language,
 };
 
@@ -66,20 +66,11 @@ fn extract(&Tree { workspace, env, candidates, .. }: &Tree) -> RouteTable {
     django::finish(&mut py, &candidates);
     candidates.note_unreached(&mut py);
 
-    let mut table = settle::table(&mut py);
-    table.diagnostics.extend(analyses.diagnostics().cloned());
-    table.diagnostics.sort();
-    table.diagnostics.dedup();
-    table
+    settle::table(&mut py).noting(analyses.diagnostics())
 }
 
 /// What a model has for `module.name`.
 fn model_of(py: &mut Engine, module: &str, name: &str) -> Value {
     let module = py.external(Root::Package(module.into()));
     py.member(&module, name)
-}
-
-fn location(py: &Engine, place: Place) -> Location {
-    let line = py.scripts.get(place.file).map_or(1, |script| script.line(place.node));
-    Location { file: py.scripts.workspace.path(place.file).clone(), line }
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     extract::{
         interpret::{
-            Call, Place, Value,
+            Call, Code, Place, Value,
             python::{classes, modules},
         },
         lang::{
@@ -41,8 +41,6 @@ const ENTRY_STEMS: [&str; 12] = [
 const MAX_CALLERS: u32 = 4;
 /// How many of the files that hold its name are looked at.
 const MAX_USERS: usize = 32;
-
-type Function = (FileId, FunctionId);
 
 pub(super) fn start(py: &mut Engine, candidates: &Candidates) {
     // Any module may add routes as it runs.
@@ -101,7 +99,7 @@ fn load(py: &mut Engine, file: FileId) {
 }
 
 /// The function or method at the top level that holds a place, or else the top level itself.
-fn outermost(py: &Engine, place: Place) -> Option<Function> {
+fn outermost(py: &Engine, place: Place) -> Option<Code> {
     let around = py.scripts.get(place.file)?.functions_around(place.node);
     Some((
         place.file,
@@ -109,13 +107,13 @@ fn outermost(py: &Engine, place: Place) -> Option<Function> {
     ))
 }
 
-fn has_run(py: &Engine, function: Function) -> bool {
+fn has_run(py: &Engine, function: Code) -> bool {
     py.domain.entered.contains(&function)
         || (function.1 == FunctionId::MODULE && modules::is_loaded(py, function.0))
 }
 
 /// What other code calls a function by. For a top level, that is the name of its module.
-fn name_of<'p>(py: &Engine<'p>, (file, function): Function) -> Option<&'p str> {
+fn name_of<'p>(py: &Engine<'p>, (file, function): Code) -> Option<&'p str> {
     let path = py.scripts.workspace.path(file);
     let Some(name) = py.scripts.get(file)?.function_name(function) else {
         return Some(paths::stem(path.strip_suffix("/__init__.py").unwrap_or(path)));
@@ -141,7 +139,7 @@ struct Search {
     is_wide: bool,
     /// Those files with their texts, once they are needed.
     others: Option<Vec<(FileId, String)>>,
-    tried: FxHashSet<Function>,
+    tried: FxHashSet<Code>,
 }
 
 impl Search {
@@ -177,7 +175,7 @@ impl Search {
 
     /// Runs a function by way of the program that leads to it: a script's top level, its
     /// `__main__` block, or a `main` that a package's manifest names.
-    fn run_callers(&mut self, py: &mut Engine, function: Function, depth: u32) {
+    fn run_callers(&mut self, py: &mut Engine, function: Code, depth: u32) {
         let Some(name) =
             name_of(py, function).filter(|_| !has_run(py, function) && self.tried.insert(function))
         else {
@@ -210,7 +208,7 @@ impl Search {
     }
 
     /// Runs the programs that import a module, or a function of theirs that does.
-    fn run_importers(&mut self, py: &mut Engine, module: Function, name: &str) {
+    fn run_importers(&mut self, py: &mut Engine, module: Code, name: &str) {
         let (scripts, files) = (py.scripts, self.files(py, name));
         for (file, script) in scripts.among(&files).filter(|it| it.0 != module.0) {
             let names_module = |&it: &NodeId| {
@@ -235,7 +233,7 @@ impl Search {
     }
 
     /// Whether code that was not followed may call a function: it is a method, is decorated, or is named elsewhere.
-    fn is_named_elsewhere(&mut self, py: &mut Engine, (file, function): Function) -> bool {
+    fn is_named_elsewhere(&mut self, py: &mut Engine, (file, function): Code) -> bool {
         let Some((script, name)) =
             py.scripts.get(file).and_then(|it| Some((it, it.function_name(function)?)))
         else {
@@ -253,17 +251,13 @@ impl Search {
 }
 
 /// Runs a top level, or calls a function, that has not run.
-fn run(py: &mut Engine, (file, function): Function) {
+fn run(py: &mut Engine, (file, function): Code) {
     load(py, file);
-    let Some((script, name)) =
-        py.scripts.get(file).and_then(|it| Some((it, it.function_name(function)?)))
-    else {
-        return;
-    };
+    let Some(name) = py.scripts.function_name((file, function)) else { return };
     if has_run(py, (file, function)) {
         return;
     }
-    let site = Some(Place { file, node: script[function].node });
+    let site = py.scripts.place_of((file, function));
     py.apart(|py| {
         let (owner, method) =
             name.split_once('.').map_or((name, None), |(class, method)| (class, Some(method)));
@@ -271,24 +265,24 @@ fn run(py: &mut Engine, (file, function): Function) {
         if let Some(method) = method.filter(|&it| it != "__init__") {
             let initialiser = classes::defined(py, &callee, "__init__").unwrap_or_default();
             let arguments = stand_ins(py, initialiser.function());
-            let instance = py.invoke(&Call { site, ..Call::new(&callee, None, &[arguments]) });
+            let instance = py.invoke(&Call::new(&callee, None, &[arguments]).at(site));
             callee = py.member(&instance, method);
         }
         let arguments = stand_ins(py, Some((file, function)));
-        py.invoke(&Call { site, ..Call::new(&callee, None, &[arguments]) })
+        py.invoke(&Call::new(&callee, None, &[arguments]).at(site))
     });
     py.domain.entered.insert((file, function));
 }
 
 /// The parameters of a function that have no default.
-fn required<'p>(py: &Engine<'p>, (file, function): Function) -> Vec<&'p str> {
+fn required<'p>(py: &Engine<'p>, (file, function): Code) -> Vec<&'p str> {
     let Some(script) = py.scripts.get(file) else { return Vec::new() };
     let names = script[script[function].parameters].iter().filter_map(|&it| script.identifier(it));
     names.filter(|name| !name.starts_with('*') && !matches!(*name, "self" | "cls")).collect()
 }
 
 /// Keywords for the required parameters. One that is called `app` is given the latest app.
-fn stand_ins(py: &mut Engine, function: Option<Function>) -> Value {
+fn stand_ins(py: &mut Engine, function: Option<Code>) -> Value {
     let app = py
         .domain
         .apps

@@ -122,11 +122,9 @@ impl App<'_> {
             },
         ));
 
-        let around = |one, other| {
-            paths::ancestors(one).find(|it| paths::below(it, other).is_some()).unwrap_or_default()
-        };
         let folder = folders.iter().copied().reduce(|one, other| {
-            if paths::below(one, other).is_some() { one } else { around(one, other) }
+            let mut around = [one].into_iter().chain(paths::ancestors(one));
+            around.find(|it| paths::below(it, other).is_some()).unwrap_or_default()
         });
         let mut backend = Backend::new("spring", folder.unwrap_or_default(), policy, routes);
         let roots = folders.iter().cartesian_product(STATIC_FOLDERS);

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::{
     extract::{
         Env,
-        routes::UNKNOWN_PART,
+        routes::{Part, UNKNOWN_PART},
         workspace::{FileId, Workspace, paths},
     },
     facts::Diagnostic,
@@ -132,12 +132,7 @@ impl<'e> Settings<'e> {
 
 /// The length of the `{…}` that a text starts with.
 pub(super) fn braced(text: &str) -> Option<usize> {
-    let mut depth = 0;
-    let close = text.bytes().position(|byte| {
-        depth += i32::from(byte == b'{') - i32::from(byte == b'}');
-        depth == 0
-    });
-    close.map(|at| at + 1)
+    Part::closing_brace(&text[1..]).map(|at| at + 2)
 }
 
 /// Is the same for `context-path`, `contextPath` and `context_path`.

@@ -193,7 +193,7 @@ fn of_own_bundle(engine: &Engine, note: &Note, bases: Vec<Url>) -> Vec<Url> {
         own.push(Url::default());
     }
     // A page may load several bundles, and an import may have been missed.
-    if own.is_empty() || !own.iter().any(serves) && foreign.iter().any(serves) {
+    if own.is_empty() || (!own.iter().any(serves) && foreign.iter().any(serves)) {
         foreign
     } else {
         own

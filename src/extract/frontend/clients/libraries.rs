@@ -173,7 +173,7 @@ pub(super) fn is_client(external: &Rc<External>) -> bool {
 
 /// Whether a call of a library's function gives a client, as `mande(base)` does.
 pub(super) fn makes_client(call: &Call) -> bool {
-    call.callee.as_external().and_then(|it| it.package()).is_some_and(is_client_word)
+    call.callee.package().is_some_and(is_client_word)
         && call.symbolic().as_external().is_some_and(is_client)
 }
 

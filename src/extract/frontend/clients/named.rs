@@ -28,7 +28,7 @@ fn configured(engine: &mut Engine, call: &Call) -> Option<Value> {
         _ => {
             let slash = if path.spelled(HOLE).starts_with('/') { "" } else { "/" };
             let start = format!("{}{slash}", base.0.trim_end_matches('/'));
-            engine.concatenate(&[(start.as_str().into(), None), (path.clone(), None)])
+            engine.joined([start.as_str().into(), path.clone()])
         }
     }))
 }
@@ -117,7 +117,7 @@ fn ziggy(engine: &mut Engine, call: &Call) -> Option<Value> {
         it.root_name().contains("ziggy")
             && it.name().is_none_or(|name| name == "route" || name.contains("ziggy"))
     });
-    if !is_ziggy && !matches!(call.name, Some("route" | "$route")) || call.arguments.is_empty() {
+    if (!is_ziggy && !matches!(call.name, Some("route" | "$route"))) || call.arguments.is_empty() {
         return None;
     }
     let routes = backends(engine, call);

@@ -57,10 +57,7 @@ pub(super) fn as_text(engine: &mut Engine, value: &Value) -> Value {
             let lacks_mark = search.as_str() != Some("") && !search.spelled(HOLE).starts_with('?');
             let (slash, mark) =
                 (if lacks_slash { "/" } else { "" }, if lacks_mark { "?" } else { "" });
-            engine.concatenate(
-                &[origin.clone(), slash.into(), path.clone(), mark.into(), search.clone()]
-                    .map(|it| (it, None)),
-            )
+            engine.joined([origin.clone(), slash.into(), path.clone(), mark.into(), search.clone()])
         })
     })
 }

@@ -80,7 +80,7 @@ impl Provided {
 }
 
 pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
-    let name = call.callee.as_external().and_then(|it| it.name()).or(call.name)?;
+    let name = call.callee.external_name().or(call.name)?;
     let (first, second) = (call.argument(0), call.argument(1));
     let is_setup = engine.is_lasting();
     match name {
@@ -150,7 +150,7 @@ pub(super) fn assign(
 ) {
     let script = engine.scripts.get(target.file);
     let written = script.and_then(|script| script.identifier(script.object_of(target.node)?));
-    let owner = object.as_external().and_then(|it| it.name()).or(written);
+    let owner = object.external_name().or(written);
     let is_shared = matches!(owner, Some("prototype" | "globalProperties"))
         || (owner == Some("store") && is_service(value));
     if is_shared && engine.is_lasting() {

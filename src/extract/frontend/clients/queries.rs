@@ -52,7 +52,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
 
 /// `<SWRConfig value={{ fetcher }}>`.
 pub(super) fn element(engine: &mut Engine, element: &Call) {
-    if element.callee.as_external().is_some_and(|it| it.name() == Some("SWRConfig"))
+    if element.callee.external_name() == Some("SWRConfig")
         && let Some(fetcher) = element.argument(0).own("value").and_then(|it| it.own("fetcher"))
     {
         engine.domain.provided.provide(&SWR_FETCHER.into(), &fetcher);
@@ -75,7 +75,7 @@ fn swr(engine: &mut Engine, call: &Call) -> Option<Value> {
             return Value::Unknown;
         }
         let arguments = [key.clone(), if is_mutation { Value::Unknown } else { Value::Undefined }];
-        engine.invoke(&Call { site: call.site, ..Call::new(&fetcher, None, &arguments) })
+        engine.invoke(&Call::new(&fetcher, None, &arguments).at(call.site))
     });
     Some(Value::Unknown)
 }
@@ -96,8 +96,7 @@ fn query(engine: &mut Engine, call: &Call) -> Option<Value> {
     }
     let context = engine.new_object(None, Some(Value::Unknown));
     context.define("queryKey", if key.is_text() { engine.array(vec![key]) } else { key });
-    engine
-        .invoke(&Call { site: call.site, ..Call::new(&function, None, &[Value::Object(context)]) });
+    engine.invoke(&Call::new(&function, None, &[Value::Object(context)]).at(call.site));
     Some(Value::Unknown)
 }
 
@@ -108,7 +107,7 @@ fn endpoint(engine: &mut Engine, builder: &External, definition: &Value) -> Opti
     let options = base.as_external().and_then(|it| it.result_of("fetchBaseQuery"));
     let client = Client::detached(Library::RtkQuery, options.unwrap_or_default());
     let query = engine.member(definition, "query");
-    let call = Call { site: Some(query.place()?), ..Call::new(&query, None, &[]) };
+    let call = Call::new(&query, None, &[]).at(Some(query.place()?));
     engine.apart(|engine| {
         let returned = engine.perform(&Call::new(&query, None, &[Value::Unknown]));
         let written = match returned.as_object() {

@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 
 use super::{
     frontend::Engine,
-    guesses::Guess,
+    guesses::{Guess, has_own_segment},
     libraries::{Client, Library, VERBS},
     platform, spoofing,
     summaries::Leaves,
@@ -189,8 +189,7 @@ fn note_with(
     match library {
         Library::Mande => base = layers.get(1).map_or(Value::Undefined, |&it| it.clone()),
         Library::Umi if !base.is_nullish() => {
-            url = engine
-                .concatenate(&[(std::mem::replace(&mut base, Value::Undefined), None), (url, None)])
+            url = engine.joined([std::mem::replace(&mut base, Value::Undefined), url])
         }
         _ => {}
     }
@@ -293,7 +292,7 @@ fn share(argument: &Value, url: &str, depth: u32) -> Share {
                 let Part::Literal(text) = part else { return None };
                 let text = text.split('?').next()?;
                 let path = url.split(['?', url::QUERY]).next()?;
-                let is_in = url::has_own_segment(text) && path.contains(text.trim_matches('/'));
+                let is_in = has_own_segment(text) && path.contains(text.trim_matches('/'));
                 is_in.then_some(if text.contains('/') { Share::Path } else { Share::Word })
             })
             .max(),

@@ -34,8 +34,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     // `useFetch` with no import may be that of Nuxt or of VueUse.
     let is_chainable = sender.library == Library::VueUse || callee.root_name() == "useFetch";
     if is_chainable && written.method.is_none() {
-        let outer = engine.frames().iter().rev().filter_map(|frame| frame.site);
-        let sites: Vec<Place> = call.site.into_iter().chain(outer).collect();
+        let sites: Vec<Place> = engine.sites_from(call.site).collect();
         written.method = sites.into_iter().find_map(|site| chained_verb(engine, site));
     }
     if sender.library == Library::JQuery {
@@ -206,9 +205,7 @@ fn wretch_url(engine: &mut Engine, callee: &External, call: &Call, verb: &str) -
         .chain()
         .filter_map(|link| link.result_of("url").or(link.result_of("wretch"))?.first());
     let given = std::iter::once(last).chain(parts).filter(|it| !it.is_nullish());
-    let mut pieces: Vec<_> = given.map(|it| (it.clone(), None)).collect();
-    pieces.reverse();
-    engine.concatenate(&pieces)
+    engine.joined(given.cloned().collect::<Vec<_>>().into_iter().rev())
 }
 
 /// The app's own `$.fn.name`, called on a selection.

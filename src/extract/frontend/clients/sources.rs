@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 use super::{config::Config, libraries};
 use crate::extract::{
     frontend::vue::model::Apps,
-    interpret::reached,
+    interpret::{Code, reached},
     lang::{
         script::{FunctionId, Node, NodeId, Origin, Script},
         sfc::GIVE,
     },
     manifests::is_test,
-    modules::{Resolved, Scripts},
+    modules::Scripts,
     routes::RouteTable,
     workspace::{FileId, paths},
 };
@@ -47,9 +47,8 @@ pub(super) fn frontend(scripts: Scripts, config: &Config, routes: &RouteTable) -
             script.imports.iter().map(move |&it| (importer, file, &script[it]))
         })
         .filter(|(.., specifier)| !specifier.starts_with("./"))
-        .filter_map(|(importer, file, specifier)| match scripts.modules.resolve(file, specifier) {
-            Resolved::File(imported) => Some((package(imported), importer)),
-            _ => None,
+        .filter_map(|(importer, file, specifier)| {
+            Some((package(scripts.modules.resolve(file, specifier).file()?), importer))
         })
         .into_group_map();
     let reaching = reached(&importers, reaching);
@@ -121,7 +120,7 @@ fn imported(scripts: Scripts, file: FileId, script: &Script) -> impl Iterator<It
         _ => None,
     });
     let all = specifiers(script).map(move |it| scripts.modules.resolve(file, it)).chain(automatic);
-    all.filter_map(|resolved| if let Resolved::File(file) = resolved { Some(file) } else { None })
+    all.filter_map(|resolved| resolved.file())
 }
 
 fn writes_path(script: &Script) -> bool {
@@ -178,7 +177,7 @@ pub fn is_foreign(path: &str) -> bool {
 
 /// The functions that hand something to code elsewhere, other than by an export: those that set
 /// globals come first, then plugins, then components that provide, then factories of services.
-pub(super) fn setup(scripts: Scripts, files: &[FileId]) -> Vec<(FileId, FunctionId)> {
+pub(super) fn setup(scripts: Scripts, files: &[FileId]) -> Vec<Code> {
     let mut found = Vec::new();
     for (file, script) in scripts.among(files) {
         let imports_client = script.names().any(libraries::is_client_package);

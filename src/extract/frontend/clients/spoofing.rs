@@ -27,8 +27,7 @@ pub(super) fn method(
     let is_post = |it: &Value| it.as_str().is_some_and(|it| it.eq_ignore_ascii_case("post"));
     let found = held(engine, options, &written.bodies).or_else(|| {
         written.method.as_ref().is_none_or(|it| it.alternatives().any(is_post)).then_some(())?;
-        let outer = engine.frames().iter().rev().filter_map(|frame| frame.site);
-        call.site.into_iter().chain(outer).find_map(|site| written_before(engine, site))
+        engine.sites_from(call.site).find_map(|site| written_before(engine, site))
     });
     found.unwrap_or(Value::Undefined)
 }

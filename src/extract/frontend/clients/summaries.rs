@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{frontend::Engine, libraries};
 use crate::extract::{
-    interpret::{Call, Value},
+    interpret::{Call, Code, Value},
     lang::{
         script::{FunctionId, Node, NodeId, Script},
         sfc,
@@ -50,7 +50,7 @@ struct Summary {
 #[derive(Default)]
 pub(super) struct Summaries {
     /// `None` while the function runs.
-    known: FxHashMap<(FileId, FunctionId), Option<Summary>>,
+    known: FxHashMap<Code, Option<Summary>>,
     pending: Vec<Leaves>,
     /// Start-up code is being run, whose every effect counts.
     pub is_starting: bool,

@@ -41,7 +41,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) {
     if call.arguments.is_empty() || external.is_some_and(is_known) {
         return;
     }
-    if external.is_some() && handed::settings(engine, call) || call.is_new {
+    if (external.is_some() && handed::settings(engine, call)) || call.is_new {
         return;
     }
     let is_sender = call

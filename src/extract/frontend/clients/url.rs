@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-pub(super) use super::guesses::has_own_segment;
 use super::{
     frontend::Engine,
-    guesses::mark,
+    guesses::{has_own_segment, mark},
     target::{Start, Target, Variable, resolved},
 };
 use crate::extract::{
@@ -212,7 +211,7 @@ fn without_query(url: &str) -> &str {
 /// The host, and what follows it.
 fn split_host(url: &str) -> Option<(&str, &str)> {
     let (scheme, rest) = url.split_once("//")?;
-    let is_scheme = scheme.is_empty() || scheme.ends_with(':') && !scheme.contains(['/', '?']);
+    let is_scheme = scheme.is_empty() || (scheme.ends_with(':') && !scheme.contains(['/', '?']));
     let is_unknown = || scheme.chars().all(|it| UNKNOWN.contains(&it)) && rest.starts_with(UNKNOWN);
     (is_scheme || is_unknown())
         .then(|| rest.split_at(rest.find(['/', '?', '#', '\\', QUERY]).unwrap_or(rest.len())))

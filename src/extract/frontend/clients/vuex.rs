@@ -196,14 +196,12 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
     }
     let (path, payload) = (call.argument(0).as_str()?, call.argument(1));
     let has_text = |value: &Value| value.parts(None).any(|part| matches!(part, Part::Literal(_)));
-    let members = payload.as_object().map(|it| it.own_entries()).unwrap_or_default();
+    let members = payload.own_entries();
     if !has_text(payload) && !members.iter().any(|(_, value)| has_text(value)) {
         return None;
     }
-    let (vuex, is_root) = (
-        &engine.domain.model.vuex,
-        call.argument(2).own("root").is_some_and(|it| it.truth() == Some(true)),
-    );
+    let (vuex, is_root) =
+        (&engine.domain.model.vuex, call.argument(2).own_truth("root") == Some(true));
     let actions = match callee
         .and_then(|it| read_from(it).0)
         .filter(|&it| !is_root && it < vuex.modules.len())
@@ -219,7 +217,7 @@ pub(super) fn call(engine: &mut Engine, call: &Call) -> Option<Value> {
         } else {
             (Some(&store), &arguments[..])
         };
-        engine.invoke(&Call { site: call.site, ..Call::new(&action.value, this, arguments) })
+        engine.invoke(&Call::new(&action.value, this, arguments).at(call.site))
     });
     results.reduce(|_, _| Value::Unknown)
 }

@@ -1,15 +1,15 @@
 //! Components that are registered by where they lie: Nuxt's folders and unplugin-vue-components.
 
-use std::{cmp::Reverse, sync::LazyLock};
+use std::cmp::Reverse;
 
-use regex::Regex;
+use regex::regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::names::{self, words};
 use crate::extract::{
     manifests::is_test_by_name,
-    modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin, Resolved, Scripts, matching},
+    modules::{ConfigValue, Modules, Nuxt, NuxtLayer, Plugin, Scripts, matching},
     workspace::{FileId, Language, Workspace, paths},
 };
 
@@ -207,19 +207,11 @@ pub(super) fn of_unplugin(scripts: Scripts, plugin: &Plugin) -> Scanned {
 
 /// What a `components.d.ts` lists. Tools write it for registrations that may be out of sight.
 pub(super) fn of_declarations(modules: &Modules, file: FileId) -> Vec<(String, FileId)> {
-    static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)^\s*['"]?(\w+)['"]?: \(?typeof import\(['"]([^'"]+\.vue)['"]\)"#)
-            .expect("the pattern is valid")
-    });
+    let listed = regex!(r#"(?m)^\s*['"]?(\w+)['"]?: \(?typeof import\(['"]([^'"]+\.vue)['"]\)"#);
     let text = modules.workspace.read(file).unwrap_or_default();
-    let entries =
-        ENTRY.captures_iter(&text).map(|it| (it[1].to_owned(), modules.resolve(file, &it[2])));
-    entries
-        .filter_map(|(name, module)| match module {
-            Resolved::File(component) => Some((name, component)),
-            _ => None,
-        })
-        .collect()
+    let entry =
+        |it: regex::Captures| Some((it[1].to_owned(), modules.resolve(file, &it[2]).file()?));
+    listed.captures_iter(&text).filter_map(entry).collect()
 }
 
 fn unplugin_name(options: &ConfigValue, path: &str, inner: &str) -> String {

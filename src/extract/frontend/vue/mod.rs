@@ -151,17 +151,14 @@ impl<'p> Vue<'p> {
         }
     }
 
-    fn line(&self, place: Place) -> u32 {
-        self.scripts.get(place.file).map_or(1, |script| script.line(place.node))
-    }
-
     fn doubt(&mut self, place: Place, message: impl Into<String>) {
-        self.doubts.add(place.file, self.line(place), message);
+        self.doubts.add(place.file, self.scripts.line(place), message);
     }
 
     /// Adds an edge from the owner of the code at `from`.
     fn link(&mut self, from: Place, edge_type: EdgeType, target: SymbolId) {
-        let edge = Edge::new(self.owner(from), Node::Symbol(target), edge_type, self.line(from));
+        let edge =
+            Edge::new(self.owner(from), Node::Symbol(target), edge_type, self.scripts.line(from));
         self.edges.push(edge);
     }
 }

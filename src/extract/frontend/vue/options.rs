@@ -92,7 +92,7 @@ impl Vue<'_> {
     /// What a member returns, if it is a function.
     pub(super) fn result(&mut self, object: &Value, key: &str) -> Option<Value> {
         let (file, function) = option(object, key)?.function()?;
-        let place = Place { file, node: self.scripts.get(file)?[function].node };
+        let place = self.scripts.place_of((file, function))?;
         let run = || self.evaluator.run_function(file, function, true);
         Some(self.options.results.entry(place).or_insert_with(run).clone())
     }

@@ -1,9 +1,9 @@
 //! Routers made from a folder of pages: Nuxt, unplugin-vue-router and vite-plugin-pages.
 
-use std::{cmp::Reverse, sync::LazyLock};
+use std::cmp::Reverse;
 
 use itertools::Itertools;
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 
 use super::{Vue, folders, model::option};
 use crate::extract::{
@@ -94,9 +94,7 @@ impl Vue<'_> {
 
 /// The name and the path of a page, given its place in the folder.
 fn route_of(file: &str, convention: Convention) -> (String, String) {
-    static PARAMETER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(\[?)\[(\.\.\.)?([^\[\]]+)\]\]?").expect("the pattern is valid")
-    });
+    let parameter = regex!(r"(\[?)\[(\.\.\.)?([^\[\]]+)\]\]?");
     let stem = folders::without_modes(file).0;
     let all =
         paths::parent(file).split('/').chain([stem]).filter(|it| !it.is_empty()).collect_vec();
@@ -113,7 +111,7 @@ fn route_of(file: &str, convention: Convention) -> (String, String) {
             words.push(if name.is_empty() { "all".into() } else { name.into() });
             continue;
         }
-        path.push_str(&PARAMETER.replace_all(segment, |found: &Captures| {
+        path.push_str(&parameter.replace_all(segment, |found: &Captures| {
             let suffix = match (found.get(2), &found[1]) {
                 (Some(_), _) => "(.*)",
                 (None, "") => "()",
@@ -121,7 +119,7 @@ fn route_of(file: &str, convention: Convention) -> (String, String) {
             };
             format!(":{}{suffix}", found[3].replace('-', ""))
         }));
-        words.push(PARAMETER.replace_all(segment, |found: &Captures| found[3].replace('-', "")));
+        words.push(parameter.replace_all(segment, |found: &Captures| found[3].replace('-', "")));
     }
     if convention == Convention::Nuxt2 && stem.starts_with('_') && stem != "_" {
         path.push('?');

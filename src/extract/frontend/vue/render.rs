@@ -19,7 +19,7 @@ use crate::extract::{
         script::{self, FunctionId, Origin},
         sfc::{self, Component, Tag},
     },
-    modules::{ConfigValue, Resolved},
+    modules::ConfigValue,
     workspace::{FileId, Language, paths},
 };
 
@@ -145,10 +145,8 @@ impl Vue<'_> {
 
     fn tags_of_template_file(&mut self, file: FileId, component: &Component) -> Vec<Tag> {
         let Some(specifier) = &component.template_src else { return Vec::new() };
-        let text = match self.scripts.modules.resolve(file, specifier) {
-            Resolved::File(template) => self.scripts.workspace.read(template).ok(),
-            _ => None,
-        };
+        let template = self.scripts.modules.resolve(file, specifier).file();
+        let text = template.and_then(|template| self.scripts.workspace.read(template).ok());
         self.doubts.add(file, 1, "of a template in another file, at most the tags are read");
         let text = format!("<template>{}</template>", text.unwrap_or_default());
         let sfc = sfc::split(&Source::new("", Language::Vue, &text), sfc::Expressions::Omit);

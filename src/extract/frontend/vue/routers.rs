@@ -155,7 +155,7 @@ impl Vue<'_> {
         views.sort_by_key(|(name, _)| name != "default");
         let views = std::iter::once(component).chain(views.into_iter().map(|(_, view)| view));
         let files: Vec<_> = views.flat_map(|view| self.component_files(&view)).collect();
-        let (source, line) = (Node::File(place.file), self.line(place));
+        let (source, line) = (Node::File(place.file), self.scripts.line(place));
         let targets = files
             .iter()
             .filter(|&&it| it != place.file)

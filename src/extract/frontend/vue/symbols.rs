@@ -45,8 +45,8 @@ impl Vue<'_> {
     /// The symbol of a function, or of a computed property with a `get`.
     pub(super) fn symbol_of(&mut self, value: &Value) -> Option<SymbolId> {
         let object = value.as_object()?;
-        let (file, function) = object.function().or_else(|| object.own("get")?.function())?;
-        self.named_around(Place { file, node: self.scripts.get(file)?[function].node }, 1)
+        let function = object.function().or_else(|| object.own("get")?.function())?;
+        self.named_around(self.scripts.place_of(function)?, 1)
     }
 
     /// The symbol of a key of an object literal, whatever its value.

@@ -3,14 +3,11 @@
 use std::rc::Rc;
 
 use super::{
-    Context, Conventions, Dialect, Domain, Evaluator, MAX_CALL_DEPTH, Place, Step, Value,
+    Code, Context, Conventions, Dialect, Domain, Evaluator, MAX_CALL_DEPTH, Place, Step, Value,
     object::{Bound, Closure, Kind},
     scopes::Scope,
 };
-use crate::extract::{
-    lang::script::{FunctionId, List, Node, NodeId},
-    workspace::FileId,
-};
+use crate::extract::lang::script::{List, Node, NodeId};
 
 /// How often a function is followed into itself, given arguments that are partly known.
 const MAX_RECURSION: usize = 3;
@@ -36,6 +33,10 @@ impl<'c> Call<'c> {
         Self { callee, this, name: None, arguments, site: None, is_new: false, is_used: true }
     }
 
+    pub fn at(self, site: Option<Place>) -> Self {
+        Self { site, ..self }
+    }
+
     pub fn argument(&self, index: usize) -> &'c Value {
         const UNDEFINED: &Value = &Value::Undefined;
         self.arguments.get(index).unwrap_or(UNDEFINED)
@@ -58,7 +59,7 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn function(&self) -> (FileId, FunctionId) {
+    pub fn function(&self) -> Code {
         (self.scope.file, self.scope.function)
     }
 
@@ -71,6 +72,11 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     /// The calls under way in the current run, outermost first.
     pub fn frames(&self) -> &[Frame] {
         &self.run.frames
+    }
+
+    /// `site`, then where the calls under way are written, from the innermost out.
+    pub fn sites_from(&self, site: Option<Place>) -> impl Iterator<Item = Place> {
+        site.into_iter().chain(self.run.frames.iter().rev().filter_map(|frame| frame.site))
     }
 
     /// The outermost call under way, or else `site`: where the code that led here is.
@@ -166,7 +172,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let site = Some(context.place(node));
         let arguments = [props];
         self.each(&tag, |this, tag| {
-            D::element(this, &Call { site, ..Call::new(tag, None, &arguments) });
+            D::element(this, &Call::new(tag, None, &arguments).at(site));
             Value::Unknown
         })
     }

@@ -112,7 +112,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             // Out of context, `this` is an instance that is already built.
             return Value::Undefined;
         }
-        self.initialise_instance(&Call { site, ..Call::new(&parent, Some(&this), arguments) });
+        self.initialise_instance(&Call::new(&parent, Some(&this), arguments).at(site));
         let own = self
             .holder(scope.file, scope.function)
             .map(|it| Place { file: scope.file, node: it.0 });

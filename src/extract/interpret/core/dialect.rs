@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::{Call, Context, Domain, Evaluator, Place, Value};
+use super::{Call, Code, Context, Domain, Evaluator, Place, Value};
 use crate::extract::{
     lang::script::{FunctionId, Operator, Script},
     workspace::FileId,
@@ -51,11 +51,7 @@ pub trait Dialect<D: Domain>: Default {
 
     /// The arguments of a call in the order of the function's parameters, which differs from the
     /// written one where arguments can be named.
-    fn arguments(
-        _evaluator: &mut Evaluator<D>,
-        _function: (FileId, FunctionId),
-        call: &Call,
-    ) -> Box<[Value]> {
+    fn arguments(_evaluator: &mut Evaluator<D>, _function: Code, call: &Call) -> Box<[Value]> {
         call.arguments.into()
     }
 

@@ -45,6 +45,12 @@ pub enum Resolved {
     Missing,
 }
 
+impl Resolved {
+    pub fn file(&self) -> Option<FileId> {
+        if let Self::File(file) = self { Some(*file) } else { None }
+    }
+}
+
 /// Where a name that needs no import comes from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct AutoImport {

@@ -14,6 +14,12 @@ const MAX_VARIED_ITEMS: usize = 12;
 /// The member that holds them. No code can spell it.
 const VARIANTS: &str = "\0variants";
 
+/// Where an index lies in a sequence of this length. A negative one counts from the end.
+pub fn offset(index: i32, length: usize) -> usize {
+    let distance = index.unsigned_abs() as usize;
+    if index < 0 { length.saturating_sub(distance) } else { distance.min(length) }
+}
+
 impl<D: Domain> Evaluator<'_, D> {
     pub fn array(&mut self, items: Vec<Value>) -> Value {
         self.array_at(None, items, false)

@@ -36,9 +36,9 @@ pub use self::{
     domain::{Conventions, Domain},
     external::{External, Root, Step},
     linking::{AutoImport, Resolved, Resolver},
-    lists::MAX_ITEMS,
+    lists::{MAX_ITEMS, offset},
     object::{Native, Object, native, parts},
-    scripts::{Scripts, reached},
+    scripts::{Code, Scripts, reached},
     state::{Write, any_written},
     text::{Holes, MAX_TEXT_BYTES, capitalize},
     value::{Choice, Part, Place, Value},
@@ -261,9 +261,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     pub fn report_limit(&mut self, place: Place, message: &str) {
         // A prelude's file has no path.
         let paths = self.scripts.workspace.unwatched().paths();
-        let sites = self.run.frames.iter().rev().filter_map(|frame| frame.site);
-        let Some(place) =
-            std::iter::once(place).chain(sites).find(|it| it.file.index() < paths.len())
+        let Some(place) = self.sites_from(Some(place)).find(|it| it.file.index() < paths.len())
         else {
             return;
         };

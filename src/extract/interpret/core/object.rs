@@ -7,8 +7,10 @@ use std::{
 
 use smol_str::SmolStr;
 
-use super::{Domain, Evaluator, Place, Value, properties::Properties, scopes::Scope, state::Slot};
-use crate::extract::{lang::script::FunctionId, workspace::FileId};
+use super::{
+    Code, Domain, Evaluator, Place, Value, properties::Properties, scopes::Scope, state::Slot,
+};
+use crate::extract::lang::script::FunctionId;
 
 #[derive(Default)]
 pub struct Object {
@@ -80,7 +82,7 @@ pub fn parts<'v>(value: &'v Value, tag: &str) -> Option<&'v [Value]> {
 
 impl Object {
     /// The code of a function written in the tree, also when it was bound.
-    pub fn function(&self) -> Option<(FileId, FunctionId)> {
+    pub fn function(&self) -> Option<Code> {
         match &self.kind {
             Kind::Function(closure) => Some((closure.scope.file, closure.function)),
             Kind::Bound(bound) => bound.target.function(),
@@ -213,6 +215,16 @@ impl<D: Domain> Evaluator<'_, D> {
 
     pub fn new_native(&mut self, native: Native, place: Option<Place>) -> Rc<Object> {
         self.allocate(Kind::Native(Box::new(native)), place, None)
+    }
+
+    /// A [`Native`] that can be called.
+    pub fn native_function(
+        &mut self,
+        tag: &'static str,
+        parts: Vec<Value>,
+        at: Option<Place>,
+    ) -> Value {
+        Value::Object(self.new_native(Native { tag, parts, is_function: true }, at))
     }
 
     fn make(&mut self, kind: Kind) -> Value {

@@ -2,13 +2,16 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Resolver;
+use super::{Place, Resolver};
 use crate::extract::{
     Env,
     analyses::Analyses,
-    lang::script::Script,
+    lang::script::{FunctionId, Script},
     workspace::{FileId, Workspace},
 };
+
+/// A function of the tree.
+pub type Code = (FileId, FunctionId);
 
 /// The scripts of a workspace, ready to be evaluated.
 pub struct Scripts<'p, R: ?Sized = dyn Resolver + 'p> {
@@ -29,6 +32,19 @@ impl<R: ?Sized> Copy for Scripts<'_, R> {}
 impl<'p, R: ?Sized> Scripts<'p, R> {
     pub fn get(&self, file: FileId) -> Option<&'p Script> {
         self.analyses.get(file)?.script.as_deref()
+    }
+
+    pub fn function_name(&self, (file, function): Code) -> Option<&'p str> {
+        self.get(file)?.function_name(function)
+    }
+
+    /// Where a function is written.
+    pub fn place_of(&self, (file, function): Code) -> Option<Place> {
+        Some(Place { file, node: self.get(file)?[function].node })
+    }
+
+    pub fn line(&self, place: Place) -> u32 {
+        self.get(place.file).map_or(1, |script| script.line(place.node))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &'p Script)> + use<'p, R> {

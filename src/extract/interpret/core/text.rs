@@ -64,7 +64,7 @@ impl<D: Domain> Evaluator<'_, D> {
     /// Joins values as strings. Each comes with the expression that gave it.
     pub fn concatenate(&mut self, pieces: &[(Value, Option<Place>)]) -> Value {
         if !pieces.iter().any(|(value, _)| matches!(value, Value::Either(_))) {
-            return Self::join(pieces.iter().flat_map(|(value, place)| value.parts(*place)));
+            return Self::text_of(pieces.iter().flat_map(|(value, place)| value.parts(*place)));
         }
         pieces.iter().fold("".into(), |text: Value, (piece, place)| {
             let is_too_many =
@@ -76,12 +76,19 @@ impl<D: Domain> Evaluator<'_, D> {
                 piece
             };
             self.each(&text, |this, text| {
-                this.each(piece, |_, piece| Self::join(text.parts(None).chain(piece.parts(*place))))
+                this.each(piece, |_, piece| {
+                    Self::text_of(text.parts(None).chain(piece.parts(*place)))
+                })
             })
         })
     }
 
-    fn join(parts: impl IntoIterator<Item = Part>) -> Value {
+    /// The same for values that no expression of the code gave.
+    pub fn joined(&mut self, pieces: impl IntoIterator<Item = Value>) -> Value {
+        self.concatenate(&pieces.into_iter().map(|piece| (piece, None)).collect::<Vec<_>>())
+    }
+
+    fn text_of(parts: impl IntoIterator<Item = Part>) -> Value {
         Value::text_with(parts, D::Conventions::spells_number)
     }
 

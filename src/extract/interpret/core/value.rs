@@ -4,11 +4,8 @@ use std::rc::Rc;
 
 use smol_str::SmolStr;
 
-use super::{External, Object};
-use crate::extract::{
-    lang::script::{FunctionId, NodeId},
-    workspace::FileId,
-};
+use super::{Code, External, Object};
+use crate::extract::{lang::script::NodeId, workspace::FileId};
 
 /// A value with more alternatives is unknown.
 pub(super) const MAX_CHOICES: usize = 24;
@@ -139,6 +136,16 @@ impl Value {
         }
     }
 
+    /// As [`External::name`].
+    pub fn external_name(&self) -> Option<&str> {
+        self.as_external()?.name()
+    }
+
+    /// As [`External::package`].
+    pub fn package(&self) -> Option<&str> {
+        self.as_external()?.package()
+    }
+
     /// Where an object, function or class is written.
     pub fn place(&self) -> Option<Place> {
         self.as_object()?.place
@@ -149,8 +156,18 @@ impl Value {
         self.as_object()?.own(name)
     }
 
+    /// Whether an option is on, if it is given and that is known.
+    pub fn own_truth(&self, name: &str) -> Option<bool> {
+        self.own(name)?.truth()
+    }
+
+    /// As [`Object::own_entries`].
+    pub fn own_entries(&self) -> Vec<(SmolStr, Self)> {
+        self.as_object().map(|object| object.own_entries()).unwrap_or_default()
+    }
+
     /// As [`Object::function`].
-    pub fn function(&self) -> Option<(FileId, FunctionId)> {
+    pub fn function(&self) -> Option<Code> {
         self.as_object()?.function()
     }
 

@@ -1,7 +1,7 @@
 //! Slices and maps. `append` makes a new slice, so a branch is undone by its variable alone.
 
-use super::{Host, MAP, native, number, parts, settings, tuple};
-use crate::extract::interpret::{Evaluator, MAX_ITEMS, Value};
+use super::{Host, MAP, number, settings, tuple};
+use crate::extract::interpret::{Evaluator, MAX_ITEMS, Value, native, parts};
 
 /// The tag of an item that only some branches have appended. Its part is the item.
 const PERHAPS: &str = "perhaps";

@@ -1,11 +1,11 @@
 //! What each [`Intrinsic`] does.
 
 use super::{
-    Host, MAP, TYPE, collections, native, parts, settings, structs, tuple,
+    Host, MAP, TYPE, collections, settings, structs, tuple,
     types::{self, Shape, Type},
 };
 use crate::extract::{
-    interpret::{Call, Evaluator, Place, Value},
+    interpret::{Call, Evaluator, Place, Value, native, parts},
     lang::go::lowering::Intrinsic,
 };
 

@@ -17,22 +17,20 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use self::packages::Packages;
-pub use self::{collections::items, library::join_paths};
 use super::{Call, Dialect, Domain, Evaluator, Object, Place, Value};
-pub use super::{native, parts};
 use crate::extract::{
-    lang::script::{FunctionId, Operator},
+    interpret::{Code, native, parts},
+    lang::script::Operator,
     workspace::FileId,
 };
+
+pub use self::{collections::items, library::join_paths};
 
 /// The tags of native objects. The place of the first three is their type.
 const STRUCT: &str = "struct";
 const MAP: &str = "map";
 const TYPE: &str = "type";
 const TUPLE: &str = "tuple";
-
-/// A function of the tree.
-pub type Code = (FileId, FunctionId);
 
 /// A domain of Go.
 pub trait Host: Domain<Dialect = Go> {}

@@ -3,9 +3,11 @@
 //! A setting is a symbolic value that carries its default. A test on one runs both branches, and
 //! variables go on with the default's.
 
-use super::{Host, MAP, TUPLE, parts, structs};
-use crate::extract::interpret::{Evaluator, Part, Place, Root, Step, Value};
-use crate::extract::workspace::FileId;
+use super::{Host, MAP, TUPLE, structs};
+use crate::extract::{
+    interpret::{Evaluator, Part, Place, Root, Step, Value, parts},
+    workspace::FileId,
+};
 
 /// The global whose "call" a setting is, with its default and its blank as the arguments.
 const SETTING: &str = "setting";

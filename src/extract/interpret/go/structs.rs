@@ -4,11 +4,11 @@
 use itertools::Itertools;
 
 use super::{
-    Host, MAP, STRUCT, TYPE, native, parts, settings,
+    Host, MAP, STRUCT, TYPE, settings,
     types::{self, Shape, Type},
 };
 use crate::extract::{
-    interpret::{Evaluator, Place, Value},
+    interpret::{Evaluator, Place, Value, native, parts},
     lang::script::Node,
 };
 

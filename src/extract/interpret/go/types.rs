@@ -1,8 +1,8 @@
 //! Types, which are read from where they are written.
 
-use super::{Code, Host, TUPLE, TYPE, packages, parts, results, settings, structs, tuple};
+use super::{Host, TUPLE, TYPE, packages, results, settings, structs, tuple};
 use crate::extract::{
-    interpret::{Call, Evaluator, Place, Step, Value},
+    interpret::{Call, Code, Evaluator, Place, Step, Value, parts},
     lang::{
         go::lowering::{Constructor, Intrinsic},
         script::{CallSite, Node, NodeId, Origin, Script},
@@ -95,9 +95,7 @@ impl Type {
             _ if self.is_pointer => Value::Undefined,
             Shape::Struct(_) => structs::new(go, self.place),
             // Most types of other modules that are declared with no value are interfaces or numbers.
-            Shape::Outside(outside)
-                if outside.as_external().and_then(|it| it.name()) == Some("ServeMux") =>
-            {
+            Shape::Outside(outside) if outside.external_name() == Some("ServeMux") => {
                 go.invoke(&Call {
                     site: Some(self.place),
                     is_new: true,

@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use super::{Js, array_changes::sort};
 use crate::extract::{
-    interpret::{Call, Domain, Evaluator, MAX_ITEMS, Object, Value},
-    lang::script::{FunctionId, Node},
-    workspace::FileId,
+    interpret::{Call, Code, Domain, Evaluator, MAX_ITEMS, Object, Value, offset},
+    lang::script::Node,
 };
 
 impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
@@ -48,9 +47,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
                 let blank =
                     |_: &mut Self, it: &Value| if it.is_nullish() { "".into() } else { it.clone() };
                 let items: Vec<Value> = items.iter().map(|item| self.each(item, blank)).collect();
-                let pieces: Vec<_> =
-                    itertools::intersperse(items, separator).map(|it| (it, None)).collect();
-                return self.concatenate(&pieces);
+                return self.joined(itertools::intersperse(items, separator));
             }
             "includes" => {
                 let found = || items.iter().map(|item| item.equals(call.argument(0), true));
@@ -187,7 +184,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
 
     /// The same, only if the callback assigns or adds to something. Returns whether it does.
     pub(super) fn build_for_unknown_items(&mut self, call: &Call) -> bool {
-        let builds = |(file, function): (FileId, FunctionId)| {
+        let builds = |(file, function): Code| {
             self.scripts.get(file).is_some_and(|script| {
                 script[function].nodes().any(|node| {
                     matches!(script[node], Node::Assign { .. })
@@ -212,7 +209,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
             items.iter().filter(|it| it.1.is_none()).count(),
             items.last().is_some_and(|it| it.1.is_none()),
         );
-        let is_truth = test.as_external().is_some_and(|it| it.name() == Some("Boolean"));
+        let is_truth = test.external_name() == Some("Boolean");
         let kept =
             |(item, _): (Value, Option<bool>)| if is_truth { item.where_true() } else { item };
         let items: Vec<Value> = items.into_iter().map(kept).collect();
@@ -226,11 +223,6 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
         }
         result
     }
-}
-
-pub(super) fn offset(index: i32, length: usize) -> usize {
-    let distance = index.unsigned_abs() as usize;
-    if index < 0 { length.saturating_sub(distance) } else { distance.min(length) }
 }
 
 /// The range that `slice` selects.

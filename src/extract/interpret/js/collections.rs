@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::Js;
-use crate::extract::interpret::{Call, Domain, Evaluator, Native, Object, Value};
+use crate::extract::interpret::{Call, Domain, Evaluator, Object, Value};
 
 /// The tag of a method of a collection, whose parts are whether that is a `Map`, and
 /// the method's name. Other methods are those of an array.
@@ -26,12 +26,8 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
         let Some(collection) = entries.as_object() else { return entries };
         collection.define("size", Value::Unknown);
         for &name in if is_map { MAP_METHODS } else { SET_METHODS } {
-            let method = Native {
-                tag: METHOD,
-                parts: vec![Value::Bool(is_map), name.into()],
-                is_function: true,
-            };
-            collection.define(name, Value::Object(self.new_native(method, None)));
+            let parts = vec![Value::Bool(is_map), name.into()];
+            collection.define(name, self.native_function(METHOD, parts, None));
         }
         entries
     }
@@ -40,8 +36,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
     /// is then run at once.
     pub fn new_promise(&mut self, executor: &Value) -> Value {
         let result = self.object([]);
-        let resolve = Native { tag: RESOLVE, parts: vec![result.clone()], is_function: true };
-        let resolve = Value::Object(self.new_native(resolve, None));
+        let resolve = self.native_function(RESOLVE, vec![result.clone()], None);
         self.call(executor, &[resolve, Value::Unknown]);
         result.own(RESOLVE).unwrap_or_default()
     }

@@ -53,8 +53,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
         let mut names = self.declared_export_names(file);
         names.retain(|name| name != "default" || self.declares_default(file));
         let exports = self.common_exports(file);
-        names
-            .extend(exports.as_object().into_iter().flat_map(|it| it.own_entries()).map(|it| it.0));
+        names.extend(exports.own_entries().into_iter().map(|it| it.0));
         names.sort_unstable();
         names.dedup();
         names

@@ -77,7 +77,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
             ("String", "String") if matches!(first, Value::Unknown | Value::External(_)) => {
                 first.clone()
             }
-            ("String", "String") => self.concatenate(&[(first.clone(), None)]),
+            ("String", "String") => self.joined([first.clone()]),
             (_, "encodeURI" | "decodeURI") if first.as_external().is_some() => first.clone(),
             (_, "encodeURI") => {
                 unless_any(self, first, |it| !it.is_ascii() || " \"%<>[\\]^`{|}".contains(it))
@@ -124,7 +124,7 @@ fn unless_any<D: Domain>(
         if is_changed || !(text.is_text() || matches!(text, Value::Number(_))) {
             Value::Unknown
         } else {
-            evaluator.concatenate(&[(text.clone(), None)])
+            evaluator.joined([text.clone()])
         }
     })
 }

@@ -18,7 +18,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
         }
         let is_callable = object.is_function() || matches!(object, Value::External(_));
         // `Array.prototype.slice.call(arguments)`.
-        let is_slice = object.as_external().is_some_and(|it| it.name() == Some("slice"));
+        let is_slice = object.external_name() == Some("slice");
         let rest = call.arguments.get(1..).unwrap_or_default();
         let this = Some(call.argument(0)).filter(|this| !this.is_nullish());
         match (name, own) {

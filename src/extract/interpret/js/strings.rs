@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use fancy_regex::Regex;
 
-use super::{Js, REGEX, arrays::offset};
+use super::{Js, REGEX};
 use crate::extract::interpret::{
-    Call, Conventions, Domain, Evaluator, Holes, MAX_TEXT_BYTES, Value,
+    Call, Conventions, Domain, Evaluator, Holes, MAX_TEXT_BYTES, Value, offset,
 };
 
 /// Whether a string starts with another, unless a hole gets in the way.
@@ -99,8 +99,7 @@ impl<D: Domain<Dialect = Js>> Evaluator<'_, D> {
             ("trimStart", _) => text.trim_start().to_owned(),
             ("trimEnd", _) => text.trim_end().to_owned(),
             ("concat", _) => {
-                let pieces = std::iter::once(receiver).chain(call.arguments);
-                return self.concatenate(&pieces.map(|it| (it.clone(), None)).collect::<Vec<_>>());
+                return self.joined(std::iter::once(receiver).chain(call.arguments).cloned());
             }
             ("startsWith", Some(prefix)) => {
                 return starts_with(text.chars(), prefix.chars()).into();

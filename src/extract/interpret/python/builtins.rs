@@ -4,10 +4,10 @@ use itertools::Itertools;
 use smol_str::SmolStr;
 
 use super::{
-    Arguments, Host, classes, dicts, is_opaque, lists, modules, native, present, raise, settings,
+    Arguments, Host, classes, dicts, is_opaque, lists, modules, present, raise, settings,
     site_in_tree, strings,
 };
-use crate::extract::interpret::{Call, Dialect, Evaluator, MAX_ITEMS, Root, Value};
+use crate::extract::interpret::{Call, Dialect, Evaluator, MAX_ITEMS, Root, Value, native};
 
 pub(super) fn call<D: Host>(py: &mut Evaluator<D>, name: &str, call: &Call) -> Option<Value> {
     let first = call.argument(0);
@@ -179,7 +179,7 @@ pub(super) fn attribute_names(
         return modules::names(py, *file);
     }
     let class = classes::class_of(object).filter(|_| with_class).unwrap_or(object);
-    let own = object.as_object().map(|it| it.own_entries()).unwrap_or_default();
+    let own = object.own_entries();
     let all = classes::entries(class).into_iter().chain(own);
     all.filter(|(name, value)| !name.starts_with('%') && present(value).next().is_some())
         .map(|(name, _)| name)

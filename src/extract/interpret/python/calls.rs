@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Host, builtins, classes, dicts, is_opaque, lists, parts, prelude, settings, strings};
+use super::{Host, builtins, classes, dicts, is_opaque, lists, prelude, settings, strings};
 use crate::extract::{
-    interpret::{Call, Evaluator, Value},
-    lang::script::{FunctionId, Node},
-    workspace::{FileId, paths},
+    interpret::{Call, Code, Evaluator, Value, parts},
+    lang::script::Node,
+    workspace::paths,
 };
 
 /// The attribute that leads from a wrapper to the function inside it.
@@ -47,7 +47,7 @@ impl<'c> Arguments<'c> {
 /// A model of a package is given settings at their defaults, so that its own tests are decided.
 pub(super) fn by_parameter(
     py: &mut Evaluator<impl Host>,
-    (file, function): (FileId, FunctionId),
+    (file, function): Code,
     call: &Call,
 ) -> Box<[Value]> {
     let Some(script) = py.scripts.get(file) else { return Box::default() };
@@ -170,10 +170,8 @@ pub(super) fn builtin_method(
 /// A decorator that is not known is taken to leave its subject as it is.
 pub(super) fn decorate(py: &mut Evaluator<impl Host>, call: &Call) -> Value {
     let subject = call.argument(1);
-    let result = py.invoke(&Call {
-        site: call.site,
-        ..Call::new(call.argument(0), None, std::slice::from_ref(subject))
-    });
+    let result =
+        py.invoke(&Call::new(call.argument(0), None, std::slice::from_ref(subject)).at(call.site));
     let mut results = result.alternatives().filter_map(Value::as_object);
     let Some(result) =
         results.find(|it| !subject.as_object().is_some_and(|own| std::rc::Rc::ptr_eq(own, it)))

@@ -3,10 +3,8 @@
 use itertools::Itertools;
 use smol_str::SmolStr;
 
-use super::{
-    Host, dicts, is_opaque, modules, native, own, parts, prelude, present, raise, settings, write,
-};
-use crate::extract::interpret::{Call, Evaluator, Place, Root, Value};
+use super::{Host, dicts, is_opaque, modules, own, prelude, present, raise, settings, write};
+use crate::extract::interpret::{Call, Evaluator, Place, Root, Value, native, parts};
 
 /// Its parts are its name, its namespace, and its ancestors in the order of look-up.
 const CLASS: &str = "class";
@@ -48,9 +46,7 @@ pub(super) fn new_class(
     at: Option<Place>,
 ) -> Value {
     let bases = bases.iter().filter_map(|base| present(base).min_by_key(|it| is_opaque(it)));
-    let is_plain = |base: &&Value| {
-        base.as_external().and_then(|it| it.name()).is_some_and(|it| PLAIN_BASES.contains(&it))
-    };
+    let is_plain = |base: &&Value| base.external_name().is_some_and(|it| PLAIN_BASES.contains(&it));
     let bases = bases.filter(|base| !is_plain(base)).collect_vec();
     let namespace = py.new_object(None, None);
     py.dialect.instances.push(namespace.clone());
@@ -87,7 +83,7 @@ pub(super) fn finish_class(
     if let Some(hook) = inherited(py, lineage(class).skip(1), "__init_subclass__") {
         let hook = parts(&hook, CLASS_METHOD).map_or(&hook, |it| &it[0]);
         let arguments = [class.clone()].into_iter().chain(present(keywords).cloned()).collect_vec();
-        py.invoke(&Call { site, ..Call::new(hook, None, &arguments) });
+        py.invoke(&Call::new(hook, None, &arguments).at(site));
     }
 }
 
@@ -260,8 +256,7 @@ fn special_attribute(py: &mut Evaluator<impl Host>, object: &Value, name: &str) 
         "__class__" => class_of(object).cloned(),
         "__mro__" => self::name(object).map(|_| py.array(lineage(object).cloned().collect())),
         "__name__" | "__qualname__" => self::name(object).map(Value::from).or_else(|| {
-            let (file, function) = object.function()?;
-            Some(py.scripts.get(file)?.function_name(function)?.rsplit('.').next()?.into())
+            Some(py.scripts.function_name(object.function()?)?.rsplit('.').next()?.into())
         }),
         "__module__" => {
             modules::variable(py, class_of(object).unwrap_or(object).place()?.file, "__name__")

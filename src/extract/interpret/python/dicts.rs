@@ -6,10 +6,12 @@ use itertools::Itertools;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{
-    Arguments, Host, classes, is_opaque, lists, modules, native, own, parts, present, raise,
-    settings, write,
+    Arguments, Host, classes, is_opaque, lists, modules, own, present, raise, settings, write,
 };
-use crate::extract::interpret::{Call, Evaluator, Object, Value};
+use crate::extract::{
+    interpret::{Call, Evaluator, Object, Value, native, parts},
+    workspace::FileId,
+};
 
 const DICT: &str = "dict";
 /// The member that holds the values. Keys that are no text are kept in [`KEYS`], under the same names.
@@ -46,10 +48,7 @@ pub(super) fn new(
 }
 
 /// `globals()`, which changes the module.
-pub(super) fn of_module(
-    py: &mut Evaluator<impl Host>,
-    file: crate::extract::workspace::FileId,
-) -> Value {
+pub(super) fn of_module(py: &mut Evaluator<impl Host>, file: FileId) -> Value {
     let dict = native(py, DICT, Vec::new(), None);
     dict.as_object().inspect(|it| it.define(ENTRIES, Value::Object(modules::namespace(py, file))));
     dict

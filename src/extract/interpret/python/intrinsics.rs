@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::{
-    Host, calls, calls_under_way, classes, dicts, is_opaque, lists, modules, native, prelude,
-    raise, settings, strings,
+    Host, calls, calls_under_way, classes, dicts, is_opaque, lists, modules, prelude, raise,
+    settings, strings,
 };
 use crate::extract::{
-    interpret::{Call, Dialect, Evaluator, Holes, Step, Value},
+    interpret::{Call, Dialect, Evaluator, Holes, Step, Value, native, offset},
     lang::python::lowering::Intrinsic,
 };
 
@@ -211,7 +211,7 @@ fn get_item(py: &mut Evaluator<impl Host>, object: &Value, key: &Value) -> Optio
         (Value::External(external), Value::String(name))
             if prelude::dotted_name(external).is_some_and(|it| it == "sys.modules") =>
         {
-            let site = py.frames().iter().rev().find_map(|frame| frame.site).map(|it| it.file);
+            let site = py.sites_from(None).next().map(|it| it.file);
             modules::import_now(py, site.or(py.dialect.importer)?, name)
         }
         (Value::External(external), _) => Some(external.then(Step::Member(Default::default()))),
@@ -224,7 +224,7 @@ fn get_item(py: &mut Evaluator<impl Host>, object: &Value, key: &Value) -> Optio
         }
         (Value::String(_) | Value::Object(_), &Value::Number(at)) => {
             let items = lists::items(py, object);
-            items.get(lists::clamp(at, items.len())).cloned()
+            items.get(offset(at, items.len())).cloned()
         }
         _ => None,
     }
@@ -239,7 +239,7 @@ fn set_item(py: &mut Evaluator<impl Host>, object: &Value, key: &Value, value: O
     }
     match (object.as_object().filter(|it| it.is_array()), key) {
         (Some(list), &Value::Number(at)) => {
-            _ = lists::replace(py, object, lists::clamp(at, list.len()), value.cloned())
+            _ = lists::replace(py, object, offset(at, list.len()), value.cloned())
         }
         // `items[:0] = more`, whose place is not kept.
         (Some(_), _) => {
@@ -254,7 +254,7 @@ fn slice(py: &mut Evaluator<impl Host>, object: &Value, bounds: [&Value; 2]) -> 
     let range = |length: usize| {
         let at = |bound: &Value, default| match bound {
             Value::Null => Some(default),
-            Value::Number(at) => Some(lists::clamp(*at, length)),
+            Value::Number(at) => Some(offset(*at, length)),
             _ => None,
         };
         let start = at(bounds[0], 0)?;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Host, classes, dicts, intrinsics, is_opaque, present, settings};
-use crate::extract::interpret::{Call, Evaluator, MAX_ITEMS, Value};
+use crate::extract::interpret::{Call, Evaluator, MAX_ITEMS, Value, offset};
 
 /// Marks a tuple, which `+=` does not change in place.
 const TUPLE: &str = "%tuple";
@@ -129,18 +129,12 @@ pub(super) fn insert(
     else {
         return;
     };
-    let at = position.map_or(items.len(), |it| clamp(it, items.len()));
+    let at = position.map_or(items.len(), |it| offset(it, items.len()));
     let room = MAX_ITEMS.saturating_sub(items.len());
     items.splice(
         at..at,
         added.into_iter().take(room).map(|it| if is_certain { it } else { perhaps(it) }),
     );
-}
-
-/// Where an index lies in a sequence of this length.
-pub(super) fn clamp(index: i32, length: usize) -> usize {
-    let distance = index.unsigned_abs() as usize;
-    if index < 0 { length.saturating_sub(distance) } else { distance.min(length) }
 }
 
 /// Replaces a run of items. Where that may not happen, each may be the old one or the new.
@@ -201,7 +195,7 @@ pub(super) fn method(
             let at = position(py)?;
             replace(py, list, at, None);
         }
-        ("pop", Value::Number(at)) => return replace(py, list, clamp(*at, length), None),
+        ("pop", Value::Number(at)) => return replace(py, list, offset(*at, length), None),
         ("pop", Value::Undefined) => return replace(py, list, length.checked_sub(1)?, None),
         ("clear", _) => (0..length).rev().for_each(|at| _ = replace(py, list, at, None)),
         ("reverse", _) => py.items_in_place(list.as_object()?)?.0.reverse(),

@@ -19,13 +19,13 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+use super::{Call, Dialect, Domain, Evaluator, Object, Place, Root, Value};
+use crate::extract::{interpret::Code, workspace::FileId};
+
 pub use self::{
     calls::{Arguments, WRAPPED},
     prelude::{HOST, Prelude, PreludeFile, dotted_name},
 };
-use super::{Call, Dialect, Domain, Evaluator, Object, Place, Root, Value};
-pub use super::{native, parts};
-use crate::extract::{lang::script::FunctionId, workspace::FileId};
 
 /// A domain of Python.
 pub trait Host: Domain<Dialect = Python> {}
@@ -99,11 +99,7 @@ impl<D: Domain<Dialect = Self>> Dialect<D> for Python {
         calls::call(py, call)
     }
 
-    fn arguments(
-        py: &mut Evaluator<D>,
-        function: (FileId, FunctionId),
-        call: &Call,
-    ) -> Box<[Value]> {
+    fn arguments(py: &mut Evaluator<D>, function: Code, call: &Call) -> Box<[Value]> {
         calls::by_parameter(py, function, call)
     }
 
@@ -166,6 +162,5 @@ fn raise(py: &mut Evaluator<impl Host>, error: &'static str) -> Value {
 
 /// The innermost call under way that is written in the tree.
 pub fn site_in_tree(py: &Evaluator<impl Host>, call: &Call) -> Option<Place> {
-    let outer = py.frames().iter().rev().filter_map(|frame| frame.site);
-    call.site.into_iter().chain(outer).find(|site| !py.dialect.prelude.holds(site.file))
+    py.sites_from(call.site).find(|site| !py.dialect.prelude.holds(site.file))
 }

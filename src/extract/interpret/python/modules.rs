@@ -5,9 +5,9 @@ use std::rc::Rc;
 use itertools::Itertools;
 use smol_str::SmolStr;
 
-use super::{Host, classes, lists, native, own, parts, raise, write};
+use super::{Host, classes, lists, own, raise, write};
 use crate::extract::{
-    interpret::{Evaluator, Object, Resolved, Root, Value},
+    interpret::{Evaluator, Object, Resolved, Root, Value, native, parts},
     workspace::{FileId, paths},
 };
 

@@ -5,8 +5,8 @@
 
 use itertools::Itertools;
 
-use super::{Host, is_opaque, native, parts, present};
-use crate::extract::interpret::{Evaluator, External, Part, Root, Value};
+use super::{Host, is_opaque, present};
+use crate::extract::interpret::{Evaluator, External, Part, Root, Value, native, parts};
 
 /// Its parts are the default, the name of the setting that it comes from, and whether a blank went into it.
 const SETTING: &str = "setting";

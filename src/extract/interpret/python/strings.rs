@@ -7,8 +7,8 @@ use crate::extract::interpret::{Call, Evaluator, Holes, Value, capitalize};
 
 /// Joins values as `str` shows them.
 pub(super) fn concatenate(py: &mut Evaluator<impl Host>, values: &[Value]) -> Value {
-    let pieces = values.iter().map(|value| (shown(py, value), None)).collect_vec();
-    let text = py.concatenate(&pieces);
+    let pieces = values.iter().map(|value| shown(py, value)).collect_vec();
+    let text = py.joined(pieces);
     let may_be_absent =
         values.iter().any(|it| it.alternatives().any(|it| matches!(it, Value::Undefined)));
     if may_be_absent {

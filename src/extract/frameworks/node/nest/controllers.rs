@@ -6,11 +6,14 @@ use smol_str::{SmolStr, format_smolstr};
 
 use super::{App, Decorator, decorators, modules::Listed};
 use crate::extract::{
-    frameworks::node::{
-        handlers::{class_name, flattened},
-        paths,
-        router::{Flavour, Handle, location, verb},
-        server::Engine,
+    frameworks::{
+        node::{
+            handlers::{class_name, flattened},
+            paths,
+            router::{Flavour, Handle, verb},
+            server::Engine,
+        },
+        routers::location,
     },
     interpret::{Call, Place, Value},
     lang::script::Node,
@@ -48,7 +51,7 @@ pub(super) fn add(js: &mut Engine, app: &App, controller: &Listed) -> Option<()>
         options.own("host").filter(Value::is_text).map(|it| paths::pattern(&it, Flavour::Nest));
     let name = class_name(js, js.scripts.get(lineage[0].file)?, lineage[0]);
     let router = app.router.unwrap_or_else(|| {
-        let call = Call { site: Some(lineage[0]), ..Call::new(&Value::Unknown, None, &[]) };
+        let call = Call::new(&Value::Unknown, None, &[]).at(Some(lineage[0]));
         Handle::new(js, Flavour::Nest, false, &call).id
     });
 
@@ -167,12 +170,8 @@ fn versions(js: &mut Engine, app: &App, own: Option<Value>) -> Vec<Pattern> {
     };
     let mut segments = Vec::new();
     for version in flattened(js, &[version]) {
-        let is_neutral = version.as_external().and_then(|it| it.name()) == Some("VERSION_NEUTRAL");
-        let segment = if is_neutral {
-            "".into()
-        } else {
-            js.concatenate(&[(prefix.clone(), None), (version, None)])
-        };
+        let is_neutral = version.external_name() == Some("VERSION_NEUTRAL");
+        let segment = if is_neutral { "".into() } else { js.joined([prefix.clone(), version]) };
         segments.extend(patterns(js, &segment));
     }
     segments

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     extract::{
-        interpret::{Call, External, Native, Place, Value},
+        interpret::{Call, External, Place, Value},
         lang::script::Node,
         routes::{Order, RouterId},
         workspace::FileId,
@@ -65,8 +65,7 @@ pub(super) fn method(js: &mut Engine, handle: &Handle, name: &str, call: &Call) 
         }
         "enableVersioning" => {
             let kind = first.own("type");
-            let is_in_path =
-                kind.is_none_or(|it| it.as_external().and_then(|it| it.name()) == Some("URI"));
+            let is_in_path = kind.is_none_or(|it| it.external_name() == Some("URI"));
             app.versioning = is_in_path.then(|| first.clone());
         }
         "listen" | "init" => app.is_started = true,
@@ -87,13 +86,11 @@ pub(super) fn method(js: &mut Engine, handle: &Handle, name: &str, call: &Call) 
 }
 
 fn provider(js: &mut Engine, app: &App, token: &Value) -> Value {
-    if token.as_external().and_then(|it| it.name()) != Some("ConfigService") {
+    if token.external_name() != Some("ConfigService") {
         return js.open_instance(token);
     }
     let settings = ModuleGraph::settings(js, &app.module);
-    let get = Value::Object(
-        js.new_native(Native { tag: SETTING, parts: vec![settings], is_function: true }, None),
-    );
+    let get = js.native_function(SETTING, vec![settings], None);
     js.object([("get".into(), get.clone()), ("getOrThrow".into(), get)])
 }
 

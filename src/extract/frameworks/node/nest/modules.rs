@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{decorators, nest_call};
 use crate::{
     extract::{
-        frameworks::node::{router::location, server::Engine},
+        frameworks::{node::server::Engine, routers::location},
         interpret::{Place, Value},
         lang::script::{Node, NodeId},
     },
@@ -164,7 +164,7 @@ impl ModuleGraph {
     fn add_prefixes(&mut self, js: &mut Engine, routes: &Value, outer: &Value, depth: usize) {
         for route in js.items(routes).into_iter().filter(|_| depth < 16) {
             let own = route.own("path").unwrap_or("".into());
-            let path = js.concatenate(&[outer.clone(), "/".into(), own].map(|it| (it, None)));
+            let path = js.joined([outer.clone(), "/".into(), own]);
             let module = route.own("module").unwrap_or(route.clone());
             self.prefixes.extend(module.place().map(|class| (class, path.clone())));
             if let Some(children) = route.own("children") {

@@ -100,10 +100,7 @@ fn named_settings(py: &mut Engine, candidates: &Candidates) -> Vec<FileId> {
     });
     let chosen = named.filter_map(|(file, default)| {
         let name = scripts.env.get(SETTINGS_VARIABLE).map_or(default, String::as_str);
-        match scripts.modules.resolve(file, name) {
-            Resolved::File(settings) => Some(settings),
-            _ => None,
-        }
+        scripts.modules.resolve(file, name).file()
     });
     chosen.unique().collect()
 }

@@ -86,9 +86,7 @@ pub fn install<D: Domain<Dialect = Js>>(
     let method = evaluator.member(plugin, "install");
     let install = [&method, plugin].into_iter().find(|it| it.is_function())?;
     let arguments = [call.this.cloned().unwrap_or_default(), call.argument(1).clone()];
-    Some(
-        evaluator.invoke(&Call { site: call.site, ..Call::new(install, Some(plugin), &arguments) }),
-    )
+    Some(evaluator.invoke(&Call::new(install, Some(plugin), &arguments).at(call.site)))
 }
 
 /// `Vue.extend(options)` and `Base.extend(options)`.

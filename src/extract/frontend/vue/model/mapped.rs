@@ -92,5 +92,5 @@ fn mapped_source<'c>(call: &Call<'c>) -> Option<&'c Value> {
 
 /// What a Pinia hook such as `useShelfStore` returns.
 fn store_of(evaluator: &mut Evaluator<impl Domain>, hook: &Value, call: &Call) -> Value {
-    evaluator.invoke(&Call { site: call.site, ..Call::new(hook, None, &[]) })
+    evaluator.invoke(&Call::new(hook, None, &[]).at(call.site))
 }

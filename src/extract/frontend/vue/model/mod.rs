@@ -70,7 +70,7 @@ pub enum Action {
 
 pub fn call(evaluator: &mut Evaluator<impl VueDomain>, call: &Call) -> Option<Value> {
     let first = call.argument(0);
-    let name = call.callee.as_external().and_then(|it| it.name()).or(call.name)?;
+    let name = call.callee.external_name().or(call.name)?;
     match name {
         "defineComponent" | "defineNuxtComponent" => {
             // `defineComponent(setup, options)` has its options last.

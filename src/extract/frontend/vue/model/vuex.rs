@@ -6,8 +6,8 @@ use smol_str::SmolStr;
 
 use super::{Action, Apps, VueDomain, class_modules, option};
 use crate::extract::{
-    interpret::{Evaluator, Place, Value},
-    lang::script::{FunctionId, Script},
+    interpret::{Code, Evaluator, Place, Value},
+    lang::script::Script,
     modules::Scripts,
     workspace::{FileId, paths},
 };
@@ -44,7 +44,7 @@ pub struct Stores {
     /// By kind and full name. Modules without a namespace can share one.
     members: FxHashMap<(Kind, SmolStr), Vec<Member>>,
     /// The modules that each function is an action of.
-    pub actions: FxHashMap<(FileId, FunctionId), Vec<usize>>,
+    pub actions: FxHashMap<Code, Vec<usize>>,
     /// The files that were searched for modules which no store is known to hold.
     searched: FxHashSet<FileId>,
     /// The methods of class modules, which tell the calls that are worth evaluating.
