@@ -12,6 +12,7 @@ use crate::{
     facts::Facts,
     floors::{Bases, Floors},
     report::eval::{self as report, Style},
+    text::uncoloured,
 };
 
 /// Runs a floors file on a function, as `assay eval` does on a command.
@@ -93,7 +94,7 @@ impl Gate {
         };
         let results = self.demands.run(&Runner::new(tool), &floors, &floors.select(&[])?)?;
         let page = report::results(&results, Style::default()).terminal();
-        let mut text = anstream::adapter::strip_str(&page).to_string();
+        let mut text = uncoloured(&page);
         if self.demands.ratchet {
             text += &eval::ratchet(&floors, &results)?;
         }

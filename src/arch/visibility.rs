@@ -9,7 +9,7 @@ use crate::extract::{
 pub fn is_internal(elements: &Elements, edge: &Edge) -> bool {
     let settings = &elements.config.settings;
     is_tagged(elements, edge.target, |tag| settings.internal_tags.iter().any(|known| known == tag))
-        || settings.native_markers && is_natively_hidden(elements, edge)
+        || (settings.native_markers && is_natively_hidden(elements, edge))
 }
 
 /// A tagged symbol, its members, or a file or Go package that holds only tagged symbols.

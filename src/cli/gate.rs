@@ -16,6 +16,7 @@ use crate::{
     facts::Finding,
     files::{self, git},
     report::arch::{Format, Report},
+    text::uncoloured,
 };
 
 #[derive(clap::Args)]
@@ -129,7 +130,7 @@ impl GateArgs {
     pub fn print(&self, report: String) -> anyhow::Result<()> {
         match self.output_file() {
             Some(file) if self.format() == Format::Table => {
-                files::write_atomically(file, anstream::adapter::strip_str(&report).to_string())
+                files::write_atomically(file, uncoloured(&report))
             }
             Some(file) => files::write_atomically(file, report),
             None => output::text(report),

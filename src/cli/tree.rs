@@ -7,6 +7,7 @@ use anyhow::anyhow;
 use crate::{
     extract::{Env, Options, Project, cache},
     files,
+    text::line_at,
 };
 
 #[derive(clap::Args)]
@@ -49,7 +50,7 @@ impl EnvArgs {
                         dotenvy::Error::LineParse(line, _) => text.find(line.trim()),
                         _ => None,
                     };
-                    let line = place.map(|at| format!(":{}", text[..at].matches('\n').count() + 1));
+                    let line = place.map(|at| format!(":{}", line_at(&text, at)));
                     anyhow!(
                         "{}{}: write it as KEY=VALUE, and quote a value with spaces",
                         path.display(),

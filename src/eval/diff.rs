@@ -2,7 +2,8 @@
 
 use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 use smol_str::SmolStr;
@@ -67,10 +68,7 @@ impl SuiteDiff {
 /// The faults, and the labels, that `run` has and `other` has not.
 fn only_in(run: &SuiteResult, other: &SuiteResult) -> (Vec<Fault>, Vec<SmolStr>) {
     let shared: FxHashSet<&SmolStr> = other.labels.iter().collect();
-    let mut others: FxHashMap<_, usize> = FxHashMap::default();
-    for fault in other.faults() {
-        *others.entry(identity(&fault)).or_default() += 1;
-    }
+    let mut others = other.faults().into_iter().counts_by(|fault| identity(&fault));
     let whole = other.misses.iter().filter(|miss| WHOLE_ASPECTS.contains(&miss.aspect.as_str()));
     let lost: FxHashSet<&SmolStr> = whole.map(|miss| &miss.id).collect();
     let misses = run.misses.iter().filter(|miss| {

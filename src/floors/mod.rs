@@ -110,7 +110,7 @@ impl Floors {
         }
         problems.sort_by_key(|problem| problem.offset);
         let lines = problems.iter().map(|Problem { offset, message }| {
-            let line = text[..*offset].matches('\n').count() + 1;
+            let line = text::line_at(&text, *offset);
             format!("  {}:{line}: {message}", path.display())
         });
         bail!("the floors file is not valid, so nothing was scanned\n{}", lines.format("\n"))

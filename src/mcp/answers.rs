@@ -12,7 +12,7 @@ use crate::{
     facts::{Diagnostic, FindingKind},
     query::{CallSurvey, Question, RouteFilter, Service},
     report::{self, arch::Format},
-    text::counted,
+    text::{counted, uncoloured},
 };
 
 pub(super) fn query(service: &Service, question: &Question) -> anyhow::Result<Draft> {
@@ -85,7 +85,7 @@ pub(super) fn check(project: &Project, view: &str, smells: bool) -> anyhow::Resu
         origin: root,
     };
     let table = report.render(Format::Table)?;
-    Ok(verdict(&outcome, anstream::adapter::strip_str(&table).to_string()))
+    Ok(verdict(&outcome, uncoloured(&table)))
 }
 
 /// A gate that could not judge says why, and gives no count that could be taken for a pass.

@@ -24,6 +24,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         .collect()
 }
 
+/// A report without its colours, for a file or a program.
+pub fn uncoloured(report: &str) -> String {
+    anstream::adapter::strip_str(report).to_string()
+}
+
+/// The number of the line that holds a byte, counted from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text[..offset].matches('\n').count() + 1
+}
+
 /// A table cell that holds scanned text.
 pub fn cell(text: impl Display) -> Cell {
     Cell::new(printable(&text.to_string()))

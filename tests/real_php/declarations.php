@@ -29,7 +29,12 @@ function show(mixed $value): string
 
 function append(array &$list, mixed $item): void { $list[] = $item; }
 function both(mixed &$first, mixed &$second): mixed { $first = 'first'; return $second; }
-function fill(mixed &...$targets): void { foreach ($targets as &$target) { $target = 'filled'; } }
+function fill(mixed &...$targets): void
+{
+    foreach ($targets as &$target) {
+        $target = 'filled';
+    }
+}
 function &first(array &$list): mixed { return $list[0]; }
 function asInt(int $value): mixed { return $value; }
 function asText(?string $value): mixed { return $value; }
@@ -39,8 +44,19 @@ function givesBool(mixed $value): bool { return $value; }
 function failIf(mixed $fails): string { return $fails ? throw new LogicException() : 'went on'; }
 function joined(string $left = 'l', string $right = 'r', string ...$rest): array { return [$left, $right, $rest]; }
 function changed(string $value): array { $value = 'changed'; return func_get_args(); }
-function leaveEarly(mixed &$target, mixed $leaves): void { if ($leaves) { $target = 'early'; return; } }
-function pairs(array $pairs): Generator { foreach ($pairs as $key => $value) { yield $key => $value; } }
+function leaveEarly(mixed &$target, mixed $leaves): void
+{
+    if ($leaves) {
+        $target = 'early';
+        return;
+    }
+}
+function pairs(array $pairs): Generator
+{
+    foreach ($pairs as $key => $value) {
+        yield $key => $value;
+    }
+}
 function chained(array $first, array $second): Generator { yield from $first; yield from $second; }
 
 enum Level: int
@@ -58,10 +74,17 @@ trait Quiet { public function say(): string { return 'quiet'; } }
 
 class Speaker implements Listed
 {
-    use Loud, Quiet { Quiet::say insteadof Loud; Loud::say as shout; Quiet::say as whisper; }
+    use Loud, Quiet {
+        Quiet::say insteadof Loud;
+        Loud::say as shout;
+        Quiet::say as whisper;
+    }
 }
 
-class Crier { use Loud; }
+class Crier
+{
+    use Loud;
+}
 
 class Page
 {
@@ -85,7 +108,10 @@ class Post extends Page
     public function secret(): string { return 'of post'; }
 }
 
-class MovablePage extends Page { use Acme\Moves; }
+class MovablePage extends Page
+{
+    use Acme\Moves;
+}
 
 class Counter
 {

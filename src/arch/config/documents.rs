@@ -8,7 +8,7 @@ use relative_path::RelativePath;
 use serde_json::Value;
 
 use super::cursor::{Cursor, Faults};
-use crate::{arch::ConfigError, extract::workspace::Workspace, files};
+use crate::{arch::ConfigError, extract::workspace::Workspace, files, text::line_at};
 
 /// How many documents one configuration may load through `extends`.
 const MAX_DOCUMENTS: usize = 256;
@@ -88,7 +88,7 @@ pub fn parse(name: &str, text: &str) -> Result<Value, ConfigError> {
     let syntax = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default());
     match syntax.ok().and_then(|syntax| syntax.value).as_ref().and_then(repeated_key) {
         Some(key) => {
-            let line = text[..key.range().start].matches('\n').count() + 1;
+            let line = line_at(text, key.range().start);
             Err(fault(format!(
                 "the key \"{}\" is repeated on line {line}; merge the two",
                 key.as_str()

@@ -49,7 +49,8 @@ pub fn packages(&Evidence { elements, .. }: &Evidence) -> Vec<Smell> {
         let Node::External(external) = edge.target else { continue };
         let (external, file) = (elements.graph.external(external), elements.path(edge.source));
         let Some(package) = &external.package else { continue };
-        if !elements.in_scope(edge.source) || edge.type_only && !elements.config.settings.type_only
+        if !elements.in_scope(edge.source)
+            || (edge.type_only && !elements.config.settings.type_only)
         {
             continue;
         }

@@ -14,6 +14,7 @@ use crate::{
     eval::Results,
     files,
     report::eval::{self as report, Page, Style},
+    text::uncoloured,
 };
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -92,10 +93,7 @@ impl ReportArgs {
         let plain = if self.json { Format::Json } else { Format::Table };
         let chosen = self.format.unwrap_or(plain);
         if let Some(path) = &self.output {
-            files::write_atomically(
-                path,
-                anstream::adapter::strip_str(&render(chosen)?).to_string(),
-            )?;
+            files::write_atomically(path, uncoloured(&render(chosen)?))?;
         }
         append_job_summary(page);
         match if self.output.is_some() { plain } else { chosen } {

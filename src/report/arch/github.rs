@@ -1,7 +1,10 @@
 //! Findings as GitHub annotations.
 
 use super::{Level, Location, OBSTACLE_RULE, Report, message, rule_name, table};
-use crate::report::github::{command, inert, limited};
+use crate::{
+    report::github::{command, inert, limited},
+    text::uncoloured,
+};
 
 pub(super) fn render(report: &Report) -> String {
     let findings = |level: Level, word| {
@@ -20,7 +23,7 @@ pub(super) fn render(report: &Report) -> String {
     .concat();
     let total = report.outcome.findings.len() + report.outcome.obstacles.len();
     let log = match annotations.lines().count() < total {
-        true => inert(&anstream::adapter::strip_str(&table::render(report)).to_string()),
+        true => inert(&uncoloured(&table::render(report))),
         false => table::counts(report) + "\n",
     };
     annotations + &log

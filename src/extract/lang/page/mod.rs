@@ -146,7 +146,7 @@ impl Page<'_> {
             return Some(format!("{}({{action:{:?},method:{verb:?}}});", sfc::SUBMIT, value.text));
         }
         let is_asset = name == "src" && sfc::is_native(tag.name);
-        if is_asset || !sfc::names_url(name) && !matches!(name, "data-route" | "data-action") {
+        if is_asset || (!sfc::names_url(name) && !matches!(name, "data-route" | "data-action")) {
             return None;
         }
         let url = match name.strip_prefix(':') {

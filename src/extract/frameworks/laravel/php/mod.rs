@@ -6,6 +6,7 @@ mod branches;
 mod budget;
 mod builtins;
 mod calls;
+mod class;
 mod classes;
 mod compare;
 mod exceptions;
@@ -19,6 +20,7 @@ mod loops;
 mod members;
 mod number;
 mod operators;
+mod parameters;
 mod references;
 mod signatures;
 mod statements;
@@ -48,7 +50,7 @@ pub use self::{
     branches::{ScopeId, Scopes},
     builtins::fits_wildcards,
     calls::Args,
-    classes::Class,
+    class::Class,
     files::{Context, absolute, relative},
     functions::{Closure, Function},
     heap::{Kind, Object, Slots},
