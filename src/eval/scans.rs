@@ -171,9 +171,11 @@ impl Runner {
             }
         };
         thread::scope(|scope| {
-            for _ in 0..self.jobs.get().min(requests.len()) {
-                scope.spawn(work);
+            for _ in 1..self.jobs.get().min(requests.len()) {
+                // The others do the share of a thread that the system does not grant.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
             }
+            work();
         });
         progress.finish_and_clear();
         scans.into_iter().filter_map(OnceLock::into_inner).collect()

@@ -80,6 +80,7 @@ impl Workspace {
 
     /// Opens a tree, given the means to list it from its absolute path.
     pub fn listed_by(root: &Path, list: impl FnOnce(&Path) -> Listing) -> anyhow::Result<Self> {
+        super::workers::start_workers()?;
         let absolute =
             root.canonicalize().with_context(|| format!("cannot scan {}", root.display()))?;
         ensure!(absolute.is_dir(), "cannot scan {}: it is not a folder", root.display());
