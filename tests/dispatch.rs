@@ -274,3 +274,40 @@ fn a_frontend_pairs_with_the_app_that_it_belongs_to() {
     let handlers = rows("edges").filter(|edge| edge["type"] == "http");
     assert_eq!(handlers.map(|edge| &edge["targetFile"]).collect_vec(), ["shop/Users.php"]);
 }
+
+#[test]
+fn a_route_is_found_whatever_comes_before_its_text() {
+    let routes = [
+        "GET /{team}/boards/{id}",
+        "GET /{team}/board-{id}.json",
+        r"GET /n/{id:\d+}/edit",
+        "GET /f/{path:[a-z/]+}/raw",
+        "GET /g/{path:[+-z]+}/raw",
+        "GET /pages/{page?}",
+        "GET /Upper/{id}/case",
+    ];
+    answers(
+        &backend(Policy { ignores_case: true, ..Policy::default() }, &routes),
+        &[
+            "GET /a/boards/1 -> GET /{team}/boards/{id}",
+            "GET /{}/board-{}.json -> GET /{team}/board-{id}.json",
+            "GET /a/bo{}/1 -> perhaps GET /{team}/boards/{id}",
+            "GET /n/7/edit -> GET /n/{id}/edit",
+            "GET /f/a/b/raw -> GET /f/{path}/raw",
+            "GET /g/a/b/raw -> GET /g/{path}/raw",
+            "GET /pages -> GET /pages/{page?}",
+            "GET /upper/1/CASE -> GET /Upper/{id}/case",
+            "GET /a/b/boards/1 -> 404",
+        ],
+    );
+}
+
+#[test]
+fn a_hint_is_found_among_thousands_of_routes() {
+    let routes = (0..3_000).map(|it| format!("Route::get('api/area{it}/orders/{{id}}');\n")).join("");
+    let calls = ["/api/area1500/ordres/1", "/api/area1500x/orders/1", "/area1500/orders/1", "/api/area1500/1"];
+    let calls = calls.map(|url| format!("fetch('{url}')\n")).concat();
+    let app = tree(&format!("//- routes/web.php\n<?php\n{routes}//- a.js\n{calls}"));
+    let report = assay(&app, "calls").exits(0).stdout;
+    assert_eq!(report.matches("GET /api/area1500/orders/{id}").count(), 4, "{report}");
+}

@@ -237,11 +237,15 @@ impl Graph {
         })
     }
 
-    /// The innermost symbol that covers a line, else the file.
-    pub fn node_at(&self, file: FileId, line: u32) -> Node {
-        let covers =
-            |&id: &SymbolId| (self.symbol(id).line..=self.symbol(id).end_line).contains(&line);
-        self.symbols_in(file).filter(covers).last().map_or(Node::File(file), Node::Symbol)
+    /// For each line, the innermost symbol that covers it, else the file. It ends with the last symbol.
+    pub fn nodes_by_line(&self, file: FileId) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        for id in self.symbols_in(file) {
+            let lines = self.symbol(id).line as usize..self.symbol(id).end_line as usize + 1;
+            nodes.resize(nodes.len().max(lines.end), Node::File(file));
+            nodes.get_mut(lines).unwrap_or_default().fill(Node::Symbol(id));
+        }
+        nodes
     }
 }
 

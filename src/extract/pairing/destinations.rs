@@ -156,6 +156,13 @@ impl Evidence<'_> {
             .count()
     }
 
+    /// Of very many calls, an even sample tells which prefixes are not worth counting for.
+    fn may_serve_most(&self, prefix: &str) -> bool {
+        let step = self.calls.len() / MAX_PROBED_CALLS;
+        let is_served = |(method, path): &&(&str, String)| self.is_served(method, &format!("{prefix}{path}"));
+        step < 4 || self.calls.iter().step_by(step).filter(is_served).count() * 10 >= MAX_PROBED_CALLS
+    }
+
     fn is_most(&self, served: usize) -> bool {
         served >= MIN_SERVED_CALLS && served * 2 > self.calls.len()
     }
@@ -198,7 +205,7 @@ impl Evidence<'_> {
             .flat_map(|(method, path)| ending_in(self.backends, method, path));
         let prefixes = endings.map(|(_, prefix)| prefix).chain([String::new()]).unique();
         let best =
-            prefixes.map(|prefix| (self.served_under(&prefix), prefix)).max_set_by_key(|it| it.0);
+            prefixes.filter(|it| self.may_serve_most(it)).map(|prefix| (self.served_under(&prefix), prefix)).max_set_by_key(|it| it.0);
         match &best[..] {
             [(served, prefix)] if self.is_most(*served) => {
                 Destination { prefix: prefix.into(), ..Destination::default() }
@@ -224,9 +231,8 @@ pub(super) fn ending_in<'r>(
 ) -> impl Iterator<Item = (&'r Route, String)> {
     let path = path.trim_matches('/');
     let length = path.split('/').count();
-    backends
-        .routes()
-        .filter(move |it| it.serves_calls() && it.method_for(method).is_some())
+    (backends.0.iter().flat_map(move |it| it.ending_like(path)))
+        .filter(move |it| it.method_for(method).is_some())
         .filter_map(move |route| {
             let uri = route.uri().trim_end_matches('/');
             let pairs = || uri.rsplit('/').zip(path.rsplit('/'));

@@ -175,19 +175,13 @@ impl<'p> Judge<'p> {
     /// the text of some routes: other routes have parameters there, and each of those that it could
     /// reach has a call that spells it out.
     fn lacks_parameter_route(&self, backends: &Backends, request: routes::Request) -> bool {
-        let has_parameters_there = |route: &Route| {
-            let shape = route.pattern.shape();
-            shape
-                .strip_prefix(request.path.trim_end_matches('/'))
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
         let is_called = |route: &Route| {
             self.called
                 .get_or_init(|| self.called_routes())
                 .contains(&route.spelled(request.method))
         };
         request.path.contains(RUNTIME_PART)
-            && backends.routes().any(|route| route.serves_calls() && has_parameters_there(route))
+            && backends.0.iter().any(|it| it.has_shape(request.path.trim_end_matches('/')))
             && backends.possible(request).all(is_called)
     }
 
@@ -282,16 +276,17 @@ fn is_shared(request: &Request) -> bool {
 }
 
 fn missing_name(backends: &Backends, name: &SmolStr) -> Outcome {
-    let serving = || backends.routes().filter(|route| route.serves_calls());
     let may_be_named = |route: &&Route| {
         let start = route.name.as_ref().and_then(|own| own.split_once(UNKNOWN_PART));
         start.is_some_and(|(start, _)| name.starts_with(start))
     };
-    match serving().chain(backends.package_routes()).find(may_be_named) {
+    let routes = backends.0.iter().flat_map(|it| it.named_in_part()).filter(may_be_named);
+    let routes = routes.filter(|route| route.package.is_some() || route.serves_calls());
+    match routes.min_by_key(|route| route.package.is_some()) {
         Some(Route { package: Some(package), .. }) => Outcome::Package { package: package.clone() },
         Some(route) => Outcome::DynamicRoute { route: route.spelled("") },
         None => {
-            let nearest = nearest::name(serving().filter_map(|route| route.name.as_ref()), name);
+            let nearest = nearest::name(backends, name);
             Outcome::NoSuchName { name: name.clone(), nearest, is_sent: true }
         }
     }

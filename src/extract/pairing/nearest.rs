@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use crate::{
     extract::{
         frontend::clients::has_own_segment,
-        routes::{Backends, RUNTIME_PART, is_api_segment},
+        routes::{Backends, is_api_segment, is_value},
     },
     text::is_near,
 };
@@ -16,14 +16,15 @@ const MAX_TYPOS: usize = 3;
 /// As `METHOD /uri`.
 pub(super) fn route(backends: &Backends, method: &str, path: &str) -> Option<SmolStr> {
     let given = segments(path, '/');
-    let near = backends.routes().filter(|route| route.serves_calls()).filter_map(|route| {
+    let near = backends.0.iter().flat_map(|it| it.near_path(path)).filter_map(|route| {
         let slips = slips(&segments(route.pattern.as_str(), '/'), &given)?;
         Some(((route.method_for(method).is_none(), slips), route))
     });
     near.min_by_key(|(rank, _)| *rank).map(|(_, route)| route.spelled(method))
 }
 
-pub(super) fn name<'n>(names: impl Iterator<Item = &'n SmolStr>, name: &str) -> Option<SmolStr> {
+pub(super) fn name(backends: &Backends, name: &str) -> Option<SmolStr> {
+    let names = backends.0.iter().flat_map(|it| it.near_name(name)).flat_map(|it| &it.name);
     let given = segments(name, '.');
     let near = names.filter_map(|own| Some((slips(&segments(own, '.'), &given)?, own)));
     near.min().map(|(_, own)| own.clone())
@@ -36,9 +37,6 @@ fn segments(text: &str, separator: char) -> Vec<&str> {
 /// How far apart two lists are, if one segment is misspelled, missing or extra, or they differ
 /// only in a prefix such as `api/v1`.
 fn slips(own: &[&str], given: &[&str]) -> Option<usize> {
-    let is_value = |given: &str| {
-        given.contains(RUNTIME_PART) || given.starts_with(|it: char| it.is_ascii_digit())
-    };
     let fits =
         |(own, given): &(&&str, &&str)| own == given || (own.starts_with('{') && is_value(given));
     let start = own.iter().zip(given).take_while(fits).count();

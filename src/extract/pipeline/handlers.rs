@@ -4,6 +4,7 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::extract::{
     graph::paths_in_common,
@@ -39,15 +40,24 @@ pub(super) fn locate(backend: &mut Backend, workspace: &Workspace) {
                 .then_some((file, text))
         };
         let Some((file, text)) = nearest_first.find_map(read) else { return };
+        let declared = function_lines(&text);
         for Handler { name, location } in handlers {
             let method = name.as_ref().and_then(|it| it.rsplit('@').next()).unwrap_or_default();
-            let declaration = format!("function {method}(");
-            let is_declaration = |line: &str| {
-                line.contains(&declaration) && !line.trim_start().starts_with(['/', '*'])
-            };
-            let line = text.lines().position(is_declaration);
+            let line = declared.get(method).copied();
             *location = line
                 .map(|line| Location { file: workspace.path(file).clone(), line: line as u32 + 1 });
         }
     });
+}
+
+/// The first line, from 0, that declares a function of each name.
+fn function_lines(text: &str) -> FxHashMap<&str, usize> {
+    let mut lines = FxHashMap::default();
+    let code = text.lines().enumerate().filter(|it| !it.1.trim_start().starts_with(['/', '*']));
+    for (number, line) in code {
+        for (name, _) in line.split("function ").skip(1).filter_map(|it| it.split_once('(')) {
+            lines.entry(name).or_insert(number);
+        }
+    }
+    lines
 }

@@ -1,5 +1,7 @@
 //! Edges that cross the stack: from a route or an HTTP call to the code that handles it.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -27,13 +29,19 @@ pub(super) fn add(
     let middleware = backends().flat_map(|backend| backend.middleware.values().flatten());
     let names = handlers.chain(middleware).filter_map(|it| it.name.as_deref());
     let classes = PhpClasses::new(graph, names);
+    let by_line: Vec<_> = workspace.unwatched().files().map(|_| OnceCell::new()).collect();
+    let node_at = |path: &str, line: u32| {
+        let file = workspace.unwatched().find(path)?;
+        let nodes = by_line[file.index()].get_or_init(|| graph.nodes_by_line(file));
+        Some(nodes.get(line as usize).copied().unwrap_or(Node::File(file)))
+    };
     let node = |handler: &Handler, near: &str| match (&handler.name, &handler.location) {
         (Some(name), place) if name.contains('@') || place.is_none() => {
             classes.handler(name, near).map(Node::Symbol)
         }
-        (_, place) => place
-            .as_ref()
-            .and_then(|it| Some(graph.node_at(workspace.unwatched().find(&it.file)?, it.line))),
+        (_, place) => {
+            place.as_ref().and_then(|it| node_at(&it.file, it.line))
+        }
     };
     let mut edges = Vec::new();
     let mut handlers = FxHashMap::default();
@@ -58,7 +66,7 @@ pub(super) fn add(
     }
     edges.extend(calls.iter().filter_map(|(call, route_at)| {
         let handler = *handlers.get(&(route_at, &call.handler))?;
-        let caller = graph.node_at(workspace.unwatched().find(&call.file)?, call.line);
+        let caller = node_at(&call.file, call.line)?;
         Some(Edge::new(caller, handler, EdgeType::Http, call.line))
     }));
     edges.retain(|edge| edge.source != edge.target);

@@ -1,13 +1,13 @@
 //! One app that serves HTTP.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{
-    ANY_METHOD, Handler, Order, Part, Policy, Route, dispatch::Lookup, matching::Constraints,
+    ANY_METHOD, Handler, Order, Part, Policy, Route, lookup::Lookup, matching::Constraints,
 };
 use crate::{extract::workspace::paths, facts};
 
@@ -35,7 +35,7 @@ pub struct Backend {
     /// Its own routes in the order that they are tried, then those of installed packages.
     pub(super) routes: Vec<Route>,
     #[serde(skip)]
-    pub(super) lookup: OnceLock<Lookup>,
+    pub(super) lookup: Lookup,
 }
 
 /// A folder whose files are served as they are.
@@ -105,7 +105,7 @@ impl Backend {
     /// Keeps the routes that `keep` accepts, which may also change them.
     pub fn retain(&mut self, mut keep: impl FnMut(&mut Route) -> bool) {
         self.routes.retain_mut(|route| route.package.is_some() || keep(route));
-        self.lookup.take();
+        self.lookup = Lookup::default();
     }
 
     /// Whether a path of the scanned tree lies in its folder.

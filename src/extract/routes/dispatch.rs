@@ -1,18 +1,21 @@
 //! Which route a request reaches, when its path is known only in part.
 
-use std::{collections::BTreeMap, ops::Bound};
-
 use itertools::Itertools;
 
 use super::{
-    Backend, Order, Part, Route, TrailingSlash,
-    matching::{Constraints, Fit, RUNTIME},
+    Backend, Order, Route, TrailingSlash,
+    matching::{Fit, RUNTIME},
 };
 use crate::facts::RouteStatus;
 
 /// Stands in a request's path or host for a value that is known only at run time. It is taken to
 /// hold no slash, and to meet the constraint that it lands on.
 pub const RUNTIME_PART: &str = "{}";
+
+/// Whether a segment of a request's path looks like the value of a parameter.
+pub fn is_value(segment: &str) -> bool {
+    segment.contains(RUNTIME_PART) || segment.starts_with(|it: char| it.is_ascii_digit())
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Request<'r> {
@@ -66,10 +69,6 @@ impl<'t> Backends<'t> {
         self.0.iter().flat_map(|backend| backend.routes())
     }
 
-    pub fn package_routes(&self) -> impl Iterator<Item = &'t Route> {
-        self.0.iter().flat_map(|backend| backend.package_routes())
-    }
-
     /// The routes that take a request for some value of its runtime parts.
     pub fn possible(&self, request: Request) -> impl Iterator<Item = &'t Route> {
         let fitting = self.0.iter().flat_map(move |backend| backend.fitting(request));
@@ -81,16 +80,15 @@ impl<'t> Backends<'t> {
     /// The route that a name means: one that serves if there is one, and a package's only if the
     /// tree has none.
     pub fn named(&self, name: &str) -> Option<&'t Route> {
-        let has_name = |route: &&Route| route.name.as_deref() == Some(name);
         let own = self.0.iter().flat_map(|backend| {
-            let mut named = backend.routes().filter(has_name).collect_vec();
+            let mut named = backend.with_name(name).filter(|it| it.package.is_none()).collect_vec();
             if backend.prefers_later_name {
                 named.reverse();
             }
             named
         });
         own.min_by_key(|route| !route.status.serves())
-            .or_else(|| self.package_routes().find(has_name))
+            .or_else(|| self.0.iter().find_map(|backend| backend.with_name(name).next()))
     }
 
     /// The route that serves a request, unless it is one that takes any first segment.
@@ -112,12 +110,11 @@ impl<'t> Backends<'t> {
 impl Backend {
     /// Whether a route is bound to this host, and not just to any.
     pub fn has_host(&self, host: &str) -> bool {
-        let lookup = self.lookup.get_or_init(|| Lookup::new(&self.routes));
         let hosts = self.routes.iter().filter_map(|route| route.host.as_ref());
         let mut named = hosts.filter(|own| {
             !own.is_dynamic() && own.parts().last().is_some_and(|it| it.text().is_some())
         });
-        named.any(|own| lookup.constraints.fit(own, &marked(host), true) == Some(Fit::Sure))
+        named.any(|own| self.constraints().fit(own, &marked(host), true) == Some(Fit::Sure))
     }
 
     pub fn dispatch(&self, request: Request) -> Dispatch<'_> {
@@ -196,16 +193,14 @@ impl Backend {
     /// The routes whose path and host may be those of the request, in order.
     fn fitting(&self, request: Request) -> impl Iterator<Item = (&Route, Fit)> {
         let (path, host) = (marked(request.path), request.host.map(marked));
-        let lookup = self.lookup.get_or_init(|| Lookup::new(&self.routes));
-        lookup.candidates(&path).filter_map(move |index| {
-            let route = &self.routes[index];
-            let fit = |path| lookup.constraints.fit(&route.pattern, path, self.policy.ignores_case);
+        self.starting_like(&path).filter_map(move |route| {
+            let fit = |path| self.constraints().fit(&route.pattern, path, self.policy.ignores_case);
             // In `/{page?}`, the root's slash is left out along with the parameter.
             let of_path = fit(&path).or_else(|| if path == "/" { fit("") } else { None })?;
             let Some((own, host)) = route.host.as_ref().zip(host.as_ref()) else {
                 return Some((route, of_path));
             };
-            let of_host = lookup.constraints.fit(own, host, true)?;
+            let of_host = self.constraints().fit(own, host, true)?;
             Some((route, of_path.min(if own.is_dynamic() { Fit::Possible } else { of_host })))
         })
     }
@@ -213,41 +208,4 @@ impl Backend {
 
 fn marked(text: &str) -> String {
     text.replace(RUNTIME_PART, RUNTIME.encode_utf8(&mut [0; 4]))
-}
-
-/// Finds the few routes that a path can fit, so that dispatch does not grow with their number.
-pub(super) struct Lookup {
-    /// The routes by the whole segments that their paths start with, in lower case.
-    by_start: BTreeMap<String, Vec<usize>>,
-    constraints: Constraints,
-}
-
-impl Lookup {
-    fn new(routes: &[Route]) -> Self {
-        let mut by_start = BTreeMap::<_, Vec<_>>::new();
-        for (index, route) in routes.iter().enumerate() {
-            let parts = route.pattern.parts();
-            let mut start: String = parts.iter().map_while(Part::text).collect();
-            if parts.iter().all(|part| part.text().is_some()) && !start.ends_with('/') {
-                start.push('/');
-            }
-            start.truncate(start.rfind('/').map_or(0, |slash| slash + 1));
-            if route.status != RouteStatus::Overridden {
-                by_start.entry(start.to_ascii_lowercase()).or_default().push(index);
-            }
-        }
-        let patterns = routes.iter().flat_map(|route| route.host.iter().chain([&route.pattern]));
-        Self { by_start, constraints: Constraints::of(patterns) }
-    }
-
-    /// In order.
-    fn candidates(&self, path: &str) -> impl Iterator<Item = usize> + use<> {
-        let open = path.split_once(RUNTIME).map(|(known, _)| known.to_ascii_lowercase());
-        let known = open.clone().unwrap_or_else(|| format!("{path}/").to_ascii_lowercase());
-        let ends = known.match_indices('/').map(|(slash, _)| slash + 1).chain([0]);
-        let shorter = ends.filter_map(|end| self.by_start.get(&known[..end]));
-        let after = self.by_start.range::<str, _>((Bound::Excluded(&*known), Bound::Unbounded));
-        let longer = after.take_while(|(start, _)| open.is_some() && start.starts_with(&known));
-        shorter.chain(longer.map(|(_, routes)| routes)).flatten().copied().sorted_unstable()
-    }
 }

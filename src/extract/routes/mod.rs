@@ -2,6 +2,8 @@
 
 mod backend;
 mod dispatch;
+mod likeness;
+mod lookup;
 mod matching;
 mod pattern;
 mod policy;
@@ -13,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     backend::{Backend, StaticRoot, is_api_segment},
-    dispatch::{Backends, Dispatch, RUNTIME_PART, Request},
+    dispatch::{Backends, Dispatch, RUNTIME_PART, Request, is_value},
     pattern::{Accepts, Join, Part, Pattern, UNKNOWN_PART},
     policy::{Order, Policy, Repeats, TrailingSlash},
     route::{ANY_METHOD, Handler, Location, Route},

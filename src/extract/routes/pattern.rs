@@ -62,6 +62,19 @@ pub enum Join {
     Mounted,
 }
 
+impl Accepts {
+    /// Whether it is sure to take no slash.
+    pub(super) fn stays_in_segment(&self) -> bool {
+        let Self::Regex(regex) = self else { return !matches!(self, Self::Path | Self::Anything) };
+        let harmless = [("[^/]", "0"), (r"\d", "0"), (r"\w", "0"), (r"\.", "!"), (r"\-", "!")];
+        let rest = harmless.iter().fold(regex.to_string(), |rest, it| rest.replace(it.0, it.1));
+        let may_span_slash = |it: &[u8]| it[0] < b'/' && it[1] == b'-' && it[2] != b']';
+        !rest.contains(['.', '/', '^', '\\'])
+            && !rest.contains("[:")
+            && !rest.as_bytes().windows(3).any(may_span_slash)
+    }
+}
+
 impl Part {
     pub fn parameter(name: &str, accepts: Accepts) -> Self {
         Self::Parameter { name: name.into(), is_optional: false, accepts }
