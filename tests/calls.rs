@@ -81,7 +81,7 @@ fn a_bad_configuration_is_refused_with_its_cause() {
 #[test]
 fn code_too_deep_to_follow_costs_only_itself() {
     let app = tree(APP);
-    write(&app, "web/deep.js", format!("fetch('/api/'{})", " + x".repeat(5_000)));
+    write(&app, "web/deep.js", format!("fetch('/api/'{})", " + x".repeat(50_000)));
     let chain: String =
         (0..5_000).map(|n| format!("export const a{n} = () => a{}()\n", n + 1)).collect();
     write(&app, "web/chain.js", chain);

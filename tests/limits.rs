@@ -4,7 +4,7 @@
 
 mod support;
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use assert_cmd::Command;
 use itertools::Itertools;
@@ -34,9 +34,9 @@ const OPENINGS: [(&str, &str); 5] = [
     ("Odd.vue", "<script>let x = "),
 ];
 
-/// `message` is part of some diagnostic; when it is empty, there must be none.
+/// `message` is part of some diagnostic; when it is empty, there must be none. It gives the facts.
 #[track_caller]
-fn check(path: &str, content: impl AsRef<[u8]>, message: &str) {
+fn check(path: &str, content: impl AsRef<[u8]>, message: &str) -> Value {
     let (folder, content) = (tree(SOUND_FILES), content.as_ref());
     let closing: &[u8] = if path.ends_with(".vue") { b"</script>" } else { b"" };
     write(&folder, path, [content, closing].concat());
@@ -44,22 +44,28 @@ fn check(path: &str, content: impl AsRef<[u8]>, message: &str) {
     // A run that hits a cap ends by a signal, before any assertion could name the case.
     println!("{case}");
 
-    let mut command = Command::new("sh");
-    command.args(["-c", &format!("{CAPS} && exec \"$0\" extract --json --no-cache")]);
-    command.arg(env!("CARGO_BIN_EXE_assay")).current_dir(&folder).env("RAYON_NUM_THREADS", "1");
-    let facts = run(&mut command).exits(0).json();
-
-    let column = |list: &str, key: &str| {
-        let rows = facts[list].as_array().unwrap().iter();
-        rows.map(|row| &row[key]).filter_map(Value::as_str).collect_vec()
-    };
-    assert!(column("routes", "uri").contains(&"sound"), "{case}");
-    assert!(column("calls", "url").contains(&"/sound"), "{case}");
-    let messages = column("diagnostics", "message").join("\n");
+    let facts = run(&mut capped(&folder, CAPS, "extract --json", 1)).exits(0).json();
+    assert!(column(&facts, "routes", "uri").contains(&"sound"), "{case}");
+    assert!(column(&facts, "calls", "url").contains(&"/sound"), "{case}");
+    let messages = column(&facts, "diagnostics", "message").join("\n");
     assert!(
         messages.contains(message) && messages.is_empty() == message.is_empty(),
         "{case}\n{messages}"
     );
+    facts
+}
+
+fn capped(folder: impl AsRef<Path>, caps: &str, arguments: &str, threads: usize) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("{caps} && exec \"$0\" {arguments} --no-cache")]);
+    command.arg(env!("CARGO_BIN_EXE_assay")).current_dir(folder);
+    command.env("RAYON_NUM_THREADS", threads.to_string());
+    command
+}
+
+fn column<'f>(facts: &'f Value, list: &str, key: &str) -> Vec<&'f str> {
+    let rows = facts[list].as_array().unwrap().iter();
+    rows.map(|row| &row[key]).filter_map(Value::as_str).collect()
 }
 
 #[track_caller]
@@ -106,10 +112,92 @@ fn nesting_is_read_up_to_each_limit() {
         check(path, format!("{opening}{};", nest("[", "1", "]", limit + 1)), "nested");
     }
     for ((path, opening), link, limit) in
-        [(php, "+a", 20_000), (python, ".b", 4_000), (go, ".b", 4_000)]
+        [(php, "+a", 48_000), (ts, ".b", 48_000), (python, ".b", 48_000), (go, ".b", 48_000)]
     {
-        check(path, format!("{opening}a{};", link.repeat(limit - 12)), "");
+        check(path, format!("{opening}a{};", link.repeat(limit - 500)), "");
         check(path, format!("{opening}a{};", link.repeat(limit + 1)), "nested");
+    }
+}
+
+#[test]
+fn many_threads_fit_under_a_cap_on_address_space() {
+    let folder = tree(SOUND_FILES);
+    for (arguments, expected) in [("extract --json", "/sound"), ("routes", "sound"), ("calls", "1 call")] {
+        for cap in ["ulimit -v 8000000", "ulimit -v 1000000", "ulimit -d 1000000"] {
+            let output = run(&mut capped(&folder, cap, arguments, 64)).exits(0).stdout;
+            assert!(output.contains(expected), "{cap}: {output}");
+        }
+        let error = run(&mut capped(&folder, "ulimit -d 200000", arguments, 64)).exits(2).stderr;
+        assert!(error.contains("cannot start a thread"), "{error}");
+    }
+}
+
+/// How many links or branches flat code has in these tests.
+const LONG: usize = 20_000;
+
+#[test]
+fn long_flat_scripts_are_read() {
+    for code in [
+        format!("type Icon = {}; fetch('/end')", levels("| 'icon-#'\n", 10 * LONG)),
+        format!("export function f(x) {{ {} fetch('/end') }}", levels("if (x === #) return #\nelse ", LONG)),
+        format!("export function f(x, y) {{ {} fetch('/end') }}", levels("if (x === #) y = g(#); else ", LONG)),
+        format!("export function f(x) {{ switch (x) {{ {} default: fetch('/end') }} }}", levels("case #: return #\n", LONG)),
+        format!("export const f = x => {} fetch('/end')", levels("x === # ? # : ", LONG)),
+        format!("export const f = x => {} fetch('/end')", levels("x === # || ", LONG)),
+        format!("fetch({}'/end')", "'' + ".repeat(LONG)),
+    ] {
+        let facts = check("odd.ts", code, "");
+        assert!(column(&facts, "calls", "url").contains(&"/end"));
+    }
+    let links = levels(".get('/r#', c => c.json(#))\n", LONG);
+    let facts = check("odd.ts", format!("import {{ Hono }} from 'hono'\nexport default new Hono(){links}"), "");
+    assert_eq!(column(&facts, "routes", "uri").len(), LONG + 1);
+}
+
+#[test]
+fn long_flat_backends_are_read() {
+    let php = |code: String| ("routes/odd.php", format!("<?php {code} Route::get($path);"));
+    let python = |code: String| {
+        let start = "from fastapi import FastAPI\napp = FastAPI()";
+        ("main.py", format!("{start}\n{code}\n@app.get('/' + path)\ndef handle(): ..."))
+    };
+    for (path, code) in [
+        php(format!("$x = -1; {} $path = 'end';", levels("if ($x === #) $path = 'r#'; else /**/ ", LONG))),
+        php(format!("$path = {}'end';", "'' . ".repeat(LONG))),
+        php(format!("class B {{ public $p = 'end'; function b() {{ return $this; }} }} $path = (new B){}->p;", "->b()".repeat(LONG))),
+        python(format!("x = -1\n{}se: path = 'end'", levels("if x == #: path = 'r#'\nel", LONG))),
+        python(format!("path = {}'end'", "'' + ".repeat(LONG))),
+        python(format!("path = {}'end'", "'' or ".repeat(LONG))),
+        python(format!("class B:\n  p = 'end'\n  def b(self): return self\npath = B(){}.p", ".b()".repeat(LONG))),
+    ] {
+        let facts = check(path, code, "");
+        assert!(column(&facts, "routes", "uri").contains(&"end"), "{}", facts["routes"]);
+    }
+    let branches = levels("if (x == #) { } else ", LONG);
+    for (path, code) in [
+        ("odd.go", format!("package p\nfunc last() {{}}\nfunc f(x int) {{ {branches} {{ last() }} }}")),
+        ("A.java", format!("class A {{ void last() {{}} void f(int x) {{ {branches} last(); }} }}")),
+    ] {
+        assert!(column(&check(path, code, ""), "edges", "type").contains(&"call"));
+    }
+}
+
+#[test]
+fn the_longest_chains_fit_the_stack() {
+    for (path, opening, link, count, closing) in [
+        ("odd.ts", "x = ", "!", 65_000, "a"),
+        ("odd.ts", "x = ", "a=>", 21_000, "a"),
+        ("odd.ts", "x = a", "+a", 239_000, ""),
+        ("odd.ts", "x = a", "+a", 2_000_000, ""),
+        ("odd.ts", "x = a", "()", 79_000, ""),
+        ("odd.ts", "x = ", "a?b:", 39_000, "a"),
+        ("odd.ts", "x = ", "await +", 200_000, "a"),
+        ("odd.ts", "", "if(a);else ", 79_000, "fetch('/a')"),
+        ("odd.py", "x = a", "()", 64_000, ""),
+        ("odd.go", "package p\nfunc f() {", "if a {} else ", 50_000, "{} }"),
+        ("A.java", "class A {{", "if (a) {} else ", 50_000, "{} }}"),
+    ] {
+        check(path, [opening, &link.repeat(count), closing].concat(), "nested");
     }
 }
 
@@ -143,9 +231,9 @@ fn the_interpreter_works_up_to_each_limit() {
     let recursion = |depth| format!("function f($n) {{ if ($n) f($n - 1); }} f({depth});");
     check_routes(&recursion(31), "");
     check_routes(&recursion(32), "32 levels of recursion");
-    let concatenation = |length| format!("{}1;", "'a' . ".repeat(length));
-    check_routes(&concatenation(1_900), "");
-    check_routes(&concatenation(2_000), "2000 levels of nesting");
+    let concatenation = |length| format!("{}1;", "'' . ".repeat(length));
+    check_routes(&concatenation(47_000), "");
+    check_routes(&format!("if (x()); {}", "elseif (x());".repeat(24_000)), "48000 links");
     for (size, limit) in [("strlen(str_repeat('a', #))", 1 << 20), ("count(range(1, #))", 100_000)]
     {
         let route =
@@ -289,8 +377,8 @@ fn java_is_read_up_to_its_limits() {
     let class = |body: String| format!("class A {{ A b() {{ return this; }} {body} }}");
     let value = |code: String| class(format!("A x = {code};"));
     let numbered = |count, each: &dyn Fn(usize) -> String| (0..count).map(each).join("");
-    check("A.java", value(format!("b(){}", ".b()".repeat(3_900))), "");
-    check("A.java", value(format!("b(){}", ".b()".repeat(4_001))), "nested");
+    check("A.java", value(format!("b(){}", ".b()".repeat(47_000))), "");
+    check("A.java", value(format!("b(){}", ".b()".repeat(48_001))), "nested");
     check("A.java", value(nest("(", "1", ")", 200_000)), "nested");
     check("A.java", value(format!("\"\"{}", "+ b()".repeat(50_000))), "");
     check("A.java", value(nest("java.util.Optional.of(this).map(it -> ", "it", ").get()", 60)), "");

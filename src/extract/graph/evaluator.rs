@@ -26,7 +26,7 @@ pub(super) const MAX_STEPS: u32 = 50_000;
 /// cycle or a limit cuts short does not depend on the order in which files are linked.
 pub(super) struct Evaluator<'a> {
     pub index: &'a Index<'a>,
-    resolvers: &'a Resolvers<'a>,
+    pub resolvers: &'a Resolvers<'a>,
     pub resolver: &'a dyn Resolver,
     pub file: FileId,
     own_values: Vec<Option<Value>>,

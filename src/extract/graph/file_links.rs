@@ -10,6 +10,7 @@ use super::{
     evaluator::Evaluator,
     index::Index,
     resolver::{Resolver, Resolvers, Value},
+    stars,
     uses::order_sites,
 };
 use crate::{
@@ -39,6 +40,8 @@ pub(super) struct FileLinks {
     pub diagnostics: Vec<Diagnostic>,
     /// The other files whose content all this depends on, in order.
     pub consulted: Vec<FileId>,
+    /// The modules that its `export *` or `import *` name.
+    pub starred: Vec<FileId>,
 }
 
 pub(super) struct FileLinker<'a> {
@@ -71,6 +74,7 @@ pub(super) fn link_file(resolvers: &Resolvers, file: FileId, notes_unresolved: b
         notes_unresolved,
         links: FileLinks::default(),
     };
+    linker.links.starred = stars::starred(resolvers, file, summary);
     linker.imports();
     linker.implied_imports();
     linker.declarations();

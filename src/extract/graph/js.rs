@@ -131,6 +131,10 @@ impl Resolver for Js<'_, '_, '_> {
         }
     }
 
+    fn implied_members(&self, _module: FileId) -> Vec<&str> {
+        vec!["default"]
+    }
+
     fn each(&self, evaluator: &mut Evaluator, of: Value, _position: usize) -> Value {
         js_values::each(evaluator, of)
     }

@@ -9,7 +9,7 @@ use super::{
     evaluator::Evaluator,
     value::{Scope, Value},
 };
-use crate::extract::{lang::summary::ObjectId, workspace::FileId};
+use crate::extract::{lang::summary::{ObjectId, PathId}, workspace::FileId};
 
 impl Evaluator<'_> {
     pub fn member(&mut self, of: Value, name: &str) -> Value {
@@ -71,20 +71,28 @@ impl Evaluator<'_> {
                 .find(is_known)
                 .unwrap_or_default();
         }
-        let mut spreads = summary.bound(object, None).rev().peekable();
+        let spreads = summary.bound(object, None).rev();
         let is_open = |open: &(_, _, Box<str>)| (open.0, open.1, &*open.2) == (file, object, name);
-        if spreads.peek().is_none() || self.open_objects.iter().any(is_open) {
+        if spreads.len() == 0 || self.open_objects.iter().any(is_open) {
             return Value::Unknown;
         }
         self.open_objects.push((file, object, name.into()));
-        let look_in = |path| match self.evaluate_in(file, path, scope) {
+        let found = if object == ObjectId::EXPORTS && spreads.len() > 1 {
+            self.resolvers.stars(file, summary).find(self, name)
+        } else {
+            let mut members = spreads.map(|spread| self.spread_member(file, spread, scope, name));
+            members.find(is_known).unwrap_or_default()
+        };
+        self.open_objects.pop();
+        found
+    }
+
+    pub fn spread_member(&mut self, file: FileId, spread: PathId, scope: Scope, name: &str) -> Value {
+        match self.evaluate_in(file, spread, scope) {
             // Nothing says that the name is among those that a package supplies.
             Value::External(_) => Value::Unknown,
             spread => self.member(spread, name),
-        };
-        let found = spreads.map(look_in).find(is_known);
-        self.open_objects.pop();
-        found.unwrap_or_default()
+        }
     }
 
     fn inherited(&mut self, of: Value, class: SymbolId, name: &str) -> Value {

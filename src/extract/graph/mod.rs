@@ -24,6 +24,7 @@ mod python_values;
 mod relink;
 mod relisting;
 mod resolver;
+mod stars;
 #[cfg(test)]
 mod tests;
 mod uses;

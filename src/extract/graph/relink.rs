@@ -21,6 +21,7 @@ use super::{
     relisting::reshaped_languages,
 };
 use crate::extract::{
+    interpret::reached,
     lang::summary::Path,
     workspace::{FileId, Language, Relisting, paths},
 };
@@ -37,6 +38,7 @@ struct Trace {
     /// The [`digest`] of each specifier and unbound name in it.
     sought: Vec<u32>,
     consulted: Vec<FileId>,
+    starred: Vec<FileId>,
     /// How many of the graph's edges it gave. They are in the order of the files.
     edges: usize,
 }
@@ -80,6 +82,7 @@ pub fn relink(
         start = place.end;
         if let Some((_, links)) = fresh.next_if(|(stale, _)| **stale == file) {
             (trace.edges, trace.consulted) = (links.edges.len(), mem::take(&mut links.consulted));
+            trace.starred = mem::take(&mut links.starred);
             places.push((place, mem::take(&mut links.edges)));
         }
     }
@@ -111,7 +114,8 @@ impl Traces {
                 departed.push(offers);
                 continue;
             }
-            trace.consulted.iter_mut().for_each(|file| *file = relisting.place(*file));
+            let named = trace.consulted.iter_mut().chain(&mut trace.starred);
+            named.for_each(|file| *file = relisting.place(*file));
             self.files[place] = Trace { edges: self.files[place].edges, ..trace };
             self.offers[place] = offers;
         }
@@ -198,7 +202,18 @@ impl Traces {
             changed[file.index()] |=
                 seeks_one || offers_one || (!wholly.is_empty() && in_wholly_changed());
         }
+        self.spread_through_stars(&mut changed);
         changed
+    }
+
+    /// A look-up consults only those modules behind a star that have the name. Another may gain it.
+    fn spread_through_stars(&self, changed: &mut [bool]) {
+        let stars = (self.files.iter().enumerate())
+            .flat_map(|(file, trace)| trace.starred.iter().map(move |it| (it.index(), file)))
+            .into_group_map();
+        for file in reached(&stars, stars.keys().copied().filter(|&module| changed[module])) {
+            changed[file] = true;
+        }
     }
 }
 

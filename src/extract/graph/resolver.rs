@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use smol_str::SmolStr;
 
 pub(super) use super::value::Value;
-use super::{SymbolId, calls::Arguments, evaluator::Evaluator, index::Index, value::Scope};
+use super::{SymbolId, calls::Arguments, evaluator::Evaluator, index::Index, stars::Stars, value::Scope};
 use crate::extract::{
     lang::summary::{Load, Name, Path, PathId, Reference, Summary},
     modules::Resolved,
@@ -42,7 +42,12 @@ pub(super) trait Resolver: Sync {
         Value::Unknown
     }
 
-    /// The same for what indexing a value gives.
+    /// The names for which [`Self::missing_member`] may give a member of a module.
+    fn implied_members(&self, _module: FileId) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// The last word on what indexing a value gives.
     fn missing_element(&self, evaluator: &mut Evaluator, of: Value) -> Value {
         let Value::Native(_, parts) = of else { return Value::Unknown };
         evaluator.values(parts).last().copied().unwrap_or_default()
@@ -138,13 +143,15 @@ pub(super) struct Resolvers<'a> {
     pub index: &'a Index<'a>,
     by_language: [&'a dyn Resolver; 5],
     modules: Vec<OnceLock<Specifiers>>,
+    stars: Vec<OnceLock<Box<Stars>>>,
 }
 
 impl<'a> Resolvers<'a> {
     /// Takes the resolvers of PHP, Python, Go, Java and scripts, in that order.
     pub fn new(index: &'a Index<'a>, by_language: [&'a dyn Resolver; 5]) -> Self {
         let modules = index.workspace.unwatched().files().map(|_| OnceLock::new()).collect();
-        Self { index, by_language, modules }
+        let stars = index.workspace.unwatched().files().map(|_| OnceLock::new()).collect();
+        Self { index, by_language, modules, stars }
     }
 
     pub fn of(&self, file: FileId) -> &'a dyn Resolver {
@@ -170,6 +177,10 @@ impl<'a> Resolvers<'a> {
             modules
         });
         modules[modules.partition_point(|&(name, _)| name < specifier)].1
+    }
+
+    pub fn stars(&self, file: FileId, summary: &Summary) -> &Stars {
+        self.stars[file.index()].get_or_init(|| Box::new(Stars::of(self, file, summary)))
     }
 }
 

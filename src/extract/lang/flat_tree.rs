@@ -5,7 +5,7 @@ use std::{borrow::Cow, cell::RefCell, ops::ControlFlow, str::FromStr};
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
 use super::{
-    Source,
+    Level, Nesting, Source,
     summary::{MAX_NESTING, too_deep},
 };
 use crate::facts::Diagnostic;
@@ -36,6 +36,19 @@ pub struct FlatNode<K, R> {
     pub end: u32,
     /// How many nodes it and its descendants take.
     pub size: u32,
+}
+
+impl<K: PartialEq, R> FlatNode<K, R> {
+    /// A link is the start of its parent, as `a.b` is in `a.b()`. A branch is its end, and alike.
+    fn level_in(&self, parent: &Self) -> Level {
+        if self.start == parent.start {
+            Level::Link
+        } else if self.kind == parent.kind && self.end == parent.end {
+            Level::Branch
+        } else {
+            Level::Nested
+        }
+    }
 }
 
 /// A node, as a way to its text and its children.
@@ -122,16 +135,14 @@ impl<K: NodeKind, R: Copy + FromStr> Grammar<K, R> {
         };
         let mut error = first_error(&tree)
             .map(|at| source.syntax_error(end.min(at), "unexpected or missing text"));
-        // For each node above the cursor: the closest entry, whether it is its own, and its field.
-        let mut open = vec![(0, true, None)];
-        let mut depth = 0;
+        // For each node above the cursor: the closest entry, whether it is its own, its field and its depth.
+        let mut open = vec![(0, true, None, Nesting::<MAX_NESTING>::default())];
         let mut cursor = tree.walk();
         let mut has_node = cursor.goto_first_child();
-        while let Some(&(parent, is_own, inherited)) = open.last() {
+        while let Some(&(parent, is_own, inherited, depth)) = open.last() {
             if !has_node {
                 if is_own {
                     entries[parent].size = (entries.len() - parent) as u32;
-                    depth -= 1;
                 }
                 open.pop();
                 has_node = cursor.goto_parent() && cursor.goto_next_sibling();
@@ -149,13 +160,18 @@ impl<K: NodeKind, R: Copy + FromStr> Grammar<K, R> {
                         [node.start_byte(), node.end_byte()].map(|at| end.min(at as u32));
                     entries.push(FlatNode { kind, role, start, end, size: 1 });
                 }
-                if depth >= MAX_NESTING as i32 {
+                let inside = match kind {
+                    Some(_) => {
+                        let own = entries.len() - 1;
+                        let depth = depth.deeper(entries[own].level_in(&entries[parent]));
+                        depth.map(|depth| (own, true, None, depth))
+                    }
+                    None => Some((parent, false, role, depth)),
+                };
+                if inside.is_none() {
                     error.get_or_insert_with(|| too_deep(source, node.start_byte() as u32));
                 } else if !is_leaf && cursor.goto_first_child() {
-                    depth += i32::from(kind.is_some());
-                    open.push(
-                        kind.map_or((parent, false, role), |_| (entries.len() - 1, true, None)),
-                    );
+                    open.extend(inside);
                     continue;
                 }
             }

@@ -2,16 +2,24 @@
 
 use memchr::memmem;
 
-/// The most tokens that may be open at once: those of an unfinished expression or statement, and
-/// of all that enclose it. The depth of a syntax tree, and so of the stack, is below this.
-pub(super) const MAX_OPEN_TOKENS: usize = 20_000;
-/// What a bracket counts for, since each takes the parser through many frames.
-const BRACKET_TOKENS: usize = 10;
-/// What a `(` counts for when the parser may read all that follows twice, in case it opens the
+/// The most that the open tokens may weigh: those of an unfinished expression or statement, and of
+/// all that enclose it. The depth of a syntax tree, and so of the stack, is below this.
+const MAX_WEIGHT: usize = 20_000 * NESTING;
+/// A token that may nest what follows it, as `!`, `=>` and `new` do. An operand weighs nothing.
+const NESTING: usize = 12;
+/// An operator between two operands. The parser reads a chain of them in a loop.
+const OPERATOR: usize = 1;
+/// A member, a call, an index, half a `?:` or an `else if`.
+const LINK: usize = 3;
+/// An open bracket takes the parser through many frames.
+const BRACKET: usize = 10 * NESTING;
+/// Added for a `(` when the parser may read all that follows twice, in case it opens the
 /// parameters of an arrow function. Time grows with the square of the number that are open.
-const GUESS_TOKENS: usize = 100;
+const GUESS: usize = 100 * NESTING;
 /// The same in what may be type arguments, where each one that is open may double the time.
-const TYPE_GUESS_TOKENS: usize = 1_500;
+const TYPE_GUESS: usize = 1_500 * NESTING;
+/// A shorter text cannot fill the stack with anything but brackets.
+const SMALL_FILE_BYTES: usize = 64 << 10;
 const MINIFIED_LINE_BYTES: usize = 500;
 
 /// Whether a file is the output of a minifier or bundler.
@@ -37,37 +45,35 @@ fn is_minified(text: &str) -> bool {
         && count(" ") * 12 < bytes
 }
 
-/// The offset at which more than [`MAX_OPEN_TOKENS`] are open.
+/// The offset at which the open tokens weigh more than [`MAX_WEIGHT`].
 pub(crate) fn too_deep(text: &str) -> Option<u32> {
-    if text.len() < MAX_OPEN_TOKENS && most_tokens(text.as_bytes()) < MAX_OPEN_TOKENS {
+    if text.len() < SMALL_FILE_BYTES && weight_of_brackets(text.as_bytes()) < MAX_WEIGHT {
         return None;
     }
-    let mut scanner =
-        Scanner { text: text.as_bytes(), at: 0, open: 0, floors: Vec::new(), last_opener: 0 };
-    scanner.floors.push(Floor { closer: 0, statement: 0, item: 0, outside: 0, opener: 0 });
+    let floors = vec![Floor::default()];
+    let mut scanner = Scanner { text: text.as_bytes(), floors, ..Scanner::default() };
     while scanner.at < text.len() {
         scanner.token();
-        if scanner.open > MAX_OPEN_TOKENS {
+        if scanner.open > MAX_WEIGHT {
             return Some(scanner.at.min(text.len()) as u32);
         }
     }
     None
 }
 
-/// What a text would count for if nothing in it were ever closed.
-fn most_tokens(text: &[u8]) -> usize {
-    let brackets = text.iter().filter(|byte| matches!(byte, b'(' | b'[' | b'{' | b'<')).count();
-    let guesses: usize =
-        memchr::memchr2_iter(b'(', b'[', text).map(|at| guess_tokens(text, at)).sum();
-    text.len() + brackets * BRACKET_TOKENS + guesses
+/// What the brackets of a text would weigh if none were ever closed.
+fn weight_of_brackets(text: &[u8]) -> usize {
+    let count = |bracket| memchr::memchr_iter(bracket, text).count();
+    let weights = memchr::memchr2_iter(b'(', b'[', text).map(|at| BRACKET + guess_weight(text, at));
+    weights.sum::<usize>() + (count(b'{') + count(b'<')) * BRACKET
 }
 
-/// What the `(` or `[` at an offset counts for beyond a bracket: in `<(`, `<{[`, `? (`, `(name =`.
-fn guess_tokens(text: &[u8], at: usize) -> usize {
+/// What the `(` or `[` at an offset weighs beyond a bracket: in `<(`, `<{[`, `? (`, `(name =`.
+fn guess_weight(text: &[u8], at: usize) -> usize {
     let before = text[..at].trim_ascii_end();
     let outside = before.strip_suffix(b"{").unwrap_or(before).trim_ascii_end();
     if outside.ends_with(b"<") {
-        return TYPE_GUESS_TOKENS;
+        return TYPE_GUESS;
     }
     if text[at] == b'[' {
         return 0;
@@ -75,13 +81,14 @@ fn guess_tokens(text: &[u8], at: usize) -> usize {
     let inside = text[at + 1..].trim_ascii_start();
     let name_length = inside.iter().take_while(|&&byte| is_word(byte)).count();
     match (before.last(), inside[name_length..].trim_ascii_start()) {
-        (Some(b'?'), _) => GUESS_TOKENS,
-        (_, [b'=', next, ..]) if !matches!(next, b'=' | b'>') => GUESS_TOKENS,
+        (Some(b'?'), _) => GUESS,
+        (_, [b'=', next, ..]) if !matches!(next, b'=' | b'>') => GUESS,
         _ => 0,
     }
 }
 
 /// A rough lexer. Regular expressions and JSX text can mislead it, but only for a line or so.
+#[derive(Default)]
 struct Scanner<'a> {
     text: &'a [u8],
     at: usize,
@@ -89,15 +96,20 @@ struct Scanner<'a> {
     floors: Vec<Floor>,
     /// Where the last pair of brackets to be closed was opened.
     last_opener: usize,
+    /// The last token ended an operand.
+    after_operand: bool,
 }
 
-/// The counts that `open` falls back to inside one pair of brackets.
+/// The weights that `open` falls back to inside one pair of brackets.
+#[derive(Default)]
 struct Floor {
     closer: u8,
     /// After a statement.
     statement: usize,
     /// After a comma, which does not end the type arguments or JSX elements opened by `<`.
     item: usize,
+    /// After `else if`: that of the last `if`.
+    branch: Option<usize>,
     /// After the closing bracket.
     outside: usize,
     opener: usize,
@@ -108,41 +120,68 @@ impl Scanner<'_> {
         let byte = self.text[self.at];
         self.at += 1;
         let next = self.text.get(self.at).copied();
+        let mut ends_operand = false;
         match byte {
-            b' ' | b'\t' | b'\r' => {}
+            b' ' | b'\t' | b'\r' => return,
             b'\n' => {
                 self.skip_while(|byte| byte.is_ascii_whitespace());
                 if self.starts_statement() && self.follows_value() {
                     self.end_statement();
                 }
+                return;
             }
-            b';' if !self.rest().trim_ascii_start().starts_with(b"else") => self.end_statement(),
+            b';' if self.rest().trim_ascii_start().starts_with(b"else") => {}
+            b';' => self.end_statement(),
             b',' => self.open = self.floor().item,
             b'(' => self.parenthesis(),
-            b'[' => self.enter(b']', guess_tokens(self.text, self.at - 1)),
+            b'[' => self.enter(b']', guess_weight(self.text, self.at - 1)),
             b'{' => self.enter(b'}', 0),
-            b')' | b']' | b'}' => self.leave(byte),
+            b')' | b']' | b'}' => ends_operand = self.leave(byte),
             b'/' if next == Some(b'/') => {
                 self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
+                return;
             }
             b'/' if next == Some(b'*') => {
                 self.at += memmem::find(self.rest(), b"*/").map_or(self.rest().len(), |at| at + 2);
+                return;
             }
             b'\\' => self.at += 1,
-            b'"' | b'\'' | b'`' => self.string(byte),
+            b'"' | b'\'' | b'`' => ends_operand = self.string(byte),
             b'<' => {
                 // The parser reads on from each `name<` in the hope of type arguments.
                 let follows_name = !last_word(&self.text[..self.at - 1]).is_empty();
-                self.open += if follows_name && next != Some(b'/') { BRACKET_TOKENS } else { 1 };
-                self.floor().item += 1;
+                self.open += if follows_name && next != Some(b'/') { BRACKET } else { NESTING };
+                self.floor().item += NESTING;
             }
-            _ => {
-                self.open += 1;
-                if is_word(byte) {
-                    self.skip_while(is_word);
-                }
+            _ if is_word(byte) => ends_operand = self.word(),
+            b'.' | b'?' | b':' => self.open += LINK,
+            b'=' | b'!' if next == Some(b'=') => {
+                self.skip_while(|byte| byte == b'=');
+                self.open += OPERATOR;
             }
+            b'|' | b'&' => self.open += OPERATOR,
+            b'+' | b'-' if self.after_operand => self.open += OPERATOR,
+            _ => self.open += NESTING,
         }
+        self.after_operand = ends_operand;
+    }
+
+    /// Reads the rest of a word, and says whether it is an operand.
+    fn word(&mut self) -> bool {
+        let start = self.at - 1;
+        self.skip_while(is_word);
+        match &self.text[start..self.at] {
+            b"if" => {
+                let before = self.floor().branch.filter(|_| last_word(&self.text[..start]) == b"else");
+                self.open = before.map_or(self.open + NESTING, |before| before + LINK);
+                self.floor().branch = Some(self.open);
+            }
+            word if takes_operand(word) || matches!(word, b"class" | b"extends" | b"for" | b"infer" | b"readonly" | b"satisfies" | b"unique" | b"void" | b"while" | b"with") => {
+                self.open += NESTING
+            }
+            _ => return true,
+        }
+        false
     }
 
     fn rest(&self) -> &[u8] {
@@ -166,10 +205,7 @@ impl Scanner<'_> {
             }
             Some(b']' | b'}' | b'"' | b'\'' | b'`') => true,
             Some(b'>') => !line.ends_with(b"=>"),
-            #[rustfmt::skip]
-            _ => !matches!(last_word(line),
-                b"" | b"as" | b"await" | b"delete" | b"do" | b"else" | b"in" | b"instanceof"
-                | b"keyof" | b"new" | b"typeof" | b"yield"),
+            _ => !last_word(line).is_empty() && !takes_operand(last_word(line)),
         }
     }
 
@@ -180,12 +216,12 @@ impl Scanner<'_> {
 
     fn end_statement(&mut self) {
         let floor = self.floor();
-        floor.item = floor.statement;
+        (floor.item, floor.branch) = (floor.statement, None);
         self.open = floor.statement;
     }
 
     fn parenthesis(&mut self) {
-        let guess = guess_tokens(self.text, self.at - 1);
+        let guess = guess_weight(self.text, self.at - 1);
         // In `a ? (b) : c => …` the guess is about what follows the closing bracket.
         if self.text[..self.at - 1].trim_ascii_end().ends_with(b"?") {
             self.open += guess;
@@ -195,31 +231,34 @@ impl Scanner<'_> {
         }
     }
 
-    fn enter(&mut self, closer: u8, extra_tokens: usize) {
-        let outside = self.open + 1;
-        self.open += BRACKET_TOKENS + extra_tokens;
+    fn enter(&mut self, closer: u8, extra_weight: usize) {
+        let outside = self.open + LINK;
+        self.open += BRACKET + extra_weight;
         self.floors.push(Floor {
             closer,
             statement: self.open,
             item: self.open,
+            branch: None,
             outside,
             opener: self.at - 1,
         });
     }
 
-    fn leave(&mut self, closer: u8) {
+    /// Says whether it ends an operand, and does not go on into the next part of a template.
+    fn leave(&mut self, closer: u8) -> bool {
         let in_template = closer == b'}' && self.floor().closer == b'`';
         if in_template || self.floor().closer == closer {
             self.open = self.floor().outside;
             self.last_opener = self.floors.pop().map_or(0, |floor| floor.opener);
         }
         if in_template {
-            self.open -= 1;
-            self.string(b'`');
+            self.open -= LINK;
         }
+        !in_template || self.string(b'`')
     }
 
-    fn string(&mut self, quote: u8) {
+    /// Says whether it came to the end, and not to a `${`.
+    fn string(&mut self, quote: u8) -> bool {
         while let Some(&byte) = self.text.get(self.at) {
             self.at += 1;
             match byte {
@@ -227,14 +266,23 @@ impl Scanner<'_> {
                 b'\n' if quote != b'`' => break,
                 b'$' if quote == b'`' && self.rest().starts_with(b"{") => {
                     self.at += 1;
-                    return self.enter(b'`', 0);
+                    self.enter(b'`', 0);
+                    return false;
                 }
                 _ if byte == quote => break,
                 _ => {}
             }
         }
-        self.open += 1;
+        // A template is a call of what comes before it.
+        self.open += if quote == b'`' { LINK } else { 0 };
+        true
     }
+}
+
+#[rustfmt::skip]
+fn takes_operand(word: &[u8]) -> bool {
+    matches!(word, b"as" | b"await" | b"delete" | b"do" | b"else" | b"in" | b"instanceof"
+        | b"keyof" | b"new" | b"typeof" | b"yield")
 }
 
 fn last_word(text: &[u8]) -> &[u8] {

@@ -1,11 +1,13 @@
 //! One file's text to plain data. Nothing here does I/O or looks at another file.
 
+
 mod flat_tree;
 pub mod go;
 pub mod java;
 pub mod js;
 pub mod js_guard;
 mod loading;
+mod nesting;
 pub mod page;
 pub mod php;
 pub mod python;
@@ -17,7 +19,7 @@ pub mod summary;
 use serde::{Deserialize, Serialize};
 
 use self::loading::LoadingWords;
-pub use self::{source::Source, summary::Summary};
+pub use self::{nesting::{Level, MAX_LINKS, Nesting}, source::Source, summary::Summary};
 use crate::{
     extract::workspace::Language,
     facts::{Diagnostic, DiagnosticKind},

@@ -47,6 +47,8 @@ struct Folder<'a> {
     path: &'a str,
     parent: Option<FolderId>,
     init: Option<FileId>,
+    /// Of the modules and packages in it.
+    names: Vec<&'a str>,
     /// It has a manifest, or is the scanned folder.
     is_project: bool,
     /// A manifest says that it holds top-level modules.
@@ -91,6 +93,7 @@ impl<'a, 'w> Python<'a, 'w> {
         python.add_declared_roots();
         let mut offers = FxHashMap::<_, Vec<_>>::default();
         for (&(root, name), entry) in &python.entries {
+            python.folders[root.0 as usize].names.push(name);
             let is_package = entry.folder.is_some_and(|it| python.folder(it).init.is_some());
             if python.is_source_root(root) || (is_package && !python.is_in_package(root)) {
                 offers.entry(name).or_default().push(root);

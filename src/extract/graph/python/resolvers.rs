@@ -59,6 +59,11 @@ impl Resolver for Python<'_, '_> {
         })
     }
 
+    fn implied_members(&self, module: FileId) -> Vec<&str> {
+        let is_package = paths::stem(self.workspace.path(module)) == "__init__";
+        if is_package { self.folder(self.folder_of(module)).names.clone() } else { Vec::new() }
+    }
+
     fn external(&self, file: FileId, name: &str, member: Option<&str>) -> External {
         let find = |name: &str| self.packages.external(file, Ecosystem::Pypi, name);
         let module = find(name);

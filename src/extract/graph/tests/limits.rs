@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{CALLS, IMPORTS, Needs, check, link};
-use crate::facts::DiagnosticKind;
+use crate::{extract::graph::EdgeType, facts::DiagnosticKind};
 
 #[test]
 fn a_syntax_error_is_reported_with_its_line_and_keeps_the_imports() {
@@ -54,12 +54,55 @@ fn deep_and_long_expressions_are_reported() {
         ("a.go", format!("package a\nvar x = {nested}")),
         ("a.go", format!("package a\nvar x = a{}", ".b()".repeat(30_000))),
         ("a.py", format!("x = {lists}")),
-        ("a.py", format!("x = a{}", " + a".repeat(30_000))),
-        ("a.php", format!("<?php $a{};", "->b()".repeat(30_000))),
+        ("a.py", format!("x = a{}", " + a".repeat(50_000))),
+        ("a.php", format!("<?php $a{};", "->b()".repeat(50_000))),
     ] {
         let graph = link(&format!("//- {path}\n{text}"), Needs::ALL);
         assert!(graph.diagnostics[0].message.contains("nested"), "{:?}", graph.diagnostics);
     }
+}
+
+#[test]
+fn stars_lead_past_any_number_of_modules() {
+    // More than one reference may look at, in groups that each have their own barrel.
+    let exports = |names: &mut dyn Iterator<Item = String>| {
+        names.map(|name| format!("export * from './{name}'\n")).join("")
+    };
+    let mut tree = String::from("//- a.ts\nimport { f0_0, f29_999 } from './all'\nf0_0(); f29_999()\n");
+    tree += &format!("//- all.ts\n{}", exports(&mut (0..30).map(|group| format!("g{group}"))));
+    for group in 0..30 {
+        let names = || (0..1000).map(move |index| format!("f{group}_{index}"));
+        tree += &format!("//- g{group}.ts\n{}", exports(&mut names()));
+        tree.extend(names().map(|name| format!("//- {name}.ts\nexport function {name}() {{}}\n")));
+    }
+    let graph = link(&tree, Needs::ALL);
+    assert_eq!(graph.diagnostics, []);
+    assert_eq!(graph.edges.iter().filter(|it| it.edge_type == EdgeType::Call).count(), 2);
+}
+
+#[test]
+fn stars_keep_their_order_hide_and_reach_submodules() {
+    let tree = "
+//- a.py
+from first import *
+from second import *
+from pack import *
+def f(): twice(); hidden(); deep(); sub.g()
+//- first.py
+def twice(): ...
+//- second.py
+from a import *
+from third import *
+from elsewhere import hidden
+def twice(): ...
+//- third.py
+def hidden(): ...
+def deep(): ...
+//- pack/__init__.py
+//- pack/sub.py
+def g(): ...
+";
+    check(CALLS, tree, "a.f call second.twice\na.f call third.deep\na.f call sub.g");
 }
 
 #[test]

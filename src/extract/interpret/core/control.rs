@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::{
     Choice, Context, Domain, Evaluator, Value, forks::Forks, state::Location, value::Condition,
 };
-use crate::extract::lang::script::{Node, NodeId};
+use crate::extract::lang::{Level, script::{Node, NodeId, Script}};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Flow {
@@ -18,6 +18,35 @@ pub(super) enum Flow {
 }
 
 type Outcome = (Value, Flow);
+
+/// Further tests on the way to some code are not kept in mind, so that a long chain stays linear.
+const MAX_ASSUMED: usize = 256;
+
+/// The parts of a `switch`.
+#[derive(Default)]
+struct Cases {
+    /// Those that are not empty.
+    bodies: Vec<NodeId>,
+    /// Each with the first of the bodies that it leads to.
+    tests: Vec<(NodeId, usize)>,
+    default: Option<usize>,
+}
+
+impl Cases {
+    fn of(script: &Script, nodes: &[NodeId]) -> Self {
+        let mut cases = Self::default();
+        for &node in nodes {
+            let Node::Case { test, body } = script[node] else { continue };
+            if test.is_some() {
+                cases.tests.push((test, cases.bodies.len()));
+            } else {
+                cases.default.get_or_insert(cases.bodies.len());
+            }
+            cases.bodies.extend(body.is_some().then_some(body));
+        }
+        cases
+    }
+}
 
 impl<'p, D: Domain> Evaluator<'p, D> {
     /// Runs a function's statements, and gives what it returns.
@@ -44,7 +73,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     pub(super) fn exec(&mut self, context: &Context<'p>, node: NodeId) -> Flow {
-        self.deeper(context.place(node), |this| this.exec_bare(context, node)).unwrap_or(Flow::Next)
+        let level = context.script[node].level();
+        self.step_into(context.place(node), level, |this| this.exec_bare(context, node)).unwrap_or(Flow::Next)
     }
 
     fn exec_bare(&mut self, context: &Context<'p>, node: NodeId) -> Flow {
@@ -68,7 +98,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             Node::Switch { subject, cases } => {
                 let value = self.eval(context, subject);
                 let (breaks, depth) = (self.run.departures.breaks, self.run.path.len());
-                let flow = self.exec_cases(context, (subject, &value), &script[cases], 0);
+                let flow = self.exec_cases(context, (subject, &value), &Cases::of(script, &script[cases]), 0);
                 if std::mem::replace(&mut self.run.departures.breaks, breaks) != breaks {
                     self.run.path.truncate(depth);
                 }
@@ -152,27 +182,18 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         &mut self,
         context: &Context<'p>,
         subject: (NodeId, &Value),
-        cases: &[NodeId],
+        cases: &Cases,
         index: usize,
     ) -> Flow {
-        let script = context.script;
-        let parts = |case: NodeId| match script[case] {
-            Node::Case { test, body } => (test, body),
-            _ => (NodeId::NONE, NodeId::NONE),
-        };
         let run_from = |this: &mut Self, first: usize| {
-            let bodies: Vec<NodeId> = cases[first..].iter().map(|&case| parts(case).1).collect();
-            match this.exec_block(context, &bodies, false) {
+            match this.exec_block(context, &cases.bodies[first..], false) {
                 Flow::Next => Flow::Break,
                 flow => flow,
             }
         };
-        let Some(index) = (index..cases.len()).find(|&index| parts(cases[index]).0.is_some())
-        else {
-            let default = cases.iter().position(|&case| !parts(case).0.is_some());
-            return default.map_or(Flow::Break, |default| run_from(self, default));
+        let Some(&(test, first)) = cases.tests.get(index) else {
+            return cases.default.map_or(Flow::Break, |default| run_from(self, default));
         };
-        let test = parts(cases[index]).0;
         let expected = self.eval(context, test);
         let truth = self.equality(subject.1, &expected, true);
         let condition = self.condition(context, &[subject.0, test]);
@@ -185,9 +206,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let arm = |this: &mut Self, holds: bool| {
             let rest = |this: &mut Self| this.exec_cases(context, subject, cases, index + 1);
             let flow = if holds {
-                Some(run_from(this, index))
+                Some(run_from(this, first))
             } else {
-                this.deeper(context.place(test), rest)
+                this.step_into(context.place(test), Level::Branch, rest)
             };
             (Value::Undefined, flow.unwrap_or(Flow::Break))
         };
@@ -214,6 +235,12 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         D::EXHAUSTIVE && self.run.frames.is_empty()
     }
 
+    fn assume(&mut self, condition: Condition) {
+        if self.run.path.len() < MAX_ASSUMED {
+            self.run.path.push(condition);
+        }
+    }
+
     /// Runs the arm that `truth` selects, or both.
     pub(super) fn branch(
         &mut self,
@@ -235,7 +262,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         let [(then, then_flow), (otherwise, otherwise_flow)] = [true, false].map(|holds| {
             let earlier = self.run.returned.len();
             let (outcome, writes) = self.tentatively(|this| {
-                this.run.path.push(condition.when(holds));
+                this.assume(condition.when(holds));
                 arm(this, holds)
             });
             may_return |= self.run.returned.len() > earlier;
@@ -269,7 +296,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             self.write(location, value);
         }
         if (then_flow == Flow::Next) != (otherwise_flow == Flow::Next) {
-            self.run.path.push(condition.when(then_flow == Flow::Next));
+            self.assume(condition.when(then_flow == Flow::Next));
         }
         let value = if then.is_same(&otherwise) { then } else { either(self, then, otherwise) };
         let flows = [then_flow, otherwise_flow];

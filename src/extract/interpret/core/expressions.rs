@@ -19,8 +19,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             Node::Bool(value) => Value::Bool(value),
             Node::Integer(Unaligned(number)) => Value::Number(number),
             Node::String(text) => context.script[text].into(),
-            _ => self
-                .deeper(context.place(node), |it| it.eval_compound(context, node))
+            compound => self
+                .step_into(context.place(node), compound.level(), |it| it.eval_compound(context, node))
                 .unwrap_or_default(),
         }
     }

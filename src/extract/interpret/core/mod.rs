@@ -46,7 +46,7 @@ pub use self::{
 use self::{files::FileState, linking::Linker, scopes::Scope, state::Journal, value::Condition};
 use crate::{
     extract::{
-        lang::script::{FunctionId, NodeId, Script},
+        lang::{Level, Nesting, script::{FunctionId, NodeId, Script}},
         workspace::FileId,
     },
     facts::Diagnostic,
@@ -69,7 +69,7 @@ pub struct Evaluator<'p, D: Domain> {
     run: Run,
     /// Orders the making of objects and scopes, and writes to them.
     clock: u32,
-    depth: u32,
+    depth: Nesting<MAX_DEPTH>,
     linker: Linker,
     files: FxHashMap<FileId, Box<FileState<D>>>,
     /// The scopes that closures hold, of runs that are not lasting.
@@ -128,7 +128,7 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             diagnostics: Vec::new(),
             run: Run { lasting: true, ..Run::default() },
             clock: 1,
-            depth: 0,
+            depth: Nesting::default(),
             linker: Linker::default(),
 
             files: FxHashMap::default(),
@@ -225,21 +225,26 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     /// Goes one level deeper; `None` at the limit.
     pub fn deeper<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.depth >= MAX_DEPTH {
+        self.step_into(place, Level::Nested, work)
+    }
+
+    /// The same, where the level may be a mere link of a chain.
+    fn step_into<T>(&mut self, place: Place, level: Level, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let Some(depth) = self.depth.deeper(level) else {
             self.report_limit(place, "a value is built too deeply to follow");
             return None;
-        }
+        };
         self.renew_steps();
         self.spend(1);
-        self.depth += 1;
+        let outer = std::mem::replace(&mut self.depth, depth);
         let result = work(self);
-        self.depth -= 1;
+        self.depth = outer;
         Some(result)
     }
 
     /// Outside any run, each question has a budget of its own.
     fn renew_steps(&mut self) {
-        if self.depth == 0 && self.run.since == 0 {
+        if self.depth.is_top() && self.run.since == 0 {
             self.run.steps = 0;
         }
     }

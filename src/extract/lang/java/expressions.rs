@@ -143,7 +143,9 @@ impl<'a> Front<'a> {
     }
 
     fn may_name_type(&self, mut path: PathId) -> bool {
-        while let Path::Member(of, _) = self.out.path_at(path) {
+        const MAX_QUALIFIERS: usize = 64;
+        for _ in 0..MAX_QUALIFIERS {
+            let Path::Member(of, _) = self.out.path_at(path) else { break };
             path = of;
         }
         matches!(self.out.path_at(path), Path::Java(Step::Name(..)))

@@ -10,7 +10,7 @@ use oxc_span::SourceType;
 use crate::{
     extract::lang::{
         Source,
-        js_guard::{MAX_OPEN_TOKENS, too_deep},
+        js_guard::too_deep,
     },
     facts::Diagnostic,
 };
@@ -32,7 +32,7 @@ pub(super) fn parse<'a>(
     source_type: SourceType,
 ) -> Parsed<'a> {
     if let Some(offset) = too_deep(source.text) {
-        let message = format!("not read: nested or chained over {MAX_OPEN_TOKENS} tokens deep");
+        let message = "not read: nested too deeply or chained too long; split it up";
         let error = Some(Diagnostic::unparsed(source.path, source.line(offset), message));
         let program = run(arena, "", source_type).program;
         return Parsed { program, error, needs_repair: false, source_type };

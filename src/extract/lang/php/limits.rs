@@ -1,5 +1,6 @@
 //! Refuses the PHP that would take the parser or a walker too much stack or memory.
 
+use itertools::Itertools;
 use mago_database::file::FileId;
 use mago_span::HasSpan;
 use mago_syntax::{
@@ -11,11 +12,13 @@ use mago_syntax::{
 };
 use mago_syntax_core::input::Input;
 
-use crate::{extract::lang::Source, facts::Diagnostic};
+use crate::{extract::lang::{MAX_LINKS, Source}, facts::Diagnostic};
 
-/// The deepest tree that is kept, so that walkers may recurse on a worker's stack. A level takes
-/// about a byte of text, so a shorter file needs no check.
-const MAX_TREE_DEPTH: usize = 40_000;
+/// The deepest tree that is kept, so that walkers may recurse on a worker's stack. An operator
+/// makes two levels.
+const MAX_TREE_DEPTH: usize = 2 * MAX_LINKS as usize;
+/// A level takes about a byte of text, so a shorter file needs no check.
+const SMALL_FILE_BYTES: usize = 40_000;
 /// How many brackets may be open, or closed without being open. The parser gives up far earlier,
 /// but then makes an error of each one.
 const MAX_UNPAIRED_BRACKETS: usize = 4_000;
@@ -26,7 +29,7 @@ const MAX_INTERPOLATED_BYTES: usize = 200_000_000;
 
 pub(super) fn check_text(source: &Source) -> Result<(), Diagnostic> {
     let bytes = source.text.as_bytes();
-    if bytes.len() <= MAX_TREE_DEPTH {
+    if bytes.len() <= SMALL_FILE_BYTES {
         return Ok(());
     }
     check_interpolations(source)?;
@@ -34,9 +37,31 @@ pub(super) fn check_text(source: &Source) -> Result<(), Diagnostic> {
     if check_tokens(source, (0..).zip(bytes.iter().copied())).is_ok() {
         return Ok(());
     }
-    let mut lexer = Lexer::new(Input::new(FileId::zero(), bytes), LexerSettings::default());
-    let tokens = std::iter::from_fn(|| lexer.advance()?.ok()).filter(|it| !it.kind.is_trivia());
-    check_tokens(source, tokens.map(|token| (token.start.offset, punctuation(&token))))
+    check_tokens(source, tokens(bytes).map(|token| (token.start.offset, punctuation(&token))))
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    let mut lexer = Lexer::new(Input::new(FileId::zero(), text), LexerSettings::default());
+    std::iter::from_fn(move || lexer.advance()?.ok()).filter(|it| !it.kind.is_trivia())
+}
+
+/// The parser takes each `else if` for one more level. If it gave up, this is the text with
+/// `elseif` for each, and the rest of the code at its old offsets.
+pub(super) fn with_flat_branches(source: &Source, program: &Program) -> Option<Vec<u8>> {
+    recursion_error(program)?;
+    let mut text = source.text.as_bytes().to_vec();
+    for (first, second) in tokens(source.text.as_bytes()).tuple_windows() {
+        if (first.kind, second.kind) == (TokenKind::Else, TokenKind::If) {
+            let (start, end) = (first.start.offset as usize, second.start.offset as usize);
+            text[start + "else".len()..end + "if".len()].rotate_right("if".len());
+        }
+    }
+    (text != source.text.as_bytes()).then_some(text)
+}
+
+fn recursion_error(program: &Program) -> Option<u32> {
+    let mut errors = program.errors.iter();
+    Some(errors.find(|it| matches!(it, ParseError::RecursionLimitExceeded(_)))?.span().start.offset)
 }
 
 /// Goes by bytes, since the lexer reads all of an interpolation before it gives a token of it.
@@ -90,7 +115,7 @@ fn check_tokens(
             b';' | b',' | b'{' => chained = 0,
             _ => {}
         }
-        if chained > MAX_TREE_DEPTH || open.unsigned_abs() > MAX_UNPAIRED_BRACKETS {
+        if chained > MAX_LINKS || open.unsigned_abs() > MAX_UNPAIRED_BRACKETS {
             return Err(too_deep(source, offset));
         }
         if count >= MAX_TOKENS {
@@ -102,11 +127,10 @@ fn check_tokens(
 }
 
 pub(super) fn check_tree(source: &Source, program: &Program) -> Result<(), Diagnostic> {
-    let mut errors = program.errors.iter();
-    if let Some(error) = errors.find(|it| matches!(it, ParseError::RecursionLimitExceeded(_))) {
-        return Err(too_deep(source, error.span().start.offset));
+    if let Some(offset) = recursion_error(program) {
+        return Err(too_deep(source, offset));
     }
-    if source.text.len() <= MAX_TREE_DEPTH {
+    if source.text.len() <= SMALL_FILE_BYTES {
         return Ok(());
     }
     // Chains such as `a . b . c` are parsed in a loop, but make a tree as deep as they are long.

@@ -32,7 +32,10 @@ pub fn parse<'a>(arena: &'a Bump, source: &Source) -> Parsed<'a> {
     if let Err(error) = limits::check_text(source) {
         return refuse(error);
     }
-    let program = parse_file_content(arena, FileId::zero(), source.text.as_bytes());
+    let mut program = parse_file_content(arena, FileId::zero(), source.text.as_bytes());
+    if let Some(flat) = limits::with_flat_branches(source, program) {
+        program = parse_file_content(arena, FileId::zero(), &flat);
+    }
     if let Err(error) = limits::check_tree(source, program) {
         return refuse(error);
     }

@@ -2,7 +2,7 @@
 
 use ruff_python_ast::{Expr, ExprName, ExprSubscript, Operator, TypeParam, TypeParams};
 
-use super::{Context, DICT, Front, expressions::last_name};
+use super::{limits::level, Context, DICT, Front, expressions::last_name};
 use crate::extract::lang::summary::{DeclarationId, EdgeType, Path, PathId};
 
 /// The longest quoted annotation that is read.
@@ -18,7 +18,7 @@ impl Front<'_> {
     }
 
     fn typed(&mut self, annotation: &Expr, usage: Usage) -> Option<PathId> {
-        self.nested(annotation, |this| match annotation {
+        self.descend(annotation, level(annotation), |this| match annotation {
             Expr::BinOp(union) => {
                 let (left, right) =
                     (this.typed(&union.left, usage), this.typed(&union.right, usage));

@@ -7,7 +7,7 @@ use ruff_python_ast::{
 };
 use ruff_text_size::Ranged;
 
-use super::{Context, DICT, Front, annotations::is_class_name, scopes::ScopeKind};
+use super::{limits::level, Context, DICT, Front, annotations::is_class_name, scopes::ScopeKind};
 use crate::extract::lang::summary::{EdgeType, Path, PathId};
 
 /// How many items of a tuple or a list keep their places.
@@ -43,7 +43,7 @@ impl<'a> Front<'a> {
             Expr::Name(name) => self.name(name, EdgeType::Reference),
             Expr::StringLiteral(_) | Expr::NumberLiteral(_) | Expr::NoneLiteral(_) => None,
             _ if self.reads_expressions || expression.is_attribute_expr() => {
-                self.nested(expression, |this| this.compound(expression))
+                self.descend(expression, level(expression), |this| this.compound(expression))
             }
             _ => None,
         }

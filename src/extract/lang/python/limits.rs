@@ -2,15 +2,15 @@
 
 use std::{mem::ManuallyDrop, thread};
 
-use ruff_python_ast::{ModModule, token::TokenKind};
+use ruff_python_ast::{Expr, ModModule, token::TokenKind};
 use ruff_python_parser::{Mode, Parsed, lexer};
 
-use crate::extract::{lang::summary::MAX_NESTING, workers::STACK_BYTES};
+use crate::extract::{lang::{Level, summary::MAX_NESTING}, workers::STACK_BYTES};
 
 /// A shorter text does little harm however it is nested, so it is not lexed twice.
 const LARGE_FILE_BYTES: usize = 1 << 17;
 /// The most tokens in the unfinished expressions around one place.
-const MAX_OPEN_TOKENS: usize = 50_000;
+const MAX_OPEN_TOKENS: usize = LARGE_FILE_BYTES;
 /// A tree of more tokens may be too deep to free on a worker's stack.
 const MAX_FREED_TOKENS: usize = 500_000;
 
@@ -38,6 +38,14 @@ pub(super) fn is_too_deep(text: &str) -> bool {
         }
     }
     true
+}
+
+pub(super) fn level(expression: &Expr) -> Level {
+    match expression {
+        Expr::Attribute(_) | Expr::Call(_) | Expr::BinOp(_) => Level::Link,
+        Expr::If(_) => Level::Branch,
+        _ => Level::Nested,
+    }
 }
 
 /// Freeing a tree recurses, so a large one is freed on a stack that grows with it.

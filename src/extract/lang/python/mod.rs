@@ -20,7 +20,7 @@ use smol_str::SmolStr;
 
 use self::scopes::{ScopeId, Scopes};
 use super::{
-    Analysis, Depth, Source, Wanted,
+    Analysis, Depth, Level, Nesting, Source, Wanted,
     loading::{LoadingWords, imports_by_call},
     summary::{DeclarationId, MAX_NESTING, ObjectId, PathId, SummaryBuilder, too_deep},
 };
@@ -50,7 +50,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         latest_values: FxHashMap::default(),
         narrows_attributes: false,
         has_star_import: false,
-        depth: 0,
+        depth: Nesting::default(),
         too_deep_at: None,
     };
     front.out.namespace("");
@@ -98,7 +98,7 @@ struct Front<'a> {
     /// Whether a test in the function being read has narrowed an attribute.
     narrows_attributes: bool,
     has_star_import: bool,
-    depth: u32,
+    depth: Nesting<MAX_NESTING>,
     too_deep_at: Option<u32>,
 }
 
@@ -143,13 +143,22 @@ impl Front<'_> {
         node: &impl Ranged,
         work: impl FnOnce(&mut Self) -> Option<PathId>,
     ) -> Option<PathId> {
-        if self.depth >= MAX_NESTING {
+        self.descend(node, Level::Nested, work)
+    }
+
+    fn descend(
+        &mut self,
+        node: &impl Ranged,
+        level: Level,
+        work: impl FnOnce(&mut Self) -> Option<PathId>,
+    ) -> Option<PathId> {
+        let Some(depth) = self.depth.deeper(level) else {
             self.too_deep_at.get_or_insert_with(|| node.end().into());
             return None;
-        }
-        self.depth += 1;
+        };
+        let outer = std::mem::replace(&mut self.depth, depth);
         let result = work(self);
-        self.depth -= 1;
+        self.depth = outer;
         result
     }
 }

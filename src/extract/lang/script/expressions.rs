@@ -5,6 +5,7 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::{BinaryOperator, LogicalOperator, UnaryOperator};
 
 use super::{lower::Lowering, *};
+use crate::extract::lang::Level;
 
 impl<'a> Lowering<'a> {
     pub fn optional(&mut self, expression: Option<&'a E<'a>>) -> NodeId {
@@ -13,7 +14,13 @@ impl<'a> Lowering<'a> {
 
     pub fn expression(&mut self, expression: &'a E<'a>) -> NodeId {
         let expression = expression.get_inner_expression();
-        self.nested(expression.span(), |this| this.bare_expression(expression))
+        let level = match expression {
+            E::CallExpression(_) | E::BinaryExpression(_) | E::LogicalExpression(_) => Level::Link,
+            E::ConditionalExpression(_) => Level::Branch,
+            other if other.is_member_expression() => Level::Link,
+            _ => Level::Nested,
+        };
+        self.descend(expression.span(), level, |this| this.bare_expression(expression))
     }
 
     fn bare_expression(&mut self, expression: &'a E<'a>) -> NodeId {

@@ -6,6 +6,7 @@ use oxc_span::Span;
 use rustc_hash::FxHashMap;
 
 use super::*;
+use crate::extract::lang::{Level, Nesting};
 
 /// The deepest nesting of expressions, statements and types that is kept.
 const MAX_NESTING: u32 = 600;
@@ -45,7 +46,7 @@ pub struct Lowering<'a, F = &'a Scoping> {
     /// The items of the lists that are being built.
     pending: Vec<NodeId>,
     function: Option<FunctionId>,
-    nesting: u32,
+    depth: Nesting<MAX_NESTING>,
     pub in_global: bool,
 }
 
@@ -58,7 +59,7 @@ impl<'a, F> Lowering<'a, F> {
     ) -> Script {
         let mut lowering = Self::new(front, line_of);
         fill(&mut lowering);
-        let script = lowering.script;
+        let mut script = lowering.script;
         let sizes =
             [script.nodes.len(), script.lists.len(), script.text.len(), script.bindings.len()];
         if sizes.iter().any(|&size| size > U24::MAX) {
@@ -66,6 +67,9 @@ impl<'a, F> Lowering<'a, F> {
             blank.function(Span::default(), None, false, |_| Default::default());
             return Script { too_deep: Some(1), ..blank.script };
         }
+        let mut exports = script.exports.clone();
+        exports.sort_by_key(|export| &script[export.name]);
+        script.sorted_exports = exports;
         // A copy has no spare capacity, and leaves whole buffers for the next file to reuse.
         script.clone()
     }
@@ -79,7 +83,7 @@ impl<'a, F> Lowering<'a, F> {
             echoes: FxHashMap::default(),
             pending: Vec::new(),
             function: None,
-            nesting: 0,
+            depth: Nesting::default(),
             in_global: false,
         };
         lowering.add(Span::default(), Node::Undefined);
@@ -169,13 +173,23 @@ impl<'a, F> Lowering<'a, F> {
 
     /// Lowers one level deeper, unless that is too deep.
     pub fn nested(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> NodeId) -> NodeId {
-        if self.nesting >= MAX_NESTING {
+        self.descend(span, Level::Nested, lower)
+    }
+
+    /// The same, where the level may be a mere link of a chain.
+    pub fn descend(
+        &mut self,
+        span: Span,
+        level: Level,
+        lower: impl FnOnce(&mut Self) -> NodeId,
+    ) -> NodeId {
+        let Some(depth) = self.depth.deeper(level) else {
             self.script.too_deep.get_or_insert((self.line_of)(span.start));
             return self.opaque(span, &[]);
-        }
-        self.nesting += 1;
+        };
+        let outer = std::mem::replace(&mut self.depth, depth);
         let node = lower(self);
-        self.nesting -= 1;
+        self.depth = outer;
         node
     }
 

@@ -45,6 +45,8 @@ pub struct Script {
     /// The specifier of each static import and re-export that loads code, in order.
     pub imports: Vec<Name>,
     pub exports: Vec<Export>,
+    /// The same, in the order of their names.
+    sorted_exports: Vec<Export>,
     /// The specifiers of `export * from`.
     pub star_exports: Vec<Name>,
     /// Interfaces and aliases. A merged interface has several.
@@ -164,7 +166,9 @@ impl Script {
     }
 
     pub fn export(&self, name: &str) -> Option<BindingId> {
-        self.exports.iter().find(|export| &self[export.name] == name).map(|export| export.binding)
+        let first = self.sorted_exports.partition_point(|export| &self[export.name] < name);
+        let export = self.sorted_exports.get(first).filter(|export| &self[export.name] == name)?;
+        Some(export.binding)
     }
 
     /// The type arguments of a call, or the decorators of a class or of its member.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{BindingId, FunctionId, List, Name, NodeId, Unaligned};
+use crate::extract::lang::Level;
 
 /// Casts, parentheses, `await` and `?.` leave no node. `a += b` is `a = a + b`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,6 +108,14 @@ pub enum Operator {
 }
 
 impl Node {
+    pub fn level(self) -> Level {
+        match self {
+            Self::Member { .. } | Self::Index { .. } | Self::Call { .. } | Self::Binary { .. } => Level::Link,
+            Self::If { .. } => Level::Branch,
+            _ => Level::Nested,
+        }
+    }
+
     pub(super) fn children(self) -> ([NodeId; 3], List) {
         const NONE: NodeId = NodeId::NONE;
         match self {

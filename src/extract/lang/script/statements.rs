@@ -4,6 +4,7 @@ use oxc_ast::ast::{self, Statement as S};
 use oxc_span::{GetSpan, Span};
 
 use super::{lower::Lowering, *};
+use crate::extract::lang::Level;
 
 impl<'a> Lowering<'a> {
     pub fn block(&mut self, span: Span, statements: &'a [S<'a>]) -> NodeId {
@@ -29,7 +30,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn statement(&mut self, statement: &'a S<'a>) -> NodeId {
-        self.nested(statement.span(), |this| this.bare_statement(statement))
+        let level = if matches!(statement, S::IfStatement(_)) { Level::Branch } else { Level::Nested };
+        self.descend(statement.span(), level, |this| this.bare_statement(statement))
     }
 
     fn bare_statement(&mut self, statement: &'a S<'a>) -> NodeId {

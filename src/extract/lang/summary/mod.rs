@@ -21,7 +21,7 @@ pub use self::{
     kinds::*,
     path::{GUARDED, Path, Paths},
 };
-use super::Source;
+use super::{MAX_LINKS, Source};
 use crate::facts::Diagnostic;
 
 /// How deeply nested an expression or statement the Python, Go and Java fronts read.
@@ -31,7 +31,7 @@ pub const MAX_NESTING: u32 = 4_000;
 pub const LITERAL: char = '"';
 
 pub fn too_deep(source: &Source, offset: u32) -> Diagnostic {
-    source.syntax_error(offset, format!("the code is nested over {MAX_NESTING} deep; split it up"))
+    source.syntax_error(offset, format!("the code is nested over {MAX_NESTING} deep, or chained over {MAX_LINKS} long; split it up"))
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -226,10 +226,15 @@ impl Summary {
         &self,
         object: ObjectId,
         name: Option<&str>,
-    ) -> impl DoubleEndedIterator<Item = PathId> + use<'_> {
+    ) -> impl DoubleEndedIterator<Item = PathId> + ExactSizeIterator + use<'_> {
         let key = |binding: &Binding| (binding.object, binding.name.map(|name| self.name(name)));
         let rest = &self.bindings[self.bindings.partition_point(|it| key(it) < (object, name))..];
-        let count = rest.iter().take_while(|it| key(it) == (object, name)).count();
+        // A name has few bindings, but a file may have thousands of stars.
+        let is_sought = |it: &Binding| key(it) == (object, name);
+        let count = match name {
+            Some(_) => rest.iter().take_while(|it| is_sought(it)).count(),
+            None => rest.partition_point(is_sought),
+        };
         rest[..count].iter().map(|binding| binding.path)
     }
 }

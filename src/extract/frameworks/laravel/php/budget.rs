@@ -1,13 +1,14 @@
 //! Bounds the work of the interpreter. Large values cost more steps, so steps bound memory too.
 
 use super::{Interpreter, Value};
+use crate::extract::lang::{Level, MAX_LINKS};
 
 /// The steps that one entry point may take: a provider's method, a callback or a route file.
 const MAX_ENTRY_STEPS: usize = 2_000_000;
 /// The steps that one app may take.
 pub(super) const MAX_STEPS: usize = 10_000_000;
 /// How deeply statements, expressions and calls may nest.
-const MAX_DEPTH: u32 = 2_000;
+pub(super) const MAX_DEPTH: u32 = 2_000;
 
 /// How many elements one step pays for. Sixteen bytes of text count as one.
 pub(super) const COPIED_PER_STEP: usize = 8;
@@ -26,17 +27,24 @@ impl Interpreter<'_> {
 
     /// Takes one step and one level of depth for `run`, unless a limit is reached.
     pub fn nested<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.descend(Level::Nested, run)
+    }
+
+    /// The same, where the level may be a mere link of a chain.
+    pub(super) fn descend<T>(&mut self, level: Level, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if !self.has_steps() {
             return None;
         }
-        if self.depth >= MAX_DEPTH {
-            self.note(format!("stopped at {MAX_DEPTH} levels of nesting; routes may be missing"));
+        let Some(depth) = self.depth.deeper(level) else {
+            self.note(format!(
+                "stopped at {MAX_DEPTH} levels of nesting, or {MAX_LINKS} links of a chain; routes may be missing"
+            ));
             return None;
-        }
+        };
         self.charge(1);
-        self.depth += 1;
+        let outer = std::mem::replace(&mut self.depth, depth);
         let result = run(self);
-        self.depth -= 1;
+        self.depth = outer;
         Some(result)
     }
 

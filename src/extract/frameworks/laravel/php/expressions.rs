@@ -13,7 +13,7 @@ use super::{
     literals::literal_value,
 };
 use crate::extract::{
-    lang::php::syntax::{NameKind, bare_name, inclusion, text},
+    lang::{Level, php::syntax::{NameKind, bare_name, inclusion, text}},
     workspace::paths,
 };
 
@@ -26,7 +26,11 @@ impl<'a> Interpreter<'a> {
 
     /// For an array of which only one element is wanted, so that its size costs nothing.
     pub(super) fn eval_container(&mut self, expression: &'a Expression<'a>) -> Value<'a> {
-        self.nested(|this| this.expression(expression)).unwrap_or(Value::UNKNOWN)
+        let level = match expression {
+            Expression::Binary(_) | Expression::Call(_) | Expression::Access(_) => Level::Link,
+            _ => Level::Nested,
+        };
+        self.descend(level, |this| this.expression(expression)).unwrap_or(Value::UNKNOWN)
     }
 
     fn expression(&mut self, expression: &'a Expression<'a>) -> Value<'a> {
@@ -225,7 +229,7 @@ impl<'a> Interpreter<'a> {
                 });
             if truth != Truth::Known(false) {
                 let later =
-                    |this: &mut Self| this.nested(|this| this.match_arms(subject, arms, index + 1));
+                    |this: &mut Self| this.descend(Level::Branch, |this| this.match_arms(subject, arms, index + 1));
                 return self.choose(
                     truth,
                     |this| this.eval(arm.expression),

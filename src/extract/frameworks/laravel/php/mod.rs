@@ -58,7 +58,7 @@ pub use self::{
 };
 use super::{application::Application, router::Router};
 use crate::{
-    extract::workspace::{FileId, Workspace},
+    extract::{lang::Nesting, workspace::{FileId, Workspace}},
     facts::Diagnostic,
 };
 
@@ -101,7 +101,7 @@ pub struct Interpreter<'a> {
     cyclic_slots: Vec<Slots<'a>>,
     steps: usize,
     step_limit: usize,
-    depth: u32,
+    depth: Nesting<{ budget::MAX_DEPTH }>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -134,7 +134,7 @@ impl<'a> Interpreter<'a> {
             cyclic_slots: Vec::new(),
             steps: 0,
             step_limit: budget::MAX_STEPS,
-            depth: 0,
+            depth: Nesting::default(),
         };
         interpreter.load_prelude();
         interpreter

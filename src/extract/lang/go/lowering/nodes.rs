@@ -107,6 +107,7 @@ impl<'a> Syntax<'a> {
         match self.kind() {
             Kind::Name => self.written(),
             Kind::Selector => self.parts().last().map_or("", Self::written),
+            Kind::Call if self.first().is_some_and(|callee| callee.kind() == Kind::Call) => "",
             Kind::Unary | Kind::Generic | Kind::Bracketed | Kind::Call => {
                 self.first().map_or("", Self::last_name)
             }

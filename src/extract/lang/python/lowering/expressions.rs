@@ -9,11 +9,11 @@ use super::{
     names::{Bound, Scope},
     span,
 };
-use crate::extract::lang::script::{List, Lowering, Node, NodeId, Unaligned};
+use crate::extract::lang::{python::limits::level, script::{List, Lowering, Node, NodeId, Unaligned}};
 
 impl<'a> Lowering<'a, Front<'a>> {
     pub(super) fn value(&mut self, expression: &'a Expr) -> NodeId {
-        self.nested(span(expression), |this| this.bare_value(expression))
+        self.descend(span(expression), level(expression), |this| this.bare_value(expression))
     }
 
     /// `None` where it is left out.
@@ -235,8 +235,10 @@ impl<'a> Lowering<'a, Front<'a>> {
     }
 
     fn logical_chain(&mut self, at: Span, operator: ast::BoolOp, operands: Vec<NodeId>) -> NodeId {
+        // One variable serves the whole chain, since each branch merges all that those after it wrote.
+        let mut shared = None;
         let chain = operands.into_iter().rev().reduce(|rest, first| {
-            let held = self.temporary(at);
+            let held = *shared.get_or_insert_with(|| self.temporary(at));
             let test = self.set(at, held, first);
             match operator {
                 ast::BoolOp::And => self.when(at, test, rest, held),
