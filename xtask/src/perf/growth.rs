@@ -1,7 +1,7 @@
 //! How time and memory grow with ten times the input.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{BufWriter, Write},
     path::Path,
 };
@@ -23,7 +23,79 @@ pub fn run(bench: &Bench) -> anyhow::Result<()> {
         write_routes(folder, labels)?;
         Ok(bench
             .assay(folder, &["score", "routes", ".", "--extractor", "cat facts.json", "--json"]))
-    })
+    })?;
+    for (input, size, command, files) in SHAPES {
+        compare(bench, input, size, |folder, size| {
+            for (path, text) in files(size) {
+                let path = folder.join(path);
+                fs::create_dir_all(path.parent().unwrap_or(folder))?;
+                fs::write(path, text)?;
+            }
+            Ok(bench.assay(folder, &[command, "--no-cache", "--json"]))
+        })?;
+    }
+    Ok(())
+}
+
+/// Each path with its text.
+type Files = Vec<(String, String)>;
+/// What it is at its small size, that size, the command, and its files.
+type Shape = (&'static str, usize, &'static str, fn(usize) -> Files);
+
+/// Ordinary code that is wide or long.
+const SHAPES: [Shape; 9] = [
+    ("`export *` over 2,000 modules", 2_000, "extract", barrel),
+    ("`import *` over 2,000 modules", 2_000, "extract", stars),
+    ("2,000 routes and calls", 2_000, "calls", |size| app(size, "'r#/{id}', 'C@m#')", "/r#/${id}")),
+    ("2,000 routes that start with a parameter", 2_000, "calls", |size| {
+        app(size, "'{team}/r#', 'C@m#')", "/${id}/r#")
+    }),
+    ("2,000 routes with a constraint", 2_000, "calls", |size| {
+        app(size, r"'r#/{slug}', 'C@m#')->where('slug', '[\w-]{1,64}')", "/r#/some-page")
+    }),
+    ("2,000 routes and unserved calls", 2_000, "calls", |size| app(size, "'r#/{id}', 'C@m#')", "/q#/${id}")),
+    ("A union of 20,000 types", 20_000, "extract", |size| script("export type Icon =", "| 'icon-#'", size, "")),
+    ("2,000 times `else if`", 2_000, "extract", |size| {
+        script("export function f(x) {", "if (x === #) return #; else", size, "fetch('/a') }")
+    }),
+    ("A chain of 2,000 routes", 2_000, "extract", |size| {
+        let start = "import { Hono } from 'hono'\nexport const app = new Hono()";
+        script(start, ".get('/r#', (c) => c.json(#))", size, "fetch('/a')")
+    }),
+];
+
+/// So many lines, in each of which `#` is its number.
+fn lines(line: &str, count: usize) -> String {
+    (0..count).map(|number| line.replace('#', &number.to_string()) + "\n").collect()
+}
+
+fn script(start: &str, line: &str, count: usize, end: &str) -> Files {
+    vec![("a.ts".into(), format!("{start}\n{}{end}\n", lines(line, count)))]
+}
+
+fn app(count: usize, route: &str, url: &str) -> Files {
+    let routes = lines(&format!("Route::get({route};"), count);
+    let calls = lines(&format!("export const f# = (id: string) => fetch(`{url}`)"), count);
+    vec![("routes/web.php".into(), format!("<?php\n{routes}")), ("resources/js/api.ts".into(), calls)]
+}
+
+fn barrel(count: usize) -> Files {
+    let module = "import { M@ } from './index'\nexport class M# { next() { return new M@() } }\n";
+    modules(count, ("m/M#.ts", module), ("m/index.ts", "export * from './M#'"))
+}
+
+fn stars(count: usize) -> Files {
+    let module = "from m import M@\nclass M#:\n    def next(self): return M@(len(str(self)))\n";
+    modules(count, ("m/m#.py", module), ("m/__init__.py", "from .m# import *"))
+}
+
+/// Modules that each use the next, `@`, through an index with a line for each.
+fn modules(count: usize, (path, text): (&str, &str), (index, line): (&str, &str)) -> Files {
+    let module = |number: usize| {
+        let (own, next) = (number.to_string(), ((number + 1) % count).to_string());
+        (path.replace('#', &own), text.replace('#', &own).replace('@', &next))
+    };
+    (0..count).map(module).chain([(index.into(), lines(line, count))]).collect()
 }
 
 fn compare<'a>(
