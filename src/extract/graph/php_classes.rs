@@ -1,17 +1,24 @@
 //! Finds the PHP classes and methods that routes name as `Class@method`.
 
+use std::sync::OnceLock;
+
 use rustc_hash::{FxHashMap, FxHashSet};
-use smol_str::StrExt;
+use smol_str::{SmolStr, StrExt};
 
 use super::{Graph, Naming, SymbolId, SymbolKind, paths_in_common};
-use crate::extract::{lang::php::syntax::last_segment, workspace::Language};
+use crate::extract::{lang::php::syntax::last_segment, workspace::{FileId, Language}};
 
 /// Some PHP classes of a graph.
 pub struct PhpClasses<'g> {
     graph: &'g Graph,
     /// By full name in lower case.
     by_name: FxHashMap<String, Vec<SymbolId>>,
+    /// For each file that was asked about.
+    methods: Vec<OnceLock<Methods>>,
 }
+
+/// By owner and name in lower case.
+type Methods = FxHashMap<(Option<SymbolId>, SmolStr), SymbolId>;
 
 impl<'g> PhpClasses<'g> {
     /// At least those that one of the `handlers` names.
@@ -30,7 +37,7 @@ impl<'g> PhpClasses<'g> {
                 by_name.entry(name).or_default().push(id);
             }
         }
-        Self { graph, by_name }
+        Self { graph, by_name, methods: graph.paths.iter().map(|_| OnceLock::new()).collect() }
     }
 
     /// The method of `Class@method`, or the class when no method is named or declared.
@@ -44,13 +51,24 @@ impl<'g> PhpClasses<'g> {
 
     /// The method that a class declares or inherits inside the workspace.
     pub fn method(&self, class: SymbolId, name: &str) -> Option<SymbolId> {
+        let name = name.to_ascii_lowercase_smolstr();
         self.graph.ancestry(class).find_map(|owner| {
-            self.graph.symbols_in(self.graph.symbol(owner).file).find(|&id| {
-                let symbol = self.graph.symbol(id);
-                (symbol.parent, symbol.kind) == (Some(owner), SymbolKind::Method)
-                    && symbol.name.eq_ignore_ascii_case(name)
-            })
+            let file = self.graph.symbol(owner).file;
+            let methods = self.methods[file.index()].get_or_init(|| self.methods_in(file));
+            methods.get(&(Some(owner), name.clone())).copied()
         })
+    }
+
+    fn methods_in(&self, file: FileId) -> Methods {
+        let mut methods = Methods::default();
+        for id in self.graph.symbols_in(file) {
+            let symbol = self.graph.symbol(id);
+            if symbol.kind == SymbolKind::Method {
+                let key = (symbol.parent, symbol.name.to_ascii_lowercase_smolstr());
+                methods.entry(key).or_insert(id);
+            }
+        }
+        methods
     }
 
     /// The class of this name that is closest to the file at `near`.
