@@ -245,7 +245,7 @@ fn a_syntax_error_costs_its_line_or_statement() {
 
 #[test]
 fn odd_files_cost_only_themselves() {
-    for odd in ["[", "a+", "!", "x=>", "<a>", "if(a)b;else ", "`${", "new\n", "if (a)\n"] {
+    for odd in ["[", "a+a+", "!", "x=>", "<a>", "if(a)b;else ", "`${", "new\n", "if (a)\n"] {
         let odd = odd.repeat(200_000);
         let tree = format!("//- a.ts\n{odd}1\n//- b.js\nconst f = () => f()");
         check(&tree, "Unparsed a.ts\nb.js#f call b.js#f");

@@ -102,7 +102,7 @@ def deep(): ...
 //- pack/sub.py
 def g(): ...
 ";
-    check(CALLS, tree, "a.f call second.twice\na.f call third.deep\na.f call sub.g");
+    check(CALLS, tree, "a.f call second.twice\na.f call third.deep\na.f call pack.sub.g");
 }
 
 #[test]
