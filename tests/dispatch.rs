@@ -304,8 +304,14 @@ fn a_route_is_found_whatever_comes_before_its_text() {
 
 #[test]
 fn a_hint_is_found_among_thousands_of_routes() {
-    let routes = (0..3_000).map(|it| format!("Route::get('api/area{it}/orders/{{id}}');\n")).join("");
-    let calls = ["/api/area1500/ordres/1", "/api/area1500x/orders/1", "/area1500/orders/1", "/api/area1500/1"];
+    let routes =
+        (0..3_000).map(|it| format!("Route::get('api/area{it}/orders/{{id}}');\n")).join("");
+    let calls = [
+        "/api/area1500/ordres/1",
+        "/api/area1500x/orders/1",
+        "/area1500/orders/1",
+        "/api/area1500/1",
+    ];
     let calls = calls.map(|url| format!("fetch('{url}')\n")).concat();
     let app = tree(&format!("//- routes/web.php\n<?php\n{routes}//- a.js\n{calls}"));
     let report = assay(&app, "calls").exits(0).stdout;

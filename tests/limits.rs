@@ -122,7 +122,9 @@ fn nesting_is_read_up_to_each_limit() {
 #[test]
 fn many_threads_fit_under_a_cap_on_address_space() {
     let folder = tree(SOUND_FILES);
-    for (arguments, expected) in [("extract --json", "/sound"), ("routes", "sound"), ("calls", "1 call")] {
+    for (arguments, expected) in
+        [("extract --json", "/sound"), ("routes", "sound"), ("calls", "1 call")]
+    {
         for cap in ["ulimit -v 8000000", "ulimit -v 1000000", "ulimit -d 1000000"] {
             let output = run(&mut capped(&folder, cap, arguments, 64)).exits(0).stdout;
             assert!(output.contains(expected), "{cap}: {output}");
@@ -139,9 +141,18 @@ const LONG: usize = 20_000;
 fn long_flat_scripts_are_read() {
     for code in [
         format!("type Icon = {}; fetch('/end')", levels("| 'icon-#'\n", 10 * LONG)),
-        format!("export function f(x) {{ {} fetch('/end') }}", levels("if (x === #) return #\nelse ", LONG)),
-        format!("export function f(x, y) {{ {} fetch('/end') }}", levels("if (x === #) y = g(#); else ", LONG)),
-        format!("export function f(x) {{ switch (x) {{ {} default: fetch('/end') }} }}", levels("case #: return #\n", LONG)),
+        format!(
+            "export function f(x) {{ {} fetch('/end') }}",
+            levels("if (x === #) return #\nelse ", LONG)
+        ),
+        format!(
+            "export function f(x, y) {{ {} fetch('/end') }}",
+            levels("if (x === #) y = g(#); else ", LONG)
+        ),
+        format!(
+            "export function f(x) {{ switch (x) {{ {} default: fetch('/end') }} }}",
+            levels("case #: return #\n", LONG)
+        ),
         format!("export const f = x => {} fetch('/end')", levels("x === # ? # : ", LONG)),
         format!("export const f = x => {} fetch('/end')", levels("x === # || ", LONG)),
         format!("fetch({}'/end')", "'' + ".repeat(LONG)),
@@ -150,7 +161,11 @@ fn long_flat_scripts_are_read() {
         assert!(column(&facts, "calls", "url").contains(&"/end"));
     }
     let links = levels(".get('/r#', c => c.json(#))\n", LONG);
-    let facts = check("odd.ts", format!("import {{ Hono }} from 'hono'\nexport default new Hono(){links}"), "");
+    let facts = check(
+        "odd.ts",
+        format!("import {{ Hono }} from 'hono'\nexport default new Hono(){links}"),
+        "",
+    );
     assert_eq!(column(&facts, "routes", "uri").len(), LONG + 1);
 }
 
@@ -162,21 +177,36 @@ fn long_flat_backends_are_read() {
         ("main.py", format!("{start}\n{code}\n@app.get('/' + path)\ndef handle(): ..."))
     };
     for (path, code) in [
-        php(format!("$x = -1; {} $path = 'end';", levels("if ($x === #) $path = 'r#'; else /**/ ", LONG))),
+        php(format!(
+            "$x = -1; {} $path = 'end';",
+            levels("if ($x === #) $path = 'r#'; else /**/ ", LONG)
+        )),
         php(format!("$path = {}'end';", "'' . ".repeat(LONG))),
-        php(format!("class B {{ public $p = 'end'; function b() {{ return $this; }} }} $path = (new B){}->p;", "->b()".repeat(LONG))),
+        php(format!(
+            "class B {{ public $p = 'end'; function b() {{ return $this; }} }} $path = (new B){}->p;",
+            "->b()".repeat(LONG)
+        )),
         python(format!("x = -1\n{}se: path = 'end'", levels("if x == #: path = 'r#'\nel", LONG))),
         python(format!("path = {}'end'", "'' + ".repeat(LONG))),
         python(format!("path = {}'end'", "'' or ".repeat(LONG))),
-        python(format!("class B:\n  p = 'end'\n  def b(self): return self\npath = B(){}.p", ".b()".repeat(LONG))),
+        python(format!(
+            "class B:\n  p = 'end'\n  def b(self): return self\npath = B(){}.p",
+            ".b()".repeat(LONG)
+        )),
     ] {
         let facts = check(path, code, "");
         assert!(column(&facts, "routes", "uri").contains(&"end"), "{}", facts["routes"]);
     }
     let branches = levels("if (x == #) { } else ", LONG);
     for (path, code) in [
-        ("odd.go", format!("package p\nfunc last() {{}}\nfunc f(x int) {{ {branches} {{ last() }} }}")),
-        ("A.java", format!("class A {{ void last() {{}} void f(int x) {{ {branches} last(); }} }}")),
+        (
+            "odd.go",
+            format!("package p\nfunc last() {{}}\nfunc f(x int) {{ {branches} {{ last() }} }}"),
+        ),
+        (
+            "A.java",
+            format!("class A {{ void last() {{}} void f(int x) {{ {branches} last(); }} }}"),
+        ),
     ] {
         assert!(column(&check(path, code, ""), "edges", "type").contains(&"call"));
     }

@@ -56,10 +56,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     }
     let project = args.tree.open()?;
     let before = args.against.as_ref().map(|it| project.at_merge_base(it)).transpose()?;
-    let (mut table, mut earlier) = on_workers(|| rayon::join(
-        || project.routes(),
-        || before.as_ref().map(Project::routes).unwrap_or_default(),
-    ));
+    let (mut table, mut earlier) = on_workers(|| {
+        rayon::join(
+            || project.routes(),
+            || before.as_ref().map(Project::routes).unwrap_or_default(),
+        )
+    });
     if table.backends.is_empty() && earlier.backends.is_empty() {
         // The command fails, so no JSON will list these.
         table.diagnostics.iter().for_each(|it| output::note(format!("note: {it}")));

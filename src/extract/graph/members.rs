@@ -9,7 +9,10 @@ use super::{
     evaluator::Evaluator,
     value::{Scope, Value},
 };
-use crate::extract::{lang::summary::{ObjectId, PathId}, workspace::FileId};
+use crate::extract::{
+    lang::summary::{ObjectId, PathId},
+    workspace::FileId,
+};
 
 impl Evaluator<'_> {
     pub fn member(&mut self, of: Value, name: &str) -> Value {
@@ -87,7 +90,13 @@ impl Evaluator<'_> {
         found
     }
 
-    pub fn spread_member(&mut self, file: FileId, spread: PathId, scope: Scope, name: &str) -> Value {
+    pub fn spread_member(
+        &mut self,
+        file: FileId,
+        spread: PathId,
+        scope: Scope,
+        name: &str,
+    ) -> Value {
         match self.evaluate_in(file, spread, scope) {
             // Nothing says that the name is among those that a package supplies.
             Value::External(_) => Value::Unknown,

@@ -6,7 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, StrExt};
 
 use super::{Graph, Naming, SymbolId, SymbolKind, paths_in_common};
-use crate::extract::{lang::php::syntax::last_segment, workspace::{FileId, Language}};
+use crate::extract::{
+    lang::php::syntax::last_segment,
+    workspace::{FileId, Language},
+};
 
 /// Some PHP classes of a graph.
 pub struct PhpClasses<'g> {

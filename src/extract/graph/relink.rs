@@ -202,17 +202,29 @@ impl Traces {
             changed[file.index()] |=
                 seeks_one || offers_one || (!wholly.is_empty() && in_wholly_changed());
         }
-        self.spread_through_stars(&mut changed);
+        let folders: FxHashSet<_> = relisting.paths().map(paths::parent).collect();
+        self.spread_through_stars(&mut changed, |module| {
+            let path = workspace.path(module);
+            paths::stem(path) == "__init__" && folders.contains(paths::parent(path))
+        });
         changed
     }
 
-    /// A look-up consults only those modules behind a star that have the name. Another may gain it.
-    fn spread_through_stars(&self, changed: &mut [bool]) {
-        let stars = (self.files.iter().enumerate())
-            .flat_map(|(file, trace)| trace.starred.iter().map(move |it| (it.index(), file)))
+    /// A look-up consults only those modules behind a star that have the name. Another may gain it,
+    /// by an edit or as a submodule.
+    fn spread_through_stars(
+        &self,
+        changed: &mut [bool],
+        may_gain_submodule: impl Fn(FileId) -> bool,
+    ) {
+        let stars = (self.files.iter().zip((0..).map(FileId)))
+            .flat_map(|(trace, file)| trace.starred.iter().map(move |&module| (module, file)))
             .into_group_map();
-        for file in reached(&stars, stars.keys().copied().filter(|&module| changed[module])) {
-            changed[file] = true;
+        let modules = stars.keys().copied();
+        for file in
+            reached(&stars, modules.filter(|&it| changed[it.index()] || may_gain_submodule(it)))
+        {
+            changed[file.index()] = true;
         }
     }
 }

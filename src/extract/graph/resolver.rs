@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use smol_str::SmolStr;
 
 pub(super) use super::value::Value;
-use super::{SymbolId, calls::Arguments, evaluator::Evaluator, index::Index, stars::Stars, value::Scope};
+use super::{
+    SymbolId, calls::Arguments, evaluator::Evaluator, index::Index, stars::Stars, value::Scope,
+};
 use crate::extract::{
     lang::summary::{Load, Name, Path, PathId, Reference, Summary},
     modules::Resolved,

@@ -172,11 +172,26 @@ impl Scanner<'_> {
         self.skip_while(is_word);
         match &self.text[start..self.at] {
             b"if" => {
-                let before = self.floor().branch.filter(|_| last_word(&self.text[..start]) == b"else");
+                let before =
+                    self.floor().branch.filter(|_| last_word(&self.text[..start]) == b"else");
                 self.open = before.map_or(self.open + NESTING, |before| before + LINK);
                 self.floor().branch = Some(self.open);
             }
-            word if takes_operand(word) || matches!(word, b"class" | b"extends" | b"for" | b"infer" | b"readonly" | b"satisfies" | b"unique" | b"void" | b"while" | b"with") => {
+            word if takes_operand(word)
+                || matches!(
+                    word,
+                    b"class"
+                        | b"extends"
+                        | b"for"
+                        | b"infer"
+                        | b"readonly"
+                        | b"satisfies"
+                        | b"unique"
+                        | b"void"
+                        | b"while"
+                        | b"with"
+                ) =>
+            {
                 self.open += NESTING
             }
             _ => return true,

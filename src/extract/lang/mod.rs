@@ -1,6 +1,5 @@
 //! One file's text to plain data. Nothing here does I/O or looks at another file.
 
-
 mod flat_tree;
 pub mod go;
 pub mod java;
@@ -19,7 +18,11 @@ pub mod summary;
 use serde::{Deserialize, Serialize};
 
 use self::loading::LoadingWords;
-pub use self::{nesting::{Level, MAX_LINKS, Nesting}, source::Source, summary::Summary};
+pub use self::{
+    nesting::{Level, MAX_LINKS, Nesting},
+    source::Source,
+    summary::Summary,
+};
 use crate::{
     extract::workspace::Language,
     facts::{Diagnostic, DiagnosticKind},

@@ -159,8 +159,10 @@ impl Evidence<'_> {
     /// Of very many calls, an even sample tells which prefixes are not worth counting for.
     fn may_serve_most(&self, prefix: &str) -> bool {
         let step = self.calls.len() / MAX_PROBED_CALLS;
-        let is_served = |(method, path): &&(&str, String)| self.is_served(method, &format!("{prefix}{path}"));
-        step < 4 || self.calls.iter().step_by(step).filter(is_served).count() * 10 >= MAX_PROBED_CALLS
+        let is_served =
+            |(method, path): &&(&str, String)| self.is_served(method, &format!("{prefix}{path}"));
+        step < 4
+            || self.calls.iter().step_by(step).filter(is_served).count() * 10 >= MAX_PROBED_CALLS
     }
 
     fn is_most(&self, served: usize) -> bool {
@@ -204,8 +206,10 @@ impl Evidence<'_> {
             .take(MAX_PROBED_CALLS)
             .flat_map(|(method, path)| ending_in(self.backends, method, path));
         let prefixes = endings.map(|(_, prefix)| prefix).chain([String::new()]).unique();
-        let best =
-            prefixes.filter(|it| self.may_serve_most(it)).map(|prefix| (self.served_under(&prefix), prefix)).max_set_by_key(|it| it.0);
+        let best = prefixes
+            .filter(|it| self.may_serve_most(it))
+            .map(|prefix| (self.served_under(&prefix), prefix))
+            .max_set_by_key(|it| it.0);
         match &best[..] {
             [(served, prefix)] if self.is_most(*served) => {
                 Destination { prefix: prefix.into(), ..Destination::default() }

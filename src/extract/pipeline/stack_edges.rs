@@ -39,9 +39,7 @@ pub(super) fn add(
         (Some(name), place) if name.contains('@') || place.is_none() => {
             classes.handler(name, near).map(Node::Symbol)
         }
-        (_, place) => {
-            place.as_ref().and_then(|it| node_at(&it.file, it.line))
-        }
+        (_, place) => place.as_ref().and_then(|it| node_at(&it.file, it.line)),
     };
     let mut edges = Vec::new();
     let mut handlers = FxHashMap::default();

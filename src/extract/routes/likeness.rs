@@ -37,7 +37,8 @@ impl Likeness {
             // The text that has no such segment comes first, however many others there are.
             let whole = &before[before.partition_point(|it| it.0.0 < variant.0)..];
             let whole = whole.iter().take_while(|it| it.0.1.is_empty()).take(MAX_NEIGHBOURS);
-            let around = before.iter().rev().take(MAX_NEIGHBOURS).chain(after.iter().take(MAX_NEIGHBOURS));
+            let around =
+                before.iter().rev().take(MAX_NEIGHBOURS).chain(after.iter().take(MAX_NEIGHBOURS));
             around.filter(move |it| it.0.0 == variant.0).chain(whole)
         });
         neighbours.map(|&(_, position)| position).sorted_unstable().dedup()

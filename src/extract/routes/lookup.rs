@@ -57,7 +57,9 @@ impl Backend {
                 next.extend(shorter.filter_map(|start| tree.child(node, start)));
                 let keys = tree.children.range((node, SmolStr::new(known))..);
                 let may_be = |key: &str| key == known || (open.is_some() && key.starts_with(known));
-                next.extend(keys.take_while(|(it, _)| it.0 == node && may_be(&it.1)).map(|it| *it.1));
+                next.extend(
+                    keys.take_while(|(it, _)| it.0 == node && may_be(&it.1)).map(|it| *it.1),
+                );
             }
             found.extend(next.iter().flat_map(|&node| &tree.routes[node]));
             nodes = next;
@@ -100,7 +102,9 @@ impl Backend {
             self.serving_calls().map(|(_, it)| it.pattern.shape() + "/").sorted_unstable().collect()
         });
         let start = format!("{start}/");
-        shapes.get(shapes.partition_point(|it| *it < start)).is_some_and(|it| it.starts_with(&start))
+        shapes
+            .get(shapes.partition_point(|it| *it < start))
+            .is_some_and(|it| it.starts_with(&start))
     }
 
     /// In order, those of packages included.
@@ -132,7 +136,8 @@ impl Backend {
 
     /// The same for a name.
     pub fn near_name(&self, name: &str) -> impl Iterator<Item = &Route> + use<'_> {
-        let names = self.serving_calls().filter_map(|(index, it)| Some((index, it.name.as_deref()?)));
+        let names =
+            self.serving_calls().filter_map(|(index, it)| Some((index, it.name.as_deref()?)));
         self.at(self.lookup.like_names.get_or_init(|| Likeness::of(names, '.')).near(name))
     }
 

@@ -53,8 +53,12 @@ const SHAPES: [Shape; 9] = [
     ("2,000 routes with a constraint", 2_000, "calls", |size| {
         app(size, r"'r#/{slug}', 'C@m#')->where('slug', '[\w-]{1,64}')", "/r#/some-page")
     }),
-    ("2,000 routes and unserved calls", 2_000, "calls", |size| app(size, "'r#/{id}', 'C@m#')", "/q#/${id}")),
-    ("A union of 20,000 types", 20_000, "extract", |size| script("export type Icon =", "| 'icon-#'", size, "")),
+    ("2,000 routes and unserved calls", 2_000, "calls", |size| {
+        app(size, "'r#/{id}', 'C@m#')", "/q#/${id}")
+    }),
+    ("A union of 20,000 types", 20_000, "extract", |size| {
+        script("export type Icon =", "| 'icon-#'", size, "")
+    }),
     ("2,000 times `else if`", 2_000, "extract", |size| {
         script("export function f(x) {", "if (x === #) return #; else", size, "fetch('/a') }")
     }),
@@ -76,7 +80,10 @@ fn script(start: &str, line: &str, count: usize, end: &str) -> Files {
 fn app(count: usize, route: &str, url: &str) -> Files {
     let routes = lines(&format!("Route::get({route};"), count);
     let calls = lines(&format!("export const f# = (id: string) => fetch(`{url}`)"), count);
-    vec![("routes/web.php".into(), format!("<?php\n{routes}")), ("resources/js/api.ts".into(), calls)]
+    vec![
+        ("routes/web.php".into(), format!("<?php\n{routes}")),
+        ("resources/js/api.ts".into(), calls),
+    ]
 }
 
 fn barrel(count: usize) -> Files {

@@ -159,7 +159,10 @@ fn may_request(script: &Script, config: &Config) -> bool {
             _ => false,
         })
     };
-    script.too_deep.is_some() || script.names().any(|word| is_sign(word) && (!matches!(word, "$" | "fetch") || is_host(word)))
+    script.too_deep.is_some()
+        || script
+            .names()
+            .any(|word| is_sign(word) && (!matches!(word, "$" | "fetch") || is_host(word)))
 }
 
 fn is_own(path: &str, script: &Script) -> bool {

@@ -68,7 +68,8 @@ fn stars_lead_past_any_number_of_modules() {
     let exports = |names: &mut dyn Iterator<Item = String>| {
         names.map(|name| format!("export * from './{name}'\n")).join("")
     };
-    let mut tree = String::from("//- a.ts\nimport { f0_0, f29_999 } from './all'\nf0_0(); f29_999()\n");
+    let mut tree =
+        String::from("//- a.ts\nimport { f0_0, f29_999 } from './all'\nf0_0(); f29_999()\n");
     tree += &format!("//- all.ts\n{}", exports(&mut (0..30).map(|group| format!("g{group}"))));
     for group in 0..30 {
         let names = || (0..1000).map(move |index| format!("f{group}_{index}"));

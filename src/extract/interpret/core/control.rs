@@ -6,7 +6,10 @@ use rustc_hash::FxBuildHasher;
 use super::{
     Choice, Context, Domain, Evaluator, Value, forks::Forks, state::Location, value::Condition,
 };
-use crate::extract::lang::{Level, script::{Node, NodeId, Script}};
+use crate::extract::lang::{
+    Level,
+    script::{Node, NodeId, Script},
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Flow {
@@ -74,7 +77,8 @@ impl<'p, D: Domain> Evaluator<'p, D> {
 
     pub(super) fn exec(&mut self, context: &Context<'p>, node: NodeId) -> Flow {
         let level = context.script[node].level();
-        self.step_into(context.place(node), level, |this| this.exec_bare(context, node)).unwrap_or(Flow::Next)
+        self.step_into(context.place(node), level, |this| this.exec_bare(context, node))
+            .unwrap_or(Flow::Next)
     }
 
     fn exec_bare(&mut self, context: &Context<'p>, node: NodeId) -> Flow {
@@ -98,7 +102,12 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             Node::Switch { subject, cases } => {
                 let value = self.eval(context, subject);
                 let (breaks, depth) = (self.run.departures.breaks, self.run.path.len());
-                let flow = self.exec_cases(context, (subject, &value), &Cases::of(script, &script[cases]), 0);
+                let flow = self.exec_cases(
+                    context,
+                    (subject, &value),
+                    &Cases::of(script, &script[cases]),
+                    0,
+                );
                 if std::mem::replace(&mut self.run.departures.breaks, breaks) != breaks {
                     self.run.path.truncate(depth);
                 }
@@ -185,11 +194,13 @@ impl<'p, D: Domain> Evaluator<'p, D> {
         cases: &Cases,
         index: usize,
     ) -> Flow {
-        let run_from = |this: &mut Self, first: usize| {
-            match this.exec_block(context, &cases.bodies[first..], false) {
-                Flow::Next => Flow::Break,
-                flow => flow,
-            }
+        let run_from = |this: &mut Self, first: usize| match this.exec_block(
+            context,
+            &cases.bodies[first..],
+            false,
+        ) {
+            Flow::Next => Flow::Break,
+            flow => flow,
         };
         let Some(&(test, first)) = cases.tests.get(index) else {
             return cases.default.map_or(Flow::Break, |default| run_from(self, default));

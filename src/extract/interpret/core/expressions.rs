@@ -20,7 +20,9 @@ impl<'p, D: Domain> Evaluator<'p, D> {
             Node::Integer(Unaligned(number)) => Value::Number(number),
             Node::String(text) => context.script[text].into(),
             compound => self
-                .step_into(context.place(node), compound.level(), |it| it.eval_compound(context, node))
+                .step_into(context.place(node), compound.level(), |it| {
+                    it.eval_compound(context, node)
+                })
                 .unwrap_or_default(),
         }
     }

@@ -46,7 +46,10 @@ pub use self::{
 use self::{files::FileState, linking::Linker, scopes::Scope, state::Journal, value::Condition};
 use crate::{
     extract::{
-        lang::{Level, Nesting, script::{FunctionId, NodeId, Script}},
+        lang::{
+            Level, Nesting,
+            script::{FunctionId, NodeId, Script},
+        },
         workspace::FileId,
     },
     facts::Diagnostic,
@@ -229,7 +232,12 @@ impl<'p, D: Domain> Evaluator<'p, D> {
     }
 
     /// The same, where the level may be a mere link of a chain.
-    fn step_into<T>(&mut self, place: Place, level: Level, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    fn step_into<T>(
+        &mut self,
+        place: Place,
+        level: Level,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
         let Some(depth) = self.depth.deeper(level) else {
             self.report_limit(place, "a value is built too deeply to follow");
             return None;

@@ -8,10 +8,7 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
 use crate::{
-    extract::lang::{
-        Source,
-        js_guard::too_deep,
-    },
+    extract::lang::{Source, js_guard::too_deep},
     facts::Diagnostic,
 };
 

@@ -12,7 +12,10 @@ use mago_syntax::{
 };
 use mago_syntax_core::input::Input;
 
-use crate::{extract::lang::{MAX_LINKS, Source}, facts::Diagnostic};
+use crate::{
+    extract::lang::{MAX_LINKS, Source},
+    facts::Diagnostic,
+};
 
 /// The deepest tree that is kept, so that walkers may recurse on a worker's stack. An operator
 /// makes two levels.

@@ -2,7 +2,7 @@
 
 use ruff_python_ast::{Expr, ExprName, ExprSubscript, Operator, TypeParam, TypeParams};
 
-use super::{limits::level, Context, DICT, Front, expressions::last_name};
+use super::{Context, DICT, Front, expressions::last_name, limits::level};
 use crate::extract::lang::summary::{DeclarationId, EdgeType, Path, PathId};
 
 /// The longest quoted annotation that is read.

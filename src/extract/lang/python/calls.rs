@@ -5,14 +5,16 @@ use ruff_python_ast::{Expr, ExprCall};
 use ruff_text_size::Ranged;
 use smol_str::SmolStr;
 
-use super::{Level, Front, SUPER, expressions::last_name};
+use super::{Front, Level, SUPER, expressions::last_name};
 use crate::extract::lang::summary::{EdgeType, Path, PathId};
 
 impl<'a> Front<'a> {
     pub(super) fn call(&mut self, call: &'a ExprCall, is_used: bool) -> Option<PathId> {
         let callee = match &*call.func {
             Expr::Name(name) => self.name(name, EdgeType::Call),
-            Expr::Attribute(it) => self.descend(it, Level::Link, |this| this.member(it, EdgeType::Call)),
+            Expr::Attribute(it) => {
+                self.descend(it, Level::Link, |this| this.member(it, EdgeType::Call))
+            }
             other => self.expression(other),
         };
         let line = self.source.line(call.func.end().into());

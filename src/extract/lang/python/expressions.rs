@@ -7,7 +7,7 @@ use ruff_python_ast::{
 };
 use ruff_text_size::Ranged;
 
-use super::{limits::level, Context, DICT, Front, annotations::is_class_name, scopes::ScopeKind};
+use super::{Context, DICT, Front, annotations::is_class_name, limits::level, scopes::ScopeKind};
 use crate::extract::lang::summary::{EdgeType, Path, PathId};
 
 /// How many items of a tuple or a list keep their places.

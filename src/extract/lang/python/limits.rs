@@ -5,7 +5,10 @@ use std::{mem::ManuallyDrop, thread};
 use ruff_python_ast::{Expr, ModModule, token::TokenKind};
 use ruff_python_parser::{Mode, Parsed, lexer};
 
-use crate::extract::{lang::{Level, summary::MAX_NESTING}, workers::STACK_BYTES};
+use crate::extract::{
+    lang::{Level, summary::MAX_NESTING},
+    workers::STACK_BYTES,
+};
 
 /// A shorter text does little harm however it is nested, so it is not lexed twice.
 const LARGE_FILE_BYTES: usize = 1 << 17;

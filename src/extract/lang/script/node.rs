@@ -110,7 +110,9 @@ pub enum Operator {
 impl Node {
     pub fn level(self) -> Level {
         match self {
-            Self::Member { .. } | Self::Index { .. } | Self::Call { .. } | Self::Binary { .. } => Level::Link,
+            Self::Member { .. } | Self::Index { .. } | Self::Call { .. } | Self::Binary { .. } => {
+                Level::Link
+            }
             Self::If { .. } => Level::Branch,
             _ => Level::Nested,
         }

@@ -30,7 +30,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn statement(&mut self, statement: &'a S<'a>) -> NodeId {
-        let level = if matches!(statement, S::IfStatement(_)) { Level::Branch } else { Level::Nested };
+        let level =
+            if matches!(statement, S::IfStatement(_)) { Level::Branch } else { Level::Nested };
         self.descend(statement.span(), level, |this| this.bare_statement(statement))
     }
 

@@ -31,7 +31,11 @@ impl Interpreter<'_> {
     }
 
     /// The same, where the level may be a mere link of a chain.
-    pub(super) fn descend<T>(&mut self, level: Level, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(super) fn descend<T>(
+        &mut self,
+        level: Level,
+        run: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
         if !self.has_steps() {
             return None;
         }

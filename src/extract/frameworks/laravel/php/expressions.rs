@@ -13,7 +13,10 @@ use super::{
     literals::literal_value,
 };
 use crate::extract::{
-    lang::{Level, php::syntax::{NameKind, bare_name, inclusion, text}},
+    lang::{
+        Level,
+        php::syntax::{NameKind, bare_name, inclusion, text},
+    },
     workspace::paths,
 };
 
@@ -228,8 +231,9 @@ impl<'a> Interpreter<'a> {
                     _ => truth.or(equals(subject, &self.eval(condition), true)),
                 });
             if truth != Truth::Known(false) {
-                let later =
-                    |this: &mut Self| this.descend(Level::Branch, |this| this.match_arms(subject, arms, index + 1));
+                let later = |this: &mut Self| {
+                    this.descend(Level::Branch, |this| this.match_arms(subject, arms, index + 1))
+                };
                 return self.choose(
                     truth,
                     |this| this.eval(arm.expression),

@@ -58,7 +58,10 @@ pub use self::{
 };
 use super::{application::Application, router::Router};
 use crate::{
-    extract::{lang::Nesting, workspace::{FileId, Workspace}},
+    extract::{
+        lang::Nesting,
+        workspace::{FileId, Workspace},
+    },
     facts::Diagnostic,
 };
 

@@ -6,7 +6,10 @@ use mago_syntax::ast::{Construct, Expression, If, IfBody, Statement, Static, Swi
 use smol_str::format_smolstr;
 
 use super::{Interpreter, READ_PER_STEP, Truth, Value, compare::equals};
-use crate::extract::lang::{Level, php::syntax::{bare_name, text}};
+use crate::extract::lang::{
+    Level,
+    php::syntax::{bare_name, text},
+};
 
 /// Where control goes after a statement. A later variant goes further.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -163,7 +166,8 @@ impl<'a> Interpreter<'a> {
         };
         let truth = self.eval(condition).truth();
         self.reach(offset);
-        let later = |this: &mut Self| this.descend(Level::Branch, |this| this.run_clauses(rest, otherwise));
+        let later =
+            |this: &mut Self| this.descend(Level::Branch, |this| this.run_clauses(rest, otherwise));
         self.branch(truth, |this| this.run(block), |this| later(this).unwrap_or(Flow::Return))
     }
 
@@ -182,8 +186,9 @@ impl<'a> Interpreter<'a> {
             let SwitchCase::Expression(case) = case else { continue };
             let truth = equals(subject, &self.eval(case.expression), false);
             if truth != Truth::Known(false) {
-                let later =
-                    |this: &mut Self| this.descend(Level::Branch, |this| this.run_cases(subject, cases, index + 1));
+                let later = |this: &mut Self| {
+                    this.descend(Level::Branch, |this| this.run_cases(subject, cases, index + 1))
+                };
                 return self.branch(
                     truth,
                     |this| fall_through(this, index),

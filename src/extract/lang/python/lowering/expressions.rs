@@ -9,7 +9,10 @@ use super::{
     names::{Bound, Scope},
     span,
 };
-use crate::extract::lang::{python::limits::level, script::{List, Lowering, Node, NodeId, Unaligned}};
+use crate::extract::lang::{
+    python::limits::level,
+    script::{List, Lowering, Node, NodeId, Unaligned},
+};
 
 impl<'a> Lowering<'a, Front<'a>> {
     pub(super) fn value(&mut self, expression: &'a Expr) -> NodeId {
