@@ -221,6 +221,11 @@ pub(super) fn for_prelude(py: &mut Evaluator<impl Host>, name: &str, call: &Call
             });
             found.unwrap_or_else(|| call.argument(2).clone())
         }),
+        "is_in_tree" => settings::plainly(py, call.arguments, &mut |py, path| {
+            path[0]
+                .as_str()
+                .map_or(Value::Unknown, |path| Value::Bool(modules::is_in_tree(py, path)))
+        }),
         "list_folder" => settings::plainly(py, call.arguments, &mut |py, path| {
             path[0].as_str().map_or(Value::Unknown, |path| {
                 modules::list_folder(py, path).unwrap_or(Value::Null)

@@ -262,6 +262,12 @@ pub(super) fn imported(py: &mut Evaluator<impl Host>, value: &Value) -> Value {
     })
 }
 
+/// Whether there is a file or a folder at a path below the tree's root.
+pub(super) fn is_in_tree(py: &Evaluator<impl Host>, path: &str) -> bool {
+    let path = paths::join("", path.trim_start_matches('/')).filter(|it| !it.is_empty());
+    path.is_some_and(|path| py.scripts.workspace.lookup().exists(&path))
+}
+
 /// The names in a folder of the tree, each with whether it is a folder. The tree's root is `/`.
 pub(super) fn list_folder(py: &mut Evaluator<impl Host>, path: &str) -> Option<Value> {
     let workspace = py.scripts.workspace;

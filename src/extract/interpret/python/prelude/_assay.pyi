@@ -34,6 +34,9 @@ def fields(cls: Any) -> list[str]:
 def functions(cls: Any) -> list[str]:
     """The names of a class's plain methods."""
 
+def is_in_tree(path: str) -> bool:
+    """Whether the tree has a file or a folder there."""
+
 def list_folder(path: str) -> list[tuple[str, bool]] | None:
     """Each name in a folder of the tree, and whether it is a folder."""
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from _assay import is_known, list_folder, setting
+from _assay import is_in_tree, is_known, list_folder, setting
 
 sep = "/"
 pardir = ".."
@@ -60,7 +60,7 @@ def isdir(path: Any) -> bool:
 
 def exists(path: Any) -> bool:
     """A file that the tree lacks may be there on an install."""
-    return basename(path) in listdir(dirname(path)) or setting("", False)
+    return is_in_tree(str(path)) or setting("", False)
 
 
 def isfile(path: Any) -> bool:
