@@ -41,6 +41,7 @@ fn each_way_to_load_a_script_is_found_amid_other_code() {
         "import b = require('./b')",
         "type B = import('./b').B",
         "function late() { return import('./b') }",
+        "const late = () => { return import('./b') }",
         "class A { late() { return require('./b') } }",
         "function late() { define(['./b'], () => {}) }",
         "function late() { requirejs(['./b']) }",
@@ -105,4 +106,30 @@ fn extract_gives_only_the_lists_that_are_named() {
     let refusal = assay(&folder, "extract --only findings").exits(2).stderr;
     assert!(refusal.contains(".assay/architecture.jsonc"), "{refusal}");
     assert!(assay(&folder, "extract --only marks").exits(2).stderr.contains("dependencies"));
+}
+
+#[test]
+fn an_outline_has_the_top_level_symbols_of_a_whole_reading() {
+    let tree = "//- a.ts
+export function a() { function inner() {} }
+export const b = () => { class Inner {} }
+let c: () => void = () => { const inner = () => {} }
+class D { m() { function inner() {} } }
+describe('e', () => { function helper() {} })
+//- b.py
+def a():
+    def inner(): ...
+class B:
+    def m(self):
+        self.field = 1
+";
+    let project = Project::new(Workspace::from_text(tree), Options::default()).unwrap();
+    let [outline, whole] =
+        [Needs::OUTLINES, Needs::ALL].map(|it| project.graph(it).unwrap().symbols);
+    assert!(outline.len() < whole.len());
+    let [outline, whole] = [outline, whole].map(|symbols| {
+        let top_level = symbols.into_iter().filter(|it| it.parent.is_none());
+        top_level.map(|it| (it.name, it.kind, it.line, it.end_line)).collect::<Vec<_>>()
+    });
+    assert_eq!(outline, whole);
 }

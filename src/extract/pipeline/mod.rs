@@ -180,11 +180,13 @@ impl Project {
             let (modules, ()) =
                 rayon::join(|| Modules::new(workspace), || analyses.load(Half::Scripts));
             analyses.store(Half::Scripts);
-            // What is left is parsed later, into the memory that the routes and the tests leave.
-            analyses.load_while(Half::Others, || !has_routes.load(Ordering::Relaxed));
             modules
         };
-        let ((), modules) = rayon::join(find_routes, load_scripts);
+        // Scripts are large, so the rest is parsed later, into the memory that the routes' syntax
+        // trees and the tests leave. Only a core that would wait for the routes starts on it.
+        let is_due = || !wanted.scripts || !has_routes.load(Ordering::Relaxed);
+        let load = || rayon::join(load_scripts, || analyses.load_while(Half::Others, is_due)).0;
+        let ((), modules) = rayon::join(find_routes, load);
         if let deeper = modules.enough_for(wanted)
             && deeper != wanted
         {

@@ -31,14 +31,26 @@ impl Skeleton<'_> {
                     }
                 }
             }
+            Declaration::VariableDeclaration(variables) => {
+                for variable in &mut variables.declarations {
+                    if variable.id.is_binding_identifier()
+                        && let Some(Expression::ArrowFunctionExpression(arrow)) = &mut variable.init
+                        && let ArrowFunctionBody::FunctionBody(body) = &mut arrow.body
+                    {
+                        self.body(body);
+                    }
+                }
+            }
             _ => {}
         }
     }
 
     fn function(&self, function: &mut Function) {
-        if let Some(body) = &mut function.body
-            && !self.words.any_in(body.span.start..body.span.end)
-        {
+        function.body.iter_mut().for_each(|body| self.body(body));
+    }
+
+    fn body(&self, body: &mut FunctionBody) {
+        if !self.words.any_in(body.span.start..body.span.end) {
             body.statements.clear();
         }
     }
