@@ -31,6 +31,7 @@ const SHARED: Assets = Assets {
         "shared/position.js",
         "shared/fitting.js",
         "shared/widgets.js",
+        "shared/lists.js",
         "shared/shell.js",
         "shared/table.js",
     ],
@@ -41,7 +42,6 @@ pub(super) const CODE: Assets = Assets {
     scripts: assets![
         "code/columns.js",
         "code/data.js",
-        "code/lists.js",
         "code/folding.js",
         "code/layout.js",
         "code/views.js",

@@ -3,11 +3,11 @@
 import { setting } from "../shared/address.js";
 import { el } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
+import { shortList } from "../shared/lists.js";
 import { table } from "../shared/table.js";
 import { aside, badge, code, emptyState, gone, meter, place, section } from "../shared/widgets.js";
 import { allFiles, allSymbols, contextHref, fileLink, symbolCount, tidyPath } from "./data.js";
 import { finder } from "./finder.js";
-import { shortList } from "./lists.js";
 import { rankFiles } from "./ranking.js";
 import { noSymbols } from "./symbols.js";
 

@@ -3,11 +3,11 @@
 import { href } from "../shared/address.js";
 import { el } from "../shared/dom.js";
 import { counted, number } from "../shared/format.js";
+import { shortList } from "../shared/lists.js";
 import { aside, badge, code } from "../shared/widgets.js";
 import { allFiles, cycleOf, LANGUAGE_NAMES, neighbours, tree } from "./data.js";
 import { pathWithin } from "./drawing.js";
 import { holds } from "./folding.js";
-import { shortList } from "./lists.js";
 import { graphHref, itemHref, partnersOf } from "./views.js";
 
 /** @import { Child } from "../shared/dom.js" */

@@ -3,6 +3,7 @@
 import { href } from "../shared/address.js";
 import { el } from "../shared/dom.js";
 import { number, tally } from "../shared/format.js";
+import { shortList } from "../shared/lists.js";
 import { table } from "../shared/table.js";
 import { aside, code, emptyState, meter, section, tiles } from "../shared/widgets.js";
 import { valuesOf } from "./columns.js";
@@ -16,7 +17,6 @@ import {
   symbolCount,
   tree,
 } from "./data.js";
-import { shortList } from "./lists.js";
 
 const BARS_SHOWN = 7;
 const FILES_PER_CYCLE = 5;

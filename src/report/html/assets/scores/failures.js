@@ -2,7 +2,8 @@
 
 import { href } from "../shared/address.js";
 import { el } from "../shared/dom.js";
-import { counted, number } from "../shared/format.js";
+import { counted } from "../shared/format.js";
+import { shortList } from "../shared/lists.js";
 import { notice } from "../shared/widgets.js";
 import { faultsOf, scores, suiteRuns } from "./data.js";
 
@@ -18,15 +19,12 @@ export function failureNotice() {
 
 /** @param {[suite: string | null, Failure[]]} group */
 function failureGroup([suite, failures]) {
-  const items = failures.map(failureItem);
-  const folded = scores.failures.length > FAILURES_UNFOLDED ? items.splice(1) : [];
-  const summary = el("summary", {}, `and ${number(folded.length)} more`);
+  const shown = scores.failures.length > FAILURES_UNFOLDED ? 1 : failures.length;
   return el(
     "div",
     { class: "failures" },
     suite === null ? el("b", {}, "The run as a whole") : suiteLinks(suite),
-    el("ul", {}, items),
-    folded.length > 0 && el("details", {}, summary, el("ul", {}, folded)),
+    shortList(failures, shown, failureLine),
   );
 }
 
@@ -40,15 +38,10 @@ function suiteLinks(suite) {
 }
 
 /** @param {Failure} failure */
-function failureItem({ suite, check, text }) {
-  if (suite === null || !check) return el("li", {}, text);
+function failureLine({ suite, check, text }) {
+  if (suite === null || !check) return text;
   const { pattern } = check;
-  return el(
-    "li",
-    {},
-    text,
-    faultPill(faultsOf(suite, pattern).length, "fault", { suite, pattern }),
-  );
+  return [text, faultPill(faultsOf(suite, pattern).length, "fault", { suite, pattern })];
 }
 
 /**

@@ -1,9 +1,9 @@
 // A list that shows its first rows, and the rest when it is opened.
 
-import { el, fill } from "../shared/dom.js";
-import { number } from "../shared/format.js";
+import { el, fill } from "./dom.js";
+import { number } from "./format.js";
 
-/** @import { Child } from "../shared/dom.js" */
+/** @import { Child } from "./dom.js" */
 
 /** Up to this many hidden rows are drawn at once, so that Back finds the list at its full height. */
 const ROWS_DRAWN_AHEAD = 200;
