@@ -68,5 +68,5 @@ fn a_failed_scan_is_shown_without_its_absolute_path() {
     write(&folder, "floors.json", json!({ "routes": suite }).to_string());
     assay(&folder, "eval --root . --html page.html").exits(2);
     let errors = data(&folder.path().join("page.html"))["scanErrors"].to_string();
-    assert!(errors.contains(" …/gone"), "{errors}");
+    assert!(errors.contains("\"…/gone:"), "{errors}");
 }
