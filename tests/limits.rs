@@ -245,6 +245,15 @@ fn what_a_parser_cannot_bear_is_refused_before_it() {
 }
 
 #[test]
+fn a_refusal_names_its_line() {
+    let minuses = format!("{}x = {}1\ny = 2\n", "y = 1\n".repeat(6), "-".repeat(200_000));
+    let namespace = format!("{}namespace {}a {{}}", "//\n".repeat(6), "a.".repeat(9_000));
+    for (path, code) in [("odd.py", minuses), ("odd.ts", namespace)] {
+        assert_eq!(check(path, code, "nested")["diagnostics"][0]["line"], 7);
+    }
+}
+
+#[test]
 fn long_data_is_not_taken_for_nesting() {
     check("odd.php", format!("<?php $x = '{}';", "(".repeat(200_000)), "");
     check(

@@ -43,6 +43,7 @@ pub(super) fn scopes<'o>(
         let namespaces = it.namespaces.iter().map(|name| (Language::Php, name));
         namespaces.chain(it.package.iter().map(|name| (Language::Java, name)))
     });
+    // A Java package has no backslash, and makes none exist around it.
     let around = |(language, name)| {
         php::prefixes(SmolStr::as_str(name)).map(move |prefix| (language, prefix.into()))
     };

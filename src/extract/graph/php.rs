@@ -5,13 +5,17 @@ mod hooks;
 mod library;
 mod members;
 mod named;
+mod roots;
 mod steps;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, StrExt};
 
-use self::named::Named;
+use self::{
+    named::Named,
+    roots::{Root, autoload_roots},
+};
 use super::{
     SymbolId, SymbolKind,
     evaluator::Evaluator,
@@ -30,9 +34,8 @@ use crate::extract::{
         },
         summary::{PathId, Reference},
     },
-    manifests::{AutoloadRoot, ComposerJson},
     packages::{Ecosystem, External, Packages},
-    workspace::{FileId, Language, Workspace, paths},
+    workspace::{FileId, Language, paths},
 };
 
 pub(super) struct Php<'a, 'w> {
@@ -61,12 +64,6 @@ impl Namesake<'_> {
     fn is_loaded_in(&self, project: Option<&str>) -> bool {
         !self.is_hidden && project.is_none_or(|project| project == self.project)
     }
-}
-
-struct Root {
-    folder: String,
-    /// PSR-0 spells the prefix in the path too.
-    keeps_prefix: bool,
 }
 
 pub(super) fn offers(path: &str, summary: &Summary) -> Offers {
@@ -126,11 +123,9 @@ impl<'a, 'w> Php<'a, 'w> {
 
     fn find(&self, file: FileId, name: &str) -> Value {
         let key = name.to_ascii_lowercase();
-        if let Some(symbols) = self.declared.get(key.as_str()) {
-            return Value::Symbol(self.likeliest(file, symbols).0);
-        }
         // Laravel makes a facade for any class that is named below `Facades`.
-        if let Some(symbols) = key.strip_prefix("facades\\").and_then(|it| self.declared.get(it)) {
+        let behind_facade = || self.declared.get(key.strip_prefix("facades\\")?);
+        if let Some(symbols) = self.declared.get(key.as_str()).or_else(behind_facade) {
             return Value::Symbol(self.likeliest(file, symbols).0);
         }
         let own_path = self.index.workspace.path(file);
@@ -348,24 +343,7 @@ impl Resolver for Php<'_, '_> {
     }
 }
 
-/// `Packages` reports the manifests that cannot be read.
-fn autoload_roots(workspace: &Workspace) -> FxHashMap<SmolStr, Vec<Root>> {
-    let mut roots = FxHashMap::<_, Vec<_>>::default();
-    let files = workspace.files_named("composer.json");
-    for manifest in files.flat_map(|file| ComposerJson::read(workspace, file)) {
-        for AutoloadRoot { prefix, folder, keeps_prefix } in manifest.autoload_roots() {
-            let folder = paths::join(&manifest.folder, &folder.replace('\\', "/"));
-            let prefix = prefix.trim_matches('\\').to_ascii_lowercase_smolstr();
-            roots
-                .entry(prefix)
-                .or_default()
-                .extend(folder.map(|folder| Root { folder, keeps_prefix }));
-        }
-    }
-    roots
-}
-
 /// The name itself, then each namespace around it.
 pub(super) fn prefixes(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |name| Some(name.rsplit_once(['\\'])?.0))
+    std::iter::successors(Some(name), |name| Some(name.rsplit_once('\\')?.0))
 }

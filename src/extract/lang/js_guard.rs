@@ -1,4 +1,4 @@
-//! Tells, without parsing, which texts must not reach the JS parser.
+//! Tells, without parsing, which texts would take the JS parser too much stack or time.
 
 use memchr::memmem;
 
@@ -20,30 +20,6 @@ const GUESS: usize = 100 * NESTING;
 const TYPE_GUESS: usize = 1_500 * NESTING;
 /// A shorter text cannot fill the stack with anything but brackets.
 const SMALL_FILE_BYTES: usize = 64 << 10;
-const MINIFIED_LINE_BYTES: usize = 500;
-
-/// Whether a file is the output of a minifier or bundler.
-pub(super) fn is_bundle(path: &str, text: &str) -> bool {
-    let head = &text[..text.floor_char_boundary(1000)];
-    [".min.js", ".min.mjs", "-min.js"].iter().any(|suffix| path.ends_with(suffix))
-        || (path.contains("public/") && path.contains("/build/assets/"))
-        || ["/******/", "[\"webpackChunk", ".webpackChunk", "webpackJsonp"]
-            .iter()
-            .any(|mark| head.contains(mark))
-        || is_minified(text)
-}
-
-/// Most of the text is in long lines of dense code. Long strings, such as images, are not code.
-fn is_minified(text: &str) -> bool {
-    let long_lines = || text.lines().filter(|line| line.len() >= MINIFIED_LINE_BYTES);
-    let bytes: usize = long_lines().map(str::len).sum();
-    let count = |mark: &str| -> usize {
-        long_lines().map(|line| memmem::find_iter(line.as_bytes(), mark).count()).sum()
-    };
-    bytes * 2 > text.len()
-        && count("function") + count("=>") + count("return") >= 5 + bytes / 5000
-        && count(" ") * 12 < bytes
-}
 
 /// The offset at which the open tokens weigh more than [`MAX_WEIGHT`].
 pub(crate) fn too_deep(text: &str) -> Option<u32> {

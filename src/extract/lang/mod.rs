@@ -1,5 +1,6 @@
 //! One file's text to plain data. Nothing here does I/O or looks at another file.
 
+mod bundles;
 mod flat_tree;
 pub mod go;
 pub mod java;
@@ -10,6 +11,7 @@ mod nesting;
 pub mod page;
 pub mod php;
 pub mod python;
+mod scoped;
 pub mod script;
 pub mod sfc;
 mod source;
@@ -33,12 +35,18 @@ use crate::{
 pub struct Analysis {
     /// Declarations, imports and references, for the graph.
     pub summary: Summary,
-    // These two come first, so that they can be decoded without the rest.
+    // The summary and these come first, so that they can be decoded without the rest.
     pub diagnostics: Vec<Diagnostic>,
     /// The code of a JS, TS or Vue file, for the evaluator.
     pub script: Option<Box<script::Script>>,
     /// The template and blocks of a Vue file.
     pub component: Option<Box<sfc::Component>>,
+}
+
+impl Analysis {
+    fn refused(cause: Diagnostic) -> Self {
+        Self { diagnostics: vec![cause], ..Self::default() }
+    }
 }
 
 /// How much of an [`Analysis`] is needed. Less is quicker.
@@ -82,9 +90,9 @@ impl Wanted {
 }
 
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
-    if source.language == Language::JavaScript && js_guard::is_bundle(source.path, source.text) {
+    if source.language == Language::JavaScript && bundles::is_bundle(source.path, source.text) {
         let skipped = Diagnostic::unknown(source.path, None, "not read: it is a built bundle");
-        return Analysis { diagnostics: vec![skipped], ..Analysis::default() };
+        return Analysis::refused(skipped);
     }
     match wanted.depth {
         Depth::Dependencies => dependencies(source),

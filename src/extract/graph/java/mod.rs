@@ -101,11 +101,10 @@ impl<'a, 'w> Java<'a, 'w> {
         let shared = declared.iter().filter(|(_, all)| all.len() > 1);
         let namesakes =
             shared.flat_map(|(&key, all)| all.iter().map(move |&it| (index.symbol(it).file, key)));
-        let (namesakes, package_names) =
-            (namesakes.collect(), declared.keys().map(|it| it.0).collect());
-        let has_namesakes = declared.values().any(|all| all.len() > 1);
+        let namesakes: FxHashMap<_, _> = namesakes.collect();
+        let package_names = declared.keys().map(|it| it.0).collect();
         let modules =
-            if has_namesakes { packages.maven_modules() } else { MavenModules::default() };
+            if namesakes.is_empty() { MavenModules::default() } else { packages.maven_modules() };
         let tests = index
             .files_in(Language::Java)
             .filter(|&it| is_test(index.workspace.path(it)))

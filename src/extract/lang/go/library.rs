@@ -35,8 +35,7 @@ impl Front<'_> {
             ) => first,
             ("slices", "MaxFunc" | "MinFunc") => self.out.element(first),
             ("slices", "Collect" | "Sorted" | "SortedFunc" | "SortedStableFunc") => {
-                let item = self.out.each(first, 0);
-                self.out.list(item)
+                self.out.collected(first)
             }
             ("maps", "Keys") => self.sequence_of(first, &[0]),
             ("maps" | "slices", "Values") => self.sequence_of(first, &[1]),

@@ -9,14 +9,13 @@ pub mod outline;
 mod syntax;
 mod types;
 
-use rustc_hash::FxHashMap;
-
 use self::syntax::Import;
 use super::{
     Analysis, Source, Wanted,
-    summary::{DeclarationId, ObjectId, PathId, SummaryBuilder},
+    scoped::Scoped,
+    summary::{DeclarationId, EdgeType, ObjectId, PathId, SummaryBuilder},
 };
-use crate::{extract::lang::summary::EdgeType, facts::Diagnostic};
+use crate::facts::Diagnostic;
 
 /// The native values: a map with its key and value, a channel and an `atomic.Pointer` with their one type.
 pub const MAP: &str = "map";
@@ -32,8 +31,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         source,
         out: SummaryBuilder::default(),
         reads_bodies: wanted.references(),
-        names: FxHashMap::default(),
-        shadowed: Vec::new(),
+        names: Scoped::new(),
         owner: None,
         doc_bytes: 0,
     };
@@ -58,9 +56,7 @@ struct Front<'a> {
     out: SummaryBuilder,
     reads_bodies: bool,
     /// The names in scope that the file binds; `None` is one whose value is not known.
-    names: FxHashMap<&'a str, Option<PathId>>,
-    /// What each binding replaced, to restore when its scope ends.
-    shadowed: Vec<(&'a str, Option<Option<PathId>>)>,
+    names: Scoped<&'a str, Option<PathId>>,
     owner: Option<DeclarationId>,
     doc_bytes: usize,
 }
@@ -82,19 +78,14 @@ impl<'a> Front<'a> {
 
     fn bind(&mut self, name: &'a str, value: Option<PathId>) {
         if name != "_" {
-            self.shadowed.push((name, self.names.insert(name, value)));
+            self.names.bind(name, value);
         }
     }
 
     fn in_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let start = self.shadowed.len();
+        let mark = self.names.mark();
         let result = work(self);
-        for (name, outer) in self.shadowed.drain(start..).rev() {
-            match outer {
-                Some(outer) => self.names.insert(name, outer),
-                None => self.names.remove(name),
-            };
-        }
+        self.names.undo_since(mark);
         result
     }
 

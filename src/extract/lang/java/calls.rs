@@ -60,10 +60,8 @@ impl<'a> Front<'a> {
         let name = written.raw_type();
         let class = match node.first().filter(|&it| is_outer_instance(it)) {
             Some(outer) => {
-                let (outer, inner) =
-                    (self.expression(Some(outer), None), self.out.name(name.text()));
-                let class = self.step(Step::Nested(outer, inner));
-                self.mention(class, name);
+                let outer = self.expression(Some(outer), None);
+                let class = self.nested(outer, name.text(), name);
                 self.refer(EdgeType::Instantiation, class, name);
                 class
             }

@@ -27,7 +27,7 @@ impl<'a> Front<'a> {
         self.doc_tags(class, docs);
         if self.within.parent != self.within.class {
             let declared = self.out.declared(class);
-            self.bind(Local::Type(name.text()), declared);
+            self.bound.bind(Local::Type(name.text()), declared);
         }
         self.inside(class, |this| {
             this.annotations(node.modifiers(), Some(class));
@@ -91,10 +91,7 @@ impl<'a> Front<'a> {
         // Its fields hide the local variables around it.
         let fields = body.children().filter(|it| it.kind() == Kind::Field);
         for name in fields.flat_map(|it| it.each(Role::Declarator)).filter_map(Node::first) {
-            let local = Local::Variable(name.text());
-            if let Some(outer) = self.bound.remove(&local) {
-                self.shadowed.push((local, Some(outer)));
-            }
+            self.bound.hide(Local::Variable(name.text()));
         }
         self.members(body, members);
     }

@@ -180,7 +180,7 @@ impl<'a> Front<'a> {
 
     fn instance_test(&mut self, node: Node<'a>) -> PathId {
         let tested = self.expression(node.first(), None);
-        let start = self.shadowed.len();
+        let start = self.bound.mark();
         match node.child(Role::Pattern) {
             Some(pattern) => self.pattern(pattern, tested),
             None => {
@@ -188,7 +188,7 @@ impl<'a> Front<'a> {
                 self.bind_variable(node.child(Role::Name), value);
             }
         }
-        self.binds_when_false |= self.is_negated && self.shadowed.len() > start;
+        self.binds_when_false |= self.is_negated && self.bound.mark() > start;
         self.native("boolean")
     }
 

@@ -162,7 +162,7 @@ impl<'a> Front<'a> {
             this.signature(method, type_parameters, &parameters);
             for parameter in &parameters {
                 let value = this.value_inside(parameter);
-                this.bind(Local::Variable(parameter.name.text()), value);
+                this.bound.bind(Local::Variable(parameter.name.text()), value);
             }
             // What is left without a role is its modifiers, its annotations and what it throws.
             for rest in node.children().filter(|it| it.role().is_none()) {

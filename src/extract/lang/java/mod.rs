@@ -14,9 +14,10 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use self::nodes::{Kind, Node};
-use super::flat_tree::Subtree;
 use super::{
     Analysis, Source, Wanted,
+    flat_tree::Subtree,
+    scoped::Scoped,
     summary::{
         DeclarationId, EdgeType, ObjectId, Path, PathId, Paths, Summary, SummaryBuilder,
         java::{Step, Unit},
@@ -45,8 +46,7 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
         imported: FxHashMap::default(),
         wildcards: Vec::new(),
 
-        bound: FxHashMap::default(),
-        shadowed: Vec::new(),
+        bound: Scoped::new(),
         within: Within::default(),
         returns: Exits::default(),
         yields: Exits::default(),
@@ -81,9 +81,7 @@ struct Front<'a> {
     wildcards: Vec<String>,
 
     /// The local variables, local classes and type parameters in scope.
-    bound: FxHashMap<Local<'a>, PathId>,
-    /// What each binding replaced, to restore when its scope ends.
-    shadowed: Vec<(Local<'a>, Option<PathId>)>,
+    bound: Scoped<Local<'a>, PathId>,
     within: Within,
     returns: Exits,
     yields: Exits,
@@ -156,24 +154,11 @@ impl<'a> Front<'a> {
         }
     }
 
-    fn bind(&mut self, local: Local<'a>, value: PathId) {
-        self.shadowed.push((local, self.bound.insert(local, value)));
-    }
-
     fn in_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let start = self.shadowed.len();
+        let mark = self.bound.mark();
         let result = work(self);
-        self.unbind_from(start);
+        self.bound.undo_since(mark);
         result
-    }
-
-    fn unbind_from(&mut self, start: usize) {
-        for (local, outer) in self.shadowed.drain(start..).rev() {
-            match outer {
-                Some(outer) => self.bound.insert(local, outer),
-                None => self.bound.remove(&local),
-            };
-        }
     }
 
     /// Reads the inside of a declaration.

@@ -83,13 +83,13 @@ impl<'a> Front<'a> {
 
     pub(super) fn bind_variable(&mut self, name: Option<Node<'a>>, value: PathId) {
         if let Some(name) = name {
-            self.bind(Local::Variable(name.text()), value);
+            self.bound.bind(Local::Variable(name.text()), value);
         }
     }
 
     /// A pattern's variable outlives the statement where the other case has left the block.
     fn if_statement(&mut self, node: Node<'a>) {
-        let start = self.shadowed.len();
+        let start = self.bound.mark();
         (self.is_negated, self.binds_when_false) = (false, false);
         self.expression(node.child(Role::Condition), None);
         let leaves = |it: Node| {
@@ -100,7 +100,7 @@ impl<'a> Front<'a> {
             self.binds_when_false || node.each(Role::Alternative).last().is_some_and(leaves);
         node.each(Role::Consequence).for_each(|it| self.visit(it));
         if !outlives {
-            self.unbind_from(start);
+            self.bound.undo_since(start);
         }
         node.each(Role::Alternative).for_each(|it| self.visit(it));
     }

@@ -136,7 +136,7 @@ impl<'a> Front<'a> {
         let declared = self.out.declared(owner);
         for (position, parameter) in parameters.iter().enumerate() {
             let value = self.out.type_parameter(declared, position, None);
-            self.bind(Local::Type(parameter.find(Kind::Name).map_or("", Node::text)), value);
+            self.bound.bind(Local::Type(parameter.find(Kind::Name).map_or("", Node::text)), value);
         }
         let bound = |parameter: &Node<'a>| {
             self.annotations(parameter.children(), None);

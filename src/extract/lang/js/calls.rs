@@ -251,7 +251,7 @@ impl<'a> Collector<'a, '_> {
             "ref" | "shallowRef" | "defineModel" | "useTemplateRef" => {
                 self.path(held?).map(|held| self.ref_path(held))
             }
-            "useRef" => self.path(held?).map(|held| self.holder_path("current", held)),
+            "useRef" => self.path(held?).map(|held| self.out.holder("current", held)),
             "useState" if self.out.imported(callee).is_some_and(|it| it.0 == "react") => {
                 self.path(held?).map(|held| self.out.tuple(&[Some(held), None]))
             }
@@ -283,14 +283,8 @@ impl<'a> Collector<'a, '_> {
 
     /// Templates, stores and reactive objects unwrap a ref, so it also has its value's members.
     pub(super) fn ref_path(&mut self, held: PathId) -> PathId {
-        let wrapped = self.holder_path("value", held);
+        let wrapped = self.out.holder("value", held);
         self.out.path(Path::Either(wrapped, held))
-    }
-
-    pub(super) fn holder_path(&mut self, member: &str, held: PathId) -> PathId {
-        let object = self.out.object();
-        self.out.bind(object, member, held);
-        self.out.path(Path::Object(object))
     }
 }
 

@@ -9,7 +9,13 @@ use super::{
     functions::wrapped_function,
     terms::{Fact, Local, Term, TermId, key_name},
 };
-use crate::extract::lang::summary::{DeclarationId, SymbolKind};
+use crate::{
+    extract::lang::summary::{DeclarationId, SymbolKind},
+    facts::Diagnostic,
+};
+
+/// As deep as braces may nest. Each part of `a.b.c` is a namespace, whose full name has all before it.
+const MAX_NAMESPACE_DEPTH: usize = 2_000;
 
 /// Functions whose results are targets of calls, as if the file had declared them.
 const CALLABLE_MAKERS: [&str; 2] = ["defineEmits", "defineStore"];
@@ -86,6 +92,13 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn namespace(&mut self, namespace: &'a TSNamespaceDeclaration<'a>) {
+        let around =
+            std::iter::successors(self.place.parent, |&it| self.out.declaration(it).parent);
+        if around.count() >= MAX_NAMESPACE_DEPTH {
+            let message = "not read: this namespace is nested too deeply; split it up";
+            let line = self.source.line(namespace.span.start);
+            return self.diagnostics.push(Diagnostic::unparsed(self.source.path, line, message));
+        }
         let declaration = self.declare_type(&namespace.id, namespace.span, SymbolKind::Namespace);
         if matches!(self.terms.locals[namespace.id.symbol_id().index()], Local::Unbound) {
             self.terms.set(namespace.id.symbol_id(), Term::Declared(declaration));

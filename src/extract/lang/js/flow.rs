@@ -160,8 +160,7 @@ impl<'a> Collector<'a, '_> {
                 self.out.narrowed(value, instance, holds)
             }),
             Test::Guard(guard, holds) => self.value(guard).and_then(|guard| {
-                let answer = self.out.call(guard);
-                let guarded = self.out.guarded(answer);
+                let guarded = self.out.guarded_by(guard);
                 self.out.narrowed(value, guarded, holds)
             }),
             Test::Tag(name, tag) => {

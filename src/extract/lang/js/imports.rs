@@ -11,7 +11,10 @@ use super::{
     terms::{Fact, Local, Term, constant_text},
 };
 use crate::{
-    extract::lang::summary::{EdgeType, ObjectId, PathId, SymbolKind},
+    extract::lang::{
+        script::declared_names,
+        summary::{EdgeType, ObjectId, PathId, SymbolKind},
+    },
     facts::Diagnostic,
 };
 
@@ -226,6 +229,7 @@ impl<'a> Collector<'a, '_> {
                 let method = self.declare(named, SymbolKind::Method);
                 return self.wrapped(value, function, Some(method), None);
             }
+            self.expect(value, Term::Use(target.object(), name));
         } else if let AssignmentTarget::AssignmentTargetIdentifier(name) = &assignment.left
             && let Some(symbol) = self.symbol(name)
             && !value.is_literal()
@@ -241,11 +245,6 @@ impl<'a> Collector<'a, '_> {
                 let all = self.terms.union(earlier, Term::Expression(value));
                 self.terms.locals[symbol.index()] = Local::Bound(all);
             }
-        }
-        if let Some(target) = assignment.left.as_member_expression()
-            && let Some(name) = target.static_property_name()
-        {
-            self.expect(value, Term::Use(target.object(), name));
         }
         walk::walk_assignment_expression(self, assignment);
         self.forget_narrowed(assignment.left.span());
@@ -271,13 +270,4 @@ impl<'a> Collector<'a, '_> {
 fn only_types(whole: ImportOrExportKind, parts: impl Iterator<Item = ImportOrExportKind>) -> bool {
     let mut parts = parts.peekable();
     whole.is_type() || (parts.peek().is_some() && parts.all(|kind| kind.is_type()))
-}
-
-fn declared_names<'d, 'a>(declaration: &'d Declaration<'a>) -> Vec<&'d BindingIdentifier<'a>> {
-    match declaration {
-        Declaration::VariableDeclaration(variables) => {
-            variables.declarations.iter().flat_map(|it| it.id.get_binding_identifiers()).collect()
-        }
-        _ => declaration.id().into_iter().collect(),
-    }
 }

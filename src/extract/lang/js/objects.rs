@@ -35,8 +35,7 @@ impl<'a> Collector<'a, '_> {
             self.terms.instance.get_or_insert(instance);
             Some(instance)
         } else {
-            let has_functions = properties(object).any(|it| wrapped_function(&it.value).is_some());
-            has_functions.then(|| self.terms.add(Term::Object(object)))
+            has_functions(object).then(|| self.terms.add(Term::Object(object)))
         };
         for property in &object.properties {
             match property {
@@ -65,7 +64,6 @@ impl<'a> Collector<'a, '_> {
             let declaration = (!is_setup).then(|| self.declare(named, kind));
             return self.wrapped(value, function, declaration, this);
         }
-        let has_functions = |it| properties(it).any(|it| wrapped_function(&it.value).is_some());
         match (value.get_inner_expression(), group) {
             (Expression::ObjectExpression(parts), Some("computed" | "watch"))
                 if has_functions(parts) =>
@@ -180,6 +178,10 @@ fn properties<'a>(
     object: &'a ObjectExpression<'a>,
 ) -> impl Iterator<Item = &'a ObjectProperty<'a>> {
     object.properties.iter().filter_map(ObjectPropertyKind::as_property)
+}
+
+fn has_functions<'a>(object: &'a ObjectExpression<'a>) -> bool {
+    properties(object).any(|it| wrapped_function(&it.value).is_some())
 }
 
 /// A computed key such as `[types.LOAD]` is named after its constant.

@@ -62,12 +62,9 @@ impl Collector<'_, '_> {
             Path::Generic(generic, _) => generic,
             _ => path,
         });
-        if let Some(Path::Member(module, name)) = path.map(|path| self.out.path_at(path))
-            && matches!(self.out.path_at(module), Path::Module(_))
-            && self.out.text(name) != "default"
-        {
-            return self.out.text(name).into();
+        match path.and_then(|path| self.out.imported(path)) {
+            Some((_, name)) if name != "default" => name.into(),
+            _ => written.source_text(self.source.text).into(),
         }
-        written.source_text(self.source.text).into()
     }
 }

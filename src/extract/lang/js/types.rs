@@ -62,7 +62,7 @@ impl<'a> Collector<'a, '_> {
                 {
                     return Some(self.out.member(object, &key.value));
                 }
-                Some(self.out.path(Path::Element(object)))
+                Some(self.out.element(object))
             }
             TSType::TSTypeLiteral(literal) => {
                 let members = literal.members.iter().filter_map(|member| match member {
@@ -190,7 +190,7 @@ impl<'a> Collector<'a, '_> {
                 self.path(first).map(|it| self.out.function(None, &[Some(it)]))
             }
             "RefObject" | "MutableRefObject" => {
-                self.path(first).map(|it| self.holder_path("current", it))
+                self.path(first).map(|it| self.out.holder("current", it))
             }
             "ReturnType" => self.path(first).map(|function| self.out.call(function)),
             "InstanceType" => self.path(first).map(|class| self.out.instance(class)),
@@ -211,7 +211,7 @@ impl<'a> Collector<'a, '_> {
     }
 
     pub(super) fn list_of(&mut self, item: &'a TSType<'a>) -> Option<PathId> {
-        self.path(Term::Type(item)).map(|item| self.out.path(Path::List(item)))
+        self.path(Term::Type(item)).map(|item| self.out.list(item))
     }
 
     /// The type itself.

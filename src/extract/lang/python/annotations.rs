@@ -71,10 +71,7 @@ impl Front<'_> {
             }
             "Awaitable" | "Coroutine" => *values.last()?,
             "TypeGuard" | "TypeIs" => Some(self.out.guard((*values.first()?)?)),
-            "type" | "Type" => match self.out.path_at((*values.first()?)?) {
-                Path::Instance(class) => Some(class),
-                _ => Some(self.out.function(values[0], &[])),
-            },
+            "type" | "Type" => Some(self.class_of((*values.first()?)?)),
             _ => self.standard_generic(generic, &values).or_else(|| {
                 let class = self.out.generic(head?, &values);
                 Some(self.out.instance(class))

@@ -40,8 +40,8 @@ impl<'a> Front<'a> {
             "__import__" | "import_module" => self.dynamic_import(call, line),
             _ if !is_used => None,
             "list" | "sorted" | "reversed" | "tuple" | "set" | "frozenset" | "iter" | "deque"
-            | "islice" | "chain" => Some(self.list_of_each(first?)),
-            "filter" => Some(self.list_of_each((*arguments.get(1)?)?)),
+            | "islice" | "chain" => Some(self.out.collected(first?)),
+            "filter" => Some(self.out.collected((*arguments.get(1)?)?)),
             "dict" | "copy" | "deepcopy" | "replace" => first,
             "min" | "max" if arguments.len() > 1 => first,
             "next" | "anext" | "min" | "max" => Some(self.out.each(first?, 0)),
@@ -131,11 +131,6 @@ impl<'a> Front<'a> {
             };
         }
         arguments
-    }
-
-    fn list_of_each(&mut self, iterable: PathId) -> PathId {
-        let element = self.out.each(iterable, 0);
-        self.out.list(element)
     }
 
     fn dynamic_import(&mut self, call: &ExprCall, line: u32) -> Option<PathId> {

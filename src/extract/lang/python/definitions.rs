@@ -213,6 +213,6 @@ impl<'a> Front<'a> {
 }
 
 /// A base without its type arguments.
-fn head(base: &Expr) -> &Expr {
+pub(super) fn head(base: &Expr) -> &Expr {
     base.as_subscript_expr().map_or(base, |generic| &generic.value)
 }

@@ -184,8 +184,7 @@ impl<'a> Front<'a> {
             "isinstance" => self.instance_of(call.arguments.args.get(1)?)?,
             _ => {
                 let guard = self.peek(&call.func)?;
-                let answer = self.out.call(guard);
-                self.out.guarded(answer)
+                self.out.guarded_by(guard)
             }
         };
         self.narrow(subject, class, holds);

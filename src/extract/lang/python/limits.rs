@@ -1,13 +1,19 @@
-//! Tells, without parsing, which Python would take the parser too much stack.
+//! Parses Python, unless that would take too much stack.
 
 use std::{mem::ManuallyDrop, thread};
 
-use ruff_python_ast::{Expr, ModModule, token::TokenKind};
+use ruff_python_ast::{Expr, ModModule, PySourceType, token::TokenKind};
 use ruff_python_parser::{Mode, Parsed, lexer};
 
-use crate::extract::{
-    lang::{Level, summary::MAX_NESTING},
-    workers::STACK_BYTES,
+use crate::{
+    extract::{
+        lang::{
+            Level, Source,
+            summary::{MAX_NESTING, too_deep},
+        },
+        workers::STACK_BYTES,
+    },
+    facts::Diagnostic,
 };
 
 /// A shorter text does little harm however it is nested, so it is not lexed twice.
@@ -17,10 +23,24 @@ const MAX_OPEN_TOKENS: usize = LARGE_FILE_BYTES;
 /// A tree of more tokens may be too deep to free on a worker's stack.
 const MAX_FREED_TOKENS: usize = 500_000;
 
-pub(super) fn is_too_deep(text: &str) -> bool {
-    if text.len() < LARGE_FILE_BYTES {
-        return false;
+/// The tree and its first syntax error, or why there is no tree.
+pub(super) fn parse(
+    source: &Source,
+) -> Result<(Parsed<ModModule>, Option<Diagnostic>), Diagnostic> {
+    let text = source.text;
+    if text.len() >= LARGE_FILE_BYTES && is_too_deep(text) {
+        // The lexer keeps its place to itself, so this seeks the first line that is one too many.
+        let ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        let sound = ends.partition_point(|&end| !is_too_deep(&text[..end]));
+        return Err(too_deep(source, ends.get(sound).copied().unwrap_or(text.len()) as u32));
     }
+    let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
+    let error = parsed.errors().first();
+    let error = error.map(|it| source.syntax_error(it.location.start().into(), &it.error));
+    Ok((parsed, error))
+}
+
+fn is_too_deep(text: &str) -> bool {
     let mut lexer = lexer::lex(text, Mode::Module);
     let mut open = 0;
     // The count at each bracket that is open.

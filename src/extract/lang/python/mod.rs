@@ -13,7 +13,7 @@ mod statements;
 
 use std::collections::VecDeque;
 
-use ruff_python_ast::{PySourceType, StmtFunctionDef};
+use ruff_python_ast::StmtFunctionDef;
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -22,9 +22,8 @@ use self::scopes::{ScopeId, Scopes};
 use super::{
     Analysis, Depth, Level, Nesting, Source, Wanted,
     loading::{LoadingWords, imports_by_call},
-    summary::{DeclarationId, MAX_NESTING, ObjectId, PathId, SummaryBuilder, too_deep},
+    summary::{DeclarationId, EdgeType, MAX_NESTING, ObjectId, PathId, SummaryBuilder, too_deep},
 };
-use crate::extract::lang::summary::EdgeType;
 
 /// The native values: a dictionary with its key and value, `super(passed, this)` with the last
 /// argument first, and a value of any other built-in type.
@@ -33,10 +32,10 @@ pub const SUPER: &str = "super";
 const BUILT_IN: &str = "built-in";
 
 pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
-    if limits::is_too_deep(source.text) {
-        return Analysis { diagnostics: vec![too_deep(source, 0)], ..Analysis::default() };
-    }
-    let parsed = ruff_python_parser::parse_unchecked_source(source.text, PySourceType::Python);
+    let (parsed, error) = match limits::parse(source) {
+        Ok(parsed) => parsed,
+        Err(cause) => return Analysis::refused(cause),
+    };
     let mut front = Front {
         source,
         out: SummaryBuilder::default(),
@@ -68,8 +67,6 @@ pub fn analyse(source: &Source, wanted: Wanted) -> Analysis {
     }
     front.sign_generic_classes();
 
-    let error = parsed.errors().first();
-    let error = error.map(|it| source.syntax_error(it.location.start().into(), &it.error));
     let diagnostics = error.or(front.too_deep_at.map(|offset| too_deep(source, offset)));
     if !wanted.references() {
         front.out.drop_references();

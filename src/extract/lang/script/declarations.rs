@@ -38,16 +38,6 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub fn declared_by(&mut self, declaration: &'a D<'a>) -> Vec<BindingId> {
-        let identifiers: Vec<_> = match declaration {
-            D::VariableDeclaration(variables) => (variables.declarations.iter())
-                .flat_map(|variable| variable.id.get_binding_identifiers())
-                .collect(),
-            other => other.id().into_iter().collect(),
-        };
-        identifiers.into_iter().map(|identifier| self.binding_of(identifier)).collect()
-    }
-
     pub fn variables(&mut self, variables: &'a ast::VariableDeclaration<'a>) -> NodeId {
         let list = self.list(&variables.declarations, |this, variable| {
             let target = this.pattern(&variable.id);
@@ -83,47 +73,6 @@ impl<'a> Lowering<'a> {
         let node = self.add(span, Node::Declare { target, value });
         self.declare(binding, Origin::Declared(node));
         node
-    }
-
-    /// Lowers a pattern and declares its names.
-    pub fn pattern(&mut self, pattern: &'a ast::BindingPattern<'a>) -> NodeId {
-        self.nested(pattern.span(), |this| {
-            let node = match pattern {
-                ast::BindingPattern::BindingIdentifier(identifier) => {
-                    let binding = this.binding_of(identifier);
-                    this.declare(binding, Origin::Given);
-                    Node::Local(binding)
-                }
-                ast::BindingPattern::AssignmentPattern(both) => {
-                    let target = this.pattern(&both.left);
-                    return this.with_default(target, Some(&both.right));
-                }
-                ast::BindingPattern::ObjectPattern(object) => Node::Object(this.collect(|this| {
-                    for property in &object.properties {
-                        let (key, value) = (this.key(&property.key), this.pattern(&property.value));
-                        let property = this.property(key, value);
-                        this.push(property);
-                    }
-                    this.push_rest(object.rest.as_deref());
-                })),
-                ast::BindingPattern::ArrayPattern(array) => Node::Array(this.collect(|this| {
-                    for element in &array.elements {
-                        let element = element.as_ref().map(|element| this.pattern(element));
-                        this.push(element.unwrap_or_default());
-                    }
-                    this.push_rest(array.rest.as_deref());
-                })),
-            };
-            this.add(pattern.span(), node)
-        })
-    }
-
-    fn push_rest(&mut self, rest: Option<&'a ast::BindingRestElement<'a>>) {
-        if let Some(rest) = rest {
-            let target = self.pattern(&rest.argument);
-            let node = self.add(rest.span, Node::Spread(target));
-            self.push(node);
-        }
     }
 
     fn parameters(&mut self, parameters: &'a ast::FormalParameters<'a>) -> List {
@@ -214,8 +163,7 @@ impl<'a> Lowering<'a> {
     pub fn class_expression(&mut self, class: &'a ast::Class<'a>) -> NodeId {
         let node = self.class_declaration(class);
         let Node::Declare { target, .. } = self.script[node] else { return node };
-        let both = self.list_of(&[node, target]);
-        self.add(class.span, Node::Block(both))
+        self.sequence(class.span, &[node, target])
     }
 
     fn class_member(&mut self, element: &'a ast::ClassElement<'a>) -> Option<NodeId> {
@@ -258,7 +206,7 @@ impl<'a> Lowering<'a> {
             let key = this.string(member.span, member.id.static_name().as_str());
             let value = match (&member.initializer, next) {
                 (Some(initializer), _) => this.expression(initializer),
-                (None, Some(number)) => this.add(member.span, Node::Integer(Unaligned(number))),
+                (None, Some(number)) => this.integer(member.span, number),
                 (None, None) => this.opaque(member.span, &[]),
             };
             next = match this.script[value] {
@@ -287,9 +235,17 @@ impl<'a> Lowering<'a> {
             this.property(key, value)
         });
         let object = self.add(span, Node::Object(members));
-        let both = self.list_of(&[body, object]);
-        let value = self.add(span, Node::Block(both));
+        let value = self.sequence(span, &[body, object]);
         let binding = self.binding_of(&namespace.id);
         self.declare_value(span, binding, value)
+    }
+}
+
+pub fn declared_names<'d, 'a>(declaration: &'d D<'a>) -> Vec<&'d ast::BindingIdentifier<'a>> {
+    match declaration {
+        D::VariableDeclaration(variables) => {
+            variables.declarations.iter().flat_map(|it| it.id.get_binding_identifiers()).collect()
+        }
+        _ => declaration.id().into_iter().collect(),
     }
 }

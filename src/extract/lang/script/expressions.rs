@@ -1,4 +1,4 @@
-//! Lowers expressions, JSX and assignment targets.
+//! Lowers expressions.
 
 use oxc_ast::ast::{self, Expression as E};
 use oxc_span::{GetSpan, Span};
@@ -59,8 +59,7 @@ impl<'a> Lowering<'a> {
             E::UpdateExpression(update) if update.prefix => self.update(update),
             // `n++` gives what `n` was.
             E::UpdateExpression(update) => {
-                let (assignment, one) =
-                    (self.update(update), self.add(span, Node::Integer(Unaligned(1))));
+                let (assignment, one) = (self.update(update), self.integer(span, 1));
                 let operator = if update.operator.as_str() == "++" {
                     Operator::Subtract
                 } else {
@@ -119,10 +118,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn update(&mut self, update: &'a ast::UpdateExpression<'a>) -> Node {
-        let (target, one) = (
-            self.simple_target(&update.argument),
-            self.add(update.span, Node::Integer(Unaligned(1))),
-        );
+        let (target, one) = (self.simple_target(&update.argument), self.integer(update.span, 1));
         let operator =
             if update.operator.as_str() == "++" { Operator::Add } else { Operator::Subtract };
         Node::Assign {
@@ -168,7 +164,7 @@ impl<'a> Lowering<'a> {
         Node::Call { callee, arguments }
     }
 
-    fn spread(&mut self, argument: &'a E<'a>) -> NodeId {
+    pub(super) fn spread(&mut self, argument: &'a E<'a>) -> NodeId {
         let inner = self.expression(argument);
         self.add(argument.span(), Node::Spread(inner))
     }
@@ -196,7 +192,7 @@ impl<'a> Lowering<'a> {
         self.property_of_kind(key, value, kind, false)
     }
 
-    fn member(&mut self, member: &'a ast::MemberExpression<'a>) -> NodeId {
+    pub(super) fn member(&mut self, member: &'a ast::MemberExpression<'a>) -> NodeId {
         let object = self.expression(member.object());
         match member {
             ast::MemberExpression::StaticMemberExpression(member) => {
@@ -246,7 +242,7 @@ impl<'a> Lowering<'a> {
             }
             (UnaryOperator::BitwiseNot, _) => Node::Binary {
                 operator: Operator::Subtract,
-                left: self.add(unary.span, Node::Integer(Unaligned(-1))),
+                left: self.integer(unary.span, -1),
                 right: argument,
             },
             (UnaryOperator::Void, _) => Node::Block(self.list_of(&[argument, NodeId::NONE])),
@@ -286,143 +282,6 @@ impl<'a> Lowering<'a> {
                 self.add(assignment.span, Node::Binary { operator, left: target, right: value });
         }
         Node::Assign { target, value }
-    }
-
-    fn simple_target(&mut self, target: &'a ast::SimpleAssignmentTarget<'a>) -> NodeId {
-        if let ast::SimpleAssignmentTarget::AssignmentTargetIdentifier(identifier) = target {
-            return self.reference(identifier);
-        }
-        match target.as_member_expression() {
-            Some(member) => self.member(member),
-            None => self.optional(target.get_expression()),
-        }
-    }
-
-    pub fn target(&mut self, target: &'a ast::AssignmentTarget<'a>) -> NodeId {
-        self.nested(target.span(), |this| {
-            let node = match target {
-                ast::AssignmentTarget::ArrayAssignmentTarget(array) => {
-                    Node::Array(this.collect(|this| {
-                        for element in &array.elements {
-                            let element = element.as_ref().map(|it| this.target_with_default(it));
-                            this.push(element.unwrap_or_default());
-                        }
-                        this.push_rest_target(array.rest.as_deref());
-                    }))
-                }
-                ast::AssignmentTarget::ObjectAssignmentTarget(object) => {
-                    Node::Object(this.collect(|this| {
-                        for property in &object.properties {
-                            let property = this.target_property(property);
-                            this.push(property);
-                        }
-                        this.push_rest_target(object.rest.as_deref());
-                    }))
-                }
-                simple => return this.simple_target(simple.to_simple_assignment_target()),
-            };
-            this.add(target.span(), node)
-        })
-    }
-
-    fn push_rest_target(&mut self, rest: Option<&'a ast::AssignmentTargetRest<'a>>) {
-        if let Some(rest) = rest {
-            let target = self.target(&rest.target);
-            let node = self.add(rest.span, Node::Spread(target));
-            self.push(node);
-        }
-    }
-
-    fn target_property(&mut self, property: &'a ast::AssignmentTargetProperty<'a>) -> NodeId {
-        let (key, value) = match property {
-            ast::AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(short) => {
-                let key = self.string(short.span, short.binding.name.as_str());
-                let target = self.reference(&short.binding);
-                (key, self.with_default(target, short.init.as_ref()))
-            }
-            ast::AssignmentTargetProperty::AssignmentTargetPropertyProperty(long) => {
-                (self.key(&long.name), self.target_with_default(&long.binding))
-            }
-        };
-        self.property(key, value)
-    }
-
-    fn target_with_default(&mut self, target: &'a ast::AssignmentTargetMaybeDefault<'a>) -> NodeId {
-        match target {
-            ast::AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(both) => {
-                let target = self.target(&both.binding);
-                self.with_default(target, Some(&both.init))
-            }
-            plain => self.target(plain.to_assignment_target()),
-        }
-    }
-
-    pub fn with_default(&mut self, target: NodeId, default: Option<&'a E<'a>>) -> NodeId {
-        let Some(default) = default else { return target };
-        let value = self.expression(default);
-        self.add(default.span(), Node::Default { target, value })
-    }
-
-    fn element(&mut self, element: &'a ast::JSXElement<'a>) -> NodeId {
-        self.nested(element.span, |this| {
-            let opening = &element.opening_element;
-            let tag = match &opening.name {
-                ast::JSXElementName::Identifier(name) => this.string(name.span, name.name.as_str()),
-                ast::JSXElementName::IdentifierReference(name) => this.reference(name),
-                ast::JSXElementName::MemberExpression(member) => this.jsx_member(member),
-                other => this.opaque(other.span(), &[]),
-            };
-            let props = this.list(&opening.attributes, Self::attribute);
-            let props = this.add(opening.span, Node::Object(props));
-            let children = this.jsx_children(element.span, &element.children);
-            this.add(element.span, Node::Element { tag, props, children })
-        })
-    }
-
-    fn jsx_member(&mut self, member: &'a ast::JSXMemberExpression<'a>) -> NodeId {
-        let object = self.nested(member.span, |this| match &member.object {
-            ast::JSXMemberExpressionObject::IdentifierReference(name) => this.reference(name),
-            ast::JSXMemberExpressionObject::MemberExpression(inner) => this.jsx_member(inner),
-            ast::JSXMemberExpressionObject::ThisExpression(it) => this.add(it.span, Node::This),
-        });
-        self.member_named(object, member.property.span, member.property.name.as_str())
-    }
-
-    fn attribute(&mut self, item: &'a ast::JSXAttributeItem<'a>) -> NodeId {
-        let attribute = match item {
-            ast::JSXAttributeItem::SpreadAttribute(rest) => return self.spread(&rest.argument),
-            ast::JSXAttributeItem::Attribute(attribute) => attribute,
-        };
-        let span = attribute.span;
-        let key = self.string(span, attribute.name.get_identifier().name.as_str());
-        let value = match &attribute.value {
-            None => self.add(span, Node::Bool(true)),
-            Some(ast::JSXAttributeValue::StringLiteral(text)) => {
-                self.string(span, text.value.as_str())
-            }
-            Some(ast::JSXAttributeValue::ExpressionContainer(container)) => {
-                self.optional(container.expression.as_expression())
-            }
-            Some(ast::JSXAttributeValue::Element(element)) => self.element(element),
-            Some(ast::JSXAttributeValue::Fragment(it)) => self.jsx_children(span, &it.children),
-        };
-        self.property(key, value)
-    }
-
-    fn jsx_children(&mut self, span: Span, children: &'a [ast::JSXChild<'a>]) -> NodeId {
-        self.nested(span, |this| {
-            let code = children.iter().filter(|child| !matches!(child, ast::JSXChild::Text(_)));
-            let parts = this.list(code, |this, child| match child {
-                ast::JSXChild::Element(element) => this.element(element),
-                ast::JSXChild::Fragment(inner) => this.jsx_children(inner.span, &inner.children),
-                ast::JSXChild::ExpressionContainer(container) => {
-                    this.optional(container.expression.as_expression())
-                }
-                ast::JSXChild::Spread(spread) => this.expression(&spread.expression),
-                ast::JSXChild::Text(_) => NodeId::NONE,
-            });
-            this.add(span, Node::Opaque(parts))
-        })
     }
 }
 

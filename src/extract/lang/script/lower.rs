@@ -113,6 +113,30 @@ impl<'a, F> Lowering<'a, F> {
         self.add(span, Node::Opaque(parts))
     }
 
+    pub fn integer(&mut self, span: Span, number: i32) -> NodeId {
+        self.add(span, Node::Integer(Unaligned(number)))
+    }
+
+    pub fn sequence(&mut self, span: Span, nodes: &[NodeId]) -> NodeId {
+        let nodes = self.list_of(nodes);
+        self.add(span, Node::Block(nodes))
+    }
+
+    pub fn when(&mut self, span: Span, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
+        self.add(span, Node::If { test, then, otherwise })
+    }
+
+    pub fn call_method(
+        &mut self,
+        span: Span,
+        of: NodeId,
+        name: &'a str,
+        arguments: &[NodeId],
+    ) -> NodeId {
+        let (callee, arguments) = (self.member_named(of, span, name), self.list_of(arguments));
+        self.add(span, Node::Call { callee, arguments })
+    }
+
     pub fn name(&mut self, text: &'a str) -> Name {
         *self.names.entry(text).or_insert_with(|| {
             self.script.text.push_str(text);
@@ -208,7 +232,6 @@ impl<'a, F> Lowering<'a, F> {
             parent,
             node: NodeId::NONE,
             first_node: NodeId::new(self.script.nodes.len()),
-
             parameters: List::default(),
             body: NodeId::NONE,
             slots: U24::default(),

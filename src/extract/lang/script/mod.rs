@@ -3,8 +3,10 @@
 mod declarations;
 mod expressions;
 mod ids;
+mod jsx;
 mod lower;
 mod node;
+mod patterns;
 mod statements;
 mod syntax;
 mod types;
@@ -13,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::ids::U24;
 pub use self::{
+    declarations::declared_names,
     ids::{BindingId, FunctionId, List, Name, NodeId, SlotId, Unaligned},
     lower::{Lowering, lower},
     node::*,
@@ -105,7 +108,6 @@ pub struct Function {
     /// Its [`Node::Function`]. The nodes inside it are those from `first_node` up to here.
     pub node: NodeId,
     pub first_node: NodeId,
-
     /// Patterns.
     pub parameters: List,
     pub body: NodeId,

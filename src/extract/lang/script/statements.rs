@@ -130,7 +130,8 @@ impl<'a> Lowering<'a> {
             M::ImportDeclaration(import) => self.import(import),
             M::ExportDeclaration(export) => {
                 let node = self.declaration(&export.declaration);
-                for binding in self.declared_by(&export.declaration) {
+                for name in declared_names(&export.declaration) {
+                    let binding = self.binding_of(name);
                     self.script.exports.push(Export { name: self.script[binding].name, binding });
                 }
                 return node;

@@ -165,6 +165,12 @@ impl SummaryBuilder {
         self.path(Path::Each(iterable, position as u32))
     }
 
+    /// A list of what a loop over a value binds first.
+    pub fn collected(&mut self, iterable: PathId) -> PathId {
+        let element = self.each(iterable, 0);
+        self.list(element)
+    }
+
     /// What a test for a type, given as one of its values, leaves of a value.
     pub fn narrowed(&mut self, value: Option<PathId>, to: PathId, holds: bool) -> Option<PathId> {
         match (value, holds) {
@@ -174,15 +180,21 @@ impl SummaryBuilder {
         }
     }
 
-    /// What a type guard gives: an answer that tells its argument to be such a value.
-    pub fn guard(&mut self, value: PathId) -> PathId {
-        let answer = self.object();
-        self.bind(answer, GUARDED, value);
-        self.path(Path::Object(answer))
+    /// An object that has this one member.
+    pub fn holder(&mut self, member: &str, value: PathId) -> PathId {
+        let object = self.object();
+        self.bind(object, member, value);
+        self.path(Path::Object(object))
     }
 
-    /// That value, should a function's answer be a guard's.
-    pub fn guarded(&mut self, answer: PathId) -> PathId {
+    /// What a type guard gives: an answer that tells its argument to be such a value.
+    pub fn guard(&mut self, value: PathId) -> PathId {
+        self.holder(GUARDED, value)
+    }
+
+    /// That value, should a function be a guard.
+    pub fn guarded_by(&mut self, function: PathId) -> PathId {
+        let answer = self.call(function);
         self.member(answer, GUARDED)
     }
 

@@ -11,11 +11,11 @@ mod statements;
 
 use bumpalo::Bump;
 use oxc_span::Span;
-use rustc_hash::FxHashMap;
 
 use self::nodes::{GRAMMAR, Syntax};
 use crate::extract::lang::{
     Analysis, Source, Wanted,
+    scoped::Scoped,
     script::{BindingId, List, Lowering, Node, NodeId, Origin},
 };
 
@@ -80,14 +80,8 @@ pub fn lower(source: &Source, _: Wanted) -> Analysis {
     let (entries, error) = GRAMMAR.flatten(source);
     let (arena, line_of) = (Bump::new(), |offset| source.line(offset));
     let root = Syntax { text: source.text, entries: &entries };
-    let front = Names {
-        arena: &arena,
-        bound: FxHashMap::default(),
-        shadowed: Vec::new(),
-        depth: 0,
-        results: Vec::new(),
-        iota: 0,
-    };
+    let front =
+        Names { arena: &arena, bound: Scoped::new(), depth: 0, results: Vec::new(), iota: 0 };
     let script = Lowering::build(front, &line_of, |this| {
         this.function(root.span(), None, false, |this| {
             let body = this.list(root.parts(), Lower::top_level);
@@ -106,9 +100,7 @@ type Lower<'a> = Lowering<'a, Names<'a>>;
 struct Names<'a> {
     arena: &'a Bump,
     /// The imports and local names in scope, each with the depth of its block.
-    bound: FxHashMap<&'a str, (BindingId, u32)>,
-    /// What each binding replaced, to restore when its block ends.
-    shadowed: Vec<(&'a str, Option<(BindingId, u32)>)>,
+    bound: Scoped<&'a str, (BindingId, u32)>,
     depth: u32,
     /// The named results of the present function.
     results: Vec<BindingId>,
@@ -117,26 +109,19 @@ struct Names<'a> {
 
 impl<'a> Lower<'a> {
     fn in_block<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let start = self.front.shadowed.len();
+        let mark = self.front.bound.mark();
         self.front.depth += 1;
         let result = work(self);
-        let Names { bound, shadowed, depth, .. } = &mut self.front;
-        *depth -= 1;
-        for (name, outer) in shadowed.drain(start..).rev() {
-            match outer {
-                Some(outer) => bound.insert(name, outer),
-                None => bound.remove(name),
-            };
-        }
+        self.front.depth -= 1;
+        self.front.bound.undo_since(mark);
         result
     }
 
     fn bind_name(&mut self, name: &'a str, origin: Origin) -> BindingId {
         let binding = self.new_binding(name);
         self.declare(binding, origin);
-        let Names { bound, shadowed, depth, .. } = &mut self.front;
         if name != "_" {
-            shadowed.push((name, bound.insert(name, (binding, *depth))));
+            self.front.bound.bind(name, (binding, self.front.depth));
         }
         binding
     }
@@ -153,14 +138,7 @@ impl<'a> Lower<'a> {
 
     fn intrinsic(&mut self, span: Span, intrinsic: Intrinsic, arguments: &[NodeId]) -> NodeId {
         let null = self.add(span, Node::Null);
-        let callee = self.member_named(null, span, intrinsic.into());
-        let arguments = self.list_of(arguments);
-        self.add(span, Node::Call { callee, arguments })
-    }
-
-    fn sequence(&mut self, span: Span, statements: &[NodeId]) -> NodeId {
-        let statements = self.list_of(statements);
-        self.add(span, Node::Block(statements))
+        self.call_method(span, null, intrinsic.into(), arguments)
     }
 
     /// One target, or the pattern that takes several results.

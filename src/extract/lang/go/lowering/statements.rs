@@ -7,7 +7,7 @@ use super::{
     Intrinsic, Lower,
     nodes::{Kind, Role, Syntax},
 };
-use crate::extract::lang::script::{Node, NodeId, Unaligned};
+use crate::extract::lang::script::{Node, NodeId};
 
 impl<'a> Lower<'a> {
     pub(super) fn statement(&mut self, node: Syntax<'a>) -> NodeId {
@@ -21,8 +21,7 @@ impl<'a> Lower<'a> {
             }
             Kind::Assignment => return self.assignment(node),
             Kind::IncStatement | Kind::DecStatement => {
-                let (old, one) =
-                    (self.optional(node.first()), self.add(span, Node::Integer(Unaligned(1))));
+                let (old, one) = (self.optional(node.first()), self.integer(span, 1));
                 let value = self.operation(
                     span,
                     if node.kind() == Kind::IncStatement { "+" } else { "-" },
@@ -163,7 +162,7 @@ impl<'a> Lower<'a> {
         };
         let [then, otherwise] =
             [Role::Consequence, Role::Alternative].map(|it| self.statement_in(node, it));
-        self.add(span, Node::If { test, then, otherwise })
+        self.when(span, test, then, otherwise)
     }
 
     fn for_statement(&mut self, node: Syntax<'a>, header: Syntax<'a>) -> NodeId {
@@ -186,7 +185,7 @@ impl<'a> Lower<'a> {
         targets.resize(2, NodeId::NONE);
         targets.push(test);
         let (target, then) = (self.pattern_of(span, &targets), self.statement_in(node, Role::Body));
-        let body = self.add(span, Node::If { test, then, otherwise: NodeId::NONE });
+        let body = self.when(span, test, then, NodeId::NONE);
         self.add(span, Node::ForEach { target, source, body, keys: false })
     }
 
@@ -210,7 +209,7 @@ impl<'a> Lower<'a> {
         }
         let default = arms.iter().find(|arm| arm.0.is_none()).map_or(NodeId::NONE, |arm| arm.1);
         let body = arms.into_iter().rev().fold(default, |otherwise, (test, then)| {
-            test.map_or(otherwise, |test| self.add(span, Node::If { test, then, otherwise }))
+            test.map_or(otherwise, |test| self.when(span, test, then, otherwise))
         });
         let case = self.add(span, Node::Case { test: NodeId::NONE, body });
         let cases = self.list_of(&[case]);
@@ -268,12 +267,13 @@ impl<'a> Lower<'a> {
 /// `panic(…)`, `log.Fatal(…)`, `log.Fatal().Msg(…)` and `os.Exit(…)`.
 fn ends_program(statement: Syntax) -> bool {
     let call = statement.first().filter(|_| statement.kind() == Kind::ExpressionStatement);
-    let links = std::iter::successors(call, |it| it.first()).filter(|it| it.kind() == Kind::Call);
+    let mut links =
+        std::iter::successors(call, |it| it.first()).filter(|it| it.kind() == Kind::Call);
     // `os.Exit(run())` is how some programs start.
     let is_plain = |call: Syntax| call.parts().skip(1).all(|it| it.kind() == Kind::Number);
     let starts_nothing =
         |call: Syntax| !call.parts().skip(1).any(|it| it.kind() == Kind::Call && !is_new_error(it));
-    links.into_iter().any(|call| match call.last_name() {
+    links.any(|call| match call.last_name() {
         "Exit" => is_plain(call),
         name => {
             (name == "panic" || name.starts_with("Fatal") || name.starts_with("Panic"))

@@ -9,7 +9,10 @@ use super::{
     names::{Bound, Scope},
     span,
 };
-use crate::extract::lang::script::{List, Lowering, Node, NodeId};
+use crate::extract::lang::{
+    python::definitions::head,
+    script::{List, Lowering, Node, NodeId},
+};
 
 impl<'a> Lowering<'a, Front<'a>> {
     /// A method is named `Class.method`.
@@ -121,7 +124,7 @@ impl<'a> Lowering<'a, Front<'a>> {
         let (at, name) = (span(&it.name), it.name.as_str());
         let mut parts = vec![self.string(at, name)];
         for base in it.arguments.iter().flat_map(|arguments| &arguments.args) {
-            parts.push(self.value(base.as_subscript_expr().map_or(base, |generic| &generic.value)));
+            parts.push(self.value(head(base)));
         }
         let (holder, class) = (self.temporary(at), self.intrinsic(at, Intrinsic::Class, &parts));
         let start = self.set(at, holder, class);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::extract::lang::{
     python::limits::level,
-    script::{List, Lowering, Node, NodeId, Unaligned},
+    script::{List, Lowering, Node, NodeId},
 };
 
 impl<'a> Lowering<'a, Front<'a>> {
@@ -25,10 +25,6 @@ impl<'a> Lowering<'a, Front<'a>> {
             Some(expression) => self.value(expression),
             None => self.add(at, Node::Null),
         }
-    }
-
-    pub(super) fn integer(&mut self, at: Span, number: i32) -> NodeId {
-        self.add(at, Node::Integer(Unaligned(number)))
     }
 
     fn bare_value(&mut self, expression: &'a Expr) -> NodeId {

@@ -11,7 +11,6 @@ mod statements;
 
 use bumpalo::Bump;
 use oxc_span::Span;
-use ruff_python_ast::PySourceType;
 use ruff_text_size::Ranged;
 
 use self::names::Scope;
@@ -19,7 +18,6 @@ use super::limits;
 use crate::extract::lang::{
     Analysis, Source, Wanted,
     script::{List, Lowering, Node, NodeId},
-    summary::too_deep,
 };
 use crate::facts::Diagnostic;
 
@@ -78,10 +76,10 @@ pub enum Intrinsic {
 }
 
 pub fn lower(source: &Source, _: Wanted) -> Analysis {
-    if limits::is_too_deep(source.text) {
-        return Analysis { diagnostics: vec![too_deep(source, 0)], ..Analysis::default() };
-    }
-    let parsed = ruff_python_parser::parse_unchecked_source(source.text, PySourceType::Python);
+    let (parsed, error) = match limits::parse(source) {
+        Ok(parsed) => parsed,
+        Err(cause) => return Analysis::refused(cause),
+    };
     let (arena, line_of) = (Bump::new(), |offset| source.line(offset));
     let front = Front { arena: &arena, scopes: Vec::new(), catching: None, loops: 0 };
     let script = Lowering::build(front, &line_of, |this| {
@@ -89,8 +87,7 @@ pub fn lower(source: &Source, _: Wanted) -> Analysis {
             (List::default(), this.suite(parsed.suite()))
         });
     });
-    let error = parsed.errors().first();
-    let error = error.map(|it| source.syntax_error(it.location.start().into(), &it.error));
+
     limits::free(parsed);
     let too_deep = script.too_deep.map(|line| {
         Diagnostic::unparsed(source.path, line, "this code is nested too deeply to follow")
@@ -116,20 +113,6 @@ fn span(node: &impl Ranged) -> Span {
 impl<'a> Lowering<'a, Front<'a>> {
     fn intrinsic(&mut self, at: Span, intrinsic: Intrinsic, arguments: &[NodeId]) -> NodeId {
         self.call_method(at, NodeId::NONE, intrinsic.into(), arguments)
-    }
-
-    fn call_method(&mut self, at: Span, of: NodeId, name: &'a str, arguments: &[NodeId]) -> NodeId {
-        let (callee, arguments) = (self.member_named(of, at, name), self.list_of(arguments));
-        self.add(at, Node::Call { callee, arguments })
-    }
-
-    fn sequence(&mut self, at: Span, nodes: &[NodeId]) -> NodeId {
-        let nodes = self.list_of(nodes);
-        self.add(at, Node::Block(nodes))
-    }
-
-    fn when(&mut self, at: Span, test: NodeId, then: NodeId, otherwise: NodeId) -> NodeId {
-        self.add(at, Node::If { test, then, otherwise })
     }
 
     fn set(&mut self, at: Span, target: NodeId, value: NodeId) -> NodeId {
