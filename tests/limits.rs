@@ -254,6 +254,13 @@ fn a_refusal_names_its_line() {
 }
 
 #[test]
+fn a_script_past_repair_keeps_the_imports_before_its_errors() {
+    let code = format!("import './sound'\nfunction f( {{\n{}", "function g() {}\n".repeat(90));
+    let facts = check("odd.ts", code, "syntax error");
+    assert!(column(&facts, "dependencies", "from").contains(&"odd.ts"));
+}
+
+#[test]
 fn long_data_is_not_taken_for_nesting() {
     check("odd.php", format!("<?php $x = '{}';", "(".repeat(200_000)), "");
     check(

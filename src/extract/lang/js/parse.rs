@@ -14,6 +14,8 @@ use crate::{
 
 /// How many more times a file that has syntax errors may be parsed.
 const MAX_REPAIR_PARSES: u32 = 40;
+/// How many more are spent on finding where the sound code before the errors ends.
+const MAX_CUT_PARSES: usize = 8;
 
 pub(super) struct Parsed<'a> {
     pub program: Program<'a>,
@@ -84,9 +86,10 @@ struct Repair {
 impl Repair {
     fn finish(mut self) -> String {
         let starts = statement_starts(&self.text);
-        let mut sound = 0;
+        let (mut sound, mut after_first) = (0, None);
         while let Some(error) = self.fatal_error(self.text.len()) {
             let next = starts.partition_point(|&start| start <= error);
+            let before_errors = *after_first.get_or_insert(next);
             let end = |index: usize| starts.get(index).copied().unwrap_or(usize::MAX);
             if self.parses < MAX_REPAIR_PARSES && self.drop_line(error, end(next)) {
                 continue;
@@ -96,10 +99,13 @@ impl Repair {
                 self.parses < MAX_REPAIR_PARSES && self.fatal_error(starts[index]).is_none()
             });
             let Some(broken) = broken else {
-                self.text.truncate(sound);
+                let cuts = starts[..before_errors].iter().copied().rev().take(MAX_CUT_PARSES);
+                let cut =
+                    cuts.take_while(|&it| it > sound).find(|&it| self.fatal_error(it).is_none());
+                self.text.truncate(cut.unwrap_or(sound));
                 break;
             };
-            sound = starts[broken];
+            (sound, after_first) = (starts[broken], None);
             self.blank(sound..end(broken + 1).min(self.text.len()));
         }
         self.text
