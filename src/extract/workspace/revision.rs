@@ -11,6 +11,7 @@ use super::{
     Listing, MAX_FILE_BYTES, Storage, Workspace, ignoring, paths, walk::is_installed_or_private,
 };
 use crate::{
+    extract::on_workers,
     facts::Diagnostic,
     files::{self, git},
 };
@@ -34,7 +35,7 @@ impl Workspace {
     pub fn at_commit(&self, commit: &str) -> anyhow::Result<Self> {
         let root = self.root().context("the tree is in no repository")?;
         let mut earlier = Earlier::default();
-        earlier.add(self, root, "", commit)?;
+        on_workers(|| earlier.add(self, root, "", commit))?;
         let Earlier { paths, blobs, links, mut diagnostics } = earlier;
         let is_link: FxHashSet<_> = links.iter().map(|(link, _)| link).collect();
         let kept = self
