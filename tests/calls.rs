@@ -373,3 +373,14 @@ fn a_mounted_file_that_is_missing_leaves_the_gate_unjudged() {
         run.stderr
     );
 }
+
+#[test]
+fn braces_in_a_gitignore_are_no_alternatives() {
+    let folder = tree(APP);
+    write(&folder, "web/files.js", "fetch('/list.json')");
+    for (rule, is_ignored) in [("public/*.json", true), ("public/*.{json,txt}", false)] {
+        write(&folder, ".gitignore", rule);
+        let listed = assay(&folder, "calls").stdout;
+        assert_eq!(listed.contains("git ignores public/list.json"), is_ignored, "{listed}");
+    }
+}

@@ -1,7 +1,5 @@
 //! Requests for files that a server hands out as they are.
 
-use ignore::gitignore::GitignoreBuilder;
-
 use super::Outcome;
 use crate::extract::{
     routes::{Backends, RUNTIME_PART},
@@ -48,22 +46,9 @@ pub(super) fn find(
         return Some(Outcome::StaticFile { path: path.into() });
     }
     let may_be_file = paths::file_name(path).contains('.') || path.ends_with(RUNTIME_PART);
-    let ignored =
-        places.into_iter().find(|(tree, place)| may_be_file && is_ignored(tree, place, !is_whole));
+    // Git is told to leave out what a build or an upload puts there.
+    let ignored = places
+        .into_iter()
+        .find(|(tree, place)| may_be_file && tree.is_ignored_by_git(place, !is_whole));
     ignored.map(|(_, place)| Outcome::BuiltFile { place: place.into() })
-}
-
-/// Whether git is told to leave a place out, as it is for what a build or an upload puts there.
-fn is_ignored(tree: &Workspace, place: &str, is_folder: bool) -> bool {
-    let verdict = paths::ancestors(place).find_map(|folder| {
-        let mut rules = GitignoreBuilder::new("");
-        for line in tree.read(tree.find_in(folder, ".gitignore")?).ok()?.lines() {
-            // As in git, a line that is no valid pattern matches nothing.
-            let _ = rules.add_line(None, line);
-        }
-        let rules = rules.build().ok()?;
-        let found = rules.matched_path_or_any_parents(paths::below(folder, place)?, is_folder);
-        (!found.is_none()).then(|| found.is_ignore())
-    });
-    verdict == Some(true)
 }

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::MAX_FILE_BYTES;
+use super::{MAX_FILE_BYTES, Workspace, paths};
 use crate::files;
 
 /// Git's, and one with the same syntax for Assay alone, which outranks it.
@@ -50,14 +50,18 @@ impl Rules<'_> {
     }
 }
 
-/// The rules in a file for `folder`. No link may lead it out of `bounds`. As in git,
-/// a line that is no valid pattern matches nothing.
+/// The rules in a file for `folder`. No link may lead it out of `bounds`.
 pub(super) fn read(file: &Path, folder: &Path, bounds: &Path) -> anyhow::Result<Gitignore> {
     let target = fs::canonicalize(file)?;
     anyhow::ensure!(target.starts_with(bounds), "the link leaves the scanned tree");
     anyhow::ensure!(target.is_file(), "it is not a regular file");
+    parse(&files::read_decoded(&target, MAX_FILE_BYTES)?.text, folder)
+}
+
+/// As in git, a line that is no valid pattern matches nothing.
+fn parse(text: &str, folder: &Path) -> anyhow::Result<Gitignore> {
     let mut builder = GitignoreBuilder::new(folder);
-    for line in files::read_decoded(&target, MAX_FILE_BYTES)?.text.lines() {
+    for line in text.lines() {
         // The builder would read braces as alternatives, which git does not.
         let unescaped = line.replace(r"\{", "{").replace(r"\}", "}");
         let _ = builder.add_line(None, &unescaped.replace('{', r"\{").replace('}', r"\}"));
@@ -70,9 +74,23 @@ pub(super) fn is_ignored_by_assay(file: &Path, top: &Path) -> bool {
     let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
     let mut rules =
         folders.filter_map(|folder| read(&folder.join(IGNORE_FILES[1]), folder, top).ok());
-    let verdict = rules.find_map(|rules| {
-        let found = rules.matched_path_or_any_parents(file, false);
-        (!found.is_none()).then(|| found.is_ignore())
-    });
-    verdict == Some(true)
+    rules.find_map(|rules| verdict(&rules, file, false)) == Some(true)
+}
+
+impl Workspace {
+    /// Whether the tree's `.gitignore` files leave a place out. It need not exist.
+    pub fn is_ignored_by_git(&self, place: &str, is_folder: bool) -> bool {
+        let in_folder = |folder| {
+            let text = self.read(self.find_in(folder, IGNORE_FILES[0])?).ok()?;
+            let rules = parse(&text, Path::new("")).ok()?;
+            verdict(&rules, Path::new(paths::below(folder, place)?), is_folder)
+        };
+        paths::ancestors(place).find_map(in_folder) == Some(true)
+    }
+}
+
+/// Whether rules ignore a path or a folder above it; nothing when no line matches.
+fn verdict(rules: &Gitignore, path: &Path, is_folder: bool) -> Option<bool> {
+    let found = rules.matched_path_or_any_parents(path, is_folder);
+    (!found.is_none()).then(|| found.is_ignore())
 }
