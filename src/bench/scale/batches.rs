@@ -1,4 +1,4 @@
-//! Groups files into batches of related ones, and checks that none is lost.
+//! Groups files into batches of related ones, and counts the imports between them.
 
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;

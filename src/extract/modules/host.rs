@@ -53,8 +53,7 @@ pub(super) fn evaluate<'w>(
 ) -> Config<'w> {
     let host = Host { working_folder: absolute(source.root), ..Host::default() };
     let mut node = Evaluator::new(scripts, host);
-    let exported = node.default_export(source.file);
-    let value = node.apart(|node| node.whole_config(&exported, MAX_NESTING));
+    let value = node.exported_config(source.file);
     diagnostics.append(&mut node.diagnostics);
     let Host { additions, plugins, .. } = std::mem::take(&mut node.domain);
     Config { source, value, additions, plugins }
@@ -72,9 +71,7 @@ pub(super) fn evaluate_proxies(
     }
     let host =
         Host { working_folder: absolute(source.root), proxied: paths.to_vec(), ..Host::default() };
-    let mut node = Evaluator::new(scripts, host);
-    let exported = node.default_export(source.file);
-    node.apart(|node| node.whole_config(&exported, MAX_NESTING))
+    Evaluator::new(scripts, host).exported_config(source.file)
 }
 
 impl Domain for Host {
@@ -109,6 +106,11 @@ impl Domain for Host {
 }
 
 impl Node<'_> {
+    fn exported_config(&mut self, file: FileId) -> ConfigValue {
+        let exported = self.default_export(file);
+        self.apart(|node| node.whole_config(&exported, MAX_NESTING))
+    }
+
     /// A call in the fluent interface of Mix, Encore or webpack-chain.
     fn builder_call(&mut self, callee: &External, call: &Call) -> Option<Value> {
         let first = call.argument(0);

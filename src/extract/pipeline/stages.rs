@@ -126,7 +126,8 @@ impl Stages {
         self.routes.as_mut().map(|stage| &mut stage.result)
     }
 
-    /// The same for the calls and the components. The graph is linked while the calls are found.
+    /// Works out the calls and the components that are needed and not at hand. The graph is linked
+    /// while the calls are found.
     pub fn run_frontends<G: Borrow<Graph> + Send>(
         &mut self,
         scripts: Scripts,

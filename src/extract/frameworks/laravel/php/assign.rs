@@ -4,7 +4,6 @@ use mago_syntax::ast::{
     Access, ArrayElement, Assignment, AssignmentOperator, BinaryOperator as Op, Expression,
     UnaryPrefixOperator,
 };
-use smol_str::format_smolstr;
 
 use super::{Args, Interpreter, Key, Link, Location, READ_PER_STEP, Value};
 
@@ -185,7 +184,7 @@ impl<'a> Interpreter<'a> {
         let Some(Target::Storage(link)) = outer else { return Target::NOWHERE };
         Target::Storage(match (link, index) {
             (Link::To(outer), Some(name)) if outer.name == "GLOBALS" && outer.keys.is_empty() => {
-                self.lasting(&format_smolstr!("global {}", name.text()), |_| Value::UNKNOWN)
+                self.global(&name.text())
             }
             (Link::To(outer), index) if outer.keys.len() < MAX_KEYS => {
                 let key = index.map_or_else(|| whole.to_array().next_key(), |it| Key::of(&it));

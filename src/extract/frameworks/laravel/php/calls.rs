@@ -9,88 +9,13 @@ use mago_syntax::ast::{
 use smol_str::SmolStr;
 
 use super::{
-    Array, BYTES_PER_ELEMENT, COPIED_PER_STEP, Function, Interpreter, Key, Kind, Truth, Value,
-    assign::is_assignable, fold, is_unknown,
+    Args, BYTES_PER_ELEMENT, COPIED_PER_STEP, Function, Interpreter, Kind, Value,
+    assign::is_assignable, expressions::written_name, fold, is_unknown,
 };
 use crate::extract::{
     frameworks::laravel::router::is_route_facade,
     lang::php::syntax::{NameKind, text},
 };
-
-#[derive(Clone, Default)]
-pub struct Args<'a> {
-    pub positional: Vec<Value<'a>>,
-    pub named: Vec<(SmolStr, Value<'a>)>,
-}
-
-impl<'a> Args<'a> {
-    pub fn of(values: impl IntoIterator<Item = Value<'a>>) -> Self {
-        Self { positional: values.into_iter().collect(), named: Vec::new() }
-    }
-
-    /// The argument at a position or with a name, else null.
-    pub fn get(&self, index: usize, name: &str) -> Value<'a> {
-        let named = || self.named.iter().find(|(given, _)| given == name).map(|(_, value)| value);
-        self.positional.get(index).or_else(named).cloned().unwrap_or_default()
-    }
-
-    /// The argument at a position, counting the named ones after the others.
-    pub fn nth(&self, index: usize) -> Option<Value<'a>> {
-        self.values().nth(index).cloned()
-    }
-
-    /// The first argument under any name, else null.
-    pub fn first(&self) -> Value<'a> {
-        self.nth(0).unwrap_or_default()
-    }
-
-    pub fn values(&self) -> impl Iterator<Item = &Value<'a>> {
-        self.positional.iter().chain(self.named.iter().map(|(_, value)| value))
-    }
-
-    /// For a method that takes one array or several values.
-    pub fn flattened(&self) -> Value<'a> {
-        match self.values().next() {
-            Some(first) if first.array().is_some() => first.clone(),
-            _ => Value::list(self.values().cloned()),
-        }
-    }
-
-    pub(super) fn take_named(&mut self, name: &str) -> Option<Value<'a>> {
-        let index = self.named.iter().position(|(given, _)| given == name)?;
-        Some(self.named.remove(index).1)
-    }
-
-    fn spread(&mut self, array: &Array<'a>) {
-        for (key, value) in
-            array.entries().filter(|(_, value)| value.presence() != Truth::Likely(false))
-        {
-            match key {
-                Key::Str(name) if !name.contains(is_unknown) => self.named.push((name, value)),
-                _ => self.positional.push(value),
-            }
-        }
-    }
-
-    pub(super) fn into_array(self) -> Array<'a> {
-        let mut all: Array = self.positional.into_iter().collect();
-        all.append(self.named.into_iter().map(|(name, value)| (Key::Str(name), value)));
-        all
-    }
-
-    /// The arguments of `__call`.
-    fn packed(self, method: &str) -> Self {
-        Self::of([method.into(), self.into_array().into()])
-    }
-}
-
-impl<'a> From<&Array<'a>> for Args<'a> {
-    fn from(array: &Array<'a>) -> Self {
-        let mut args = Self::default();
-        args.spread(array);
-        args
-    }
-}
 
 impl<'a> Interpreter<'a> {
     pub(super) fn call_expression(&mut self, call: &'a Call<'a>) -> Value<'a> {
@@ -144,13 +69,8 @@ impl<'a> Interpreter<'a> {
     }
 
     fn function_value(&mut self, function: &'a Expression<'a>) -> Value<'a> {
-        let written = match function {
-            Expression::Identifier(name) => name,
-            Expression::ConstantAccess(constant) => &constant.name,
-            _ => return self.eval(function),
-        };
-        let (name, global) =
-            self.frame.context.names.resolve(NameKind::Function, text(written.value()));
+        let Some(written) = written_name(function) else { return self.eval(function) };
+        let (name, global) = self.frame.context.names.resolve(NameKind::Function, written);
         match global {
             Some(global) if !self.functions.contains_key(&fold(&name)) => global.into(),
             _ => name.into(),
@@ -181,11 +101,7 @@ impl<'a> Interpreter<'a> {
         let (owner, class) = (self.frame.owner.as_ref()?, receiver.object()?.class.as_ref()?);
         let method = owner.method(name).filter(|it| it.is_private && class.is_a(&owner.name))?;
         let is_own = method.owner.as_ref().is_some_and(|its| its.name == owner.name);
-        is_own.then(|| Function {
-            this: Some(receiver.plain().clone()),
-            class: Some(class.clone()),
-            ..method
-        })
+        is_own.then(|| method.on(receiver, class))
     }
 
     fn static_call(&mut self, call: &'a StaticMethodCall<'a>) -> Value<'a> {
@@ -199,13 +115,8 @@ impl<'a> Interpreter<'a> {
             return self.call_static(&class, &name, args);
         }
         // These keep `$this` and `static` as they are.
-        let start = match call.class {
-            Expression::Static(_) => self.frame.class.clone(),
-            Expression::Self_(_) => self.frame.owner.clone(),
-            _ => self.frame.owner.as_ref().and_then(|owner| owner.parent.clone()),
-        };
         let (this, class_in_use) = (self.frame.this.clone(), self.frame.class.clone());
-        match start.and_then(|start| start.method(&name)) {
+        match self.frame.class_at(call.class).and_then(|start| start.method(&name)) {
             Some(method) => self.invoke(&Function { this, class: class_in_use, ..method }, args),
             // What the class lacks may be a method of its unseen parent, which has `$this` too.
             None => {
@@ -320,10 +231,7 @@ impl<'a> Interpreter<'a> {
             (None, Some(method)) => (method, args.packed(name)),
             (None, None) => return self.call_unseen_class(&class.name, &args),
         };
-        self.invoke(
-            &Function { this: Some(receiver.plain().clone()), class: Some(class), ..method },
-            args,
-        )
+        self.invoke(&method.on(receiver, &class), args)
     }
 
     /// The prelude's class of stand-ins, if it has one of this name.

@@ -291,3 +291,12 @@ impl<'a> Interpreter<'a> {
         Value::Null
     }
 }
+
+/// The name of a function or class, where it is written out.
+pub(super) fn written_name<'a>(expression: &'a Expression<'a>) -> Option<&'a str> {
+    match expression {
+        Expression::Identifier(name) => Some(text(name.value())),
+        Expression::ConstantAccess(constant) => Some(text(constant.name.value())),
+        _ => None,
+    }
+}

@@ -58,6 +58,11 @@ impl<'a> Function<'a> {
         }
     }
 
+    /// As a method of an object of this class.
+    pub(super) fn on(self, object: &Value<'a>, class: &Rc<Class<'a>>) -> Self {
+        Self { this: Some(object.plain().clone()), class: Some(class.clone()), ..self }
+    }
+
     fn identity(&self) -> usize {
         match self.body {
             Body::Block(block) => block.as_ptr().addr(),
@@ -125,6 +130,15 @@ impl<'a> Frame<'a> {
             yielded: None,
             raised: None,
             closure: 0,
+        }
+    }
+
+    /// What `self`, `static` or `parent` means here.
+    pub(super) fn class_at(&self, keyword: &Expression) -> Option<Rc<Class<'a>>> {
+        match keyword {
+            Expression::Static(_) => self.class.clone(),
+            Expression::Self_(_) => self.owner.clone(),
+            _ => self.owner.as_ref()?.parent.clone(),
         }
     }
 }

@@ -43,12 +43,9 @@ fn index(workspace: &Workspace, root: &str) -> HelperFiles {
 }
 
 fn is_helper_file(path: &str) -> bool {
-    let names_helpers = |path: &str| {
-        let path = path.to_ascii_lowercase();
-        ["helper", "function", "constant"].iter().any(|word| path.contains(word))
-    };
-    path.ends_with(".php")
-        && (names_helpers(path) || paths::file_name(path) == "autoload.php")
+    let lower = path.to_ascii_lowercase();
+    let names_helpers = ["helper", "function", "constant"].iter().any(|word| lower.contains(word));
+    (names_helpers || paths::file_name(path) == "autoload.php")
         && !is_test_or_template(path)
         && !is_for_editors(path)
 }

@@ -10,25 +10,20 @@ use mago_syntax::ast::{
 use smol_str::{SmolStr, format_smolstr};
 
 use super::{
-    Args, Array, Class, Flow, Function, Interpreter, Kind, Slots, Truth, Value,
-    classes::Declaration, compare::equals, fold, functions::Frame,
+    Args, Array, Class, Flow, Interpreter, Kind, Slots, Truth, Value, classes::Declaration,
+    compare::equals, expressions::written_name, fold, functions::Frame,
 };
 use crate::extract::lang::php::syntax::{bare_name, text};
 
 impl<'a> Interpreter<'a> {
     /// The class that stands before `::`, or after `new` or `instanceof`.
     pub(super) fn class_name(&mut self, expression: &'a Expression<'a>) -> SmolStr {
+        if let Some(name) = written_name(expression) {
+            return self.frame.context.names.class(name);
+        }
         let class = match expression {
-            Expression::Identifier(name) => {
-                return self.frame.context.names.class(text(name.value()));
-            }
-            Expression::ConstantAccess(constant) => {
-                return self.frame.context.names.class(text(constant.name.value()));
-            }
-            Expression::Self_(_) => self.frame.owner.clone(),
-            Expression::Static(_) => self.frame.class.clone(),
-            Expression::Parent(_) => {
-                self.frame.owner.as_ref().and_then(|owner| owner.parent.clone())
+            Expression::Self_(_) | Expression::Static(_) | Expression::Parent(_) => {
+                self.frame.class_at(expression)
             }
             _ => match self.eval(expression).plain() {
                 Value::Object(object) => object.class.clone(),
@@ -81,10 +76,7 @@ impl<'a> Interpreter<'a> {
         }
         let this = Value::Object(object);
         if let Some(constructor) = class.method("__construct") {
-            self.invoke(
-                &Function { this: Some(this.clone()), class: Some(class.clone()), ..constructor },
-                args,
-            );
+            self.invoke(&constructor.on(&this, class), args);
         }
         this
     }

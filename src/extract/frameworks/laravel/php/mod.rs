@@ -1,5 +1,6 @@
 //! A bounded interpreter of PHP, in which any value may be unknown. It never runs real code.
 
+mod args;
 mod array;
 mod assign;
 mod branches;
@@ -24,6 +25,7 @@ mod parameters;
 mod references;
 mod signatures;
 mod statements;
+mod truth;
 mod unseen;
 mod value;
 
@@ -33,6 +35,18 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, StrExt};
 
+pub use self::{
+    args::Args,
+    array::{Array, Key},
+    branches::{ScopeId, Scopes},
+    builtins::fits_wildcards,
+    class::Class,
+    files::{Context, absolute, relative},
+    functions::{Closure, Function},
+    heap::{Kind, Object, Slots},
+    truth::Truth,
+    value::{ANONYMOUS, Origin, Value, is_unknown},
+};
 use self::{
     array::MAX_ARRAY_ELEMENTS,
     budget::{BYTES_PER_ELEMENT, COPIED_PER_STEP, READ_PER_STEP},
@@ -44,17 +58,6 @@ use self::{
     references::{Link, Links, Location},
     statements::Flow,
     value::MAX_STRING_BYTES,
-};
-pub use self::{
-    array::{Array, Key},
-    branches::{ScopeId, Scopes},
-    builtins::fits_wildcards,
-    calls::Args,
-    class::Class,
-    files::{Context, absolute, relative},
-    functions::{Closure, Function},
-    heap::{Kind, Object, Slots},
-    value::{ANONYMOUS, Origin, Truth, Value, is_unknown},
 };
 use super::{application::Application, router::Router};
 use crate::{

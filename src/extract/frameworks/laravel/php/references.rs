@@ -200,6 +200,10 @@ impl<'a> Interpreter<'a> {
         }
     }
 
+    pub(super) fn global(&mut self, name: &str) -> Link<'a> {
+        self.lasting(&format_smolstr!("global {name}"), |_| Value::UNKNOWN)
+    }
+
     /// Storage that outlives every call, for a `static` or `global` variable.
     pub(super) fn lasting(
         &mut self,

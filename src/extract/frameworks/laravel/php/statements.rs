@@ -103,8 +103,7 @@ impl<'a> Interpreter<'a> {
             Statement::Global(globals) => {
                 for variable in globals.variables.iter() {
                     let name = self.variable_name(variable);
-                    let global =
-                        self.lasting(&format_smolstr!("global {name}"), |_| Value::UNKNOWN);
+                    let global = self.global(&name);
                     self.bind_variable(&name, global);
                 }
             }

@@ -5,8 +5,10 @@ use std::rc::Rc;
 use mago_syntax::ast::{Call, Expression};
 use rustc_hash::FxHashSet;
 
-use super::{ANONYMOUS, Args, Closure, Interpreter, Kind, Link, Location, Object, Value, fold};
-use crate::extract::lang::php::syntax::text;
+use super::{
+    ANONYMOUS, Args, Closure, Interpreter, Kind, Link, Location, Object, Value,
+    expressions::written_name, fold,
+};
 
 /// The namespaces of Laravel and the libraries that come with it, whose methods leave their
 /// arguments alone. The prelude has the exceptions.
@@ -100,17 +102,16 @@ impl<'a> Interpreter<'a> {
         while let Expression::Call(Call::Method(call)) = chain {
             chain = call.object;
         }
-        let name = |expression: &'a Expression<'a>| match expression {
-            Expression::Identifier(name) => Some(text(name.value())),
-            Expression::ConstantAccess(constant) => Some(text(constant.name.value())),
-            _ => None,
-        };
         match chain {
-            Expression::Call(Call::Function(call)) => name(call.function).is_some_and(is_harmless),
-            Expression::Call(Call::StaticMethod(call)) => name(call.class).is_some_and(|class| {
-                let class = self.frame.context.names.class(class);
-                self.is_harmless_class(&class)
-            }),
+            Expression::Call(Call::Function(call)) => {
+                written_name(call.function).is_some_and(is_harmless)
+            }
+            Expression::Call(Call::StaticMethod(call)) => {
+                written_name(call.class).is_some_and(|class| {
+                    let class = self.frame.context.names.class(class);
+                    self.is_harmless_class(&class)
+                })
+            }
             _ => false,
         }
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smol_str::{SmolStr, ToSmolStr};
 
-use super::{Array, Closure, Key, Object, number::float_text};
+use super::{Array, Closure, Key, Object, Truth, number::float_text};
 
 /// Stands inside a string for text that is not known. The private-use characters after it each
 /// stand for one setting that has no default.
@@ -44,50 +44,6 @@ pub enum Origin {
     Default,
     /// An array element that only some installs have; the flag tells whether a default one does.
     Optional(Option<bool>),
-}
-
-/// What a value comes to in a condition.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Truth {
-    Known(bool),
-    /// On a default install.
-    Likely(bool),
-    Unknown,
-}
-
-impl Truth {
-    pub fn by_default(self) -> Option<bool> {
-        match self {
-            Self::Known(holds) | Self::Likely(holds) => Some(holds),
-            Self::Unknown => None,
-        }
-    }
-
-    pub fn uncertain(by_default: Option<bool>) -> Self {
-        by_default.map_or(Self::Unknown, Self::Likely)
-    }
-
-    pub fn not(self) -> Self {
-        match self {
-            Self::Known(holds) => Self::Known(!holds),
-            Self::Likely(holds) => Self::Likely(!holds),
-            Self::Unknown => Self::Unknown,
-        }
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Known(false), _) | (_, Self::Known(false)) => Self::Known(false),
-            (Self::Known(true), truth) | (truth, Self::Known(true)) => truth,
-            (Self::Likely(false), _) | (_, Self::Likely(false)) => Self::Likely(false),
-            (Self::Likely(true), truth) | (truth, Self::Likely(true)) => truth,
-            _ => Self::Unknown,
-        }
-    }
-
-    pub fn or(self, other: Self) -> Self {
-        self.not().and(other.not()).not()
-    }
 }
 
 impl<'a> Value<'a> {

@@ -3,8 +3,11 @@
 use smol_str::{SmolStr, StrExt, format_smolstr};
 
 use super::attributes::{Attributes, BYTES_PER_STEP, join};
-use crate::extract::frameworks::laravel::php::{
-    Args, Interpreter, Key, Kind, ScopeId, SourceLine, Truth, Value, is_unknown,
+use crate::extract::{
+    frameworks::laravel::php::{
+        Args, Interpreter, Key, Kind, ScopeId, SourceLine, Truth, Value, is_unknown,
+    },
+    routes::ANY_METHOD,
 };
 
 /// The most routes that one app may register.
@@ -111,7 +114,7 @@ impl<'a> Interpreter<'a> {
             methods.iter().map(|method| method.to_uppercase_smolstr()).collect();
         if methods.iter().any(|method| method.contains(is_unknown)) {
             self.note("the methods of this route are not known, so it is listed as ANY");
-            methods = vec!["ANY".into()];
+            methods = vec![ANY_METHOD.into()];
         }
         if methods.iter().any(|method| method == "GET") {
             methods.retain(|method| method != "HEAD");

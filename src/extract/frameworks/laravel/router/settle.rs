@@ -11,7 +11,7 @@ use crate::{
             php::{ANONYMOUS, Interpreter, Scopes, SourceLine, is_unknown},
             uri,
         },
-        routes::{Handler, Location, Route, UNKNOWN_PART},
+        routes::{ANY_METHOD, Handler, Location, Route, UNKNOWN_PART},
     },
     facts::RouteStatus,
 };
@@ -162,10 +162,10 @@ fn meet<'r>(old: &mut Row<'r>, new: &mut Row<'r>, is_known: bool, scopes: &Scope
         dropped.is_repeat = true;
         new.position = old.position;
     } else if is_known && always_follows && old.status.serves() {
-        if old.method == new.method || new.method == "ANY" {
+        if old.method == new.method || new.method == ANY_METHOD {
             old.status = RouteStatus::Overridden;
             new.position = new.position.min(old.position);
-        } else if old.method == "ANY" {
+        } else if old.method == ANY_METHOD {
             // It takes this one method from the earlier route, so it has to be tried first.
             new.position = new.position.min(old.position.saturating_sub(1));
             old.position = old.position.max(new.position + 1);

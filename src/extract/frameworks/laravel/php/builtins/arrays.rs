@@ -210,8 +210,9 @@ fn ask<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
     let or_false = |value: Option<&Value<'a>>| value.cloned().unwrap_or(Value::Bool(false));
     let answer = match name {
         "array_search" => {
-            let tests = array.iter().map(|(key, it)| (key, equals(it, &at(values, 0), is_strict)));
-            match tests.into_iter().find(|(_, truth)| truth.by_default() != Some(false)) {
+            let mut tests =
+                array.iter().map(|(key, it)| (key, equals(it, &at(values, 0), is_strict)));
+            match tests.find(|(_, truth)| truth.by_default() != Some(false)) {
                 Some((_, Truth::Unknown)) => Value::UNKNOWN,
                 Some((key, Truth::Likely(_))) => key.value().with(Origin::Default),
                 found => found.map_or(Value::Bool(false), |(key, _)| key.value()),

@@ -33,9 +33,7 @@ pub fn transform<'a>(name: &str, values: &[Value<'a>]) -> Option<Value<'a>> {
         "rtrim" => subject.trim_end_matches(trimmed()?).into(),
         "strtolower" if is_multibyte => subject.to_lowercase().into(),
         "strtoupper" if is_multibyte => subject.to_uppercase().into(),
-        "ucfirst" if is_multibyte => {
-            (first_and_rest().0.to_uppercase() + first_and_rest().1).into()
-        }
+        "ucfirst" if is_multibyte => words::raise_first(&subject).into(),
         "lcfirst" if is_multibyte => {
             (first_and_rest().0.to_lowercase() + first_and_rest().1).into()
         }

@@ -28,7 +28,7 @@ pub fn transform(name: &str, text: &str, separator: &str) -> Option<String> {
     })
 }
 
-fn raise_first(word: &str) -> String {
+pub fn raise_first(word: &str) -> String {
     let (first, rest) = word.split_at(word.ceil_char_boundary(1));
     first.to_uppercase() + rest
 }
