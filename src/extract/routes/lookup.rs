@@ -17,8 +17,9 @@ use crate::facts::RouteStatus;
 #[derive(Default)]
 pub(super) struct Lookup {
     constraints: OnceLock<Constraints>,
-    /// By the text that each segment of a path starts with, in lower case.
-    starts: OnceLock<Tree>,
+    /// By the text that each segment of a path starts with, in lower case. Each tree ignores the
+    /// segment at its own position, where a runtime part would lead into every branch.
+    starts: [OnceLock<Tree>; 8],
     /// The routes that serve calls, under each ending of their paths.
     ends: OnceLock<Tree>,
     /// The shapes of the same, in order.
@@ -37,11 +38,14 @@ impl Backend {
 
     /// In order, the routes that may fit a path whose runtime parts are marked.
     pub(super) fn starting_like(&self, path: &str) -> impl Iterator<Item = &Route> + use<'_> {
-        let tree = self.lookup.starts.get_or_init(|| {
+        let mut segments = path.split('/').take(self.lookup.starts.len());
+        let ignored = segments.position(|segment| segment.starts_with(RUNTIME)).unwrap_or(0);
+        let tree = self.lookup.starts[ignored].get_or_init(|| {
             let mut tree = Tree::default();
             let routes = self.routes.iter().enumerate();
             for (index, route) in routes.filter(|it| it.1.status != RouteStatus::Overridden) {
-                let starts = segment_starts(route.pattern.parts());
+                let mut starts = segment_starts(route.pattern.parts());
+                starts.get_mut(ignored).map(std::mem::take);
                 let node = starts.iter().fold(Tree::ROOT, |node, start| tree.add(node, start));
                 tree.routes[node].push(index);
             }
