@@ -204,6 +204,63 @@ fn only_a_new_unserved_call_fails() {
     assay(&app, "calls --unserved --against main").exits(1);
 }
 
+/// The gate's run after an edit to a server whose client has this base.
+fn gate_after(base: &str, from: &str, to: &str) -> support::Run {
+    let app = tree(&format!(
+        "//- package.json
+{{ \"dependencies\": {{ \"express\": \"^4.19.0\" }} }}
+//- server.js
+const express = require('express')
+const [app, api] = [express(), express.Router()]
+function show(req, res) {{}}
+function stats(req, res) {{}}
+api.get('/loans/stats', stats)
+api.get('/loans/latest', show)
+api.get('/loans/:id', show)
+api.get('/books', show)
+app.use('/api/v1', api)
+app.get('/health', show)
+app.listen(3000)
+//- web/client.js
+import axios from 'axios'
+const api = axios.create({{ baseURL: {base} }})
+export const stats = () => api.get('/loans/stats')
+export const latest = () => api.get('/loans/latest')
+export const loan = (id) => api.get(`/loans/${{id}}`)
+export const books = () => api.get('/books')
+export const health = () => fetch('/health')
+"
+    ));
+    git(&app, "init -q -b main");
+    commit(&app);
+    edit(&app, "server.js", from, to);
+    assay(&app, "calls --unserved --against main")
+}
+
+#[test]
+fn a_call_that_loses_its_route_never_passes() {
+    for (base, from, to, cause) in [
+        ("'http://localhost:3000/api/v1'", "/api/v1", "/v2", "nothing is known to serve it"),
+        ("import.meta.env.VITE_API_URL", "/api/v1", "/api/v2", "its base is now `/api/v2/`"),
+        ("'/api/v1'", "/loans/stats", "/loans/totals", "reaches `GET /api/v1/loans/{id}`"),
+    ] {
+        let run = gate_after(base, from, to).exits(2);
+        assert!(run.stderr.contains("web/client.js:3") && run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_call_whose_route_is_replaced_passes() {
+    for (from, to) in [
+        ("/loans/:id", "/loans/:loan"),
+        ("api.get('/loans/latest', show)", ""),
+        ("api.get('/books', show)", "api.get('/:shelf', stats)"),
+        ("api.get('/books'", "api.all('/books'"),
+    ] {
+        gate_after("'/api/v1'", from, to).exits(0);
+    }
+}
+
 #[test]
 fn a_route_that_is_removed_from_a_named_backend_fails_its_calls() {
     let app = app();

@@ -61,13 +61,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         return gate.print(written(&report)).map(|()| Verdict::Holds);
     }
 
-    let mut known = gate.known()?;
+    let (mut known, mut obstacles) = (gate.known()?, survey.obstacles());
     if let Some(revision) = &gate.against {
-        known.compare = unserved_before(&project.at_merge_base(revision)?, &known)?;
+        let before = project.at_merge_base(revision)?;
+        let earlier = CallSurvey::new(&before, Path::new("."))?;
+        obstacles.extend(survey.lost_routes(&earlier));
+        known.compare = unserved_before(&before, earlier, &known)?;
         report.accepted_by = "The merge base has";
     }
     let (mut outcome, accepted) =
-        arch::check_calls(&project, &calls.rows, survey.obstacles(), &known)?;
+        arch::check_calls(&project, &calls.rows, obstacles, &known)?;
     if gate.against.is_some() {
         outcome.skip_known(&known);
     }
@@ -80,9 +83,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
 /// Where routes were not read, a call may only have seemed unserved, and that excuses nothing.
 fn unserved_before(
     before: &Project,
+    CallSurvey { routes, calls, lack_of_routes }: CallSurvey,
     known: &Known,
 ) -> anyhow::Result<FxHashMap<SmolStr, Option<u32>>> {
-    let CallSurvey { routes, calls, lack_of_routes } = CallSurvey::new(before, Path::new("."))?;
     let unread = routes.diagnostics.iter().find(|it| it.kind == DiagnosticKind::Unparsed);
     let lack = lack_of_routes.map(|_| "a backend has no routes".to_owned());
     if let Some(cause) = lack.or(unread.map(ToString::to_string)) {

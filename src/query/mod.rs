@@ -5,6 +5,7 @@ mod dependencies;
 mod http;
 mod impact;
 mod lookup;
+mod lost_routes;
 mod map;
 mod needs;
 mod rank;

@@ -100,6 +100,7 @@ impl<'p> Judge<'p> {
         Row {
             call,
             waits_for,
+            inferred_base: self.destinations[self.position(request)].prefix.clone(),
             outcome: paired.err().unwrap_or(Outcome::Served),
             guess: verdict.guess,
             route_at,
@@ -110,9 +111,12 @@ impl<'p> Judge<'p> {
         self.routes.backends_of(self.trees[0].path(request.file()))
     }
 
+    fn position(&self, request: &Request) -> usize {
+        self.requests.element_offset(request).expect("it is one of those that were found")
+    }
+
     fn verdict(&mut self, request: &Request) -> Rc<Verdict<'p>> {
-        let index =
-            self.requests.element_offset(request).expect("it is one of those that were found");
+        let index = self.position(request);
         let known = self.verdicts[index].take();
         let verdict =
             known.unwrap_or_else(|| Rc::new(self.weigh(request, &self.destinations[index])));

@@ -14,6 +14,7 @@ mod tests;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 use self::judge::Judge;
 pub use self::outcome::{Group, Outcome};
@@ -44,11 +45,18 @@ pub struct Row {
     pub guess: Option<Guess>,
     /// The variable whose value would settle its base.
     pub waits_for: Option<Variable>,
+    /// The start of its URL that the code does not give, and the app's other calls show.
+    pub inferred_base: SmolStr,
     /// Where the route that serves it is registered.
     pub route_at: Option<Location>,
 }
 
 impl Row {
+    /// Its URL without the inferred base, or a slash at its end.
+    pub fn written_url(&self) -> Option<&str> {
+        Some(self.call.url.as_ref()?.strip_prefix(self.inferred_base.as_str())?.trim_end_matches('/'))
+    }
+
     /// Whether it is known, with no guess, what answers the call or that nothing does.
     pub fn is_verified(&self) -> bool {
         let is_checked =
