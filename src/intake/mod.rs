@@ -75,7 +75,7 @@ fn own_format(text: &str) -> anyhow::Result<Output> {
         let start: String = text.trim().chars().take(QUOTED_CHARS).collect();
         let start = printable(&start);
         format!(
-            "the tool's output starts `{start}`, and is not valid facts (see `assay schema facts`)"
+            "the tool's output starts `{start}`, and is not SARIF, SCIP or valid facts (see `assay schema facts`)"
         )
     })?;
     ensure!(
