@@ -43,12 +43,15 @@ type Files = Vec<(String, String)>;
 type Shape = (&'static str, usize, &'static str, fn(usize) -> Files);
 
 /// Ordinary code that is wide or long.
-const SHAPES: [Shape; 9] = [
+const SHAPES: [Shape; 10] = [
     ("`export *` over 2,000 modules", 2_000, "extract", barrel),
     ("`import *` over 2,000 modules", 2_000, "extract", stars),
     ("2,000 routes and calls", 2_000, "calls", |size| app(size, "'r#/{id}', 'C@m#')", "/r#/${id}")),
     ("2,000 routes that start with a parameter", 2_000, "calls", |size| {
         app(size, "'{team}/r#', 'C@m#')", "/${id}/r#")
+    }),
+    ("2,000 calls with a runtime segment", 2_000, "calls", |size| {
+        app(size, "'api/r#/x#', 'C@m#')", "/api/${id}/x#")
     }),
     ("2,000 routes with a constraint", 2_000, "calls", |size| {
         app(size, r"'r#/{slug}', 'C@m#')->where('slug', '[\w-]{1,64}')", "/r#/some-page")
