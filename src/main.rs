@@ -2,15 +2,25 @@
 
 use std::process::ExitCode;
 
+use mimalloc::{MiMalloc, option_set, sys};
+
 /// Parsing spends a tenth of its time in the system's allocator. This one serves tree-sitter's C too.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: MiMalloc = MiMalloc;
 
-/// Freed memory goes back to the system after this many milliseconds. A whole scan takes less
-/// than the default.
-const PURGE_DELAY: std::ffi::c_long = 10;
+/// The runtime allocates before `main`, which would be too late for the first setting.
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[allow(unsafe_code)]
+#[used]
+static BEFORE_MAIN: extern "C" fn() = set_up_allocator;
+
+extern "C" fn set_up_allocator() {
+    // In KiB. The default of 1 GiB would leave no room for stacks under a cap on memory.
+    option_set(sys::mi_option_arena_reserve, 64 << 10);
+    // In milliseconds. With the default, a whole scan would give no freed memory back.
+    option_set(sys::mi_option_purge_delay, 10);
+}
 
 fn main() -> ExitCode {
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY);
     assay::cli::main(std::env::args_os())
 }
