@@ -245,7 +245,11 @@ fn a_call_that_loses_its_route_never_passes() {
         ("'/api/v1'", "/loans/stats", "/loans/totals", "reaches `GET /api/v1/loans/{id}`"),
     ] {
         let run = gate_after(base, from, to).exits(2);
-        assert!(run.stderr.contains("web/client.js:3") && run.stderr.contains(cause), "{}", run.stderr);
+        assert!(
+            run.stderr.contains("web/client.js:3") && run.stderr.contains(cause),
+            "{}",
+            run.stderr
+        );
     }
 }
 

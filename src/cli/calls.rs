@@ -69,8 +69,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
         known.compare = unserved_before(&before, earlier, &known)?;
         report.accepted_by = "The merge base has";
     }
-    let (mut outcome, accepted) =
-        arch::check_calls(&project, &calls.rows, obstacles, &known)?;
+    let (mut outcome, accepted) = arch::check_calls(&project, &calls.rows, obstacles, &known)?;
     if gate.against.is_some() {
         outcome.skip_known(&known);
     }

@@ -37,7 +37,9 @@ impl CallSurvey {
                 Some(_) if row.call.handler.is_some() && row.call.handler == old.call.handler => {
                     return None;
                 }
-                Some(other) => format!("it now reaches `{other}`; change the call, or keep its route"),
+                Some(other) => {
+                    format!("it now reaches `{other}`; change the call, or keep its route")
+                }
                 None if row.is_verified() || row.outcome.group() == Group::Unserved => return None,
                 None => format!("nothing is known to serve it now: {}", row.outcome),
             };

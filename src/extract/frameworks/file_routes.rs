@@ -36,8 +36,7 @@ fn nuxt(&Tree { workspace, .. }: &Tree) -> RouteTable {
     };
     let folders =
         paths_holding(workspace, &["server/api/", "server/routes/"]).filter(|it| is_script(it));
-    let has_handlers =
-        folders.dedup_by(|a, b| paths::parent(a) == paths::parent(b)).any(|path| is_nuxt(path));
+    let has_handlers = folders.dedup_by(|a, b| paths::parent(a) == paths::parent(b)).any(is_nuxt);
     let mut configs = workspace
         .lookup()
         .files_holding("nuxt.config.")

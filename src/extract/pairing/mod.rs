@@ -54,7 +54,13 @@ pub struct Row {
 impl Row {
     /// Its URL without the inferred base, or a slash at its end.
     pub fn written_url(&self) -> Option<&str> {
-        Some(self.call.url.as_ref()?.strip_prefix(self.inferred_base.as_str())?.trim_end_matches('/'))
+        Some(
+            self.call
+                .url
+                .as_ref()?
+                .strip_prefix(self.inferred_base.as_str())?
+                .trim_end_matches('/'),
+        )
     }
 
     /// Whether it is known, with no guess, what answers the call or that nothing does.
