@@ -1,6 +1,6 @@
 //! `assay extract`.
 
-use std::path::PathBuf;
+use std::{cell::LazyCell, path::PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
@@ -64,7 +64,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     );
     let more = Needs::UNRESOLVED.when(args.html.is_some());
     let (extraction, checked) = arch::survey(&project, lists, more, &request)?;
-    let unread = UnreadLanguages::of(&project.workspace);
+    let unread = LazyCell::new(|| UnreadLanguages::of(&project.workspace));
     if let Some(path) = &args.html {
         let page = html::extract_page(
             &args.tree.dir,
@@ -83,10 +83,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<Verdict> {
     } else if args.html.is_none() {
         output::text(Summary::new(&extraction, lists, checked))?;
     }
-    if !unread.is_empty() && !args.json {
-        output::note(format_args!("note: {unread}"));
+    if !args.json && !unread.is_empty() {
+        output::note(format_args!("note: {}", *unread));
     }
-    // The process ends here, which frees these sooner than dropping them would.
-    std::mem::forget((extraction, project));
+    // The process ends here, which frees it sooner than dropping it would.
+    std::mem::forget(extraction);
     Ok(Verdict::Holds)
 }

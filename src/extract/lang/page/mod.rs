@@ -11,7 +11,7 @@ use html_escape::decode_html_entities as decode;
 
 use self::blade::{Echoes, Rendered};
 use super::{
-    Analysis, Source, Wanted, js,
+    Analysis, Source, Wanted,
     script::ECHO_MARK,
     sfc::{
         self, Expressions,
@@ -66,7 +66,7 @@ fn scripts(path: &str, text: &str) -> Analysis {
     if !code.is_empty() {
         code.push_str(&echoes.declarations(&code));
         let wanted = Wanted::SCRIPTS;
-        let analysis = js::analyse(&Source::new(path, Language::JavaScript, &code), wanted);
+        let analysis = super::analyse(&Source::new(path, Language::JavaScript, &code), wanted);
         diagnostics.extend(analysis.diagnostics);
         script = analysis.script;
     }
