@@ -29,7 +29,7 @@ fn an_odd_file_costs_only_itself() {
         let refusal = if path.ends_with(".go") { "binary file" } else { "syntax error" };
         check(path, [opening.as_bytes(), &bytes].concat(), refusal);
     }
-    let inlined = format!("<script>{}</script>", "function f(){return 1};".repeat(10_000));
+    let inlined = format!("<script>{}</script>", "function f(){return fetch('/a')};".repeat(1_000));
     check("odd.blade.php", inlined, "built bundle");
     check("odd.min.js", "function f(){return 1};".repeat(10_000), "built bundle");
 }
