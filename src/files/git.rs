@@ -87,25 +87,27 @@ pub fn possibly_changed(folder: &Path, commit: &str) -> anyhow::Result<FxHashSet
     Ok(differing.split('\0').chain(marked.map(|it| it.1)).map(str::to_owned).collect())
 }
 
-/// Hands each blob to `take`, with its place among `ids`; `None` if it has more than `max_bytes`.
+/// Hands each blob to `take`, with its place among `entries`; `None` if it has more than `max_bytes`.
 pub fn read_blobs<'a>(
     folder: &Path,
-    ids: impl Iterator<Item = &'a str>,
+    entries: impl Iterator<Item = &'a Entry>,
     max_bytes: u64,
     mut take: impl FnMut(usize, Option<Vec<u8>>),
 ) -> anyhow::Result<()> {
-    let ids = ids.collect_vec();
+    let entries = entries.collect_vec();
     let mut list = tempfile::tempfile()?;
-    list.write_all(ids.iter().flat_map(|id| [id, "\n"]).collect::<String>().as_bytes())?;
+    list.write_all(entries.iter().flat_map(|it| [&it.id, "\n"]).collect::<String>().as_bytes())?;
     list.rewind()?;
     let mut git = command(folder, &["cat-file", "--batch"]);
     let mut git = git.stdin(list).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let mut blobs = BufReader::new(git.stdout.take().context("cannot run git")?);
-    let read = ids.iter().enumerate().try_for_each(|(index, id)| {
+    let read = entries.iter().enumerate().try_for_each(|(index, Entry { id, path, .. })| {
         let mut header = String::new();
         blobs.read_line(&mut header)?;
         let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
-        let size = size.with_context(|| format!("the clone lacks the object {id}; fetch it"))?;
+        let size = size.with_context(|| {
+            format!("the clone lacks the object {id}, which holds {path}; fetch it")
+        })?;
         let mut blob = (size <= max_bytes).then(|| vec![0; size as usize]);
         match &mut blob {
             Some(blob) => blobs.read_exact(blob)?,

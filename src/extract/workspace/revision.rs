@@ -96,8 +96,8 @@ impl Earlier {
             }
             self.paths.insert(path);
         }
-        let ids = wanted.iter().map(|(_, entry)| entry.id.as_str());
-        git::read_blobs(&place, ids, MAX_FILE_BYTES, |index, blob| {
+        let entries = wanted.iter().map(|&(_, entry)| entry);
+        git::read_blobs(&place, entries, MAX_FILE_BYTES, |index, blob| {
             let (path, entry) = &wanted[index];
             if entry.is_link() {
                 let target = files::decode(&blob.unwrap_or_default()).text;
