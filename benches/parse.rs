@@ -10,6 +10,10 @@ use assay::extract::{
 use oxc_span::SourceType;
 use rayon::prelude::*;
 
+/// The same as in the command, so that the times can be compared.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> anyhow::Result<()> {
     let root = std::env::args()
         .skip(1)
