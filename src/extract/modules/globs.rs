@@ -105,7 +105,7 @@ impl Pattern {
 }
 
 /// The folder that a pattern starts from, and the rest of it.
-pub(super) fn split_pattern(pattern: &str) -> (&str, &str) {
+pub fn split_pattern(pattern: &str) -> (&str, &str) {
     let wild = pattern.find(['*', '?', '{', '|']).unwrap_or(pattern.len());
     pattern[..wild].rfind('/').map_or(("", pattern), |end| (&pattern[..end], &pattern[end + 1..]))
 }

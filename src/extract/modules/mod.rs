@@ -31,7 +31,7 @@ use smol_str::SmolStr;
 use self::{aliases::Alias, auto_imports::AutoImports, members::Members, tsconfig::TsProject};
 pub use self::{
     config_value::ConfigValue,
-    globs::matching,
+    globs::{matching, split_pattern},
     nuxt::{Nuxt, NuxtLayer},
     proxies::{Forward, forwards},
     resolver::Scripts,

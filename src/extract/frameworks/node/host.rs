@@ -10,7 +10,7 @@ use crate::{
     extract::{
         interpret::{AutoImport, Call, Resolved, Resolver, Root, Value},
         lang::script::Origin,
-        modules::Modules,
+        modules::{Modules, split_pattern},
         routes::Location,
         workspace::{FileId, Workspace, paths},
     },
@@ -272,7 +272,10 @@ fn glob(js: &mut Engine, cwd: &str, call: &Call) -> Option<Value> {
         let matcher =
             GlobBuilder::new(&pattern).literal_separator(true).build().ok()?.compile_matcher();
         let is_absolute = written.starts_with(ROOT) || options.own("absolute").is_some();
-        let matching = workspace.paths().iter().filter(|path| matcher.is_match(path.as_str()));
+        // A file that comes elsewhere must not make the cached routes stale.
+        let fixed = pattern.split(['[', '\\']).next().unwrap_or_default();
+        let inside = workspace.files_under(split_pattern(fixed).0).map(|it| workspace.path(it));
+        let matching = inside.filter(|path| matcher.is_match(path.as_str()));
         found.extend(matching.map(|path| match is_absolute {
             true => absolute(path),
             false => RelativePath::new(&cwd).relative(path.as_str()).as_str().into(),
