@@ -1,4 +1,4 @@
-//! Single-file HTML pages. Rust writes the data and lays out the graph; `assets/` draws them.
+//! Single-file HTML pages. Rust writes the data; `assets/` lays it out and draws it.
 
 mod code;
 mod document;
